@@ -1,0 +1,29 @@
+"""Fast, exact reinforcement-learning environments for hidden-information card games."""
+
+from importlib.metadata import version as _version
+
+from cardenvs.batch import Batch, Step
+from cardenvs.errors import IllegalAction
+from cardenvs.game import Game, load
+from cardenvs.games import schafkopf as _schafkopf
+from cardenvs.interfaces.pettingzoo import CardEnv, env
+from cardenvs.registry import game_ids, register
+from cardenvs.table import Table
+from cardenvs.turn import Turn
+
+__version__ = _version("cardenvs")
+__all__ = [
+    "Batch",
+    "CardEnv",
+    "Game",
+    "IllegalAction",
+    "Step",
+    "Table",
+    "Turn",
+    "env",
+    "game_ids",
+    "load",
+    "register",
+]
+
+register(_schafkopf.SPEC)

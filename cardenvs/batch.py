@@ -1,0 +1,197 @@
+"""Many games, stepped together."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import combinations
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from cardenvs.core import chance, checks
+from cardenvs.core.drivers import ALL_LEGAL
+from cardenvs.core.struct import Bools, Bytes, Floats, Ints
+from cardenvs.core.threads import MAX_THREADS, split
+from cardenvs.errors import illegal_action
+from cardenvs.turn import Turn
+
+if TYPE_CHECKING:
+    from cardenvs.game import Game
+
+MAX_TABLES = 2**31 - 1
+
+# The fewest rows for which a thread saves more time than waking it takes.
+_ROWS_TO_PLAY_OUT = 256
+_ROWS_TO_STEP = 8192
+_ROWS_TO_SCAN = 32768
+
+
+@dataclass(eq=False)
+class Step:
+    """A batch after a step, a row for each table.
+
+    Where an episode ended, `rewards`, `terminated` and `last_action` belong to it, and the
+    other fields to the next one.
+    """
+
+    observation: Bytes  # of the seat to act
+    action_mask: Bytes
+    player: Ints
+    rewards: Floats  # by seat
+    terminated: Bools
+    last_action: Ints  # as all seats saw it; -1 if it was secret or there was none
+
+
+class Batch:
+    """Tables that deal themselves anew when an episode ends. Made by `Game.batch`."""
+
+    def __init__(
+        self, game: "Game", size: int, seed: int | None, threads: int = 1, first_table: int = 0
+    ) -> None:
+        size = checks.whole_number("size", size, 1, MAX_TABLES)
+        self.game = game
+        self._threads = checks.whole_number("threads", threads, 1, MAX_THREADS)
+        self._autoreset = True
+        self._states = game._blank_states(size)
+        self._start(chance.checked_seed(seed), first_table)
+
+    def __len__(self) -> int:
+        return len(self._states)
+
+    def reset(self, seed: int | None = None, *, out: Step | None = None) -> Step:
+        """Deal every table its next episode, or with a `seed` that seed's episode 0.
+
+        A new batch is already dealt, and its first reset keeps those cards unless it has played.
+        """
+        out = self._output(out)
+        if seed is not None:
+            self._start(chance.checked_seed(seed), 0)
+        elif not self._untouched:
+            self._run(self.game._engine.restart, _ROWS_TO_STEP, self.game._rules_record, 1)
+        return self._step(np.zeros(len(self), np.int64), np.zeros(len(self), np.bool_), out)
+
+    def step(
+        self, actions: ArrayLike, *, active: ArrayLike | None = None, out: Step | None = None
+    ) -> Step:
+        """Play an action at each table, or at those that the bool mask `active` picks.
+
+        The other tables stand still, whatever their entry in `actions`. The result is written
+        into fresh arrays, or into those of `out`.
+        """
+        rows = len(self)
+        active = np.ones(rows, np.bool_) if active is None else checks.flags("active", active, rows)
+        out = self._output(out)
+        return self._step(self._legal(actions, active), active, out)
+
+    def random_actions(self) -> Ints:
+        """A uniformly random legal action for each table, drawn anew at each call."""
+        out = np.empty(len(self), np.int64)
+        self._run(self.game._engine.random_actions, _ROWS_TO_SCAN, *self._next_stream(), out)
+        return out
+
+    def playouts(self) -> int:
+        """Play every table to its end at random and deal anew. Returns the decisions made."""
+        self._untouched = False
+        arguments = self.game._rules_record, *self._next_stream(), self._autoreset
+        return int(sum(self._run(self.game._engine.playouts, _ROWS_TO_PLAY_OUT, *arguments)))
+
+    def observe(self, seats: ArrayLike) -> Bytes:
+        """What a seat knows at each table: one seat for all, or one for each."""
+        game = self.game
+        if np.ndim(seats) == 0:
+            seats = np.full(len(self), checks.whole_number("seats", seats, 0, game.num_players - 1))
+        seats = checks.indices("seats", seats, game.num_players, len(self))
+        out = np.empty((len(self), game.observation_size), np.int8)
+        self._run(game._engine.observe, _ROWS_TO_STEP, game._rules_record, seats, out)
+        return out
+
+    def state(self) -> Bytes:
+        """All cards of each table's round, counted from its seat to act."""
+        out = np.empty((len(self), self.game.state_size), np.int8)
+        self._run(self.game._engine.full_views, _ROWS_TO_STEP, self.game._rules_record, out)
+        return out
+
+    def turn(self, rows: ArrayLike | None = None) -> Turn:
+        """The decisions at these rows (indices or a bool mask; all by default), for an agent."""
+        chosen = np.arange(len(self), dtype=np.int64) if rows is None else self._chosen(rows)
+        return Turn(self.game, self._states, chosen)
+
+    def take(self, rows: ArrayLike) -> Self:
+        """A new batch with copies of these tables (indices or a bool mask), coming deals too."""
+        chosen = self._chosen(rows)
+        if not len(chosen):
+            raise ValueError("rows must pick at least one table")
+        batch = object.__new__(type(self))
+        vars(batch).update(vars(self), _states=self._states.take(chosen))
+        return batch
+
+    def __copy__(self) -> Self:
+        return self.take(np.arange(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<Batch of {len(self):,} tables of {self.game.id}>"
+
+    def _start(self, seed: int, first_table: int) -> None:
+        engine = self.game._engine
+        numbers = np.arange(first_table, first_table + len(self), dtype=np.int64)
+        engine.number_tables(self._states, chance.stream_key(seed, chance.TABLES), numbers)
+        self._states["episode"] = 0
+        self._run(engine.restart, _ROWS_TO_STEP, self.game._rules_record, 0)
+        self._action_key = chance.stream_key(seed, chance.RANDOM_ACTIONS)
+        self._random_calls = 0
+        self._untouched = True
+
+    def _next_stream(self) -> tuple[int, int]:
+        self._random_calls += 1
+        return self._action_key, self._random_calls
+
+    def _legal(self, actions: ArrayLike, active: Bools) -> Ints:
+        """A private copy of the actions, if every active row's is legal."""
+        game = self.game
+        given = checks.integers("actions", actions, len(self))
+        ids = given.astype(np.int64)
+        for row in self._run(game._engine.first_illegal, _ROWS_TO_SCAN, ids, active):
+            if row != ALL_LEGAL:
+                seat, legal = self._states["player"][row], game._legal_actions(self._states, row)
+                raise illegal_action(game.action_names, int(seat), int(given[row]), legal, row)
+        return ids
+
+    def _step(self, actions: Ints, active: Bools, out: Step) -> Step:
+        self._untouched = False
+        inputs = self.game._rules_record, actions, active, self._autoreset
+        outputs = (getattr(out, name) for name in self._output_forms())
+        self._run(self.game._engine.step, _ROWS_TO_STEP, *inputs, *outputs)
+        return out
+
+    def _output_forms(self) -> dict[str, tuple[tuple[int, ...], DTypeLike]]:
+        game, rows = self.game, len(self)
+        return {
+            "observation": ((rows, game.observation_size), np.int8),
+            "action_mask": ((rows, game.num_actions), np.int8),
+            "player": ((rows,), np.int64),
+            "rewards": ((rows, game.num_players), np.float64),
+            "terminated": ((rows,), np.bool_),
+            "last_action": ((rows,), np.int64),
+        }
+
+    def _output(self, out: Step | None) -> Step:
+        forms = self._output_forms()
+        if out is None:
+            return Step(*(np.empty(shape, dtype) for shape, dtype in forms.values()))
+        if not isinstance(out, Step):
+            raise TypeError(f"out must be a Step, not {type(out).__name__}")
+        for name, form in forms.items():
+            checks.check_output(f"out.{name}", getattr(out, name), *form)
+        for one, other in combinations(forms, 2):
+            if np.may_share_memory(getattr(out, one), getattr(out, other)):
+                raise ValueError(f"out.{one} and out.{other} must not share memory")
+        return out
+
+    def _chosen(self, rows: ArrayLike) -> Ints:
+        if np.asarray(rows).dtype == np.bool_:
+            return np.flatnonzero(checks.flags("rows", rows, len(self)))
+        return checks.indices("rows", rows, len(self))
+
+    def _run(self, driver: Callable[..., Any], rows_a_thread: int, *args: Any) -> list[Any]:
+        rows = len(self)
+        return split(driver, rows, min(self._threads, rows // rows_a_thread), self._states, *args)

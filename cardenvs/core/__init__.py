@@ -1,0 +1,1 @@
+"""What every game shares. Provisional: these modules may change between releases."""

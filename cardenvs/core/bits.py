@@ -1,0 +1,52 @@
+"""Sets of small numbers (cards, seats, actions) as the bits of an int64."""
+
+from cardenvs.core.intrinsics import count_ones, leading_zeros, trailing_zeros
+from cardenvs.core.jit import jitable
+
+size = count_ones
+first = trailing_zeros
+
+
+def set_of(*numbers: int) -> int:
+    return sum(1 << number for number in set(numbers))
+
+
+def members(numbers: int) -> list[int]:
+    """The numbers in a set, from Python."""
+    numbers = int(numbers)
+    return [number for number in range(numbers.bit_length()) if numbers >> number & 1]
+
+
+@jitable
+def only(number: int) -> int:
+    return 1 << number
+
+
+@jitable
+def below(number: int) -> int:
+    """The set of all smaller numbers; `number` is at most 63."""
+    return ~(-1 << number)
+
+
+@jitable
+def has(numbers: int, number: int) -> bool:
+    return numbers >> number & 1 != 0
+
+
+@jitable
+def last(numbers: int) -> int:
+    """The largest member, or -1 if there is none."""
+    return 63 - leading_zeros(numbers)
+
+
+@jitable
+def without_first(numbers: int) -> int:
+    return numbers & ~(1 << first(numbers)) if numbers else 0
+
+
+@jitable
+def nth(numbers: int, n: int) -> int:
+    """The member that has `n` smaller ones."""
+    for _ in range(n):
+        numbers &= numbers - 1
+    return first(numbers)

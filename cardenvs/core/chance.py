@@ -1,0 +1,51 @@
+"""Counter-based random numbers: every draw is a hash of what it may depend on.
+
+A key names a stream. `derive(key, n)` is both its n-th number and the key of its n-th substream.
+"""
+
+import numpy as np
+
+from cardenvs.core.checks import whole_number
+from cardenvs.core.jit import jitable
+from cardenvs.core.struct import Bytes
+
+# The streams of a seed.
+TABLES, RANDOM_ACTIONS, AGENTS = range(3)
+# The streams of an episode.
+DEALS, IN_PLAY, CHOICES = range(3)
+
+
+def checked_seed(seed: object) -> int:
+    """The seed as an int; `None` draws one from the operating system."""
+    if seed is None:
+        return int(np.random.default_rng().integers(2**63))
+    return whole_number("seed", seed, 0)
+
+
+def stream_key(seed: int, stream: int) -> int:
+    (word,) = np.random.SeedSequence(seed, spawn_key=(stream,)).generate_state(1, np.uint64)
+    return int(word.view(np.int64))
+
+
+@jitable
+def derive(key: int, n: int) -> int:
+    """The n-th output of SplitMix64, started at `key`."""
+    word = np.uint64(key) + np.uint64(n + 1) * np.uint64(0x9E3779B97F4A7C15)
+    word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return int(np.int64(word ^ (word >> np.uint64(31))))
+
+
+@jitable
+def draw(random: int, choices: int) -> int:
+    """One of `range(choices)`, with a bias below `choices / 2**32`."""
+    return (random & 0xFFFFFFFF) * choices >> 32
+
+
+@jitable
+def shuffle(cards: Bytes, ordered: Bytes, count: int, key: int) -> None:
+    """Fill `cards` with the first `count` of `ordered`, in a uniformly random order."""
+    for position in range(count):
+        other = draw(derive(key, position), position + 1)
+        cards[position] = cards[other]
+        cards[other] = ordered[position]

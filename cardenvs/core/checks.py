@@ -1,0 +1,74 @@
+"""Checks on what callers pass. Numba checks no bounds, so nothing may reach it unchecked."""
+
+import operator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from cardenvs.core.struct import Bools, Ints
+
+
+def integer(name: str, value: Any) -> int:
+    """`value` as an int, from any integer type but bool."""
+    if not isinstance(value, bool | np.bool_):
+        try:
+            return operator.index(value)
+        except TypeError:
+            pass
+    raise TypeError(f"{name} must be an integer, not {value!r}")
+
+
+def whole_number(name: str, value: object, low: int, high: int | None = None) -> int:
+    number = integer(name, value)
+    if number < low or (high is not None and number > high):
+        accepted = f"at least {low}" if high is None else f"from {low:,} to {high:,}"
+        raise ValueError(f"{name} must be {accepted}, not {number}")
+    return number
+
+
+def integers(name: str, values: ArrayLike, length: int | None = None) -> NDArray[Any]:
+    """`values` as a one-dimensional array of some integer type."""
+    array = np.asarray(values)
+    if array.size and array.dtype.kind not in "iu":
+        raise TypeError(f"{name} must be integers of at most 64 bits, not {array.dtype}")
+    _check_length(name, array, length)
+    return array
+
+
+def indices(name: str, values: ArrayLike, limit: int, length: int | None = None) -> Ints:
+    """A fresh array of `values`, each of them in `range(limit)`."""
+    array = integers(name, values, length)
+    outside = (array < 0) | (array >= limit)
+    if outside.any():
+        position = outside.argmax()
+        raise ValueError(
+            f"{name} must be from 0 to {limit - 1}, but {name}[{position}] is {array[position]}"
+        )
+    return array.astype(np.int64)
+
+
+def flags(name: str, values: ArrayLike, length: int) -> Bools:
+    """A fresh array of one bool a row."""
+    array = np.array(values)
+    if array.dtype != np.bool_:
+        raise TypeError(f"{name} must be a mask of bools, not {array.dtype}")
+    _check_length(name, array, length)
+    return array
+
+
+def check_output(name: str, array: object, shape: tuple[int, ...], dtype: DTypeLike) -> None:
+    if not isinstance(array, np.ndarray):
+        raise TypeError(f"{name} must be a NumPy array, not {type(array).__name__}")
+    if array.dtype != dtype:
+        raise TypeError(f"{name} must have dtype {np.dtype(dtype)}, not {array.dtype}")
+    if array.shape != shape:
+        raise ValueError(f"{name} must have shape {shape}, not {array.shape}")
+    if not array.flags.carray:
+        raise ValueError(f"{name} must be writable, aligned and C-contiguous")
+
+
+def _check_length(name: str, array: NDArray[Any], length: int | None) -> None:
+    if array.ndim != 1 or length not in (None, len(array)):
+        expected = "one dimension" if length is None else f"shape ({length},)"
+        raise ValueError(f"{name} must have {expected}, not shape {array.shape}")

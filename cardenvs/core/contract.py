@@ -1,0 +1,173 @@
+"""What a game gives the core: two records, six kernel functions, and a little Python.
+
+Drivers call `start`, `deal` and the rest as they stand at the end of this file. Numba binds
+each call to a game's own function by the type of the state record, so a driver is written once.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numba.extending import overload
+from numba.np.numpy_support import from_dtype
+
+from cardenvs.core.jit import INLINED, folder_of, jitable
+from cardenvs.core.layout import offsets_dtype
+from cardenvs.core.options import Options
+from cardenvs.core.struct import Bytes, Floats, Ints, member, record_dtype
+
+NOBODY = -1
+SECRET = -1
+
+
+class BaseState:
+    """The part of a table's record that the core reads."""
+
+    # The game sets these.
+    player: int = member(np.int8)  # NOBODY ends the round
+    rewards: Floats = member(np.float64, "players")  # of the round that ended last
+    legal: Ints = member(np.int64, "action_words")  # through `allow`
+    # The core sets these.
+    key: int = member(np.int64)  # stands for the seed and the table's number
+    episode: int = member(np.int64)
+    round: int = member(np.int16)  # rounds finished
+    moves: int = member(np.int32)  # in this episode
+    acted: int = member(np.int16)  # the seats that have moved in this episode
+    returns: Floats = member(np.float64, "players")
+    deck: Bytes = member(np.int8, "cards")  # this round's deck order
+
+
+class BaseRules:
+    """The options as a record. The core fills in these fields, and `at` with the offsets."""
+
+    players: int = member(np.int64)
+    rounds: int = member(np.int64)
+    deck_size: int = member(np.int64)
+    deck: Bytes = member(np.int8, "cards")
+
+
+@jitable
+def allow(state: BaseState, start: int, actions: int) -> None:
+    """Make action `start + n` legal for each n in the set `actions`."""
+    word, shift = start >> 6, start & 63
+    state.legal[word] |= actions << shift
+    if shift and word + 1 < len(state.legal):
+        state.legal[word + 1] |= actions >> (64 - shift)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a game's options come to."""
+
+    players: int
+    rounds: int
+    action_names: Sequence[str]
+    card_names: Sequence[str]
+    deck: Sequence[int]  # indices into `card_names`, one for each card
+    reward_range: tuple[float, float]  # of one round
+    sizes: Mapping[str, int]  # those that the observation's fields name
+    rules: Mapping[str, Any]  # the game's own fields of the rules record
+
+
+class Move(NamedTuple):
+    round: int
+    seat: int
+    action: int
+
+
+GameOptions = TypeVar("GameOptions", bound=Options)
+
+
+@dataclass(frozen=True)
+class Scene(Generic[GameOptions]):
+    """What a game's view turns into text, hiding all that `seat` cannot see."""
+
+    options: GameOptions
+    action_names: Sequence[str]
+    state: Any
+    moves: Sequence[Move]  # of the round in play, or of the last one
+    seat: int | None
+
+
+@dataclass(frozen=True, eq=False)
+class GameSpec(Generic[GameOptions]):
+    """A game, ready to be registered. Its kernel functions lie in one folder."""
+
+    name: str
+    version: int
+    summary: str
+    options: type[GameOptions]
+    setup: Callable[[GameOptions], Setup]
+    view: Callable[[Scene[GameOptions]], list[str]]
+
+    max_players: int
+    max_cards: int
+    max_actions: int
+    state: type[BaseState]
+    rules: type[BaseRules]
+    observation: type
+    full_view: type  # a subclass of `observation` that adds the hidden cards
+
+    start: Callable[[Any, Any], None]
+    deal: Callable[[Any, Any], None]
+    find_legal: Callable[[Any, Any], None]
+    play: Callable[[Any, Any, int], int]
+    observe: Callable[[Any, Any, int, Bytes], None]
+    reveal: Callable[[Any, Any, int, Bytes], None]
+
+    def __post_init__(self) -> None:
+        _SPECS[from_dtype(self.state_dtype)] = self
+
+    @property
+    def id(self) -> str:
+        return f"{self.name}-v{self.version}"
+
+    @property
+    def folder(self) -> Path:
+        return folder_of(self.play)
+
+    @cached_property
+    def state_dtype(self) -> np.dtype[Any]:
+        # A byte named after the game keeps two games apart even if their fields are the same.
+        return record_dtype(self.state, self._sizes, **{self.id: np.int8})
+
+    @cached_property
+    def rules_dtype(self) -> np.dtype[Any]:
+        return record_dtype(self.rules, self._sizes, at=offsets_dtype(self.full_view))
+
+    @property
+    def _sizes(self) -> dict[str, int]:
+        words = -(-self.max_actions // 64)
+        return {"players": self.max_players, "cards": self.max_cards, "action_words": words}
+
+
+_SPECS: dict[Any, GameSpec[Any]] = {}
+
+
+def _games_own(name: str) -> Callable[..., Any]:
+    def function(*args: Any) -> Any:
+        raise TypeError(f"{name} can be called from compiled code only")
+
+    def choose(state: Any, *args: Any) -> Callable[..., Any]:
+        implementation: Callable[..., Any] = getattr(_SPECS[state], name)
+        return implementation
+
+    overload(function, jit_options=INLINED, strict=False)(choose)
+    return function
+
+
+# (state, rules): begin an episode.
+start: Callable[[Any, Any], None] = _games_own("start")
+# (state, rules): begin a round with the cards in `state.deck`.
+deal: Callable[[Any, Any], None] = _games_own("deal")
+# (state, rules): `allow` the actions of the seat to act.
+find_legal: Callable[[Any, Any], None] = _games_own("find_legal")
+# (state, rules, action): make a legal move; return it as all seats saw it, or SECRET.
+play: Callable[[Any, Any, int], int] = _games_own("play")
+# (state, rules, seat, out): write what the seat knows into zeroed bytes.
+observe: Callable[[Any, Any, int, Bytes], None] = _games_own("observe")
+# (state, rules, seat, out): add the fields that only the full view has.
+reveal: Callable[[Any, Any, int, Bytes], None] = _games_own("reveal")

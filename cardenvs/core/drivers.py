@@ -1,0 +1,143 @@
+"""The loops that Python calls, for any game. `rules` is always an array of one record.
+
+A driver that starts with `begin, end` works on those rows only, so threads can share it.
+"""
+
+from cardenvs.core import contract, flow
+from cardenvs.core.chance import derive
+from cardenvs.core.contract import NOBODY, SECRET
+from cardenvs.core.struct import Bools, Bytes, Floats, Ints, Records
+
+ILLEGAL = -9
+ALL_LEGAL = -1
+
+
+def start_table(states: Records, rules: Records, key: int, episode: int) -> None:
+    states[0].key = derive(key, 0)
+    flow.begin_episode(states[0], rules[0], episode)
+
+
+def deal_table(states: Records, rules: Records, shuffle: bool) -> int:
+    """Deal a round, from the deck as it lies unless `shuffle`. Returns the seat to act."""
+    state = states[0]
+    if shuffle:
+        flow.shuffle_deck(state, rules[0])
+    contract.deal(state, rules[0])
+    flow.prepare_turn(state, rules[0])
+    return int(state.player)
+
+
+def play_table(states: Records, rules: Records, action: int) -> int:
+    """Returns the seat to act, NOBODY at the end of a round, or ILLEGAL."""
+    state = states[0]
+    if not flow.is_legal(state, action):
+        return ILLEGAL
+    flow.move(state, rules[0], action)
+    flow.prepare_turn(state, rules[0])
+    return int(state.player)
+
+
+def observe_table(states: Records, rules: Records, seat: int, out: Bytes, mask: Bytes) -> None:
+    flow.write_observation(states[0], rules[0], seat, out)
+    if seat == states[0].player:
+        flow.write_mask(states[0], mask)
+    else:
+        flow.clear(mask)
+
+
+def number_tables(states: Records, key: int, numbers: Ints) -> None:
+    for row in range(len(states)):
+        states[row].key = derive(key, numbers[row])
+
+
+def restart(begin: int, end: int, states: Records, rules: Records, skip: int) -> None:
+    """Deal each table the episode that comes `skip` after its present one."""
+    for row in range(begin, end):
+        state = states[row]
+        flow.begin_episode(state, rules[0], state.episode + skip)
+        state.player = NOBODY
+        flow.carry_on(state, rules[0], False)
+
+
+def first_illegal(begin: int, end: int, states: Records, actions: Ints, active: Bools) -> int:
+    for row in range(begin, end):
+        state = states[row]
+        if active[row] and state.player != NOBODY and not flow.is_legal(state, actions[row]):
+            return row
+    return ALL_LEGAL
+
+
+def step(
+    begin: int,
+    end: int,
+    states: Records,
+    rules: Records,
+    actions: Ints,
+    active: Bools,
+    autoreset: bool,
+    observations: Bytes,
+    masks: Bytes,
+    players: Ints,
+    rewards: Floats,
+    terminated: Bools,
+    last_actions: Ints,
+) -> None:
+    for row in range(begin, end):
+        state = states[row]
+        moves = active[row] and state.player != NOBODY
+        last_actions[row] = flow.move(state, rules[0], actions[row]) if moves else SECRET
+        pays = moves and state.player == NOBODY
+        for seat in range(rewards.shape[1]):
+            rewards[row, seat] = state.rewards[seat] if pays else 0.0
+        terminated[row] = flow.is_over(state, rules[0])
+        if moves:
+            flow.carry_on(state, rules[0], autoreset)
+        players[row] = state.player
+        flow.write_observation(state, rules[0], int(state.player), observations[row])
+        flow.write_mask(state, masks[row])
+
+
+def advance(states: Records, rules: Records, actions: Ints) -> None:
+    """A step that reports nothing, and leaves finished tables finished."""
+    for row in range(len(states)):
+        if states[row].player != NOBODY:
+            flow.move(states[row], rules[0], actions[row])
+            flow.carry_on(states[row], rules[0], False)
+
+
+def random_actions(begin: int, end: int, states: Records, key: int, call: int, out: Ints) -> None:
+    key = derive(key, call)
+    for row in range(begin, end):
+        out[row] = flow.random_action(states[row], derive(key, row))
+
+
+def playouts(
+    begin: int, end: int, states: Records, rules: Records, key: int, call: int, autoreset: bool
+) -> int:
+    decisions = 0
+    for row in range(begin, end):
+        state, stream = states[row], derive(derive(key, call), row)
+        playing = state.player != NOBODY
+        while playing:
+            flow.move(state, rules[0], flow.random_action(state, derive(stream, state.moves)))
+            playing = not flow.is_over(state, rules[0])
+            flow.carry_on(state, rules[0], autoreset)
+            decisions += 1
+    return decisions
+
+
+def observe(begin: int, end: int, states: Records, rules: Records, seats: Ints, out: Bytes) -> None:
+    for row in range(begin, end):
+        flow.write_observation(states[row], rules[0], seats[row], out[row])
+
+
+def masks(states: Records, out: Bytes) -> None:
+    for row in range(len(states)):
+        flow.write_mask(states[row], out[row])
+
+
+def full_views(begin: int, end: int, states: Records, rules: Records, out: Bytes) -> None:
+    for row in range(begin, end):
+        seat = max(states[row].player, 0)
+        flow.write_observation(states[row], rules[0], seat, out[row])
+        contract.reveal(states[row], rules[0], seat, out[row])

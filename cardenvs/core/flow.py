@@ -1,0 +1,110 @@
+"""The life of one table in any game: episodes, rounds, moves and legal actions."""
+
+from cardenvs.core import contract
+from cardenvs.core.bits import has, nth, only, size
+from cardenvs.core.chance import DEALS, derive, draw, shuffle
+from cardenvs.core.contract import NOBODY, BaseRules, BaseState
+from cardenvs.core.intrinsics import bit_writer
+from cardenvs.core.jit import jitable
+from cardenvs.core.struct import Bytes
+
+_write_16 = bit_writer(16)
+
+
+@jitable
+def episode_stream(state: BaseState, stream: int) -> int:
+    return derive(derive(state.key, state.episode), stream)
+
+
+@jitable
+def begin_episode(state: BaseState, rules: BaseRules, episode: int) -> None:
+    state.episode = episode
+    state.round = state.moves = state.acted = 0
+    for seat in range(len(state.returns)):
+        state.returns[seat] = state.rewards[seat] = 0
+    contract.start(state, rules)
+
+
+@jitable
+def shuffle_deck(state: BaseState, rules: BaseRules) -> None:
+    key = derive(episode_stream(state, DEALS), state.round)
+    shuffle(state.deck, rules.deck, rules.deck_size, key)
+
+
+@jitable
+def move(state: BaseState, rules: BaseRules, action: int) -> int:
+    """Play a legal action, and return it as all seats saw it. `prepare_turn` must follow."""
+    state.acted |= only(state.player)
+    shown = contract.play(state, rules, action)
+    state.moves += 1
+    if state.player == NOBODY:
+        state.round += 1
+        for seat in range(len(state.returns)):
+            state.returns[seat] += state.rewards[seat]
+    return shown
+
+
+@jitable
+def is_over(state: BaseState, rules: BaseRules) -> bool:
+    return state.round == rules.rounds
+
+
+@jitable
+def prepare_turn(state: BaseState, rules: BaseRules) -> None:
+    for word in range(len(state.legal)):
+        state.legal[word] = 0
+    if state.player != NOBODY:
+        contract.find_legal(state, rules)
+
+
+@jitable
+def carry_on(state: BaseState, rules: BaseRules, autoreset: bool) -> None:
+    """After a move: deal the next round or episode if it is due, and prepare the turn."""
+    if state.player == NOBODY:
+        if autoreset and is_over(state, rules):
+            begin_episode(state, rules, state.episode + 1)
+        if not is_over(state, rules):
+            shuffle_deck(state, rules)
+            contract.deal(state, rules)
+    prepare_turn(state, rules)
+
+
+@jitable
+def is_legal(state: BaseState, action: int) -> bool:
+    return 0 <= action < 64 * len(state.legal) and has(state.legal[action >> 6], action & 63)
+
+
+@jitable
+def random_action(state: BaseState, random: int) -> int:
+    """A uniform choice among the legal actions, or -1 at a finished table."""
+    choices = 0
+    for word in range(len(state.legal)):
+        choices += size(state.legal[word])
+    choice = draw(random, choices)
+    for word in range(len(state.legal)):
+        if choice < size(state.legal[word]):
+            return 64 * word + nth(state.legal[word], choice)
+        choice -= size(state.legal[word])
+    return -1
+
+
+@jitable
+def clear(out: Bytes) -> None:
+    for at in range(len(out)):
+        out[at] = 0
+
+
+@jitable
+def write_mask(state: BaseState, out: Bytes) -> None:
+    whole = len(out) & ~15
+    for at in range(0, whole, 16):
+        _write_16(out, at, state.legal[at >> 6] >> (at & 63))
+    for at in range(whole, len(out)):
+        out[at] = has(state.legal[at >> 6], at & 63)
+
+
+@jitable
+def write_observation(state: BaseState, rules: BaseRules, seat: int, out: Bytes) -> None:
+    clear(out)
+    if seat != NOBODY:
+        contract.observe(state, rules, seat, out)

@@ -1,0 +1,48 @@
+"""Machine operations that numba does not offer, in portable LLVM."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from cardenvs.core.struct import Bytes
+
+_core: Any = cgutils
+
+
+def _on_word(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
+    def operation(_typing: Any, word: Any) -> Any:
+        return types.int64(types.int64), lambda _, builder, __, args: emit(builder, args[0])
+
+    return cast(Callable[[int], int], intrinsic(operation))
+
+
+_ZERO_IS_ALLOWED = ir.Constant(ir.IntType(1), 0)
+
+count_ones = _on_word(lambda builder, word: builder.ctpop(word))
+trailing_zeros = _on_word(lambda builder, word: builder.cttz(word, _ZERO_IS_ALLOWED))
+leading_zeros = _on_word(lambda builder, word: builder.ctlz(word, _ZERO_IS_ALLOWED))
+
+
+def bit_writer(width: int) -> Callable[[Bytes, int, int], None]:
+    """A function `(out, at, bits)` that writes `width` bits as as many bytes, in one store."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        out, at, bits = context.make_array(signature.args[0])(context, builder, args[0]), *args[1:]
+        if context.enable_boundscheck:
+            for index in (at, builder.add(at, at.type(width - 1))):
+                _core.do_boundscheck(context, builder, index, out.nitems)
+        lanes = ir.VectorType(ir.IntType(8), width)
+        flags = builder.bitcast(
+            builder.trunc(bits, ir.IntType(width)), ir.VectorType(ir.IntType(1), width)
+        )
+        target = builder.bitcast(builder.gep(out.data, [at]), lanes.as_pointer())
+        builder.store(builder.zext(flags, lanes), target, align=1)
+
+    def write(_typing: Any, out: Any, at: Any, bits: Any) -> Any:
+        return types.void(types.int8[::1], types.int64, types.int64), emit
+
+    return cast(Callable[[Bytes, int, int], None], intrinsic(write))

@@ -1,0 +1,53 @@
+"""NumPy records declared as classes, so that kernels have named and type-checked fields."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Bytes: TypeAlias = NDArray[np.int8]
+Ints: TypeAlias = NDArray[np.int64]
+Bools: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.float64]
+Records: TypeAlias = NDArray[Any]
+
+Declared = TypeVar("Declared")
+
+
+@dataclass(frozen=True)
+class _Member:
+    dtype: DTypeLike
+    shape: tuple[int | str, ...]
+
+
+def member(dtype: DTypeLike, *shape: int | str) -> Any:
+    """A field of a record. A size is a number, or the name of one that is given later.
+
+    Use signed integers only: numba makes a float of a signed and an unsigned one.
+    """
+    return _Member(dtype, shape)
+
+
+def declared(declaration: type, kind: type[Declared]) -> dict[str, Declared]:
+    """The attributes of a class and its bases that are of one kind, in the order written."""
+    return {
+        name: value
+        for base in reversed(declaration.__mro__)
+        for name, value in vars(base).items()
+        if isinstance(value, kind)
+    }
+
+
+def resolve(size: int | str, sizes: Mapping[str, int]) -> int:
+    return sizes[size] if isinstance(size, str) else size
+
+
+def record_dtype(declaration: type, sizes: Mapping[str, int], **more: DTypeLike) -> np.dtype[Any]:
+    fields = {
+        name: np.dtype((field.dtype, tuple(resolve(size, sizes) for size in field.shape)))
+        for name, field in declared(declaration, _Member).items()
+    } | {name: np.dtype(dtype) for name, dtype in more.items()}
+    widest_first = sorted(fields.items(), key=lambda field: -field[1].alignment)
+    return np.dtype(widest_first, align=True)

@@ -1,0 +1,25 @@
+"""The library's own exception."""
+
+from collections.abc import Sequence
+
+
+class IllegalAction(ValueError):
+    """An action that the rules do not allow here. Nothing was played, at any table."""
+
+
+def illegal_action(
+    names: Sequence[str], seat: int, action: int | str, legal: Sequence[int], row: int | None = None
+) -> IllegalAction:
+    def spell(action: int | str) -> str:
+        if isinstance(action, str):
+            return f"{action!r}, which is no action of this game"
+        if not 0 <= action < len(names):
+            return f"action {action}, as the ids are 0 to {len(names) - 1}"
+        return f"{names[action]!r} ({action})"
+
+    where = "" if row is None else f"row {row}: "
+    if not legal:
+        return IllegalAction(f"{where}the game is over, so nobody can play {spell(action)}")
+    return IllegalAction(
+        f"{where}seat {seat} cannot play {spell(action)}; legal: {', '.join(map(spell, legal))}"
+    )

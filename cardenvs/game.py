@@ -1,0 +1,96 @@
+"""A game under one set of options."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from cardenvs import registry
+from cardenvs.batch import Batch
+from cardenvs.core.bits import members
+from cardenvs.core.contract import GameSpec
+from cardenvs.core.engine import engine_of
+from cardenvs.core.layout import Layout
+from cardenvs.core.options import Options
+from cardenvs.core.struct import Records
+from cardenvs.table import Table
+
+
+class Game:
+    """Fixed facts about a game, and the source of its tables. Made by `cardenvs.load`.
+
+    Attributes:
+        id: The name with its version, such as `"schafkopf-v0"`.
+        rules: Every option's value, as a mapping and as attributes.
+        reward_range: Bounds on what one round pays a seat.
+        layout, state_layout: The fields of `observe(seat)` and of `state()`.
+    """
+
+    def __init__(self, spec: GameSpec[Any], options: Mapping[str, Any]) -> None:
+        self.id = spec.id
+        self.rules: Options = spec.options.checked(options)
+        setup = spec.setup(self.rules)
+        self.num_players = setup.players
+        self.num_rounds = setup.rounds
+        self.action_names = tuple(setup.action_names)
+        self.num_actions = len(self.action_names)
+        self.deck = tuple(setup.card_names[card] for card in setup.deck)
+        self.reward_range = (float(setup.reward_range[0]), float(setup.reward_range[1]))
+        self.layout = Layout(spec.observation, setup.sizes)
+        self.observation_size = self.layout.size
+        self.state_layout = Layout(spec.full_view, setup.sizes)
+        self.state_size = self.state_layout.size
+
+        self._spec = spec
+        self._engine = engine_of(spec)
+        self._action_ids = {name: action for action, name in enumerate(self.action_names)}
+        self._card_ids = dict(zip(self.deck, setup.deck, strict=True))
+        self._rules_record: Records = np.zeros(1, spec.rules_dtype)
+        common = {"players": setup.players, "rounds": setup.rounds, "deck_size": len(setup.deck)}
+        for name, value in {**common, "deck": setup.deck, **setup.rules}.items():
+            leading = tuple(slice(length) for length in np.shape(value))
+            self._rules_record[name][0, *leading] = value
+        for name, where in self.state_layout.items():
+            self._rules_record["at"][name] = where.start
+
+    def table(
+        self, seed: int | None = None, *, deals: Iterable[Sequence[str]] | None = None
+    ) -> Table:
+        """One game. `deals` gives deck orders for the first rounds; the rest come from `seed`."""
+        return Table(self, seed, deals)
+
+    def batch(self, size: int, seed: int | None = None, *, threads: int = 1) -> Batch:
+        """`size` tables that are stepped together."""
+        return Batch(self, size, seed, threads)
+
+    def _blank_states(self, count: int) -> Records:
+        return np.zeros(count, self._spec.state_dtype)
+
+    def _legal_actions(self, states: Records, row: int) -> list[int]:
+        return members(int.from_bytes(states["legal"][row].astype("<i8").tobytes(), "little"))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and (self.id, self.rules) == (other.id, other.rules)
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.rules))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _load, (self.id, self.rules.to_dict())
+
+    def __deepcopy__(self, memo: object) -> "Game":
+        return self
+
+    def __repr__(self) -> str:
+        defaults = self._spec.options()
+        changed = [f"{k}={value!r}" for k, value in self.rules.items() if value != defaults[k]]
+        return f"cardenvs.load({', '.join([repr(self.id), *changed])})"
+
+
+def load(name: str, /, **options: Any) -> Game:
+    """The game of that name or id, under these options. They are checked here."""
+    return _load(name, options)
+
+
+def _load(name: str, options: Mapping[str, Any]) -> Game:
+    return Game(registry.find(name), options)

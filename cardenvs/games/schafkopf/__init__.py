@@ -1,0 +1,33 @@
+"""Schafkopf, the Bavarian trick-taking game with a hidden partner."""
+
+from cardenvs.core.contract import GameSpec
+from cardenvs.games.schafkopf.actions import ACTION_NAMES
+from cardenvs.games.schafkopf.layout import FullView, Observation
+from cardenvs.games.schafkopf.observation import observe, reveal
+from cardenvs.games.schafkopf.options import SchafkopfOptions
+from cardenvs.games.schafkopf.round import deal, find_legal, play, start
+from cardenvs.games.schafkopf.setup import setup
+from cardenvs.games.schafkopf.state import Rules, State
+from cardenvs.games.schafkopf.view import view
+
+SPEC = GameSpec(
+    name="schafkopf",
+    version=0,
+    summary="Bavarian trick-taking for four, with a hidden partner",
+    options=SchafkopfOptions,
+    setup=setup,
+    view=view,
+    max_players=5,
+    max_cards=32,
+    max_actions=len(ACTION_NAMES),
+    state=State,
+    rules=Rules,
+    observation=Observation,
+    full_view=FullView,
+    start=start,
+    deal=deal,
+    find_legal=find_legal,
+    play=play,
+    observe=observe,
+    reveal=reveal,
+)

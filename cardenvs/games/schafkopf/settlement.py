@@ -1,0 +1,129 @@
+"""Who pays what when a round ends."""
+
+from cardenvs.core.bits import has, only, size
+from cardenvs.core.jit import jitable
+from cardenvs.games.schafkopf.cards import (
+    BETTEL,
+    GEIER,
+    OBERS,
+    RAMSCH,
+    SAUSPIEL,
+    SOLO,
+    TRUMP_ORDER,
+    UNTERS,
+    WENZ,
+)
+from cardenvs.games.schafkopf.state import NONE, SETTLED, Rules, State, seat_at
+
+WINNING_POINTS = 61
+DECLARERS_FREE_AT = 31
+_MOST_TRUMPS = 14
+
+
+@jitable
+def throw_in(state: State, rules: Rules) -> None:
+    stake = rules.sauspiel_price if rules.stock else 0
+    _pay(state, rules, 0, stake)
+    state.pot += 4 * stake
+
+
+@jitable
+def settle(state: State, rules: Rules) -> None:
+    if state.contract == RAMSCH:
+        _settle_ramsch(state, rules)
+        return
+
+    points = tricks = 0
+    for position in range(4):
+        if has(state.declaring, position):
+            points += state.points[position]
+            tricks += state.tricks[position]
+    if state.contract == BETTEL:
+        won, price = tricks == 0, rules.bettel_price
+    elif state.tout:
+        won, price = tricks == 8, _base_price(state, rules) * (4 if _is_sie(state) else 2)
+    else:
+        won = points >= WINNING_POINTS
+        schneider = 120 - points < rules.defenders_free_at if won else points < DECLARERS_FREE_AT
+        schwarz = tricks == (8 if won else 0)
+        price = _base_price(state, rules) + rules.schneider_price * (schneider + schwarz)
+    if state.kontra_by != NONE:
+        price *= 2
+    if state.re_by != NONE:
+        price *= 2
+
+    _pay(state, rules, state.declaring, price if won else -price)
+    if state.contract != SAUSPIEL:
+        _settle_stock(state, rules, won)
+
+
+@jitable
+def _pay(state: State, rules: Rules, side: int, price: int) -> None:
+    """End the round: everyone else pays `price`, and `side` shares it."""
+    share = price * (3 if size(side) == 1 else 1)
+    for seat in range(rules.players):
+        state.rewards[seat] = 0
+    for position in range(4):
+        state.rewards[seat_at(state, rules, position)] = share if has(side, position) else -price
+    state.phase, state.leader = SETTLED, NONE
+
+
+@jitable
+def _base_price(state: State, rules: Rules) -> int:
+    price = rules.sauspiel_price if state.contract == SAUSPIEL else rules.solo_price
+    run = _laufende(state)
+    counts_from = 2 if state.contract in (WENZ, GEIER) else 3
+    return price + (run * rules.laufende_price if run >= counts_from else 0)
+
+
+@jitable
+def _laufende(state: State) -> int:
+    declarers = defenders = 0
+    for position in range(4):
+        if has(state.declaring, position):
+            declarers |= state.dealt[position]
+        else:
+            defenders |= state.dealt[position]
+    trumps = TRUMP_ORDER[state.contract, state.suit]
+    side = declarers if has(declarers, trumps[0]) else defenders
+    run = 0
+    while has(side, trumps[run]):
+        run += 1
+    return run
+
+
+@jitable
+def _is_sie(state: State) -> bool:
+    return state.contract == SOLO and bool(state.dealt[state.declarer] == OBERS | UNTERS)
+
+
+@jitable
+def _settle_stock(state: State, rules: Rules, won: bool) -> None:
+    seat = seat_at(state, rules, state.declarer)
+    if won:
+        state.rewards[seat] += state.pot
+        state.pot = 0
+    elif rules.stock_doubles:
+        state.rewards[seat] -= state.pot
+        state.pot *= 2
+
+
+@jitable
+def _settle_ramsch(state: State, rules: Rules) -> None:
+    loser, price = 0, rules.ramsch_price
+    for position in range(4):
+        if _ramsch_burden(state, position) > _ramsch_burden(state, loser):
+            loser = position
+        if rules.jungfrau and state.tricks[position] == 0:
+            price *= 2
+    is_durchmarsch = rules.durchmarsch and state.tricks[loser] == 8
+    _pay(state, rules, only(loser), rules.ramsch_price if is_durchmarsch else -price)
+
+
+@jitable
+def _ramsch_burden(state: State, position: int) -> tuple[int, int]:
+    """The seat's points, then how high its best dealt trump is."""
+    place = 0
+    while place < _MOST_TRUMPS and not has(state.dealt[position], TRUMP_ORDER[RAMSCH, 0, place]):
+        place += 1
+    return state.points[position], -place

@@ -1,0 +1,78 @@
+"""From the options to the numbers that the kernel and the core work with."""
+
+from cardenvs.core.bits import set_of
+from cardenvs.core.contract import Setup
+from cardenvs.games.schafkopf.actions import ACTION_NAMES, BID_NAMES, FIRST_TOUT, contract_of
+from cardenvs.games.schafkopf.cards import (
+    BETTEL,
+    CARD_NAMES,
+    CONTRACT_NAMES,
+    SAUSPIEL,
+    SOLO,
+    trump_order,
+)
+from cardenvs.games.schafkopf.options import SchafkopfOptions
+
+_BIDS = range(len(BID_NAMES))
+
+
+def setup(options: SchafkopfOptions) -> Setup:
+    offered = [
+        bid
+        for bid in _BIDS
+        if CONTRACT_NAMES[contract_of(bid)] in options.contracts
+        and (options.tout or bid < FIRST_TOUT)
+    ]
+    rank = [_rank(bid, options.solos_equal) for bid in _BIDS]
+    flags = ("kontra", "jungfrau", "durchmarsch", "stock", "stock_doubles")
+    return Setup(
+        players=options.players,
+        rounds=options.rounds,
+        action_names=ACTION_NAMES,
+        card_names=CARD_NAMES,
+        deck=range(len(CARD_NAMES)),
+        reward_range=_reward_range(options, offered),
+        sizes={"seats": options.players},
+        rules={
+            "offered_bids": set_of(*offered),
+            "bids_above": [set_of(*(b for b in _BIDS if rank[b] > best)) for best in rank],
+            "bids_level_with": [set_of(*(b for b in _BIDS if rank[b] == best)) for best in rank],
+            "ramsch": options.all_pass == "ramsch",
+            "defenders_free_at": options.defenders_free_at,
+            **{name: options[name] for name in flags},
+            **{f"{name}_price": price for name, price in options.tariff.items()},
+        },
+    )
+
+
+def _rank(bid: int, solos_equal: bool) -> int:
+    if solos_equal and bid != SAUSPIEL:
+        return BETTEL if bid < FIRST_TOUT else FIRST_TOUT
+    return bid
+
+
+def _reward_range(options: SchafkopfOptions, offered: list[int]) -> tuple[int, int]:
+    tariff = options.tariff
+    most = max(_dearest(options, bid) for bid in offered) * (4 if options.kontra else 1)
+    if options.all_pass == "ramsch":
+        most = max(most, 3 * tariff.ramsch * (8 if options.jungfrau else 1))
+    if not options.stock:
+        return -most, most
+    pot = 0
+    for _ in range(options.rounds - 1):
+        pot = max(pot + 4 * tariff.sauspiel, 2 * pot if options.stock_doubles else 0)
+    return -max(most + (pot if options.stock_doubles else 0), tariff.sauspiel), most + pot
+
+
+def _dearest(options: SchafkopfOptions, bid: int) -> int:
+    """A bound on what the declarer of this bid wins or loses, before any Kontra."""
+    tariff, contract = options.tariff, contract_of(bid)
+    laufende = tariff.laufende * len(trump_order(contract, 0))
+    if contract == SAUSPIEL:
+        return tariff.sauspiel + 2 * tariff.schneider + laufende
+    if contract == BETTEL:
+        return 3 * tariff.bettel
+    if bid < FIRST_TOUT:
+        return 3 * (tariff.solo + 2 * tariff.schneider + laufende)
+    sie = 4 * (tariff.solo + 8 * tariff.laufende) if contract == SOLO else 0
+    return 3 * max(2 * (tariff.solo + laufende), sie)

@@ -1,0 +1,1 @@
+"""The games behind the interfaces of other libraries, each written once for all games."""

@@ -1,0 +1,37 @@
+"""The games by name."""
+
+from functools import partial
+from typing import Any
+
+import pettingzoo
+
+from cardenvs.core.contract import GameSpec
+
+_SPECS: dict[str, GameSpec[Any]] = {}
+
+
+def register(spec: GameSpec[Any]) -> None:
+    """Make a game known to `load` and to PettingZoo. `GameSpec` is provisional."""
+    if spec.id in _SPECS:
+        raise ValueError(f"the game {spec.id!r} is already registered")
+    _SPECS[spec.id] = spec
+    pettingzoo.register("aec", f"cardenvs/{spec.id}", partial(_make_env, spec.id))
+
+
+def game_ids() -> list[str]:
+    """The ids of all registered games."""
+    return list(_SPECS)
+
+
+def find(name: str) -> GameSpec[Any]:
+    """A game by its id. A bare name always means `-v0`."""
+    spec = _SPECS.get(str(name)) or _SPECS.get(f"{name}-v0")
+    if spec is None:
+        raise ValueError(f"unknown game {name!r}; the games are {', '.join(_SPECS)}")
+    return spec
+
+
+def _make_env(game_id: str, **arguments: Any) -> Any:
+    from cardenvs.interfaces.pettingzoo import env  # which needs this module to load a game
+
+    return env(game_id, **arguments)

@@ -1,0 +1,186 @@
+"""One game, move by move."""
+
+import copy
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, Self, SupportsIndex
+
+import numpy as np
+
+from cardenvs.core import chance
+from cardenvs.core.checks import integer, whole_number
+from cardenvs.core.contract import NOBODY, Move, Scene
+from cardenvs.core.drivers import ILLEGAL
+from cardenvs.core.struct import Bytes, Floats
+from cardenvs.errors import illegal_action
+from cardenvs.turn import Turn
+
+if TYPE_CHECKING:
+    from cardenvs.game import Game
+
+
+class Table:
+    """One episode of a game, with its history. Made by `Game.table`."""
+
+    def __init__(
+        self, game: "Game", seed: int | None, deals: Iterable[Sequence[str]] | None = None
+    ) -> None:
+        self.game = game
+        self._seed = chance.checked_seed(seed)
+        self._key = chance.stream_key(self._seed, chance.TABLES)
+        self._deals = [] if deals is None else _checked_deals(game, deals)
+        self._begin(episode=0)
+
+    @property
+    def player(self) -> int:
+        """The seat to act, or -1 once the episode is over."""
+        return self._player
+
+    @property
+    def done(self) -> bool:
+        return self._player == NOBODY
+
+    @property
+    def returns(self) -> Floats:
+        """Each seat's rewards so far."""
+        return np.array(self._states["returns"][0, : self.game.num_players])
+
+    @property
+    def history(self) -> list[Move]:
+        """Every move so far as `(round, seat, action)`, secret ones included."""
+        return [Move(*move) for move in self._moves]
+
+    def legal_actions(self) -> list[int]:
+        """The ids that the seat to act may play, sorted."""
+        return self.game._legal_actions(self._states, 0)
+
+    def play(self, action: SupportsIndex | str) -> None:
+        """Make a move, given by id or by name."""
+        game = self.game
+        if isinstance(action, str):
+            if action not in game._action_ids:
+                raise illegal_action(game.action_names, self._player, action, self.legal_actions())
+            action = game._action_ids[action]
+        elif type(action) is not int:
+            action = integer("action", action)
+        player = ILLEGAL
+        if 0 <= action < game.num_actions:
+            player = game._engine.play_table(self._states, game._rules_record, action)
+        if player == ILLEGAL:
+            raise illegal_action(game.action_names, self._player, action, self.legal_actions())
+        self._moves.append((self._round, self._player, action))
+        self._player = player
+        if player == NOBODY:
+            self._round += 1
+            if self._round < game.num_rounds:
+                self._deal()
+
+    def observe(self, seat: int) -> Bytes:
+        """What `seat` knows, laid out as `game.layout`."""
+        return self._observe(self._checked_seat(seat))[0]
+
+    def state(self) -> Bytes:
+        """All cards of this round, for a critic, laid out as `game.state_layout`.
+
+        Seats count from the seat to act, or from seat 0 once the episode is over.
+        """
+        out = np.empty((1, self.game.state_size), np.int8)
+        self.game._engine.full_views(0, 1, self._states, self.game._rules_record, out)
+        return out.reshape(-1)
+
+    def turn(self) -> Turn:
+        """The present decision in the form that an agent's `act_batch` takes."""
+        return Turn(self.game, self._states, np.zeros(1, np.int64))
+
+    def render(self, seat: int | None = None) -> str:
+        """The table as text, as `seat` sees it. `None` shows all cards."""
+        game = self.game
+        seat = None if seat is None else self._checked_seat(seat)
+        shown = min(self._round, game.num_rounds - 1)
+        moves = [Move(*move) for move in self._moves if move[0] == shown]
+        state = self._states.view(np.recarray)[0]
+        lines = game._spec.view(Scene(game.rules, game.action_names, state, moves, seat))
+        title = f"{game._spec.name.title()}, round {shown + 1} of {game.num_rounds}"
+        if self._round:
+            scores = (f"seat {n} {score:+.12g}" for n, score in enumerate(self.returns.round(2) + 0))
+            lines.append(f"Scores: {', '.join(scores)}")
+        lines.append("The game is over." if self.done else f"Seat {self._player} to act.")
+        return "\n".join([title, *lines])
+
+    def copy(self) -> Self:
+        """An independent table that carries on identically."""
+        return copy.copy(self)
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _states=self._states.copy(), _moves=self._moves.copy())
+        return twin
+
+    def __repr__(self) -> str:
+        status = "over" if self.done else f"seat {self._player} to act"
+        return f"<Table of {self.game.id} after {len(self._moves)} moves, {status}>"
+
+    def _next_episode(self) -> Self:
+        """A new table, with the next episode of this one's seed."""
+        table = object.__new__(type(self))
+        vars(table).update(vars(self), _deals=[])
+        table._begin(self._episode + 1)
+        return table
+
+    def _begin(self, episode: int) -> None:
+        self._episode, self._round = episode, 0
+        self._moves: list[tuple[int, int, int]] = []
+        self._states = self.game._blank_states(1)
+        self.game._engine.start_table(self._states, self.game._rules_record, self._key, episode)
+        self._deal()
+
+    def _deal(self) -> None:
+        game = self.game
+        given = self._round < len(self._deals)
+        if given:
+            self._states["deck"][0, : len(game.deck)] = self._deals[self._round]
+        self._player: int = game._engine.deal_table(self._states, game._rules_record, not given)
+
+    def _observe(self, seat: int) -> tuple[Bytes, Bytes]:
+        """A checked seat's observation and action mask."""
+        game = self.game
+        observation = np.empty(game.observation_size, np.int8)
+        mask = np.empty(game.num_actions, np.int8)
+        game._engine.observe_table(self._states, game._rules_record, seat, observation, mask)
+        return observation, mask
+
+    def _last_rewards(self) -> list[float]:
+        """What the round that ended last paid."""
+        rewards: list[float] = self._states["rewards"][0, : self.game.num_players].tolist()
+        return rewards
+
+    def _checked_seat(self, seat: int) -> int:
+        return whole_number("seat", seat, 0, self.game.num_players - 1)
+
+
+def _checked_deals(game: "Game", deals: Iterable[Sequence[str]]) -> list[list[int]]:
+    if not isinstance(deals, Iterable):
+        raise TypeError(f"deals must be a list with a deck order for each round, not {deals!r}")
+    checked = []
+    for number, deal in enumerate(deals):
+        if isinstance(deal, str) or not isinstance(deal, Iterable):
+            raise TypeError(
+                f"deals[{number}] must be a list of card names, not {deal!r}: "
+                "deals holds one such list for each round"
+            )
+        if number == game.num_rounds:
+            raise ValueError(f"deals has more deck orders than the game's {number} round(s)")
+        cards = [str(card) for card in islice(deal, 2 * len(game.deck))]
+        given, wanted = Counter(cards), Counter(game.deck)
+        faults = [
+            f"{label}: {' '.join(wrong.elements())}"
+            for label, wrong in (("missing", wanted - given), ("surplus or unknown", given - wanted))
+            if wrong
+        ]
+        if faults:
+            raise ValueError(
+                f"deals[{number}] must order the deck's {len(game.deck)} cards; {'; '.join(faults)}"
+            )
+        checked.append([game._card_ids[card] for card in cards])
+    return checked
