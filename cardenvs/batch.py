@@ -51,7 +51,6 @@ class Batch:
         size = checks.whole_number("size", size, 1, MAX_TABLES)
         self.game = game
         self._threads = checks.whole_number("threads", threads, 1, MAX_THREADS)
-        self._autoreset = True
         self._states = game._blank_states(size)
         self._start(chance.checked_seed(seed), first_table)
 
@@ -92,7 +91,7 @@ class Batch:
     def playouts(self) -> int:
         """Play every table to its end at random and deal anew. Returns the decisions made."""
         self._untouched = False
-        arguments = self.game._rules_record, *self._next_stream(), self._autoreset
+        arguments = self.game._rules_record, *self._next_stream()
         return int(sum(self._run(self.game._engine.playouts, _ROWS_TO_PLAY_OUT, *arguments)))
 
     def observe(self, seats: ArrayLike) -> Bytes:
@@ -131,6 +130,17 @@ class Batch:
     def __repr__(self) -> str:
         return f"<Batch of {len(self):,} tables of {self.game.id}>"
 
+    def _advance(self, actions: Ints) -> None:
+        """A step that writes no arrays and leaves finished tables finished, for the arena."""
+        ids = self._legal(actions, np.ones(len(self), np.bool_))
+        self.game._engine.advance(self._states, self.game._rules_record, ids)
+
+    def _players(self) -> Bytes:
+        return self._states["player"]
+
+    def _returns(self) -> Floats:
+        return self._states["returns"]
+
     def _start(self, seed: int, first_table: int) -> None:
         engine = self.game._engine
         numbers = np.arange(first_table, first_table + len(self), dtype=np.int64)
@@ -152,13 +162,13 @@ class Batch:
         ids = given.astype(np.int64)
         for row in self._run(game._engine.first_illegal, _ROWS_TO_SCAN, ids, active):
             if row != ALL_LEGAL:
-                seat, legal = self._states["player"][row], game._legal_actions(self._states, row)
+                seat, legal = self._players()[row], game._legal_actions(self._states, row)
                 raise illegal_action(game.action_names, int(seat), int(given[row]), legal, row)
         return ids
 
     def _step(self, actions: Ints, active: Bools, out: Step) -> Step:
         self._untouched = False
-        inputs = self.game._rules_record, actions, active, self._autoreset
+        inputs = self.game._rules_record, actions, active
         outputs = (getattr(out, name) for name in self._output_forms())
         self._run(self.game._engine.step, _ROWS_TO_STEP, *inputs, *outputs)
         return out

@@ -49,7 +49,7 @@ class Game:
         common = {"players": setup.players, "rounds": setup.rounds, "deck_size": len(setup.deck)}
         for name, value in {**common, "deck": setup.deck, **setup.rules}.items():
             leading = tuple(slice(length) for length in np.shape(value))
-            self._rules_record[name][0, *leading] = value
+            self._rules_record[name][0, ...][leading] = value
         for name, where in self.state_layout.items():
             self._rules_record["at"][name] = where.start
 

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 class Table:
     """One episode of a game, with its history. Made by `Game.table`."""
 
+    _player: int
+
     def __init__(
         self, game: "Game", seed: int | None, deals: Iterable[Sequence[str]] | None = None
     ) -> None:
@@ -103,7 +105,9 @@ class Table:
         lines = game._spec.view(Scene(game.rules, game.action_names, state, moves, seat))
         title = f"{game._spec.name.title()}, round {shown + 1} of {game.num_rounds}"
         if self._round:
-            scores = (f"seat {n} {score:+.12g}" for n, score in enumerate(self.returns.round(2) + 0))
+            scores = (
+                f"seat {n} {score:+.12g}" for n, score in enumerate(self.returns.round(2) + 0)
+            )
             lines.append(f"Scores: {', '.join(scores)}")
         lines.append("The game is over." if self.done else f"Seat {self._player} to act.")
         return "\n".join([title, *lines])
@@ -140,7 +144,7 @@ class Table:
         given = self._round < len(self._deals)
         if given:
             self._states["deck"][0, : len(game.deck)] = self._deals[self._round]
-        self._player: int = game._engine.deal_table(self._states, game._rules_record, not given)
+        self._player = game._engine.deal_table(self._states, game._rules_record, not given)
 
     def _observe(self, seat: int) -> tuple[Bytes, Bytes]:
         """A checked seat's observation and action mask."""
@@ -175,7 +179,10 @@ def _checked_deals(game: "Game", deals: Iterable[Sequence[str]]) -> list[list[in
         given, wanted = Counter(cards), Counter(game.deck)
         faults = [
             f"{label}: {' '.join(wrong.elements())}"
-            for label, wrong in (("missing", wanted - given), ("surplus or unknown", given - wanted))
+            for label, wrong in (
+                ("missing", wanted - given),
+                ("surplus or unknown", given - wanted),
+            )
             if wrong
         ]
         if faults:

@@ -46,7 +46,8 @@ class Turn:
     @cached_property
     def first(self) -> Bools:
         """Whether this is the seat's first decision of the episode."""
-        return np.logical_not(self._states["acted"] >> self._seats() & 1)
+        first: Bools = self._states["acted"] >> self._seats() & 1 == 0
+        return first
 
     def __len__(self) -> int:
         return len(self._states)

@@ -41,12 +41,12 @@ def last(numbers: int) -> int:
 
 @jitable
 def without_first(numbers: int) -> int:
-    return numbers & ~(1 << first(numbers)) if numbers else 0
+    return numbers & (numbers - 1)
 
 
 @jitable
 def nth(numbers: int, n: int) -> int:
     """The member that has `n` smaller ones."""
     for _ in range(n):
-        numbers &= numbers - 1
+        numbers = without_first(numbers)
     return first(numbers)

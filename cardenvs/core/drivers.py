@@ -6,6 +6,7 @@ A driver that starts with `begin, end` works on those rows only, so threads can 
 from cardenvs.core import contract, flow
 from cardenvs.core.chance import derive
 from cardenvs.core.contract import NOBODY, SECRET
+from cardenvs.core.intrinsics import unchecked
 from cardenvs.core.struct import Bools, Bytes, Floats, Ints, Records
 
 ILLEGAL = -9
@@ -56,7 +57,7 @@ def restart(begin: int, end: int, states: Records, rules: Records, skip: int) ->
         state = states[row]
         flow.begin_episode(state, rules[0], state.episode + skip)
         state.player = NOBODY
-        flow.carry_on(state, rules[0], False)
+        flow.carry_on(state, rules[0], autoreset=False)
 
 
 def first_illegal(begin: int, end: int, states: Records, actions: Ints, active: Bools) -> int:
@@ -74,7 +75,6 @@ def step(
     rules: Records,
     actions: Ints,
     active: Bools,
-    autoreset: bool,
     observations: Bytes,
     masks: Bytes,
     players: Ints,
@@ -84,14 +84,14 @@ def step(
 ) -> None:
     for row in range(begin, end):
         state = states[row]
-        moves = active[row] and state.player != NOBODY
+        moves = active[row]
         last_actions[row] = flow.move(state, rules[0], actions[row]) if moves else SECRET
         pays = moves and state.player == NOBODY
         for seat in range(rewards.shape[1]):
             rewards[row, seat] = state.rewards[seat] if pays else 0.0
         terminated[row] = flow.is_over(state, rules[0])
         if moves:
-            flow.carry_on(state, rules[0], autoreset)
+            flow.carry_on(state, rules[0], autoreset=True)
         players[row] = state.player
         flow.write_observation(state, rules[0], int(state.player), observations[row])
         flow.write_mask(state, masks[row])
@@ -102,7 +102,7 @@ def advance(states: Records, rules: Records, actions: Ints) -> None:
     for row in range(len(states)):
         if states[row].player != NOBODY:
             flow.move(states[row], rules[0], actions[row])
-            flow.carry_on(states[row], rules[0], False)
+            flow.carry_on(states[row], rules[0], autoreset=False)
 
 
 def random_actions(begin: int, end: int, states: Records, key: int, call: int, out: Ints) -> None:
@@ -111,17 +111,15 @@ def random_actions(begin: int, end: int, states: Records, key: int, call: int, o
         out[row] = flow.random_action(states[row], derive(key, row))
 
 
-def playouts(
-    begin: int, end: int, states: Records, rules: Records, key: int, call: int, autoreset: bool
-) -> int:
+def playouts(begin: int, end: int, states: Records, rules: Records, key: int, call: int) -> int:
     decisions = 0
     for row in range(begin, end):
         state, stream = states[row], derive(derive(key, call), row)
-        playing = state.player != NOBODY
+        playing = True
         while playing:
             flow.move(state, rules[0], flow.random_action(state, derive(stream, state.moves)))
             playing = not flow.is_over(state, rules[0])
-            flow.carry_on(state, rules[0], autoreset)
+            flow.carry_on(state, rules[0], autoreset=True)
             decisions += 1
     return decisions
 
@@ -140,4 +138,4 @@ def full_views(begin: int, end: int, states: Records, rules: Records, out: Bytes
     for row in range(begin, end):
         seat = max(states[row].player, 0)
         flow.write_observation(states[row], rules[0], seat, out[row])
-        contract.reveal(states[row], rules[0], seat, out[row])
+        contract.reveal(states[row], rules[0], seat, unchecked(out[row]))

@@ -1,10 +1,10 @@
 """The life of one table in any game: episodes, rounds, moves and legal actions."""
 
 from cardenvs.core import contract
-from cardenvs.core.bits import has, nth, only, size
+from cardenvs.core.bits import below, has, nth, only, size
 from cardenvs.core.chance import DEALS, derive, draw, shuffle
 from cardenvs.core.contract import NOBODY, BaseRules, BaseState
-from cardenvs.core.intrinsics import bit_writer
+from cardenvs.core.intrinsics import bit_writer, unchecked
 from cardenvs.core.jit import jitable
 from cardenvs.core.struct import Bytes
 
@@ -96,15 +96,29 @@ def clear(out: Bytes) -> None:
 
 @jitable
 def write_mask(state: BaseState, out: Bytes) -> None:
-    whole = len(out) & ~15
-    for at in range(0, whole, 16):
-        _write_16(out, at, state.legal[at >> 6] >> (at & 63))
-    for at in range(whole, len(out)):
-        out[at] = has(state.legal[at >> 6], at & 63)
+    """Whole stores of 16, of which the last may overlap the one before."""
+    actions, mask = len(out), unchecked(out)
+    if actions < 16:
+        for action in range(actions):
+            mask[action] = has(state.legal[0], action)
+        return
+    for at in range(0, 64 * len(state.legal), 16):
+        if at < actions - 16:
+            _write_16(mask, at, state.legal[at >> 6] >> (at & 63))
+    _write_16(mask, actions - 16, _legal_from(state, actions - 16))
+
+
+@jitable
+def _legal_from(state: BaseState, start: int) -> int:
+    """The 16 or more bits of the legal actions that begin at `start`."""
+    word, shift = start >> 6, start & 63
+    bits = state.legal[word] >> shift
+    if shift > 48:
+        bits = bits & below(64 - shift) | state.legal[word + 1] << (64 - shift)
+    return int(bits)
 
 
 @jitable
 def write_observation(state: BaseState, rules: BaseRules, seat: int, out: Bytes) -> None:
     clear(out)
-    if seat != NOBODY:
-        contract.observe(state, rules, seat, out)
+    contract.observe(state, rules, seat, unchecked(out))

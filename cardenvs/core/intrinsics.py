@@ -5,12 +5,10 @@ from typing import Any, cast
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, config
 from numba.extending import intrinsic
 
 from cardenvs.core.struct import Bytes
-
-_core: Any = cgutils
 
 
 def _on_word(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
@@ -27,22 +25,42 @@ trailing_zeros = _on_word(lambda builder, word: builder.cttz(word, _ZERO_IS_ALLO
 leading_zeros = _on_word(lambda builder, word: builder.ctlz(word, _ZERO_IS_ALLOWED))
 
 
+def _unchecked(_typing: Any, array: Any) -> Any:
+    if vars(config)["BOUNDSCHECK"]:
+        return array(array), lambda _, __, ___, args: args[0]
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return context.make_array(array)(context, builder, args[0]).data
+
+    return types.CPointer(array.dtype)(array), emit
+
+
+# A bare pointer to a contiguous array, whose indexing need not provide for negative indices.
+# When bounds are being checked it is the array itself.
+unchecked = cast(Callable[[Bytes], Bytes], intrinsic(_unchecked))
+
+
 def bit_writer(width: int) -> Callable[[Bytes, int, int], None]:
-    """A function `(out, at, bits)` that writes `width` bits as as many bytes, in one store."""
+    """A function `(out, at, bits)` that writes `width` bits as as many bytes, in one store.
+
+    `out` comes from `unchecked`.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        out, at, bits = context.make_array(signature.args[0])(context, builder, args[0]), *args[1:]
-        if context.enable_boundscheck:
+        out, at, bits = args
+        if isinstance(signature.args[0], types.Array):
+            array = context.make_array(signature.args[0])(context, builder, out)
             for index in (at, builder.add(at, at.type(width - 1))):
-                _core.do_boundscheck(context, builder, index, out.nitems)
+                cgutils.do_boundscheck(context, builder, index, array.nitems)
+            out = array.data
         lanes = ir.VectorType(ir.IntType(8), width)
         flags = builder.bitcast(
             builder.trunc(bits, ir.IntType(width)), ir.VectorType(ir.IntType(1), width)
         )
-        target = builder.bitcast(builder.gep(out.data, [at]), lanes.as_pointer())
+        target = builder.bitcast(builder.gep(out, [at]), lanes.as_pointer())
         builder.store(builder.zext(flags, lanes), target, align=1)
 
     def write(_typing: Any, out: Any, at: Any, bits: Any) -> Any:
-        return types.void(types.int8[::1], types.int64, types.int64), emit
+        return types.void(out, types.int64, types.int64), emit
 
     return cast(Callable[[Bytes, int, int], None], intrinsic(write))

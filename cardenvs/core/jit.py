@@ -15,7 +15,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without numba's runtime, kernels cannot allocate and pay for no reference counts.
 _LEAN: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-INLINED: dict[str, Any] = {**_LEAN, "no_cpython_wrapper": True, "forceinline": True}
+_SETTINGS = ("BOUNDSCHECK", "OPT")
+INLINED: Any = {**_LEAN, "no_cpython_wrapper": True, "forceinline": True}
 
 
 def jitable(function: Function) -> Function:
@@ -30,10 +31,10 @@ def jitable(function: Function) -> Function:
 def specialise(driver: Callable[..., Any], label: str, sources: Iterable[Path]) -> Any:
     """A numba dispatcher for `driver`, with cache files that belong to these very sources.
 
-    Numba watches only the driver's own file and ignores whether bounds are checked, so a
-    digest of everything else goes into the name under which the driver is cached.
+    Numba watches only the driver's own file and ignores its own settings, so a digest of
+    everything else goes into the name under which the driver is cached.
     """
-    digest = hashlib.sha256(repr(vars(numba.config)["BOUNDSCHECK"]).encode())
+    digest = hashlib.sha256(repr([vars(numba.config)[name] for name in _SETTINGS]).encode())
     for path in sorted({folder_of(jitable), *sources}):
         digest.update(_digest(path))
     twin = FunctionType(driver.__code__, driver.__globals__, closure=driver.__closure__)

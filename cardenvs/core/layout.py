@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from cardenvs.core.jit import jitable
-from cardenvs.core.struct import declared, resolve
+from cardenvs.core.struct import Bytes, declared, resolve
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,18 @@ class Layout(Mapping[str, slice]):
 def counted_from(origin: int, seat: int, players: int) -> int:
     """How many places `seat` comes after `origin`."""
     return seat - origin + (players if seat < origin else 0)
+
+
+@jitable
+def mark(out: Bytes, field: int, index: int) -> None:
+    """Set one byte of a field that is still zero; none if `index` is -1. It never branches."""
+    out[field + max(index, 0)] = index >= 0
+
+
+@jitable
+def mark_seat(out: Bytes, field: int, origin: int, seat: int, players: int) -> None:
+    """`mark` a seat, counted from `origin`."""
+    out[field + counted_from(origin, max(seat, 0), players)] = seat >= 0
 
 
 @jitable

@@ -77,7 +77,7 @@ class SomeOf(Several):
     """A non-empty set of names."""
 
     def __init__(self, *names: str) -> None:
-        super().__init__(OneOf(*names), f"a list of one or more of {', '.join(names)}")
+        super().__init__(OneOf(*names), f"one or more of {', '.join(names)} (a list; as text, a+b)")
         self.names = names
 
     def clean(self, value: Any) -> tuple[str, ...]:

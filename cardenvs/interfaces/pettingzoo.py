@@ -195,6 +195,6 @@ def _box(layout: Layout) -> spaces.Box:
     return spaces.Box(layout.low, layout.high, dtype=np.int8)
 
 
-def _seat_space(game: Game) -> spaces.Dict:
+def _seat_space(game: Game) -> spaces.Space[Any]:
     mask = spaces.Box(0, 1, (game.num_actions,), np.int8)
     return spaces.Dict({"observation": _box(game.layout), "action_mask": mask})

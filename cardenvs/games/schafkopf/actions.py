@@ -1,5 +1,7 @@
 """Action ids, the same under all options. A card's action is its own id."""
 
+import numpy as np
+
 from cardenvs.core.jit import jitable
 from cardenvs.games.schafkopf.cards import CARD_NAMES, CONTRACT_NAMES, FARBGEIER, SUIT_NAMES
 
@@ -17,6 +19,12 @@ ACTION_NAMES = (
 )
 PASS, FIRST_BID, FIRST_SUIT, KONTRA, RE = map(
     ACTION_NAMES.index, ("pass", "bid sauspiel", "suit E", "kontra", "re")
+)
+
+_CALLS = ("pass", "bid", "suit", "kontra", "re")
+# -1 for a card.
+KIND_OF_CALL = np.array(
+    [-1] * PASS + [_CALLS.index(name.split()[0]) for name in ACTION_NAMES[PASS:]], np.int8
 )
 
 

@@ -9,7 +9,9 @@ class Observation:
     hand: int = feature("the seat's own cards", 32)
     trumps: int = feature("the trumps, once they are settled", 32)
     trick: int = feature("the cards in the open trick", 32)
-    played: int = feature("the cards that each seat has played, the open trick included", "seats", 32)
+    played: int = feature(
+        "the cards that each seat has played, the open trick included", "seats", 32
+    )
     last_card: int = feature("the card that each seat played last", "seats", 32)
     last_call: int = feature(
         "each seat's latest action, if it was no card: pass, bid, suit, kontra, re", "seats", 5

@@ -1,13 +1,11 @@
 """What a seat knows, as bytes."""
 
-import numpy as np
-
 from cardenvs.core.bits import below, has, only, size
 from cardenvs.core.intrinsics import bit_writer
 from cardenvs.core.jit import jitable
-from cardenvs.core.layout import counted_from, saturate
+from cardenvs.core.layout import counted_from, mark, mark_seat, saturate
 from cardenvs.core.struct import Bytes
-from cardenvs.games.schafkopf.actions import ACTION_NAMES, FIRST_TOUT, PASS
+from cardenvs.games.schafkopf.actions import FIRST_TOUT
 from cardenvs.games.schafkopf.cards import FARBGEIER, NAMES_A_SUIT, SAUSPIEL, TRUMP, sau_of
 from cardenvs.games.schafkopf.layout import AMOUNT_LIMIT
 from cardenvs.games.schafkopf.state import EVERYONE, NONE, SETTLED, Rules, State
@@ -15,9 +13,6 @@ from cardenvs.games.schafkopf.state import EVERYONE, NONE, SETTLED, Rules, State
 _write_cards = bit_writer(32)
 _write_bids = bit_writer(8)
 _write_four = bit_writer(4)
-
-_CALLS = ("pass", "bid", "suit", "kontra", "re")
-_KIND_OF_CALL = np.array([_CALLS.index(name.split()[0]) for name in ACTION_NAMES[PASS:]], np.int8)
 
 
 @jitable
@@ -52,14 +47,14 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
         out[at.declaring + slot] = has(declaring, position)
         out[at.defending + slot] = has(defending, position)
 
-    _mark(out, at.forehand, viewer, 0, players)
-    _mark(out, at.declarer, viewer, state.declarer, players)
-    _mark(out, at.kontra, viewer, state.kontra_by, players)
-    _mark(out, at.re, viewer, state.re_by, players)
-    _mark(out, at.leader, viewer, state.leader, players)
-    _mark(out, at.winning, viewer, state.winner, players)
+    mark_seat(out, at.forehand, viewer, 0, players)
+    mark_seat(out, at.declarer, viewer, state.declarer, players)
+    mark_seat(out, at.kontra, viewer, state.kontra_by, players)
+    mark_seat(out, at.re, viewer, state.re_by, players)
+    mark_seat(out, at.leader, viewer, state.leader, players)
+    mark_seat(out, at.winning, viewer, state.winner, players)
     if state.phase != SETTLED:
-        _mark(out, at.to_act, viewer, state.turn, players)
+        mark_seat(out, at.to_act, viewer, state.turn, players)
         out[at.phase + state.phase] = 1
     if state.contract != NONE:
         out[at.contract + state.contract] = 1
@@ -82,16 +77,15 @@ def reveal(state: State, rules: Rules, seat: int, out: Bytes) -> None:
 def _observe_player(state: State, rules: Rules, position: int, slot: int, out: Bytes) -> None:
     at = rules.at
     _write_cards(out, at.played + 32 * slot, state.dealt[position] & ~state.hand[position])
-    if state.last_card[position] != NONE:
-        out[at.last_card + 32 * slot + state.last_card[position]] = 1
-    if state.last_action[position] >= PASS:
-        out[at.last_call + 5 * slot + _KIND_OF_CALL[state.last_action[position] - PASS]] = 1
+    mark(out, at.last_card + 32 * slot, state.last_card[position])
+    mark(out, at.last_call + 5 * slot, state.last_call[position])
     _write_bids(out, at.bids + 8 * slot, _contracts_and_any_tout(state.bids[position]))
     out[at.passed + slot] = has(state.passed, position)
     _write_four(out, at.lacks + 5 * slot, state.lacks[position])
     out[at.lacks + 5 * slot + TRUMP] = has(state.lacks[position], TRUMP)
     out[at.tricks + slot] = state.tricks[position]
-    out[at.points + 2 * slot], out[at.points + 2 * slot + 1] = divmod(state.points[position], 10)
+    tens, units = divmod(state.points[position] & 0x7F, 10)  # known to be positive, it is faster
+    out[at.points + 2 * slot], out[at.points + 2 * slot + 1] = tens, units
 
 
 @jitable
@@ -110,9 +104,3 @@ def _observe_episode(state: State, rules: Rules, seat: int, out: Bytes) -> None:
 def _contracts_and_any_tout(bids: int) -> int:
     touts = bids >> FIRST_TOUT
     return bids & below(FIRST_TOUT) | touts << FARBGEIER | (touts != 0) << FIRST_TOUT
-
-
-@jitable
-def _mark(out: Bytes, field: int, viewer: int, position: int, players: int) -> None:
-    if position != NONE:
-        out[field + counted_from(viewer, position, players)] = 1

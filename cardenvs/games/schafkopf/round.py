@@ -3,7 +3,7 @@
 from cardenvs.core.bits import only
 from cardenvs.core.contract import NOBODY, allow
 from cardenvs.core.jit import jitable
-from cardenvs.games.schafkopf.actions import FIRST_BID, FIRST_SUIT, KONTRA, PASS, RE
+from cardenvs.games.schafkopf.actions import FIRST_BID, FIRST_SUIT, KIND_OF_CALL, KONTRA, PASS, RE
 from cardenvs.games.schafkopf.auction import bid_or_pass, legal_bids, legal_suits, name_suit
 from cardenvs.games.schafkopf.doubling import double_or_pass, may_double
 from cardenvs.games.schafkopf.state import (
@@ -32,7 +32,7 @@ def deal(state: State, rules: Rules) -> None:
         for index in range(8 * position, 8 * position + 8):
             hand |= only(state.deck[index])
         state.dealt[position] = state.hand[position] = hand
-        state.last_action[position] = state.last_card[position] = NONE
+        state.last_call[position] = state.last_card[position] = NONE
         state.bids[position] = state.lacks[position] = 0
         state.points[position] = state.tricks[position] = 0
     state.best_bid = state.declarer = state.contract = state.kontra_by = state.re_by = NONE
@@ -59,7 +59,7 @@ def find_legal(state: State, rules: Rules) -> None:
 
 @jitable
 def play(state: State, rules: Rules, action: int) -> int:
-    state.last_action[state.turn] = action
+    state.last_call[state.turn] = KIND_OF_CALL[action]
     if state.phase == TRICKS:
         play_card(state, rules, action)
     elif state.phase == AUCTION:

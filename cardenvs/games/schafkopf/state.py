@@ -25,7 +25,7 @@ class State(BaseState):
     turn: int = member(np.int8)
     dealt: Ints = member(np.int64, 4)
     hand: Ints = member(np.int64, 4)
-    last_action: Bytes = member(np.int8, 4)
+    last_call: Bytes = member(np.int8, 4)  # the KIND_OF_CALL of each one's latest action
 
     passed: int = member(np.int8)  # a set of positions
     bids: Ints = member(np.int16, 4)  # the set of bids that each has made

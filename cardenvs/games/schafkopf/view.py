@@ -40,7 +40,9 @@ def view(scene: Scene[SchafkopfOptions]) -> list[str]:
         lines.append(f"Trick {start // 4 + 1}: {'  '.join(cards[start : start + 4])}")
 
     for seat in range(players):
-        lines.append(f"Seat {seat}: {_player(state, seats.index(seat), scene.seat in (seat, None))}")
+        lines.append(
+            f"Seat {seat}: {_player(state, seats.index(seat), scene.seat in (seat, None))}"
+        )
     if scene.options.stock:
         lines.append(f"Stock: {state.pot}")
     return lines

@@ -1,0 +1,58 @@
+"""Agents whose choice is a kernel function of one table's record."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from cardagents.agent import Agent
+from cardenvs import Game, Turn
+from cardenvs.core import chance, flow
+from cardenvs.core.chance import CHOICES, derive
+from cardenvs.core.contract import BaseRules, BaseState, GameSpec
+from cardenvs.core.jit import folder_of, jitable, specialise
+from cardenvs.core.struct import Ints, Records
+
+# (state, rules, a random number) -> a legal action of the seat to act
+Policy: TypeAlias = Callable[[Any, Any, int], int]
+
+
+class CompiledAgent(Agent):
+    """Its chance depends on its seed, the deal and the number of the move, and on nothing else."""
+
+    def __init__(self, name: str, policy: Policy, game: Game, seed: int | None) -> None:
+        self._name, self._policy, self._game_id = name, policy, game.id
+        self._key = chance.stream_key(chance.checked_seed(seed), chance.AGENTS)
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    def act_batch(self, turn: Turn) -> Ints:
+        if not isinstance(turn, Turn):
+            raise TypeError(
+                f"act_batch takes a Turn, such as batch.turn(), not {type(turn).__name__}"
+            )
+        game = turn.game
+        if game.id != self._game_id:
+            raise ValueError(f"this agent was made for {self._game_id}, not for {game.id}")
+        actions = np.empty(len(turn), np.int64)
+        _driver(game._spec, self._policy)(turn._states, game._rules_record, self._key, actions)
+        return actions
+
+
+@jitable
+def play_at_random(state: BaseState, rules: BaseRules, random: int) -> int:
+    return flow.random_action(state, random)
+
+
+@cache
+def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
+    def choose(states: Records, rules: Records, key: int, actions: Ints) -> None:
+        for row in range(len(states)):
+            state = states[row]
+            random = derive(key ^ flow.episode_stream(state, CHOICES), state.moves)
+            actions[row] = policy(state, rules[0], random)
+
+    return specialise(choose, f"{policy.__name__}_{spec.id}", [spec.folder, folder_of(policy)])

@@ -1,0 +1,104 @@
+"""The arena: every deal is replayed with the agent in each seat, which cancels much of the luck."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+import cardenvs
+from cardagents.agent import Agent, AgentLike
+from cardagents.catalog import make
+from cardagents.result import ArenaResult
+from cardenvs import Batch, Game
+from cardenvs.core.chance import checked_seed
+from cardenvs.core.checks import integers, whole_number
+from cardenvs.core.contract import NOBODY
+from cardenvs.core.struct import Floats, Ints
+
+MAX_DEALS = 100_000_000
+
+
+def arena(
+    game: Game,
+    agent: AgentLike,
+    opponents: AgentLike | Sequence[AgentLike],
+    deals: int = 10_000,
+    seed: int | None = 0,
+    *,
+    batch_size: int = 4096,
+    progress: bool = False,
+) -> ArenaResult:
+    """Play `agent` alone against a field, on the first episodes of `game.batch(deals, seed)`.
+
+    `opponents` is one agent or a list: either one for each seat, of which `agent` displaces one
+    at a time, or one fewer, seated clockwise from `agent`. `batch_size` is how many tables are
+    in play at once; it does not change what built-in agents earn.
+    """
+    deals = whole_number("deals", deals, 1, MAX_DEALS)
+    batch_size = whole_number("batch_size", batch_size, 1)
+    seed = checked_seed(seed)
+    field = (
+        [opponents]
+        if isinstance(opponents, str) or not isinstance(opponents, Sequence)
+        else opponents
+    )
+    # The field has a seed of its own, or an agent with chance would mirror its own kind exactly.
+    agents = [make(agent, game, 2 * seed), *(make(other, game, 2 * seed + 1) for other in field)]
+    seating = _seating(game.num_players, len(field))
+
+    rewards = np.empty((deals, game.num_players))
+    at_once = max(batch_size // game.num_players, 1)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    console = Console(stderr=True)
+    shown = progress and console.is_terminal
+    with Progress(*columns, console=console, transient=True, disable=not shown) as bar:
+        task = bar.add_task("Deals", total=deals)
+        for start in range(0, deals, at_once):
+            count = min(at_once, deals - start)
+            batch = Batch(game, count, seed, first_table=start)
+            rewards[start : start + count] = _replay_in_every_seat(batch, agents, seating)
+            bar.advance(task, count)
+
+    return ArenaResult(
+        game=game.id,
+        rules=game.rules.to_dict(),
+        agent=agents[0].name,
+        opponents=tuple(other.name for other in agents[1:]),
+        seed=seed,
+        version=cardenvs.__version__,
+        rewards=rewards / game.num_rounds,
+    )
+
+
+def _seating(players: int, opponents: int) -> Ints:
+    """For each seat of agent 0, which agent plays each seat."""
+    seats = np.arange(players)
+    clockwise = (seats - seats[:, None]) % players
+    if opponents == 1:
+        return np.minimum(clockwise, 1)
+    if opponents == players - 1:
+        return clockwise
+    if opponents == players:
+        return np.where(clockwise == 0, 0, seats + 1)
+    raise ValueError(
+        f"opponents must be one agent, or a list of {players - 1} or {players}, not of {opponents}"
+    )
+
+
+def _replay_in_every_seat(dealt: Batch, agents: list[Agent], seating: Ints) -> Floats:
+    """Agent 0's returns, as (deals, seats)."""
+    players = dealt.game.num_players
+    deal, own_seat = np.divmod(np.arange(len(dealt) * players), players)
+    batch = dealt.take(deal)
+    actions = np.zeros(len(batch), np.int64)
+    rows = np.arange(len(batch))
+    while len(rows):
+        to_act = seating[own_seat[rows], batch._players()[rows]]
+        for number, agent in enumerate(agents):
+            if len(own := rows[to_act == number]):
+                chosen = agent.act_batch(batch.turn(own))
+                actions[own] = integers(f"the actions of agent {agent.name!r}", chosen, len(own))
+        batch._advance(actions)
+        rows = rows[batch._players()[rows] != NOBODY]
+    return batch._returns()[np.arange(len(batch)), own_seat].reshape(-1, players)

@@ -1,0 +1,151 @@
+"""What the seat to act knows, and what it works out by counting cards."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from cardenvs.core.bits import first, has, only, set_of, size, without_first
+from cardenvs.core.jit import jitable
+from cardenvs.games.schafkopf.cards import ALL_CARDS, STRENGTH, TRUMP, cards_of, suit_of
+from cardenvs.games.schafkopf.observation import known_sides
+from cardenvs.games.schafkopf.state import State
+
+# By contract, suit and card: the cards that are stronger.
+_STRONGER = np.array(
+    [
+        [[set_of(*map(int, np.flatnonzero(row > own))) for own in row] for row in game]
+        for game in STRENGTH
+    ]
+)
+
+
+class Knowledge(NamedTuple):
+    """All that the play of the cards may depend on. Players go by position."""
+
+    me: int
+    hand: int
+    unseen: int  # the cards in other hands
+    lacks: int  # a byte for each player: the suits that it has failed to follow
+    contract: int
+    suit: int
+    tout: bool
+    trumps: int
+    bound_sau: int
+    declarer: int
+    declaring: bool
+    friends: int  # known ones, itself included
+    foes: int
+    trick: int
+    leader: int
+    suit_led: int
+    winner: int
+    winning_card: int
+    our_points: int
+    their_points: int
+
+
+@jitable
+def knowledge_of(state: State) -> Knowledge:
+    me = state.turn
+    declarers, defenders = known_sides(state, me)
+    declaring = has(declarers, me)
+    friends, foes = (declarers, defenders) if declaring else (defenders, declarers)
+    played = lacks = ours = theirs = 0
+    for position in range(4):
+        played |= state.dealt[position] & ~state.hand[position]
+        lacks |= state.lacks[position] << 8 * position
+        ours += state.points[position] * has(friends, position)
+        theirs += state.points[position] * has(foes, position)
+    return Knowledge(
+        me=me,
+        hand=state.hand[me],
+        unseen=ALL_CARDS & ~(played | state.hand[me]),
+        lacks=lacks,
+        contract=state.contract,
+        suit=state.suit,
+        tout=state.tout,
+        trumps=state.trumps,
+        bound_sau=state.bound_sau,
+        declarer=state.declarer,
+        declaring=declaring,
+        friends=friends,
+        foes=foes,
+        trick=state.trick,
+        leader=state.leader,
+        suit_led=state.suit_led,
+        winner=state.winner,
+        winning_card=state.last_card[max(state.winner, 0)],
+        our_points=ours,
+        their_points=theirs,
+    )
+
+
+@jitable
+def best_card(know: Knowledge, cards: int, merit: Callable[[Knowledge, int], float]) -> int:
+    best, best_merit = first(cards), -np.inf
+    while cards:
+        card = first(cards)
+        cards = without_first(cards)
+        value = merit(know, card)
+        if value > best_merit:
+            best, best_merit = card, value
+    return best
+
+
+@jitable
+def stronger_than(contract: int, suit: int, card: int) -> int:
+    return int(_STRONGER[contract, suit, card])
+
+
+@jitable
+def suit_mates(know: Knowledge, card: int) -> int:
+    """The cards that follow suit to this one, itself included."""
+    return cards_of(suit_of(card, know.trumps), know.trumps)
+
+
+@jitable
+def above(know: Knowledge, card: int) -> int:
+    """The higher cards of the same suit."""
+    return stronger_than(know.contract, know.suit, card) & suit_mates(know, card)
+
+
+@jitable
+def beneath(know: Knowledge, card: int) -> int:
+    return suit_mates(know, card) & ~above(know, card) & ~only(card)
+
+
+@jitable
+def is_master(know: Knowledge, card: int) -> bool:
+    return not above(know, card) & know.unseen
+
+
+@jitable
+def beating(know: Knowledge, card: int) -> int:
+    """The cards that take a trick from this one."""
+    return above(know, card) | (0 if has(know.trumps, card) else know.trumps)
+
+
+@jitable
+def lacks(know: Knowledge, player: int, suit: int) -> bool:
+    return has(know.lacks, 8 * player + suit)
+
+
+@jitable
+def may_hold(know: Knowledge, players: int, suit: int) -> int:
+    """Those of `players` who may still hold a card of the suit."""
+    holders = 0
+    for player in range(4):
+        holders |= (not lacks(know, player, suit)) << player
+    is_out = know.unseen & cards_of(suit, know.trumps) != 0
+    return players & holders & ~only(know.me) if is_out else 0
+
+
+@jitable
+def still_to_play(know: Knowledge) -> int:
+    return 3 - size(know.trick)
+
+
+@jitable
+def opponents_have_trumps(know: Knowledge) -> bool:
+    return may_hold(know, ~know.friends, TRUMP) != 0

@@ -1,0 +1,22 @@
+"""What the common tests need to know of each game."""
+
+import importlib
+
+import cardenvs
+
+
+def traits(game_id):
+    """The module `tests.<game>.traits`, which has:
+
+    - `VARIANTS`: sets of options that between them reach every rule, the default first;
+    - `unseen(table, deal, seat)`: positions of the deck order whose cards the seat cannot know;
+    - `announced(table)`: whatever the table has made public that its actions do not show.
+    """
+    return importlib.import_module(f"tests.{game_id.partition('-')[0]}.traits")
+
+
+GAMES = {
+    f"{game_id}-{number}": cardenvs.load(game_id, **options)
+    for game_id in cardenvs.game_ids()
+    for number, options in enumerate(traits(game_id).VARIANTS)
+}

@@ -1,0 +1,45 @@
+"""Calls every driver on every variant of some games. Tests run it in a process of its own."""
+
+import sys
+
+import numpy as np
+from numba.core import event
+
+import cardagents
+from tests.catalog import GAMES
+from tests.common.helpers import positions
+
+
+def exercise(game):
+    for table in positions(game.table(0)):
+        table.observe(game.num_players - 1)
+    batch = game.batch(256, seed=0)
+    batch.reset()
+    agent = cardagents.make("heuristic", game, seed=0)
+    for number in range(300):
+        turn = batch.turn()
+        by_chance = np.arange(256) % 8 <= number % 3
+        step = batch.step(np.where(by_chance, batch.random_actions(), agent.act_batch(turn)))
+        batch.observe(number % game.num_players)
+        batch.state()
+    batch.playouts()
+    result = cardagents.arena(game, "heuristic", "random", deals=20)
+    return int(step.observation.sum() + turn.action_mask.sum()), result.mean
+
+
+def catches_an_overrun(game):
+    table, memory = game.table(0), np.zeros(game.observation_size, np.int8)
+    mask = np.zeros(game.num_actions, np.int8)
+    try:
+        game._engine.observe_table(table._states, game._rules_record, 0, memory[:8], mask)
+    except IndexError:
+        return True
+    return False
+
+
+if __name__ == "__main__":
+    games = [game for game in GAMES.values() if game.id in sys.argv[1:]]
+    with event.install_recorder("numba:compile") as compiled:
+        print([exercise(game) for game in games])
+    print("compiled:", bool(compiled.buffer))
+    print("bounds checked:", catches_an_overrun(games[0]))

@@ -1,0 +1,52 @@
+"""Rewrite the docs' tables of options and fields from the code.
+
+A table stands between `<!-- options GAME -->` or `<!-- layout GAME -->` and `<!-- end -->`.
+"""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import cardenvs
+
+DOCS = Path(__file__).parents[1] / "docs"
+_BLOCK = re.compile(r"(<!-- (options|layout) (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def with_fresh_tables(page: str) -> str:
+    def fresh(block: re.Match[str]) -> str:
+        table = _options if block[2] == "options" else _layout
+        return f"{block[1]}{table(cardenvs.load(block[3]))}{block[4]}"
+
+    return _BLOCK.sub(fresh, page)
+
+
+def _options(game: cardenvs.Game) -> str:
+    rows = (
+        (f"`{info.name}`", f"`{info.default}`", info.kind.accepts, info.meaning)
+        for info in game.rules.describe()
+    )
+    return _markdown(("option", "default", "accepts", "meaning"), rows)
+
+
+def _layout(game: cardenvs.Game) -> str:
+    rows = (
+        (
+            f"`{name}`",
+            f"{field.slice.start}:{field.slice.stop}",
+            " x ".join(map(str, field.shape)),
+            f"{field.low} to {field.high}",
+            field.meaning if name in game.layout else f"`state()` only: {field.meaning}",
+        )
+        for name, field in game.state_layout.fields.items()
+    )
+    return _markdown(("field", "slice", "shape", "values", "meaning"), rows)
+
+
+def _markdown(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
+
+
+if __name__ == "__main__":
+    for path in DOCS.glob("*.md"):
+        path.write_text(with_fresh_tables(path.read_text(encoding="utf-8")), encoding="utf-8")
