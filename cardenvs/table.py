@@ -24,6 +24,7 @@ class Table:
     """One episode of a game, with its history. Made by `Game.table`."""
 
     _player: int
+    _paid: list[float]  # by the round that ended last
 
     def __init__(
         self, game: "Game", seed: int | None, deals: Iterable[Sequence[str]] | None = None
@@ -75,6 +76,9 @@ class Table:
         self._player = player
         if player == NOBODY:
             self._round += 1
+            rewards = np.empty(game.num_players)
+            game._engine.rewards_table(self._states, game._rules_record, rewards)
+            self._paid = rewards.tolist()
             if self._round < game.num_rounds:
                 self._deal()
 
@@ -153,11 +157,6 @@ class Table:
         mask = np.empty(game.num_actions, np.int8)
         game._engine.observe_table(self._states, game._rules_record, seat, observation, mask)
         return observation, mask
-
-    def _last_rewards(self) -> list[float]:
-        """What the round that ended last paid."""
-        rewards: list[float] = self._states["rewards"][0, : self.game.num_players].tolist()
-        return rewards
 
     def _checked_seat(self, seat: int) -> int:
         return whole_number("seat", seat, 0, self.game.num_players - 1)

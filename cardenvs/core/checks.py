@@ -8,10 +8,12 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from cardenvs.core.struct import Bools, Ints
 
+_BOOLS = (bool, np.bool_)
+
 
 def integer(name: str, value: Any) -> int:
     """`value` as an int, from any integer type but bool."""
-    if not isinstance(value, bool | np.bool_):
+    if not isinstance(value, _BOOLS):
         try:
             return operator.index(value)
         except TypeError:

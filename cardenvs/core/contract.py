@@ -1,4 +1,4 @@
-"""What a game gives the core: two records, six kernel functions, and a little Python.
+"""What a game gives the core: two records, seven kernel functions, and a little Python.
 
 Drivers call `start`, `deal` and the rest as they stand at the end of this file. Numba binds
 each call to a game's own function by the type of the state record, so a driver is written once.
@@ -28,7 +28,6 @@ class BaseState:
 
     # The game sets these.
     player: int = member(np.int8)  # NOBODY ends the round
-    rewards: Floats = member(np.float64, "players")  # of the round that ended last
     legal: Ints = member(np.int64, "action_words")  # through `allow`
     # The core sets these.
     key: int = member(np.int64)  # stands for the seed and the table's number
@@ -115,6 +114,7 @@ class GameSpec(Generic[GameOptions]):
     deal: Callable[[Any, Any], None]
     find_legal: Callable[[Any, Any], None]
     play: Callable[[Any, Any, int], int]
+    reward: Callable[[Any, Any, int], float]
     observe: Callable[[Any, Any, int, Bytes], None]
     reveal: Callable[[Any, Any, int, Bytes], None]
 
@@ -167,6 +167,8 @@ deal: Callable[[Any, Any], None] = _games_own("deal")
 find_legal: Callable[[Any, Any], None] = _games_own("find_legal")
 # (state, rules, action): make a legal move; return it as all seats saw it, or SECRET.
 play: Callable[[Any, Any, int], int] = _games_own("play")
+# (state, rules, seat): what the round that has just ended pays the seat.
+reward: Callable[[Any, Any, int], float] = _games_own("reward")
 # (state, rules, seat, out): write what the seat knows into zeroed bytes.
 observe: Callable[[Any, Any, int, Bytes], None] = _games_own("observe")
 # (state, rules, seat, out): add the fields that only the full view has.

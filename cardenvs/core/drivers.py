@@ -38,6 +38,11 @@ def play_table(states: Records, rules: Records, action: int) -> int:
     return int(state.player)
 
 
+def rewards_table(states: Records, rules: Records, out: Floats) -> None:
+    for seat in range(len(out)):
+        out[seat] = contract.reward(states[0], rules[0], seat)
+
+
 def observe_table(states: Records, rules: Records, seat: int, out: Bytes, mask: Bytes) -> None:
     flow.write_observation(states[0], rules[0], seat, out)
     if seat == states[0].player:
@@ -88,7 +93,7 @@ def step(
         last_actions[row] = flow.move(state, rules[0], actions[row]) if moves else SECRET
         pays = moves and state.player == NOBODY
         for seat in range(rewards.shape[1]):
-            rewards[row, seat] = state.rewards[seat] if pays else 0.0
+            rewards[row, seat] = contract.reward(state, rules[0], seat) if pays else 0.0
         terminated[row] = flow.is_over(state, rules[0])
         if moves:
             flow.carry_on(state, rules[0], autoreset=True)

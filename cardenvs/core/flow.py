@@ -21,7 +21,7 @@ def begin_episode(state: BaseState, rules: BaseRules, episode: int) -> None:
     state.episode = episode
     state.round = state.moves = state.acted = 0
     for seat in range(len(state.returns)):
-        state.returns[seat] = state.rewards[seat] = 0
+        state.returns[seat] = 0
     contract.start(state, rules)
 
 
@@ -39,8 +39,8 @@ def move(state: BaseState, rules: BaseRules, action: int) -> int:
     state.moves += 1
     if state.player == NOBODY:
         state.round += 1
-        for seat in range(len(state.returns)):
-            state.returns[seat] += state.rewards[seat]
+        for seat in range(rules.players):
+            state.returns[seat] += contract.reward(state, rules, seat)
     return shown
 
 

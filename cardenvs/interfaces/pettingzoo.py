@@ -1,6 +1,7 @@
 """Any game as a PettingZoo AEC environment."""
 
 import warnings
+from collections.abc import Iterator
 from typing import Any, Literal, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -85,7 +86,7 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
     def agent_iter(self, max_iter: int = 2**63) -> Any:
         if self._table is None:
             raise self._needs_reset()
-        return super().agent_iter(max_iter)
+        return self._turns(max_iter)
 
     def last(
         self, observe: bool = True
@@ -124,7 +125,7 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
             return
         self._cumulative_rewards[agent] = 0.0
         if table._round != rounds_before:
-            self._pay(table._last_rewards(), table.done)
+            self._pay(table._paid, table.done)
         elif self._has_paid:
             self.rewards, self._has_paid = dict.fromkeys(self.agents, 0.0), False
         if not self._is_over:
@@ -148,6 +149,12 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def _turns(self, max_iter: int) -> Iterator[str]:
+        """As PettingZoo's own iterator, but a generator is quicker."""
+        while self.agents and max_iter > 0:
+            max_iter -= 1
+            yield self.agent_selection
 
     def _pay(self, rewards: list[float], ends_episode: bool) -> None:
         self.rewards, self._has_paid = dict(zip(self.agents, rewards, strict=True)), True

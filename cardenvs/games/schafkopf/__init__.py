@@ -6,6 +6,7 @@ from cardenvs.games.schafkopf.layout import FullView, Observation
 from cardenvs.games.schafkopf.observation import observe, reveal
 from cardenvs.games.schafkopf.options import SchafkopfOptions
 from cardenvs.games.schafkopf.round import deal, find_legal, play, start
+from cardenvs.games.schafkopf.settlement import reward
 from cardenvs.games.schafkopf.setup import setup
 from cardenvs.games.schafkopf.state import Rules, State
 from cardenvs.games.schafkopf.view import view
@@ -28,6 +29,7 @@ SPEC = GameSpec(
     deal=deal,
     find_legal=find_legal,
     play=play,
+    reward=reward,
     observe=observe,
     reveal=reveal,
 )

@@ -2,6 +2,7 @@
 
 from cardenvs.core.bits import has, only, size
 from cardenvs.core.jit import jitable
+from cardenvs.core.layout import counted_from
 from cardenvs.games.schafkopf.cards import (
     BETTEL,
     GEIER,
@@ -13,7 +14,7 @@ from cardenvs.games.schafkopf.cards import (
     UNTERS,
     WENZ,
 )
-from cardenvs.games.schafkopf.state import NONE, SETTLED, Rules, State, seat_at
+from cardenvs.games.schafkopf.state import NONE, SETTLED, Rules, State
 
 WINNING_POINTS = 61
 DECLARERS_FREE_AT = 31
@@ -23,7 +24,7 @@ _MOST_TRUMPS = 14
 @jitable
 def throw_in(state: State, rules: Rules) -> None:
     stake = rules.sauspiel_price if rules.stock else 0
-    _pay(state, rules, 0, stake)
+    _pay(state, 0, stake)
     state.pot += 4 * stake
 
 
@@ -52,19 +53,24 @@ def settle(state: State, rules: Rules) -> None:
     if state.re_by != NONE:
         price *= 2
 
-    _pay(state, rules, state.declaring, price if won else -price)
+    _pay(state, state.declaring, price if won else -price)
     if state.contract != SAUSPIEL:
         _settle_stock(state, rules, won)
 
 
 @jitable
-def _pay(state: State, rules: Rules, side: int, price: int) -> None:
-    """End the round: everyone else pays `price`, and `side` shares it."""
-    share = price * (3 if size(side) == 1 else 1)
-    for seat in range(rules.players):
-        state.rewards[seat] = 0
-    for position in range(4):
-        state.rewards[seat_at(state, rules, position)] = share if has(side, position) else -price
+def reward(state: State, rules: Rules, seat: int) -> float:
+    position = counted_from(state.forehand, seat, rules.players)
+    if position == 4:
+        return 0
+    if not has(state.paid_side, position):
+        return -state.price
+    return 3 * state.price + state.from_pot if size(state.paid_side) == 1 else state.price
+
+
+@jitable
+def _pay(state: State, side: int, price: int) -> None:
+    state.paid_side, state.price, state.from_pot = side, price, 0
     state.phase, state.leader = SETTLED, NONE
 
 
@@ -99,13 +105,11 @@ def _is_sie(state: State) -> bool:
 
 @jitable
 def _settle_stock(state: State, rules: Rules, won: bool) -> None:
-    seat = seat_at(state, rules, state.declarer)
     if won:
-        state.rewards[seat] += state.pot
-        state.pot = 0
+        state.from_pot = state.pot
     elif rules.stock_doubles:
-        state.rewards[seat] -= state.pot
-        state.pot *= 2
+        state.from_pot = -state.pot
+    state.pot -= state.from_pot
 
 
 @jitable
@@ -117,7 +121,7 @@ def _settle_ramsch(state: State, rules: Rules) -> None:
         if rules.jungfrau and state.tricks[position] == 0:
             price *= 2
     is_durchmarsch = rules.durchmarsch and state.tricks[loser] == 8
-    _pay(state, rules, only(loser), rules.ramsch_price if is_durchmarsch else -price)
+    _pay(state, only(loser), rules.ramsch_price if is_durchmarsch else -price)
 
 
 @jitable

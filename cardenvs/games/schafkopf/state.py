@@ -51,6 +51,10 @@ class State(BaseState):
     points: Bytes = member(np.int8, 4)
     tricks: Bytes = member(np.int8, 4)
 
+    paid_side: int = member(np.int8)  # a set of positions
+    price: int = member(np.int64)  # what each of the others pays it
+    from_pot: int = member(np.int64)  # to the declarer
+
 
 class Rules(BaseRules):
     at: FullView
