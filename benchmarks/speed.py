@@ -33,6 +33,7 @@ class Matchup:
 MATCHUPS = {
     # Random bidders otherwise end most games after one trick, with a lost Tout.
     "schafkopf": Matchup("skat", "bridge", {"tout": False}),
+    "president": Matchup("dou_dizhu", "doudizhu"),
 }
 PACKAGES = ("cardenvs", "numba", "numpy", "open-spiel", "pettingzoo", "pgx", "jax", "rlcard")
 

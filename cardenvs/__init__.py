@@ -5,6 +5,7 @@ from importlib.metadata import version as _version
 from cardenvs.batch import Batch, Step
 from cardenvs.errors import IllegalAction
 from cardenvs.game import Game, load
+from cardenvs.games import president as _president
 from cardenvs.games import schafkopf as _schafkopf
 from cardenvs.interfaces.pettingzoo import CardEnv, env
 from cardenvs.registry import game_ids, register
@@ -27,3 +28,4 @@ __all__ = [
 ]
 
 register(_schafkopf.SPEC)
+register(_president.SPEC)

@@ -45,13 +45,8 @@ class Game:
         self._engine = engine_of(spec)
         self._action_ids = {name: action for action, name in enumerate(self.action_names)}
         self._card_ids = dict(zip(self.deck, setup.deck, strict=True))
-        self._rules_record: Records = np.zeros(1, spec.rules_dtype)
-        common = {"players": setup.players, "rounds": setup.rounds, "deck_size": len(setup.deck)}
-        for name, value in {**common, "deck": setup.deck, **setup.rules}.items():
-            leading = tuple(slice(length) for length in np.shape(value))
-            self._rules_record[name][0, ...][leading] = value
-        for name, where in self.state_layout.items():
-            self._rules_record["at"][name] = where.start
+        self._card_names = tuple(setup.card_names)
+        self._rules_record = spec.rules_record(setup, self.state_layout)
 
     def table(
         self, seed: int | None = None, *, deals: Iterable[Sequence[str]] | None = None

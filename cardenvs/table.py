@@ -106,7 +106,8 @@ class Table:
         shown = min(self._round, game.num_rounds - 1)
         moves = [Move(*move) for move in self._moves if move[0] == shown]
         state = self._states.view(np.recarray)[0]
-        lines = game._spec.view(Scene(game.rules, game.action_names, state, moves, seat))
+        scene = Scene(game.rules, game.action_names, game._card_names, state, moves, seat)
+        lines = game._spec.view(scene)
         title = f"{game._spec.name.title()}, round {shown + 1} of {game.num_rounds}"
         if self._round:
             scores = (

@@ -45,6 +45,12 @@ def without_first(numbers: int) -> int:
 
 
 @jitable
+def next_after(numbers: int, number: int) -> int:
+    """The next larger member, or else the smallest: whose turn it is."""
+    return first(numbers & ~below(number + 1) or numbers)
+
+
+@jitable
 def nth(numbers: int, n: int) -> int:
     """The member that has `n` smaller ones."""
     for _ in range(n):

@@ -17,7 +17,7 @@ from numba.np.numpy_support import from_dtype
 from cardenvs.core.jit import INLINED, folder_of, jitable
 from cardenvs.core.layout import offsets_dtype
 from cardenvs.core.options import Options
-from cardenvs.core.struct import Bytes, Floats, Ints, member, record_dtype
+from cardenvs.core.struct import Bytes, Floats, Ints, Records, member, record_dtype
 
 NOBODY = -1
 SECRET = -1
@@ -29,6 +29,8 @@ class BaseState:
     # The game sets these.
     player: int = member(np.int8)  # NOBODY ends the round
     legal: Ints = member(np.int64, "action_words")  # through `allow`
+    # Below this id, an action that is not legal reaches `play` too: the rules deal with it.
+    fouls_below: int = member(np.int16)
     # The core sets these.
     key: int = member(np.int64)  # stands for the seed and the table's number
     episode: int = member(np.int64)
@@ -40,10 +42,14 @@ class BaseState:
 
 
 class BaseRules:
-    """The options as a record. The core fills in these fields, and `at` with the offsets."""
+    """The options as a record. The core fills in these fields, and `at` with the offsets.
+
+    A field that the options leave out of the observation is at -1.
+    """
 
     players: int = member(np.int64)
     rounds: int = member(np.int64)
+    actions: int = member(np.int64)
     deck_size: int = member(np.int64)
     deck: Bytes = member(np.int8, "cards")
 
@@ -86,6 +92,7 @@ class Scene(Generic[GameOptions]):
 
     options: GameOptions
     action_names: Sequence[str]
+    card_names: Sequence[str]
     state: Any
     moves: Sequence[Move]  # of the round in play, or of the last one
     seat: int | None
@@ -137,6 +144,23 @@ class GameSpec(Generic[GameOptions]):
     @cached_property
     def rules_dtype(self) -> np.dtype[Any]:
         return record_dtype(self.rules, self._sizes, at=offsets_dtype(self.full_view))
+
+    def rules_record(self, setup: Setup, layout: Mapping[str, slice]) -> Records:
+        record = np.zeros(1, self.rules_dtype)
+        common = {
+            "players": setup.players,
+            "rounds": setup.rounds,
+            "actions": len(setup.action_names),
+            "deck_size": len(setup.deck),
+            "deck": setup.deck,
+        }
+        for name, value in {**common, **setup.rules}.items():
+            leading = tuple(slice(length) for length in np.shape(value))
+            record[name][0, ...][leading] = value
+        record["at"] = -1
+        for name, where in layout.items():
+            record["at"][name] = where.start
+        return record
 
     @property
     def _sizes(self) -> dict[str, int]:

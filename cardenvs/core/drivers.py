@@ -31,7 +31,7 @@ def deal_table(states: Records, rules: Records, shuffle: bool) -> int:
 def play_table(states: Records, rules: Records, action: int) -> int:
     """Returns the seat to act, NOBODY at the end of a round, or ILLEGAL."""
     state = states[0]
-    if not flow.is_legal(state, action):
+    if not flow.is_accepted(state, action):
         return ILLEGAL
     flow.move(state, rules[0], action)
     flow.prepare_turn(state, rules[0])
@@ -68,7 +68,7 @@ def restart(begin: int, end: int, states: Records, rules: Records, skip: int) ->
 def first_illegal(begin: int, end: int, states: Records, actions: Ints, active: Bools) -> int:
     for row in range(begin, end):
         state = states[row]
-        if active[row] and state.player != NOBODY and not flow.is_legal(state, actions[row]):
+        if active[row] and state.player != NOBODY and not flow.is_accepted(state, actions[row]):
             return row
     return ALL_LEGAL
 

@@ -2,7 +2,7 @@
 
 from cardenvs.core import contract
 from cardenvs.core.bits import below, has, nth, only, size
-from cardenvs.core.chance import DEALS, derive, draw, shuffle
+from cardenvs.core.chance import DEALS, IN_PLAY, derive, draw, shuffle
 from cardenvs.core.contract import NOBODY, BaseRules, BaseState
 from cardenvs.core.intrinsics import bit_writer, unchecked
 from cardenvs.core.jit import jitable
@@ -14,6 +14,12 @@ _write_16 = bit_writer(16)
 @jitable
 def episode_stream(state: BaseState, stream: int) -> int:
     return derive(derive(state.key, state.episode), stream)
+
+
+@jitable
+def roll(state: BaseState, choices: int) -> int:
+    """Chance in play, at most once a move: one of `range(choices)`. It leaves the deals alone."""
+    return draw(derive(episode_stream(state, IN_PLAY), state.moves), choices)
 
 
 @jitable
@@ -50,9 +56,16 @@ def is_over(state: BaseState, rules: BaseRules) -> bool:
 
 
 @jitable
+def rounds_left(state: BaseState, rules: BaseRules) -> int:
+    """After the one in play."""
+    return max(rules.rounds - state.round - 1, 0)
+
+
+@jitable
 def prepare_turn(state: BaseState, rules: BaseRules) -> None:
     for word in range(len(state.legal)):
         state.legal[word] = 0
+    state.fouls_below = 0
     if state.player != NOBODY:
         contract.find_legal(state, rules)
 
@@ -72,6 +85,11 @@ def carry_on(state: BaseState, rules: BaseRules, autoreset: bool) -> None:
 @jitable
 def is_legal(state: BaseState, action: int) -> bool:
     return 0 <= action < 64 * len(state.legal) and has(state.legal[action >> 6], action & 63)
+
+
+@jitable
+def is_accepted(state: BaseState, action: int) -> bool:
+    return is_legal(state, action) or 0 <= action < state.fouls_below
 
 
 @jitable

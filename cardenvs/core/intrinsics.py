@@ -40,27 +40,35 @@ def _unchecked(_typing: Any, array: Any) -> Any:
 unchecked = cast(Callable[[Bytes], Bytes], intrinsic(_unchecked))
 
 
-def bit_writer(width: int) -> Callable[[Bytes, int, int], None]:
-    """A function `(out, at, bits)` that writes `width` bits as as many bytes, in one store.
-
-    `out` comes from `unchecked`.
-    """
+def _writer(width: int, convert: Callable[[Any, Any], Any]) -> Callable[[Bytes, int, int], None]:
+    """A function `(out, at, word)` that stores `width` bytes at once. `out` is `unchecked`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        out, at, bits = args
+        out, at, word = args
         if isinstance(signature.args[0], types.Array):
             array = context.make_array(signature.args[0])(context, builder, out)
             for index in (at, builder.add(at, at.type(width - 1))):
                 cgutils.do_boundscheck(context, builder, index, array.nitems)
             out = array.data
-        lanes = ir.VectorType(ir.IntType(8), width)
-        flags = builder.bitcast(
-            builder.trunc(bits, ir.IntType(width)), ir.VectorType(ir.IntType(1), width)
-        )
-        target = builder.bitcast(builder.gep(out, [at]), lanes.as_pointer())
-        builder.store(builder.zext(flags, lanes), target, align=1)
+        value = convert(builder, word)
+        target = builder.bitcast(builder.gep(out, [at]), value.type.as_pointer())
+        builder.store(value, target, align=1)
 
-    def write(_typing: Any, out: Any, at: Any, bits: Any) -> Any:
+    def write(_typing: Any, out: Any, at: Any, word: Any) -> Any:
         return types.void(out, types.int64, types.int64), emit
 
     return cast(Callable[[Bytes, int, int], None], intrinsic(write))
+
+
+write_word = _writer(8, lambda _, word: word)
+
+
+def bit_writer(width: int) -> Callable[[Bytes, int, int], None]:
+    """A function `(out, at, bits)` that writes the lowest `width` bits as a byte each."""
+
+    def spread(builder: Any, bits: Any) -> Any:
+        lowest = builder.trunc(bits, ir.IntType(width))
+        flags = builder.bitcast(lowest, ir.VectorType(ir.IntType(1), width))
+        return builder.zext(flags, ir.VectorType(ir.IntType(8), width))
+
+    return _writer(width, spread)

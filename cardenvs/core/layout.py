@@ -14,6 +14,8 @@ import numpy as np
 from cardenvs.core.jit import jitable
 from cardenvs.core.struct import Bytes, declared, resolve
 
+AMOUNT_LIMIT = 100  # where scores and counts of rounds saturate
+
 
 @dataclass(frozen=True)
 class Field:
@@ -93,5 +95,11 @@ def mark_seat(out: Bytes, field: int, origin: int, seat: int, players: int) -> N
 
 
 @jitable
-def saturate(amount: int, limit: int) -> int:
-    return max(-limit, min(limit, amount))
+def place_after(origin: int, places: int, players: int) -> int:
+    """The seat that comes `places` after `origin`: the opposite of `counted_from`."""
+    return origin + places - (players if origin + places >= players else 0)
+
+
+@jitable
+def saturate(amount: int) -> int:
+    return max(-AMOUNT_LIMIT, min(AMOUNT_LIMIT, amount))

@@ -49,13 +49,14 @@ class Whole(Kind):
 
 
 class OneOf(Kind):
-    def __init__(self, *choices: str | int) -> None:
+    def __init__(self, *choices: str) -> None:
         self.choices = choices
-        self.accepts = f"{', '.join(map(str, choices[:-1]))} or {choices[-1]}"
+        self.accepts = f"{', '.join(choices[:-1])} or {choices[-1]}"
 
-    def clean(self, value: Any) -> str | int:
-        choice = value if isinstance(value, str) else integer("value", value)
-        return self.choices[self.choices.index(choice)]
+    def clean(self, value: Any) -> str:
+        if not isinstance(value, str):
+            raise TypeError
+        return self.choices[self.choices.index(value)]
 
 
 class Several(Kind):
@@ -85,6 +86,29 @@ class SomeOf(Several):
         if not chosen:
             raise ValueError
         return tuple(name for name in self.names if name in chosen)
+
+
+class Either(Kind):
+    """A value of one kind, or else several numbers."""
+
+    def __init__(self, single: Kind, several: Several) -> None:
+        self.single, self.several = single, several
+        self.accepts = f"{single.accepts}; or {several.accepts}"
+
+    def clean(self, value: Any) -> Any:
+        is_single = value is None or isinstance(value, str)
+        return (self.single if is_single else self.several).clean(value)
+
+    def parse(self, text: str) -> Any:
+        return (self.several if text[:1].isdigit() else self.single).parse(text)
+
+
+class Nothing(Kind):
+    accepts = "none"
+
+    def clean(self, value: Any) -> None:
+        if value is not None:
+            raise ValueError
 
 
 def option(default: Any, kind: "Kind | type[Options]", meaning: str) -> Any:

@@ -1,6 +1,6 @@
 """Rule-based policies, one folder a game. Each decides on its own seat's knowledge alone."""
 
 from cardagents.compiled import Policy
-from cardagents.heuristics import schafkopf
+from cardagents.heuristics import president, schafkopf
 
-HEURISTICS: dict[str, Policy] = {"schafkopf-v0": schafkopf.choose}
+HEURISTICS: dict[str, Policy] = {"schafkopf-v0": schafkopf.choose, "president-v0": president.choose}

@@ -1,6 +1,6 @@
 """The auction, and the naming of a suit."""
 
-from cardenvs.core.bits import has, only
+from cardenvs.core.bits import has, next_after, only
 from cardenvs.core.jit import jitable
 from cardenvs.games.schafkopf.actions import FIRST_BID, FIRST_TOUT, PASS, contract_of
 from cardenvs.games.schafkopf.cards import (
@@ -19,7 +19,6 @@ from cardenvs.games.schafkopf.state import (
     TRICKS,
     Rules,
     State,
-    after,
     all_but,
 )
 
@@ -72,9 +71,7 @@ def bid_or_pass(state: State, rules: Rules, action: int) -> None:
 
     to_ask = (EVERYONE if state.declarer == NONE else all_but(state.declarer)) & ~state.passed
     if to_ask:
-        state.turn = after(state.turn)
-        while not has(to_ask, state.turn):
-            state.turn = after(state.turn)
+        state.turn = next_after(to_ask, state.turn)
     elif state.declarer != NONE:
         state.declaring = only(state.declarer)
         if has(NAMES_A_SUIT, state.contract):

@@ -1,8 +1,6 @@
 """The fields of an observation. A field by seat starts with the observer and goes clockwise."""
 
-from cardenvs.core.layout import feature
-
-AMOUNT_LIMIT = 100
+from cardenvs.core.layout import AMOUNT_LIMIT, feature
 
 
 class Observation:

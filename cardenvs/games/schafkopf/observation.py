@@ -1,13 +1,13 @@
 """What a seat knows, as bytes."""
 
 from cardenvs.core.bits import below, has, only, size
+from cardenvs.core.flow import rounds_left
 from cardenvs.core.intrinsics import bit_writer
 from cardenvs.core.jit import jitable
 from cardenvs.core.layout import counted_from, mark, mark_seat, saturate
 from cardenvs.core.struct import Bytes
 from cardenvs.games.schafkopf.actions import FIRST_TOUT
 from cardenvs.games.schafkopf.cards import FARBGEIER, NAMES_A_SUIT, SAUSPIEL, TRUMP, sau_of
-from cardenvs.games.schafkopf.layout import AMOUNT_LIMIT
 from cardenvs.games.schafkopf.state import EVERYONE, NONE, SETTLED, Rules, State
 
 _write_cards = bit_writer(32)
@@ -91,12 +91,12 @@ def _observe_player(state: State, rules: Rules, position: int, slot: int, out: B
 @jitable
 def _observe_episode(state: State, rules: Rules, seat: int, out: Bytes) -> None:
     at = rules.at
-    out[at.rounds_left] = saturate(max(rules.rounds - state.round - 1, 0), AMOUNT_LIMIT)
+    out[at.rounds_left] = saturate(rounds_left(state, rules))
     if state.round:
         unit = max(rules.sauspiel_price, 1)
-        out[at.pot] = saturate(state.pot // (4 * unit), AMOUNT_LIMIT)
+        out[at.pot] = saturate(state.pot // (4 * unit))
         for other in range(rules.players):
-            score = saturate(int(state.returns[other] / unit), AMOUNT_LIMIT)
+            score = saturate(int(state.returns[other] / unit))
             out[at.scores + counted_from(seat, other, rules.players)] = score
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from cardenvs.core.bits import only
 from cardenvs.core.contract import BaseRules, BaseState
 from cardenvs.core.jit import jitable
+from cardenvs.core.layout import place_after
 from cardenvs.core.struct import Bytes, Ints, member
 from cardenvs.games.schafkopf.actions import BID_NAMES
 from cardenvs.games.schafkopf.layout import FullView
@@ -79,8 +80,7 @@ class Rules(BaseRules):
 
 @jitable
 def seat_at(state: State, rules: Rules, position: int) -> int:
-    seat = state.forehand + position
-    return seat - rules.players if seat >= rules.players else seat
+    return place_after(state.forehand, position, rules.players)
 
 
 @jitable

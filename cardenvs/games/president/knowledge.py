@@ -1,0 +1,96 @@
+"""What one position knows of the hidden cards."""
+
+from cardenvs.core.bits import has
+from cardenvs.core.counts import (
+    ALL_RANKS,
+    highest,
+    lowest,
+    ranks_above,
+    ranks_below,
+    ranks_with,
+    total,
+    without,
+)
+from cardenvs.core.jit import jitable
+from cardenvs.games.president.exchange import citizen, is_asking, refused_ranks
+from cardenvs.games.president.state import CHOOSE, HIGHEST, NONE, Rules, State, cards_in_hand
+
+
+@jitable
+def partner_of(state: State, rules: Rules, position: int) -> int:
+    """The other office of its pair, if they have begun to trade."""
+    office = state.office[position]
+    pair = min(office, rules.players - 1 - office)
+    trades = state.has_offices and pair < rules.pairs and rules.exchange_counts[pair] > 0
+    return state.holder[rules.players - 1 - office] if trades and pair <= state.trade else NONE
+
+
+@jitable
+def given_by(state: State, rules: Rules, position: int) -> int:
+    """The cards that it handed over or discarded."""
+    partner = partner_of(state, rules, position)
+    if partner != NONE:
+        return int(state.received[partner])
+    if not state.received[position]:
+        return 0
+    if position == citizen(state, rules, 0) and rules.citizens == 2:
+        return int(state.received[citizen(state, rules, 1)] or state.aside)
+    return state.aside
+
+
+@jitable
+def unseen_by(state: State, rules: Rules, viewer: int) -> int:
+    cards = rules.all_cards - state.hand[viewer] - state.aside * rules.aside_is_open
+    for position in range(rules.players):
+        cards -= state.played[position]
+    return int(cards)
+
+
+@jitable
+def known_cards(state: State, rules: Rules, viewer: int, other: int) -> tuple[int, int]:
+    """The cards that `viewer` knows another position to hold, and the ranks it knows it to lack."""
+    if not has(state.still_in, other):
+        return 0, 0
+    partner = partner_of(state, rules, other)
+    is_higher = partner != NONE and state.office[other] < state.office[partner]
+    was_shown = partner == viewer and not is_higher and rules.take == CHOOSE
+    if was_shown or has(state.open_hands, other):
+        hand = cards_in_hand(state, other)
+        return hand, ranks_below(rules.ranks) & ~ranks_with(hand, 1)
+
+    holds = lacks = 0
+    if partner != NONE:
+        got, gave = state.received[other], state.received[partner]
+        if is_higher:
+            holds, lacks = _known_of_higher(rules, got, gave, partner == viewer)
+        else:
+            holds, lacks = _known_of_lower(state, rules, partner, got, gave, partner == viewer)
+    if has(state.three_aces, other):
+        holds = holds & ~(15 * rules.ace) | 3 * rules.ace
+    return without(holds, state.played[other]), lacks & ranks_below(rules.ranks)
+
+
+@jitable
+def _known_of_higher(rules: Rules, got: int, gave: int, by_partner: bool) -> tuple[int, int]:
+    if not (by_partner or is_asking(rules)):
+        return 0, 0
+    if rules.gives_by_choice:
+        # To an onlooker, each card that went back may have been of any rank.
+        return without(got, gave if by_partner else min(total(gave), 8) * ALL_RANKS), 0
+    return got, ranks_below(highest(gave)) & ~ranks_with(got, 1) if by_partner and gave else 0
+
+
+@jitable
+def _known_of_lower(
+    state: State, rules: Rules, higher: int, got: int, gave: int, by_partner: bool
+) -> tuple[int, int]:
+    pair, lacks = state.office[higher], 0
+    if is_asking(rules):
+        lacks = refused_ranks(state, rules, pair)
+    elif rules.take == HIGHEST and total(gave) < rules.exchange_counts[pair]:
+        lacks = rules.takeable
+    elif rules.take == HIGHEST and by_partner:
+        lacks = rules.takeable & ranks_above(lowest(gave))
+    if by_partner:
+        return got, lacks & ~ranks_with(got, 1)
+    return 0, 0 if got else lacks

@@ -1,0 +1,110 @@
+"""The records that the rules work on.
+
+Within a round, players go by their position in the turn order. That is the seat's number, unless
+the table is reseated. Cards are counts by rank (`core.counts`).
+"""
+
+import numpy as np
+
+from cardenvs.core.bits import has
+from cardenvs.core.contract import BaseRules, BaseState
+from cardenvs.core.counts import MAX_RANKS
+from cardenvs.core.jit import jitable
+from cardenvs.core.struct import Bytes, Ints, member
+from cardenvs.games.president.layout import FullView
+from cardenvs.games.president.options import BOMBS, LEADERS, MAX_PLAYERS, TAKES
+
+TAKING, GIVING, DISCARDING, TRICK, REVOLUTION, OVER = range(6)
+HIGHEST, CHOOSE, ASK, ASK_UNTIL, ASK_BOTH = range(len(TAKES))
+LAST_OFFICE, HIGHEST_OFFICE, NEXT, RANDOM = range(len(LEADERS))
+NO_BOMBS, BOMB_ANYTHING, BOMB_ACES = range(len(BOMBS))
+PASSED, PICKED, REVOLTED, FOULED = range(4)
+NONE = -1
+
+
+class State(BaseState):
+    has_offices: bool = member(np.bool_)
+    # The seats from first to last: the offices at the deal, then the places as they are taken.
+    ranking: Bytes = member(np.int8, "players")
+    seat: Bytes = member(np.int8, "players")  # by position
+    holder: Bytes = member(np.int8, "players")  # the position of each office
+    office: Bytes = member(np.int8, "players")  # by position
+
+    phase: int = member(np.int8)
+    turn: int = member(np.int8)
+    hand: Ints = member(np.int64, "players")  # a seat that fouls keeps its cards, unplayable
+    played: Ints = member(np.int64, "players")
+    aside: int = member(np.int64)
+    last_call: Bytes = member(np.int8, "players")
+    last_cards: Bytes = member(np.int8, "players")  # the id of the same play, or NONE
+
+    trade: int = member(np.int8)  # the pair at work; after the pairs come the citizens
+    questions: int = member(np.int8)
+    owed: int = member(np.int8)
+    received: Ints = member(np.int64, "players")
+    refused: Ints = member(np.int16, MAX_PLAYERS // 2)  # by pair, a bit for each rank
+    three_aces: int = member(np.int16)  # this and the next three are sets of positions
+    open_hands: int = member(np.int16)
+
+    still_in: int = member(np.int16)
+    passed: int = member(np.int16)
+    top: int = member(np.int8)  # the id of the play to beat, or NONE
+    top_by: int = member(np.int8)
+    bombed: bool = member(np.bool_)
+    reversed: bool = member(np.bool_)
+    gone_out: int = member(np.int8)
+    offences: int = member(np.int8)
+    finish: Bytes = member(np.int8, "players")  # n for the n-th out, -n for the n-th offender
+
+
+class Rules(BaseRules):
+    at: FullView
+
+    ranks: int = member(np.int64)
+    all_cards: int = member(np.int64)
+    ace: int = member(np.int64)  # this and the next two are sets of ranks
+    jokers: int = member(np.int64)
+    takeable: int = member(np.int64)
+
+    first_play: Bytes = member(np.int8, MAX_RANKS)  # the id of playing one card of each rank
+    rank_of: Bytes = member(np.int8, 128)  # by the id of a play
+    count_of: Bytes = member(np.int8, 128)
+    pass_action: int = member(np.int64)
+    first_pick: int = member(np.int64)
+    revolution_action: int = member(np.int64)
+
+    has_offices: bool = member(np.bool_)
+    offices: Bytes = member(np.int8, "players")
+    hand_size: int = member(np.int64)
+    longer_hands: int = member(np.int64)
+    aside_is_open: bool = member(np.bool_)
+    pairs: int = member(np.int64)
+    exchange_counts: Bytes = member(np.int8, MAX_PLAYERS // 2)
+    citizens: int = member(np.int64)
+    take: int = member(np.int64)
+    asks: int = member(np.int64)
+    gives_by_choice: bool = member(np.bool_)
+    lead_after_out: int = member(np.int64)
+    bomb: int = member(np.int64)
+
+    joker_beats_sets: bool = member(np.bool_)
+    pass_is_final: bool = member(np.bool_)
+    revolution: bool = member(np.bool_)
+    ace_finish_is_last: bool = member(np.bool_)
+    foul_is_last: bool = member(np.bool_)
+    announce_aces: bool = member(np.bool_)
+    reseat: bool = member(np.bool_)
+
+
+@jitable
+def cards_in_hand(state: State, position: int) -> int:
+    return state.hand[position] if has(state.still_in, position) else 0
+
+
+@jitable
+def position_of(state: State, rules: Rules, seat: int) -> int:
+    position = seat
+    if rules.reseat:
+        for each in range(rules.players):
+            position = each if state.seat[each] == seat else position
+    return position
