@@ -14,10 +14,10 @@ from cardenvs.games.president.tricks import is_four, may_bomb, ranks_that_beat
 
 # A set costs about one turn to get rid of, less what follows. The weights were tuned in self-play.
 HIGH_SINGLE = 1.0
-HIGH_SET = 0.6
-WINS_TRICK = 0.8
+HIGH_SET = 1.4
+WINS_TRICK = 1.2
 SPARE_WINNER = 0.5
-LARGE_SET = 0.0
+LARGE_SET = 0.2
 ONLY_ACES_LEFT = 20
 
 

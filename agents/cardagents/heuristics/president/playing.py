@@ -10,15 +10,15 @@ from cardenvs.games.president.tricks import is_four
 # Merits, in turns saved, against 0 for a pass. The weights were tuned in self-play.
 FOLLOWING = 0.3
 WINNING_THE_LEAD = 0.6
-KEEPING_THE_LEAD = 0.2
-RUNNING_OUT = 3.0
+KEEPING_THE_LEAD = 0.8
+RUNNING_OUT = 1.95
 NEARLY_RUNNING_OUT = 0.5
-SURE_ENOUGH = 0.6
-BLOCKING = 0.6
-TOO_MANY_TO_FOLLOW = 0.6
+SURE_ENOUGH = 0.8
+BLOCKING = 0.2
+TOO_MANY_TO_FOLLOW = 0.4
 FALLING_BEHIND = 0.05
 OVERTAKING_THE_LEADER = 0.1
-SPLITTING = 0.2
+SPLITTING = 0.4
 GOING_OUT = 100
 
 
