@@ -36,10 +36,42 @@ def president(game: cardenvs.Game) -> Baseline:
     return preferring(game, order)
 
 
-BASELINES = {"president": president}
+def shithead(game: cardenvs.Game) -> Baseline:
+    """Lays its best cards face up, plays all of its lowest fitting ordinary rank, and keeps 3s,
+    2s and tens for last. It spends those one at a time, which is stronger than all at once."""
+    cheapest_first = "456789JQKA32T"
+
+    def order(name: str) -> tuple[int, ...]:
+        rank, is_play, count = name.partition("x")
+        if is_play:
+            return 0, cheapest_first.index(rank), int(count) if rank in "32T" else -int(count)
+        if name.startswith("up"):
+            return 0, -cheapest_first.index(name[-1])
+        return (1,) if name == "blind" else (2,)
+
+    return preferring(game, order)
+
+
+def share_decided_by_count(game: cardenvs.Game, deals: int) -> float:
+    """Of the games of Shithead that the heuristic plays against itself."""
+    batch, agent = game.batch(deals, seed=0), cardagents.make("heuristic", game, seed=0)
+    reached = 0
+    while True:
+        turn = batch.turn()
+        digits = turn.observation[:, game.layout["turns_left"]]
+        reached += int(np.sum((digits[:, 0] == 1) & ~digits[:, 1:].any(axis=1)))
+        playing = ~batch.step(agent.act_batch(turn)).terminated
+        if not playing.any():
+            return reached / deals
+        batch = batch.take(playing)
+
+
+BASELINES = {"president": president, "shithead": shithead}
 
 if __name__ == "__main__":
     for name, baseline in BASELINES.items():
         game = cardenvs.load(name)
         print(cardagents.arena(game, "heuristic", baseline(game)))
         print(cardagents.arena(game, "heuristic", "random"))
+    share = share_decided_by_count(cardenvs.load("shithead"), 100_000)
+    print(f"{share:.3%} of 100,000 games of Shithead between heuristics reach max_turns")

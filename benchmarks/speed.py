@@ -34,6 +34,7 @@ MATCHUPS = {
     # Random bidders otherwise end most games after one trick, with a lost Tout.
     "schafkopf": Matchup("skat", "bridge", {"tout": False}),
     "president": Matchup("dou_dizhu", "doudizhu"),
+    "shithead": Matchup("crazy_eights", "uno"),
 }
 PACKAGES = ("cardenvs", "numba", "numpy", "open-spiel", "pettingzoo", "pgx", "jax", "rlcard")
 

@@ -7,6 +7,7 @@ from cardenvs.errors import IllegalAction
 from cardenvs.game import Game, load
 from cardenvs.games import president as _president
 from cardenvs.games import schafkopf as _schafkopf
+from cardenvs.games import shithead as _shithead
 from cardenvs.interfaces.pettingzoo import CardEnv, env
 from cardenvs.registry import game_ids, register
 from cardenvs.table import Table
@@ -29,3 +30,4 @@ __all__ = [
 
 register(_schafkopf.SPEC)
 register(_president.SPEC)
+register(_shithead.SPEC)

@@ -10,7 +10,7 @@ def traits(game_id):
 
     - `VARIANTS`: sets of options that between them reach every rule, the default first;
     - `unseen(table, deal, seat)`: positions of the deck order whose cards the seat cannot know;
-    - `announced(table)`: whatever the table has made public that its actions do not show.
+    - `announced(table, deal)`: whatever the table has made public that its actions do not show.
     """
     return importlib.import_module(f"tests.{game_id.partition('-')[0]}.traits")
 

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from cardenvs.core.bits import below, first, last
+from cardenvs.core.bits import below, first, last, without_first
+from cardenvs.core.contract import BaseState, allow
 from cardenvs.core.intrinsics import write_word
 from cardenvs.core.jit import jitable
 from cardenvs.core.struct import Bytes
@@ -86,6 +87,14 @@ def highest(counts: int) -> int:
 def without(counts: int, others: int) -> int:
     """Subtract, but no rank goes below zero."""
     return _without_even(counts, others) | _without_even(counts >> 4, others >> 4) << 4
+
+
+@jitable
+def allow_ranks(state: BaseState, start: int, ranks: int) -> None:
+    """Make action `start + rank` legal for each of these ranks."""
+    while ranks:
+        allow(state, start + lowest(ranks), 1)
+        ranks = without_first(ranks)
 
 
 @jitable

@@ -101,5 +101,14 @@ def place_after(origin: int, places: int, players: int) -> int:
 
 
 @jitable
+def write_digits(out: Bytes, field: int, number: int, digits: int) -> None:
+    """A number that is not negative, from the units up. The last digit takes all that is left."""
+    number &= 0x7FFFFFFF  # once known to be positive, it divides faster
+    for digit in range(digits - 1):
+        number, out[field + digit] = divmod(number, 10)
+    out[field + digits - 1] = number
+
+
+@jitable
 def saturate(amount: int) -> int:
     return max(-AMOUNT_LIMIT, min(AMOUNT_LIMIT, amount))

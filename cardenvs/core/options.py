@@ -38,9 +38,9 @@ class Flag(Kind):
 
 
 class Whole(Kind):
-    def __init__(self, low: int, high: int) -> None:
-        self.numbers = range(low, high + 1)
-        self.accepts = f"{low:,} {'or' if high == low + 1 else 'to'} {high:,}"
+    def __init__(self, low: int, high: int, step: int = 1) -> None:
+        self.numbers = range(low, high + 1, step)
+        self.accepts = f"{low:,} {'or' if len(self.numbers) == 2 else 'to'} {high:,}"
 
     def clean(self, value: Any) -> int:
         if (number := integer("value", value)) not in self.numbers:

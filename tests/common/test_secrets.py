@@ -16,7 +16,7 @@ def twins(game, attempts):
     for _ in range(attempts):
         deal = rng.sample(game.deck, len(game.deck))
         table, sensible = game.table(0, deals=[deal]), rng.choice((0, 0.9))
-        for _ in range(rng.randrange(40)):
+        for _ in range(rng.randrange(rng.choice((10, 40, 100)))):
             trial = table.copy()
             by_chance = rng.random() >= sensible
             trial.play(rng.choice(table.legal_actions()) if by_chance else heuristic.act(table))
@@ -33,7 +33,7 @@ def twins(game, attempts):
         if (
             other != deal
             and replays(twin, table)
-            and known.announced(twin) == known.announced(table)
+            and known.announced(twin, other) == known.announced(table, deal)
         ):
             yield table, twin, seat
 

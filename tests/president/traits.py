@@ -39,7 +39,7 @@ def unseen(table, deal, seat):
     return [n for n, owner in enumerate(owners(table.game)) if owner not in learnt]
 
 
-def announced(table):
+def announced(table, deal):
     """How many cards moved, the answers to questions, the aces, and any open hand."""
     state, layout = table.state(), table.game.state_layout
     public = [

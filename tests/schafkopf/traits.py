@@ -13,5 +13,5 @@ def unseen(table, deal, seat):
     return [n for n, card in enumerate(deal) if n // 8 != seat and card not in played]
 
 
-def announced(table):
+def announced(table, deal):
     return None

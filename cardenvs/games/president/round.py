@@ -1,8 +1,8 @@
 """A round from the deal on: each action goes to the rules of its phase."""
 
-from cardenvs.core.bits import below, only, without_first
+from cardenvs.core.bits import below, only
 from cardenvs.core.contract import NOBODY, allow
-from cardenvs.core.counts import gather, lowest
+from cardenvs.core.counts import allow_ranks, gather
 from cardenvs.core.flow import is_legal
 from cardenvs.core.jit import jitable
 from cardenvs.core.layout import place_after
@@ -72,10 +72,7 @@ def find_legal(state: State, rules: Rules) -> None:
         allow(state, rules.pass_action, 1)
         allow(state, rules.revolution_action, 1)
     else:
-        ranks = legal_picks(state, rules)
-        while ranks:
-            allow(state, rules.first_pick + lowest(ranks), 1)
-            ranks = without_first(ranks)
+        allow_ranks(state, rules.first_pick, legal_picks(state, rules))
 
 
 @jitable

@@ -1,0 +1,57 @@
+"""What the seat to act knows."""
+
+from typing import NamedTuple
+
+from cardenvs.core.bits import next_after
+from cardenvs.core.counts import among, total
+from cardenvs.core.jit import jitable
+from cardenvs.games.shithead.observation import unseen_by
+from cardenvs.games.shithead.state import Rules, State, cards_left
+from cardenvs.games.shithead.turns import playable_cards
+
+
+class Knowledge(NamedTuple):
+    """All that the choice of a play may depend on."""
+
+    cards: int  # the hand, or else the face-up cards
+    is_drawing: bool
+    pile: int
+    counts: int
+    run_rank: int
+    run_length: int
+    turns: int
+    unseen: int
+    next_known: int  # of the cards that the next seat will play from
+    next_unknown: int  # how many more of them there are
+    next_left: int
+
+
+@jitable
+def knowledge_of(state: State, rules: Rules) -> Knowledge:
+    following = next_after(state.still_in, state.player)
+    hand_size = total(state.hand[following])
+    known = state.known[following] if hand_size else state.face_up[following]
+    return Knowledge(
+        cards=playable_cards(state, state.player),
+        is_drawing=state.drawn_to < rules.deck_size,
+        pile=state.pile,
+        counts=state.counts,
+        run_rank=state.run_rank,
+        run_length=state.run_length,
+        turns=rules.max_turns - state.turns_left,
+        unseen=unseen_by(state, rules, state.player),
+        next_known=known,
+        next_unknown=hand_size - total(known) if hand_size else (0 if known else 1),
+        next_left=cards_left(state, following),
+    )
+
+
+@jitable
+def chance_next_lacks(know: Knowledge, ranks: int) -> float:
+    """That the next seat has none of these ranks to play."""
+    if among(know.next_known, ranks):
+        return 0.0
+    others, unseen, chance = total(know.unseen - among(know.unseen, ranks)), total(know.unseen), 1.0
+    for drawn in range(know.next_unknown):
+        chance *= max(others - drawn, 0) / (unseen - drawn)
+    return chance

@@ -1,0 +1,34 @@
+"""Shithead, the shedding game with a hand, face-up cards and face-down cards."""
+
+from cardenvs.core.contract import GameSpec
+from cardenvs.games.shithead.layout import FullView, Observation
+from cardenvs.games.shithead.observation import observe, reveal
+from cardenvs.games.shithead.options import MAX_CARDS, MAX_PLAYERS, ShitheadOptions
+from cardenvs.games.shithead.places import reward
+from cardenvs.games.shithead.round import deal, find_legal, play, start
+from cardenvs.games.shithead.setup import setup
+from cardenvs.games.shithead.state import Rules, State
+from cardenvs.games.shithead.view import view
+
+SPEC = GameSpec(
+    name="shithead",
+    version=0,
+    summary="Shedding for two to eight, which names a loser",
+    options=ShitheadOptions,
+    setup=setup,
+    view=view,
+    max_players=MAX_PLAYERS,
+    max_cards=MAX_CARDS,
+    max_actions=128,
+    state=State,
+    rules=Rules,
+    observation=Observation,
+    full_view=FullView,
+    start=start,
+    deal=deal,
+    find_legal=find_legal,
+    play=play,
+    reward=reward,
+    observe=observe,
+    reveal=reveal,
+)

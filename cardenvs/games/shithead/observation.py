@@ -1,0 +1,69 @@
+"""What a seat knows, as bytes."""
+
+from cardenvs.core.bits import size
+from cardenvs.core.counts import gather, ranks_below, total, write_counts
+from cardenvs.core.flow import rounds_left
+from cardenvs.core.jit import jitable
+from cardenvs.core.layout import counted_from, mark, mark_seat, saturate, write_digits
+from cardenvs.core.scoring import whole_score
+from cardenvs.core.struct import Bytes
+from cardenvs.games.shithead.layout import TURN_DIGITS
+from cardenvs.games.shithead.options import RANKS, TABLE_CARDS
+from cardenvs.games.shithead.state import Rules, State, face_down_card
+
+
+@jitable
+def unseen_by(state: State, rules: Rules, viewer: int) -> int:
+    """The face-down cards, the draw pile, and the unknown parts of the other hands."""
+    seen = state.pile + state.burnt + state.hand[viewer] - state.known[viewer]
+    for seat in range(rules.players):
+        seen += state.face_up[seat] + state.known[seat]
+    return int(rules.copies * ranks_below(RANKS) - seen)
+
+
+@jitable
+def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
+    at, players = rules.at, rules.players
+    write_counts(out, at.hand, state.hand[seat], RANKS)
+    write_counts(out, at.unseen, unseen_by(state, rules, seat), RANKS)
+    write_counts(out, at.pile, state.pile, RANKS)
+    write_counts(out, at.burnt, state.burnt, RANKS)
+    out[at.run + state.run_rank] = state.run_length
+    mark(out, at.counts, state.counts)
+    for other in range(players):
+        _observe_seat(state, rules, other, counted_from(seat, other, players), out)
+    for place in range(players - size(state.still_in)):
+        out[at.out + counted_from(seat, state.ranking[place], players)] = place + 1
+    mark_seat(out, at.dealer, seat, state.dealer, players)
+    mark_seat(out, at.to_act, seat, state.player, players)
+    out[at.swapping] = state.swaps_left > 0
+    out[at.draw_pile] = rules.deck_size - state.drawn_to
+    write_digits(out, at.turns_left, state.turns_left, TURN_DIGITS)
+    out[at.rounds_left] = saturate(rounds_left(state, rules))
+
+
+@jitable
+def reveal(state: State, rules: Rules, seat: int, out: Bytes) -> None:
+    at, undrawn = rules.at, rules.deck_size - state.drawn_to
+    for other in range(rules.players):
+        slot = counted_from(seat, other, rules.players)
+        write_counts(out, at.hands + RANKS * slot, state.hand[other], RANKS)
+        for number in range(state.face_down[other]):
+            row = at.face_down_cards + RANKS * (TABLE_CARDS * slot + number)
+            out[row + face_down_card(state, rules, other, number)] = 1
+    write_counts(out, at.undrawn, gather(state.deck, state.drawn_to, undrawn), RANKS)
+    for number in range(undrawn):
+        out[at.draw_order + number] = state.deck[state.drawn_to + number] + 1
+
+
+@jitable
+def _observe_seat(state: State, rules: Rules, seat: int, slot: int, out: Bytes) -> None:
+    at, row = rules.at, RANKS * slot
+    write_counts(out, at.face_up + row, state.face_up[seat], RANKS)
+    write_counts(out, at.known + row, state.known[seat], RANKS)
+    out[at.last_cards + row + state.last_rank[seat]] = state.last_count[seat]
+    mark(out, at.last_call + 4 * slot, state.last_call[seat])
+    out[at.hand_size + slot] = total(state.hand[seat])
+    out[at.face_down + slot] = state.face_down[seat]
+    if state.round:
+        out[at.scores + slot] = whole_score(state, rules, seat)

@@ -1,0 +1,33 @@
+"""Places, and what they earn."""
+
+from cardenvs.core.bits import has, only, size
+from cardenvs.core.jit import jitable
+from cardenvs.core.layout import place_after
+from cardenvs.core.scoring import reward_by_place
+from cardenvs.games.shithead.state import NONE, Rules, State, cards_left
+
+
+@jitable
+def go_out(state: State, rules: Rules, seat: int) -> None:
+    state.ranking[rules.players - size(state.still_in)] = seat
+    state.still_in &= ~only(seat)
+
+
+@jitable
+def place_the_rest(state: State, rules: Rules) -> None:
+    """Fewest cards first; in a tie, the seat that was dealt to earlier."""
+    while state.still_in:
+        best = NONE
+        for places in range(1, rules.players + 1):
+            seat = place_after(state.dealer, places, rules.players)
+            is_better = best == NONE or cards_left(state, seat) < cards_left(state, best)
+            if has(state.still_in, seat) and is_better:
+                best = seat
+        go_out(state, rules, best)
+
+
+@jitable
+def reward(state: State, rules: Rules, seat: int) -> float:
+    if rules.rewards_by_rank:
+        return reward_by_place(state.ranking, rules.players, seat)
+    return -1.0 if seat == state.ranking[rules.players - 1] else 1 / (rules.players - 1)
