@@ -37,14 +37,13 @@ def president(game: cardenvs.Game) -> Baseline:
 
 
 def shithead(game: cardenvs.Game) -> Baseline:
-    """Lays its best cards face up, plays all of its lowest fitting ordinary rank, and keeps 3s,
-    2s and tens for last. It spends those one at a time, which is stronger than all at once."""
+    """Lays its best cards face up, and plays all of its lowest rank: 3s, 2s and tens last."""
     cheapest_first = "456789JQKA32T"
 
     def order(name: str) -> tuple[int, ...]:
         rank, is_play, count = name.partition("x")
         if is_play:
-            return 0, cheapest_first.index(rank), int(count) if rank in "32T" else -int(count)
+            return 0, cheapest_first.index(rank), -int(count)
         if name.startswith("up"):
             return 0, -cheapest_first.index(name[-1])
         return (1,) if name == "blind" else (2,)

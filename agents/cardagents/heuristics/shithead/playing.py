@@ -5,7 +5,7 @@ import numpy as np
 from cardagents.heuristics.shithead.knowledge import Knowledge, chance_next_lacks
 from cardenvs.core.bits import without_first
 from cardenvs.core.chance import derive, draw
-from cardenvs.core.counts import among, count_of, lowest, one, ranks_with, total
+from cardenvs.core.counts import count_of, lowest, one, ranks_with, total
 from cardenvs.core.jit import jitable
 from cardenvs.games.shithead.options import RANK_NAMES
 from cardenvs.games.shithead.pile import (
@@ -22,19 +22,17 @@ from cardenvs.games.shithead.state import Rules
 _WORTH = np.array(["456789JQKA23T".index(name) for name in RANK_NAMES])
 
 # Merits, in steps of that worth. The weights were tuned in self-play.
-ESCAPE = 3.0
+ESCAPE = 4.05
 EXTRA_CARD = 4.0
-EXTRA_CARD_WORTH = 0.5
-EXTRA_CARD_LATE = 4.0
-EXTRA_CARD_WORTH_LATE = 0.3
+EXTRA_CARD_WORTH = 0.7
+EXTRA_CARD_LATE = 1.2
+EXTRA_CARD_WORTH_LATE = 0.1
 SPLITTING = 1.0
-COMPLETING_FOUR = 8.0
-BURNING_GOOD_CARDS = 0.0
-BURNING_BAD_CARDS = 0.0
+COMPLETING_FOUR = 10.8
 FORCING_PICKUP = 3.0
-FORCING_PICKUP_LATE = 4.0
+FORCING_PICKUP_LATE = 2.6
 PER_CARD_PICKED_UP = 0.4
-STOPPING_THE_LEADER = 5.0
+STOPPING_THE_LEADER = 3.25
 FORCING_ESCAPE = 1.0
 OFFERING_FOUR = 2.0
 PATIENCE = 150  # turns, after which it varies its play to break out of a circle
@@ -92,8 +90,6 @@ def _merit(know: Knowledge, rules: Rules, rank: int, count: int, attack: float) 
 
     run = count + (know.run_length if rank == know.run_rank else 0)
     if rank == TEN or run >= BURNING_RUN:
-        good = total(among(know.pile, _escapes(rules)))
-        merit += BURNING_GOOD_CARDS * good + BURNING_BAD_CARDS * (total(know.pile) - good)
         return merit + COMPLETING_FOUR * (rank != TEN)
     return merit + attack - OFFERING_FOUR * (run + count_of(know.next_known, rank) >= BURNING_RUN)
 
