@@ -51,6 +51,7 @@ class Batch:
         size = checks.whole_number("size", size, 1, MAX_TABLES)
         self.game = game
         self._threads = checks.whole_number("threads", threads, 1, MAX_THREADS)
+        self._autoreset = True
         self._states = game._blank_states(size)
         self._start(chance.checked_seed(seed), first_table)
 
@@ -91,7 +92,7 @@ class Batch:
     def playouts(self) -> int:
         """Play every table to its end at random and deal anew. Returns the decisions made."""
         self._untouched = False
-        arguments = self.game._rules_record, *self._next_stream()
+        arguments = self.game._rules_record, *self._next_stream(), self._autoreset
         return int(sum(self._run(self.game._engine.playouts, _ROWS_TO_PLAY_OUT, *arguments)))
 
     def observe(self, seats: ArrayLike) -> Bytes:
@@ -168,7 +169,7 @@ class Batch:
 
     def _step(self, actions: Ints, active: Bools, out: Step) -> Step:
         self._untouched = False
-        inputs = self.game._rules_record, actions, active
+        inputs = self.game._rules_record, actions, active, self._autoreset
         outputs = (getattr(out, name) for name in self._output_forms())
         self._run(self.game._engine.step, _ROWS_TO_STEP, *inputs, *outputs)
         return out

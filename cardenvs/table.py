@@ -19,6 +19,10 @@ from cardenvs.turn import Turn
 if TYPE_CHECKING:
     from cardenvs.game import Game
 
+# A move takes a few microseconds, so these shortcuts show.
+_PLAIN_IDS = (np.int64, int)
+_INT8 = np.dtype(np.int8)
+
 
 class Table:
     """One episode of a game, with its history. Made by `Game.table`."""
@@ -61,12 +65,7 @@ class Table:
     def play(self, action: SupportsIndex | str) -> None:
         """Make a move, given by id or by name."""
         game = self.game
-        if isinstance(action, str):
-            if action not in game._action_ids:
-                raise illegal_action(game.action_names, self._player, action, self.legal_actions())
-            action = game._action_ids[action]
-        elif type(action) is not int:
-            action = integer("action", action)
+        action = int(action) if type(action) in _PLAIN_IDS else self._action_id(action)
         player = ILLEGAL
         if 0 <= action < game.num_actions:
             player = game._engine.play_table(self._states, game._rules_record, action)
@@ -130,6 +129,14 @@ class Table:
         status = "over" if self.done else f"seat {self._player} to act"
         return f"<Table of {self.game.id} after {len(self._moves)} moves, {status}>"
 
+    def _action_id(self, action: SupportsIndex | str) -> int:
+        game = self.game
+        if not isinstance(action, str):
+            return integer("action", action)
+        if action not in game._action_ids:
+            raise illegal_action(game.action_names, self._player, action, self.legal_actions())
+        return game._action_ids[action]
+
     def _next_episode(self) -> Self:
         """A new table, with the next episode of this one's seed."""
         table = object.__new__(type(self))
@@ -154,8 +161,8 @@ class Table:
     def _observe(self, seat: int) -> tuple[Bytes, Bytes]:
         """A checked seat's observation and action mask."""
         game = self.game
-        observation = np.empty(game.observation_size, np.int8)
-        mask = np.empty(game.num_actions, np.int8)
+        observation = np.empty(game.observation_size, _INT8)
+        mask = np.empty(game.num_actions, _INT8)
         game._engine.observe_table(self._states, game._rules_record, seat, observation, mask)
         return observation, mask
 

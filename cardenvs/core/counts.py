@@ -9,7 +9,6 @@ import numpy as np
 
 from cardenvs.core.bits import below, first, last, without_first
 from cardenvs.core.contract import BaseState, allow
-from cardenvs.core.intrinsics import write_word
 from cardenvs.core.jit import jitable
 from cardenvs.core.struct import Bytes
 
@@ -98,26 +97,21 @@ def allow_ranks(state: BaseState, start: int, ranks: int) -> None:
 
 
 @jitable
+def as_plays(counts: int) -> int:
+    """Four bits a rank, of which the first n are set for n cards: the plays of a single deck."""
+    plays = 0
+    for size in range(4):
+        plays |= ranks_with(counts, size + 1) << size
+    return plays
+
+
+@jitable
 def write_counts(out: Bytes, at: int, counts: int, ranks: int) -> None:
-    """A byte for each rank, eight at a time. The second store may overlap the first."""
-    if ranks < 8:
-        for rank in range(ranks):
-            out[at + rank] = count_of(counts, rank)
-        return
-    write_word(out, at, _as_bytes(counts))
-    if ranks > 8:
-        write_word(out, at + ranks - 8, _as_bytes(counts >> 4 * (ranks - 8)))
+    for rank in range(ranks):
+        out[at + rank] = count_of(counts, rank)
 
 
 @jitable
 def _without_even(counts: int, others: int) -> int:
     difference = (counts & _EVEN_RANKS | _EACH_BYTE << 4) - (others & _EVEN_RANKS)
     return difference & 15 * (difference >> 4 & _EACH_BYTE)
-
-
-@jitable
-def _as_bytes(counts: int) -> int:
-    word = counts & 0xFFFFFFFF
-    word = (word | word << 16) & 0x0000FFFF0000FFFF
-    word = (word | word << 8) & 0x00FF00FF00FF00FF
-    return (word | word << 4) & _EVEN_RANKS

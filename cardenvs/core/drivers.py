@@ -6,11 +6,12 @@ A driver that starts with `begin, end` works on those rows only, so threads can 
 from cardenvs.core import contract, flow
 from cardenvs.core.chance import derive
 from cardenvs.core.contract import NOBODY, SECRET
-from cardenvs.core.intrinsics import unchecked
+from cardenvs.core.intrinsics import unchecked, zero_rows
 from cardenvs.core.struct import Bools, Bytes, Floats, Ints, Records
 
 ILLEGAL = -9
 ALL_LEGAL = -1
+_ROWS_IN_CACHE = 16
 
 
 def start_table(states: Records, rules: Records, key: int, episode: int) -> None:
@@ -68,7 +69,7 @@ def restart(begin: int, end: int, states: Records, rules: Records, skip: int) ->
 def first_illegal(begin: int, end: int, states: Records, actions: Ints, active: Bools) -> int:
     for row in range(begin, end):
         state = states[row]
-        if active[row] and state.player != NOBODY and not flow.is_accepted(state, actions[row]):
+        if active[row] and not flow.is_accepted(state, actions[row]) and state.player != NOBODY:
             return row
     return ALL_LEGAL
 
@@ -80,6 +81,7 @@ def step(
     rules: Records,
     actions: Ints,
     active: Bools,
+    autoreset: bool,
     observations: Bytes,
     masks: Bytes,
     players: Ints,
@@ -87,19 +89,28 @@ def step(
     terminated: Bools,
     last_actions: Ints,
 ) -> None:
-    for row in range(begin, end):
-        state = states[row]
-        moves = active[row]
-        last_actions[row] = flow.move(state, rules[0], actions[row]) if moves else SECRET
-        pays = moves and state.player == NOBODY
-        for seat in range(rewards.shape[1]):
-            rewards[row, seat] = contract.reward(state, rules[0], seat) if pays else 0.0
-        terminated[row] = flow.is_over(state, rules[0])
-        if moves:
-            flow.carry_on(state, rules[0], autoreset=True)
-        players[row] = state.player
-        flow.write_observation(state, rules[0], int(state.player), observations[row])
-        flow.write_mask(state, masks[row])
+    # A few tables move before any is observed: reading a word just after one of its bytes was
+    # written stalls the processor.
+    for start in range(begin, end, _ROWS_IN_CACHE):
+        stop = min(start + _ROWS_IN_CACHE, end)
+        zero_rows(rewards, start, stop)
+        for row in range(start, stop):
+            state = states[row]
+            moves = active[row] and state.player != NOBODY
+            last_actions[row] = flow.move(state, rules[0], actions[row]) if moves else SECRET
+            if moves and state.player == NOBODY:
+                for seat in range(rewards.shape[1]):
+                    rewards[row, seat] = contract.reward(state, rules[0], seat)
+            terminated[row] = flow.is_over(state, rules[0])
+            if moves:
+                flow.carry_on(state, rules[0], autoreset)
+            players[row] = state.player
+        zero_rows(observations, start, stop)
+        for row in range(start, stop):
+            state = states[row]
+            if state.player != NOBODY:
+                contract.observe(state, rules[0], int(state.player), unchecked(observations[row]))
+            flow.write_mask(state, masks[row])
 
 
 def advance(states: Records, rules: Records, actions: Ints) -> None:
@@ -116,15 +127,17 @@ def random_actions(begin: int, end: int, states: Records, key: int, call: int, o
         out[row] = flow.random_action(states[row], derive(key, row))
 
 
-def playouts(begin: int, end: int, states: Records, rules: Records, key: int, call: int) -> int:
+def playouts(
+    begin: int, end: int, states: Records, rules: Records, key: int, call: int, autoreset: bool
+) -> int:
     decisions = 0
     for row in range(begin, end):
         state, stream = states[row], derive(derive(key, call), row)
-        playing = True
+        playing = state.player != NOBODY
         while playing:
             flow.move(state, rules[0], flow.random_action(state, derive(stream, state.moves)))
             playing = not flow.is_over(state, rules[0])
-            flow.carry_on(state, rules[0], autoreset=True)
+            flow.carry_on(state, rules[0], autoreset)
             decisions += 1
     return decisions
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from types import SimpleNamespace
 from typing import Any
 
 import numba
@@ -11,27 +12,24 @@ from cardenvs.core.contract import GameSpec
 from cardenvs.core.jit import specialise
 
 
-class Engine:
-    """`engine.step` is `drivers.step` for one game, and so on."""
-
-    def __init__(self, spec: GameSpec[Any]) -> None:
-        self._spec = spec
-
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        dispatcher = specialise(getattr(drivers, name), self._spec.id, [self._spec.folder])
-
+def _lazy(engine: SimpleNamespace, spec: GameSpec[Any], name: str) -> Callable[..., Any]:
+    def first_call(*args: Any) -> Any:
+        driver = specialise(getattr(drivers, name), spec.id, [spec.folder])
         # Looking at the argument types would take longer than a move. A Table always passes
-        # the same types, so after its first call it goes straight to the compiled function.
-        def first_call(*args: Any) -> Any:
-            compiled = dispatcher.compile(tuple(map(numba.typeof, args)))
-            setattr(self, name, compiled)
-            return compiled(*args)
+        # the same types, so it goes straight to the compiled function.
+        if name.endswith("_table"):
+            driver = driver.compile(tuple(map(numba.typeof, args)))
+        setattr(engine, name, driver)
+        return driver(*args)
 
-        driver: Callable[..., Any] = first_call if name.endswith("_table") else dispatcher
-        setattr(self, name, driver)
-        return driver
+    return first_call
 
 
 @cache
-def engine_of(spec: GameSpec[Any]) -> Engine:
-    return Engine(spec)
+def engine_of(spec: GameSpec[Any]) -> SimpleNamespace:
+    """`engine.step` is `drivers.step` for this game, and so on."""
+    engine = SimpleNamespace()
+    for name, driver in vars(drivers).items():
+        if getattr(driver, "__module__", None) == drivers.__name__:
+            setattr(engine, name, _lazy(engine, spec, name))
+    return engine

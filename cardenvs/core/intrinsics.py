@@ -60,7 +60,41 @@ def _writer(width: int, convert: Callable[[Any, Any], Any]) -> Callable[[Bytes, 
     return cast(Callable[[Bytes, int, int], None], intrinsic(write))
 
 
+def _spread_nibbles(builder: Any, word: Any) -> Any:
+    lanes = ir.VectorType(ir.IntType(8), 8)
+    halves = (builder.bitcast(half, lanes) for half in (word, builder.lshr(word, word.type(4))))
+    interleaved = ir.VectorType(ir.IntType(32), 16)([n // 2 + 8 * (n % 2) for n in range(16)])
+    spread = builder.shuffle_vector(*halves, interleaved)
+    return builder.and_(spread, spread.type([15] * 16))
+
+
+def _read_word(_typing: Any, array: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(array)(context, builder, args[0]).data
+        return builder.load(builder.bitcast(data, ir.IntType(64).as_pointer()), align=1)
+
+    return (types.int64(array), emit) if (array.dtype, array.shape) == (types.int8, (8,)) else None
+
+
+def _zero_rows(_typing: Any, rows: Any, start: Any, stop: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        array = context.make_array(rows)(context, builder, args[0])
+        if context.enable_boundscheck:
+            last = builder.sub(args[2], args[2].type(1))
+            cgutils.do_boundscheck(context, builder, last, builder.extract_value(array.shape, 0))
+        width = builder.mul(builder.extract_value(array.shape, 1), array.itemsize)
+        first = cgutils.pointer_add(builder, array.data, builder.mul(args[1], width))
+        cgutils.memset(builder, first, builder.mul(builder.sub(args[2], args[1]), width), 0)
+
+    return types.void(rows, types.int64, types.int64), emit
+
+
+# (array, start, stop): zero some rows of a contiguous 2-D array with one call.
+zero_rows = cast(Callable[[Any, int, int], None], intrinsic(_zero_rows))
 write_word = _writer(8, lambda _, word: word)
+write_nibbles = _writer(16, _spread_nibbles)
+# A record's field of eight bytes, as one number.
+read_word = cast(Callable[[Bytes], int], intrinsic(_read_word))
 
 
 def bit_writer(width: int) -> Callable[[Bytes, int, int], None]:

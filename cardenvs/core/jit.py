@@ -28,6 +28,11 @@ def jitable(function: Function) -> Function:
     return register_jitable(**INLINED)(function)
 
 
+def seldom(function: Function) -> Function:
+    """As `jitable`, but not forced inline: for a game's own long functions that run rarely."""
+    return register_jitable(**{**INLINED, "forceinline": False})(function)
+
+
 def specialise(driver: Callable[..., Any], label: str, sources: Iterable[Path]) -> Any:
     """A numba dispatcher for `driver`, with cache files that belong to these very sources.
 

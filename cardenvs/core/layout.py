@@ -79,7 +79,7 @@ class Layout(Mapping[str, slice]):
 @jitable
 def counted_from(origin: int, seat: int, players: int) -> int:
     """How many places `seat` comes after `origin`."""
-    return seat - origin + (players if seat < origin else 0)
+    return seat - origin + players * (seat < origin)
 
 
 @jitable
@@ -97,7 +97,7 @@ def mark_seat(out: Bytes, field: int, origin: int, seat: int, players: int) -> N
 @jitable
 def place_after(origin: int, places: int, players: int) -> int:
     """The seat that comes `places` after `origin`: the opposite of `counted_from`."""
-    return origin + places - (players if origin + places >= players else 0)
+    return origin + places - players * (origin + places >= players)
 
 
 @jitable

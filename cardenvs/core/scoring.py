@@ -16,6 +16,6 @@ def reward_by_place(ranking: Bytes, players: int, seat: int) -> float:
 
 
 @jitable
-def whole_score(state: BaseState, rules: BaseRules, seat: int) -> int:
-    """A seat's rewards so far, which come in steps of 1 / (players - 1), for an observation."""
-    return saturate(round(float(state.returns[seat]) * (rules.players - 1)))
+def whole_score(state: BaseState, rules: BaseRules, seat: int, unpaid: float) -> int:
+    """A seat's rewards, which come in steps of 1 / (players - 1), as an observation has them."""
+    return saturate(round((float(state.returns[seat]) + unpaid) * (rules.players - 1)))

@@ -91,25 +91,30 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
     def last(
         self, observe: bool = True
     ) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
-        if not self.agents:
+        table = self._table
+        if table is None or not self.agents:
             raise self._needs_reset()
         agent = self.agent_selection
-        observation = self.observe(agent) if observe else None
+        observation = self._observe(table, self._seats[agent]) if observe else None
         return observation, self._cumulative_rewards[agent], self._is_over, False, self.infos[agent]
 
     def observe(self, agent: str) -> Observation:
         if agent not in self._seats:
             raise ValueError(f"unknown agent {agent!r}; the agents are {', '.join(self._seats)}")
-        observation, mask = self.table._observe(self._seats[agent])
+        return self._observe(self.table, self._seats[agent])
+
+    def _observe(self, table: Table, seat: int) -> Observation:
+        observation, mask = table._observe(seat)
         if self._is_over:
             mask[:] = 0  # after a forfeit the table itself is not finished
         return {"observation": observation, "action_mask": mask}
 
     def step(self, action: SupportsIndex | str | None) -> None:
         """Play an action id or name; `None` for an agent whose episode is over."""
-        if not self.agents:
+        table = self._table
+        if table is None or not self.agents:
             raise self._needs_reset()
-        table, agent = self.table, self.agent_selection
+        agent = self.agent_selection
         if self._is_over:
             self._retire(agent, action)
             return

@@ -54,7 +54,7 @@ def test_questions_and_answers_are_public():
     assert cards(script, 2, "refused") == "- - Q -"
     assert cards(script, 2, "holds") == "- - K -"
     assert cards(script, 2, "lacks") == "- Q - -"
-    assert cards(script, 2, "last_play") == "- - K -"
+    assert field(script, 2, "last_action")[2, script.ranks.index("K")] == -1
     assert "Seat 0 got K from seat 3\nSeat 0 asked in vain for Q" in script.table.render(2)
 
 
@@ -122,9 +122,9 @@ def test_aces_are_announced_after_the_exchange():
 def test_the_trick_so_far():
     script = Script(HANDS, rounds=2).play("7x2, pass, pass, Kx2, pass")
     assert (cards(script, 1, "top"), cards(script, 1, "played")) == ("KK", "- - KK 77")
-    assert cards(script, 1, "last_play") == "- - KK -"
+    assert field(script, 1, "last_action")[2, script.ranks.index("K")] == 2
     assert cards(script, 1, "unseen") == "99TJJQAA"
-    assert field(script, 1, "last_call")[:, 0].tolist() == [1, 1, 0, 1]
+    assert field(script, 1, "last_action")[:, -4].tolist() == [1, 1, 0, 1]
     assert field(script, 1, "passed").tolist() == [0, 0, 0, 1]
     assert field(script, 1, "top_by").tolist() == [0, 0, 1, 0]
     assert field(script, 1, "hand_size").tolist() == [4, 4, 2, 2]
@@ -133,15 +133,15 @@ def test_the_trick_so_far():
 
 def test_seats_count_in_the_reseated_turn_order():
     script = Script("7 8 9", offices=(2, 1, 0), reseat=True, rounds=2).play("9x1, pass, pass")
-    assert field(script, 1, "office").argmax(axis=1).tolist() == [1, 2, 0]
-    assert field(script, 1, "out").tolist() == [0, 1, 0]
+    assert field(script, 1, "office").tolist() == [2, 3, 1]
+    assert field(script, 1, "finish").tolist() == [0, 1, 0]
     assert field(script.play("7x1"), 1, "scores").tolist() == [-2, 2, 0]
 
 
 def test_a_foulers_cards_stay_unseen():
     script = Script(HANDS, foul_is_last=True).play("Ax1")
     assert cards(script, 1, "unseen") == "7799TJJQKKAA"
-    assert field(script, 1, "penalised").tolist() == [0, 0, 0, 1]
+    assert field(script, 1, "finish").tolist() == [0, 0, 0, -1]
     assert "Seat 0: penalised for a foul" in script.table.render(1)
 
 

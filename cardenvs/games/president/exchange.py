@@ -3,7 +3,7 @@
 from cardenvs.core.bits import has, only
 from cardenvs.core.contract import SECRET
 from cardenvs.core.counts import among, count_of, highest, lowest, one, ranks_with, total
-from cardenvs.core.jit import jitable
+from cardenvs.core.jit import jitable, seldom
 from cardenvs.games.president.state import (
     ASK,
     ASK_UNTIL,
@@ -58,6 +58,7 @@ def pick(state: State, rules: Rules, action: int) -> int:
     rank = action - rules.first_pick
     if state.phase == DISCARDING:
         state.hand[state.turn] -= one(rank)
+        state.hand_size[state.turn] -= 1
         state.aside += one(rank)
         state.owed -= 1
         return SECRET
@@ -74,7 +75,7 @@ def pick(state: State, rules: Rules, action: int) -> int:
     return action if is_asking(rules) else SECRET
 
 
-@jitable
+@seldom
 def run_exchange(state: State, rules: Rules) -> None:
     """Carry on until a seat has to pick a card, or the tricks begin."""
     while state.trade < rules.pairs:
@@ -89,6 +90,8 @@ def run_exchange(state: State, rules: Rules) -> None:
             state.hand[state.turn] += state.aside
             state.received[state.turn] = state.aside
             state.phase, state.owed, state.aside = DISCARDING, total(state.aside), 0
+            state.moved[state.turn] = state.owed
+            state.hand_size[state.turn] += state.owed
         if state.owed:
             return
         state.trade += 1
@@ -111,12 +114,14 @@ def begin_tricks(state: State, rules: Rules, leader: int) -> None:
 def _trade_needs_pick(state: State, rules: Rules) -> bool:
     higher, lower = pair_of(state, rules, state.trade)
     state.turn = higher
+    if rules.exchange_counts[state.trade]:
+        state.partner[higher], state.partner[lower] = lower, higher
     if state.phase == TAKING:
-        while _takes_more(state, rules, total(state.received[higher])):
+        while _takes_more(state, rules, state.moved[higher]):
             if rules.take != HIGHEST:
                 return True
             _hand_over(state, lower, higher, highest(legal_picks(state, rules)))
-        state.phase, state.owed = GIVING, total(state.received[higher])
+        state.phase, state.owed = GIVING, state.moved[higher]
     while state.owed and not rules.gives_by_choice:
         _hand_over(state, higher, lower, lowest(state.hand[higher] - state.received[higher]))
         state.owed -= 1
@@ -136,3 +141,6 @@ def _hand_over(state: State, giver: int, taker: int, rank: int) -> None:
     state.hand[giver] -= one(rank)
     state.hand[taker] += one(rank)
     state.received[taker] += one(rank)
+    state.hand_size[giver] -= 1
+    state.hand_size[taker] += 1
+    state.moved[taker] += 1

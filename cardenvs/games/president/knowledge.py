@@ -17,22 +17,11 @@ from cardenvs.games.president.state import CHOOSE, HIGHEST, NONE, Rules, State, 
 
 
 @jitable
-def partner_of(state: State, rules: Rules, position: int) -> int:
-    """The other office of its pair, if they have begun to trade."""
-    office = state.office[position]
-    pair = min(office, rules.players - 1 - office)
-    trades = state.has_offices and pair < rules.pairs and rules.exchange_counts[pair] > 0
-    return state.holder[rules.players - 1 - office] if trades and pair <= state.trade else NONE
-
-
-@jitable
 def given_by(state: State, rules: Rules, position: int) -> int:
     """The cards that it handed over or discarded."""
-    partner = partner_of(state, rules, position)
-    if partner != NONE:
-        return int(state.received[partner])
-    if not state.received[position]:
-        return 0
+    partner = state.partner[position]
+    if not (rules.citizens and partner == NONE and state.received[position]):
+        return int(state.received[max(partner, 0)] * (partner != NONE))
     if position == citizen(state, rules, 0) and rules.citizens == 2:
         return int(state.received[citizen(state, rules, 1)] or state.aside)
     return state.aside
@@ -40,10 +29,8 @@ def given_by(state: State, rules: Rules, position: int) -> int:
 
 @jitable
 def unseen_by(state: State, rules: Rules, viewer: int) -> int:
-    cards = rules.all_cards - state.hand[viewer] - state.aside * rules.aside_is_open
-    for position in range(rules.players):
-        cards -= state.played[position]
-    return int(cards)
+    seen = state.hand[viewer] + state.all_played + state.aside * rules.aside_is_open
+    return int(rules.all_cards - seen)
 
 
 @jitable
@@ -51,7 +38,7 @@ def known_cards(state: State, rules: Rules, viewer: int, other: int) -> tuple[in
     """The cards that `viewer` knows another position to hold, and the ranks it knows it to lack."""
     if not has(state.still_in, other):
         return 0, 0
-    partner = partner_of(state, rules, other)
+    partner = state.partner[other]
     is_higher = partner != NONE and state.office[other] < state.office[partner]
     was_shown = partner == viewer and not is_higher and rules.take == CHOOSE
     if was_shown or has(state.open_hands, other):
@@ -84,10 +71,10 @@ def _known_of_higher(rules: Rules, got: int, gave: int, by_partner: bool) -> tup
 def _known_of_lower(
     state: State, rules: Rules, higher: int, got: int, gave: int, by_partner: bool
 ) -> tuple[int, int]:
-    pair, lacks = state.office[higher], 0
+    pair, lacks = state.office[higher] - 1, 0
     if is_asking(rules):
         lacks = refused_ranks(state, rules, pair)
-    elif rules.take == HIGHEST and total(gave) < rules.exchange_counts[pair]:
+    elif rules.take == HIGHEST and state.moved[higher] < rules.exchange_counts[pair]:
         lacks = rules.takeable
     elif rules.take == HIGHEST and by_partner:
         lacks = rules.takeable & ranks_above(lowest(gave))

@@ -6,6 +6,7 @@ where the options make the field pointless.
 """
 
 from cardenvs.core.layout import AMOUNT_LIMIT, feature
+from cardenvs.games.president.options import MAX_PLAYERS
 
 
 class Observation:
@@ -15,47 +16,50 @@ class Observation:
         "ranks",
         high="copies",
     )
-    top: int = feature("the play to beat", "ranks", high="copies")
-    played: int = feature("what each seat has played this round", "seats", "ranks", high="copies")
-    last_play: int = feature(
-        "each seat's latest action, if it played or asked for cards",
-        "seats",
-        "ranks",
-        high="copies",
-    )
-    last_call: int = feature(
-        "each seat's latest action, if it was no play: pass, pick, revolution, foul", "seats", 4
-    )
     received: int = feature("what the seat got in the exchange", "ranks", high="copies")
     given: int = feature("what it gave up or discarded", "ranks", high="copies")
+    played: int = feature("what each seat has played this round", "seats", "ranks", high="copies")
     holds: int = feature(
-        "what it knows each seat to hold, from the exchange or because that was shown",
+        "what it knows each other seat to hold, from the exchange or because that was shown",
         "seats",
         "ranks",
         high="copies",
     )
-    lacks: int = feature("the ranks that it knows each seat to lack, likewise", "seats", "ranks")
-    granted: int = feature("what each seat got by asking", "askers", "ranks", high="copies")
-    refused: int = feature("the ranks that each seat asked for in vain", "askers", "ranks")
-    aces: int = feature("who announced three aces; who plays open", "announcers", 2)
-    moved: int = feature("how many cards each seat got in the exchange", "seats", high="cards")
-    owed: int = feature("how many cards the seat to act has yet to return or discard", high="cards")
+    lacks: int = feature("the ranks that it knows each to lack, likewise", "seats", "ranks")
     hand_size: int = feature("how many cards each seat has", "seats", high="cards")
-    office: int = feature("each seat's office, from king to last", "seats", "seats")
-    out: int = feature("the place, from 1, of a seat that is out", "seats", high="seats")
-    penalised: int = feature("the order, from 1, of the seats' offences", "seats", high="seats")
-    passed: int = feature("whose pass stands in this trick", "seats")
-    top_by: int = feature("who made the play to beat", "seats")
-    to_act: int = feature("whose turn it is", "seats")
-    phase: int = feature("taking, giving back, discarding, trick, revolution; none when over", 5)
-    reversed: int = feature("whether a revolution has reversed the ranks")
+    moved: int = feature("how many cards each seat got in the exchange", "seats", high="cards")
+    office: int = feature("each seat's office, from 1 for the king", "seats", high="seats")
+    finish: int = feature(
+        "n for the n-th seat to go out, -n for the n-th to be penalised",
+        "seats",
+        low=-MAX_PLAYERS,
+        high="seats",
+    )
     scores: int = feature(
         "each seat's rewards so far times (players - 1), saturating",
         "seats",
         low=-AMOUNT_LIMIT,
         high=AMOUNT_LIMIT,
     )
+    passed: int = feature("whose pass stands in this trick", "seats")
+    last_action: int = feature(
+        "each seat's latest action: the cards that it played; pass, pick, revolution or foul; "
+        "for a question, -1 at the rank",
+        "seats",
+        "ranks_and_calls",
+        low=-1,
+        high="copies",
+    )
+    top: int = feature("the play to beat", "ranks", high="copies")
+    top_by: int = feature("who made it", "seats")
+    to_act: int = feature("whose turn it is", "seats")
+    phase: int = feature("taking, giving back, discarding, trick, revolution; none when over", 5)
+    owed: int = feature("how many cards the seat to act has yet to return or discard", high="cards")
+    reversed: int = feature("whether a revolution has reversed the ranks")
     rounds_left: int = feature("the rounds after this one, saturating", high=AMOUNT_LIMIT)
+    granted: int = feature("what each seat got by asking", "askers", "ranks", high="copies")
+    refused: int = feature("the ranks that each seat asked for in vain", "askers", "ranks")
+    aces: int = feature("who announced three aces; who plays open", "announcers", 2)
 
 
 class FullView(Observation):

@@ -1,12 +1,14 @@
 """A round from the deal on: each action goes to the rules of its phase."""
 
 from cardenvs.core.bits import below, only
-from cardenvs.core.contract import NOBODY, allow
+from cardenvs.core.contract import NOBODY, SECRET, allow
 from cardenvs.core.counts import allow_ranks, gather
 from cardenvs.core.flow import is_legal
 from cardenvs.core.jit import jitable
 from cardenvs.core.layout import place_after
+from cardenvs.core.scoring import whole_score
 from cardenvs.games.president.exchange import begin_tricks, legal_picks, pick, run_exchange
+from cardenvs.games.president.knowledge import known_cards
 from cardenvs.games.president.places import penalise
 from cardenvs.games.president.state import (
     FOULED,
@@ -37,7 +39,12 @@ def deal(state: State, rules: Rules) -> None:
     for office in range(players):
         seat = state.ranking[office]
         position = office if rules.reseat else seat
-        state.seat[position], state.holder[office], state.office[position] = seat, position, office
+        state.seat[position], state.holder[office], state.office[position] = (
+            seat,
+            position,
+            (office + 1) * state.has_offices,
+        )
+        state.score[position] = whole_score(state, rules, seat, 0.0)
 
     dealt = 0
     for block in range(players):
@@ -46,18 +53,21 @@ def deal(state: State, rules: Rules) -> None:
         state.hand[position] = gather(state.deck, dealt, length)
         dealt += length
         state.played[position] = state.received[position] = state.finish[position] = 0
-        state.last_call[position] = state.last_cards[position] = NONE
+        state.last_column[position] = state.last_value[position] = state.moved[position] = 0
+        state.hand_size[position], state.partner[position] = length, NONE
         state.refused[position // 2] = 0
     state.aside = gather(state.deck, dealt, rules.deck_size - dealt)
 
     state.still_in = below(players)
     state.trade = state.questions = state.owed = state.three_aces = state.open_hands = 0
-    state.passed = state.gone_out = state.offences = 0
+    state.all_played = state.passed = state.gone_out = state.offences = 0
     state.top = state.top_by = NONE
     state.bombed = state.reversed = False
     if state.has_offices:
         state.phase = TAKING
         run_exchange(state, rules)
+        for position in range(players):
+            state.lacks[position] = known_cards(state, rules, state.partner[position], position)[1]
     else:
         begin_tricks(state, rules, 0)
     state.player = state.seat[state.turn]
@@ -77,28 +87,27 @@ def find_legal(state: State, rules: Rules) -> None:
 
 @jitable
 def play(state: State, rules: Rules, action: int) -> int:
-    position, shown, call, cards = state.turn, action, NONE, NONE
+    position, shown, column, value = state.turn, action, rules.ranks, 1
     if state.phase < TRICK:
-        shown, call = pick(state, rules, action), PICKED
-        if shown == action:
-            cards = rules.first_play[action - rules.first_pick]
+        shown = pick(state, rules, action)
+        column, value = (column + PICKED, 1) if shown == SECRET else (action - rules.first_pick, -1)
         run_exchange(state, rules)
     else:
         if state.phase == REVOLUTION:
-            call = PASSED if action == rules.pass_action else REVOLTED
-            state.reversed ^= call == REVOLTED
+            column += PASSED if action == rules.pass_action else REVOLTED
+            state.reversed ^= action != rules.pass_action
             state.phase = TRICK
         elif rules.foul_is_last and not is_legal(state, action):
-            call = FOULED
+            column += FOULED
             penalise(state, position)
         elif action == rules.pass_action:
-            call = PASSED
+            column += PASSED
             state.passed |= only(position)
         else:
-            cards = action
+            column, value = rules.rank_of[action], rules.count_of[action]
             play_cards(state, rules, action)
         if state.phase == TRICK:
             pass_turn(state, rules)
-    state.last_call[position], state.last_cards[position] = call, cards
+    state.last_column[position], state.last_value[position] = column, value
     state.player = NOBODY if state.phase == OVER else state.seat[state.turn]
     return shown

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from cardenvs.core.contract import Setup
 from cardenvs.core.counts import counts_of
 from cardenvs.games.president.options import BOMBS, JOKERS, LEADERS, TAKES, PresidentOptions
+from cardenvs.games.president.state import CALLS
 from cardenvs.games.president.tricks import FOUR
 
 _FLAGS = (
@@ -53,6 +54,7 @@ def setup(options: PresidentOptions) -> Setup:
         sizes={
             "seats": options.players,
             "ranks": len(ranks),
+            "ranks_and_calls": len(ranks) + CALLS,
             "copies": max(copies.values()),
             "cards": min(len(deck), 2 * hand_size + options.players),
             "askers": options.players * (trades and options.take.startswith("ask")),
@@ -67,6 +69,8 @@ def setup(options: PresidentOptions) -> Setup:
             "first_play": [plays.index((rank, 1)) for rank in ranks],
             "rank_of": [ranks.index(rank) for rank, _ in plays],
             "count_of": [count for _, count in plays],
+            "four_of_each": max(copies.values()) == 4 == min(list(copies.values())[:-1] or [4]),
+            "is_plain_exchange": not (by_choice or safe or options.announce_aces),
             "pass_action": len(plays),
             "first_pick": len(plays) + 1,
             "revolution_action": len(names) - 1,

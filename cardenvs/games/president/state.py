@@ -18,7 +18,8 @@ TAKING, GIVING, DISCARDING, TRICK, REVOLUTION, OVER = range(6)
 HIGHEST, CHOOSE, ASK, ASK_UNTIL, ASK_BOTH = range(len(TAKES))
 LAST_OFFICE, HIGHEST_OFFICE, NEXT, RANDOM = range(len(LEADERS))
 NO_BOMBS, BOMB_ANYTHING, BOMB_ACES = range(len(BOMBS))
-PASSED, PICKED, REVOLTED, FOULED = range(4)
+CALLS = 4
+PASSED, PICKED, REVOLTED, FOULED = range(CALLS)
 NONE = -1
 
 
@@ -28,20 +29,27 @@ class State(BaseState):
     ranking: Bytes = member(np.int8, "players")
     seat: Bytes = member(np.int8, "players")  # by position
     holder: Bytes = member(np.int8, "players")  # the position of each office
-    office: Bytes = member(np.int8, "players")  # by position
+    office: Bytes = member(np.int8, "players")  # by position, from 1; 0 without offices
 
     phase: int = member(np.int8)
     turn: int = member(np.int8)
     hand: Ints = member(np.int64, "players")  # a seat that fouls keeps its cards, unplayable
     played: Ints = member(np.int64, "players")
     aside: int = member(np.int64)
-    last_call: Bytes = member(np.int8, "players")
-    last_cards: Bytes = member(np.int8, "players")  # the id of the same play, or NONE
+    all_played: int = member(np.int64)
+    # By position, and kept as observations show them.
+    hand_size: Bytes = member(np.int8, "players")
+    moved: Bytes = member(np.int8, "players")
+    score: Bytes = member(np.int8, "players")
+    last_column: Bytes = member(np.int8, "players")  # a rank, or the number of ranks plus a call
+    last_value: Bytes = member(np.int8, "players")
 
     trade: int = member(np.int8)  # the pair at work; after the pairs come the citizens
     questions: int = member(np.int8)
     owed: int = member(np.int8)
     received: Ints = member(np.int64, "players")
+    lacks: Ints = member(np.int64, "players")  # as its partner knows from a plain exchange
+    partner: Bytes = member(np.int8, "players")  # once they have begun to trade, else NONE
     refused: Ints = member(np.int16, MAX_PLAYERS // 2)  # by pair, a bit for each rank
     three_aces: int = member(np.int16)  # this and the next three are sets of positions
     open_hands: int = member(np.int16)
@@ -69,6 +77,8 @@ class Rules(BaseRules):
     first_play: Bytes = member(np.int8, MAX_RANKS)  # the id of playing one card of each rank
     rank_of: Bytes = member(np.int8, 128)  # by the id of a play
     count_of: Bytes = member(np.int8, 128)
+    four_of_each: bool = member(np.bool_)  # so that each rank has four ids
+    is_plain_exchange: bool = member(np.bool_)  # highest for lowest, and no announcements
     pass_action: int = member(np.int64)
     first_pick: int = member(np.int64)
     revolution_action: int = member(np.int64)
@@ -98,7 +108,7 @@ class Rules(BaseRules):
 
 @jitable
 def cards_in_hand(state: State, position: int) -> int:
-    return state.hand[position] if has(state.still_in, position) else 0
+    return int(state.hand[position] * has(state.still_in, position))
 
 
 @jitable

@@ -4,6 +4,7 @@ from cardenvs.core.bits import below, has, next_after, nth, only, size, without_
 from cardenvs.core.contract import allow
 from cardenvs.core.counts import (
     ALL_RANKS,
+    as_plays,
     count_of,
     lowest,
     one,
@@ -71,6 +72,8 @@ def play_cards(state: State, rules: Rules, action: int) -> None:
     state.bombed = is_four(rules, rank, count) and may_bomb(state, rules)
     state.hand[position] -= count * one(rank)
     state.played[position] += count * one(rank)
+    state.all_played += count * one(rank)
+    state.hand_size[position] -= count
     state.top, state.top_by = action, position
     if not rules.pass_is_final:
         state.passed = 0
@@ -124,6 +127,9 @@ def _leader_in_place_of(state: State, rules: Rules, gone: int) -> int:
 def _allow_sets(state: State, rules: Rules, ranks: int, fewest: int, most: int) -> None:
     hand = state.hand[state.turn]
     ranks &= ranks_with(hand, fewest)
+    if rules.four_of_each:
+        allow(state, 0, as_plays(hand) if fewest == 1 < most else ranks << (fewest - 1))
+        return
     while ranks:
         rank = lowest(ranks)
         sizes = min(count_of(hand, rank), most) - fewest + 1

@@ -8,7 +8,6 @@ from cardenvs.core.counts import spell
 from cardenvs.games.president.options import PresidentOptions
 from cardenvs.games.president.state import (
     DISCARDING,
-    FOULED,
     GIVING,
     NONE,
     OVER,
@@ -80,13 +79,11 @@ def _player(scene: Scene[PresidentOptions], position: int) -> str:
     seat, finish = state.seat[position], state.finish[position]
     title = f"Seat {seat}"
     if state.has_offices:
-        title += f", {office_names(scene.options.players)[state.office[position]]}"
+        title += f", {office_names(scene.options.players)[state.office[position] - 1]}"
     if finish > 0:
         return f"{title}: out in place {finish}"
     if finish < 0:
-        return (
-            f"{title}: penalised for {'a foul' if state.last_call[position] == FOULED else 'aces'}"
-        )
+        return f"{title}: penalised for {'a foul' if state.hand[position] else 'aces'}"
     marks = {
         "passed": state.passed,
         "announced three aces": state.three_aces,
@@ -101,10 +98,9 @@ def _player(scene: Scene[PresidentOptions], position: int) -> str:
 def _was_shown(scene: Scene[PresidentOptions], position: int) -> bool:
     """A higher office that chooses its cards has seen the lower one's hand."""
     state: State = scene.state
-    pair, counts = scene.options.players - 1 - state.office[position], scene.options.trades()
-    chooses = scene.options.take == "choose" and state.has_offices and pair < len(counts)
-    has_begun = chooses and counts[pair] > 0 and pair <= state.trade
-    return bool(has_begun and scene.seat == state.seat[state.holder[pair]])
+    partner = state.partner[position]
+    is_lower = partner != NONE and state.office[partner] < state.office[position]
+    return bool(is_lower and scene.options.take == "choose" and scene.seat == state.seat[partner])
 
 
 def _cards(scene: Scene[PresidentOptions], counts: int, is_shown: bool) -> str:

@@ -13,8 +13,6 @@ class Observation:
     hand: int = feature("the seat's own hand", RANKS, high="copies")
     unseen: int = feature("the cards that it cannot place", RANKS, high="copies")
     pile: int = feature("the pile's cards", RANKS, high="copies")
-    run: int = feature("the cards of one rank that lie on top of the pile", RANKS, high=3)
-    counts: int = feature("the card that counts: the topmost that is not transparent", RANKS)
     burnt: int = feature("the burnt cards", RANKS, high="copies")
     face_up: int = feature("each seat's face-up cards", "seats", RANKS, high=TABLE_CARDS)
     known: int = feature(
@@ -23,6 +21,17 @@ class Observation:
         RANKS,
         high="copies",
     )
+    hand_size: int = feature("how many cards each hand has", "seats", high="cards")
+    face_down: int = feature("how many face-down cards each seat has", "seats", high=TABLE_CARDS)
+    out: int = feature("the place, from 1, of a seat that is out", "seats", high="seats")
+    scores: int = feature(
+        "each seat's rewards so far times (players - 1), saturating",
+        "seats",
+        low=-AMOUNT_LIMIT,
+        high=AMOUNT_LIMIT,
+    )
+    run: int = feature("the cards of one rank that lie on top of the pile", RANKS, high=3)
+    counts: int = feature("the card that counts: the topmost that is not transparent", RANKS)
     last_cards: int = feature(
         "what each seat played, turned over or laid face up with its latest action",
         "seats",
@@ -35,21 +44,12 @@ class Observation:
         "seats",
         4,
     )
-    hand_size: int = feature("how many cards each hand has", "seats", high="cards")
-    face_down: int = feature("how many face-down cards each seat has", "seats", high=TABLE_CARDS)
-    out: int = feature("the place, from 1, of a seat that is out", "seats", high="seats")
     dealer: int = feature("the dealer; ties in a count go to the seats just after it", "seats")
     to_act: int = feature("whose turn it is", "seats")
     swapping: int = feature("whether the swap is going on")
     draw_pile: int = feature("how many cards are left to draw", high="cards")
     turns_left: int = feature(
         "the turns until the count, as decimal digits from the units up", TURN_DIGITS, high=10
-    )
-    scores: int = feature(
-        "each seat's rewards so far times (players - 1), saturating",
-        "seats",
-        low=-AMOUNT_LIMIT,
-        high=AMOUNT_LIMIT,
     )
     rounds_left: int = feature("the rounds after this one, saturating", high=AMOUNT_LIMIT)
 

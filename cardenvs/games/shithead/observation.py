@@ -1,11 +1,10 @@
 """What a seat knows, as bytes."""
 
-from cardenvs.core.bits import size
-from cardenvs.core.counts import gather, ranks_below, total, write_counts
+from cardenvs.core.counts import gather, ranks_below, write_counts
 from cardenvs.core.flow import rounds_left
 from cardenvs.core.jit import jitable
-from cardenvs.core.layout import counted_from, mark, mark_seat, saturate, write_digits
-from cardenvs.core.scoring import whole_score
+from cardenvs.core.layout import counted_from, mark, mark_seat, place_after, saturate, write_digits
+from cardenvs.core.spill import spill_counts, spill_seats
 from cardenvs.core.struct import Bytes
 from cardenvs.games.shithead.layout import TURN_DIGITS
 from cardenvs.games.shithead.options import RANKS, TABLE_CARDS
@@ -24,16 +23,27 @@ def unseen_by(state: State, rules: Rules, viewer: int) -> int:
 @jitable
 def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
     at, players = rules.at, rules.players
-    write_counts(out, at.hand, state.hand[seat], RANKS)
-    write_counts(out, at.unseen, unseen_by(state, rules, seat), RANKS)
-    write_counts(out, at.pile, state.pile, RANKS)
-    write_counts(out, at.burnt, state.burnt, RANKS)
+    spill_counts(out, at.hand, state.hand[seat])
+    spill_counts(out, at.unseen, unseen_by(state, rules, seat))
+    spill_counts(out, at.pile, state.pile)
+    spill_counts(out, at.burnt, state.burnt)
+    for slot in range(players):
+        spill_counts(
+            out, at.face_up + RANKS * slot, state.face_up[place_after(seat, slot, players)]
+        )
+    for slot in range(players):
+        spill_counts(out, at.known + RANKS * slot, state.known[place_after(seat, slot, players)])
+    spill_seats(out, at.hand_size, state.hand_size, seat, players)
+    spill_seats(out, at.face_down, state.face_down, seat, players)
+    spill_seats(out, at.out, state.place, seat, players)
+    spill_seats(out, at.scores, state.score, seat, players)
+
     out[at.run + state.run_rank] = state.run_length
     mark(out, at.counts, state.counts)
     for other in range(players):
-        _observe_seat(state, rules, other, counted_from(seat, other, players), out)
-    for place in range(players - size(state.still_in)):
-        out[at.out + counted_from(seat, state.ranking[place], players)] = place + 1
+        slot = counted_from(seat, other, players)
+        out[at.last_cards + RANKS * slot + state.last_rank[other]] = state.last_count[other]
+        mark(out, at.last_call + 4 * slot, state.last_call[other])
     mark_seat(out, at.dealer, seat, state.dealer, players)
     mark_seat(out, at.to_act, seat, state.player, players)
     out[at.swapping] = state.swaps_left > 0
@@ -54,16 +64,3 @@ def reveal(state: State, rules: Rules, seat: int, out: Bytes) -> None:
     write_counts(out, at.undrawn, gather(state.deck, state.drawn_to, undrawn), RANKS)
     for number in range(undrawn):
         out[at.draw_order + number] = state.deck[state.drawn_to + number] + 1
-
-
-@jitable
-def _observe_seat(state: State, rules: Rules, seat: int, slot: int, out: Bytes) -> None:
-    at, row = rules.at, RANKS * slot
-    write_counts(out, at.face_up + row, state.face_up[seat], RANKS)
-    write_counts(out, at.known + row, state.known[seat], RANKS)
-    out[at.last_cards + row + state.last_rank[seat]] = state.last_count[seat]
-    mark(out, at.last_call + 4 * slot, state.last_call[seat])
-    out[at.hand_size + slot] = total(state.hand[seat])
-    out[at.face_down + slot] = state.face_down[seat]
-    if state.round:
-        out[at.scores + slot] = whole_score(state, rules, seat)

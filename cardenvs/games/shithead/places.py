@@ -3,13 +3,14 @@
 from cardenvs.core.bits import has, only, size
 from cardenvs.core.jit import jitable
 from cardenvs.core.layout import place_after
-from cardenvs.core.scoring import reward_by_place
+from cardenvs.core.scoring import reward_by_place, whole_score
 from cardenvs.games.shithead.state import NONE, Rules, State, cards_left
 
 
 @jitable
 def go_out(state: State, rules: Rules, seat: int) -> None:
-    state.ranking[rules.players - size(state.still_in)] = seat
+    place = rules.players - size(state.still_in)
+    state.ranking[place], state.place[seat] = seat, place + 1
     state.still_in &= ~only(seat)
 
 
@@ -24,6 +25,8 @@ def place_the_rest(state: State, rules: Rules) -> None:
             if has(state.still_in, seat) and is_better:
                 best = seat
         go_out(state, rules, best)
+    for seat in range(rules.players):
+        state.score[seat] = whole_score(state, rules, seat, reward(state, rules, seat))
 
 
 @jitable

@@ -15,6 +15,8 @@ from cardenvs.games.shithead.turns import allow_turn, take_turn
 def start(state: State, rules: Rules) -> None:
     # The last seat deals first, as if it had lost a round before.
     state.ranking[rules.players - 1] = rules.players - 1
+    for seat in range(rules.players):
+        state.score[seat] = 0
 
 
 @jitable
@@ -26,7 +28,7 @@ def deal(state: State, rules: Rules) -> None:
         state.face_up[seat] = gather(state.deck, block + TABLE_CARDS, TABLE_CARDS)
         state.hand[seat] = gather(state.deck, block + 2 * TABLE_CARDS, rules.hand_size)
         state.known[seat] = state.last_rank[seat] = state.last_count[seat] = 0
-        state.last_call[seat] = NONE
+        state.last_call[seat], state.hand_size[seat], state.place[seat] = NONE, rules.hand_size, 0
     state.drawn_to = rules.players * (2 * TABLE_CARDS + rules.hand_size)
     remove_pile(state)
     state.burnt = 0

@@ -35,6 +35,10 @@ class State(BaseState):
     turns_left: int = member(np.int32)
     still_in: int = member(np.int16)  # a set of seats
     ranking: Bytes = member(np.int8, "players")  # the seats from first place on, as far as known
+    # By seat, and kept as observations show them.
+    hand_size: Bytes = member(np.int8, "players")
+    place: Bytes = member(np.int8, "players")
+    score: Bytes = member(np.int8, "players")
     last_call: Bytes = member(np.int8, "players")
     last_rank: Bytes = member(np.int8, "players")
     last_count: Bytes = member(np.int8, "players")
@@ -82,12 +86,14 @@ def cards_left(state: State, seat: int) -> int:
 def take_openly(state: State, seat: int, cards: int) -> None:
     state.hand[seat] += cards
     state.known[seat] += cards
+    state.hand_size[seat] += total(cards)
 
 
 @jitable
 def take_from_hand(state: State, seat: int, rank: int, count: int) -> None:
     """The others must assume that the cards which they knew of are the ones that went."""
     state.hand[seat] -= count * one(rank)
+    state.hand_size[seat] -= count
     state.known[seat] -= min(count, count_of(state.known[seat], rank)) * one(rank)
 
 

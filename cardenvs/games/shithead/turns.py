@@ -2,7 +2,7 @@
 
 from cardenvs.core.bits import below, has, next_after, size, without_first
 from cardenvs.core.contract import NOBODY, allow
-from cardenvs.core.counts import count_of, lowest, one, ranks_with, total
+from cardenvs.core.counts import among, as_plays, count_of, lowest, one, ranks_with
 from cardenvs.core.jit import jitable
 from cardenvs.games.shithead.pile import put_on_pile, ranks_that_fit, remove_pile
 from cardenvs.games.shithead.places import go_out, place_the_rest
@@ -31,6 +31,9 @@ def allow_turn(state: State, rules: Rules) -> None:
     allow(state, rules.pickup_action, state.pile != 0)
     allow(state, rules.blind_action, cards == 0)
     ranks = ranks_with(cards, 1) & ranks_that_fit(state.counts, rules)
+    if rules.copies == 4:
+        allow(state, 0, as_plays(among(cards, ranks)))
+        return
     while ranks:
         rank = lowest(ranks)
         allow(state, rank * rules.copies, below(count_of(cards, rank)))
@@ -86,6 +89,7 @@ def _play_blind(state: State, rules: Rules) -> bool:
 @jitable
 def _draw(state: State, rules: Rules) -> None:
     seat = state.player
-    while state.drawn_to < rules.deck_size and total(state.hand[seat]) < rules.hand_size:
+    while state.drawn_to < rules.deck_size and state.hand_size[seat] < rules.hand_size:
         state.hand[seat] += one(state.deck[state.drawn_to])
+        state.hand_size[seat] += 1
         state.drawn_to += 1

@@ -9,7 +9,7 @@ from cardenvs.core.bits import has, size, without_first
 from cardenvs.core.counts import among, count_of, lowest, one, ranks_with, total
 from cardenvs.core.jit import jitable
 from cardenvs.games.president.knowledge import unseen_by
-from cardenvs.games.president.state import BOMB_ANYTHING, NONE, Rules, State, cards_in_hand
+from cardenvs.games.president.state import BOMB_ANYTHING, NONE, Rules, State
 from cardenvs.games.president.tricks import is_four, may_bomb, ranks_that_beat
 
 # A set costs about one turn to get rid of, less what follows. The weights were tuned in self-play.
@@ -55,7 +55,7 @@ def knowledge_of(state: State, rules: Rules, is_reversed: bool) -> Knowledge:
     shortest, longest = rules.deck_size, 0
     for position in range(rules.players):
         if position != state.turn and has(state.still_in, position):
-            cards = total(state.hand[position])
+            cards = state.hand_size[position]
             shortest, longest = min(shortest, cards), max(longest, cards)
     return Knowledge(
         hand=state.hand[state.turn],
@@ -66,7 +66,7 @@ def knowledge_of(state: State, rules: Rules, is_reversed: bool) -> Knowledge:
         opponents=size(state.still_in) - has(state.still_in, state.turn),
         shortest=shortest,
         longest=longest,
-        top_by_holds=total(cards_in_hand(state, max(state.top_by, 0))),
+        top_by_holds=state.hand_size[max(state.top_by, 0)],
     )
 
 

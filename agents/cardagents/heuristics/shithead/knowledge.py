@@ -29,7 +29,7 @@ class Knowledge(NamedTuple):
 @jitable
 def knowledge_of(state: State, rules: Rules) -> Knowledge:
     following = next_after(state.still_in, state.player)
-    hand_size = total(state.hand[following])
+    hand_size = state.hand_size[following]
     known = state.known[following] if hand_size else state.face_up[following]
     return Knowledge(
         cards=playable_cards(state, state.player),
