@@ -1,5 +1,6 @@
 """Many games, stepped together."""
 
+import copy
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from cardenvs.core import chance, checks
 from cardenvs.core.drivers import ALL_LEGAL
-from cardenvs.core.struct import Bools, Bytes, Floats, Ints
+from cardenvs.core.struct import Bools, Bytes, Floats, Ints, Records
 from cardenvs.core.threads import MAX_THREADS, split
 from cardenvs.errors import illegal_action
 from cardenvs.turn import Turn
@@ -98,9 +99,7 @@ class Batch:
     def observe(self, seats: ArrayLike) -> Bytes:
         """What a seat knows at each table: one seat for all, or one for each."""
         game = self.game
-        if np.ndim(seats) == 0:
-            seats = np.full(len(self), checks.whole_number("seats", seats, 0, game.num_players - 1))
-        seats = checks.indices("seats", seats, game.num_players, len(self))
+        seats = self._seats(seats)
         out = np.empty((len(self), game.observation_size), np.int8)
         self._run(game._engine.observe, _ROWS_TO_STEP, game._rules_record, seats, out)
         return out
@@ -109,6 +108,21 @@ class Batch:
         """All cards of each table's round, counted from its seat to act."""
         out = np.empty((len(self), self.game.state_size), np.int8)
         self._run(self.game._engine.full_views, _ROWS_TO_STEP, self.game._rules_record, out)
+        return out
+
+    def resample(self, seats: ArrayLike, seed: int | None = None) -> None:
+        """Draw anew, at each table, the cards that a seat cannot see, and the coming deals."""
+        key = chance.stream_key(chance.checked_seed(seed), chance.RESAMPLING)
+        arguments = self.game._rules_record, self._seats(seats), key
+        self._run(self.game._engine.resample, _ROWS_TO_PLAY_OUT, *arguments)
+        self._untouched = False
+
+    def evaluate(self, seed: int | None = None) -> Floats:
+        """What each seat gets if the round is played out at random; 0 at a finished table."""
+        key = chance.stream_key(chance.checked_seed(seed), chance.EVALUATION)
+        out = np.zeros((len(self), self.game.num_players))
+        arguments = self.game._rules_record, key, out
+        copy.copy(self)._run(self.game._engine.evaluate, _ROWS_TO_PLAY_OUT, *arguments)
         return out
 
     def turn(self, rows: ArrayLike | None = None) -> Turn:
@@ -130,6 +144,15 @@ class Batch:
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self):,} tables of {self.game.id}>"
+
+    def _adopt(self, states: Records, autoreset: bool) -> None:
+        self._states, self._autoreset, self._untouched = states, autoreset, False
+
+    def _seats(self, seats: ArrayLike) -> Ints:
+        players = self.game.num_players
+        if np.ndim(seats) == 0:
+            seats = np.full(len(self), checks.whole_number("seats", seats, 0, players - 1))
+        return checks.indices("seats", seats, players, len(self))
 
     def _advance(self, actions: Ints) -> None:
         """A step that writes no arrays and leaves finished tables finished, for the arena."""

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from cardenvs import registry
-from cardenvs.batch import Batch
+from cardenvs.batch import MAX_TABLES, Batch
 from cardenvs.core.bits import members
+from cardenvs.core.checks import whole_number
 from cardenvs.core.contract import GameSpec
 from cardenvs.core.engine import engine_of
 from cardenvs.core.layout import Layout
 from cardenvs.core.options import Options
-from cardenvs.core.struct import Records
+from cardenvs.core.struct import Records, as_plain
 from cardenvs.table import Table
 
 
@@ -47,6 +48,8 @@ class Game:
         self._card_ids = dict(zip(self.deck, setup.deck, strict=True))
         self._card_names = tuple(setup.card_names)
         self._rules_record = spec.rules_record(setup, self.state_layout)
+        self._plain_rules = as_plain(self._rules_record[0])
+        self._setup = setup
 
     def table(
         self, seed: int | None = None, *, deals: Iterable[Sequence[str]] | None = None
@@ -57,6 +60,34 @@ class Game:
     def batch(self, size: int, seed: int | None = None, *, threads: int = 1) -> Batch:
         """`size` tables that are stepped together."""
         return Batch(self, size, seed, threads)
+
+    def batch_from(
+        self,
+        tables: Iterable[Table],
+        repeats: int = 1,
+        *,
+        autoreset: bool = False,
+        threads: int = 1,
+    ) -> Batch:
+        """A batch with `repeats` consecutive copies of each table, for a search of your own.
+
+        Without `autoreset`, finished tables stay finished and ignore their actions.
+        """
+        if isinstance(tables, Table):
+            raise TypeError("tables must be a list of tables, such as [table]")
+        tables = list(tables)
+        for number, table in enumerate(tables):
+            if not isinstance(table, Table) or table.game != self:
+                raise ValueError(f"tables[{number}] must be a table of {self!r}, not {table!r}")
+            if table.done and autoreset:
+                raise ValueError(f"tables[{number}] is finished, which needs autoreset=False")
+        if not tables:
+            raise ValueError("tables must hold at least one table")
+        repeats = whole_number("repeats", repeats, 1, MAX_TABLES // len(tables))
+        batch = Batch(self, 1, tables[0]._seed, threads)
+        states = np.concatenate([table._states for table in tables], dtype=self._spec.state_dtype)
+        batch._adopt(states.repeat(repeats), bool(autoreset))
+        return batch
 
     def _blank_states(self, count: int) -> Records:
         return np.zeros(count, self._spec.state_dtype)

@@ -10,10 +10,11 @@ import numpy as np
 
 from cardenvs.core import chance
 from cardenvs.core.checks import integer, whole_number
-from cardenvs.core.contract import NOBODY, Move, Scene
+from cardenvs.core.contract import NOBODY, Move
 from cardenvs.core.drivers import ILLEGAL
 from cardenvs.core.struct import Bytes, Floats
 from cardenvs.errors import illegal_action
+from cardenvs.history import History
 from cardenvs.turn import Turn
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ class Table:
         self.game = game
         self._seed = chance.checked_seed(seed)
         self._key = chance.stream_key(self._seed, chance.TABLES)
-        self._deals = [] if deals is None else _checked_deals(game, deals)
+        self._deals: list[Sequence[int]] = [] if deals is None else _checked_deals(game, deals)
         self._begin(episode=0)
 
     @property
@@ -56,7 +57,7 @@ class Table:
     @property
     def history(self) -> list[Move]:
         """Every move so far as `(round, seat, action)`, secret ones included."""
-        return [Move(*move) for move in self._moves]
+        return [Move(*move) for move in self._history.moves]
 
     def legal_actions(self) -> list[int]:
         """The ids that the seat to act may play, sorted."""
@@ -71,7 +72,7 @@ class Table:
             player = game._engine.play_table(self._states, game._rules_record, action)
         if player == ILLEGAL:
             raise illegal_action(game.action_names, self._player, action, self.legal_actions())
-        self._moves.append((self._round, self._player, action))
+        self._history.moves.append((self._round, self._player, action))
         self._player = player
         if player == NOBODY:
             self._round += 1
@@ -103,10 +104,7 @@ class Table:
         game = self.game
         seat = None if seat is None else self._checked_seat(seat)
         shown = min(self._round, game.num_rounds - 1)
-        moves = [Move(*move) for move in self._moves if move[0] == shown]
-        state = self._states.view(np.recarray)[0]
-        scene = Scene(game.rules, game.action_names, game._card_names, state, moves, seat)
-        lines = game._spec.view(scene)
+        lines = game._spec.view(self._history.scene(self._states, shown, seat))
         title = f"{game._spec.name.title()}, round {shown + 1} of {game.num_rounds}"
         if self._round:
             scores = (
@@ -116,18 +114,48 @@ class Table:
         lines.append("The game is over." if self.done else f"Seat {self._player} to act.")
         return "\n".join([title, *lines])
 
+    def information_state(self, seat: int) -> str:
+        """All that `seat` has seen, in order: equal for two tables that it cannot tell apart."""
+        text = self._history.recall(self._checked_seat(seat))
+        return text if self.done else f"{text}\n{self._player} to act"
+
+    def resample(self, seat: int, seed: int | None = None) -> Self:
+        """A table that `seat` cannot tell from this one, with the round's hidden cards drawn anew.
+
+        It has a deal and a history of its own, and new coming deals. Finished rounds stay.
+        """
+        game, twin, seat = self.game, self.copy(), self._checked_seat(seat)
+        key = chance.stream_key(chance.checked_seed(seed), chance.RESAMPLING)
+        if self.done:
+            return twin
+        world = self._states.copy()
+        game._engine.resample(0, 1, world, game._rules_record, np.array([seat], np.int64), key)
+        past = self._history.round_so_far(self._round)
+        deck, actions = game._spec.retell(past, self._history.scene(world, self._round), seat)
+
+        # Not the caller's seed, which may well be the one that the true deals come from.
+        twin._seed = key % 2**63
+        twin._key = chance.stream_key(twin._seed, chance.TABLES)
+        twin._redeal(deck)
+        for action, scene in zip(actions, past[1:], strict=True):
+            twin._play_with_roll(action, scene.state.rolled if scene.state.roll_choices else None)
+        return twin
+
     def copy(self) -> Self:
         """An independent table that carries on identically."""
         return copy.copy(self)
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _states=self._states.copy(), _moves=self._moves.copy())
+        vars(twin).update(vars(self), _states=self._states.copy(), _history=self._history.copy())
         return twin
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.__copy__()
 
     def __repr__(self) -> str:
         status = "over" if self.done else f"seat {self._player} to act"
-        return f"<Table of {self.game.id} after {len(self._moves)} moves, {status}>"
+        return f"<Table of {self.game.id} after {len(self._history.moves)} moves, {status}>"
 
     def _action_id(self, action: SupportsIndex | str) -> int:
         game = self.game
@@ -146,7 +174,7 @@ class Table:
 
     def _begin(self, episode: int) -> None:
         self._episode, self._round = episode, 0
-        self._moves: list[tuple[int, int, int]] = []
+        self._history = History(self.game)
         self._states = self.game._blank_states(1)
         self.game._engine.start_table(self._states, self.game._rules_record, self._key, episode)
         self._deal()
@@ -157,6 +185,24 @@ class Table:
         if given:
             self._states["deck"][0, : len(game.deck)] = self._deals[self._round]
         self._player = game._engine.deal_table(self._states, game._rules_record, not given)
+        self._history.openings.append(self._states.copy())
+
+    def _redeal(self, deck: Sequence[int]) -> None:
+        """Start the present round again with this deck, and the later ones from the seed."""
+        openings, size = self._history.openings, len(self.game.deck)
+        self._deals = [*(opening["deck"][0, :size] for opening in openings[:-1]), deck]
+        self._states = openings[-1].copy()
+        self._states["episode"] = self._episode = 0
+        self.game._engine.number_tables(self._states, self._key, np.zeros(1, np.int64))
+        self._history.forget_round()
+        self._deal()
+
+    def _play_with_roll(self, action: int, roll: int | None) -> None:
+        """Make a legal move, whose chance in play has this outcome."""
+        if roll is not None:
+            self._states["next_roll"] = roll + 1
+            self._history.rolls[len(self._history.moves)] = roll
+        self.play(action)
 
     def _observe(self, seat: int) -> tuple[Bytes, Bytes]:
         """A checked seat's observation and action mask."""
@@ -170,10 +216,10 @@ class Table:
         return whole_number("seat", seat, 0, self.game.num_players - 1)
 
 
-def _checked_deals(game: "Game", deals: Iterable[Sequence[str]]) -> list[list[int]]:
+def _checked_deals(game: "Game", deals: Iterable[Sequence[str]]) -> list[Sequence[int]]:
     if not isinstance(deals, Iterable):
         raise TypeError(f"deals must be a list with a deck order for each round, not {deals!r}")
-    checked = []
+    checked: list[Sequence[int]] = []
     for number, deal in enumerate(deals):
         if isinstance(deal, str) or not isinstance(deal, Iterable):
             raise TypeError(

@@ -15,6 +15,11 @@ def traits(game_id):
     return importlib.import_module(f"tests.{game_id.partition('-')[0]}.traits")
 
 
+def strategies(game_id):
+    """The module whose `options()` is a Hypothesis strategy of the game's valid options."""
+    return importlib.import_module(f"tests.{game_id.partition('-')[0]}.strategies")
+
+
 GAMES = {
     f"{game_id}-{number}": cardenvs.load(game_id, **options)
     for game_id in cardenvs.game_ids()

@@ -11,6 +11,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = {
     "batch_loop.py": "episodes",
     "own_agent.py": "per round",
+    "own_search.py": "The search plays",
+    "solve_with_cfr.py": "heuristic: 0.",
     "pettingzoo_loop.py": "player_3 earned",
     "table_game.py": "The game is over.",
 }
@@ -27,6 +29,8 @@ def test_a_page_is_current_and_its_snippets_run(page):
 
 @pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)
 def test_an_example_runs(example, capsys):
+    if "pyspiel" in example.read_text(encoding="utf-8"):
+        pytest.importorskip("pyspiel")
     runpy.run_path(str(example), run_name="__main__")
     assert EXAMPLES[example.name] in capsys.readouterr().out
 

@@ -38,8 +38,11 @@ class CompiledAgent(Agent):
         if game.id != self._game_id:
             raise ValueError(f"this agent was made for {self._game_id}, not for {game.id}")
         actions = np.empty(len(turn), np.int64)
-        _driver(game._spec, self._policy)(turn._states, game._rules_record, self._key, actions)
+        self._choose(game, turn._states, actions)
         return actions
+
+    def _choose(self, game: Game, states: Records, actions: Ints) -> None:
+        _driver(game._spec, self._policy)(states, game._rules_record, self._key, actions)
 
 
 @jitable

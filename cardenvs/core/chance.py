@@ -10,7 +10,7 @@ from cardenvs.core.jit import jitable
 from cardenvs.core.struct import Bytes
 
 # The streams of a seed.
-TABLES, RANDOM_ACTIONS, AGENTS = range(3)
+TABLES, RANDOM_ACTIONS, AGENTS, RESAMPLING, EVALUATION = range(5)
 # The streams of an episode.
 DEALS, IN_PLAY, CHOICES = range(3)
 
@@ -40,6 +40,12 @@ def derive(key: int, n: int) -> int:
 def draw(random: int, choices: int) -> int:
     """One of `range(choices)`, with a bias below `choices / 2**32`."""
     return (random & 0xFFFFFFFF) * choices >> 32
+
+
+@jitable
+def fraction(random: int) -> float:
+    """From 0 up to but without 1."""
+    return (random & (1 << 53) - 1) / (1 << 53)
 
 
 @jitable

@@ -1,4 +1,4 @@
-"""What a game gives the core: two records, seven kernel functions, and a little Python.
+"""What a game gives the core: two records, eight kernel functions, and a little Python.
 
 Drivers call `start`, `deal` and the rest as they stand at the end of this file. Numba binds
 each call to a game's own function by the type of the state record, so a driver is written once.
@@ -37,6 +37,10 @@ class BaseState:
     round: int = member(np.int16)  # rounds finished
     moves: int = member(np.int32)  # in this episode
     acted: int = member(np.int16)  # the seats that have moved in this episode
+    shown: int = member(np.int16)  # the last move, as all seats saw it
+    next_roll: int = member(np.int8)  # 1 + the outcome that the next move's roll must have, or 0
+    roll_choices: int = member(np.int8)  # of the last move's roll; 0 if it had none
+    rolled: int = member(np.int8)
     returns: Floats = member(np.float64, "players")
     deck: Bytes = member(np.int8, "cards")  # this round's deck order
 
@@ -73,6 +77,8 @@ class Setup:
     card_names: Sequence[str]
     deck: Sequence[int]  # indices into `card_names`, one for each card
     reward_range: tuple[float, float]  # of one round
+    is_zero_sum: bool
+    most_moves: int  # a bound for one round
     sizes: Mapping[str, int]  # those that the observation's fields name
     rules: Mapping[str, Any]  # the game's own fields of the rules record
 
@@ -83,19 +89,27 @@ class Move(NamedTuple):
     action: int
 
 
+class Retold(NamedTuple):
+    """A round from its deal on."""
+
+    deck: Sequence[int]
+    actions: Sequence[int]
+
+
 GameOptions = TypeVar("GameOptions", bound=Options)
 
 
 @dataclass(frozen=True)
 class Scene(Generic[GameOptions]):
-    """What a game's view turns into text, hiding all that `seat` cannot see."""
+    """A table for Python to read, with its records as plain numbers and lists."""
 
     options: GameOptions
+    rules: Any
     action_names: Sequence[str]
     card_names: Sequence[str]
     state: Any
     moves: Sequence[Move]  # of the round in play, or of the last one
-    seat: int | None
+    seat: int | None  # a view hides all that this seat cannot see
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +122,11 @@ class GameSpec(Generic[GameOptions]):
     options: type[GameOptions]
     setup: Callable[[GameOptions], Setup]
     view: Callable[[Scene[GameOptions]], list[str]]
+    # All that a seat has been shown besides the moves. Information states list the changes.
+    facts: Callable[[Scene[GameOptions], int], dict[str, str]]
+    # (the true scenes of a round, a world resampled for a seat, the seat): the way to that world.
+    # It reads only what the seat knows of the true ones.
+    retell: Callable[[Sequence[Scene[GameOptions]], Scene[GameOptions], int], Retold]
 
     max_players: int
     max_cards: int
@@ -124,6 +143,7 @@ class GameSpec(Generic[GameOptions]):
     reward: Callable[[Any, Any, int], float]
     observe: Callable[[Any, Any, int, Bytes], None]
     reveal: Callable[[Any, Any, int, Bytes], None]
+    resample: Callable[[Any, Any, int, int], None]
 
     def __post_init__(self) -> None:
         _SPECS[from_dtype(self.state_dtype)] = self
@@ -197,3 +217,5 @@ reward: Callable[[Any, Any, int], float] = _games_own("reward")
 observe: Callable[[Any, Any, int, Bytes], None] = _games_own("observe")
 # (state, rules, seat, out): add the fields that only the full view has.
 reveal: Callable[[Any, Any, int, Bytes], None] = _games_own("reveal")
+# (state, rules, seat, key): draw anew what the seat cannot see, without looking at it.
+resample: Callable[[Any, Any, int, int], None] = _games_own("resample")

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from cardenvs.core.bits import below, first, last, without_first
+from cardenvs.core.chance import derive, draw
 from cardenvs.core.contract import BaseState, allow
 from cardenvs.core.jit import jitable
 from cardenvs.core.struct import Bytes
@@ -22,9 +23,13 @@ def counts_of(cards: Iterable[int]) -> int:
     return sum(1 << 4 * card for card in cards)
 
 
+def cards_in(counts: int) -> list[int]:
+    """The ranks of the cards from low to high, from Python."""
+    return [rank for rank in range(MAX_RANKS) for _ in range(count_of(counts, rank))]
+
+
 def spell(counts: int, names: Sequence[str]) -> str:
-    """The cards from low to high, from Python."""
-    return " ".join(name for n, name in enumerate(names) for _ in range(int(counts) >> 4 * n & 15))
+    return " ".join(names[rank] for rank in cards_in(counts))
 
 
 @jitable
@@ -86,6 +91,37 @@ def highest(counts: int) -> int:
 def without(counts: int, others: int) -> int:
     """Subtract, but no rank goes below zero."""
     return _without_even(counts, others) | _without_even(counts >> 4, others >> 4) << 4
+
+
+@jitable
+def common(counts: int, others: int) -> int:
+    return counts - without(counts, others)
+
+
+@jitable
+def lowest_cards(counts: int, number: int) -> int:
+    """That many of the lowest cards, or all if there are fewer."""
+    cards = 0
+    for _ in range(min(number, total(counts))):
+        cards += one(lowest(counts - cards))
+    return cards
+
+
+@jitable
+def random_card(counts: int, random: int) -> int:
+    ticket, rank = draw(random, total(counts)), 0
+    while ticket >= count_of(counts, rank):
+        ticket -= count_of(counts, rank)
+        rank += 1
+    return rank
+
+
+@jitable
+def random_cards(counts: int, number: int, key: int) -> int:
+    cards = 0
+    for index in range(number):
+        cards += one(random_card(counts - cards, derive(key, index)))
+    return cards
 
 
 @jitable

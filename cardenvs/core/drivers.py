@@ -34,7 +34,9 @@ def play_table(states: Records, rules: Records, action: int) -> int:
     state = states[0]
     if not flow.is_accepted(state, action):
         return ILLEGAL
-    flow.move(state, rules[0], action)
+    state.roll_choices = 0
+    state.shown = flow.move(state, rules[0], action)
+    state.next_roll = 0
     flow.prepare_turn(state, rules[0])
     return int(state.player)
 
@@ -140,6 +142,26 @@ def playouts(
             flow.carry_on(state, rules[0], autoreset)
             decisions += 1
     return decisions
+
+
+def resample(begin: int, end: int, states: Records, rules: Records, seats: Ints, key: int) -> None:
+    for row in range(begin, end):
+        flow.resample(states[row], rules[0], seats[row], derive(key, row))
+
+
+def evaluate(begin: int, end: int, states: Records, rules: Records, key: int, out: Floats) -> None:
+    """Play the round out at random, and write what it pays."""
+    for row in range(begin, end):
+        state, stream = states[row], derive(key, row)
+        state.key, state.episode = stream, 0  # or the true coming rolls would show
+        if state.player != NOBODY:
+            while state.player != NOBODY:
+                flow.move(
+                    state, rules[0], flow.random_action(state, derive(stream, state.moves + 1))
+                )
+                flow.prepare_turn(state, rules[0])
+            for seat in range(out.shape[1]):
+                out[row, seat] = contract.reward(state, rules[0], seat)
 
 
 def observe(begin: int, end: int, states: Records, rules: Records, seats: Ints, out: Bytes) -> None:

@@ -19,7 +19,9 @@ def episode_stream(state: BaseState, stream: int) -> int:
 @jitable
 def roll(state: BaseState, choices: int) -> int:
     """Chance in play, at most once a move: one of `range(choices)`. It leaves the deals alone."""
-    return draw(derive(episode_stream(state, IN_PLAY), state.moves), choices)
+    drawn = draw(derive(episode_stream(state, IN_PLAY), state.moves), choices)
+    state.roll_choices, state.rolled = choices, state.next_roll - 1 if state.next_roll else drawn
+    return state.rolled
 
 
 @jitable
@@ -80,6 +82,15 @@ def carry_on(state: BaseState, rules: BaseRules, autoreset: bool) -> None:
             shuffle_deck(state, rules)
             contract.deal(state, rules)
     prepare_turn(state, rules)
+
+
+@jitable
+def resample(state: BaseState, rules: BaseRules, seat: int, key: int) -> None:
+    """The coming deals and rolls are drawn anew as well. A finished table stays as it is."""
+    if state.player != NOBODY:
+        contract.resample(state, rules, seat, derive(key, 0))
+        state.key, state.episode = derive(key, 1), 0
+        prepare_turn(state, rules)
 
 
 @jitable

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import Any, cast
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, config
 from numba.extending import intrinsic
+from numba.np.numpy_support import from_dtype
 
 from cardenvs.core.struct import Bytes
 
@@ -106,3 +108,25 @@ def bit_writer(width: int) -> Callable[[Bytes, int, int], None]:
         return builder.zext(flags, ir.VectorType(ir.IntType(8), width))
 
     return _writer(width, spread)
+
+
+def scratch(dtype: Any, length: int) -> Callable[[], Any]:
+    """A function that gives an unfilled array on the stack, good until its caller returns."""
+    item = from_dtype(np.dtype(dtype))
+    array_type = types.Array(item, 1, "C")
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        element = context.get_data_type(item)
+        width = context.get_abi_sizeof(element)
+        array = context.make_array(array_type)(context, builder)
+        shape, strides = (context.get_constant(types.intp, n) for n in (length, width))
+        data = cgutils.alloca_once(builder, element, size=length)
+        context.populate_array(
+            array, data=data, shape=[shape], strides=[strides], itemsize=width, meminfo=None
+        )
+        return array._getvalue()
+
+    def allocate(_typing: Any) -> Any:
+        return array_type(), emit
+
+    return cast(Callable[[], Any], intrinsic(allocate))

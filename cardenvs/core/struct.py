@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -51,3 +52,9 @@ def record_dtype(declaration: type, sizes: Mapping[str, int], **more: DTypeLike)
     } | {name: np.dtype(dtype) for name, dtype in more.items()}
     widest_first = sorted(fields.items(), key=lambda field: -field[1].alignment)
     return np.dtype(widest_first, align=True)
+
+
+def as_plain(record: Any) -> Any:
+    """A record's fields as Python's own numbers and lists, which cannot overflow."""
+    values = (value.tolist() if isinstance(value, np.ndarray) else value for value in record.item())
+    return SimpleNamespace(**dict(zip(record.dtype.names, values, strict=True)))

@@ -22,9 +22,16 @@ def exercise(game):
         step = batch.step(np.where(by_chance, batch.random_actions(), agent.act_batch(turn)))
         batch.observe(number % game.num_players)
         batch.state()
+        if number % 10 == 0:
+            worlds = batch.take(range(32))
+            worlds.resample(number % game.num_players, seed=0)
     batch.playouts()
+    worlds.evaluate(seed=0)
     result = cardagents.arena(game, "heuristic", "random", deals=20)
-    return int(step.observation.sum() + turn.action_mask.sum()), result.mean
+    searched = cardagents.make("search", game, seed=0, simulations=30).act_batch(
+        batch.turn(range(8))
+    )
+    return int(step.observation.sum() + turn.action_mask.sum()), result.mean, searched.tolist()
 
 
 def catches_an_overrun(game):

@@ -5,9 +5,11 @@ from cardenvs.games.president.layout import FullView, Observation
 from cardenvs.games.president.observation import observe, reveal
 from cardenvs.games.president.options import MAX_CARDS, MAX_PLAYERS, PresidentOptions
 from cardenvs.games.president.places import reward
+from cardenvs.games.president.resampling import resample
 from cardenvs.games.president.round import deal, find_legal, play, start
 from cardenvs.games.president.setup import setup
 from cardenvs.games.president.state import Rules, State
+from cardenvs.games.president.story import facts, retell
 from cardenvs.games.president.view import view
 
 SPEC = GameSpec(
@@ -17,6 +19,8 @@ SPEC = GameSpec(
     options=PresidentOptions,
     setup=setup,
     view=view,
+    facts=facts,
+    retell=retell,
     max_players=MAX_PLAYERS,
     max_cards=MAX_CARDS,
     max_actions=128,
@@ -31,4 +35,5 @@ SPEC = GameSpec(
     reward=reward,
     observe=observe,
     reveal=reveal,
+    resample=resample,
 )

@@ -34,14 +34,29 @@ def unseen_by(state: State, rules: Rules, viewer: int) -> int:
 
 
 @jitable
+def is_shown_to(state: State, rules: Rules, viewer: int, other: int) -> bool:
+    """A hand is played open, or was seen by the higher office that chose from it."""
+    is_partner = viewer != NONE and state.partner[other] == viewer
+    was_chosen_from = (
+        is_partner and rules.take == CHOOSE and state.office[viewer] < state.office[other]
+    )
+    return was_chosen_from or has(state.open_hands, other)
+
+
+@jitable
+def note_lacks(state: State, rules: Rules) -> None:
+    for position in range(rules.players):
+        state.lacks[position] = known_cards(state, rules, state.partner[position], position)[1]
+
+
+@jitable
 def known_cards(state: State, rules: Rules, viewer: int, other: int) -> tuple[int, int]:
     """The cards that `viewer` knows another position to hold, and the ranks it knows it to lack."""
     if not has(state.still_in, other):
         return 0, 0
     partner = state.partner[other]
     is_higher = partner != NONE and state.office[other] < state.office[partner]
-    was_shown = partner == viewer and not is_higher and rules.take == CHOOSE
-    if was_shown or has(state.open_hands, other):
+    if is_shown_to(state, rules, viewer, other):
         hand = cards_in_hand(state, other)
         return hand, ranks_below(rules.ranks) & ~ranks_with(hand, 1)
 

@@ -8,8 +8,7 @@ from cardenvs.core.jit import jitable
 from cardenvs.core.layout import place_after
 from cardenvs.core.scoring import whole_score
 from cardenvs.games.president.exchange import begin_tricks, legal_picks, pick, run_exchange
-from cardenvs.games.president.knowledge import known_cards
-from cardenvs.games.president.places import penalise
+from cardenvs.games.president.knowledge import note_lacks
 from cardenvs.games.president.state import (
     FOULED,
     NONE,
@@ -23,7 +22,7 @@ from cardenvs.games.president.state import (
     Rules,
     State,
 )
-from cardenvs.games.president.tricks import allow_plays, pass_turn, play_cards
+from cardenvs.games.president.tricks import allow_plays, foul, pass_turn, play_cards
 
 
 @jitable
@@ -60,14 +59,13 @@ def deal(state: State, rules: Rules) -> None:
 
     state.still_in = below(players)
     state.trade = state.questions = state.owed = state.three_aces = state.open_hands = 0
-    state.all_played = state.passed = state.gone_out = state.offences = 0
+    state.all_played = state.bluffed = state.passed = state.gone_out = state.offences = 0
     state.top = state.top_by = NONE
     state.bombed = state.reversed = False
     if state.has_offices:
         state.phase = TAKING
         run_exchange(state, rules)
-        for position in range(players):
-            state.lacks[position] = known_cards(state, rules, state.partner[position], position)[1]
+        note_lacks(state, rules)
     else:
         begin_tricks(state, rules, 0)
     state.player = state.seat[state.turn]
@@ -99,7 +97,7 @@ def play(state: State, rules: Rules, action: int) -> int:
             state.phase = TRICK
         elif rules.foul_is_last and not is_legal(state, action):
             column += FOULED
-            penalise(state, position)
+            foul(state, rules, action)
         elif action == rules.pass_action:
             column += PASSED
             state.passed |= only(position)

@@ -51,6 +51,9 @@ def setup(options: PresidentOptions) -> Setup:
         card_names=ranks,
         deck=deck,
         reward_range=(-1, 1),
+        is_zero_sum=True,
+        # A card can be picked, and played to a round of passes and a revolution; a rank refused.
+        most_moves=len(deck) * (options.players + 4) + options.players * (len(ranks) + 1),
         sizes={
             "seats": options.players,
             "ranks": len(ranks),

@@ -60,6 +60,8 @@ class State(BaseState):
     top_by: int = member(np.int8)
     bombed: bool = member(np.bool_)
     reversed: bool = member(np.bool_)
+    bluffed: int = member(np.int16)  # who fouled with a play that only lacked the cards
+    bluff: Bytes = member(np.int8, "players")  # that play
     gone_out: int = member(np.int8)
     offences: int = member(np.int8)
     finish: Bytes = member(np.int8, "players")  # n for the n-th out, -n for the n-th offender

@@ -12,8 +12,8 @@ from cardenvs.core.counts import (
     ranks_below,
     ranks_with,
 )
-from cardenvs.core.flow import roll
-from cardenvs.core.jit import jitable
+from cardenvs.core.flow import is_legal, roll
+from cardenvs.core.jit import jitable, seldom
 from cardenvs.games.president.places import close_round, go_out, penalise
 from cardenvs.games.president.state import (
     BOMB_ACES,
@@ -84,6 +84,17 @@ def play_cards(state: State, rules: Rules, action: int) -> None:
             go_out(state, position)
     if is_four(rules, rank, count) and rules.revolution and size(state.still_in) > 1:
         state.phase = REVOLUTION
+
+
+@seldom
+def foul(state: State, rules: Rules, action: int) -> None:
+    """If the play would have been legal with the cards for it, all now know that it lacks them."""
+    position = state.turn
+    hand, state.hand[position] = state.hand[position], rules.all_cards
+    allow_plays(state, rules)
+    state.hand[position], state.bluff[position] = hand, action
+    state.bluffed |= is_legal(state, action) << position
+    penalise(state, position)
 
 
 @jitable

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from cardenvs.core.bits import members
 from cardenvs.core.contract import Scene
 from cardenvs.core.counts import spell
+from cardenvs.games.president.knowledge import is_shown_to
 from cardenvs.games.president.options import PresidentOptions
 from cardenvs.games.president.state import (
     DISCARDING,
@@ -90,17 +91,11 @@ def _player(scene: Scene[PresidentOptions], position: int) -> str:
         "plays open": state.open_hands,
     }
     notes = [note for note, positions in marks.items() if position in members(positions)]
-    is_shown = scene.seat in (None, seat) or "plays open" in notes or _was_shown(scene, position)
+    is_shown = scene.seat in (None, seat) or is_shown_to(
+        state, scene.rules, list(state.seat).index(scene.seat), position
+    )
     cards = _cards(scene, state.hand[position], is_shown)
     return f"{title}: {cards}" + (f"  ({', '.join(notes)})" if notes else "")
-
-
-def _was_shown(scene: Scene[PresidentOptions], position: int) -> bool:
-    """A higher office that chooses its cards has seen the lower one's hand."""
-    state: State = scene.state
-    partner = state.partner[position]
-    is_lower = partner != NONE and state.office[partner] < state.office[position]
-    return bool(is_lower and scene.options.take == "choose" and scene.seat == state.seat[partner])
 
 
 def _cards(scene: Scene[PresidentOptions], counts: int, is_shown: bool) -> str:

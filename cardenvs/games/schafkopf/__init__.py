@@ -5,10 +5,12 @@ from cardenvs.games.schafkopf.actions import ACTION_NAMES
 from cardenvs.games.schafkopf.layout import FullView, Observation
 from cardenvs.games.schafkopf.observation import observe, reveal
 from cardenvs.games.schafkopf.options import SchafkopfOptions
+from cardenvs.games.schafkopf.resampling import resample
 from cardenvs.games.schafkopf.round import deal, find_legal, play, start
 from cardenvs.games.schafkopf.settlement import reward
 from cardenvs.games.schafkopf.setup import setup
 from cardenvs.games.schafkopf.state import Rules, State
+from cardenvs.games.schafkopf.story import facts, retell
 from cardenvs.games.schafkopf.view import view
 
 SPEC = GameSpec(
@@ -18,6 +20,8 @@ SPEC = GameSpec(
     options=SchafkopfOptions,
     setup=setup,
     view=view,
+    facts=facts,
+    retell=retell,
     max_players=5,
     max_cards=32,
     max_actions=len(ACTION_NAMES),
@@ -32,4 +36,5 @@ SPEC = GameSpec(
     reward=reward,
     observe=observe,
     reveal=reveal,
+    resample=resample,
 )

@@ -36,7 +36,8 @@ def deal(state: State, rules: Rules) -> None:
         state.bids[position] = state.lacks[position] = 0
         state.points[position] = state.tricks[position] = 0
     state.best_bid = state.declarer = state.contract = state.kontra_by = state.re_by = NONE
-    state.leader = state.winner = NONE
+    state.leader = state.winner = state.opener = NONE
+    state.opener_had_shed = 0
     state.passed = state.declaring = state.maybe_partner = state.suit = state.suit_led = 0
     state.trumps = state.bound_sau = state.trick = 0
     state.tout = False

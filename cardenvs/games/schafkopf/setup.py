@@ -32,6 +32,9 @@ def setup(options: SchafkopfOptions) -> Setup:
         card_names=CARD_NAMES,
         deck=range(len(CARD_NAMES)),
         reward_range=_reward_range(options, offered),
+        is_zero_sum=not options.stock,
+        # Each bid can be made by every seat; then the passes, a suit, the cards, Kontra and Re.
+        most_moves=4 * len(offered) + 4 + 1 + 32 + 6,
         sizes={"seats": options.players},
         rules={
             "offered_bids": set_of(*offered),

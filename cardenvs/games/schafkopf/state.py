@@ -40,6 +40,8 @@ class State(BaseState):
     declaring: int = member(np.int8)  # the positions of the declaring side; secret
     maybe_partner: int = member(np.int8)  # those who, for all that is public, may be the partner
     bound_sau: int = member(np.int64)  # the called Sau, until a trick of its suit is over
+    opener: int = member(np.int8)  # who first led the called suit, unless with the Sau
+    opener_had_shed: int = member(np.int8)  # so many cards of that suit
     kontra_by: int = member(np.int8)
     re_by: int = member(np.int8)
 

@@ -7,7 +7,7 @@ from cardenvs.games.schafkopf.doubling import ask_for_kontra
 from cardenvs.games.schafkopf.settlement import settle
 from cardenvs.games.schafkopf.state import NONE, Rules, State, after
 
-_DAVONLAUFEN = 4
+DAVONLAUFEN = 4
 
 
 @jitable
@@ -16,7 +16,7 @@ def legal_cards(state: State) -> int:
     sau = hand & state.bound_sau
     if not state.trick:
         called = hand & cards_of(state.suit, state.trumps)
-        if sau and size(called) < _DAVONLAUFEN:
+        if sau and size(called) < DAVONLAUFEN:
             return int(hand & ~called | sau)
         return int(hand)
     following = hand & cards_of(state.suit_led, state.trumps)
@@ -61,6 +61,11 @@ def _learn_about_partner(state: State, card: int) -> None:
         state.maybe_partner = only(state.turn)
     elif state.bound_sau and state.trick and state.suit_led == state.suit:
         state.maybe_partner &= ~only(state.turn)  # it would have had to play the Sau
+    elif state.bound_sau and not state.trick and state.suit_led == state.suit:
+        shed = (
+            state.dealt[state.turn] & ~state.hand[state.turn] & cards_of(state.suit, state.trumps)
+        )
+        state.opener, state.opener_had_shed = state.turn, size(shed)
 
 
 @jitable

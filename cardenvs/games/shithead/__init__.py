@@ -5,9 +5,11 @@ from cardenvs.games.shithead.layout import FullView, Observation
 from cardenvs.games.shithead.observation import observe, reveal
 from cardenvs.games.shithead.options import MAX_CARDS, MAX_PLAYERS, ShitheadOptions
 from cardenvs.games.shithead.places import reward
+from cardenvs.games.shithead.resampling import resample
 from cardenvs.games.shithead.round import deal, find_legal, play, start
 from cardenvs.games.shithead.setup import setup
 from cardenvs.games.shithead.state import Rules, State
+from cardenvs.games.shithead.story import facts, retell
 from cardenvs.games.shithead.view import view
 
 SPEC = GameSpec(
@@ -17,6 +19,8 @@ SPEC = GameSpec(
     options=ShitheadOptions,
     setup=setup,
     view=view,
+    facts=facts,
+    retell=retell,
     max_players=MAX_PLAYERS,
     max_cards=MAX_CARDS,
     max_actions=128,
@@ -31,4 +35,5 @@ SPEC = GameSpec(
     reward=reward,
     observe=observe,
     reveal=reveal,
+    resample=resample,
 )

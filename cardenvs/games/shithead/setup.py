@@ -20,6 +20,8 @@ def setup(options: ShitheadOptions) -> Setup:
         card_names=RANK_NAMES,
         deck=deck,
         reward_range=(-1, 1 if options.reward == "rank" else 1 / (players - 1)),
+        is_zero_sum=True,
+        most_moves=TABLE_CARDS * players + options.max_turns,
         sizes={
             "seats": players,
             "copies": copies,

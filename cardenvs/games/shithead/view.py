@@ -2,8 +2,8 @@
 
 from cardenvs.core.contract import Scene
 from cardenvs.core.counts import spell
-from cardenvs.games.shithead.options import RANK_NAMES, TABLE_CARDS, ShitheadOptions
-from cardenvs.games.shithead.state import BLIND_FAILED, BLIND_FITTED, NONE, State
+from cardenvs.games.shithead.options import RANK_NAMES, ShitheadOptions
+from cardenvs.games.shithead.state import BLIND_FAILED, BLIND_FITTED, NONE, State, face_down_card
 
 
 def view(scene: Scene[ShitheadOptions]) -> list[str]:
@@ -33,9 +33,7 @@ def _seat(scene: Scene[ShitheadOptions], seat: int) -> str:
     state: State = scene.state
     known = state.hand[seat] if scene.seat in (None, seat) else state.known[seat]
     hand = f"{spell(known, RANK_NAMES)} {spell(state.hand[seat] - known, '?' * len(RANK_NAMES))}"
-    dealt_to_before = (seat - int(state.dealer) - 1) % scene.options.players
-    end = dealt_to_before * (2 * TABLE_CARDS + scene.options.hand_size) + TABLE_CARDS
-    down = state.deck[end - state.face_down[seat] : end]
+    down = [face_down_card(state, scene.rules, seat, n) for n in range(state.face_down[seat])]
     layers = {
         "hand": hand.strip(),
         "face up": spell(state.face_up[seat], RANK_NAMES),

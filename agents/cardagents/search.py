@@ -1,0 +1,144 @@
+"""Determinized Monte Carlo search, for any game.
+
+It draws worlds that the seat cannot tell from the true one, tries each action in each of them,
+and lets the heuristic play the round out. All actions meet the same worlds, so what counts is an
+action's gain over the heuristic's own choice, and that choice stands unless a gain is clear.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from cardagents.compiled import CompiledAgent, Policy, play_at_random
+from cardagents.heuristics import HEURISTICS, PLAUSIBILITIES
+from cardenvs import Game
+from cardenvs.core import contract, flow
+from cardenvs.core.chance import derive, fraction
+from cardenvs.core.checks import whole_number
+from cardenvs.core.contract import NOBODY, GameSpec
+from cardenvs.core.jit import folder_of, jitable, specialise
+from cardenvs.core.struct import Bools, Floats, Ints, Records
+
+# (state, rules, seat) -> from 0 to 1, how well the other hands fit what their seats have done
+Plausibility: TypeAlias = Callable[[Any, Any, int], float]
+
+DEFAULT_SIMULATIONS = 600
+MAX_SIMULATIONS = 10_000_000
+
+_DRAWS_FOR_A_WORLD = 24
+_WORLDS_BETWEEN_CUTS = 12
+_HOPELESS = 1.0  # standard errors by which an action must trail to be dropped
+_CLEAR = 0.8  # and by which it must lead to be played
+_TABLES_A_CALL = 16  # so that Ctrl-C gets through
+
+
+class SearchAgent(CompiledAgent):
+    """Its choice depends on its seed and on what the seat knows, and on nothing else."""
+
+    def __init__(self, game: Game, seed: int, simulations: int = DEFAULT_SIMULATIONS) -> None:
+        self._simulations = whole_number("simulations", simulations, 1, MAX_SIMULATIONS)
+        name = (
+            "search" if simulations == DEFAULT_SIMULATIONS else f"search:simulations={simulations}"
+        )
+        super().__init__(name, HEURISTICS.get(game.id, play_at_random), game, seed)
+
+    def _choose(self, game: Game, states: Records, actions: Ints) -> None:
+        driver = _driver(game._spec, self._policy, PLAUSIBILITIES.get(game.id, _always_plausible))
+        worlds, tally = game._blank_states(2), np.empty((2, game.num_actions))
+        scratch = worlds, tally[0], tally[1], np.empty(game.num_actions, np.bool_)
+        for start in range(0, len(states), _TABLES_A_CALL):
+            rows = slice(start, start + _TABLES_A_CALL)
+            arguments = game._rules_record, self._key, self._simulations
+            driver(states[rows], *arguments, *scratch, actions[rows])
+
+
+@jitable
+def _always_plausible(state: Any, rules: Any, seat: int) -> float:
+    return 1.0
+
+
+@jitable
+def _bound(gains: Floats, squares: Floats, action: int, worlds: int, errors: float) -> float:
+    """An action's mean gain, plus so many standard errors."""
+    mean = gains[action] / worlds
+    variance = max(squares[action] / worlds - mean * mean, 0.0)
+    return float(mean + errors * (variance / max(worlds - 1, 1)) ** 0.5)
+
+
+@cache
+def _driver(spec: GameSpec[Any], policy: Policy, plausibility: Plausibility) -> Any:
+    def search(
+        states: Records,
+        all_rules: Records,
+        agent_key: int,
+        simulations: int,
+        records: Records,
+        gains: Floats,
+        squares: Floats,
+        open_actions: Bools,
+        actions: Ints,
+    ) -> None:
+        rules, world, game = all_rules[0], records[0], records[1]
+        for row in range(len(states)):
+            seat, key = states[row].player, derive(agent_key, states[row].moves)
+            candidates = 0
+            for action in range(len(gains)):
+                gains[action] = squares[action] = 0.0
+                open_actions[action] = flow.is_legal(states[row], action)
+                candidates += open_actions[action]
+            usual = policy(states[row], rules, key)
+
+            worlds = spent = 0
+            while candidates > 1 and spent + candidates <= simulations:
+                key = derive(key, 0)
+                # Keep each draw in proportion to its weight, and stop at one that passes outright.
+                weights = 0.0
+                for attempt in range(_DRAWS_FOR_A_WORLD):
+                    records[1] = states[row]
+                    flow.resample(game, rules, seat, derive(key, 2 * attempt + 1))
+                    weight, chance = plausibility(game, rules, seat), derive(key, 2 * attempt + 2)
+                    weights += weight
+                    passes = fraction(chance) < weight
+                    if passes or fraction(derive(chance, 0)) * weights <= weight:
+                        records[0] = game
+                    if passes:
+                        break
+
+                usual_reward = 0.0
+                for step in range(len(gains)):
+                    action = (usual + step) % len(gains)
+                    if open_actions[action]:
+                        records[1], move = world, action
+                        while True:
+                            flow.move(game, rules, move)
+                            if game.player == NOBODY:
+                                break
+                            flow.prepare_turn(game, rules)
+                            move = policy(game, rules, derive(game.key, game.moves))
+                        reward = contract.reward(game, rules, seat)
+                        usual_reward = reward if action == usual else usual_reward
+                        gains[action] += reward - usual_reward
+                        squares[action] += (reward - usual_reward) ** 2
+                worlds += 1
+                spent += candidates
+
+                if worlds % _WORLDS_BETWEEN_CUTS == 0:
+                    for action in range(len(gains)):
+                        if (
+                            open_actions[action]
+                            and _bound(gains, squares, action, worlds, _HOPELESS) < 0
+                        ):
+                            open_actions[action] = False
+                            candidates -= 1
+
+            actions[row], best = usual, 0.0
+            for action in range(len(gains)):
+                if worlds > 1 and open_actions[action]:
+                    gain = _bound(gains, squares, action, worlds, -_CLEAR)
+                    if gain > best:
+                        actions[row], best = action, gain
+
+    folders = [spec.folder, folder_of(policy), folder_of(_bound)]
+    return specialise(search, spec.id, folders)

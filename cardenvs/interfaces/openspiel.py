@@ -1,0 +1,217 @@
+"""Importing this module registers every game with OpenSpiel, as `cardenvs_schafkopf` and so on."""
+
+import copy
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cardenvs import registry
+from cardenvs.core.options import OptionInfo
+from cardenvs.game import Game, load
+from cardenvs.table import Table
+
+try:
+    import pyspiel
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        "this needs OpenSpiel: install cardenvs' `openspiel` extra"
+    ) from error
+
+if TYPE_CHECKING:
+    _Game = _State = Any
+else:
+    _Game, _State = pyspiel.Game, pyspiel.State
+
+_CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
+
+
+class OpenSpielGame(_Game):
+    """`game` is the `cardenvs` game behind it."""
+
+    game_id: str
+
+    def __init__(self, params: Mapping[str, Any] | None = None) -> None:
+        params = {name: _bracketed(value) for name, value in (params or {}).items()}
+        settings = (f"{name}={str(value).strip('[]')}" for name, value in params.items())
+        self.game = game = load(self.game_id, **load(self.game_id).rules.parse(settings))
+        low, high = game.reward_range
+        info = pyspiel.GameInfo(
+            num_distinct_actions=game.num_actions,
+            max_chance_outcomes=max(len(game._card_names), game.num_players),
+            num_players=game.num_players,
+            min_utility=low * game.num_rounds,
+            max_utility=high * game.num_rounds,
+            utility_sum=0.0 if game._setup.is_zero_sum else None,
+            max_game_length=game._setup.most_moves * game.num_rounds,
+        )
+        super().__init__(_game_type(game), info, params)
+
+    def new_initial_state(self) -> "OpenSpielState":
+        return OpenSpielState(self)
+
+    def max_chance_nodes_in_history(self) -> int:
+        return (len(self.game.deck) + self.game._setup.most_moves) * self.game.num_rounds
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
+        kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
+        if (
+            params
+            or not kind.public_info
+            or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER
+        ):
+            raise ValueError("an observer sees one seat's view, and takes no parameters")
+        return _Observer(self.game, kind.perfect_recall)
+
+
+class OpenSpielState(_State):
+    """Each round is dealt card by card, and a random leader is drawn after the move that needs it."""
+
+    def __init__(self, game: OpenSpielGame) -> None:
+        super().__init__(game)
+        self._table = game.game.table(seed=0)  # whose own deals are all replaced
+        self._dealing: list[int] | None = []
+        self._awaiting_roll: tuple[int, int] | None = None  # the move, and the number of outcomes
+
+    @property
+    def table(self) -> Table:
+        """A copy of the position, for an agent of `cardagents` to act on."""
+        if self.is_chance_node():
+            raise ValueError("a chance node has no table")
+        return self._table.copy()
+
+    def current_player(self) -> int:
+        if self._dealing is not None or self._awaiting_roll:
+            return _CHANCE
+        return _TERMINAL if self._table.done else self._table.player
+
+    def is_terminal(self) -> bool:
+        return self._table.done
+
+    def returns(self) -> list[float]:
+        """Nothing until the end, as OpenSpiel's tree searches expect."""
+        return [float(reward) * self._table.done for reward in self._table.returns]
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        if self._awaiting_roll:
+            choices = self._awaiting_roll[1]
+            return [(outcome, 1 / choices) for outcome in range(choices)]
+        left = Counter(self._table.game._setup.deck) - Counter(self._dealing)
+        return [(card, copies / left.total()) for card, copies in sorted(left.items())]
+
+    def resample_from_infostate(
+        self, player: int, sampler: Callable[[], float]
+    ) -> "OpenSpielState":
+        world = self.table.resample(player, int(sampler() * 2**53))
+        state: OpenSpielState = self.get_game().new_initial_state()
+        for number in range(len(world._history.openings)):
+            opening, *later = world._history.round_so_far(number)
+            for card in opening.state.deck[: len(world.game.deck)]:
+                state.apply_action(card)
+            for scene in later:
+                state.apply_action(scene.moves[-1].action)
+                if scene.state.roll_choices:
+                    state.apply_action(scene.state.rolled)
+        return state
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return self._table.legal_actions()
+
+    def _apply_action(self, action: int) -> None:
+        if self.is_chance_node() and action not in dict(self.chance_outcomes()):
+            raise ValueError(f"{action} is not among the chance outcomes {self.chance_outcomes()}")
+        if self._dealing is not None:
+            self._dealing = [*self._dealing, action]
+            if len(self._dealing) == len(self._table.game.deck):
+                self._table._redeal(self._dealing)
+                self._dealing = None
+            return
+        after = copy.copy(self._table)
+        if self._awaiting_roll:
+            after._play_with_roll(self._awaiting_roll[0], action)
+            self._awaiting_roll = None
+        else:
+            after.play(action)
+            if after._round == self._table._round and after._states["roll_choices"][0]:
+                self._awaiting_roll = action, int(after._states["roll_choices"][0])
+                return
+        if after._round != self._table._round and not after.done:
+            self._dealing = []
+        self._table = after
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        game = self._table.game
+        if player != _CHANCE:
+            return game.action_names[action]
+        return f"draw {action}" if self._awaiting_roll else f"deal {game._card_names[action]}"
+
+    def _told_to(self, player: int) -> str:
+        text = self._table.information_state(player)
+        if self._dealing is not None:
+            return f"{text.rpartition(chr(10) + 'Round ')[0]}\n{len(self._dealing)} cards dealt"
+        return f"{text}\nchance to act" if self._awaiting_roll else text
+
+    def __str__(self) -> str:
+        if self._dealing is None:
+            pending = (
+                f"\nChance follows move {self._awaiting_roll[0]}." if self._awaiting_roll else ""
+            )
+            return self._table.render() + pending
+        names = self._table.game._card_names
+        return (
+            f"Dealing round {self._table._round + 1}: {' '.join(names[c] for c in self._dealing)}"
+        )
+
+
+class _Observer:
+    def __init__(self, game: Game, perfect_recall: bool) -> None:
+        self._perfect_recall = perfect_recall
+        self.tensor = None if perfect_recall else np.zeros(game.observation_size, np.float32)
+        self.dict = {} if self.tensor is None else {"observation": self.tensor}
+
+    def set_from(self, state: OpenSpielState, player: int) -> None:
+        if self.tensor is not None:
+            self.tensor[:] = state._table.observe(player) if state._dealing is None else 0
+
+    def string_from(self, state: OpenSpielState, player: int) -> str:
+        if self._perfect_recall:
+            return state._told_to(player)
+        return state._table.render(player) if state._dealing is None else "Dealing"
+
+
+def _bracketed(value: Any) -> Any:
+    """OpenSpiel would take `2+2+3` in a game's name for a number, and fail."""
+    return f"[{value}]" if isinstance(value, str) and value[:1].isdigit() else value
+
+
+def _default(info: OptionInfo) -> Any:
+    value = info.kind.parse(info.default)
+    return value if isinstance(value, int) else info.default
+
+
+def _game_type(game: Game) -> Any:
+    kinds, spec = pyspiel.GameType, game._spec
+    return kinds(
+        short_name=f"cardenvs_{spec.name}" + (f"_v{spec.version}" if spec.version else ""),
+        long_name=f"cardenvs {game.id}",
+        dynamics=kinds.Dynamics.SEQUENTIAL,
+        chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC,
+        information=kinds.Information.IMPERFECT_INFORMATION,
+        utility=kinds.Utility.ZERO_SUM if game._setup.is_zero_sum else kinds.Utility.GENERAL_SUM,
+        reward_model=kinds.RewardModel.TERMINAL,
+        max_num_players=spec.max_players,
+        min_num_players=2,
+        provides_information_state_string=True,
+        provides_information_state_tensor=False,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification={info.name: _default(info) for info in game.rules.describe()},
+    )
+
+
+for _id in registry.game_ids():
+    _type = _game_type(load(_id))
+    # OpenSpiel wants a class for each game, and pickle wants to find it in this module.
+    globals()[_type.short_name] = type(_type.short_name, (OpenSpielGame,), {"game_id": _id})
+    pyspiel.register_game(_type, globals()[_type.short_name])

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+
+import cardagents
+import cardenvs
+from tests.common.helpers import positions
+from tests.common.test_secrets import twins
+
+
+def test_it_does_not_peek(game):
+    agent = cardagents.make("search", game, seed=1, simulations=60)
+    heuristic, compared, its_own = cardagents.make("heuristic", game), 0, 0
+    for table, twin, seat in twins(game, attempts=250):
+        if seat == table.player:
+            action = agent.act(table)
+            assert action in table.legal_actions()
+            assert action == agent.act(twin) == agent.act(table.resample(seat, seed=5))
+            compared += 1
+            its_own += action != heuristic.act(table)
+    assert compared > 10
+    assert its_own or game.num_players == 2
+
+
+def test_batches_do_not_change_its_choices(default_game):
+    one, other = (
+        cardagents.arena(default_game, "search:simulations=30", "random", 6, batch_size=size)
+        for size in (1, 4096)
+    )
+    assert np.array_equal(one.rewards, other.rewards)
+    assert one.agent == "search:simulations=30"
+
+
+def test_without_a_budget_it_is_the_heuristic(default_game):
+    agent = cardagents.make("search", default_game, seed=0, simulations=1)
+    heuristic = cardagents.make("heuristic", default_game)
+    for table in positions(default_game.table(0)):
+        assert table.done or agent.act(table) == heuristic.act(table)
+
+
+def test_it_beats_the_heuristic():
+    game = cardenvs.load("president", rounds=1)
+    assert cardagents.arena(game, "search:simulations=150", "heuristic", 150).interval[0] > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "cause"),
+    [
+        ("search", {"simulations": 0}, "simulations must be from 1"),
+        ("search:simulations=many", {}, "simulations must be an integer"),
+        ("search:200", {}, "name:setting=value"),
+        ("search", {"seconds": 1}, "'search' has no setting 'seconds'"),
+        ("random", {"simulations": 5}, "'random' has no setting 'simulations'"),
+    ],
+)
+def test_a_bad_setting_is_refused(name, settings, cause):
+    with pytest.raises((TypeError, ValueError), match=cause):
+        cardagents.make(name, cardenvs.load("schafkopf"), **settings)

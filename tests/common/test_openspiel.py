@@ -1,0 +1,104 @@
+import pickle
+
+import numpy as np
+import pytest
+
+from cardenvs.core.options import as_text
+
+pyspiel = pytest.importorskip("pyspiel")
+
+from open_spiel.python.algorithms import ismcts, mcts  # noqa: E402
+
+import cardenvs.interfaces.openspiel  # noqa: E402, F401
+
+
+def in_openspiel(game, **changes):
+    rules = {**game.rules, **changes}
+    rules |= {f"tariff.{name}": price for name, price in rules.pop("tariff", {}).items()}
+    if "max_turns" in rules:
+        rules["max_turns"] = min(rules["max_turns"], 60)
+    params = {name: v if isinstance(v, int) else as_text(v) for name, v in rules.items()}
+    return pyspiel.load_game(f"cardenvs_{game.id.removesuffix('-v0')}", params)
+
+
+def states(spiel, rng, choose=None):
+    state = spiel.new_initial_state()
+    while not state.is_terminal():
+        yield state
+        if state.is_chance_node():
+            outcomes, chances = zip(*state.chance_outcomes(), strict=True)
+            state.apply_action(rng.choice(outcomes, p=chances))
+        else:
+            state.apply_action(choose(state) if choose else rng.choice(state.legal_actions()))
+    yield state
+
+
+def test_random_sim(game):
+    pyspiel.random_sim_test(in_openspiel(game), num_sims=2, serialize=True, verbose=False)
+
+
+def test_options_survive_the_games_name_and_a_pickle(game):
+    spiel = in_openspiel(game)
+    assert spiel.game.num_players == game.num_players
+    assert pyspiel.load_game(str(spiel)).game == spiel.game
+    assert pickle.loads(pickle.dumps(spiel)).game == spiel.game
+
+
+def test_it_is_the_same_game(default_game):
+    spiel = in_openspiel(default_game, rounds=2)
+    *_, end = states(spiel, np.random.default_rng(0))
+    names, size = list(dict.fromkeys(spiel.game.deck)), len(spiel.game.deck)
+    cards = [names[move.action] for move in end.full_history() if move.player < 0]
+    table = spiel.game.table(0, deals=[cards[:size], cards[size:]])
+    for move in end.full_history():
+        if move.player >= 0:
+            assert table.player == move.player
+            table.play(move.action)
+    assert end.returns() == table.returns.tolist()
+    assert end.information_state_string(1) == table.information_state(1)
+    assert end.observation_tensor(1) == table.observe(1).tolist()
+
+
+def test_a_random_lead_is_a_chance_node():
+    name = "cardenvs_president(players=3,rounds=1,deck=[2+2+2],lead_after_out=random)"
+    state = pyspiel.load_game(name).new_initial_state()
+    for action in [
+        "deal A",
+        "deal A",
+        "deal Q",
+        "deal K",
+        "deal Q",
+        "deal K",
+        "Ax2",
+        "pass",
+        "pass",
+    ]:
+        state.apply_action(state.string_to_action(action))
+    assert state.chance_outcomes() == [(0, 0.5), (1, 0.5)]
+    assert [state.child(outcome).current_player() for outcome in (0, 1)] == [1, 2]
+    with pytest.raises(ValueError, match="not among the chance outcomes"):
+        state.apply_action(2)
+
+
+def test_a_resampled_state_has_a_history_of_its_own(game):
+    spiel, sampler = in_openspiel(game), pyspiel.UniformProbabilitySampler(1, 0.0, 1.0)
+    for number, state in enumerate(states(spiel, np.random.default_rng(1))):
+        if number % 17 == 0 and state.current_player() >= 0:
+            seat = state.current_player()
+            world = state.resample_from_infostate(seat, sampler)
+            assert world.information_state_string(seat) == state.information_state_string(seat)
+            assert len(world.history()) == len(state.history())
+
+
+def test_the_python_ismcts_bot_plays(default_game):
+    spiel, rng = in_openspiel(default_game, rounds=1), np.random.RandomState(0)
+    evaluator = mcts.RandomRolloutEvaluator(1, rng)
+    bot = ismcts.ISMCTSBot(spiel, evaluator, uct_c=1.0, max_simulations=4, random_state=rng)
+    *_, end = states(spiel, rng, bot.step)
+    assert sum(end.returns()) == pytest.approx(0)
+    assert len(end.history()) > len(spiel.game.deck)
+
+
+def test_a_bad_option_is_named():
+    with pytest.raises(ValueError, match="'players' accepts 4 or 5"):
+        pyspiel.load_game("cardenvs_schafkopf(players=3)")
