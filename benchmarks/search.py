@@ -10,6 +10,7 @@ import typer
 
 import cardagents
 import cardenvs
+from benchmarks.ismcts import Ismcts
 from cardenvs.core.struct import Ints
 
 
@@ -32,10 +33,13 @@ def main(
     budgets: Annotated[list[int] | None, typer.Argument()] = None,
     deals: int = 400,
     seed: int = 1,
+    ismcts: Annotated[bool, typer.Option(help="Measure the other kind of search.")] = False,
 ) -> None:
     game = cardenvs.load(name)
-    for simulations in budgets or [40, 150, 600]:
+    for simulations in budgets or [50, 300, 2000]:
         agent = cardagents.make("search", game, seed, simulations=simulations)
+        if ismcts:
+            agent = Ismcts(game, simulations)
         agent.act(game.table(0))  # compiles
         timed = Timed(agent)
         result = cardagents.arena(game, timed, "heuristic", deals, seed)

@@ -190,7 +190,7 @@ class Table:
     def _redeal(self, deck: Sequence[int]) -> None:
         """Start the present round again with this deck, and the later ones from the seed."""
         openings, size = self._history.openings, len(self.game.deck)
-        self._deals = [*(opening["deck"][0, :size] for opening in openings[:-1]), deck]
+        self._deals = [*(opening["deck"][0, :size].tolist() for opening in openings[:-1]), deck]
         self._states = openings[-1].copy()
         self._states["episode"] = self._episode = 0
         self.game._engine.number_tables(self._states, self._key, np.zeros(1, np.int64))

@@ -12,7 +12,7 @@ def best_action(table: cardenvs.Table, worlds: int = 256) -> int:
     trials = drawn.take(np.tile(np.arange(worlds), len(actions)))  # the same worlds for each
     step = trials.step(np.repeat(actions, worlds))
     values = (step.rewards + trials.evaluate(seed=0))[:, seat]
-    return actions[values.reshape(len(actions), worlds).mean(axis=1).argmax()]
+    return actions[int(values.reshape(len(actions), worlds).mean(axis=1).argmax())]
 
 
 game = cardenvs.load("president", rounds=1)

@@ -9,9 +9,9 @@ from open_spiel.python.algorithms import cfr, exploitability
 import cardagents
 import cardenvs.interfaces.openspiel  # noqa: F401 (registers the games)
 
-# Q Q K K A A A: three cards each, and one that nobody sees.
+# Q K K A A: two cards each, and one that nobody sees.
 game = pyspiel.load_game(
-    "cardenvs_president", {"players": 2, "rounds": 1, "deck": "2+2+3", "surplus": "remove_hidden"}
+    "cardenvs_president", {"players": 2, "rounds": 1, "deck": "1+2+2", "surplus": "remove_hidden"}
 )
 
 solver = cfr.CFRPlusSolver(game)

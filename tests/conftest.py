@@ -1,7 +1,23 @@
+import subprocess
+import sys
+
 import pytest
 
 import cardenvs
 from tests.catalog import GAMES
+
+
+def pytest_sessionstart(session):
+    """Before parallel workers start, compile each game once, in a process of its own."""
+    config = session.config
+    if config.getoption("numprocesses", None) and not hasattr(config, "workerinput"):
+        command = [sys.executable, "-m", "tests.common.exercise"]
+        compilers = [
+            subprocess.Popen([*command, game_id], cwd=config.rootpath, stdout=subprocess.DEVNULL)
+            for game_id in cardenvs.game_ids()
+        ]
+        for compiler in compilers:
+            compiler.wait()  # a failure shows again, and better, in the tests
 
 
 @pytest.fixture(params=GAMES)

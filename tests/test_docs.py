@@ -24,7 +24,11 @@ def test_a_page_is_current_and_its_snippets_run(page):
     assert text == with_fresh_tables(text), "run tools/doc_tables.py"
     for link in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / link).exists()
-    exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {})
+    names = {}
+    for snippet in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
+        if "pyspiel" in snippet:
+            pytest.importorskip("pyspiel")
+        exec(snippet, names)
 
 
 @pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)

@@ -24,7 +24,7 @@ from cardenvs.core.struct import Bools, Floats, Ints, Records
 # (state, rules, seat) -> from 0 to 1, how well the other hands fit what their seats have done
 Plausibility: TypeAlias = Callable[[Any, Any, int], float]
 
-DEFAULT_SIMULATIONS = 600
+DEFAULT_SIMULATIONS = 2000
 MAX_SIMULATIONS = 10_000_000
 
 _DRAWS_FOR_A_WORLD = 24
@@ -45,9 +45,9 @@ class SearchAgent(CompiledAgent):
         super().__init__(name, HEURISTICS.get(game.id, play_at_random), game, seed)
 
     def _choose(self, game: Game, states: Records, actions: Ints) -> None:
-        driver = _driver(game._spec, self._policy, PLAUSIBILITIES.get(game.id, _always_plausible))
-        worlds, tally = game._blank_states(2), np.empty((2, game.num_actions))
-        scratch = worlds, tally[0], tally[1], np.empty(game.num_actions, np.bool_)
+        driver = _driver(game._spec, self._policy, PLAUSIBILITIES.get(game.id, always_plausible))
+        records = game._blank_states(1), game._blank_states(1)
+        scratch = *records, *np.empty((2, game.num_actions)), np.empty(game.num_actions, np.bool_)
         for start in range(0, len(states), _TABLES_A_CALL):
             rows = slice(start, start + _TABLES_A_CALL)
             arguments = game._rules_record, self._key, self._simulations
@@ -55,7 +55,7 @@ class SearchAgent(CompiledAgent):
 
 
 @jitable
-def _always_plausible(state: Any, rules: Any, seat: int) -> float:
+def always_plausible(state: Any, rules: Any, seat: int) -> float:
     return 1.0
 
 
@@ -67,78 +67,97 @@ def _bound(gains: Floats, squares: Floats, action: int, worlds: int, errors: flo
     return float(mean + errors * (variance / max(worlds - 1, 1)) ** 0.5)
 
 
+@jitable
+def draw_world(
+    state: Any, rules: Any, plausibility: Plausibility, key: int, world: Records, spare: Records
+) -> None:
+    """Keep each draw in proportion to its weight, and stop at one that passes outright."""
+    weights = 0.0
+    for attempt in range(_DRAWS_FOR_A_WORLD):
+        spare[0] = state
+        flow.resample(spare[0], rules, state.player, derive(key, 2 * attempt + 1))
+        weight = plausibility(spare[0], rules, state.player)
+        chance = derive(key, 2 * attempt + 2)
+        weights += weight
+        passes = fraction(chance) < weight
+        if passes or fraction(derive(chance, 0)) * weights <= weight:
+            world[0] = spare[0]
+        if passes:
+            return
+
+
+@jitable
+def play_out(game: Any, rules: Any, policy: Policy, action: int) -> None:
+    """The action, and then the policy's until the round ends."""
+    while True:
+        flow.move(game, rules, action)
+        if game.player == NOBODY:
+            return
+        flow.prepare_turn(game, rules)
+        action = policy(game, rules, derive(game.key, game.moves))
+
+
+@jitable
+def _drop_hopeless(gains: Floats, squares: Floats, is_open: Bools, worlds: int) -> int:
+    """Returns how many actions stay open."""
+    candidates = 0
+    for action in range(len(gains)):
+        is_open[action] &= _bound(gains, squares, action, worlds, _HOPELESS) >= 0
+        candidates += is_open[action]
+    return candidates
+
+
+@jitable
+def _clearly_best(gains: Floats, squares: Floats, is_open: Bools, worlds: int, usual: int) -> int:
+    best, best_gain = usual, 0.0
+    for action in range(len(gains)):
+        if worlds > 1 and is_open[action]:
+            gain = _bound(gains, squares, action, worlds, -_CLEAR)
+            if gain > best_gain:
+                best, best_gain = action, gain
+    return best
+
+
 @cache
 def _driver(spec: GameSpec[Any], policy: Policy, plausibility: Plausibility) -> Any:
     def search(
         states: Records,
-        all_rules: Records,
+        rules: Records,
         agent_key: int,
         simulations: int,
-        records: Records,
+        world: Records,
+        game: Records,
         gains: Floats,
         squares: Floats,
-        open_actions: Bools,
+        is_open: Bools,
         actions: Ints,
     ) -> None:
-        rules, world, game = all_rules[0], records[0], records[1]
         for row in range(len(states)):
-            seat, key = states[row].player, derive(agent_key, states[row].moves)
-            candidates = 0
+            state, candidates = states[row], 0
             for action in range(len(gains)):
                 gains[action] = squares[action] = 0.0
-                open_actions[action] = flow.is_legal(states[row], action)
-                candidates += open_actions[action]
-            usual = policy(states[row], rules, key)
+                is_open[action] = flow.is_legal(state, action)
+                candidates += is_open[action]
+            key = derive(agent_key, state.moves)
+            usual = policy(state, rules[0], key)
 
             worlds = spent = 0
             while candidates > 1 and spent + candidates <= simulations:
                 key = derive(key, 0)
-                # Keep each draw in proportion to its weight, and stop at one that passes outright.
-                weights = 0.0
-                for attempt in range(_DRAWS_FOR_A_WORLD):
-                    records[1] = states[row]
-                    flow.resample(game, rules, seat, derive(key, 2 * attempt + 1))
-                    weight, chance = plausibility(game, rules, seat), derive(key, 2 * attempt + 2)
-                    weights += weight
-                    passes = fraction(chance) < weight
-                    if passes or fraction(derive(chance, 0)) * weights <= weight:
-                        records[0] = game
-                    if passes:
-                        break
-
+                draw_world(state, rules[0], plausibility, key, world, game)
                 usual_reward = 0.0
                 for step in range(len(gains)):
                     action = (usual + step) % len(gains)
-                    if open_actions[action]:
-                        records[1], move = world, action
-                        while True:
-                            flow.move(game, rules, move)
-                            if game.player == NOBODY:
-                                break
-                            flow.prepare_turn(game, rules)
-                            move = policy(game, rules, derive(game.key, game.moves))
-                        reward = contract.reward(game, rules, seat)
+                    if is_open[action]:
+                        game[0] = world[0]
+                        play_out(game[0], rules[0], policy, action)
+                        reward = contract.reward(game[0], rules[0], state.player)
                         usual_reward = reward if action == usual else usual_reward
                         gains[action] += reward - usual_reward
                         squares[action] += (reward - usual_reward) ** 2
-                worlds += 1
-                spent += candidates
-
+                worlds, spent = worlds + 1, spent + candidates
                 if worlds % _WORLDS_BETWEEN_CUTS == 0:
-                    for action in range(len(gains)):
-                        if (
-                            open_actions[action]
-                            and _bound(gains, squares, action, worlds, _HOPELESS) < 0
-                        ):
-                            open_actions[action] = False
-                            candidates -= 1
+                    candidates = _drop_hopeless(gains, squares, is_open, worlds)
+            actions[row] = _clearly_best(gains, squares, is_open, worlds, usual)
 
-            actions[row], best = usual, 0.0
-            for action in range(len(gains)):
-                if worlds > 1 and open_actions[action]:
-                    gain = _bound(gains, squares, action, worlds, -_CLEAR)
-                    if gain > best:
-                        actions[row], best = action, gain
-
-    folders = [spec.folder, folder_of(policy), folder_of(_bound)]
-    return specialise(search, spec.id, folders)
+    return specialise(search, spec.id, [spec.folder, folder_of(policy), folder_of(play_out)])

@@ -1,9 +1,8 @@
 """Importing this module registers every game with OpenSpiel, as `cardenvs_schafkopf` and so on."""
 
-import copy
 from collections import Counter
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -19,15 +18,10 @@ except ModuleNotFoundError as error:
         "this needs OpenSpiel: install cardenvs' `openspiel` extra"
     ) from error
 
-if TYPE_CHECKING:
-    _Game = _State = Any
-else:
-    _Game, _State = pyspiel.Game, pyspiel.State
-
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 
 
-class OpenSpielGame(_Game):
+class OpenSpielGame(pyspiel.Game):
     """`game` is the `cardenvs` game behind it."""
 
     game_id: str
@@ -47,6 +41,10 @@ class OpenSpielGame(_Game):
             max_game_length=game._setup.most_moves * game.num_rounds,
         )
         super().__init__(_game_type(game), info, params)
+        self._undealt = game.table(seed=0)  # whose own deals are all replaced
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.get_parameters(),)
 
     def new_initial_state(self) -> "OpenSpielState":
         return OpenSpielState(self)
@@ -65,12 +63,12 @@ class OpenSpielGame(_Game):
         return _Observer(self.game, kind.perfect_recall)
 
 
-class OpenSpielState(_State):
+class OpenSpielState(pyspiel.State):
     """Each round is dealt card by card, and a random leader is drawn after the move that needs it."""
 
     def __init__(self, game: OpenSpielGame) -> None:
         super().__init__(game)
-        self._table = game.game.table(seed=0)  # whose own deals are all replaced
+        self._table = game._undealt  # shared, so a table is copied before it changes
         self._dealing: list[int] | None = []
         self._awaiting_roll: tuple[int, int] | None = None  # the move, and the number of outcomes
 
@@ -124,10 +122,11 @@ class OpenSpielState(_State):
         if self._dealing is not None:
             self._dealing = [*self._dealing, action]
             if len(self._dealing) == len(self._table.game.deck):
+                self._table = self._table.copy()
                 self._table._redeal(self._dealing)
                 self._dealing = None
             return
-        after = copy.copy(self._table)
+        after = self._table.copy()
         if self._awaiting_roll:
             after._play_with_roll(self._awaiting_roll[0], action)
             self._awaiting_roll = None
@@ -149,7 +148,8 @@ class OpenSpielState(_State):
     def _told_to(self, player: int) -> str:
         text = self._table.information_state(player)
         if self._dealing is not None:
-            return f"{text.rpartition(chr(10) + 'Round ')[0]}\n{len(self._dealing)} cards dealt"
+            finished_rounds = text.rpartition("\nRound ")[0]
+            return f"{finished_rounds}\n{len(self._dealing)} cards dealt"
         return f"{text}\nchance to act" if self._awaiting_roll else text
 
     def __str__(self) -> str:

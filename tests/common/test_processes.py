@@ -37,6 +37,7 @@ def test_a_second_process_compiles_nothing():
     assert lines[:2] == [expected, "compiled: False"]
 
 
+@pytest.mark.slow
 def test_kernels_stay_in_bounds(default_game):
     lines = python(
         "-m", "tests.common.exercise", default_game.id, NUMBA_BOUNDSCHECK="1", NUMBA_OPT="0"

@@ -2,6 +2,7 @@
 
 import cardenvs
 from tests.president.model_options import DECKS, deck_of, ranks_of
+from tests.script import BaseScript
 
 
 def names(text):
@@ -12,7 +13,7 @@ def picks(ranks):
     return {f"pick {rank}" for rank in ranks}
 
 
-class Script:
+class Script(BaseScript):
     """A table that is dealt the same blocks, such as "77K 89A", in every round.
 
     The blocks are in dealing order, which is seat order while the last seat deals. Unless the
@@ -28,14 +29,6 @@ class Script:
         self.game = cardenvs.load("president", **options)
         self.table = self.game.table(seed, deals=[deal] * options["rounds"])
 
-    player = property(lambda self: self.table.player)
-    done = property(lambda self: self.table.done)
-    returns = property(lambda self: self.table.returns.tolist())
-
-    @property
-    def legal(self):
-        return {self.game.action_names[action] for action in self.table.legal_actions()}
-
     @property
     def hands(self):
         """The hands by seat, each from low to high, with "-" for an empty one."""
@@ -50,18 +43,6 @@ class Script:
         """The seats from king to last, after a game of one round."""
         assert self.done
         return sorted(range(self.game.num_players), key=lambda seat: -self.returns[seat])
-
-    def turns(self, actions):
-        """Play actions, separated by commas, and return the seats that took them."""
-        seats = []
-        for name in actions.split(", "):
-            seats.append(self.player)
-            self.table.play(name)
-        return seats
-
-    def play(self, actions):
-        self.turns(actions)
-        return self
 
 
 def exchange(blocks, **options):

@@ -6,10 +6,9 @@ import cardagents
 import cardenvs
 from benchmarks import baselines
 from tests.president.helpers import Script, exchange
+from tests.script import BaseScript
 
-
-def choice(script):
-    return script.game.action_names[cardagents.make("heuristic", script.game).act(script.table)]
+choice = BaseScript.choice
 
 
 @pytest.mark.parametrize(

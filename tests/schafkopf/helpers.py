@@ -2,6 +2,7 @@
 
 import cardenvs
 from tests.schafkopf.model import CONTRACTS, DECK
+from tests.script import BaseScript
 
 EVERY_CONTRACT = tuple(CONTRACTS)
 ALL_PASS = "pass, pass, pass, pass"
@@ -11,7 +12,7 @@ def cards(text):
     return set(text.split())
 
 
-class Script:
+class Script(BaseScript):
     """A table that is dealt the same hands, from forehand on, in every round.
 
     Hands that are short or missing are filled up with the remaining cards.
@@ -26,26 +27,6 @@ class Script:
         assert sorted(self.deck) == sorted(DECK)
         self.game = cardenvs.load("schafkopf", **options)
         self.table = self.game.table(deals=[self.deck] * options.get("rounds", 1))
-
-    player = property(lambda self: self.table.player)
-    done = property(lambda self: self.table.done)
-    returns = property(lambda self: self.table.returns.tolist())
-
-    @property
-    def legal(self):
-        return {self.game.action_names[action] for action in self.table.legal_actions()}
-
-    def turns(self, names):
-        """Play actions, separated by commas, and return the seats that took them."""
-        seats = []
-        for name in names.split(", "):
-            seats.append(self.player)
-            self.table.play(name)
-        return seats
-
-    def play(self, names):
-        self.turns(names)
-        return self
 
     def declare(self, bid, suit=None, position=0):
         """Give the game to the seat at this position from forehand, unopposed."""

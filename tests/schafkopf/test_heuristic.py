@@ -2,8 +2,8 @@
 
 import pytest
 
-import cardagents
 from tests.schafkopf.helpers import Script
+from tests.script import BaseScript
 
 CALLER = "EO GO HU HA H9 H8 E9 SA"
 SEARCHER = "H7 E8 E7 GA G9 G8 ST S9"
@@ -11,8 +11,7 @@ PARTNER = "HO EU HT EA GT GK S8 S7"
 OTHER = "SO GU SU HK ET EK G7 SK"
 
 
-def choice(script):
-    return script.game.action_names[cardagents.make("heuristic", script.game).act(script.table)]
+choice = BaseScript.choice
 
 
 def sauspiel(*hands):

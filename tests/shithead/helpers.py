@@ -6,6 +6,7 @@ A seat's cards are written in the order in which it gets to play them: "hand | f
 import pytest
 
 import cardenvs
+from tests.script import BaseScript
 from tests.shithead.model import RANKS, full_deck, take
 
 
@@ -40,16 +41,12 @@ def deck_order(seats, draw_pile):
     return [card for hand, up, down in seats for card in down + up + hand] + draw_pile
 
 
-class Script:
+class Script(BaseScript):
     """A table that is dealt the same deck order in every round."""
 
     def __init__(self, deck, **options):
         self.game = cardenvs.load("shithead", **options)
         self.table = self.game.table(deals=[deck] * options.get("rounds", 1))
-
-    player = property(lambda self: self.table.player)
-    done = property(lambda self: self.table.done)
-    returns = property(lambda self: self.table.returns.tolist())
 
     # The cards as seat 0 sees them, so that the lists are by seat.
     pile = property(lambda self: written(self.field("pile")))
@@ -60,10 +57,6 @@ class Script:
     face_up = property(lambda self: self.by_seat("face_up"))
     known = property(lambda self: self.by_seat("known"))
 
-    @property
-    def legal(self):
-        return {self.game.action_names[action] for action in self.table.legal_actions()}
-
     def field(self, name, seat=0):
         return self.table.observe(seat)[self.game.layout[name]].tolist()
 
@@ -73,18 +66,6 @@ class Script:
 
     def hand(self, seat):
         return written(self.field("hand", seat))
-
-    def turns(self, names):
-        """Play actions, separated by commas, and return the seats that took them."""
-        seats = []
-        for name in names.split(", "):
-            seats.append(self.player)
-            self.table.play(name)
-        return seats
-
-    def play(self, names):
-        self.turns(names)
-        return self
 
     def assert_refuses(self, name):
         before = self.table.state().tolist()

@@ -5,11 +5,10 @@ import pytest
 import cardagents
 import cardenvs
 from benchmarks import baselines
+from tests.script import BaseScript
 from tests.shithead.helpers import deal
 
-
-def choice(script):
-    return script.game.action_names[cardagents.make("heuristic", script.game).act(script.table)]
+choice = BaseScript.choice
 
 
 @pytest.mark.parametrize(

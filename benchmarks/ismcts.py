@@ -1,0 +1,67 @@
+"""Single-observer ISMCTS on the search agent's worlds and playouts, to compare the two."""
+
+import math
+from typing import Any
+
+import numba
+import numpy as np
+
+import cardagents
+from cardagents.heuristics import HEURISTICS, PLAUSIBILITIES
+from cardagents.search import always_plausible, draw_world, play_out
+from cardenvs import Game, Turn
+from cardenvs.core import contract, flow
+from cardenvs.core.chance import derive
+from cardenvs.core.contract import NOBODY
+from cardenvs.core.struct import Ints, Records
+
+# About the spread of a round's reward.
+EXPLORATION = {"schafkopf-v0": 50.0, "president-v0": 0.7, "shithead-v0": 0.7}
+
+
+class Ismcts(cardagents.Agent):
+    def __init__(self, game: Game, simulations: int) -> None:
+        policy, plausibility = HEURISTICS[game.id], PLAUSIBILITIES.get(game.id, always_plausible)
+        exploration, actions = EXPLORATION[game.id], game.num_actions
+
+        def search(state: Any, rules: Any, world: Records, spare: Records) -> int:
+            children = np.zeros((simulations + 1, actions), np.int32)
+            visits, offers = np.zeros(simulations + 1), np.zeros(simulations + 1)
+            rewards, nodes = np.zeros(simulations + 1), 1
+            for number in range(simulations):
+                draw_world(state, rules, plausibility, derive(state.moves, number), world, spare)
+                position, node, path = world[0], 0, [(0, 0)]
+                while position.player != NOBODY:
+                    usual, best, best_value = policy(position, rules, 0), 0, -math.inf
+                    for action in range(actions):
+                        if flow.is_legal(position, action):
+                            child, value = children[node, action], 1e9 + (action == usual)
+                            if child:
+                                offers[child] += 1
+                                doubt = math.sqrt(math.log(offers[child]) / visits[child])
+                                value = rewards[child] / visits[child] + exploration * doubt
+                            if value > best_value:
+                                best, best_value = action, value
+                    is_new = not children[node, best]
+                    if is_new:
+                        children[node, best], nodes = nodes, nodes + 1
+                    node = children[node, best]
+                    path.append((node + 0, position.player + 0))
+                    if is_new:
+                        play_out(position, rules, policy, best)
+                    else:
+                        flow.move(position, rules, best)
+                        flow.prepare_turn(position, rules)
+                for node, seat in path[1:]:
+                    visits[node] += 1
+                    rewards[node] += contract.reward(position, rules, seat)
+            return int(visits[children[0]].argmax())
+
+        self._search: Any = numba.njit(search)
+
+    def act_batch(self, turn: Turn) -> Ints:
+        game, actions = turn.game, turn.action_mask.argmax(axis=1)
+        scratch = game._rules_record[0], game._blank_states(1), game._blank_states(1)
+        for row in np.flatnonzero(turn.action_mask.sum(axis=1) > 1):
+            actions[row] = self._search(turn._states[row], *scratch)
+        return np.asarray(actions, np.int64)
