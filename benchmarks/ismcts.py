@@ -24,12 +24,13 @@ class Ismcts(cardagents.Agent):
         policy, plausibility = HEURISTICS[game.id], PLAUSIBILITIES.get(game.id, always_plausible)
         exploration, actions = EXPLORATION[game.id], game.num_actions
 
-        def search(state: Any, rules: Any, world: Records, spare: Records) -> int:
+        def search(state: Any, rules: Any, world: Records) -> int:
             children = np.zeros((simulations + 1, actions), np.int32)
             visits, offers = np.zeros(simulations + 1), np.zeros(simulations + 1)
-            rewards, nodes = np.zeros(simulations + 1), 1
+            rewards, nodes, top = np.zeros(simulations + 1), 1, 0.0
             for number in range(simulations):
-                draw_world(state, rules, plausibility, derive(state.moves, number), world, spare)
+                key = derive(state.moves, number)
+                _, top = draw_world(state, rules, plausibility, key, world, top)
                 position, node, path = world[0], 0, [(0, 0)]
                 while position.player != NOBODY:
                     usual, best, best_value = policy(position, rules, 0), 0, -math.inf
@@ -61,7 +62,7 @@ class Ismcts(cardagents.Agent):
 
     def act_batch(self, turn: Turn) -> Ints:
         game, actions = turn.game, turn.action_mask.argmax(axis=1)
-        scratch = game._rules_record[0], game._blank_states(1), game._blank_states(1)
+        scratch = game._rules_record[0], game._blank_states(1)
         for row in np.flatnonzero(turn.action_mask.sum(axis=1) > 1):
             actions[row] = self._search(turn._states[row], *scratch)
         return np.asarray(actions, np.int64)

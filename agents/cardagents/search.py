@@ -27,10 +27,12 @@ Plausibility: TypeAlias = Callable[[Any, Any, int], float]
 DEFAULT_SIMULATIONS = 2000
 MAX_SIMULATIONS = 10_000_000
 
-_DRAWS_FOR_A_WORLD = 24
-_WORLDS_BETWEEN_CUTS = 12
-_HOPELESS = 1.0  # standard errors by which an action must trail to be dropped
-_CLEAR = 0.8  # and by which it must lead to be played
+_DRAWS_TO_FIND_THE_TOP = 200
+_DRAWS_A_SIMULATION = 5  # at most, where plausible worlds are rare
+_FEWEST_WORLDS = 6  # below which a standard error means little
+_WORLDS_BETWEEN_CUTS = 16
+_HOPELESS = 1.5  # standard errors by which an action must trail to be dropped
+_CLEAR = 1.0  # and by which it must lead to be played
 _TABLES_A_CALL = 16  # so that Ctrl-C gets through
 
 
@@ -69,21 +71,22 @@ def _bound(gains: Floats, squares: Floats, action: int, worlds: int, errors: flo
 
 @jitable
 def draw_world(
-    state: Any, rules: Any, plausibility: Plausibility, key: int, world: Records, spare: Records
-) -> None:
-    """Keep each draw in proportion to its weight, and stop at one that passes outright."""
-    weights = 0.0
-    for attempt in range(_DRAWS_FOR_A_WORLD):
-        spare[0] = state
-        flow.resample(spare[0], rules, state.player, derive(key, 2 * attempt + 1))
-        weight = plausibility(spare[0], rules, state.player)
-        chance = derive(key, 2 * attempt + 2)
-        weights += weight
-        passes = fraction(chance) < weight
-        if passes or fraction(derive(chance, 0)) * weights <= weight:
-            world[0] = spare[0]
-        if passes:
-            return
+    state: Any, rules: Any, plausibility: Plausibility, key: int, world: Records, top: float
+) -> tuple[int, float]:
+    """Draw until a world passes, by its weight against the `top` one so far, which starts at 0.
+
+    Returns the number of draws and the new top weight.
+    """
+    draws, warm_up = 0, 0 if top else _DRAWS_TO_FIND_THE_TOP
+    while True:
+        draws += 1
+        world[0] = state
+        flow.resample(world[0], rules, state.player, derive(key, 2 * draws))
+        weight = plausibility(world[0], rules, state.player)
+        top = max(top, weight)
+        passes = fraction(derive(key, 2 * draws + 1)) * top <= weight
+        if passes and (draws > warm_up or top == 1):
+            return draws, top
 
 
 @jitable
@@ -111,7 +114,7 @@ def _drop_hopeless(gains: Floats, squares: Floats, is_open: Bools, worlds: int) 
 def _clearly_best(gains: Floats, squares: Floats, is_open: Bools, worlds: int, usual: int) -> int:
     best, best_gain = usual, 0.0
     for action in range(len(gains)):
-        if worlds > 1 and is_open[action]:
+        if worlds >= _FEWEST_WORLDS and is_open[action]:
             gain = _bound(gains, squares, action, worlds, -_CLEAR)
             if gain > best_gain:
                 best, best_gain = action, gain
@@ -142,9 +145,11 @@ def _driver(spec: GameSpec[Any], policy: Policy, plausibility: Plausibility) -> 
             usual = policy(state, rules[0], key)
 
             worlds = spent = 0
-            while candidates > 1 and spent + candidates <= simulations:
+            draws_left, top = _DRAWS_A_SIMULATION * simulations, 0.0
+            while candidates > 1 and spent + candidates <= simulations and draws_left > 0:
                 key = derive(key, 0)
-                draw_world(state, rules[0], plausibility, key, world, game)
+                draws, top = draw_world(state, rules[0], plausibility, key, world, top)
+                draws_left -= draws
                 usual_reward = 0.0
                 for step in range(len(gains)):
                     action = (usual + step) % len(gains)

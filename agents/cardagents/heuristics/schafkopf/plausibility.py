@@ -12,7 +12,7 @@ from cardenvs.games.schafkopf.state import NONE, Rules, State
 def plausibility(state: State, rules: Rules, seat: int) -> float:
     viewer, weight = counted_from(state.forehand, seat, rules.players), 1.0
     if state.declarer not in (NONE, viewer):
-        weight *= _strength(state, state.declarer, 0.75 if state.contract == SAUSPIEL else 0.6)
+        weight *= _strength(state, state.declarer, 0.78 if state.contract == SAUSPIEL else 0.68)
     if state.kontra_by not in (NONE, viewer):
         weight *= _strength(state, state.kontra_by, 0.8 if state.contract == SAUSPIEL else 0.1)
     return weight
@@ -28,4 +28,4 @@ def _strength(state: State, position: int, expected: float) -> float:
     if not state.trumps and has(NAMES_A_SUIT, state.contract):
         for suit in range(1, 4):
             chance = max(chance, chance_to_win(hand, position == 0, state.contract, suit))
-    return min(chance / expected, 1.0) ** (6 if state.contract == SAUSPIEL else 2)
+    return min(chance / expected, 1.0) ** (20 if state.contract == SAUSPIEL else 6)
