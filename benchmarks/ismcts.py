@@ -17,6 +17,8 @@ from cardenvs.core.struct import Ints, Records
 
 # About the spread of a round's reward.
 EXPLORATION = {"schafkopf-v0": 50.0, "president-v0": 0.7, "shithead-v0": 0.7}
+# Plausible worlds are dear, and the search agent too uses each for several playouts.
+_USES_OF_A_WORLD = 8
 
 
 class Ismcts(cardagents.Agent):
@@ -24,13 +26,15 @@ class Ismcts(cardagents.Agent):
         policy, plausibility = HEURISTICS[game.id], PLAUSIBILITIES.get(game.id, always_plausible)
         exploration, actions = EXPLORATION[game.id], game.num_actions
 
-        def search(state: Any, rules: Any, world: Records) -> int:
+        def search(state: Any, rules: Any, drawn: Records, world: Records) -> int:
             children = np.zeros((simulations + 1, actions), np.int32)
             visits, offers = np.zeros(simulations + 1), np.zeros(simulations + 1)
             rewards, nodes, top = np.zeros(simulations + 1), 1, 0.0
             for number in range(simulations):
                 key = derive(state.moves, number)
-                _, top = draw_world(state, rules, plausibility, key, world, top)
+                if number % _USES_OF_A_WORLD == 0:
+                    _, top = draw_world(state, rules, plausibility, key, drawn, top, 1000)
+                world[0] = drawn[0]
                 position, node, path = world[0], 0, [(0, 0)]
                 while position.player != NOBODY:
                     usual, best, best_value = policy(position, rules, 0), 0, -math.inf
@@ -62,7 +66,7 @@ class Ismcts(cardagents.Agent):
 
     def act_batch(self, turn: Turn) -> Ints:
         game, actions = turn.game, turn.action_mask.argmax(axis=1)
-        scratch = game._rules_record[0], game._blank_states(1)
+        scratch = game._rules_record[0], game._blank_states(1), game._blank_states(1)
         for row in np.flatnonzero(turn.action_mask.sum(axis=1) > 1):
             actions[row] = self._search(turn._states[row], *scratch)
         return np.asarray(actions, np.int64)

@@ -142,6 +142,9 @@ class Batch:
     def __copy__(self) -> Self:
         return self.take(np.arange(len(self)))
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _states=state["_states"].copy())  # as in Table
+
     def __repr__(self) -> str:
         return f"<Batch of {len(self):,} tables of {self.game.id}>"
 

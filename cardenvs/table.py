@@ -4,7 +4,7 @@ import copy
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Self, SupportsIndex
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 import numpy as np
 
@@ -152,6 +152,10 @@ class Table:
 
     def __deepcopy__(self, memo: object) -> Self:
         return self.__copy__()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Some picklers, such as Ray's, hand back arrays that are shared and read-only.
+        vars(self).update(state, _states=state["_states"].copy())
 
     def __repr__(self) -> str:
         status = "over" if self.done else f"seat {self._player} to act"

@@ -25,7 +25,7 @@ from cardenvs.core.struct import Bools, Floats, Ints, Records
 Plausibility: TypeAlias = Callable[[Any, Any, int], float]
 
 DEFAULT_SIMULATIONS = 2000
-MAX_SIMULATIONS = 10_000_000
+MAX_SIMULATIONS = 1_000_000
 
 _DRAWS_TO_FIND_THE_TOP = 200
 _DRAWS_A_SIMULATION = 5  # at most, where plausible worlds are rare
@@ -33,7 +33,7 @@ _FEWEST_WORLDS = 6  # below which a standard error means little
 _WORLDS_BETWEEN_CUTS = 16
 _HOPELESS = 1.5  # standard errors by which an action must trail to be dropped
 _CLEAR = 1.0  # and by which it must lead to be played
-_TABLES_A_CALL = 16  # so that Ctrl-C gets through
+_SIMULATIONS_A_CALL = 32_000  # so that Ctrl-C gets through
 
 
 class SearchAgent(CompiledAgent):
@@ -50,8 +50,9 @@ class SearchAgent(CompiledAgent):
         driver = _driver(game._spec, self._policy, PLAUSIBILITIES.get(game.id, always_plausible))
         records = game._blank_states(1), game._blank_states(1)
         scratch = *records, *np.empty((2, game.num_actions)), np.empty(game.num_actions, np.bool_)
-        for start in range(0, len(states), _TABLES_A_CALL):
-            rows = slice(start, start + _TABLES_A_CALL)
+        tables = max(_SIMULATIONS_A_CALL // self._simulations, 1)
+        for start in range(0, len(states), tables):
+            rows = slice(start, start + tables)
             arguments = game._rules_record, self._key, self._simulations
             driver(states[rows], *arguments, *scratch, actions[rows])
 
@@ -71,15 +72,20 @@ def _bound(gains: Floats, squares: Floats, action: int, worlds: int, errors: flo
 
 @jitable
 def draw_world(
-    state: Any, rules: Any, plausibility: Plausibility, key: int, world: Records, top: float
+    state: Any,
+    rules: Any,
+    plausibility: Plausibility,
+    key: int,
+    world: Records,
+    top: float,
+    most_draws: int,
 ) -> tuple[int, float]:
     """Draw until a world passes, by its weight against the `top` one so far, which starts at 0.
 
-    Returns the number of draws and the new top weight.
+    Returns the number of draws and the new top weight. The last draw stands in any case.
     """
-    draws, warm_up = 0, 0 if top else _DRAWS_TO_FIND_THE_TOP
-    while True:
-        draws += 1
+    warm_up = 0 if top else _DRAWS_TO_FIND_THE_TOP
+    for draws in range(1, most_draws + 1):
         world[0] = state
         flow.resample(world[0], rules, state.player, derive(key, 2 * draws))
         weight = plausibility(world[0], rules, state.player)
@@ -87,6 +93,7 @@ def draw_world(
         passes = fraction(derive(key, 2 * draws + 1)) * top <= weight
         if passes and (draws > warm_up or top == 1):
             return draws, top
+    return most_draws, top
 
 
 @jitable
@@ -148,7 +155,7 @@ def _driver(spec: GameSpec[Any], policy: Policy, plausibility: Plausibility) -> 
             draws_left, top = _DRAWS_A_SIMULATION * simulations, 0.0
             while candidates > 1 and spent + candidates <= simulations and draws_left > 0:
                 key = derive(key, 0)
-                draws, top = draw_world(state, rules[0], plausibility, key, world, top)
+                draws, top = draw_world(state, rules[0], plausibility, key, world, top, draws_left)
                 draws_left -= draws
                 usual_reward = 0.0
                 for step in range(len(gains)):

@@ -25,12 +25,17 @@ def jitable(function: Function) -> Function:
     It is always inlined. Apart from being faster, that leaves no symbol by which a driver
     cached for one game could be linked to the same helper as compiled for another.
     """
-    return register_jitable(**INLINED)(function)
+    return _register(function, INLINED)
 
 
 def seldom(function: Function) -> Function:
     """As `jitable`, but not forced inline: for a game's own long functions that run rarely."""
-    return register_jitable(**{**INLINED, "forceinline": False})(function)
+    return _register(function, {**INLINED, "forceinline": False})
+
+
+def _register(function: Function, options: Any) -> Function:
+    _digest(folder_of(function))  # of the sources as imported, even if they are edited later
+    return register_jitable(**options)(function)
 
 
 def specialise(driver: Callable[..., Any], label: str, sources: Iterable[Path]) -> Any:

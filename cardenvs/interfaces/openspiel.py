@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from cardenvs import registry
+from cardenvs.core.chance import TABLES, stream_key
 from cardenvs.core.options import OptionInfo
+from cardenvs.errors import illegal_action
 from cardenvs.game import Game, load
 from cardenvs.table import Table
 
@@ -123,6 +125,8 @@ class OpenSpielState(pyspiel.State):
             self._dealing = [*self._dealing, action]
             if len(self._dealing) == len(self._table.game.deck):
                 self._table = self._table.copy()
+                # Agents draw their chance from the table's key, so each deal needs its own.
+                self._table._key = stream_key(int.from_bytes(bytes(self._dealing)), TABLES)
                 self._table._redeal(self._dealing)
                 self._dealing = None
             return
@@ -131,6 +135,8 @@ class OpenSpielState(pyspiel.State):
             after._play_with_roll(self._awaiting_roll[0], action)
             self._awaiting_roll = None
         else:
+            if action not in (legal := after.legal_actions()):  # not even a foul
+                raise illegal_action(after.game.action_names, after.player, action, legal)
             after.play(action)
             if after._round == self._table._round and after._states["roll_choices"][0]:
                 self._awaiting_roll = action, int(after._states["roll_choices"][0])
@@ -150,7 +156,10 @@ class OpenSpielState(pyspiel.State):
         if self._dealing is not None:
             finished_rounds = text.rpartition("\nRound ")[0]
             return f"{finished_rounds}\n{len(self._dealing)} cards dealt"
-        return f"{text}\nchance to act" if self._awaiting_roll else text
+        if self._awaiting_roll:
+            name = self._table.game.action_names[self._awaiting_roll[0]]
+            return f"{text.removesuffix(' to act')}: {name}\nchance to act"
+        return text
 
     def __str__(self) -> str:
         if self._dealing is None:

@@ -9,7 +9,14 @@ import pytest
 
 from tests.common.helpers import assert_same_step, env_of, in_mid_game, positions
 
-CLONES = [copy.deepcopy, lambda thing: pickle.loads(pickle.dumps(thing))]
+
+def through_read_only_buffers(thing):
+    buffers = []
+    data = pickle.dumps(thing, protocol=5, buffer_callback=buffers.append)
+    return pickle.loads(data, buffers=[bytes(buffer) for buffer in buffers])
+
+
+CLONES = [copy.deepcopy, lambda thing: pickle.loads(pickle.dumps(thing)), through_read_only_buffers]
 
 
 def decks(batch):

@@ -74,6 +74,7 @@ def test_a_random_lead_is_a_chance_node():
         "pass",
     ]:
         state.apply_action(state.string_to_action(action))
+    assert state.information_state_string(0).endswith("2: pass\nchance to act")
     assert state.chance_outcomes() == [(0, 0.5), (1, 0.5)]
     assert [state.child(outcome).current_player() for outcome in (0, 1)] == [1, 2]
     with pytest.raises(ValueError, match="not among the chance outcomes"):
@@ -97,6 +98,19 @@ def test_the_python_ismcts_bot_plays(default_game):
     *_, end = states(spiel, rng, bot.step)
     assert sum(end.returns()) == pytest.approx(0)
     assert len(end.history()) > len(spiel.game.deck)
+
+
+def test_there_are_no_fouls_and_each_deal_has_chance_of_its_own():
+    spiel = pyspiel.load_game("cardenvs_president(foul_is_last=true)")
+    keys = set()
+    for seed in range(3):
+        state = next(
+            s for s in states(spiel, np.random.default_rng(seed)) if s.current_player() >= 0
+        )
+        keys.add(int(state.table._states["key"][0]))
+        with pytest.raises(cardenvs.IllegalAction):
+            state.apply_action(spiel.game.action_names.index("pass"))
+    assert len(keys) == 3
 
 
 def test_a_bad_option_is_named():

@@ -51,14 +51,14 @@ def test_an_edited_rule_never_runs_stale_code(tmp_path):
     (tmp_path / "main.py").write_text(
         "from cardenvs.core.jit import folder_of, specialise\n"
         "from game.rule import price\n"
+        "open('game/rule.py', 'w').write(open('next.txt').read())  # edited once imported\n"
         "def driver(): return price()\n"
         "print(specialise(driver, 'game', [folder_of(price)])())\n"
     )
-    for price in (10, 200):
-        (tmp_path / "game/rule.py").write_text(
-            f"from cardenvs.core.jit import jitable\n@jitable\ndef price(): return {price}\n"
-        )
-        assert python("main.py", cwd=tmp_path) == [str(price)]
+    rule = "from cardenvs.core.jit import jitable\n@jitable\ndef price(): return {}\n"
+    (tmp_path / "game/rule.py").write_text(rule.format(10))
+    (tmp_path / "next.txt").write_text(rule.format(200))
+    assert [python("main.py", cwd=tmp_path) for _ in range(2)] == [["10"], ["200"]]
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")

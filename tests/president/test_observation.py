@@ -142,6 +142,7 @@ def test_a_foulers_cards_stay_unseen():
     script = Script(HANDS, foul_is_last=True).play("Ax1")
     assert cards(script, 1, "unseen") == "7799TJJQKKAA"
     assert field(script, 1, "finish").tolist() == [0, 0, 0, -1]
+    assert field(script, 1, "last_action")[3, script.ranks.index("A")] == -1
     assert "Seat 0: penalised for a foul" in script.table.render(1)
 
 

@@ -44,10 +44,10 @@ class Observation:
     passed: int = feature("whose pass stands in this trick", "seats")
     last_action: int = feature(
         "each seat's latest action: the cards that it played; pass, pick, revolution or foul; "
-        "for a question, -1 at the rank",
+        "negative for the card that it asked for, or for those that a foul showed it to lack",
         "seats",
         "ranks_and_calls",
-        low=-1,
+        low=-8,
         high="copies",
     )
     top: int = feature("the play to beat", "ranks", high="copies")

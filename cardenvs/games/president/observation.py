@@ -51,6 +51,9 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
     for position in range(players):
         row = (ranks + CALLS) * counted_from(viewer, position, players)
         out[at.last_action + row + state.last_column[position]] = state.last_value[position]
+        if has(state.bluffed, position):
+            bluff = state.bluff[position]
+            out[at.last_action + row + rules.rank_of[bluff]] = -rules.count_of[bluff]
     top = max(state.top, 0)
     out[at.top + rules.rank_of[top]] = rules.count_of[top] * (state.top != NONE)
     mark_seat(out, at.top_by, viewer, state.top_by, players)

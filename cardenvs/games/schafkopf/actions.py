@@ -29,10 +29,5 @@ KIND_OF_CALL = np.array(
 
 
 @jitable
-def tout_of(contract: int) -> int:
-    return contract - FARBGEIER + FIRST_TOUT
-
-
-@jitable
 def contract_of(bid: int) -> int:
     return bid if bid < FIRST_TOUT else bid - FIRST_TOUT + FARBGEIER
