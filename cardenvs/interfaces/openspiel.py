@@ -66,7 +66,7 @@ class OpenSpielGame(pyspiel.Game):
 
 
 class OpenSpielState(pyspiel.State):
-    """Each round is dealt card by card, and a random leader is drawn after the move that needs it."""
+    """Each round is dealt card by card. A random leader is drawn after the move that needs it."""
 
     def __init__(self, game: OpenSpielGame) -> None:
         super().__init__(game)

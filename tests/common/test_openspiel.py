@@ -9,7 +9,7 @@ pyspiel = pytest.importorskip("pyspiel")
 
 from open_spiel.python.algorithms import ismcts, mcts  # noqa: E402
 
-import cardenvs.interfaces.openspiel  # noqa: E402, F401
+import cardenvs.interfaces.openspiel  # noqa: E402
 
 
 def in_openspiel(game, **changes):
