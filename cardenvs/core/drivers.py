@@ -42,8 +42,7 @@ def play_table(states: Records, rules: Records, action: int) -> int:
 
 
 def rewards_table(states: Records, rules: Records, out: Floats) -> None:
-    for seat in range(len(out)):
-        out[seat] = contract.reward(states[0], rules[0], seat)
+    flow.write_rewards(states[0], rules[0], out)
 
 
 def observe_table(states: Records, rules: Records, seat: int, out: Bytes, mask: Bytes) -> None:
@@ -101,8 +100,7 @@ def step(
             moves = active[row] and state.player != NOBODY
             last_actions[row] = flow.move(state, rules[0], actions[row]) if moves else SECRET
             if moves and state.player == NOBODY:
-                for seat in range(rewards.shape[1]):
-                    rewards[row, seat] = contract.reward(state, rules[0], seat)
+                flow.write_rewards(state, rules[0], rewards[row])
             terminated[row] = flow.is_over(state, rules[0])
             if moves:
                 flow.carry_on(state, rules[0], autoreset)
@@ -156,12 +154,10 @@ def evaluate(begin: int, end: int, states: Records, rules: Records, key: int, ou
         state.key, state.episode = stream, 0  # or the true coming rolls would show
         if state.player != NOBODY:
             while state.player != NOBODY:
-                flow.move(
-                    state, rules[0], flow.random_action(state, derive(stream, state.moves + 1))
-                )
+                action = flow.random_action(state, derive(stream, state.moves + 1))
+                flow.move(state, rules[0], action)
                 flow.prepare_turn(state, rules[0])
-            for seat in range(out.shape[1]):
-                out[row, seat] = contract.reward(state, rules[0], seat)
+            flow.write_rewards(state, rules[0], out[row])
 
 
 def observe(begin: int, end: int, states: Records, rules: Records, seats: Ints, out: Bytes) -> None:

@@ -6,7 +6,7 @@ from cardenvs.core.chance import DEALS, IN_PLAY, derive, draw, shuffle
 from cardenvs.core.contract import NOBODY, BaseRules, BaseState
 from cardenvs.core.intrinsics import bit_writer, unchecked
 from cardenvs.core.jit import jitable
-from cardenvs.core.struct import Bytes
+from cardenvs.core.struct import Bytes, Floats
 
 _write_16 = bit_writer(16)
 
@@ -145,6 +145,12 @@ def _legal_from(state: BaseState, start: int) -> int:
     if shift > 48:
         bits = bits & below(64 - shift) | state.legal[word + 1] << (64 - shift)
     return int(bits)
+
+
+@jitable
+def write_rewards(state: BaseState, rules: BaseRules, out: Floats) -> None:
+    for seat in range(len(out)):
+        out[seat] = contract.reward(state, rules, seat)
 
 
 @jitable

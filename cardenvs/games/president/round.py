@@ -38,11 +38,8 @@ def deal(state: State, rules: Rules) -> None:
     for office in range(players):
         seat = state.ranking[office]
         position = office if rules.reseat else seat
-        state.seat[position], state.holder[office], state.office[position] = (
-            seat,
-            position,
-            (office + 1) * state.has_offices,
-        )
+        state.seat[position], state.holder[office] = seat, position
+        state.office[position] = (office + 1) * state.has_offices
         state.score[position] = whole_score(state, rules, seat, 0.0)
 
     dealt = 0
