@@ -51,9 +51,8 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
     for position in range(players):
         row = (ranks + CALLS) * counted_from(viewer, position, players)
         out[at.last_action + row + state.last_column[position]] = state.last_value[position]
-        if has(state.bluffed, position):
-            bluff = state.bluff[position]
-            out[at.last_action + row + rules.rank_of[bluff]] = -rules.count_of[bluff]
+    if state.bluffed:
+        _observe_bluffs(state, rules, viewer, out)
     top = max(state.top, 0)
     out[at.top + rules.rank_of[top]] = rules.count_of[top] * (state.top != NONE)
     mark_seat(out, at.top_by, viewer, state.top_by, players)
@@ -95,3 +94,12 @@ def _observe_disclosures(
     if at.granted != NONE and 0 <= pair < rules.pairs:
         write_counts(out, at.granted + ranks * slot, state.received[position], ranks)
         write_counts(out, at.refused + ranks * slot, refused_ranks(state, rules, pair), ranks)
+
+
+@seldom
+def _observe_bluffs(state: State, rules: Rules, viewer: int, out: Bytes) -> None:
+    for position in range(rules.players):
+        if has(state.bluffed, position):
+            row = (rules.ranks + CALLS) * counted_from(viewer, position, rules.players)
+            bluff = state.bluff[position]
+            out[rules.at.last_action + row + rules.rank_of[bluff]] = -rules.count_of[bluff]
