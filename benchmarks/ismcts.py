@@ -13,7 +13,9 @@ from cardenvs import Game, Turn
 from cardenvs.core import contract, flow
 from cardenvs.core.chance import derive
 from cardenvs.core.contract import NOBODY
+from cardenvs.core.intrinsics import copy_state
 from cardenvs.core.struct import Ints, Records
+from cardenvs.core.views import rules_at, state_at
 
 # About the spread of a round's reward.
 EXPLORATION = {"schafkopf-v0": 50.0, "president-v0": 0.7, "shithead-v0": 0.7}
@@ -26,7 +28,9 @@ class Ismcts(cardagents.Agent):
         policy, plausibility = HEURISTICS[game.id], PLAUSIBILITIES.get(game.id, always_plausible)
         exploration, actions = EXPLORATION[game.id], game.num_actions
 
-        def search(state: Any, rules: Any, drawn: Records, world: Records) -> int:
+        def search(states: Records, row: int, options: Records, spares: Records) -> int:
+            state, rules = state_at(states, row), rules_at(options, 0)
+            drawn, position = state_at(spares, 0), state_at(spares, 1)
             children = np.zeros((simulations + 1, actions), np.int32)
             visits, offers = np.zeros(simulations + 1), np.zeros(simulations + 1)
             rewards, nodes, top = np.zeros(simulations + 1), 1, 0.0
@@ -34,8 +38,8 @@ class Ismcts(cardagents.Agent):
                 key = derive(state.moves, number)
                 if number % _USES_OF_A_WORLD == 0:
                     _, top = draw_world(state, rules, plausibility, key, drawn, top, 1000)
-                world[0] = drawn[0]
-                position, node, path = world[0], 0, [(0, 0)]
+                copy_state(position, drawn)
+                node, path = 0, [(0, 0)]
                 while position.player != NOBODY:
                     usual, best, best_value = policy(position, rules, 0), 0, -math.inf
                     for action in range(actions):
@@ -51,7 +55,7 @@ class Ismcts(cardagents.Agent):
                     if is_new:
                         children[node, best], nodes = nodes, nodes + 1
                     node = children[node, best]
-                    path.append((node + 0, position.player + 0))
+                    path.append((node + 0, position.player))
                     if is_new:
                         play_out(position, rules, policy, best)
                     else:
@@ -66,7 +70,7 @@ class Ismcts(cardagents.Agent):
 
     def act_batch(self, turn: Turn) -> Ints:
         game, actions = turn.game, turn.action_mask.argmax(axis=1)
-        scratch = game._rules_record[0], game._blank_states(1), game._blank_states(1)
+        scratch = game._rules_record, game._blank_states(2)
         for row in np.flatnonzero(turn.action_mask.sum(axis=1) > 1):
-            actions[row] = self._search(turn._states[row], *scratch)
+            actions[row] = self._search(turn._states, row, *scratch)
         return np.asarray(actions, np.int64)

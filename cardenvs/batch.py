@@ -2,15 +2,18 @@
 
 import copy
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
 from itertools import combinations
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike
 
 from cardenvs.core import chance, checks
 from cardenvs.core.drivers import ALL_LEGAL
+from cardenvs.core.memory import Supply, check_fits
 from cardenvs.core.struct import Bools, Bytes, Floats, Ints, Records
 from cardenvs.core.threads import MAX_THREADS, split
 from cardenvs.errors import illegal_action
@@ -43,6 +46,15 @@ class Step:
     last_action: Ints  # as all seats saw it; -1 if it was secret or there was none
 
 
+_fields_of = attrgetter(*(field.name for field in fields(Step)))
+
+
+def check_room(game: "Game", size: int) -> None:
+    """For the tables, and for two steps: a loop holds one while it makes the next."""
+    step = game.observation_size + game.num_actions + 8 * game.num_players + 25
+    check_fits(f"a batch of {size:,} tables", size * (game._spec.state_dtype.itemsize + 2 * step))
+
+
 class Batch:
     """Tables that deal themselves anew when an episode ends. Made by `Game.batch`."""
 
@@ -53,6 +65,7 @@ class Batch:
         self.game = game
         self._threads = checks.whole_number("threads", threads, 1, MAX_THREADS)
         self._autoreset = True
+        check_room(game, size)
         self._states = game._blank_states(size)
         self._start(chance.checked_seed(seed), first_table)
 
@@ -79,14 +92,13 @@ class Batch:
         The other tables stand still, whatever their entry in `actions`. The result is written
         into fresh arrays, or into those of `out`.
         """
-        rows = len(self)
-        active = np.ones(rows, np.bool_) if active is None else checks.flags("active", active, rows)
+        active = self._all_rows if active is None else checks.flags("active", active, len(self))
         out = self._output(out)
         return self._step(self._legal(actions, active), active, out)
 
     def random_actions(self) -> Ints:
         """A uniformly random legal action for each table, drawn anew at each call."""
-        out = np.empty(len(self), np.int64)
+        out = self._supplies["player"]()
         self._run(self.game._engine.random_actions, _ROWS_TO_SCAN, *self._next_stream(), out)
         return out
 
@@ -100,7 +112,7 @@ class Batch:
         """What a seat knows at each table: one seat for all, or one for each."""
         game = self.game
         seats = self._seats(seats)
-        out = np.empty((len(self), game.observation_size), np.int8)
+        out = self._supplies["observation"]()
         self._run(game._engine.observe, _ROWS_TO_STEP, game._rules_record, seats, out)
         return out
 
@@ -135,12 +147,16 @@ class Batch:
         chosen = self._chosen(rows)
         if not len(chosen):
             raise ValueError("rows must pick at least one table")
+        check_room(self.game, len(chosen))
         batch = object.__new__(type(self))
-        vars(batch).update(vars(self), _states=self._states.take(chosen))
+        vars(batch).update(self.__getstate__(), _states=self._states.take(chosen))
         return batch
 
     def __copy__(self) -> Self:
         return self.take(np.arange(len(self)))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if not hasattr(Batch, name)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _states=state["_states"].copy())  # as in Table
@@ -159,7 +175,7 @@ class Batch:
 
     def _advance(self, actions: Ints) -> None:
         """A step that writes no arrays and leaves finished tables finished, for the arena."""
-        ids = self._legal(actions, np.ones(len(self), np.bool_))
+        ids = self._legal(actions, self._all_rows)
         self.game._engine.advance(self._states, self.game._rules_record, ids)
 
     def _players(self) -> Bytes:
@@ -170,9 +186,8 @@ class Batch:
 
     def _start(self, seed: int, first_table: int) -> None:
         engine = self.game._engine
-        numbers = np.arange(first_table, first_table + len(self), dtype=np.int64)
-        engine.number_tables(self._states, chance.stream_key(seed, chance.TABLES), numbers)
-        self._states["episode"] = 0
+        key = chance.stream_key(seed, chance.TABLES)
+        self._run(engine.number_tables, _ROWS_TO_SCAN, key, first_table)
         self._run(engine.restart, _ROWS_TO_STEP, self.game._rules_record, 0)
         self._action_key = chance.stream_key(seed, chance.RANDOM_ACTIONS)
         self._random_calls = 0
@@ -196,29 +211,34 @@ class Batch:
     def _step(self, actions: Ints, active: Bools, out: Step) -> Step:
         self._untouched = False
         inputs = self.game._rules_record, actions, active, self._autoreset
-        outputs = (getattr(out, name) for name in self._output_forms())
-        self._run(self.game._engine.step, _ROWS_TO_STEP, *inputs, *outputs)
+        outputs = _fields_of(out)
+        self._run(self.game._engine.step, _ROWS_TO_STEP, *inputs, outputs)
         return out
 
-    def _output_forms(self) -> dict[str, tuple[tuple[int, ...], DTypeLike]]:
+    @cached_property
+    def _all_rows(self) -> Bools:
+        return np.ones(len(self), np.bool_)
+
+    @cached_property
+    def _supplies(self) -> dict[str, Supply]:
         game, rows = self.game, len(self)
         return {
-            "observation": ((rows, game.observation_size), np.int8),
-            "action_mask": ((rows, game.num_actions), np.int8),
-            "player": ((rows,), np.int64),
-            "rewards": ((rows, game.num_players), np.float64),
-            "terminated": ((rows,), np.bool_),
-            "last_action": ((rows,), np.int64),
+            "observation": Supply((rows, game.observation_size), np.int8),
+            "action_mask": Supply((rows, game.num_actions), np.int8),
+            "player": Supply((rows,), np.int64),
+            "rewards": Supply((rows, game.num_players), np.float64),
+            "terminated": Supply((rows,), np.bool_),
+            "last_action": Supply((rows,), np.int64),
         }
 
     def _output(self, out: Step | None) -> Step:
-        forms = self._output_forms()
+        forms = self._supplies
         if out is None:
-            return Step(*(np.empty(shape, dtype) for shape, dtype in forms.values()))
+            return Step(*[supply() for supply in forms.values()])
         if not isinstance(out, Step):
             raise TypeError(f"out must be a Step, not {type(out).__name__}")
         for name, form in forms.items():
-            checks.check_output(f"out.{name}", getattr(out, name), *form)
+            checks.check_output(f"out.{name}", getattr(out, name), form.shape, form.dtype)
         for one, other in combinations(forms, 2):
             if np.may_share_memory(getattr(out, one), getattr(out, other)):
                 raise ValueError(f"out.{one} and out.{other} must not share memory")
@@ -229,6 +249,5 @@ class Batch:
             return np.flatnonzero(checks.flags("rows", rows, len(self)))
         return checks.indices("rows", rows, len(self))
 
-    def _run(self, driver: Callable[..., Any], rows_a_thread: int, *args: Any) -> list[Any]:
-        rows = len(self)
-        return split(driver, rows, min(self._threads, rows // rows_a_thread), self._states, *args)
+    def _run(self, driver: Callable[..., Any], smallest_part: int, *args: Any) -> list[Any]:
+        return split(driver, len(self._states), self._threads, smallest_part, self._states, *args)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from cardenvs import registry
-from cardenvs.batch import MAX_TABLES, Batch
+from cardenvs.batch import MAX_TABLES, Batch, check_room
 from cardenvs.core.bits import members
 from cardenvs.core.checks import whole_number
 from cardenvs.core.contract import GameSpec
@@ -47,7 +47,7 @@ class Game:
         self._action_ids = {name: action for action, name in enumerate(self.action_names)}
         self._card_ids = dict(zip(self.deck, setup.deck, strict=True))
         self._card_names = tuple(setup.card_names)
-        self._rules_record = spec.rules_record(setup, self.state_layout)
+        self._rules_record = spec.rules_record(setup)
         self._plain_rules = as_plain(self._rules_record[0])
         self._setup = setup
 
@@ -84,6 +84,7 @@ class Game:
         if not tables:
             raise ValueError("tables must hold at least one table")
         repeats = whole_number("repeats", repeats, 1, MAX_TABLES // len(tables))
+        check_room(self, repeats * len(tables))
         batch = Batch(self, 1, tables[0]._seed, threads)
         states = np.concatenate([table._states for table in tables], dtype=self._spec.state_dtype)
         batch._adopt(states.repeat(repeats), bool(autoreset))

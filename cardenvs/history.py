@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from cardenvs.core.contract import NOBODY, SECRET, Move, Scene
-from cardenvs.core.struct import Records, as_plain
+from cardenvs.core.struct import Bytes, Records, as_plain
 
 if TYPE_CHECKING:
     from cardenvs.game import Game
@@ -26,18 +26,19 @@ class _Recalled(NamedTuple):
 class History:
     game: "Game"
     openings: list[Records] = field(default_factory=list)  # each round's record after the deal
+    decks: list[Bytes] = field(default_factory=list)  # each round's deck order
     moves: list[tuple[int, int, int]] = field(default_factory=list)
     # By the number of the move: the outcomes of chance in play that do not come from the seed.
     rolls: dict[int, int] = field(default_factory=dict)
     _recalled: dict[int, _Recalled] = field(default_factory=dict)
 
     def copy(self) -> "History":
-        parts = self.openings.copy(), self.moves.copy(), self.rolls.copy(), self._recalled.copy()
-        return History(self.game, *parts)
+        lists = self.openings.copy(), self.decks.copy(), self.moves.copy()
+        return History(self.game, *lists, self.rolls.copy(), self._recalled.copy())
 
     def forget_round(self) -> None:
         start = int(self.openings.pop()["moves"][0])
-        del self.moves[start:]
+        del self.moves[start:], self.decks[-1]
         self.rolls = {number: roll for number, roll in self.rolls.items() if number < start}
         self._recalled = {}
 

@@ -186,18 +186,16 @@ class Table:
     def _deal(self) -> None:
         game = self.game
         given = self._round < len(self._deals)
-        if given:
-            self._states["deck"][0, : len(game.deck)] = self._deals[self._round]
-        self._player = game._engine.deal_table(self._states, game._rules_record, not given)
+        deck = np.array(self._deals[self._round], _INT8) if given else np.empty(len(game.deck), _INT8)
+        self._player = game._engine.deal_table(self._states, game._rules_record, deck, not given)
         self._history.openings.append(self._states.copy())
+        self._history.decks.append(deck)
 
     def _redeal(self, deck: Sequence[int]) -> None:
         """Start the present round again with this deck, and the later ones from the seed."""
-        openings, size = self._history.openings, len(self.game.deck)
-        self._deals = [*(opening["deck"][0, :size].tolist() for opening in openings[:-1]), deck]
-        self._states = openings[-1].copy()
-        self._states["episode"] = self._episode = 0
-        self.game._engine.number_tables(self._states, self._key, np.zeros(1, np.int64))
+        self._deals = [*(earlier.tolist() for earlier in self._history.decks[:-1]), deck]
+        self._states, self._episode = self._history.openings[-1].copy(), 0
+        self.game._engine.number_tables(0, 1, self._states, self._key, 0)
         self._history.forget_round()
         self._deal()
 

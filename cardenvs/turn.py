@@ -40,7 +40,7 @@ class Turn:
     @cached_property
     def action_mask(self) -> Bytes:
         out = np.empty((len(self), self.game.num_actions), np.int8)
-        self.game._engine.masks(self._states, out)
+        self.game._engine.masks(self._states, self.game._rules_record, out)
         return out
 
     @cached_property

@@ -11,7 +11,9 @@ from cardenvs import Game, Turn
 from cardenvs.core import chance, flow
 from cardenvs.core.chance import CHOICES, derive
 from cardenvs.core.contract import BaseRules, BaseState, GameSpec
-from cardenvs.core.jit import folder_of, jitable, specialise
+from cardenvs.core.cache import specialise
+from cardenvs.core.jit import jitable
+from cardenvs.core.views import rules_at, state_at
 from cardenvs.core.struct import Ints, Records
 
 # (state, rules, a random number) -> a legal action of the seat to act
@@ -50,12 +52,16 @@ def play_at_random(state: BaseState, rules: BaseRules, random: int) -> int:
     return flow.random_action(state, random)
 
 
+@jitable
+def chance_of_move(state: BaseState, agent_key: int) -> int:
+    return derive(agent_key ^ flow.episode_stream(state, CHOICES), state.moves)
+
+
 @cache
 def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
-    def choose(states: Records, rules: Records, key: int, actions: Ints) -> None:
+    def choose(states: Records, options: Records, key: int, actions: Ints) -> None:
         for row in range(len(states)):
-            state = states[row]
-            random = derive(key ^ flow.episode_stream(state, CHOICES), state.moves)
-            actions[row] = policy(state, rules[0], random)
+            state = state_at(states, row)
+            actions[row] = policy(state, rules_at(options, 0), chance_of_move(state, key))
 
-    return specialise(choose, f"{policy.__name__}_{spec.id}", [spec.folder, folder_of(policy)])
+    return specialise(choose, spec.id, spec.play, policy)

@@ -8,12 +8,14 @@ from rich.progress import MofNCompleteColumn, Progress
 
 import cardenvs
 from cardagents.agent import Agent, AgentLike
+from cardagents.autoplay import Autoplay
 from cardagents.catalog import make
 from cardagents.result import ArenaResult
 from cardenvs import Batch, Game
 from cardenvs.core.chance import checked_seed
 from cardenvs.core.checks import integers, whole_number
 from cardenvs.core.contract import NOBODY
+from cardenvs.core.memory import check_fits
 from cardenvs.core.struct import Floats, Ints
 
 MAX_DEALS = 100_000_000
@@ -47,6 +49,7 @@ def arena(
     agents = [make(agent, game, 2 * seed), *(make(other, game, 2 * seed + 1) for other in field)]
     seating = _seating(game.num_players, len(field))
 
+    check_fits(f"the rewards of {deals:,} deals", 8 * deals * (game.num_players + 2))
     rewards = np.empty((deals, game.num_players))
     at_once = max(batch_size // game.num_players, 1)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -57,7 +60,8 @@ def arena(
         for start in range(0, deals, at_once):
             count = min(at_once, deals - start)
             batch = Batch(game, count, seed, first_table=start)
-            rewards[start : start + count] = _replay_in_every_seat(batch, agents, seating)
+            returns = _replay_in_every_seat(batch, agents, seating)
+            rewards[start : start + count] = returns / game.num_rounds
             bar.advance(task, count)
 
     return ArenaResult(
@@ -67,7 +71,7 @@ def arena(
         opponents=tuple(other.name for other in agents[1:]),
         seed=seed,
         version=cardenvs.__version__,
-        rewards=rewards / game.num_rounds,
+        rewards=rewards,
     )
 
 
@@ -92,13 +96,14 @@ def _replay_in_every_seat(dealt: Batch, agents: list[Agent], seating: Ints) -> F
     deal, own_seat = np.divmod(np.arange(len(dealt) * players), players)
     batch = dealt.take(deal)
     actions = np.zeros(len(batch), np.int64)
-    rows = np.arange(len(batch))
-    while len(rows):
+    autoplay = Autoplay(batch.game, agents, seating)
+    autoplay(batch)
+    while len(rows := np.flatnonzero(batch._players() != NOBODY)):
         to_act = seating[own_seat[rows], batch._players()[rows]]
         for number, agent in enumerate(agents):
             if len(own := rows[to_act == number]):
                 chosen = agent.act_batch(batch.turn(own))
                 actions[own] = integers(f"the actions of agent {agent.name!r}", chosen, len(own))
         batch._advance(actions)
-        rows = rows[batch._players()[rows] != NOBODY]
+        autoplay(batch)
     return batch._returns()[np.arange(len(batch)), own_seat].reshape(-1, players)

@@ -18,7 +18,10 @@ from cardenvs.core import contract, flow
 from cardenvs.core.chance import derive, fraction
 from cardenvs.core.checks import whole_number
 from cardenvs.core.contract import NOBODY, GameSpec
-from cardenvs.core.jit import folder_of, jitable, specialise
+from cardenvs.core.cache import specialise
+from cardenvs.core.intrinsics import copy_state
+from cardenvs.core.jit import jitable
+from cardenvs.core.views import rules_at, state_at
 from cardenvs.core.struct import Bools, Floats, Ints, Records
 
 # (state, rules, seat) -> from 0 to 1, how well the other hands fit what their seats have done
@@ -48,8 +51,8 @@ class SearchAgent(CompiledAgent):
 
     def _choose(self, game: Game, states: Records, actions: Ints) -> None:
         driver = _driver(game._spec, self._policy, PLAUSIBILITIES.get(game.id, always_plausible))
-        records = game._blank_states(1), game._blank_states(1)
-        scratch = *records, *np.empty((2, game.num_actions)), np.empty(game.num_actions, np.bool_)
+        tallies = *np.empty((2, game.num_actions)), np.empty(game.num_actions, np.bool_)
+        scratch = game._blank_states(2), *tallies
         tables = max(_SIMULATIONS_A_CALL // self._simulations, 1)
         for start in range(0, len(states), tables):
             rows = slice(start, start + tables)
@@ -76,7 +79,7 @@ def draw_world(
     rules: Any,
     plausibility: Plausibility,
     key: int,
-    world: Records,
+    world: Any,
     top: float,
     most_draws: int,
 ) -> tuple[int, float]:
@@ -86,9 +89,9 @@ def draw_world(
     """
     warm_up = 0 if top else _DRAWS_TO_FIND_THE_TOP
     for draws in range(1, most_draws + 1):
-        world[0] = state
-        flow.resample(world[0], rules, state.player, derive(key, 2 * draws))
-        weight = plausibility(world[0], rules, state.player)
+        copy_state(world, state)
+        flow.resample(world, rules, state.player, derive(key, 2 * draws))
+        weight = plausibility(world, rules, state.player)
         top = max(top, weight)
         passes = fraction(derive(key, 2 * draws + 1)) * top <= weight
         if passes and (draws > warm_up or top == 1):
@@ -132,38 +135,38 @@ def _clearly_best(gains: Floats, squares: Floats, is_open: Bools, worlds: int, u
 def _driver(spec: GameSpec[Any], policy: Policy, plausibility: Plausibility) -> Any:
     def search(
         states: Records,
-        rules: Records,
+        options: Records,
         agent_key: int,
         simulations: int,
-        world: Records,
-        game: Records,
+        spares: Records,
         gains: Floats,
         squares: Floats,
         is_open: Bools,
         actions: Ints,
     ) -> None:
+        rules, world, game = rules_at(options, 0), state_at(spares, 0), state_at(spares, 1)
         for row in range(len(states)):
-            state, candidates = states[row], 0
+            state, candidates = state_at(states, row), 0
             for action in range(len(gains)):
                 gains[action] = squares[action] = 0.0
                 is_open[action] = flow.is_legal(state, action)
                 candidates += is_open[action]
             key = derive(agent_key, state.moves)
-            usual = policy(state, rules[0], key)
+            usual = policy(state, rules, key)
 
             worlds = spent = 0
             draws_left, top = _DRAWS_A_SIMULATION * simulations, 0.0
             while candidates > 1 and spent + candidates <= simulations and draws_left > 0:
                 key = derive(key, 0)
-                draws, top = draw_world(state, rules[0], plausibility, key, world, top, draws_left)
+                draws, top = draw_world(state, rules, plausibility, key, world, top, draws_left)
                 draws_left -= draws
                 usual_reward = 0.0
                 for step in range(len(gains)):
                     action = (usual + step) % len(gains)
                     if is_open[action]:
-                        game[0] = world[0]
-                        play_out(game[0], rules[0], policy, action)
-                        reward = contract.reward(game[0], rules[0], state.player)
+                        copy_state(game, world)
+                        play_out(game, rules, policy, action)
+                        reward = contract.reward(game, rules, state.player)
                         usual_reward = reward if action == usual else usual_reward
                         gains[action] += reward - usual_reward
                         squares[action] += (reward - usual_reward) ** 2
@@ -172,4 +175,4 @@ def _driver(spec: GameSpec[Any], policy: Policy, plausibility: Plausibility) -> 
                     candidates = _drop_hopeless(gains, squares, is_open, worlds)
             actions[row] = _clearly_best(gains, squares, is_open, worlds, usual)
 
-    return specialise(search, spec.id, [spec.folder, folder_of(policy), folder_of(play_out)])
+    return specialise(search, spec.id, spec.play, policy, plausibility)

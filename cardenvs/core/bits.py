@@ -1,10 +1,11 @@
 """Sets of small numbers (cards, seats, actions) as the bits of an int64."""
 
-from cardenvs.core.intrinsics import count_ones, leading_zeros, trailing_zeros
+from cardenvs.core.intrinsics import count_ones, either, leading_zeros, nth_one, trailing_zeros
 from cardenvs.core.jit import jitable
 
 size = count_ones
 first = trailing_zeros
+nth = nth_one  # (numbers, n): the member that has `n` smaller ones
 
 
 def set_of(*numbers: int) -> int:
@@ -47,12 +48,5 @@ def without_first(numbers: int) -> int:
 @jitable
 def next_after(numbers: int, number: int) -> int:
     """The next larger member, or else the smallest: whose turn it is."""
-    return first(numbers & ~below(number + 1) or numbers)
-
-
-@jitable
-def nth(numbers: int, n: int) -> int:
-    """The member that has `n` smaller ones."""
-    for _ in range(n):
-        numbers = without_first(numbers)
-    return first(numbers)
+    later = numbers & -2 << number
+    return first(either(later, later, numbers))

@@ -7,17 +7,19 @@ each call to a game's own function by the type of the state record, so a driver 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
-from numba.extending import overload
+from numba import types
+from numba.core import cgutils
 from numba.np.numpy_support import from_dtype
 
-from cardenvs.core.jit import INLINED, folder_of, jitable
-from cardenvs.core.layout import offsets_dtype
+from cardenvs.core.intrinsics import kernels_only
+from cardenvs.core.jit import bound, builtin, jitable
+from cardenvs.core.layout import Layout, offsets_dtype
 from cardenvs.core.options import Options
-from cardenvs.core.struct import Bytes, Floats, Ints, Records, member, record_dtype
+from cardenvs.core.struct import DIVIDER, Bytes, Floats, Ints, Records, member, record_dtype
+from cardenvs.core.views import Row, on_stack, pair
 
 NOBODY = -1
 SECRET = -1
@@ -30,19 +32,18 @@ class BaseState:
     player: int = member(np.int8)  # NOBODY ends the round
     legal: Ints = member(np.int64, "action_words")  # through `allow`
     # Below this id, an action that is not legal reaches `play` too: the rules deal with it.
-    fouls_below: int = member(np.int16)
+    fouls_below: int = member(np.uint16)
     # The core sets these.
-    key: int = member(np.int64)  # stands for the seed and the table's number
-    episode: int = member(np.int64)
-    round: int = member(np.int16)  # rounds finished
+    key: int = member(np.int64, rare=True)  # stands for the seed and the table's number
+    episode: int = member(np.int64, rare=True)
+    round: int = member(np.uint16)  # rounds finished
     moves: int = member(np.int32)  # in this episode
     acted: int = member(np.int16)  # the seats that have moved in this episode
-    shown: int = member(np.int16)  # the last move, as all seats saw it
+    shown: int = member(np.int16, rare=True)  # the last move, as all seats saw it
     next_roll: int = member(np.int8)  # 1 + the outcome that the next move's roll must have, or 0
     roll_choices: int = member(np.int8)  # of the last move's roll; 0 if it had none
     rolled: int = member(np.int8)
-    returns: Floats = member(np.float64, "players")
-    deck: Bytes = member(np.int8, "cards")  # this round's deck order
+    returns: Floats = member(np.float64, "players", rare=True)
 
 
 class BaseRules:
@@ -51,8 +52,10 @@ class BaseRules:
     A field that the options leave out of the observation is at -1.
     """
 
+    is_usual: bool  # all fields but the `live` ones are as under the default options
     players: int = member(np.int64)
-    rounds: int = member(np.int64)
+    rounds: int = member(np.int64, live=True)
+    observation_size: int = member(np.int64)
     actions: int = member(np.int64)
     deck_size: int = member(np.int64)
     deck: Bytes = member(np.int8, "cards")
@@ -137,7 +140,7 @@ class GameSpec(Generic[GameOptions]):
     full_view: type  # a subclass of `observation` that adds the hidden cards
 
     start: Callable[[Any, Any], None]
-    deal: Callable[[Any, Any], None]
+    deal: Callable[[Any, Any, Bytes], None]
     find_legal: Callable[[Any, Any], None]
     play: Callable[[Any, Any, int], int]
     reward: Callable[[Any, Any, int], float]
@@ -146,15 +149,11 @@ class GameSpec(Generic[GameOptions]):
     resample: Callable[[Any, Any, int, int], None]
 
     def __post_init__(self) -> None:
-        _SPECS[from_dtype(self.state_dtype)] = self
+        _SPECS[from_dtype(self.state_dtype)] = _SPECS[from_dtype(self.rules_dtype)] = self
 
     @property
     def id(self) -> str:
         return f"{self.name}-v{self.version}"
-
-    @property
-    def folder(self) -> Path:
-        return folder_of(self.play)
 
     @cached_property
     def state_dtype(self) -> np.dtype[Any]:
@@ -163,13 +162,27 @@ class GameSpec(Generic[GameOptions]):
 
     @cached_property
     def rules_dtype(self) -> np.dtype[Any]:
-        return record_dtype(self.rules, self._sizes, at=offsets_dtype(self.full_view))
+        more = {"at": offsets_dtype(self.full_view), self.id: np.int8}
+        return record_dtype(self.rules, self._sizes, **more)
 
-    def rules_record(self, setup: Setup, layout: Mapping[str, slice]) -> Records:
+    @cached_property
+    def usual_rules(self) -> bytes:
+        return self._fixed_part(self._rules_record(self.setup(self.options())))
+
+    def rules_record(self, setup: Setup) -> Records:
+        record = self._rules_record(setup)
+        record[DIVIDER] = self._fixed_part(record) == self.usual_rules
+        return record
+
+    def _fixed_part(self, record: Records) -> bytes:
+        return record.tobytes()[: from_dtype(self.rules_dtype).offset(DIVIDER)]
+
+    def _rules_record(self, setup: Setup) -> Records:
         record = np.zeros(1, self.rules_dtype)
         common = {
             "players": setup.players,
             "rounds": setup.rounds,
+            "observation_size": Layout(self.observation, setup.sizes).size,
             "actions": len(setup.action_names),
             "deck_size": len(setup.deck),
             "deck": setup.deck,
@@ -178,7 +191,7 @@ class GameSpec(Generic[GameOptions]):
             leading = tuple(slice(length) for length in np.shape(value))
             record[name][0, ...][leading] = value
         record["at"] = -1
-        for name, where in layout.items():
+        for name, where in Layout(self.full_view, setup.sizes).items():
             record["at"][name] = where.start
         return record
 
@@ -191,22 +204,36 @@ class GameSpec(Generic[GameOptions]):
 _SPECS: dict[Any, GameSpec[Any]] = {}
 
 
+def _emit_usual(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    content = cgutils.make_bytearray(_SPECS[signature.args[0].record].usual_rules)
+    constant = cgutils.global_constant(builder, "usual_rules", content)
+    constant.align = 8
+    return pair(builder, constant, builder.extract_value(values[0], 1))
+
+
+def _emit_deck_space(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    cards = _SPECS[signature.args[0].record].max_cards
+    return on_stack(context, builder, signature.return_type, cards)
+
+
+# (rules): the same rules, if `is_usual`, but as constants that the compiler folds into the code.
+usual: Callable[[Any], Any] = builtin(
+    kernels_only("usual"), lambda _, rules: rules(rules), _emit_usual
+)
+# (rules): room on the stack for a deck order.
+deck_space: Callable[[Any], Bytes] = builtin(
+    kernels_only("deck_space"), lambda _, rules: Row(types.int8, "out")(rules), _emit_deck_space
+)
+
+
 def _games_own(name: str) -> Callable[..., Any]:
-    def function(*args: Any) -> Any:
-        raise TypeError(f"{name} can be called from compiled code only")
-
-    def choose(state: Any, *args: Any) -> Callable[..., Any]:
-        implementation: Callable[..., Any] = getattr(_SPECS[state], name)
-        return implementation
-
-    overload(function, jit_options=INLINED, strict=False)(choose)
-    return function
+    return bound(kernels_only(name), lambda state, *_: getattr(_SPECS[state.record], name))
 
 
 # (state, rules): begin an episode.
 start: Callable[[Any, Any], None] = _games_own("start")
-# (state, rules): begin a round with the cards in `state.deck`.
-deal: Callable[[Any, Any], None] = _games_own("deal")
+# (state, rules, deck): begin a round with the cards in this order.
+deal: Callable[[Any, Any, Bytes], None] = _games_own("deal")
 # (state, rules): `allow` the actions of the seat to act.
 find_legal: Callable[[Any, Any], None] = _games_own("find_legal")
 # (state, rules, action): make a legal move; return it as all seats saw it, or SECRET.

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from cardenvs.core.bits import below, first, last, without_first
+from cardenvs.core.bits import below, first, last
 from cardenvs.core.chance import derive, draw
 from cardenvs.core.contract import BaseState, allow
 from cardenvs.core.jit import jitable
@@ -127,9 +127,7 @@ def random_cards(counts: int, number: int, key: int) -> int:
 @jitable
 def allow_ranks(state: BaseState, start: int, ranks: int) -> None:
     """Make action `start + rank` legal for each of these ranks."""
-    while ranks:
-        allow(state, start + lowest(ranks), 1)
-        ranks = without_first(ranks)
+    allow(state, start, _as_bits(ranks))
 
 
 @jitable
@@ -145,6 +143,15 @@ def as_plays(counts: int) -> int:
 def write_counts(out: Bytes, at: int, counts: int, ranks: int) -> None:
     for rank in range(ranks):
         out[at + rank] = count_of(counts, rank)
+
+
+@jitable
+def _as_bits(ranks: int) -> int:
+    """A set of ranks with one bit apiece, in place of four."""
+    ranks = (ranks | ranks >> 3) & 0x0303030303030303
+    ranks = (ranks | ranks >> 6) & 0x000F000F000F000F
+    ranks = (ranks | ranks >> 12) & 0x000000FF000000FF
+    return (ranks | ranks >> 24) & 0xFFFF
 
 
 @jitable

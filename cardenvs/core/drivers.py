@@ -1,76 +1,87 @@
-"""The loops that Python calls, for any game. `rules` is always an array of one record.
+"""The loops that Python calls, for any game. `options` is an array of one rules record.
 
 A driver that starts with `begin, end` works on those rows only, so threads can share it.
 """
 
+from typing import TypeAlias
+
 from cardenvs.core import contract, flow
 from cardenvs.core.chance import derive
-from cardenvs.core.contract import NOBODY, SECRET
-from cardenvs.core.intrinsics import unchecked, zero_rows
+from cardenvs.core.contract import NOBODY, SECRET, BaseRules, usual
+from cardenvs.core.intrinsics import clear, prefetch, prefetch_state
+from cardenvs.core.jit import jitable
 from cardenvs.core.struct import Bools, Bytes, Floats, Ints, Records
+from cardenvs.core.views import row_at, rules_at, state_at
 
 ILLEGAL = -9
 ALL_LEGAL = -1
 _ROWS_IN_CACHE = 16
 
-
-def start_table(states: Records, rules: Records, key: int, episode: int) -> None:
-    states[0].key = derive(key, 0)
-    flow.begin_episode(states[0], rules[0], episode)
+# The fields of a `Step`, in their order.
+Outputs: TypeAlias = tuple[Bytes, Bytes, Ints, Floats, Bools, Ints]
 
 
-def deal_table(states: Records, rules: Records, shuffle: bool) -> int:
-    """Deal a round, from the deck as it lies unless `shuffle`. Returns the seat to act."""
-    state = states[0]
+def start_table(states: Records, options: Records, key: int, episode: int) -> None:
+    state = state_at(states, 0)
+    state.key = derive(key, 0)
+    flow.begin_episode(state, rules_at(options, 0), episode)
+
+
+def deal_table(states: Records, options: Records, deck: Bytes, shuffle: bool) -> int:
+    """Deal a round from `deck`, which `shuffle` fills first. Returns the seat to act."""
+    state, rules = state_at(states, 0), rules_at(options, 0)
     if shuffle:
-        flow.shuffle_deck(state, rules[0])
-    contract.deal(state, rules[0])
-    flow.prepare_turn(state, rules[0])
+        flow.shuffle_deck(state, rules, row_at(deck, 0))
+    contract.deal(state, rules, row_at(deck, 0))
+    flow.prepare_turn(state, rules)
     return int(state.player)
 
 
-def play_table(states: Records, rules: Records, action: int) -> int:
+def play_table(states: Records, options: Records, action: int) -> int:
     """Returns the seat to act, NOBODY at the end of a round, or ILLEGAL."""
-    state = states[0]
+    state, rules = state_at(states, 0), rules_at(options, 0)
     if not flow.is_accepted(state, action):
         return ILLEGAL
     state.roll_choices = 0
-    state.shown = flow.move(state, rules[0], action)
+    state.shown = flow.move(state, rules, action)
     state.next_roll = 0
-    flow.prepare_turn(state, rules[0])
+    flow.prepare_turn(state, rules)
     return int(state.player)
 
 
-def rewards_table(states: Records, rules: Records, out: Floats) -> None:
-    flow.write_rewards(states[0], rules[0], out)
+def rewards_table(states: Records, options: Records, out: Floats) -> None:
+    flow.write_rewards(state_at(states, 0), rules_at(options, 0), row_at(out, 0))
 
 
-def observe_table(states: Records, rules: Records, seat: int, out: Bytes, mask: Bytes) -> None:
-    flow.write_observation(states[0], rules[0], seat, out)
-    if seat == states[0].player:
-        flow.write_mask(states[0], mask)
+def observe_table(states: Records, options: Records, seat: int, out: Bytes, mask: Bytes) -> None:
+    state, rules = state_at(states, 0), rules_at(options, 0)
+    flow.write_observation(state, rules, seat, row_at(out, 0))
+    if seat == state.player:
+        flow.write_mask(state, rules, row_at(mask, 0))
     else:
-        flow.clear(mask)
+        clear(row_at(mask, 0), rules.actions)
 
 
-def number_tables(states: Records, key: int, numbers: Ints) -> None:
-    for row in range(len(states)):
-        states[row].key = derive(key, numbers[row])
+def number_tables(begin: int, end: int, states: Records, key: int, first_table: int) -> None:
+    for row in range(begin, end):
+        state = state_at(states, row)
+        state.key, state.episode = derive(key, first_table + row), 0
 
 
-def restart(begin: int, end: int, states: Records, rules: Records, skip: int) -> None:
+def restart(begin: int, end: int, states: Records, options: Records, skip: int) -> None:
     """Deal each table the episode that comes `skip` after its present one."""
     for row in range(begin, end):
-        state = states[row]
-        flow.begin_episode(state, rules[0], state.episode + skip)
+        state, rules = state_at(states, row), rules_at(options, 0)
+        flow.begin_episode(state, rules, state.episode + skip)
         state.player = NOBODY
-        flow.carry_on(state, rules[0], autoreset=False)
+        flow.carry_on(state, rules, False)
 
 
 def first_illegal(begin: int, end: int, states: Records, actions: Ints, active: Bools) -> int:
     for row in range(begin, end):
-        state = states[row]
-        if active[row] and not flow.is_accepted(state, actions[row]) and state.player != NOBODY:
+        state = state_at(states, row)
+        is_accepted = flow.is_accepted(state, row_at(actions, 0)[row])
+        if not is_accepted and active[row] and state.player != NOBODY:
             return row
     return ALL_LEGAL
 
@@ -79,99 +90,146 @@ def step(
     begin: int,
     end: int,
     states: Records,
-    rules: Records,
+    options: Records,
     actions: Ints,
     active: Bools,
     autoreset: bool,
-    observations: Bytes,
-    masks: Bytes,
-    players: Ints,
-    rewards: Floats,
-    terminated: Bools,
-    last_actions: Ints,
+    outputs: Outputs,
+) -> None:
+    rules = rules_at(options, 0)
+    if rules.is_usual:
+        _step(begin, end, states, usual(rules), actions, active, autoreset, outputs)
+    else:
+        _step(begin, end, states, rules, actions, active, autoreset, outputs)
+
+
+@jitable
+def _step(
+    begin: int,
+    end: int,
+    states: Records,
+    rules: BaseRules,
+    actions: Ints,
+    active: Bools,
+    autoreset: bool,
+    outputs: Outputs,
 ) -> None:
     # A few tables move before any is observed: reading a word just after one of its bytes was
-    # written stalls the processor.
+    # written stalls the processor. Each phase has the next one's memory fetched meanwhile.
     for start in range(begin, end, _ROWS_IN_CACHE):
         stop = min(start + _ROWS_IN_CACHE, end)
-        zero_rows(rewards, start, stop)
         for row in range(start, stop):
-            state = states[row]
-            moves = active[row] and state.player != NOBODY
-            last_actions[row] = flow.move(state, rules[0], actions[row]) if moves else SECRET
-            if moves and state.player == NOBODY:
-                flow.write_rewards(state, rules[0], rewards[row])
-            terminated[row] = flow.is_over(state, rules[0])
-            if moves:
-                flow.carry_on(state, rules[0], autoreset)
-            players[row] = state.player
-        zero_rows(observations, start, stop)
+            prefetch(row_at(outputs[0], row), rules.observation_size)
+            step_row(row, states, rules, actions, active, autoreset, outputs)
         for row in range(start, stop):
-            state = states[row]
-            if state.player != NOBODY:
-                contract.observe(state, rules[0], int(state.player), unchecked(observations[row]))
-            flow.write_mask(state, masks[row])
+            prefetch_state(state_at(states, min(row + _ROWS_IN_CACHE, end - 1)))
+            observation, mask = row_at(outputs[0], row), row_at(outputs[1], row)
+            flow.write_turn(state_at(states, row), rules, observation, mask)
 
 
-def advance(states: Records, rules: Records, actions: Ints) -> None:
+@jitable
+def step_row(
+    row: int,
+    states: Records,
+    rules: BaseRules,
+    actions: Ints,
+    active: Bools,
+    autoreset: bool,
+    outputs: Outputs,
+) -> None:
+    """Move, and write all outputs but the observation and the mask."""
+    _, _, players, rewards, terminated, last_actions = outputs
+    state, shown = state_at(states, row), SECRET
+    clear(row_at(rewards, row), rules.players)
+    moves = row_at(active, 0)[row] and state.player != NOBODY
+    if moves:
+        shown = flow.move(state, rules, row_at(actions, 0)[row])
+        if state.player == NOBODY:
+            flow.write_rewards(state, rules, row_at(rewards, row))
+    row_at(terminated, 0)[row] = state.player == NOBODY and flow.is_over(state, rules)
+    if moves:
+        flow.carry_on(state, rules, autoreset)
+    row_at(players, 0)[row], row_at(last_actions, 0)[row] = state.player, shown
+
+
+def advance(states: Records, options: Records, actions: Ints) -> None:
     """A step that reports nothing, and leaves finished tables finished."""
     for row in range(len(states)):
-        if states[row].player != NOBODY:
-            flow.move(states[row], rules[0], actions[row])
-            flow.carry_on(states[row], rules[0], autoreset=False)
+        state, rules = state_at(states, row), rules_at(options, 0)
+        if state.player != NOBODY:
+            flow.move(state, rules, actions[row])
+            flow.carry_on(state, rules, False)
 
 
 def random_actions(begin: int, end: int, states: Records, key: int, call: int, out: Ints) -> None:
     key = derive(key, call)
     for row in range(begin, end):
-        out[row] = flow.random_action(states[row], derive(key, row))
+        row_at(out, 0)[row] = flow.random_action(state_at(states, row), derive(key, row))
 
 
 def playouts(
-    begin: int, end: int, states: Records, rules: Records, key: int, call: int, autoreset: bool
+    begin: int, end: int, states: Records, options: Records, key: int, call: int, autoreset: bool
+) -> int:
+    rules = rules_at(options, 0)
+    if rules.is_usual:
+        return _playouts(begin, end, states, usual(rules), derive(key, call), autoreset)
+    return _playouts(begin, end, states, rules, derive(key, call), autoreset)
+
+
+@jitable
+def _playouts(
+    begin: int, end: int, states: Records, rules: BaseRules, key: int, autoreset: bool
 ) -> int:
     decisions = 0
     for row in range(begin, end):
-        state, stream = states[row], derive(derive(key, call), row)
+        state, stream = state_at(states, row), derive(key, row)
         playing = state.player != NOBODY
         while playing:
-            flow.move(state, rules[0], flow.random_action(state, derive(stream, state.moves)))
-            playing = not flow.is_over(state, rules[0])
-            flow.carry_on(state, rules[0], autoreset)
+            flow.move(state, rules, flow.random_action(state, derive(stream, state.moves)))
+            playing = state.player != NOBODY or not flow.is_over(state, rules)
+            flow.carry_on(state, rules, autoreset)
             decisions += 1
     return decisions
 
 
-def resample(begin: int, end: int, states: Records, rules: Records, seats: Ints, key: int) -> None:
+def resample(
+    begin: int, end: int, states: Records, options: Records, seats: Ints, key: int
+) -> None:
     for row in range(begin, end):
-        flow.resample(states[row], rules[0], seats[row], derive(key, row))
+        flow.resample(state_at(states, row), rules_at(options, 0), seats[row], derive(key, row))
 
 
-def evaluate(begin: int, end: int, states: Records, rules: Records, key: int, out: Floats) -> None:
+def evaluate(
+    begin: int, end: int, states: Records, options: Records, key: int, out: Floats
+) -> None:
     """Play the round out at random, and write what it pays."""
     for row in range(begin, end):
-        state, stream = states[row], derive(key, row)
+        state, rules, stream = state_at(states, row), rules_at(options, 0), derive(key, row)
         state.key, state.episode = stream, 0  # or the true coming rolls would show
+        clear(row_at(out, row), rules.players)
         if state.player != NOBODY:
             while state.player != NOBODY:
-                action = flow.random_action(state, derive(stream, state.moves + 1))
-                flow.move(state, rules[0], action)
-                flow.prepare_turn(state, rules[0])
-            flow.write_rewards(state, rules[0], out[row])
+                flow.move(state, rules, flow.random_action(state, derive(stream, state.moves + 1)))
+                flow.prepare_turn(state, rules)
+            flow.write_rewards(state, rules, row_at(out, row))
 
 
-def observe(begin: int, end: int, states: Records, rules: Records, seats: Ints, out: Bytes) -> None:
+def observe(
+    begin: int, end: int, states: Records, options: Records, seats: Ints, out: Bytes
+) -> None:
     for row in range(begin, end):
-        flow.write_observation(states[row], rules[0], seats[row], out[row])
+        state, rules = state_at(states, row), rules_at(options, 0)
+        flow.write_observation(state, rules, seats[row], row_at(out, row))
 
 
-def masks(states: Records, out: Bytes) -> None:
+def masks(states: Records, options: Records, out: Bytes) -> None:
     for row in range(len(states)):
-        flow.write_mask(states[row], out[row])
+        flow.write_mask(state_at(states, row), rules_at(options, 0), row_at(out, row))
 
 
-def full_views(begin: int, end: int, states: Records, rules: Records, out: Bytes) -> None:
+def full_views(begin: int, end: int, states: Records, options: Records, out: Bytes) -> None:
     for row in range(begin, end):
-        seat = max(states[row].player, 0)
-        flow.write_observation(states[row], rules[0], seat, out[row])
-        contract.reveal(states[row], rules[0], seat, unchecked(out[row]))
+        state, rules, view = state_at(states, row), rules_at(options, 0), row_at(out, row)
+        clear(view, len(view))
+        contract.observe(state, rules, max(state.player, 0), view)
+        contract.reveal(state, rules, max(state.player, 0), view)

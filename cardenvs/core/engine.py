@@ -8,17 +8,16 @@ from typing import Any
 import numba
 
 from cardenvs.core import drivers
+from cardenvs.core.cache import specialise
 from cardenvs.core.contract import GameSpec
-from cardenvs.core.jit import specialise
 
 
 def _lazy(engine: SimpleNamespace, spec: GameSpec[Any], name: str) -> Callable[..., Any]:
     def first_call(*args: Any) -> Any:
-        driver = specialise(getattr(drivers, name), spec.id, [spec.folder])
-        # Looking at the argument types would take longer than a move. A Table always passes
-        # the same types, so it goes straight to the compiled function.
-        if name.endswith("_table"):
-            driver = driver.compile(tuple(map(numba.typeof, args)))
+        # Looking at the argument types would take longer than a move. Callers always pass the
+        # same types, so they go straight to the compiled function.
+        dispatcher = specialise(getattr(drivers, name), spec.id, spec.play)
+        driver = dispatcher.compile(tuple(map(numba.typeof, args)))
         setattr(engine, name, driver)
         return driver(*args)
 

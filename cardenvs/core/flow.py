@@ -3,12 +3,13 @@
 from cardenvs.core import contract
 from cardenvs.core.bits import below, has, nth, only, size
 from cardenvs.core.chance import DEALS, IN_PLAY, derive, draw, shuffle
-from cardenvs.core.contract import NOBODY, BaseRules, BaseState
-from cardenvs.core.intrinsics import bit_writer, unchecked
+from cardenvs.core.contract import NOBODY, BaseRules, BaseState, deck_space
+from cardenvs.core.intrinsics import clear, either, flag_writer
 from cardenvs.core.jit import jitable
+from cardenvs.core.layout import AMOUNT_LIMIT
 from cardenvs.core.struct import Bytes, Floats
 
-_write_16 = bit_writer(16)
+_write_32 = flag_writer(32)
 
 
 @jitable
@@ -34,9 +35,9 @@ def begin_episode(state: BaseState, rules: BaseRules, episode: int) -> None:
 
 
 @jitable
-def shuffle_deck(state: BaseState, rules: BaseRules) -> None:
+def shuffle_deck(state: BaseState, rules: BaseRules, deck: Bytes) -> None:
     key = derive(episode_stream(state, DEALS), state.round)
-    shuffle(state.deck, rules.deck, rules.deck_size, key)
+    shuffle(deck, rules.deck, rules.deck_size, key)
 
 
 @jitable
@@ -59,8 +60,8 @@ def is_over(state: BaseState, rules: BaseRules) -> bool:
 
 @jitable
 def rounds_left(state: BaseState, rules: BaseRules) -> int:
-    """After the one in play."""
-    return max(rules.rounds - state.round - 1, 0)
+    """After the one in play, as an observation has them."""
+    return min(max(rules.rounds - state.round - 1, 0), AMOUNT_LIMIT)
 
 
 @jitable
@@ -79,8 +80,9 @@ def carry_on(state: BaseState, rules: BaseRules, autoreset: bool) -> None:
         if autoreset and is_over(state, rules):
             begin_episode(state, rules, state.episode + 1)
         if not is_over(state, rules):
-            shuffle_deck(state, rules)
-            contract.deal(state, rules)
+            deck = deck_space(rules)
+            shuffle_deck(state, rules, deck)
+            contract.deal(state, rules, deck)
     prepare_turn(state, rules)
 
 
@@ -109,51 +111,56 @@ def random_action(state: BaseState, random: int) -> int:
     choices = 0
     for word in range(len(state.legal)):
         choices += size(state.legal[word])
-    choice = draw(random, choices)
-    for word in range(len(state.legal)):
-        if choice < size(state.legal[word]):
-            return 64 * word + nth(state.legal[word], choice)
-        choice -= size(state.legal[word])
-    return -1
+    if not choices:
+        return -1
+    choice, start, actions = draw(random, choices), 0, state.legal[0]
+    for word in range(1, len(state.legal)):
+        is_later = choice >= size(actions)
+        choice -= either(is_later, size(actions), 0)
+        start, actions = either(is_later, 64 * word, start), either(is_later, state.legal[word], actions)
+    return start + nth(actions, choice)
 
 
 @jitable
-def clear(out: Bytes) -> None:
-    for at in range(len(out)):
-        out[at] = 0
-
-
-@jitable
-def write_mask(state: BaseState, out: Bytes) -> None:
-    """Whole stores of 16, of which the last may overlap the one before."""
-    actions, mask = len(out), unchecked(out)
-    if actions < 16:
+def write_mask(state: BaseState, rules: BaseRules, mask: Bytes) -> None:
+    """Whole stores of 32, of which the last may overlap the one before."""
+    actions = rules.actions
+    if actions < 32:
         for action in range(actions):
             mask[action] = has(state.legal[0], action)
         return
-    for at in range(0, 64 * len(state.legal), 16):
-        if at < actions - 16:
-            _write_16(mask, at, state.legal[at >> 6] >> (at & 63))
-    _write_16(mask, actions - 16, _legal_from(state, actions - 16))
+    for at in range(0, 64 * len(state.legal), 32):
+        if at < actions - 32:
+            _write_32(mask, at, state.legal[at >> 6] >> (at & 63))
+    _write_32(mask, actions - 32, _legal_from(state, actions - 32))
 
 
 @jitable
 def _legal_from(state: BaseState, start: int) -> int:
-    """The 16 or more bits of the legal actions that begin at `start`."""
+    """The 32 or more bits of the legal actions that begin at `start`."""
     word, shift = start >> 6, start & 63
     bits = state.legal[word] >> shift
-    if shift > 48:
+    if shift > 32:
         bits = bits & below(64 - shift) | state.legal[word + 1] << (64 - shift)
     return int(bits)
 
 
 @jitable
 def write_rewards(state: BaseState, rules: BaseRules, out: Floats) -> None:
-    for seat in range(len(out)):
+    for seat in range(rules.players):
         out[seat] = contract.reward(state, rules, seat)
 
 
 @jitable
 def write_observation(state: BaseState, rules: BaseRules, seat: int, out: Bytes) -> None:
-    clear(out)
-    contract.observe(state, rules, seat, unchecked(out))
+    clear(out, rules.observation_size)
+    contract.observe(state, rules, seat, out)
+
+
+@jitable
+def write_turn(state: BaseState, rules: BaseRules, observation: Bytes, mask: Bytes) -> None:
+    """For the seat to act; zeros at a finished table."""
+    clear(observation, rules.observation_size)
+    if state.player != NOBODY:
+        contract.observe(state, rules, state.player, observation)
+    write_mask(state, rules, mask)

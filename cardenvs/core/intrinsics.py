@@ -1,132 +1,223 @@
-"""Machine operations that numba does not offer, in portable LLVM."""
+"""Machine operations that numba does not offer, in LLVM."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, TypeAlias, TypeVar
 
-import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, config
-from numba.extending import intrinsic
-from numba.np.numpy_support import from_dtype
+from numba.core import cgutils
+from numba.core.cpu import CPUContext
+from numpy.typing import NDArray
 
-from cardenvs.core.struct import Bytes
+from cardenvs.core.jit import Function, builtin
+from cardenvs.core.struct import DIVIDER, Bytes
+from cardenvs.core.views import BYTE, WORD, address, tagged
 
+Writer: TypeAlias = Callable[[Bytes, int, int], None]
+Number = TypeVar("Number", int, float)
 
-def _on_word(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
-    def operation(_typing: Any, word: Any) -> Any:
-        return types.int64(types.int64), lambda _, builder, __, args: emit(builder, args[0])
-
-    return cast(Callable[[int], int], intrinsic(operation))
-
-
-_ZERO_IS_ALLOWED = ir.Constant(ir.IntType(1), 0)
-
-count_ones = _on_word(lambda builder, word: builder.ctpop(word))
-trailing_zeros = _on_word(lambda builder, word: builder.cttz(word, _ZERO_IS_ALLOWED))
-leading_zeros = _on_word(lambda builder, word: builder.ctlz(word, _ZERO_IS_ALLOWED))
+_ZERO_IS_ALLOWED = ir.IntType(1)(0)
 
 
-def _unchecked(_typing: Any, array: Any) -> Any:
-    if vars(config)["BOUNDSCHECK"]:
-        return array(array), lambda _, __, ___, args: args[0]
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return context.make_array(array)(context, builder, args[0]).data
-
-    return types.CPointer(array.dtype)(array), emit
-
-
-# A bare pointer to a contiguous array, whose indexing need not provide for negative indices.
-# When bounds are being checked it is the array itself.
-unchecked = cast(Callable[[Bytes], Bytes], intrinsic(_unchecked))
+def _on_words(emit: Callable[..., Any]) -> Callable[[Function], Function]:
+    """The decorated function is what Python runs; kernels get `emit(context, builder, *words)`."""
+    return lambda function: builtin(
+        function,
+        lambda _, *arguments: types.int64(*[types.int64] * len(arguments)),
+        lambda context, builder, _, values: emit(context, builder, *values),
+    )
 
 
-def _writer(width: int, convert: Callable[[Any, Any], Any]) -> Callable[[Bytes, int, int], None]:
-    """A function `(out, at, word)` that stores `width` bytes at once. `out` is `unchecked`."""
+@_on_words(lambda _, builder, word: builder.ctpop(word))
+def count_ones(word: int) -> int:
+    return (word % 2**64).bit_count()
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        out, at, word = args
-        if isinstance(signature.args[0], types.Array):
-            array = context.make_array(signature.args[0])(context, builder, out)
-            for index in (at, builder.add(at, at.type(width - 1))):
-                cgutils.do_boundscheck(context, builder, index, array.nitems)
-            out = array.data
-        value = convert(builder, word)
-        target = builder.bitcast(builder.gep(out, [at]), value.type.as_pointer())
-        builder.store(value, target, align=1)
 
-    def write(_typing: Any, out: Any, at: Any, word: Any) -> Any:
-        return types.void(out, types.int64, types.int64), emit
+@_on_words(lambda _, builder, word: builder.cttz(word, _ZERO_IS_ALLOWED))
+def trailing_zeros(word: int) -> int:
+    return count_ones(~word & (word - 1))
 
-    return cast(Callable[[Bytes, int, int], None], intrinsic(write))
+
+@_on_words(lambda _, builder, word: builder.ctlz(word, _ZERO_IS_ALLOWED))
+def leading_zeros(word: int) -> int:
+    return 64 - (word % 2**64).bit_length()
+
+
+def _emit_nth_one(context: Any, builder: Any, word: Any, n: Any) -> Any:
+    if isinstance(context, CPUContext) and "+bmi2" in context.codegen().magic_tuple()[2]:
+        form = ir.FunctionType(WORD, [WORD, WORD])
+        deposit = cgutils.get_or_insert_function(builder.module, form, "llvm.x86.bmi.pdep.64")
+        word = builder.call(deposit, [builder.shl(WORD(1), n), word])
+    else:
+        rest = cgutils.alloca_once_value(builder, word)
+        with cgutils.for_range(builder, n):
+            word = builder.load(rest)
+            builder.store(builder.and_(word, builder.sub(word, WORD(1))), rest)
+        word = builder.load(rest)
+    return builder.cttz(word, _ZERO_IS_ALLOWED)
+
+
+@_on_words(_emit_nth_one)
+def nth_one(word: int, n: int) -> int:
+    """The position of the set bit that has `n` lower ones; `n` is from 0 to 63."""
+    return nth_one(word & (word - 1), n - 1) if n else trailing_zeros(word)
+
+
+def either(condition: object, if_true: Number, if_false: Number) -> Number:
+    """`if_true if condition else if_false` without a jump, for a condition that is a toss-up."""
+    return if_true if condition else if_false
+
+
+def _either_signature(context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    result = context.unify_pairs(if_true, if_false)
+    return result(types.boolean, result, result)
+
+
+def _emit_either(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    choice = builder.select(*values)
+    if isinstance(context, CPUContext):
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return choice
+
+
+builtin(either, _either_signature, _emit_either)
+
+
+def is_always(condition: bool) -> bool:
+    """Whether the compiler knows this to hold, as it may in the drivers' fast path."""
+    return False
+
+
+def _emit_is_always(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    if not isinstance(context, CPUContext):
+        return cgutils.false_bit
+    form = ir.FunctionType(values[0].type, [values[0].type])
+    is_known = cgutils.get_or_insert_function(builder.module, form, "llvm.is.constant.i1")
+    return builder.and_(builder.call(is_known, values), values[0])
+
+
+builtin(is_always, lambda *_: types.boolean(types.boolean), _emit_is_always)
+
+
+def look_up(table: NDArray[Any], *indices: int) -> Any:
+    """`table[indices]` for a constant table, without providing for negative indices."""
+    return table[indices].item()
+
+
+def _look_up_signature(_: Any, table: Any, *indices: Any) -> Any:
+    item = types.int64 if isinstance(table.dtype, types.Integer) else table.dtype
+    return item(table, *indices) if len(indices) == table.ndim else None
+
+
+def _emit_look_up(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    form = signature.args[0]
+    table = context.make_array(form)(context, builder, values[0])
+    checked = context.enable_boundscheck
+    item = cgutils.get_item_pointer(context, builder, form, table, values[1:], boundscheck=checked)
+    return context.cast(builder, builder.load(item), form.dtype, signature.return_type)
+
+
+builtin(look_up, _look_up_signature, _emit_look_up)
+
+
+def _procedure(emit: Callable[..., Any], name: Function) -> Function:
+    def emit_and_return(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        emit(context, builder, signature.args[0], *values)
+        return context.get_dummy_value()
+
+    return builtin(name, lambda _, *arguments: types.none(*arguments), emit_and_return)
+
+
+def kernels_only(name: str) -> Callable[..., Any]:
+    def function(*arguments: Any) -> Any:
+        raise TypeError(f"{name} can be called from compiled code only")
+
+    return function
+
+
+def _writer(width: int, convert: Callable[[Any, Any], Any]) -> Writer:
+    """A function `(out, at, word)` that stores `width` bytes at once."""
+
+    def emit(context: Any, builder: Any, row: Any, out: Any, at: Any, word: Any) -> None:
+        value, target = convert(builder, word), address(context, builder, row, out, at, width)
+        tagged(builder.store(value, builder.bitcast(target, value.type.as_pointer()), align=1), row)
+
+    return _procedure(emit, kernels_only("a writer"))
 
 
 def _spread_nibbles(builder: Any, word: Any) -> Any:
-    lanes = ir.VectorType(ir.IntType(8), 8)
-    halves = (builder.bitcast(half, lanes) for half in (word, builder.lshr(word, word.type(4))))
+    lanes = ir.VectorType(BYTE, 8)
+    halves = (builder.bitcast(half, lanes) for half in (word, builder.lshr(word, WORD(4))))
     interleaved = ir.VectorType(ir.IntType(32), 16)([n // 2 + 8 * (n % 2) for n in range(16)])
     spread = builder.shuffle_vector(*halves, interleaved)
     return builder.and_(spread, spread.type([15] * 16))
 
 
-def _read_word(_typing: Any, array: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = context.make_array(array)(context, builder, args[0]).data
-        return builder.load(builder.bitcast(data, ir.IntType(64).as_pointer()), align=1)
-
-    return (types.int64(array), emit) if (array.dtype, array.shape) == (types.int8, (8,)) else None
-
-
-def _zero_rows(_typing: Any, rows: Any, start: Any, stop: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        array = context.make_array(rows)(context, builder, args[0])
-        if context.enable_boundscheck:
-            last = builder.sub(args[2], args[2].type(1))
-            cgutils.do_boundscheck(context, builder, last, builder.extract_value(array.shape, 0))
-        width = builder.mul(builder.extract_value(array.shape, 1), array.itemsize)
-        first = cgutils.pointer_add(builder, array.data, builder.mul(args[1], width))
-        cgutils.memset(builder, first, builder.mul(builder.sub(args[2], args[1]), width), 0)
-
-    return types.void(rows, types.int64, types.int64), emit
-
-
-# (array, start, stop): zero some rows of a contiguous 2-D array with one call.
-zero_rows = cast(Callable[[Any, int, int], None], intrinsic(_zero_rows))
 write_word = _writer(8, lambda _, word: word)
 write_nibbles = _writer(16, _spread_nibbles)
-# A record's field of eight bytes, as one number.
-read_word = cast(Callable[[Bytes], int], intrinsic(_read_word))
 
 
-def bit_writer(width: int) -> Callable[[Bytes, int, int], None]:
-    """A function `(out, at, bits)` that writes the lowest `width` bits as a byte each."""
+def flag_writer(length: int, group: int = 8) -> Writer:
+    """A function `(out, at, word)` that writes `length` bits as a byte each.
 
-    def spread(builder: Any, bits: Any) -> Any:
-        lowest = builder.trunc(bits, ir.IntType(width))
-        flags = builder.bitcast(lowest, ir.VectorType(ir.IntType(1), width))
-        return builder.zext(flags, ir.VectorType(ir.IntType(8), width))
+    They are the lowest `group` bits of each of the word's bytes.
+    """
 
-    return _writer(width, spread)
+    def spread(builder: Any, word: Any) -> Any:
+        lanes, source = ir.VectorType(BYTE, length), builder.bitcast(word, ir.VectorType(BYTE, 8))
+        picks = ir.VectorType(ir.IntType(32), length)([n // group for n in range(length)])
+        bits = lanes([1 << n % group for n in range(length)])
+        chosen = builder.and_(builder.shuffle_vector(source, source, picks), bits)
+        return builder.zext(builder.icmp_unsigned("==", chosen, bits), lanes)
+
+    return _writer(length, spread)
 
 
-def scratch(dtype: Any, length: int) -> Callable[[], Any]:
-    """A function that gives an unfilled array on the stack, good until its caller returns."""
-    item = from_dtype(np.dtype(dtype))
-    array_type = types.Array(item, 1, "C")
+def _emit_read_word(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    (row,) = signature.args
+    data = address(context, builder, row, values[0], WORD(0), 8)
+    return tagged(builder.load(builder.bitcast(data, WORD.as_pointer()), align=1), row)
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        element = context.get_data_type(item)
-        width = context.get_abi_sizeof(element)
-        array = context.make_array(array_type)(context, builder)
-        shape, strides = (context.get_constant(types.intp, n) for n in (length, width))
-        data = cgutils.alloca_once(builder, element, size=length)
-        context.populate_array(
-            array, data=data, shape=[shape], strides=[strides], itemsize=width, meminfo=None
-        )
-        return array._getvalue()
 
-    def allocate(_typing: Any) -> Any:
-        return array_type(), emit
+# A row of eight bytes, as one number.
+read_word: Callable[[Bytes], int] = builtin(
+    kernels_only("read_word"), lambda _, row: types.int64(row), _emit_read_word
+)
 
-    return cast(Callable[[], Any], intrinsic(allocate))
+
+def _emit_clear(context: Any, builder: Any, row: Any, out: Any, length: Any) -> None:
+    if context.enable_boundscheck:
+        address(context, builder, row, out, builder.sub(length, WORD(1)))
+    size = builder.mul(length, WORD(context.get_abi_sizeof(context.get_data_type(row.item))))
+    cgutils.memset(builder, builder.extract_value(out, 0), size, 0)
+    tagged(builder.block.instructions[-1], row)
+
+
+# (row, length): zero the first items.
+clear: Callable[[Any, int], None] = _procedure(_emit_clear, kernels_only("clear"))
+
+
+def _emit_prefetch(context: Any, builder: Any, view: Any, value: Any, length: Any) -> None:
+    data, flag = builder.extract_value(value, 0), ir.IntType(32)
+    form = ir.FunctionType(ir.VoidType(), [data.type, flag, flag, flag])
+    fetch = cgutils.get_or_insert_function(builder.module, form, "llvm.prefetch.p0")
+    with cgutils.for_range_slice(builder, WORD(0), length, WORD(64)) as (offset, _):
+        builder.call(fetch, [builder.gep(data, [offset]), flag(1), flag(3), flag(1)])
+
+
+def _emit_prefetch_state(context: Any, builder: Any, struct: Any, state: Any) -> None:
+    _emit_prefetch(context, builder, struct, state, WORD(struct.record.offset(DIVIDER)))
+
+
+# (row, bytes) and (state): ask for memory that will be needed soon, of a state all but the rare.
+prefetch: Callable[[Bytes, int], None] = _procedure(_emit_prefetch, kernels_only("prefetch"))
+prefetch_state: Callable[[Any], None] = _procedure(_emit_prefetch_state, kernels_only("prefetch"))
+
+
+def _emit_copy(context: Any, builder: Any, struct: Any, target: Any, source: Any) -> None:
+    pointers = (builder.extract_value(value, 0) for value in (target, source))
+    cgutils.raw_memcpy(builder, *pointers, WORD(struct.record.size), 1, align=8)
+
+
+# (target, source)
+copy_state: Callable[[Any, Any], None] = _procedure(_emit_copy, kernels_only("copy_state"))

@@ -1,62 +1,77 @@
-"""How rules and drivers are compiled, and cached without ever going stale."""
+"""Functions that kernels can call. Each stays a plain Python function too."""
 
-import hashlib
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
-from pathlib import Path
-from types import FunctionType
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
-import numba
-from numba.extending import register_jitable
+from numba import types
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
+
+from cardenvs.core import linker
+from cardenvs.core.cache import note_sources
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+# (context, builder, signature, arguments) -> an LLVM value, as in all of numba's lowering.
+Emitter: TypeAlias = Callable[[Any, Any, Any, Any], Any]
 
-# Without numba's runtime, kernels cannot allocate and pay for no reference counts.
-_LEAN: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_SETTINGS = ("BOUNDSCHECK", "OPT")
-INLINED: Any = {**_LEAN, "no_cpython_wrapper": True, "forceinline": True}
+# By the name of numba's typing context. The GPU's is added when it is first used.
+TRANSLATORS: dict[str, Callable[[Any, tuple[Any, ...], bool], Any]] = {"Context": linker.translate}
 
 
 def jitable(function: Function) -> Function:
-    """Let kernels call `function`.
-
-    It is always inlined. Apart from being faster, that leaves no symbol by which a driver
-    cached for one game could be linked to the same helper as compiled for another.
-    """
-    return _register(function, INLINED)
+    """Let kernels call `function`. It is always inlined."""
+    note_sources(function)
+    return bound(function, lambda *_: function)
 
 
 def seldom(function: Function) -> Function:
     """As `jitable`, but not forced inline: for a game's own long functions that run rarely."""
-    return _register(function, {**INLINED, "forceinline": False})
+    note_sources(function)
+    return bound(function, lambda *_: function, inline=False)
 
 
-def _register(function: Function, options: Any) -> Function:
-    _digest(folder_of(function))  # of the sources as imported, even if they are edited later
-    return register_jitable(**options)(function)
+def bound(name: Function, choose: Callable[..., Any], inline: bool = True) -> Function:
+    """Make a kernel's call of `name` run the function that `choose` picks by argument types."""
+
+    def signature(typing_context: Any, *arguments: Any) -> Any:
+        result = _translated(type(typing_context).__name__, choose(*arguments), arguments, inline)
+        return result.signature
+
+    def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        target = type(context.typing_context).__name__
+        result = _translated(target, choose(*called.args), called.args, inline)
+        context.add_linking_libs([result.library])
+        return context.call_internal(builder, result.fndesc, called, values)
+
+    return builtin(name, signature, emit)
 
 
-def specialise(driver: Callable[..., Any], label: str, sources: Iterable[Path]) -> Any:
-    """A numba dispatcher for `driver`, with cache files that belong to these very sources.
+def builtin(name: Function, signature: Callable[..., Any], emit: Emitter) -> Function:
+    """Make a kernel's call of `name` emit LLVM code. All integers arrive as int64.
 
-    Numba watches only the driver's own file and ignores its own settings, so a digest of
-    everything else goes into the name under which the driver is cached.
+    `signature` gets the typing context and the argument types.
     """
-    digest = hashlib.sha256(repr([vars(numba.config)[name] for name in _SETTINGS]).encode())
-    for path in sorted({folder_of(jitable), *sources}):
-        digest.update(_digest(path))
-    twin = FunctionType(driver.__code__, driver.__globals__, closure=driver.__closure__)
-    twin.__qualname__ = f"{driver.__name__}_{label.replace('-', '_')}_{digest.hexdigest()[:16]}"
-    return numba.njit(cache=True, nogil=True, **_LEAN)(twin)
+
+    class Template(AbstractTemplate):
+        key = name
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            parameters = inspect.signature(name)
+            given = parameters.bind(*arguments, **keywords).args
+            found = signature(self.context, *map(_widened, given))
+            return found.replace(pysig=parameters) if keywords else found
+
+    infer_global(name, types.Function(Template))
+    lower_builtin(name, types.VarArg(types.Any))(emit)
+    return name
 
 
-def folder_of(function: Callable[..., Any]) -> Path:
-    return Path(inspect.getfile(function)).parent
+def _widened(argument: Any) -> Any:
+    return types.int64 if isinstance(argument, types.Integer) else types.unliteral(argument)
 
 
 @cache
-def _digest(folder: Path) -> bytes:
-    sources = b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))
-    return hashlib.sha256(sources).digest()
+def _translated(target: str, function: Any, arguments: tuple[Any, ...], inline: bool) -> Any:
+    return TRANSLATORS[target](function, arguments, inline)

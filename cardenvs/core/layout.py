@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from cardenvs.core.intrinsics import either, is_always
 from cardenvs.core.jit import jitable
 from cardenvs.core.struct import Bytes, declared, resolve
 
@@ -79,34 +80,45 @@ class Layout(Mapping[str, slice]):
 @jitable
 def counted_from(origin: int, seat: int, players: int) -> int:
     """How many places `seat` comes after `origin`."""
-    return seat - origin + players * (seat < origin)
+    if is_always(players == 4):
+        return (seat - origin) & 3
+    return seat - origin + either(seat < origin, players, 0)
+
+
+@jitable
+def or_zero(index: int) -> int:
+    """0 in place of -1, so that it is safe to look up."""
+    return index & ~(index >> 63)
 
 
 @jitable
 def mark(out: Bytes, field: int, index: int) -> None:
     """Set one byte of a field that is still zero; none if `index` is -1. It never branches."""
-    out[field + max(index, 0)] = index >= 0
+    out[field + or_zero(index)] = index >= 0
 
 
 @jitable
 def mark_seat(out: Bytes, field: int, origin: int, seat: int, players: int) -> None:
     """`mark` a seat, counted from `origin`."""
-    out[field + counted_from(origin, max(seat, 0), players)] = seat >= 0
+    out[field + counted_from(origin, seat, players)] = seat >= 0
 
 
 @jitable
 def place_after(origin: int, places: int, players: int) -> int:
     """The seat that comes `places` after `origin`: the opposite of `counted_from`."""
-    return origin + places - players * (origin + places >= players)
+    if is_always(players == 4):
+        return (origin + places) & 3
+    return origin + places - either(origin + places >= players, players, 0)
 
 
 @jitable
 def write_digits(out: Bytes, field: int, number: int, digits: int) -> None:
     """A number that is not negative, from the units up. The last digit takes all that is left."""
-    number &= 0x7FFFFFFF  # once known to be positive, it divides faster
+    rest = np.uint32(number)  # which divides faster
     for digit in range(digits - 1):
-        number, out[field + digit] = divmod(number, 10)
-    out[field + digits - 1] = number
+        tens = np.uint32(rest // np.uint32(10))
+        out[field + digit], rest = rest - np.uint32(10) * tens, tens
+    out[field + digits - 1] = rest
 
 
 @jitable

@@ -14,6 +14,9 @@ Bools: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float64]
 Records: TypeAlias = NDArray[Any]
 
+# The bool that stands before the `rare` or `live` fields. Only the rules use its value.
+DIVIDER = "is_usual"
+
 Declared = TypeVar("Declared")
 
 
@@ -21,14 +24,16 @@ Declared = TypeVar("Declared")
 class _Member:
     dtype: DTypeLike
     shape: tuple[int | str, ...]
+    comes_last: bool
 
 
-def member(dtype: DTypeLike, *shape: int | str) -> Any:
+def member(dtype: DTypeLike, *shape: int | str, rare: bool = False, live: bool = False) -> Any:
     """A field of a record. A size is a number, or the name of one that is given later.
 
-    Use signed integers only: numba makes a float of a signed and an unsigned one.
+    A `rare` field of a state is kept off the cache lines that every move needs. A `live` field
+    of the rules may differ from its default without the loss of the drivers' fast path.
     """
-    return _Member(dtype, shape)
+    return _Member(dtype, shape, rare or live)
 
 
 def declared(declaration: type, kind: type[Declared]) -> dict[str, Declared]:
@@ -45,13 +50,20 @@ def resolve(size: int | str, sizes: Mapping[str, int]) -> int:
     return sizes[size] if isinstance(size, str) else size
 
 
-def record_dtype(declaration: type, sizes: Mapping[str, int], **more: DTypeLike) -> np.dtype[Any]:
+def record_dtype(
+    declaration: type, sizes: Mapping[str, int], **more: DTypeLike
+) -> np.dtype[Any]:
+    """The fields as declared, but with the DIVIDER before those that come last."""
+    members = declared(declaration, _Member)
     fields = {
         name: np.dtype((field.dtype, tuple(resolve(size, sizes) for size in field.shape)))
-        for name, field in declared(declaration, _Member).items()
+        for name, field in members.items()
     } | {name: np.dtype(dtype) for name, dtype in more.items()}
-    widest_first = sorted(fields.items(), key=lambda field: -field[1].alignment)
-    return np.dtype(widest_first, align=True)
+    last = {name: fields.pop(name) for name, field in members.items() if field.comes_last}
+    # Narrow fields first: they are the ones that are always needed.
+    narrow_first = sorted(fields.items(), key=lambda field: field[1].itemsize)
+    rest = sorted(last.items(), key=lambda field: field[1].alignment)
+    return np.dtype([*narrow_first, (DIVIDER, np.bool_), *rest], align=True)
 
 
 def as_plain(record: Any) -> Any:

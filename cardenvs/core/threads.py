@@ -5,11 +5,13 @@ Numba's own `prange` is no choice: under OpenMP it kills a forked child at its f
 
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
 MAX_THREADS = 256
+# Each thread takes the next part when it is free, so one on a busy core holds nobody up for long.
+_PARTS_A_THREAD = 8
 
 
 @cache
@@ -18,15 +20,25 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="cardenvs")
 
 
-def split(driver: Callable[..., Any], rows: int, parts: int, *args: Any) -> list[Any]:
-    """The results of `driver(begin, end, *args)` on `parts` consecutive ranges of the rows."""
-    if parts <= 1:
+def split(
+    driver: Callable[..., Any], rows: int, threads: int, smallest_part: int, *args: Any
+) -> list[Any]:
+    """The results of `driver(begin, end, *args)` on consecutive ranges that make up the rows."""
+    parts = min(rows // smallest_part, _PARTS_A_THREAD * threads)
+    if threads == 1 or parts <= 1:
         return [driver(0, rows, *args)]
-    edges = [rows * part // parts for part in range(parts + 1)]
-    pool = _pool(os.getpid())
-    others = [pool.submit(driver, edges[part], edges[part + 1], *args) for part in range(1, parts)]
+    results, waiting = [None] * parts, iter(range(parts))
+
+    def work() -> None:
+        for part in waiting:
+            results[part] = driver(rows * part // parts, rows * (part + 1) // parts, *args)
+
+    helpers = [_pool(os.getpid()).submit(work) for _ in range(min(threads, parts) - 1)]
     try:
-        own = driver(0, edges[1], *args)
+        work()
     finally:
-        wait(others)
-    return [own, *(other.result() for other in others)]
+        work()  # after Ctrl-C, so that no table is left a step behind
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+    return results

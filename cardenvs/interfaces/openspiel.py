@@ -105,11 +105,10 @@ class OpenSpielState(pyspiel.State):
     ) -> "OpenSpielState":
         world = self.table.resample(player, int(sampler() * 2**53))
         state: OpenSpielState = self.get_game().new_initial_state()
-        for number in range(len(world._history.openings)):
-            opening, *later = world._history.round_so_far(number)
-            for card in opening.state.deck[: len(world.game.deck)]:
+        for number, deck in enumerate(world._history.decks):
+            for card in deck.tolist():
                 state.apply_action(card)
-            for scene in later:
+            for scene in world._history.round_so_far(number)[1:]:
                 state.apply_action(scene.moves[-1].action)
                 if scene.state.roll_choices:
                     state.apply_action(scene.state.rolled)

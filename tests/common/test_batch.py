@@ -2,6 +2,7 @@ import dataclasses
 
 import numpy as np
 import pytest
+from numba.core import event
 
 import cardenvs
 from tests.common.helpers import an_illegal_action, arrays, assert_same_step, in_mid_game
@@ -101,8 +102,10 @@ def test_an_illegal_action_changes_no_row(game):
 def test_actions_come_in_any_integer_form(default_game, convert):
     (batch, _), (twin, _) = in_mid_game(default_game), in_mid_game(default_game)
     actions = batch.random_actions()
-    assert_same_step(twin.step(actions), batch.step(convert(actions)))
-    assert len(default_game._engine.step.signatures) == 1
+    expected = twin.step(actions)
+    with event.install_recorder("numba:compile") as compiled:
+        assert_same_step(expected, batch.step(convert(actions)))
+    assert not compiled.buffer
 
 
 @pytest.mark.parametrize(

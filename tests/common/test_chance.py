@@ -20,7 +20,12 @@ CLONES = [copy.deepcopy, lambda thing: pickle.loads(pickle.dumps(thing)), throug
 
 
 def decks(batch):
-    return batch._states["deck"].copy()
+    """The deck order that the core shuffles for each table's present round."""
+    game, states = batch.game, batch._states.copy()
+    orders = np.empty((len(states), len(game.deck)), np.int8)
+    for row, order in enumerate(orders):
+        game._engine.deal_table(states[row : row + 1], game._rules_record, order, True)
+    return orders
 
 
 def test_deals_do_not_depend_on_the_batch_size(game):
@@ -34,7 +39,7 @@ def test_deals_do_not_depend_on_the_batch_size(game):
 
 def test_deals_do_not_depend_on_the_actions(game):
     def deck_of_each_round(seed):
-        orders = {t._round: decks(t)[0].tolist() for t in positions(game.table(5), seed)}
+        orders = {t._round: t._history.decks[-1].tolist() for t in positions(game.table(5), seed)}
         return [orders[number] for number in range(game.num_rounds)]
 
     first = deck_of_each_round(1)
@@ -82,7 +87,7 @@ def test_neighbouring_seeds_tables_and_episodes_share_no_deal(default_game):
 
 def test_every_card_is_as_likely_at_every_place(default_game):
     tables, size = 40_000, len(default_game.deck)
-    dealt = decks(default_game.batch(tables, seed=0))[:, :size]
+    dealt = decks(default_game.batch(tables, seed=0))
     for card, copies in zip(*np.unique(dealt[0], return_counts=True), strict=True):
         expected = tables * copies / size
         assert np.abs((dealt == card).sum(axis=0) - expected).max() < 5 * expected**0.5

@@ -49,11 +49,11 @@ def test_kernels_stay_in_bounds(default_game):
 def test_an_edited_rule_never_runs_stale_code(tmp_path):
     (tmp_path / "game").mkdir()
     (tmp_path / "main.py").write_text(
-        "from cardenvs.core.jit import folder_of, specialise\n"
+        "from cardenvs.core.cache import specialise\n"
         "from game.rule import price\n"
         "open('game/rule.py', 'w').write(open('next.txt').read())  # edited once imported\n"
         "def driver(): return price()\n"
-        "print(specialise(driver, 'game', [folder_of(price)])())\n"
+        "print(specialise(driver, 'game', price)())\n"
     )
     rule = "from cardenvs.core.jit import jitable\n@jitable\ndef price(): return {}\n"
     (tmp_path / "game/rule.py").write_text(rule.format(10))

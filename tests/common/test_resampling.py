@@ -46,7 +46,7 @@ def assert_sound(table, seat, seed):
     # It owes nothing to the true hidden cards.
     one, other = table.resample(seat, seed + 1), world.resample(seat, seed + 1)
     assert one.history == other.history
-    assert one._states["deck"].tolist() == other._states["deck"].tolist()
+    assert np.array_equal(one._history.decks[-1], other._history.decks[-1])
     assert one._states["key"] == other._states["key"] != table._states["key"]
 
 
@@ -117,5 +117,5 @@ def test_finished_rounds_stay_and_coming_deals_change(default_game):
         told = (each.information_state(seat).partition("Round 2")[0] for each in (world, table))
         assert len(set(told)) == 1
     ends = [list(positions(each))[-1] for each in (table, world)]
-    assert ends[0]._states["deck"].tolist() != ends[1]._states["deck"].tolist()
+    assert not np.array_equal(ends[0]._history.decks[-1], ends[1]._history.decks[-1])
     assert table.resample(0, seed=0).render() == table.render()

@@ -72,7 +72,7 @@ def test_rounds_without_a_given_deal_come_from_the_seed(default_game):
     game = cardenvs.load(default_game.id, rounds=2)
 
     def decks(table):
-        return {t._round: t._states["deck"].tolist() for t in positions(table)}
+        return {t._round: t._history.decks[-1].tolist() for t in positions(table)}
 
     given, seeded = decks(game.table(4, deals=[game.deck])), decks(game.table(4))
     assert given[0] != seeded[0]

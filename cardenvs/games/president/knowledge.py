@@ -11,8 +11,10 @@ from cardenvs.core.counts import (
     total,
     without,
 )
+from cardenvs.core.intrinsics import either
 from cardenvs.core.jit import jitable
 from cardenvs.games.president.exchange import citizen, is_asking, refused_ranks
+from cardenvs.games.president.options import MAX_PLAYERS
 from cardenvs.games.president.state import CHOOSE, HIGHEST, NONE, Rules, State, cards_in_hand
 
 
@@ -21,7 +23,7 @@ def given_by(state: State, rules: Rules, position: int) -> int:
     """The cards that it handed over or discarded."""
     partner = state.partner[position]
     if not (rules.citizens and partner == NONE and state.received[position]):
-        return int(state.received[max(partner, 0)] * (partner != NONE))
+        return either(partner != NONE, state.received[partner % MAX_PLAYERS], 0)
     if position == citizen(state, rules, 0) and rules.citizens == 2:
         return int(state.received[citizen(state, rules, 1)] or state.aside)
     return state.aside

@@ -4,11 +4,12 @@ from cardenvs.core.bits import has
 from cardenvs.core.counts import without, write_counts
 from cardenvs.core.flow import rounds_left
 from cardenvs.core.jit import jitable, seldom
-from cardenvs.core.layout import counted_from, mark_seat, place_after, saturate
+from cardenvs.core.layout import counted_from, mark_seat, or_zero, place_after
 from cardenvs.core.spill import spill_counts, spill_seats, spill_set
 from cardenvs.core.struct import Bytes
 from cardenvs.games.president.exchange import refused_ranks
 from cardenvs.games.president.knowledge import given_by, known_cards, unseen_by
+from cardenvs.games.president.options import MAX_PLAYERS
 from cardenvs.games.president.state import (
     CALLS,
     NONE,
@@ -33,11 +34,11 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
             out, at.played + ranks * slot, state.played[place_after(viewer, slot, players)]
         )
     # A plain exchange teaches a seat about its partner only, so there is no need to ask of all.
-    partner = max(state.partner[viewer], 0)
+    partner = state.partner[viewer] % MAX_PLAYERS  # safe to look up even if there is none
     learnt = (
         rules.is_plain_exchange & (state.partner[viewer] != NONE) & has(state.still_in, partner)
     )
-    row = ranks * counted_from(viewer, partner, players)
+    row = ranks * counted_from(viewer, state.partner[viewer], players)
     holds = without(state.received[partner], state.played[partner])
     spill_counts(out, at.holds + row, holds * learnt)
     spill_counts(out, at.lacks + row, state.lacks[partner] * learnt)
@@ -48,12 +49,12 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
     spill_seats(out, at.scores, state.score, viewer, players)
     spill_set(out, at.passed, state.passed, viewer, players)
 
-    for position in range(players):
-        row = (ranks + CALLS) * counted_from(viewer, position, players)
-        out[at.last_action + row + state.last_column[position]] = state.last_value[position]
+    for slot in range(players):
+        position, row = place_after(viewer, slot, players), at.last_action + (ranks + CALLS) * slot
+        out[row + state.last_column[position]] = state.last_value[position]
     if state.bluffed:
         _observe_bluffs(state, rules, viewer, out)
-    top = max(state.top, 0)
+    top = or_zero(state.top)
     out[at.top + rules.rank_of[top]] = rules.count_of[top] * (state.top != NONE)
     mark_seat(out, at.top_by, viewer, state.top_by, players)
     if state.phase != OVER:
@@ -61,7 +62,7 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
         out[at.phase + state.phase] = 1
     out[at.owed] = state.owed
     out[at.reversed] = state.reversed
-    out[at.rounds_left] = saturate(rounds_left(state, rules))
+    out[at.rounds_left] = rounds_left(state, rules)
     if not rules.is_plain_exchange:
         for position in range(players):
             _observe_disclosures(state, rules, viewer, position, out)

@@ -9,7 +9,7 @@ import numpy as np
 from cardenvs.core.bits import has
 from cardenvs.core.chance import derive, draw
 from cardenvs.core.counts import among, count_of, one, random_card, random_cards, total, without
-from cardenvs.core.intrinsics import scratch
+from cardenvs.core.views import scratch
 from cardenvs.core.jit import jitable, seldom
 from cardenvs.core.struct import Bytes
 from cardenvs.games.president.exchange import citizen
@@ -41,20 +41,20 @@ def resample(state: State, rules: Rules, seat: int, key: int) -> None:
         _add(state, rules, piles[place], one(ranks[place]))
 
     if state.has_offices or rules.announce_aces or state.bluffed:
-        _swap_until_possible(state, rules, viewer, piles[:hidden], ranks[:hidden], derive(key, -1))
+        _swap_until_possible(state, rules, viewer, piles, ranks, hidden, derive(key, -1))
         _explain_citizens(state, rules, viewer, derive(key, -2))
         note_lacks(state, rules)
 
 
 @jitable
 def _swap_until_possible(
-    state: State, rules: Rules, viewer: int, piles: Bytes, ranks: Bytes, key: int
+    state: State, rules: Rules, viewer: int, piles: Bytes, ranks: Bytes, hidden: int, key: int
 ) -> None:
     """Keep the swaps that do no harm, and go on for a while after the cards fit, to mix them.
 
     Now and then a harmful one is kept too, so the search cannot get stuck for good.
     """
-    hidden, costs, cost = len(piles), _counts_by_pair(), 0
+    costs, cost = _counts_by_pair(), 0
     pairs = (rules.players + 1) // 2
     for pair in range(pairs):
         costs[pair] = _misfits(state, rules, pair, viewer)

@@ -5,6 +5,7 @@ from cardenvs.core.contract import NOBODY, SECRET, allow
 from cardenvs.core.counts import allow_ranks, gather
 from cardenvs.core.flow import is_legal
 from cardenvs.core.jit import jitable
+from cardenvs.core.struct import Bytes
 from cardenvs.core.layout import place_after
 from cardenvs.core.scoring import whole_score
 from cardenvs.games.president.exchange import begin_tricks, legal_picks, pick, run_exchange
@@ -32,7 +33,7 @@ def start(state: State, rules: Rules) -> None:
 
 
 @jitable
-def deal(state: State, rules: Rules) -> None:
+def deal(state: State, rules: Rules, deck: Bytes) -> None:
     players = rules.players
     state.has_offices = rules.has_offices or state.round > 0
     for office in range(players):
@@ -46,13 +47,13 @@ def deal(state: State, rules: Rules) -> None:
     for block in range(players):
         position = place_after(state.holder[players - 1], block + 1, players)
         length = rules.hand_size + (block < rules.longer_hands)
-        state.hand[position] = gather(state.deck, dealt, length)
+        state.hand[position] = gather(deck, dealt, length)
         dealt += length
         state.played[position] = state.received[position] = state.finish[position] = 0
         state.last_column[position] = state.last_value[position] = state.moved[position] = 0
         state.hand_size[position], state.partner[position] = length, NONE
         state.refused[position // 2] = 0
-    state.aside = gather(state.deck, dealt, rules.deck_size - dealt)
+    state.aside = gather(deck, dealt, rules.deck_size - dealt)
 
     state.still_in = below(players)
     state.trade = state.questions = state.owed = state.three_aces = state.open_hands = 0

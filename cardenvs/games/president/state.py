@@ -26,13 +26,13 @@ NONE = -1
 class State(BaseState):
     has_offices: bool = member(np.bool_)
     # The seats from first to last: the offices at the deal, then the places as they are taken.
-    ranking: Bytes = member(np.int8, "players")
+    ranking: Bytes = member(np.int8, "players", rare=True)
     seat: Bytes = member(np.int8, "players")  # by position
-    holder: Bytes = member(np.int8, "players")  # the position of each office
+    holder: Bytes = member(np.int8, "players", rare=True)  # the position of each office
     office: Bytes = member(np.int8, "players")  # by position, from 1; 0 without offices
 
-    phase: int = member(np.int8)
-    turn: int = member(np.int8)
+    phase: int = member(np.uint8)
+    turn: int = member(np.uint8)
     hand: Ints = member(np.int64, "players")  # a seat that fouls keeps its cards, unplayable
     played: Ints = member(np.int64, "players")
     aside: int = member(np.int64)
@@ -44,26 +44,26 @@ class State(BaseState):
     last_column: Bytes = member(np.int8, "players")  # a rank, or the number of ranks plus a call
     last_value: Bytes = member(np.int8, "players")
 
-    trade: int = member(np.int8)  # the pair at work; after the pairs come the citizens
-    questions: int = member(np.int8)
-    owed: int = member(np.int8)
+    trade: int = member(np.uint8)  # the pair at work; after the pairs come the citizens
+    questions: int = member(np.uint8)
+    owed: int = member(np.uint8)
     received: Ints = member(np.int64, "players")
     lacks: Ints = member(np.int64, "players")  # as its partner knows from a plain exchange
     partner: Bytes = member(np.int8, "players")  # once they have begun to trade, else NONE
-    refused: Ints = member(np.int16, MAX_PLAYERS // 2)  # by pair, a bit for each rank
-    three_aces: int = member(np.int16)  # this and the next three are sets of positions
-    open_hands: int = member(np.int16)
+    refused: Ints = member(np.int16, MAX_PLAYERS // 2, rare=True)  # by pair, a bit for each rank
+    three_aces: int = member(np.uint8)  # this and the next three are sets of positions
+    open_hands: int = member(np.uint8)
 
-    still_in: int = member(np.int16)
-    passed: int = member(np.int16)
+    still_in: int = member(np.uint8)
+    passed: int = member(np.uint8)
     top: int = member(np.int8)  # the id of the play to beat, or NONE
     top_by: int = member(np.int8)
     bombed: bool = member(np.bool_)
     reversed: bool = member(np.bool_)
-    bluffed: int = member(np.int16)  # who fouled with a play that only lacked the cards
-    bluff: Bytes = member(np.int8, "players")  # that play
-    gone_out: int = member(np.int8)
-    offences: int = member(np.int8)
+    bluffed: int = member(np.uint8)  # who fouled with a play that only lacked the cards
+    bluff: Bytes = member(np.int8, "players", rare=True)  # that play
+    gone_out: int = member(np.uint8)
+    offences: int = member(np.uint8)
     finish: Bytes = member(np.int8, "players")  # n for the n-th out, -n for the n-th offender
 
 
@@ -77,8 +77,8 @@ class Rules(BaseRules):
     takeable: int = member(np.int64)
 
     first_play: Bytes = member(np.int8, MAX_RANKS)  # the id of playing one card of each rank
-    rank_of: Bytes = member(np.int8, 128)  # by the id of a play
-    count_of: Bytes = member(np.int8, 128)
+    rank_of: Bytes = member(np.uint8, 128)  # by the id of a play
+    count_of: Bytes = member(np.uint8, 128)
     four_of_each: bool = member(np.bool_)  # so that each rank has four ids
     is_plain_exchange: bool = member(np.bool_)  # highest for lowest, and no announcements
     pass_action: int = member(np.int64)

@@ -22,9 +22,9 @@ PASS, FIRST_BID, FIRST_SUIT, KONTRA, RE = map(
 )
 
 _CALLS = ("pass", "bid", "suit", "kontra", "re")
-# -1 for a card.
-KIND_OF_CALL = np.array(
-    [-1] * PASS + [_CALLS.index(name.split()[0]) for name in ACTION_NAMES[PASS:]], np.int8
+# A set with the kind of call that an action is; empty for a card.
+CALL_FLAG = np.array(
+    [0] * PASS + [1 << _CALLS.index(name.split()[0]) for name in ACTION_NAMES[PASS:]], np.uint8
 )
 
 

@@ -13,6 +13,7 @@ from cardenvs.games.schafkopf.cards import (
 )
 from cardenvs.games.schafkopf.settlement import throw_in
 from cardenvs.games.schafkopf.state import (
+    ANY_TOUT,
     EVERYONE,
     NAMING,
     NONE,
@@ -64,10 +65,10 @@ def bid_or_pass(state: State, rules: Rules, action: int) -> None:
         state.passed |= only(state.turn)
     else:
         state.best_bid = action - FIRST_BID
-        state.bids[state.turn] |= only(state.best_bid)
         state.declarer = state.turn
         state.contract = contract_of(state.best_bid)
         state.tout = state.best_bid >= FIRST_TOUT
+        state.bids[state.turn] |= only(state.contract) | state.tout << ANY_TOUT
 
     to_ask = (EVERYONE if state.declarer == NONE else all_but(state.declarer)) & ~state.passed
     if to_ask:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from cardenvs.core.bits import has, set_of, size
+from cardenvs.core.intrinsics import either
 from cardenvs.core.jit import jitable
 from cardenvs.core.struct import Ints
 
@@ -83,13 +84,13 @@ def sau_of(suit: int) -> int:
 
 @jitable
 def suit_of(card: int, trumps: int) -> int:
-    return TRUMP if has(trumps, card) else printed_suit(card)
+    return either(has(trumps, card), TRUMP, printed_suit(card))
 
 
 @jitable
 def cards_of(suit: int, trumps: int) -> int:
     """The cards that follow `suit`, which may be TRUMP."""
-    return trumps if suit == TRUMP else printed_with(suit) & ~trumps
+    return either(suit == TRUMP, trumps, printed_with(suit) & ~trumps)
 
 
 @jitable

@@ -4,7 +4,7 @@ import numpy as np
 
 from cardenvs.core.bits import first, has, nth, only, size, without_first
 from cardenvs.core.chance import derive, fraction
-from cardenvs.core.intrinsics import scratch
+from cardenvs.core.views import scratch
 from cardenvs.core.jit import jitable
 from cardenvs.core.layout import counted_from
 from cardenvs.core.struct import Floats, Ints

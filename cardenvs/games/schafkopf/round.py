@@ -2,8 +2,10 @@
 
 from cardenvs.core.bits import only
 from cardenvs.core.contract import NOBODY, allow
+from cardenvs.core.intrinsics import look_up
 from cardenvs.core.jit import jitable
-from cardenvs.games.schafkopf.actions import FIRST_BID, FIRST_SUIT, KIND_OF_CALL, KONTRA, PASS, RE
+from cardenvs.core.struct import Bytes
+from cardenvs.games.schafkopf.actions import FIRST_BID, FIRST_SUIT, CALL_FLAG, KONTRA, PASS, RE
 from cardenvs.games.schafkopf.auction import bid_or_pass, legal_bids, legal_suits, name_suit
 from cardenvs.games.schafkopf.doubling import double_or_pass, may_double
 from cardenvs.games.schafkopf.state import (
@@ -22,24 +24,24 @@ from cardenvs.games.schafkopf.tricks import legal_cards, play_card
 
 @jitable
 def start(state: State, rules: Rules) -> None:
-    state.pot = 0
+    state.pot, state.last_card[4] = 0, NONE
 
 
 @jitable
-def deal(state: State, rules: Rules) -> None:
+def deal(state: State, rules: Rules, deck: Bytes) -> None:
     for position in range(4):
         hand = 0
         for index in range(8 * position, 8 * position + 8):
-            hand |= only(state.deck[index])
+            hand |= only(deck[index])
         state.dealt[position] = state.hand[position] = hand
-        state.last_call[position] = state.last_card[position] = NONE
-        state.bids[position] = state.lacks[position] = 0
+        state.last_card[position] = NONE
+        state.last_call[position] = state.bids[position] = state.lacks[position] = 0
         state.points[position] = state.tricks[position] = 0
     state.best_bid = state.declarer = state.contract = state.kontra_by = state.re_by = NONE
     state.leader = state.winner = state.opener = NONE
     state.opener_had_shed = 0
     state.passed = state.declaring = state.maybe_partner = state.suit = state.suit_led = 0
-    state.trumps = state.bound_sau = state.trick = 0
+    state.trumps = state.bound_sau = state.trick = state.must_follow = state.winning_strength = 0
     state.tout = False
     state.phase, state.turn = AUCTION, 0
     state.player = state.forehand = state.round % rules.players
@@ -60,7 +62,7 @@ def find_legal(state: State, rules: Rules) -> None:
 
 @jitable
 def play(state: State, rules: Rules, action: int) -> int:
-    state.last_call[state.turn] = KIND_OF_CALL[action]
+    state.last_call[state.turn] = look_up(CALL_FLAG, action)
     if state.phase == TRICKS:
         play_card(state, rules, action)
     elif state.phase == AUCTION:

@@ -17,67 +17,72 @@ from cardenvs.games.schafkopf.layout import FullView
 AUCTION, NAMING, KONTRA_ROUND, RE_ROUND, TRICKS, SETTLED = range(6)
 NONE = -1
 EVERYONE = 0b1111
+ANY_TOUT = 7
 
 
 class State(BaseState):
-    forehand: int = member(np.int8)  # a seat
-    pot: int = member(np.int64)
-    phase: int = member(np.int8)
-    turn: int = member(np.int8)
-    dealt: Ints = member(np.int64, 4)
-    hand: Ints = member(np.int64, 4)
-    last_call: Bytes = member(np.int8, 4)  # the KIND_OF_CALL of each one's latest action
+    """A field by position has room for the fifth, and one of bytes fills a word."""
 
-    passed: int = member(np.int8)  # a set of positions
-    bids: Ints = member(np.int16, 4)  # the set of bids that each has made
+    forehand: int = member(np.uint8)  # a seat
+    pot: int = member(np.int64, rare=True)
+    phase: int = member(np.uint8)
+    turn: int = member(np.uint8)
+    dealt: Ints = member(np.uint32, "players")
+    hand: Ints = member(np.uint32, "players")
+    last_call: Bytes = member(np.uint8, 8)  # the CALL_FLAG of each one's latest action
+
+    passed: int = member(np.uint8)  # a set of positions
+    bids: Bytes = member(np.uint8, 8)  # the set of contracts that each has bid, and ANY_TOUT
     best_bid: int = member(np.int8)
     declarer: int = member(np.int8)  # during the auction, the holder of the best bid
 
     contract: int = member(np.int8)
     tout: bool = member(np.bool_)
-    suit: int = member(np.int8)  # the one named, else 0
-    trumps: int = member(np.int64)
-    declaring: int = member(np.int8)  # the positions of the declaring side; secret
-    maybe_partner: int = member(np.int8)  # those who, for all that is public, may be the partner
-    bound_sau: int = member(np.int64)  # the called Sau, until a trick of its suit is over
+    suit: int = member(np.uint8)  # the one named, else 0
+    trumps: int = member(np.uint32)
+    declaring: int = member(np.uint8)  # the positions of the declaring side; secret
+    maybe_partner: int = member(np.uint8)  # those who, for all that is public, may be the partner
+    bound_sau: int = member(np.uint32)  # the called Sau, until a trick of its suit is over
     opener: int = member(np.int8)  # who first led the called suit, unless with the Sau
-    opener_had_shed: int = member(np.int8)  # so many cards of that suit
+    opener_had_shed: int = member(np.uint8)  # so many cards of that suit
     kontra_by: int = member(np.int8)
     re_by: int = member(np.int8)
 
-    trick: int = member(np.int64)
+    trick: int = member(np.uint32)
     leader: int = member(np.int8)
-    suit_led: int = member(np.int8)
+    suit_led: int = member(np.uint8)
+    must_follow: int = member(np.uint32)  # the cards of that suit, while the trick is open
     winner: int = member(np.int8)  # of the trick so far
-    last_card: Bytes = member(np.int8, 4)
-    lacks: Bytes = member(np.int8, 4)  # the set of suits that each has failed to follow
-    points: Bytes = member(np.int8, 4)
-    tricks: Bytes = member(np.int8, 4)
+    winning_strength: int = member(np.uint8)
+    last_card: Bytes = member(np.int8, "players")
+    lacks: Bytes = member(np.uint8, 8)  # the set of suits that each has failed to follow
+    points: Bytes = member(np.uint8, "players")
+    tricks: Bytes = member(np.uint8, 8)
 
-    paid_side: int = member(np.int8)  # a set of positions
-    price: int = member(np.int64)  # what each of the others pays it
-    from_pot: int = member(np.int64)  # to the declarer
+    paid_side: int = member(np.uint8, rare=True)  # a set of positions
+    price: int = member(np.int64, rare=True)  # what each of the others pays it
+    from_pot: int = member(np.int64, rare=True)  # to the declarer
 
 
 class Rules(BaseRules):
     at: FullView
 
-    offered_bids: int = member(np.int64)
-    bids_above: Ints = member(np.int64, len(BID_NAMES))
-    bids_level_with: Ints = member(np.int64, len(BID_NAMES))
-    kontra: bool = member(np.bool_)
-    ramsch: bool = member(np.bool_)
-    jungfrau: bool = member(np.bool_)
-    durchmarsch: bool = member(np.bool_)
-    stock: bool = member(np.bool_)
-    stock_doubles: bool = member(np.bool_)
-    defenders_free_at: int = member(np.int64)
-    sauspiel_price: int = member(np.int64)
-    solo_price: int = member(np.int64)
-    bettel_price: int = member(np.int64)
-    ramsch_price: int = member(np.int64)
-    schneider_price: int = member(np.int64)
-    laufende_price: int = member(np.int64)
+    offered_bids: int = member(np.int64, live=True)
+    bids_above: Ints = member(np.int64, len(BID_NAMES), live=True)
+    bids_level_with: Ints = member(np.int64, len(BID_NAMES), live=True)
+    kontra: bool = member(np.bool_, live=True)
+    ramsch: bool = member(np.bool_, live=True)
+    jungfrau: bool = member(np.bool_, live=True)
+    durchmarsch: bool = member(np.bool_, live=True)
+    stock: bool = member(np.bool_, live=True)
+    stock_doubles: bool = member(np.bool_, live=True)
+    defenders_free_at: int = member(np.int64, live=True)
+    sauspiel_price: int = member(np.int64, live=True)
+    solo_price: int = member(np.int64, live=True)
+    bettel_price: int = member(np.int64, live=True)
+    ramsch_price: int = member(np.int64, live=True)
+    schneider_price: int = member(np.int64, live=True)
+    laufende_price: int = member(np.int64, live=True)
 
 
 @jitable

@@ -17,5 +17,5 @@ def facts(scene: Scene[SchafkopfOptions], seat: int) -> dict[str, str]:
 def retell(
     past: Sequence[Scene[SchafkopfOptions]], world: Scene[SchafkopfOptions], seat: int
 ) -> Retold:
-    deck = [card for hand in world.state.dealt for card in members(hand)]
+    deck = [card for hand in world.state.dealt[:4] for card in members(hand)]
     return Retold(deck, [move.action for move in world.moves])

@@ -1,6 +1,7 @@
 """The play of the cards."""
 
 from cardenvs.core.bits import has, only, size
+from cardenvs.core.intrinsics import either, look_up
 from cardenvs.core.jit import jitable
 from cardenvs.games.schafkopf.cards import BETTEL, RAMSCH, STRENGTH, cards_of, points_of, suit_of
 from cardenvs.games.schafkopf.doubling import ask_for_kontra
@@ -13,13 +14,13 @@ DAVONLAUFEN = 4
 @jitable
 def legal_cards(state: State) -> int:
     hand = state.hand[state.turn]
+    following = hand & state.must_follow
     sau = hand & state.bound_sau
+    if not sau:
+        return either(following, following, hand)
     if not state.trick:
         called = hand & cards_of(state.suit, state.trumps)
-        if sau and size(called) < DAVONLAUFEN:
-            return int(hand & ~called | sau)
-        return int(hand)
-    following = hand & cards_of(state.suit_led, state.trumps)
+        return int(hand & ~called | sau if size(called) < DAVONLAUFEN else hand)
     if following:
         return int(following & sau or following)
     return int(hand & ~sau or hand)
@@ -27,16 +28,18 @@ def legal_cards(state: State) -> int:
 
 @jitable
 def play_card(state: State, rules: Rules, card: int) -> None:
-    position, suit = state.turn, suit_of(card, state.trumps)
-    opens_round = position == 0 and state.last_card[0] == NONE
-    if not state.trick:
-        state.suit_led, state.winner = suit, position
-    else:
-        if suit != state.suit_led:
-            state.lacks[position] |= only(state.suit_led)
-        if _takes_over(state, card):
-            state.winner = position
-    _learn_about_partner(state, card)
+    position = state.turn
+    opens_round = state.last_card[0] == NONE
+    state.suit_led = either(state.trick, state.suit_led, suit_of(card, state.trumps))
+    state.must_follow = cards_of(state.suit_led, state.trumps)
+    state.lacks[position] |= (not has(state.must_follow, card)) << state.suit_led
+
+    may_win = has(state.must_follow | state.trumps, card)
+    strength = may_win * look_up(STRENGTH, state.contract, state.suit, card)
+    state.winner = either(strength > state.winning_strength, position, state.winner)
+    state.winning_strength = max(strength, state.winning_strength)
+    if state.bound_sau:
+        _learn_about_partner(state, card)
     state.hand[position] &= ~only(card)
     state.trick |= only(card)
     state.last_card[position] = card
@@ -49,22 +52,13 @@ def play_card(state: State, rules: Rules, card: int) -> None:
 
 
 @jitable
-def _takes_over(state: State, card: int) -> bool:
-    strength = STRENGTH[state.contract, state.suit]
-    may_win = state.trumps | cards_of(state.suit_led, state.trumps)
-    return has(may_win, card) and strength[card] > strength[state.last_card[state.winner]]
-
-
-@jitable
 def _learn_about_partner(state: State, card: int) -> None:
     if has(state.bound_sau, card):
         state.maybe_partner = only(state.turn)
-    elif state.bound_sau and state.trick and state.suit_led == state.suit:
+    elif state.suit_led == state.suit and state.trick:
         state.maybe_partner &= ~only(state.turn)  # it would have had to play the Sau
-    elif state.bound_sau and not state.trick and state.suit_led == state.suit:
-        shed = (
-            state.dealt[state.turn] & ~state.hand[state.turn] & cards_of(state.suit, state.trumps)
-        )
+    elif state.suit_led == state.suit:
+        shed = state.dealt[state.turn] & ~state.hand[state.turn] & state.must_follow
         state.opener, state.opener_had_shed = state.turn, size(shed)
 
 
@@ -73,9 +67,9 @@ def _finish_trick(state: State, rules: Rules) -> None:
     winner = state.winner
     state.points[winner] += points_of(state.trick)
     state.tricks[winner] += 1
-    if state.suit_led == state.suit:
-        state.bound_sau = 0
-    state.trick, state.winner = 0, NONE
+    state.bound_sau = either(state.suit_led == state.suit, 0, state.bound_sau)
+    state.trick = state.must_follow = state.winning_strength = 0
+    state.winner = NONE
     state.turn = state.leader = winner
 
     tout_is_lost = state.tout and winner != state.declarer

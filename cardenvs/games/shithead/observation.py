@@ -3,7 +3,7 @@
 from cardenvs.core.counts import gather, ranks_below, write_counts
 from cardenvs.core.flow import rounds_left
 from cardenvs.core.jit import jitable
-from cardenvs.core.layout import counted_from, mark, mark_seat, place_after, saturate, write_digits
+from cardenvs.core.layout import counted_from, mark, mark_seat, place_after, write_digits
 from cardenvs.core.spill import spill_counts, spill_seats
 from cardenvs.core.struct import Bytes
 from cardenvs.games.shithead.layout import TURN_DIGITS
@@ -40,8 +40,8 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
 
     out[at.run + state.run_rank] = state.run_length
     mark(out, at.counts, state.counts)
-    for other in range(players):
-        slot = counted_from(seat, other, players)
+    for slot in range(players):
+        other = place_after(seat, slot, players)
         out[at.last_cards + RANKS * slot + state.last_rank[other]] = state.last_count[other]
         mark(out, at.last_call + 4 * slot, state.last_call[other])
     mark_seat(out, at.dealer, seat, state.dealer, players)
@@ -49,7 +49,7 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
     out[at.swapping] = state.swaps_left > 0
     out[at.draw_pile] = rules.deck_size - state.drawn_to
     write_digits(out, at.turns_left, state.turns_left, TURN_DIGITS)
-    out[at.rounds_left] = saturate(rounds_left(state, rules))
+    out[at.rounds_left] = rounds_left(state, rules)
 
 
 @jitable

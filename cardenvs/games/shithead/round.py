@@ -3,6 +3,7 @@
 from cardenvs.core.bits import below
 from cardenvs.core.counts import allow_ranks, gather, ranks_with
 from cardenvs.core.jit import jitable
+from cardenvs.core.struct import Bytes
 from cardenvs.core.layout import place_after
 from cardenvs.games.shithead.options import TABLE_CARDS
 from cardenvs.games.shithead.pile import remove_pile
@@ -20,13 +21,15 @@ def start(state: State, rules: Rules) -> None:
 
 
 @jitable
-def deal(state: State, rules: Rules) -> None:
+def deal(state: State, rules: Rules, deck: Bytes) -> None:
+    for index in range(rules.deck_size):
+        state.deck[index] = deck[index]
     state.dealer = state.ranking[rules.players - 1]
     for seat in range(rules.players):
         block = block_of(state, rules, seat)
         state.face_down[seat] = TABLE_CARDS
-        state.face_up[seat] = gather(state.deck, block + TABLE_CARDS, TABLE_CARDS)
-        state.hand[seat] = gather(state.deck, block + 2 * TABLE_CARDS, rules.hand_size)
+        state.face_up[seat] = gather(deck, block + TABLE_CARDS, TABLE_CARDS)
+        state.hand[seat] = gather(deck, block + 2 * TABLE_CARDS, rules.hand_size)
         state.known[seat] = state.last_rank[seat] = state.last_count[seat] = 0
         state.last_call[seat], state.hand_size[seat], state.place[seat] = NONE, rules.hand_size, 0
     state.drawn_to = rules.players * (2 * TABLE_CARDS + rules.hand_size)

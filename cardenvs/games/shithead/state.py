@@ -22,6 +22,7 @@ class State(BaseState):
     hand: Ints = member(np.int64, "players")
     known: Ints = member(np.int64, "players")  # the part of each hand that is public
     face_up: Ints = member(np.int64, "players")
+    deck: Bytes = member(np.int8, "cards", rare=True)
     face_down: Bytes = member(np.int8, "players")  # how many
     drawn_to: int = member(np.int8)  # where in the deck order the draw pile now begins
 
@@ -58,8 +59,8 @@ class Rules(BaseRules):
     swap: bool = member(np.bool_)
     transparent: int = member(np.int64)  # a set of ranks
     ten_on_seven: bool = member(np.bool_)
-    max_turns: int = member(np.int64)
-    rewards_by_rank: bool = member(np.bool_)
+    max_turns: int = member(np.int64, live=True)
+    rewards_by_rank: bool = member(np.bool_, live=True)
 
 
 @jitable

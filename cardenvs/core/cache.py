@@ -1,0 +1,105 @@
+"""Compiled drivers, cached so that they never go stale and are compiled by one process only."""
+
+import hashlib
+import inspect
+import logging
+import warnings
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+import numba
+from numba.core.caching import FunctionCache
+from numba.core.registry import CPUDispatcher, cpu_target
+
+from cardenvs.core.linker import DriverCompiler
+
+LOG = logging.getLogger("cardenvs.compiling")
+
+# Without numba's runtime, kernels cannot allocate and pay for no reference counts.
+_OPTIONS = {
+    "nopython": True,
+    "nogil": True,
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
+_SETTINGS = ("BOUNDSCHECK", "OPT")
+
+
+def specialise(driver: Callable[..., Any], game_id: str, *uses: Callable[..., Any]) -> Any:
+    """A numba dispatcher for `driver`, cached for the sources in the folders of what it `uses`."""
+    return _Driver(renamed(driver, game_id, *uses), game_id)
+
+
+def renamed(driver: Callable[..., Any], game_id: str, *uses: Callable[..., Any]) -> Any:
+    """A copy of `driver` under a name of its own in the cache.
+
+    Numba watches only the driver's own file and ignores its own settings, so a digest of
+    everything else goes into that name.
+    """
+    settings = [vars(numba.config)[name] for name in _SETTINGS]
+    machine = cpu_target.target_context.codegen().magic_tuple()
+    names = [f"{function.__module__}.{function.__qualname__}" for function in uses]
+    digest = hashlib.sha256(repr([numba.__version__, settings, machine, names]).encode())
+    for function in (specialise, driver, *uses):
+        digest.update(_digest(_folder_of(function)))
+    twin = FunctionType(driver.__code__, driver.__globals__, closure=driver.__closure__)
+    twin.__qualname__ = f"{driver.__name__}_{game_id.replace('-', '_')}_{digest.hexdigest()[:16]}"
+    return twin
+
+
+def note_sources(function: Callable[..., Any]) -> None:
+    """Take the digest of a function's folder as it is imported, as it may be edited later."""
+    _digest(_folder_of(function))
+
+
+def _folder_of(function: Callable[..., Any]) -> Path:
+    return Path(inspect.getfile(function)).parent
+
+
+@cache
+def _digest(folder: Path) -> bytes:
+    sources = b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))
+    return hashlib.sha256(sources).digest()
+
+
+class _Cache(FunctionCache):
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Numba would first set up all of its library, which takes longer than all else in a
+        # warm start. Finished drivers need none of it.
+        return self._load_overload(sig, target_context)
+
+    def turn_to_compile(self, game_id: str) -> AbstractContextManager[Any]:
+        """Other processes wait here, and then find the driver in the cache."""
+        index = Path(self._cache_file._index_path)
+        if index.exists():
+            return nullcontext()
+        from filelock import FileLock  # slow to import
+
+        LOG.info("compiling %s", game_id)
+        return FileLock(index.with_suffix(".lock"))
+
+
+class _Driver(CPUDispatcher):
+    def __init__(self, function: Callable[..., Any], game_id: str) -> None:
+        super().__init__(function, targetoptions=_OPTIONS, pipeline_class=DriverCompiler)
+        self._game_id = game_id
+        try:
+            self._cache: Any = _Cache(function)
+        except RuntimeError:
+            warnings.warn(
+                "cardenvs cannot write to any cache folder, so each process compiles anew; "
+                "set NUMBA_CACHE_DIR to a writable folder",
+                stacklevel=1,
+            )
+
+    def compile(self, sig: Any) -> Any:
+        if not isinstance(self._cache, _Cache):
+            LOG.info("compiling %s", self._game_id)
+            return super().compile(sig)
+        with self._cache.turn_to_compile(self._game_id):
+            return super().compile(sig)
