@@ -186,7 +186,9 @@ class Table:
     def _deal(self) -> None:
         game = self.game
         given = self._round < len(self._deals)
-        deck = np.array(self._deals[self._round], _INT8) if given else np.empty(len(game.deck), _INT8)
+        deck = (
+            np.array(self._deals[self._round], _INT8) if given else np.empty(len(game.deck), _INT8)
+        )
         self._player = game._engine.deal_table(self._states, game._rules_record, deck, not given)
         self._history.openings.append(self._states.copy())
         self._history.decks.append(deck)

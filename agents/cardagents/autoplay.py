@@ -47,7 +47,9 @@ class Autoplay:
 
 
 @jitable
-def _play_on(first: int, states: Records, rules: Any, ways: Ints, keys: Ints, policy: Policy) -> int:
+def _play_on(
+    first: int, states: Records, rules: Any, ways: Ints, keys: Ints, policy: Policy
+) -> int:
     """Returns the row at which to go on."""
     moves = 0
     for row in range(first, len(states)):

@@ -9,12 +9,12 @@ import numpy as np
 from cardagents.agent import Agent
 from cardenvs import Game, Turn
 from cardenvs.core import chance, flow
+from cardenvs.core.cache import specialise
 from cardenvs.core.chance import CHOICES, derive
 from cardenvs.core.contract import BaseRules, BaseState, GameSpec
-from cardenvs.core.cache import specialise
 from cardenvs.core.jit import jitable
-from cardenvs.core.views import rules_at, state_at
 from cardenvs.core.struct import Ints, Records
+from cardenvs.core.views import rules_at, state_at
 
 # (state, rules, a random number) -> a legal action of the seat to act
 Policy: TypeAlias = Callable[[Any, Any, int], int]

@@ -50,3 +50,9 @@ def next_after(numbers: int, number: int) -> int:
     """The next larger member, or else the smallest: whose turn it is."""
     later = numbers & -2 << number
     return first(either(later, later, numbers))
+
+
+@jitable
+def bytes_with(word: int, number: int) -> int:
+    """Which of the four lowest bytes, each a set, have this number."""
+    return (word >> number & 0x01010101) * 0x01020408 >> 24 & 15

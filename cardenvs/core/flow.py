@@ -117,7 +117,10 @@ def random_action(state: BaseState, random: int) -> int:
     for word in range(1, len(state.legal)):
         is_later = choice >= size(actions)
         choice -= either(is_later, size(actions), 0)
-        start, actions = either(is_later, 64 * word, start), either(is_later, state.legal[word], actions)
+        start, actions = (
+            either(is_later, 64 * word, start),
+            either(is_later, state.legal[word], actions),
+        )
     return start + nth(actions, choice)
 
 

@@ -7,7 +7,6 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.cpu import CPUContext
-from numpy.typing import NDArray
 
 from cardenvs.core.jit import Function, builtin
 from cardenvs.core.struct import DIVIDER, Bytes
@@ -97,27 +96,6 @@ def _emit_is_always(context: Any, builder: Any, signature: Any, values: Any) -> 
 
 
 builtin(is_always, lambda *_: types.boolean(types.boolean), _emit_is_always)
-
-
-def look_up(table: NDArray[Any], *indices: int) -> Any:
-    """`table[indices]` for a constant table, without providing for negative indices."""
-    return table[indices].item()
-
-
-def _look_up_signature(_: Any, table: Any, *indices: Any) -> Any:
-    item = types.int64 if isinstance(table.dtype, types.Integer) else table.dtype
-    return item(table, *indices) if len(indices) == table.ndim else None
-
-
-def _emit_look_up(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    form = signature.args[0]
-    table = context.make_array(form)(context, builder, values[0])
-    checked = context.enable_boundscheck
-    item = cgutils.get_item_pointer(context, builder, form, table, values[1:], boundscheck=checked)
-    return context.cast(builder, builder.load(item), form.dtype, signature.return_type)
-
-
-builtin(look_up, _look_up_signature, _emit_look_up)
 
 
 def _procedure(emit: Callable[..., Any], name: Function) -> Function:

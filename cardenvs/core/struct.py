@@ -50,9 +50,7 @@ def resolve(size: int | str, sizes: Mapping[str, int]) -> int:
     return sizes[size] if isinstance(size, str) else size
 
 
-def record_dtype(
-    declaration: type, sizes: Mapping[str, int], **more: DTypeLike
-) -> np.dtype[Any]:
+def record_dtype(declaration: type, sizes: Mapping[str, int], **more: DTypeLike) -> np.dtype[Any]:
     """The fields as declared, but with the DIVIDER before those that come last."""
     members = declared(declaration, _Member)
     fields = {

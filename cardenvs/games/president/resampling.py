@@ -9,9 +9,9 @@ import numpy as np
 from cardenvs.core.bits import has
 from cardenvs.core.chance import derive, draw
 from cardenvs.core.counts import among, count_of, one, random_card, random_cards, total, without
-from cardenvs.core.views import scratch
 from cardenvs.core.jit import jitable, seldom
 from cardenvs.core.struct import Bytes
+from cardenvs.core.views import scratch
 from cardenvs.games.president.exchange import citizen
 from cardenvs.games.president.knowledge import is_shown_to, note_lacks
 from cardenvs.games.president.options import MAX_CARDS

@@ -5,9 +5,9 @@ from cardenvs.core.contract import NOBODY, SECRET, allow
 from cardenvs.core.counts import allow_ranks, gather
 from cardenvs.core.flow import is_legal
 from cardenvs.core.jit import jitable
-from cardenvs.core.struct import Bytes
 from cardenvs.core.layout import place_after
 from cardenvs.core.scoring import whole_score
+from cardenvs.core.struct import Bytes
 from cardenvs.games.president.exchange import begin_tricks, legal_picks, pick, run_exchange
 from cardenvs.games.president.knowledge import note_lacks
 from cardenvs.games.president.state import (

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cardenvs.core.jit import jitable
+from cardenvs.core.tables import tabulated
 from cardenvs.games.schafkopf.cards import CARD_NAMES, CONTRACT_NAMES, FARBGEIER, SUIT_NAMES
 
 # A bid is an index into these: first the contracts, then the Touts.
@@ -22,10 +23,12 @@ PASS, FIRST_BID, FIRST_SUIT, KONTRA, RE = map(
 )
 
 _CALLS = ("pass", "bid", "suit", "kontra", "re")
-# A set with the kind of call that an action is; empty for a card.
-CALL_FLAG = np.array(
-    [0] * PASS + [1 << _CALLS.index(name.split()[0]) for name in ACTION_NAMES[PASS:]], np.uint8
-)
+
+
+@tabulated(np.uint8, len(ACTION_NAMES))
+def kind_of_call(action: int) -> int:
+    """As a set, which is empty for a card."""
+    return 0 if action < PASS else 1 << _CALLS.index(ACTION_NAMES[action].split()[0])
 
 
 @jitable

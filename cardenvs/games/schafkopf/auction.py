@@ -7,9 +7,9 @@ from cardenvs.games.schafkopf.cards import (
     NAMES_A_SUIT,
     RAMSCH,
     SAUSPIEL,
-    TRUMPS,
     cards_of,
     sau_of,
+    trumps_of,
 )
 from cardenvs.games.schafkopf.settlement import throw_in
 from cardenvs.games.schafkopf.state import (
@@ -23,7 +23,7 @@ from cardenvs.games.schafkopf.state import (
     all_but,
 )
 
-_SAUSPIEL_TRUMPS = int(TRUMPS[SAUSPIEL, 0])
+_SAUSPIEL_TRUMPS = trumps_of(SAUSPIEL, 0)
 _ALL_SUITS = 0b1111
 
 
@@ -100,5 +100,5 @@ def name_suit(state: State, suit: int) -> None:
 
 @jitable
 def _begin_tricks(state: State) -> None:
-    state.trumps = TRUMPS[state.contract, state.suit]
+    state.trumps = trumps_of(state.contract, state.suit)
     state.phase, state.turn, state.leader = TRICKS, 0, 0

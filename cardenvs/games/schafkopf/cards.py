@@ -1,13 +1,13 @@
 """The deck, and how each contract ranks it. A set of cards has a bit for each card's id."""
 
-from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
 from cardenvs.core.bits import has, set_of, size
 from cardenvs.core.intrinsics import either
 from cardenvs.core.jit import jitable
-from cardenvs.core.struct import Ints
+from cardenvs.core.tables import tabulated
 
 SUIT_NAMES = "EGHS"
 RANK_NAMES = "ATKOU987"
@@ -18,6 +18,7 @@ TRUMP = 4  # as far as following goes, the trumps are a fifth suit
 # In the order of the auction, from low to high.
 CONTRACT_NAMES = ("sauspiel", "bettel", "farbgeier", "geier", "farbwenz", "wenz", "solo")
 SAUSPIEL, BETTEL, FARBGEIER, GEIER, FARBWENZ, WENZ, SOLO, RAMSCH = range(8)
+CONTRACTS = RAMSCH + 1
 NAMES_A_SUIT = set_of(SAUSPIEL, FARBGEIER, FARBWENZ, SOLO)
 
 
@@ -29,7 +30,8 @@ SAUS, TENS, KINGS, OBERS, UNTERS = map(cards_of_rank, "ATKOU")
 ALL_CARDS = set_of(*range(32))
 
 
-def trump_order(contract: int, suit: int) -> list[int]:
+@cache
+def trump_order(contract: int, suit: int) -> tuple[int, ...]:
     """A contract's trumps from the top. `suit` is the one named, if it names any."""
     ranks, trump_suit = {
         SAUSPIEL: ("OU", "H"),
@@ -43,27 +45,27 @@ def trump_order(contract: int, suit: int) -> list[int]:
     }[contract]
     names = [each + rank for rank in ranks for each in SUIT_NAMES]
     names += [each + rank for each in trump_suit for rank in RANK_NAMES if rank not in ranks]
-    return [CARD_NAMES.index(name) for name in names]
+    return tuple(CARD_NAMES.index(name) for name in names)
 
 
-def _strengths(contract: int, suit: int) -> list[int]:
+@tabulated(np.uint32, CONTRACTS, 4)
+def trumps_of(contract: int, suit: int) -> int:
+    return set_of(*trump_order(contract, suit))
+
+
+@tabulated(np.uint8, CONTRACTS, 4, 15)
+def nth_trump(contract: int, suit: int, place: int) -> int:
+    """From the top. After the last comes an id that no hand holds."""
+    trumps = trump_order(contract, suit)
+    return trumps[place] if place < len(trumps) else len(CARD_NAMES)
+
+
+@tabulated(np.uint8, CONTRACTS, 4, 32)
+def strength(contract: int, suit: int, card: int) -> int:
+    """Of two cards that may win a trick, the stronger one does. Any trump beats the rest."""
     ranks = "AKOUT987" if contract == BETTEL else RANK_NAMES
     trumps = trump_order(contract, suit)
-    return [
-        32 - trumps.index(card) if card in trumps else 8 - ranks.index(name[1])
-        for card, name in enumerate(CARD_NAMES)
-    ]
-
-
-def _by_contract_and_suit(entry: Callable[[int, int], object]) -> Ints:
-    return np.array([[entry(contract, suit) for suit in range(4)] for contract in range(8)])
-
-
-TRUMPS = _by_contract_and_suit(lambda contract, suit: set_of(*trump_order(contract, suit)))
-# Of two cards that may win a trick, the stronger one does. Any trump is stronger than the rest.
-STRENGTH = _by_contract_and_suit(_strengths).astype(np.int8)
-# Padded with an id that no hand holds.
-TRUMP_ORDER = _by_contract_and_suit(lambda *game: [*trump_order(*game), *[32] * 15][:15])
+    return 32 - trumps.index(card) if card in trumps else 8 - ranks.index(CARD_NAMES[card][1])
 
 
 @jitable
@@ -102,3 +104,8 @@ def points_of(cards: int) -> int:
         + 3 * size(cards & OBERS)
         + 2 * size(cards & UNTERS)
     )
+
+
+@tabulated(np.uint8, 32)
+def points_of_card(card: int) -> int:
+    return points_of(1 << card)

@@ -4,10 +4,10 @@ import numpy as np
 
 from cardenvs.core.bits import first, has, nth, only, size, without_first
 from cardenvs.core.chance import derive, fraction
-from cardenvs.core.views import scratch
 from cardenvs.core.jit import jitable
 from cardenvs.core.layout import counted_from
 from cardenvs.core.struct import Floats, Ints
+from cardenvs.core.views import scratch
 from cardenvs.games.schafkopf.auction import callable_suits, may_call
 from cardenvs.games.schafkopf.cards import SAUSPIEL, cards_of, sau_of, suit_of
 from cardenvs.games.schafkopf.state import NONE, Rules, State

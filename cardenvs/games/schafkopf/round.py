@@ -2,10 +2,9 @@
 
 from cardenvs.core.bits import only
 from cardenvs.core.contract import NOBODY, allow
-from cardenvs.core.intrinsics import look_up
 from cardenvs.core.jit import jitable
 from cardenvs.core.struct import Bytes
-from cardenvs.games.schafkopf.actions import FIRST_BID, FIRST_SUIT, CALL_FLAG, KONTRA, PASS, RE
+from cardenvs.games.schafkopf.actions import FIRST_BID, FIRST_SUIT, KONTRA, PASS, RE, kind_of_call
 from cardenvs.games.schafkopf.auction import bid_or_pass, legal_bids, legal_suits, name_suit
 from cardenvs.games.schafkopf.doubling import double_or_pass, may_double
 from cardenvs.games.schafkopf.state import (
@@ -62,7 +61,7 @@ def find_legal(state: State, rules: Rules) -> None:
 
 @jitable
 def play(state: State, rules: Rules, action: int) -> int:
-    state.last_call[state.turn] = look_up(CALL_FLAG, action)
+    state.last_call[state.turn] = kind_of_call(action)
     if state.phase == TRICKS:
         play_card(state, rules, action)
     elif state.phase == AUCTION:

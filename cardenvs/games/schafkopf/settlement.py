@@ -10,9 +10,9 @@ from cardenvs.games.schafkopf.cards import (
     RAMSCH,
     SAUSPIEL,
     SOLO,
-    TRUMP_ORDER,
     UNTERS,
     WENZ,
+    nth_trump,
 )
 from cardenvs.games.schafkopf.state import NONE, SETTLED, Rules, State
 
@@ -90,10 +90,9 @@ def _laufende(state: State) -> int:
             declarers |= state.dealt[position]
         else:
             defenders |= state.dealt[position]
-    trumps = TRUMP_ORDER[state.contract, state.suit]
-    side = declarers if has(declarers, trumps[0]) else defenders
+    side = declarers if has(declarers, nth_trump(state.contract, state.suit, 0)) else defenders
     run = 0
-    while has(side, trumps[run]):
+    while has(side, nth_trump(state.contract, state.suit, run)):
         run += 1
     return run
 
@@ -128,6 +127,6 @@ def _settle_ramsch(state: State, rules: Rules) -> None:
 def _ramsch_burden(state: State, position: int) -> tuple[int, int]:
     """The seat's points, then how high its best dealt trump is."""
     place = 0
-    while place < _MOST_TRUMPS and not has(state.dealt[position], TRUMP_ORDER[RAMSCH, 0, place]):
+    while place < _MOST_TRUMPS and not has(state.dealt[position], nth_trump(RAMSCH, 0, place)):
         place += 1
     return state.points[position], -place

@@ -29,7 +29,7 @@ class State(BaseState):
     turn: int = member(np.uint8)
     dealt: Ints = member(np.uint32, "players")
     hand: Ints = member(np.uint32, "players")
-    last_call: Bytes = member(np.uint8, 8)  # the CALL_FLAG of each one's latest action
+    last_call: Bytes = member(np.uint8, 8)  # the `kind_of_call` of each one's latest action
 
     passed: int = member(np.uint8)  # a set of positions
     bids: Bytes = member(np.uint8, 8)  # the set of contracts that each has bid, and ANY_TOUT

@@ -1,9 +1,9 @@
 """The play of the cards."""
 
 from cardenvs.core.bits import has, only, size
-from cardenvs.core.intrinsics import either, look_up
+from cardenvs.core.intrinsics import either
 from cardenvs.core.jit import jitable
-from cardenvs.games.schafkopf.cards import BETTEL, RAMSCH, STRENGTH, cards_of, points_of, suit_of
+from cardenvs.games.schafkopf.cards import BETTEL, RAMSCH, cards_of, points_of, strength, suit_of
 from cardenvs.games.schafkopf.doubling import ask_for_kontra
 from cardenvs.games.schafkopf.settlement import settle
 from cardenvs.games.schafkopf.state import NONE, Rules, State, after
@@ -35,9 +35,9 @@ def play_card(state: State, rules: Rules, card: int) -> None:
     state.lacks[position] |= (not has(state.must_follow, card)) << state.suit_led
 
     may_win = has(state.must_follow | state.trumps, card)
-    strength = may_win * look_up(STRENGTH, state.contract, state.suit, card)
-    state.winner = either(strength > state.winning_strength, position, state.winner)
-    state.winning_strength = max(strength, state.winning_strength)
+    height = may_win * strength(state.contract, state.suit, card)
+    state.winner = either(height > state.winning_strength, position, state.winner)
+    state.winning_strength = max(height, state.winning_strength)
     if state.bound_sau:
         _learn_about_partner(state, card)
     state.hand[position] &= ~only(card)

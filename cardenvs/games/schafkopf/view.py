@@ -10,10 +10,10 @@ from cardenvs.games.schafkopf.cards import (
     NAMES_A_SUIT,
     RAMSCH,
     SAUSPIEL,
-    STRENGTH,
     TRUMP,
-    TRUMPS,
+    strength,
     suit_of,
+    trumps_of,
 )
 from cardenvs.games.schafkopf.options import SchafkopfOptions
 from cardenvs.games.schafkopf.state import AUCTION, NONE, SETTLED, State
@@ -68,10 +68,10 @@ def _player(state: State, position: int, is_shown: bool) -> str:
         return "deals and sits out"
     # Until the trumps are settled, players sort their cards as for a Sauspiel.
     game = (SAUSPIEL, 0) if state.leader == NONE else (state.contract, state.suit)
-    trumps = int(TRUMPS[game])
+    trumps = trumps_of(*game)
     hand = sorted(
         members(state.hand[position]),
-        key=lambda card: ((suit_of(card, trumps) + 1) % (TRUMP + 1), -STRENGTH[game][card]),
+        key=lambda card: ((suit_of(card, trumps) + 1) % (TRUMP + 1), -strength(*game, card)),
     )
     cards = " ".join(CARD_NAMES[card] if is_shown else "??" for card in hand) or "no cards"
     if not state.tricks[position]:

@@ -3,8 +3,8 @@
 from cardenvs.core.bits import below
 from cardenvs.core.counts import allow_ranks, gather, ranks_with
 from cardenvs.core.jit import jitable
-from cardenvs.core.struct import Bytes
 from cardenvs.core.layout import place_after
+from cardenvs.core.struct import Bytes
 from cardenvs.games.shithead.options import TABLE_CARDS
 from cardenvs.games.shithead.pile import remove_pile
 from cardenvs.games.shithead.state import NONE, Rules, State, block_of

@@ -7,7 +7,9 @@ import numpy as np
 
 from cardenvs.core.bits import has, size, without_first
 from cardenvs.core.counts import among, count_of, lowest, one, ranks_with, total
+from cardenvs.core.intrinsics import either
 from cardenvs.core.jit import jitable
+from cardenvs.core.tables import tabulated
 from cardenvs.games.president.knowledge import unseen_by
 from cardenvs.games.president.state import BOMB_ANYTHING, NONE, Rules, State
 from cardenvs.games.president.tricks import is_four, may_bomb, ranks_that_beat
@@ -21,19 +23,15 @@ LARGE_SET = 0.2
 ONLY_ACES_LEFT = 20
 
 
+@tabulated(np.float64, 8, 9, 9)
 def _nobody_has(opponents: int, copies: int, count: int) -> float:
     """The chance that no opponent has `count` of these copies, as if hands were equally long."""
-    share = 1 / opponents
+    share = 1 / max(opponents, 1)
     fewer = sum(
         math.comb(copies, n) * share**n * (1 - share) ** (copies - n)
         for n in range(min(count, copies + 1))
     )
     return 0.0 if copies > opponents * (count - 1) else min(fewer, 1.0) ** opponents
-
-
-_NOBODY_HAS = np.array(
-    [[[_nobody_has(max(n, 1), c, k) for k in range(9)] for c in range(9)] for n in range(8)]
-)
 
 
 class Knowledge(NamedTuple):
@@ -90,9 +88,11 @@ def chance_to_hold(know: Knowledge, rules: Rules, rank: int, count: int) -> floa
     higher = threats(know, rules, rank)
     if rules.joker_beats_sets and among(higher, rules.jokers):
         return 0.0
+    if count == 1:
+        return either(higher, 0.0, 1.0)
     chance, ranks = 1.0, ranks_with(higher, count) if count <= know.longest else 0
     while ranks:
-        chance *= _NOBODY_HAS[know.opponents, count_of(higher, lowest(ranks)), count]
+        chance *= _nobody_has(know.opponents, count_of(higher, lowest(ranks)), count)
         ranks = without_first(ranks)
     return chance
 

@@ -10,9 +10,9 @@ from cardagents.heuristics.schafkopf.knowledge import (
     still_to_play,
     suit_mates,
 )
-from cardenvs.core.bits import has, only, size
+from cardenvs.core.bits import has, size
 from cardenvs.core.jit import jitable
-from cardenvs.games.schafkopf.cards import points_of, suit_of
+from cardenvs.games.schafkopf.cards import points_of_card, suit_of
 
 
 @jitable
@@ -58,18 +58,18 @@ def _lowness(know: Knowledge, card: int) -> float:
 
 @jitable
 def _burden(know: Knowledge, card: int) -> float:
-    return points_of(only(card)) + 8 * _chance_to_win(know, card)
+    return points_of_card(card) + 8 * _chance_to_win(know, card)
 
 
 @jitable
 def _cheap_and_high(know: Knowledge, card: int) -> float:
-    return 4 * _chance_to_win(know, card) - points_of(only(card))
+    return 4 * _chance_to_win(know, card) - points_of_card(card)
 
 
 @jitable
 def _cheap_and_low(know: Knowledge, card: int) -> float:
     length = size(know.hand & suit_mates(know, card))
-    return -20 * _chance_to_win(know, card) - 0.5 * points_of(only(card)) - 0.5 * length
+    return -20 * _chance_to_win(know, card) - 0.5 * points_of_card(card) - 0.5 * length
 
 
 @jitable

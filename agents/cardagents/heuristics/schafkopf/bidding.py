@@ -2,14 +2,14 @@
 
 from cardagents.heuristics.schafkopf.hands import bettel_risks, chance_to_win, takes_every_trick
 from cardagents.heuristics.schafkopf.knowledge import Knowledge
-from cardenvs.core.bits import has, size
+from cardenvs.core.bits import first, has, size, without_first
+from cardenvs.core.intrinsics import either
 from cardenvs.core.jit import jitable
-from cardenvs.games.schafkopf.actions import BID_NAMES, FIRST_BID, FIRST_TOUT, PASS, contract_of
+from cardenvs.games.schafkopf.actions import FIRST_BID, FIRST_TOUT, PASS, contract_of
 from cardenvs.games.schafkopf.auction import may_call
-from cardenvs.games.schafkopf.cards import BETTEL, NAMES_A_SUIT, SAUSPIEL, TRUMP_ORDER, TRUMPS
+from cardenvs.games.schafkopf.cards import BETTEL, NAMES_A_SUIT, SAUSPIEL, nth_trump, trumps_of
 from cardenvs.games.schafkopf.state import Rules
 
-_BIDS = len(BID_NAMES)
 # How many times as much a bid must stand to gain as to lose. With these, the heuristic bids
 # about as often as people do.
 SAUSPIEL_CAUTION = 3.1
@@ -28,9 +28,8 @@ _BETTEL_CHANCE_PER_RISK = 0.75
 def choose_bid(hand: int, leads: bool, legal_bids: int, pot: int, rules: Rules) -> int:
     """The bid that promises the most, if any is sound."""
     action, best = PASS, 0.0
-    for bid in range(_BIDS):
-        if not has(legal_bids, bid):
-            continue
+    while legal_bids:
+        bid, legal_bids = first(legal_bids), without_first(legal_bids)
         contract, tout = contract_of(bid), bid >= FIRST_TOUT
         chance = best_suit(hand, leads, contract, tout)[1]
         if contract == SAUSPIEL:
@@ -57,11 +56,10 @@ def best_suit(hand: int, leads: bool, contract: int, tout: bool) -> tuple[int, f
             continue
         if tout:
             is_sure = takes_every_trick(hand, leads, contract, suit)
-            chance = _TOUT_CHANCE if is_sure else size(hand & TRUMPS[contract, suit]) / 1e6
+            chance = _TOUT_CHANCE if is_sure else size(hand & trumps_of(contract, suit)) / 1e6
         else:
             chance = chance_to_win(hand, leads, contract, suit)
-        if chance > best_chance:
-            best, best_chance = suit, chance
+        best, best_chance = either(chance > best_chance, suit, best), max(chance, best_chance)
     return best, best_chance
 
 
@@ -73,7 +71,7 @@ def wants_to_double(know: Knowledge, dealt: int) -> bool:
     if know.tout:
         if know.declaring:
             return dealt & know.trumps == know.trumps
-        return has(dealt, TRUMP_ORDER[know.contract, know.suit, 0])
+        return has(dealt, nth_trump(know.contract, know.suit, 0))
     chance = chance_to_win(dealt, leads, know.contract, know.suit)
     if know.contract == SAUSPIEL:
         return chance > (RE_CHANCE if know.declaring else KONTRA_CHANCE)

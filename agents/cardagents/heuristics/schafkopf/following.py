@@ -4,21 +4,24 @@ That one sum gives points to a partner's safe trick, takes fat tricks cheaply, a
 on lost ones. Worth is counted in card points, ours less theirs.
 """
 
+import numpy as np
+
 from cardagents.heuristics.schafkopf.knowledge import (
     Knowledge,
     above,
     beating,
     beneath,
     best_card,
-    lacks,
     may_hold,
     opponents_have_trumps,
     still_to_play,
     suit_mates,
 )
 from cardenvs.core.bits import has, only, size
+from cardenvs.core.intrinsics import either
 from cardenvs.core.jit import jitable
-from cardenvs.games.schafkopf.cards import SAUSPIEL, TRUMP, cards_of, points_of
+from cardenvs.core.tables import tabulated
+from cardenvs.games.schafkopf.cards import SAUSPIEL, TRUMP, cards_of, points_of, points_of_card
 from cardenvs.games.schafkopf.settlement import WINNING_POINTS
 from cardenvs.games.schafkopf.state import EVERYONE
 
@@ -39,6 +42,8 @@ SIDE_POINTS_KEPT = -0.3
 GUARD = 1.95
 NEW_VOID = 4.0
 LAST_OF_CALLED_SUIT = 3.0
+
+_EVEN, _TRUMPS, _SIDE = range(3)
 
 
 @jitable
@@ -64,10 +69,9 @@ def _merit(know: Knowledge, card: int) -> float:
 
 @jitable
 def worth_keeping(know: Knowledge, card: int) -> float:
-    points, higher = points_of(only(card)), size(above(know, card) & know.unseen)
+    points, higher = points_of_card(card), size(above(know, card) & know.unseen)
     if has(know.trumps, card):
-        small = DECLARERS_SMALL_TRUMP if know.me == know.declarer else SMALL_TRUMP
-        return small + (TOP_TRUMP - small) * TRUMP_DECAY**higher + TRUMP_POINTS_KEPT * points
+        return _worth_of_trump(know.me == know.declarer, higher) + TRUMP_POINTS_KEPT * points
 
     mine = know.hand & suit_mates(know, card)
     if not higher:
@@ -84,16 +88,25 @@ def worth_keeping(know: Knowledge, card: int) -> float:
     return worth
 
 
+@tabulated(np.float64, 2, 14)
+def _worth_of_trump(is_declarer: int, higher: int) -> float:
+    small = DECLARERS_SMALL_TRUMP if is_declarer else SMALL_TRUMP
+    return small + (TOP_TRUMP - small) * TRUMP_DECAY**higher
+
+
 @jitable
 def _chance_of_trick(know: Knowledge, card: int) -> float:
     """How likely our side is to take the trick after this card."""
     takes_over = has(beating(know, know.winning_card), card)
-    best = card if takes_over else know.winning_card
-    ours = 1.0 if takes_over else _chance_of_friend(know, know.winner)
+    best = either(takes_over, card, know.winning_card)
+    ours = 1.0 if takes_over else _chance_of_friend(know.friends, know.foes, know.winner)
     unbeaten = 1.0
     for later in range(1, still_to_play(know) + 1):
         player = (know.me + later) & 3
-        friend, beats = _chance_of_friend(know, player), _chance_to_beat(know, player, best)
+        friend, beats = (
+            _chance_of_friend(know.friends, know.foes, player),
+            _chance_to_beat(know, player, best),
+        )
         ours += beats * (friend - ours)
         unbeaten *= 1 - beats
     if _called_sau_is_due(know) and not has(know.trumps, best):
@@ -106,11 +119,11 @@ def _called_sau_is_due(know: Knowledge) -> bool:
     return know.suit_led == know.suit and know.bound_sau & know.unseen != 0
 
 
-@jitable
-def _chance_of_friend(know: Knowledge, player: int) -> float:
-    if has(know.friends | know.foes, player):
-        return 1.0 if has(know.friends, player) else 0.0
-    return 1 / size(EVERYONE & ~(know.friends | know.foes))
+@tabulated(np.float64, 16, 16, 4)
+def _chance_of_friend(friends: int, foes: int, player: int) -> float:
+    if has(friends | foes, player):
+        return float(has(friends, player))
+    return 1 / size(EVERYONE & ~(friends | foes))
 
 
 @jitable
@@ -129,11 +142,16 @@ def _chance_to_beat(know: Knowledge, player: int, card: int) -> float:
 @jitable
 def _chance_of_none(know: Knowledge, player: int, suit: int, cards: int) -> float:
     """That `player` holds none of these unseen cards of a suit."""
-    if not cards or lacks(know, player, suit):
-        return 1.0
     holders = may_hold(know, EVERYONE, suit)
+    bias = either(know.contract == SAUSPIEL, _EVEN, either(suit == TRUMP, _TRUMPS, _SIDE))
+    role = has(holders, know.declarer) + (player == know.declarer)
+    return _all_elsewhere(bias, size(holders), role, size(cards) * has(holders, player))
+
+
+@tabulated(np.float64, 3, 4, 3, 15)
+def _all_elsewhere(bias: int, holders: int, role: int, cards: int) -> float:
+    """Role 0: the declarer is no holder; 1: it is another one; 2: it is the player in question."""
     # A lone declarer has more than its share of the trumps, and so less of the rest.
-    bias = SOLOISTS_TRUMP_SHARE if suit == TRUMP else SOLOISTS_SIDE_SHARE
-    bias = 1.0 if know.contract == SAUSPIEL else bias
-    shares = size(holders) + (bias - 1) * has(holders, know.declarer)
-    return float((1 - (bias if player == know.declarer else 1.0) / shares) ** size(cards))
+    weight = (1.0, SOLOISTS_TRUMP_SHARE, SOLOISTS_SIDE_SHARE)[bias]
+    shares = max(holders, 1) + (weight - 1) * (role > 0)
+    return float((1 - (weight if role == 2 else 1.0) / shares) ** cards)

@@ -1,12 +1,14 @@
 """What a dealt hand is worth in a contract."""
 
 import math
+from operator import mul
 
 import numpy as np
 
-from cardagents.heuristics.schafkopf.knowledge import stronger_than
+from cardagents.heuristics.schafkopf.knowledge import higher_in_suit
 from cardenvs.core.bits import first, only, size, without_first
 from cardenvs.core.jit import jitable
+from cardenvs.core.tables import tabulated
 from cardenvs.games.schafkopf.cards import (
     BETTEL,
     FARBGEIER,
@@ -18,12 +20,12 @@ from cardenvs.games.schafkopf.cards import (
     SAUSPIEL,
     SOLO,
     TENS,
-    TRUMP_ORDER,
-    TRUMPS,
     UNTERS,
     WENZ,
     cards_of,
+    nth_trump,
     printed_suit,
+    trumps_of,
 )
 
 # What each of the `features` adds to the log-odds of winning, by contract.
@@ -36,20 +38,42 @@ _FITTED = {
     WENZ: (-8.5, 0.8, 0.8, 0.0, 1.3, 0.2, 0.1, 0.0, 1.6, 1.1, 0.0, -0.1, 0.8, 0.0, 0.2),
     SOLO: (-13.3, 1.4, 0.2, 0.4, 1.3, 0.9, 0.3, 0.7, 1.4, 0.3, 0.0, -0.4, 0.6, 0.0, 0.1),
 }
-_WEIGHTS = np.array([_FITTED.get(contract, _FITTED[SAUSPIEL]) for contract in range(RAMSCH)])
+_SUREST = 300  # in tenths of log-odds
 
 
 @jitable
 def chance_to_win(hand: int, leads: bool, contract: int, suit: int) -> float:
-    log_odds = 0.0
-    for index, amount in enumerate(features(hand, leads, contract, suit)):
-        log_odds += _WEIGHTS[contract, index] * amount
-    return 1 / (1 + math.exp(-log_odds))
+    odds = _odds_of_no_cards(contract, suit, leads)
+    for each in range(4):
+        odds += _odds_of_suit(contract, suit, each, hand >> 8 * each & 255)
+    return _chance(odds + _SUREST)
+
+
+def _odds(hand: int, leads: bool, contract: int, suit: int) -> int:
+    """Log-odds, in tenths."""
+    weights = _FITTED.get(contract, _FITTED[SAUSPIEL])
+    return round(10 * sum(map(mul, weights, features(hand, leads, contract, suit))))
+
+
+@tabulated(np.int16, RAMSCH, 4, 2)
+def _odds_of_no_cards(contract: int, suit: int, leads: int) -> int:
+    return _odds(0, bool(leads), contract, suit)
+
+
+@tabulated(np.int16, RAMSCH, 4, 4, 256)
+def _odds_of_suit(contract: int, suit: int, printed: int, cards: int) -> int:
+    """Each of the `features` is a sum over the printed suits."""
+    return _odds(cards << 8 * printed, False, contract, suit) - _odds_of_no_cards(contract, suit, 0)
+
+
+@tabulated(np.float64, 2 * _SUREST)
+def _chance(odds: int) -> float:
+    return 1 / (1 + math.exp((_SUREST - odds) / 10))
 
 
 @jitable
 def features(hand: int, leads: bool, contract: int, suit: int) -> tuple[int, ...]:
-    trumps, order = TRUMPS[contract, suit], TRUMP_ORDER[contract, suit]
+    trumps = trumps_of(contract, suit)
     side = hand & ~trumps
     voids = bare_tens = tens_with_sau = behind_saus = 0
     for each in range(4):
@@ -67,9 +91,9 @@ def features(hand: int, leads: bool, contract: int, suit: int) -> tuple[int, ...
         size(hand & trumps),
         size(hand & trumps & (OBERS | UNTERS)),
         size(hand & trumps & OBERS),
-        size(hand & only(order[0])),
-        size(hand & only(order[1])),
-        size(hand & only(order[2])),
+        size(hand & only(nth_trump(contract, suit, 0))),
+        size(hand & only(nth_trump(contract, suit, 1))),
+        size(hand & only(nth_trump(contract, suit, 2))),
         size(hand & trumps & (SAUS | TENS)),
         size(side & SAUS),
         tens_with_sau,
@@ -84,7 +108,7 @@ def features(hand: int, leads: bool, contract: int, suit: int) -> tuple[int, ...
 @jitable
 def takes_every_trick(hand: int, leads: bool, contract: int, suit: int) -> bool:
     """Whether a Tout is all but certain: the top trumps draw the others', and the rest are high."""
-    trumps = TRUMPS[contract, suit]
+    trumps = trumps_of(contract, suit)
     out = size(trumps & ~hand)
     top = _top_run(hand, contract, suit, trumps)
     # One defender seldom holds more than half of the trumps that are out.
@@ -105,7 +129,7 @@ def bettel_risks(hand: int) -> int:
     while cards:
         card = first(cards)
         cards = without_first(cards)
-        lower = cards_of(printed_suit(card), 0) & ~stronger_than(BETTEL, 0, card) & ~only(card)
+        lower = cards_of(printed_suit(card), 0) & ~higher_in_suit(BETTEL, 0, card) & ~only(card)
         risks += max(size(lower & ~hand) - size(lower & hand), 0)
     return risks
 
@@ -117,5 +141,5 @@ def _top_run(hand: int, contract: int, suit: int, among: int) -> int:
     while cards:
         card = first(cards)
         cards = without_first(cards)
-        run += not stronger_than(contract, suit, card) & among & ~hand
+        run += not higher_in_suit(contract, suit, card) & among & ~hand
     return run

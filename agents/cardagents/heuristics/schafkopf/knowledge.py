@@ -5,19 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardenvs.core.bits import first, has, only, set_of, size, without_first
+from cardenvs.core.bits import bytes_with, first, has, members, only, set_of, size, without_first
+from cardenvs.core.intrinsics import either, read_word
 from cardenvs.core.jit import jitable
-from cardenvs.games.schafkopf.cards import ALL_CARDS, STRENGTH, TRUMP, cards_of, suit_of
+from cardenvs.core.tables import tabulated
+from cardenvs.games.schafkopf.cards import (
+    ALL_CARDS,
+    CONTRACTS,
+    TRUMP,
+    cards_of,
+    strength,
+    suit_of,
+    trumps_of,
+)
 from cardenvs.games.schafkopf.observation import known_sides
 from cardenvs.games.schafkopf.state import State
-
-# By contract, suit and card: the cards that are stronger.
-_STRONGER = np.array(
-    [
-        [[set_of(*map(int, np.flatnonzero(row > own))) for own in row] for row in game]
-        for game in STRENGTH
-    ]
-)
 
 
 class Knowledge(NamedTuple):
@@ -51,17 +53,16 @@ def knowledge_of(state: State) -> Knowledge:
     declarers, defenders = known_sides(state, me)
     declaring = has(declarers, me)
     friends, foes = (declarers, defenders) if declaring else (defenders, declarers)
-    played = lacks = ours = theirs = 0
+    played = ours = theirs = 0
     for position in range(4):
         played |= state.dealt[position] & ~state.hand[position]
-        lacks |= state.lacks[position] << 8 * position
         ours += state.points[position] * has(friends, position)
         theirs += state.points[position] * has(foes, position)
     return Knowledge(
         me=me,
         hand=state.hand[me],
         unseen=ALL_CARDS & ~(played | state.hand[me]),
-        lacks=lacks,
+        lacks=read_word(state.lacks),
         contract=state.contract,
         suit=state.suit,
         tout=state.tout,
@@ -88,26 +89,31 @@ def best_card(know: Knowledge, cards: int, merit: Callable[[Knowledge, int], flo
         card = first(cards)
         cards = without_first(cards)
         value = merit(know, card)
-        if value > best_merit:
-            best, best_merit = card, value
+        best, best_merit = either(value > best_merit, card, best), max(value, best_merit)
     return best
 
 
-@jitable
-def stronger_than(contract: int, suit: int, card: int) -> int:
-    return int(_STRONGER[contract, suit, card])
+@tabulated(np.uint32, CONTRACTS, 4, 32)
+def higher_in_suit(contract: int, suit: int, card: int) -> int:
+    own, mates = strength(contract, suit, card), members(_mates(contract, suit, card))
+    return set_of(*(mate for mate in mates if strength(contract, suit, mate) > own))
+
+
+@tabulated(np.uint32, CONTRACTS, 4, 32)
+def _mates(contract: int, suit: int, card: int) -> int:
+    trumps = trumps_of(contract, suit)
+    return cards_of(suit_of(card, trumps), trumps)
 
 
 @jitable
 def suit_mates(know: Knowledge, card: int) -> int:
     """The cards that follow suit to this one, itself included."""
-    return cards_of(suit_of(card, know.trumps), know.trumps)
+    return _mates(know.contract, know.suit, card)
 
 
 @jitable
 def above(know: Knowledge, card: int) -> int:
-    """The higher cards of the same suit."""
-    return stronger_than(know.contract, know.suit, card) & suit_mates(know, card)
+    return higher_in_suit(know.contract, know.suit, card)
 
 
 @jitable
@@ -123,22 +129,14 @@ def is_master(know: Knowledge, card: int) -> bool:
 @jitable
 def beating(know: Knowledge, card: int) -> int:
     """The cards that take a trick from this one."""
-    return above(know, card) | (0 if has(know.trumps, card) else know.trumps)
-
-
-@jitable
-def lacks(know: Knowledge, player: int, suit: int) -> bool:
-    return has(know.lacks, 8 * player + suit)
+    return above(know, card) | either(has(know.trumps, card), 0, know.trumps)
 
 
 @jitable
 def may_hold(know: Knowledge, players: int, suit: int) -> int:
     """Those of `players` who may still hold a card of the suit."""
-    holders = 0
-    for player in range(4):
-        holders |= (not lacks(know, player, suit)) << player
-    is_out = know.unseen & cards_of(suit, know.trumps) != 0
-    return players & holders & ~only(know.me) if is_out else 0
+    holders = players & ~only(know.me) & bytes_with(~know.lacks, suit)
+    return either(know.unseen & cards_of(suit, know.trumps), holders, 0)
 
 
 @jitable

@@ -9,9 +9,9 @@ from cardagents.heuristics.schafkopf.knowledge import (
     opponents_have_trumps,
     suit_mates,
 )
-from cardenvs.core.bits import has, only, size
+from cardenvs.core.bits import has, size
 from cardenvs.core.jit import jitable
-from cardenvs.games.schafkopf.cards import SAUSPIEL, TRUMP, points_of, suit_of
+from cardenvs.games.schafkopf.cards import SAUSPIEL, TRUMP, points_of_card, suit_of
 
 # The weights were tuned in self-play. The card with the most merit is led.
 DRAW_WITH_MASTER = 40.0
@@ -50,7 +50,7 @@ def _merit(know: Knowledge, card: int) -> float:
 @jitable
 def _trump_merit(know: Knowledge, card: int) -> float:
     """The declaring side draws trumps for as long as the defenders may have any."""
-    higher, points = size(above(know, card) & know.unseen), points_of(only(card))
+    higher, points = size(above(know, card) & know.unseen), points_of_card(card)
     if not opponents_have_trumps(know):
         return NEEDLESS_TRUMP + 0.1 * points
     if not know.declaring:
@@ -69,7 +69,7 @@ def _trump_merit(know: Knowledge, card: int) -> float:
 @jitable
 def _side_merit(know: Knowledge, card: int) -> float:
     suit, mates = suit_of(card, know.trumps), suit_mates(know, card)
-    points, mine, out = points_of(only(card)), size(know.hand & mates), size(know.unseen & mates)
+    points, mine, out = points_of_card(card), size(know.hand & mates), size(know.unseen & mates)
     may_trump = may_hold(know, ~0, TRUMP) & ~may_hold(know, ~0, suit)
 
     if know.bound_sau & mates:

@@ -1,13 +1,21 @@
 """What the seat to act knows."""
 
+import math
 from typing import NamedTuple
+
+import numpy as np
 
 from cardenvs.core.bits import next_after
 from cardenvs.core.counts import among, total
+from cardenvs.core.intrinsics import either
 from cardenvs.core.jit import jitable
+from cardenvs.core.tables import tabulated
 from cardenvs.games.shithead.observation import unseen_by
+from cardenvs.games.shithead.options import MAX_CARDS
 from cardenvs.games.shithead.state import Rules, State, cards_left
 from cardenvs.games.shithead.turns import playable_cards
+
+_MOST_UNKNOWN = 5  # only cards that were dealt or drawn are, and no seat draws to more
 
 
 class Knowledge(NamedTuple):
@@ -49,9 +57,11 @@ def knowledge_of(state: State, rules: Rules) -> Knowledge:
 @jitable
 def chance_next_lacks(know: Knowledge, ranks: int) -> float:
     """That the next seat has none of these ranks to play."""
-    if among(know.next_known, ranks):
-        return 0.0
-    others, unseen, chance = total(know.unseen - among(know.unseen, ranks)), total(know.unseen), 1.0
-    for drawn in range(know.next_unknown):
-        chance *= max(others - drawn, 0) / (unseen - drawn)
-    return chance
+    others = total(know.unseen - among(know.unseen, ranks))
+    ways = _draws(others, know.next_unknown) / _draws(total(know.unseen), know.next_unknown)
+    return either(among(know.next_known, ranks), 0.0, ways)
+
+
+@tabulated(np.float64, MAX_CARDS + 1, _MOST_UNKNOWN + 1)
+def _draws(cards: int, drawn: int) -> float:
+    return float(math.comb(cards, drawn))

@@ -5,9 +5,11 @@ import numpy as np
 from cardagents.heuristics.shithead.knowledge import Knowledge, chance_next_lacks
 from cardenvs.core.bits import without_first
 from cardenvs.core.chance import derive, draw
-from cardenvs.core.counts import count_of, lowest, one, ranks_with, total
+from cardenvs.core.counts import among, count_of, lowest, one, ranks_with, total
+from cardenvs.core.intrinsics import either
 from cardenvs.core.jit import jitable
-from cardenvs.games.shithead.options import RANK_NAMES
+from cardenvs.core.tables import tabulated
+from cardenvs.games.shithead.options import RANK_NAMES, RANKS
 from cardenvs.games.shithead.pile import (
     BURNING_RUN,
     TEN,
@@ -17,9 +19,6 @@ from cardenvs.games.shithead.pile import (
     ranks_that_fit,
 )
 from cardenvs.games.shithead.state import Rules
-
-# How good each rank is to hold, from 0 up.
-_WORTH = np.array(["456789JQKA23T".index(name) for name in RANK_NAMES])
 
 # Merits, in steps of that worth. The weights were tuned in self-play.
 ESCAPE = 4.05
@@ -38,9 +37,15 @@ OFFERING_FOUR = 2.0
 PATIENCE = 150  # turns, after which it varies its play to break out of a circle
 
 
+@tabulated(np.uint8, RANKS)
+def _plain_worth(rank: int) -> int:
+    """How good a rank is to hold, from 0 up."""
+    return "456789JQKA23T".index(RANK_NAMES[rank])
+
+
 @jitable
 def worth(rank: int, rules: Rules) -> int:
-    return int(_WORTH[THREE if one(rank) & rules.transparent else rank])
+    return _plain_worth(THREE if one(rank) & rules.transparent else rank)
 
 
 @jitable
@@ -58,6 +63,8 @@ def choose_play(know: Knowledge, rules: Rules) -> int:
     """It picks up only when nothing fits."""
     best, best_merit = rules.pickup_action, -np.inf
     ranks = ranks_with(know.cards, 1) & ranks_that_fit(know.counts, rules)
+    if total(among(know.cards, ranks)) == 1:
+        return lowest(ranks) * rules.copies
     while ranks:
         rank = lowest(ranks)
         ranks = without_first(ranks)
@@ -69,8 +76,7 @@ def choose_play(know: Knowledge, rules: Rules) -> int:
             )
             if know.turns > PATIENCE:
                 merit += draw(derive(know.turns, action), min(know.turns // 20, 16))
-            if merit > best_merit:
-                best, best_merit = action, merit
+            best, best_merit = either(merit > best_merit, action, best), max(merit, best_merit)
     return best
 
 
