@@ -3,106 +3,95 @@
 python -m benchmarks.speed [GAME ...]
 """
 
+import json
 import platform
-import time
-from dataclasses import dataclass, field
-from functools import partial
 from importlib.metadata import version
 from os import cpu_count
-from statistics import median
+from pathlib import Path
 from typing import Annotated, Any
 
 import cpuinfo
 import typer
-from rich import box
-from rich.console import Console
-from rich.table import Table
 
 import cardenvs
-from benchmarks import workloads
-from benchmarks.workloads import Lap
+from benchmarks import peers, report, workloads
+from benchmarks.chart import draw
+from benchmarks.startup import startup_times
+from benchmarks.timing import OPTIONS, Timer
+from benchmarks.workloads import TABLES
 
-
-@dataclass(frozen=True)
-class Matchup:
-    openspiel: str
-    rlcard: str
-    options: dict[str, Any] = field(default_factory=dict)
-
-
-MATCHUPS = {
-    # Random bidders otherwise end most games after one trick, with a lost Tout.
-    "schafkopf": Matchup("skat", "bridge", {"tout": False}),
-    "president": Matchup("dou_dizhu", "doudizhu"),
-    "shithead": Matchup("crazy_eights", "uno"),
+FORMAT_VERSION = 1
+# The related games of OpenSpiel and of RLCard.
+RELATED = {
+    "schafkopf": ("skat", "bridge"),
+    "president": ("dou_dizhu", "doudizhu"),
+    "shithead": ("crazy_eights", "uno"),
 }
+SIZES = (1, 16, 256, 1024, TABLES, 8192, 16_384, 65_536, 100_000, 1_000_000)
 PACKAGES = ("cardenvs", "numba", "numpy", "open-spiel", "pettingzoo", "pgx", "jax", "rlcard")
+PGX_GAME = "leduc_holdem"
 
 
-def rate(lap: Lap, seconds: float) -> float:
-    counts = []
-    start = time.perf_counter()
-    while (elapsed := time.perf_counter() - start) < seconds:
-        counts.append(lap())
-    return sum(count() if callable(count) else count for count in counts) / elapsed
-
-
-def compare(name: str, repeats: int, seconds: float) -> Table:
-    matchup = MATCHUPS[name]
-    game = cardenvs.load(name, **matchup.options)
-    ours = {
-        "stepping": workloads.stepping(game),
-        "playouts": workloads.playouts(game),
-        "playouts, 2 threads": workloads.playouts(game, threads=2),
-        "agent_iter": workloads.agent_iter(cardenvs.env(name, **matchup.options)),
-    }
-    spiel = matchup.openspiel
+def compare(name: str, timer: Timer, sizes: tuple[int, ...]) -> dict[str, Any]:
+    game, (spiel, rlcard) = cardenvs.load(name, **OPTIONS[name]), RELATED[name]
+    stepping, playouts = workloads.stepping(game), workloads.playouts(game)
+    other_rules = cardenvs.load(name, **OPTIONS[name], players=5)
+    loop = workloads.agent_iter(cardenvs.env(name, **OPTIONS[name]))
+    in_python = peers.openspiel_from_python(spiel)
     pairs = [
-        ("stepping", f"OpenSpiel {spiel}, Python", workloads.openspiel_from_python(spiel)),
-        ("stepping", f"RLCard {matchup.rlcard}", workloads.rlcard_from_python(matchup.rlcard)),
-        ("stepping", "Pgx leduc_holdem", workloads.pgx_stepping("leduc_holdem")),
-        ("playouts", f"OpenSpiel {spiel}, C++", workloads.openspiel_in_cpp(spiel)),
-        ("playouts, 2 threads", "playouts", ours["playouts"]),
-        ("agent_iter", "PettingZoo leduc_holdem", workloads.pettingzoo_leduc()),
+        ("stepping", stepping, f"OpenSpiel {spiel}, Python", in_python),
+        ("stepping", stepping, f"Pgx {PGX_GAME}", peers.pgx_stepping(PGX_GAME, TABLES)),
+        ("stepping", stepping, f"RLCard {rlcard}", peers.rlcard_from_python(rlcard)),
+        ("stepping, 5 players", workloads.stepping(other_rules), "stepping", stepping),
+        ("playouts", playouts, f"OpenSpiel {spiel}, C++", peers.openspiel_in_cpp(spiel)),
+        ("playouts, 2 threads", workloads.playouts(game, threads=2), "playouts", playouts),
+        ("arena", workloads.self_play(game), "playouts", playouts),
+        ("agent_iter", loop, "PettingZoo leduc_holdem", peers.pettingzoo_leduc()),
     ]
-    laps = ours | {peer: lap for _, peer, lap in pairs}
-    for lap in laps.values():
-        lap()  # compiles
-    measure = partial(rate, seconds=seconds)
-    runs = [{label: measure(lap) for label, lap in laps.items()} for _ in range(repeats)]
-    medians = {label: median(run[label] for run in runs) for label in laps}
-
-    table = Table("work", title=repr(game), box=box.MARKDOWN)
-    table.add_column("decisions/s", justify="right")
-    table.add_column("against")
-    table.add_column("decisions/s", justify="right")
-    table.add_column("ratio", justify="right")
-    for work, peer, _ in pairs:
-        own, other = medians[work], medians[peer]
-        table.add_row(work, _rounded(own), peer, _rounded(other), f"{own / other:,.1f}")
-    return table
-
-
-def _rounded(number: float) -> str:
-    return f"{float(f'{number:.3g}'):,.0f}"
+    parts = {"stepping": stepping, **workloads.parts_of_a_step(game)}
+    return {
+        "game": repr(game),
+        "state_bytes": game._spec.state_dtype.itemsize,
+        "observation_bytes": game.observation_size,
+        "openspiel_observation_floats": peers.openspiel_observation_size(spiel),
+        "comparisons": [
+            {"work": work, "against": against, **timer.ratio(ours, theirs)}
+            for work, ours, against, theirs in pairs
+        ],
+        "parts_of_a_step": timer.rates(parts),
+        "two_threads_by_size": {
+            size: timer.ratio(*(workloads.stepping(game, size, threads=n) for n in (2, 1)))
+            for size in sizes
+        },
+        "largest_against_next": timer.ratio(*(workloads.stepping(game, n) for n in sizes[:-3:-1])),
+    }
 
 
 def main(
     games: Annotated[list[str] | None, typer.Argument(help="All of them by default.")] = None,
-    repeats: Annotated[int, typer.Option(min=1, help="Runs to take the median of.")] = 7,
-    seconds: Annotated[float, typer.Option(min=0.01, help="The length of a run.")] = 0.5,
+    out: Annotated[Path, typer.Option(help="For speed.json and speed.svg.")] = Path("build"),
+    repeats: Annotated[int, typer.Option(min=1, help="Runs to take the median of.")] = 21,
+    seconds: Annotated[float, typer.Option(min=0.01, help="The length of a run.")] = 0.1,
+    most_tables: Annotated[int, typer.Option(min=16, help="The largest batch.")] = SIZES[-1],
+    startup: Annotated[bool, typer.Option(help="Time a first run and a warm start.")] = True,
 ) -> None:
-    if unknown := set(games or []) - set(MATCHUPS):
-        raise typer.BadParameter(f"unknown {', '.join(unknown)}; choose from {', '.join(MATCHUPS)}")
-    console = Console(markup=False, highlight=False, width=100)
-    console.print(
-        f"{cpuinfo.get_cpu_info()['brand_raw']}, {cpu_count()} cores, {platform.system()}"
-    )
-    versions = ", ".join(f"{package} {version(package)}" for package in PACKAGES)
-    console.print(f"Python {platform.python_version()}, {versions}")
-    console.print(f"Medians of {repeats} runs of {seconds} s; batches of {workloads.TABLES:,}\n")
-    for name in games or MATCHUPS:
-        console.print(compare(name, repeats, seconds))
+    if unknown := set(games or []) - set(OPTIONS):
+        raise typer.BadParameter(f"unknown {', '.join(unknown)}; choose from {', '.join(OPTIONS)}")
+    out.mkdir(parents=True, exist_ok=True)
+    timer, sizes = Timer(repeats, seconds), tuple(size for size in SIZES if size <= most_tables)
+    results = {
+        "format": FORMAT_VERSION,
+        "machine": f"{cpuinfo.get_cpu_info()['brand_raw']}, {cpu_count()} cores, {platform.system()}",
+        "versions": {"Python": platform.python_version()} | {p: version(p) for p in PACKAGES},
+        "repeats": repeats,
+        "seconds": seconds,
+        "games": {name: compare(name, timer, sizes) for name in games or OPTIONS},
+        "pgx_by_size": timer.rates({n: peers.pgx_stepping(PGX_GAME, n) for n in sizes[:-1]}),
+        "startup": {name: startup_times(name) for name in games or OPTIONS if startup},
+    }
+    (out / "speed.json").write_text(json.dumps(results, indent=2) + "\n", encoding="utf-8")
+    draw(results, out / "speed.svg")
+    print(report.as_markdown(results))
 
 
 if __name__ == "__main__":

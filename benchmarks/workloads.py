@@ -1,34 +1,75 @@
-"""What is timed, for us and for the peers.
+"""What is timed.
 
 Each function sets a workload up and returns a lap: a call that does a little of the work and
 returns how many decisions it made. Dealing is always part of the work, and never a decision.
 """
 
-import os
 import random
 from collections.abc import Callable
-from itertools import count
 from typing import Any, TypeAlias
 
 import numpy as np
-import pettingzoo
 
-from cardenvs import Game
+import cardagents
+from cardenvs import Batch, Game
+from cardenvs.step import arrays_of
 
 # A lap may return a function in place of the number, to count after the clock has stopped.
 Lap: TypeAlias = Callable[[], int | Callable[[], int]]
 
 TABLES = 4096
+_STEPS_TO_MIX = 1000
 
 
-def stepping(game: Game) -> Lap:
-    batch = game.batch(TABLES, seed=0)
-    batch.reset()
+def stepping(game: Game, size: int = TABLES, **where: Any) -> Lap:
+    batch = _in_mid_game(game, size, **where)
     return lambda: len(batch.step(batch.random_actions()).player)
 
 
-def playouts(game: Game, threads: int = 1) -> Lap:
-    return game.batch(TABLES, seed=0, threads=threads).playouts
+def playouts(game: Game, size: int = TABLES, **where: Any) -> Lap:
+    return game.batch(size, seed=0, **where).playouts
+
+
+def self_play(game: Game) -> Lap:
+    """The arena, with heuristics in all seats."""
+    batch, agent, decisions = game.batch(TABLES, seed=0), cardagents.make("heuristic", game), 0
+    while True:
+        decisions += len(batch) * game.num_players  # it has no chance, so all replays are alike
+        playing = ~batch.step(agent.act_batch(batch.turn())).terminated
+        if not playing.any():
+            break
+        batch = batch.take(playing)
+
+    def lap() -> int:
+        cardagents.arena(game, "heuristic", "heuristic", deals=TABLES, seed=0)
+        return decisions
+
+    return lap
+
+
+def parts_of_a_step(game: Game) -> dict[str, Lap]:
+    batch = _in_mid_game(game, TABLES)
+    actions, nobody = batch.random_actions(), np.zeros(TABLES, np.bool_)
+    arrays = arrays_of(batch.step(actions, active=nobody))
+
+    def fill() -> int:
+        for array in [np.empty_like(array) for array in arrays]:
+            array.view(np.uint8).fill(1)
+        return TABLES
+
+    return {
+        "random actions": lambda: len(batch.random_actions()),
+        "a step without moves": lambda: len(batch.step(actions, active=nobody).player),
+        "merely writing a step's arrays": fill,
+    }
+
+
+def _in_mid_game(game: Game, size: int, **where: Any) -> Batch:
+    """New tables are all in one phase, which is easier on the processor than the usual mixture."""
+    batch = game.batch(min(size, 4 * TABLES), seed=0, **where)
+    for _ in range(_STEPS_TO_MIX):
+        batch.step(batch.random_actions())
+    return batch.take(np.arange(size) % len(batch))
 
 
 def agent_iter(env: Any) -> Lap:
@@ -45,82 +86,5 @@ def agent_iter(env: Any) -> Lap:
                 env.step(random.choice(np.flatnonzero(observation["action_mask"])))
                 decisions += 1
         return decisions
-
-    return lap
-
-
-def pettingzoo_leduc() -> Lap:
-    return agent_iter(pettingzoo.make("aec", "classic/leduc_holdem-v4"))
-
-
-def openspiel_from_python(name: str) -> Lap:
-    import pyspiel
-
-    game = pyspiel.load_game(name)
-
-    def lap() -> int:
-        state, decisions = game.new_initial_state(), 0
-        while not state.is_terminal():
-            # Chance is uniform in these games, and this is quicker than `chance_outcomes`.
-            if not state.is_chance_node():
-                state.observation_tensor()
-                decisions += 1
-            state.apply_action(random.choice(state.legal_actions()))
-        return decisions
-
-    return lap
-
-
-def openspiel_in_cpp(name: str) -> Lap:
-    import pyspiel
-
-    game, seeds = pyspiel.load_game(name), count()
-    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(game.num_players())]
-
-    def lap() -> Callable[[], int]:
-        state = game.new_initial_state()
-        pyspiel.evaluate_bots(state, bots, next(seeds))
-        return lambda: sum(move.player >= 0 for move in state.full_history())
-
-    return lap
-
-
-def rlcard_from_python(name: str) -> Lap:
-    import rlcard
-
-    env = rlcard.make(name, config={"seed": 0})
-
-    def lap() -> int:
-        (state, _), decisions = env.reset(), 0
-        while not env.is_over():
-            state, _ = env.step(random.choice(list(state["legal_actions"])))
-            decisions += 1
-        return decisions
-
-    return lap
-
-
-def pgx_stepping(name: str) -> Lap:
-    """One compiled call picks random actions, steps, and deals finished games anew."""
-    os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false intra_op_parallelism_threads=1"
-    import jax
-    import pgx
-    from pgx.experimental import act_randomly, auto_reset
-
-    env = pgx.make(name)
-    step = jax.vmap(auto_reset(env.step, env.init))
-
-    def advance(state: Any, key: Any) -> tuple[Any, Any]:
-        key, acting, dealing = jax.random.split(key, 3)
-        actions = act_randomly(acting, state.legal_action_mask)
-        return step(state, actions, jax.random.split(dealing, TABLES)), key
-
-    compiled, key = jax.jit(advance), jax.random.PRNGKey(0)
-    state = jax.jit(jax.vmap(env.init))(jax.random.split(key, TABLES))
-
-    def lap() -> int:
-        nonlocal state, key
-        state, key = jax.block_until_ready(compiled(state, key))
-        return TABLES
 
     return lap

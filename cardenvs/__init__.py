@@ -2,7 +2,7 @@
 
 from importlib.metadata import version as _version
 
-from cardenvs.batch import Batch, Step
+from cardenvs.batch import Batch
 from cardenvs.errors import IllegalAction
 from cardenvs.game import Game, load
 from cardenvs.games import president as _president
@@ -10,6 +10,7 @@ from cardenvs.games import schafkopf as _schafkopf
 from cardenvs.games import shithead as _shithead
 from cardenvs.interfaces.pettingzoo import CardEnv, env
 from cardenvs.registry import game_ids, register
+from cardenvs.step import Step
 from cardenvs.table import Table
 from cardenvs.turn import Turn
 

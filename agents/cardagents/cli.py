@@ -1,6 +1,7 @@
 """The `cardenvs` command."""
 
 import json
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
@@ -21,6 +22,27 @@ app = typer.Typer(
 )
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A name from `cardenvs games`.")]
+
+
+class _CompilingNotice(logging.Handler):
+    """Says once for each game what would otherwise look like a hang."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (text := record.getMessage()) not in self._said:
+            self._said.add(text)
+            typer.echo(f"{text}, which takes some seconds on the first run...", err=True)
+
+
+@app.callback()
+def _announce_compiling(context: typer.Context) -> None:
+    log, notice = logging.getLogger("cardenvs.compiling"), _CompilingNotice()
+    log.setLevel(logging.INFO)
+    log.addHandler(notice)
+    context.call_on_close(lambda: log.removeHandler(notice))
 
 
 @app.command()
@@ -79,6 +101,6 @@ def _table(name: str, *columns: str) -> Table:
 def _input_errors() -> Iterator[None]:
     try:
         yield
-    except (TypeError, ValueError) as error:
+    except (MemoryError, TypeError, ValueError) as error:
         typer.echo(f"Error: {error}", err=True)
         raise typer.Exit(2) from None

@@ -4,8 +4,8 @@ import hashlib
 import inspect
 import logging
 import warnings
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -67,6 +67,24 @@ def _digest(folder: Path) -> bytes:
     return hashlib.sha256(sources).digest()
 
 
+@contextmanager
+def cache_if_possible() -> Iterator[None]:
+    """Numba tries NUMBA_CACHE_DIR, the package's folder and the user's, and then raises."""
+    try:
+        yield
+    except RuntimeError:
+        _warn_once()
+
+
+@cache
+def _warn_once() -> None:
+    warnings.warn(
+        "cardenvs cannot write to any cache folder, so each process compiles anew; "
+        "set NUMBA_CACHE_DIR to a writable folder",
+        stacklevel=1,
+    )
+
+
 class _Cache(FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # Numba would first set up all of its library, which takes longer than all else in a
@@ -80,7 +98,7 @@ class _Cache(FunctionCache):
             return nullcontext()
         from filelock import FileLock  # slow to import
 
-        LOG.info("compiling %s", game_id)
+        LOG.info("Compiling %s", game_id)
         return FileLock(index.with_suffix(".lock"))
 
 
@@ -88,18 +106,12 @@ class _Driver(CPUDispatcher):
     def __init__(self, function: Callable[..., Any], game_id: str) -> None:
         super().__init__(function, targetoptions=_OPTIONS, pipeline_class=DriverCompiler)
         self._game_id = game_id
-        try:
+        with cache_if_possible():
             self._cache: Any = _Cache(function)
-        except RuntimeError:
-            warnings.warn(
-                "cardenvs cannot write to any cache folder, so each process compiles anew; "
-                "set NUMBA_CACHE_DIR to a writable folder",
-                stacklevel=1,
-            )
 
     def compile(self, sig: Any) -> Any:
         if not isinstance(self._cache, _Cache):
-            LOG.info("compiling %s", self._game_id)
+            LOG.info("Compiling %s", self._game_id)
             return super().compile(sig)
         with self._cache.turn_to_compile(self._game_id):
             return super().compile(sig)

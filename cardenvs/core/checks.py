@@ -4,7 +4,7 @@ import operator
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from cardenvs.core.struct import Bools, Ints
 
@@ -57,17 +57,6 @@ def flags(name: str, values: ArrayLike, length: int) -> Bools:
         raise TypeError(f"{name} must be a mask of bools, not {array.dtype}")
     _check_length(name, array, length)
     return array
-
-
-def check_output(name: str, array: object, shape: tuple[int, ...], dtype: DTypeLike) -> None:
-    if not isinstance(array, np.ndarray):
-        raise TypeError(f"{name} must be a NumPy array, not {type(array).__name__}")
-    if array.dtype != dtype:
-        raise TypeError(f"{name} must have dtype {np.dtype(dtype)}, not {array.dtype}")
-    if array.shape != shape:
-        raise ValueError(f"{name} must have shape {shape}, not {array.shape}")
-    if not array.flags.carray:
-        raise ValueError(f"{name} must be writable, aligned and C-contiguous")
 
 
 def _check_length(name: str, array: NDArray[Any], length: int | None) -> None:

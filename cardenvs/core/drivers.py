@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from cardenvs.core import contract, flow
 from cardenvs.core.chance import derive
-from cardenvs.core.contract import NOBODY, SECRET, BaseRules, usual
+from cardenvs.core.contract import NOBODY, SECRET, BaseRules, BaseState, usual
 from cardenvs.core.intrinsics import clear, prefetch, prefetch_state
 from cardenvs.core.jit import jitable
 from cardenvs.core.struct import Bools, Bytes, Floats, Ints, Records
@@ -79,11 +79,14 @@ def restart(begin: int, end: int, states: Records, options: Records, skip: int) 
 
 def first_illegal(begin: int, end: int, states: Records, actions: Ints, active: Bools) -> int:
     for row in range(begin, end):
-        state = state_at(states, row)
-        is_accepted = flow.is_accepted(state, row_at(actions, 0)[row])
-        if not is_accepted and active[row] and state.player != NOBODY:
+        if is_refused(state_at(states, row), row_at(actions, 0)[row], row_at(active, 0)[row]):
             return row
     return ALL_LEGAL
+
+
+@jitable
+def is_refused(state: BaseState, action: int, is_active: bool) -> bool:
+    return is_active and not flow.is_accepted(state, action) and state.player != NOBODY
 
 
 def step(

@@ -1,0 +1,36 @@
+"""Stepping speed against batch size, with the peers."""
+
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
+
+_LEVELS = {"OpenSpiel": "#d55e00", "RLCard": "#cc79a7"}
+
+
+def draw(results: dict[str, Any], path: Path) -> None:
+    games = results["games"]
+    figure = Figure(figsize=(3.4 * len(games) + 0.6, 3.9), layout="constrained")
+    panels = figure.subplots(1, len(games), sharey=True, squeeze=False)[0]
+    for panel, (name, game) in zip(panels, games.items(), strict=True):
+        sizes, rows = list(game["two_threads_by_size"]), game["two_threads_by_size"].values()
+        ours = {"color": "#0072b2", "marker": "o", "markersize": 3}
+        panel.loglog(sizes, [row["other"] for row in rows], label="cardenvs", **ours)
+        panel.loglog(sizes, [row["rate"] for row in rows], ":", label="cardenvs, 2 threads", **ours)
+        pgx = results["pgx_by_size"]
+        panel.loglog(list(pgx), list(pgx.values()), label="Pgx leduc_holdem", color="#009e73")
+        for row in game["comparisons"]:
+            color = _LEVELS.get(row["against"].split()[0])
+            if row["work"] == "stepping" and color:
+                panel.axhline(row["other"], color=color, linewidth=1)
+                panel.text(sizes[-1], 1.15 * row["other"], row["against"], color=color, ha="right")
+        panel.set(title=name.title(), xlabel="tables in the batch")
+        for axis in (panel.xaxis, panel.yaxis):
+            axis.set_major_formatter(EngFormatter())
+        panel.grid(alpha=0.25)
+    panels[0].set_ylabel("decisions a second, with observations")
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    with matplotlib.rc_context({"svg.hashsalt": "cardenvs"}):
+        figure.savefig(path, metadata={"Date": None})

@@ -1,0 +1,94 @@
+"""The peers' workloads, as laps like ours."""
+
+import os
+import random
+from collections.abc import Callable
+from itertools import count
+from typing import Any
+
+import pettingzoo
+
+from benchmarks.workloads import Lap, agent_iter
+
+
+def pettingzoo_leduc() -> Lap:
+    return agent_iter(pettingzoo.make("aec", "classic/leduc_holdem-v4"))
+
+
+def openspiel_from_python(name: str) -> Lap:
+    import pyspiel
+
+    game = pyspiel.load_game(name)
+
+    def lap() -> int:
+        state, decisions = game.new_initial_state(), 0
+        while not state.is_terminal():
+            # Chance is uniform in these games, and this is quicker than `chance_outcomes`.
+            if not state.is_chance_node():
+                state.observation_tensor()
+                decisions += 1
+            state.apply_action(random.choice(state.legal_actions()))
+        return decisions
+
+    return lap
+
+
+def openspiel_observation_size(name: str) -> int:
+    import pyspiel
+
+    return int(pyspiel.load_game(name).observation_tensor_size())
+
+
+def openspiel_in_cpp(name: str) -> Lap:
+    import pyspiel
+
+    game, seeds = pyspiel.load_game(name), count()
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(game.num_players())]
+
+    def lap() -> Callable[[], int]:
+        state = game.new_initial_state()
+        pyspiel.evaluate_bots(state, bots, next(seeds))
+        return lambda: sum(move.player >= 0 for move in state.full_history())
+
+    return lap
+
+
+def rlcard_from_python(name: str) -> Lap:
+    import rlcard
+
+    env = rlcard.make(name, config={"seed": 0})
+
+    def lap() -> int:
+        (state, _), decisions = env.reset(), 0
+        while not env.is_over():
+            state, _ = env.step(random.choice(list(state["legal_actions"])))
+            decisions += 1
+        return decisions
+
+    return lap
+
+
+def pgx_stepping(name: str, size: int) -> Lap:
+    """One compiled call picks random actions, steps, and deals finished games anew."""
+    os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false intra_op_parallelism_threads=1"
+    import jax
+    import pgx
+    from pgx.experimental import act_randomly, auto_reset
+
+    env = pgx.make(name)
+    step = jax.vmap(auto_reset(env.step, env.init))
+
+    def advance(state: Any, key: Any) -> tuple[Any, Any]:
+        key, acting, dealing = jax.random.split(key, 3)
+        actions = act_randomly(acting, state.legal_action_mask)
+        return step(state, actions, jax.random.split(dealing, size)), key
+
+    compiled, key = jax.jit(advance), jax.random.PRNGKey(0)
+    state = jax.jit(jax.vmap(env.init))(jax.random.split(key, size))
+
+    def lap() -> int:
+        nonlocal state, key
+        state, key = jax.block_until_ready(compiled(state, key))
+        return size
+
+    return lap

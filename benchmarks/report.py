@@ -1,0 +1,64 @@
+"""The speed benchmark's results as tables."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from benchmarks.timing import rounded
+
+
+def as_markdown(results: dict[str, Any]) -> str:
+    games = results["games"]
+    versions = ", ".join(f"{name} {version}" for name, version in results["versions"].items())
+    sections = [f"Measured on {results['machine']}, with {versions}."]
+    for name, game in games.items():
+        rows = (
+            (row["work"], rounded(row["rate"]), row["against"], rounded(row["other"]), _ratio(row))
+            for row in game["comparisons"]
+        )
+        head = (name.title(), "decisions/s", "against", "decisions/s", "ratio (quartiles)")
+        sections.append(table(head, rows))
+
+    names, first = [name.title() for name in games], next(iter(games.values()))
+    parts = (
+        (part, *(f"{1e9 / game['parts_of_a_step'][part]:.0f}" for game in games.values()))
+        for part in first["parts_of_a_step"]
+    )
+    sizes = [
+        (
+            f"{int(size):,}",
+            *(_scaling(game["two_threads_by_size"][size]) for game in games.values()),
+        )
+        for size in first["two_threads_by_size"]
+    ]
+    growth = (f"{1 / game['largest_against_next']['ratio']:.2f}" for game in games.values())
+    sizes.append((f"time a decision, {sizes[-1][0]} against {sizes[-2][0]}", *growth))
+    lengths = (
+        (key.replace("_", " "), *(str(game[key]) for game in games.values()))
+        for key in ("state_bytes", "observation_bytes", "openspiel_observation_floats")
+    )
+    sections += [
+        table(("ns a decision", *names), parts),
+        table(("tables", *names), sizes),
+        table(("size", *names), lengths),
+    ]
+    if startup := results["startup"]:
+        starts = (
+            (f"{job}, {cache}", *(f"{times[job][cache]:.1f}" for times in startup.values()))
+            for job in next(iter(startup.values()))
+            for cache in ("cold", "warm")
+        )
+        sections.append(table(("seconds", *names), starts))
+    return "\n\n".join(sections)
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
+
+
+def _ratio(row: dict[str, Any]) -> str:
+    low, high = map(rounded, row["quartiles"])
+    return f"{rounded(row['ratio'])} ({low} to {high})"
+
+
+def _scaling(row: dict[str, Any]) -> str:
+    return f"{rounded(row['other'] / 1e6)} M/s, {row['ratio']:.2f}x"
