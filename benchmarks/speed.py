@@ -79,9 +79,10 @@ def main(
         raise typer.BadParameter(f"unknown {', '.join(unknown)}; choose from {', '.join(OPTIONS)}")
     out.mkdir(parents=True, exist_ok=True)
     timer, sizes = Timer(repeats, seconds), tuple(size for size in SIZES if size <= most_tables)
+    processor = cpuinfo.get_cpu_info()["brand_raw"]
     results = {
         "format": FORMAT_VERSION,
-        "machine": f"{cpuinfo.get_cpu_info()['brand_raw']}, {cpu_count()} cores, {platform.system()}",
+        "machine": f"{processor}, {cpu_count()} cores, {platform.system()}",
         "versions": {"Python": platform.python_version()} | {p: version(p) for p in PACKAGES},
         "repeats": repeats,
         "seconds": seconds,

@@ -1,7 +1,9 @@
 """Many games, stepped together."""
 
 import copy
+from collections.abc import Callable
 from functools import cached_property
+from operator import call
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -9,11 +11,11 @@ from numpy.typing import ArrayLike
 
 from cardenvs.core import chance, checks
 from cardenvs.core.drivers import ALL_LEGAL
-from cardenvs.core.memory import Supply, check_fits
+from cardenvs.core.memory import check_fits, supply_of
 from cardenvs.core.struct import Bools, Bytes, Floats, Ints, Records
 from cardenvs.core.threads import MAX_THREADS, split
 from cardenvs.errors import IllegalAction, illegal_action
-from cardenvs.step import Form, Step, arrays_of, check_step, in_memory, step_forms
+from cardenvs.step import HOST, Form, Step, arrays_of, check_step, step_forms
 from cardenvs.turn import Turn
 
 if TYPE_CHECKING:
@@ -38,8 +40,8 @@ def bytes_needed(game: "Game", size: int) -> int:
 class Batch:
     """Tables that deal themselves anew when an episode ends. Made by `Game.batch`."""
 
-    _supply = Supply
-    _place = staticmethod(in_memory)
+    _supply = staticmethod(supply_of)
+    _memory = HOST
 
     def __init__(
         self, game: "Game", size: int, seed: int | None, threads: int = 1, first_table: int = 0
@@ -100,7 +102,7 @@ class Batch:
 
     def state(self) -> Bytes:
         """All cards of each table's round, counted from its seat to act."""
-        out = self._supplies["state"]()
+        out = self._full_views()
         self._run("full_views", self._options, out)
         return out
 
@@ -228,14 +230,17 @@ class Batch:
         return step_forms(self.game, len(self))
 
     @cached_property
-    def _supplies(self) -> dict[str, Supply]:
-        forms = self._forms | {"state": ((len(self), self.game.state_size), np.dtype(np.int8))}
-        return {name: self._supply(*form) for name, form in forms.items()}
+    def _supplies(self) -> dict[str, Callable[[], Any]]:
+        return {name: self._supply(*form) for name, form in self._forms.items()}
+
+    @cached_property
+    def _full_views(self) -> Callable[[], Any]:
+        return self._supply((len(self), self.game.state_size), np.int8)
 
     def _output(self, out: Step | None) -> Step:
         if out is None:
-            return Step(*[self._supplies[name]() for name in self._forms])
-        check_step(out, self._forms, self._place)
+            return Step(*map(call, self._supplies.values()))
+        check_step(out, self._forms, self._memory)
         return out
 
     def _chosen(self, rows: ArrayLike) -> Ints:
@@ -245,4 +250,6 @@ class Batch:
 
     def _run(self, driver: str, *args: Any) -> list[Any]:
         function, states = getattr(self.game._engine, driver), self._states
+        if self._threads == 1:
+            return [function(0, len(states), states, *args)]
         return split(function, len(states), self._threads, _SMALLEST_PART[driver], states, *args)

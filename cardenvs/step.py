@@ -1,9 +1,8 @@
 """What a batch's step returns."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from itertools import combinations
+from itertools import combinations, compress, starmap
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -39,14 +38,6 @@ class Form(NamedTuple):
     dtype: np.dtype[Any]
 
 
-class Placed(NamedTuple):
-    """An array of the caller's, on any device."""
-
-    form: Form
-    address: int
-    is_plain: bool  # writable, aligned and C-contiguous
-
-
 def step_forms(game: "Game", rows: int) -> dict[str, Form]:
     return {
         "observation": Form((rows, game.observation_size), np.dtype(np.int8)),
@@ -58,27 +49,36 @@ def step_forms(game: "Game", rows: int) -> dict[str, Form]:
     }
 
 
-def in_memory(name: str, array: object) -> Placed:
+class Memory(NamedTuple):
+    """How to look at the caller's arrays on some device."""
+
+    # (name, array): its form, and whether it is writable, aligned and C-contiguous
+    inspect: Callable[[str, Any], tuple[tuple[int, ...], np.dtype[Any], bool]]
+    overlap: Callable[[Any, Any], bool]
+
+
+def _inspect_on_host(name: str, array: object) -> tuple[tuple[int, ...], np.dtype[Any], bool]:
     if not isinstance(array, np.ndarray):
-        raise TypeError(f"{name} must be a NumPy array, not {type(array).__name__}")
-    return Placed(Form(array.shape, array.dtype), array.ctypes.data, array.flags.carray)
+        raise TypeError(f"out.{name} must be a NumPy array, not {type(array).__name__}")
+    return array.shape, array.dtype, array.flags.carray
 
 
-def check_step(out: object, forms: dict[str, Form], place: Callable[[str, object], Placed]) -> None:
+HOST = Memory(_inspect_on_host, np.may_share_memory)
+
+
+def check_step(out: object, forms: dict[str, Form], memory: Memory) -> None:
     """That a driver may write into `out`."""
     if not isinstance(out, Step):
         raise TypeError(f"out must be a Step, not {type(out).__name__}")
-    spans = []
-    for field, (shape, dtype) in forms.items():
-        name = f"out.{field}"
-        given, start, is_plain = place(name, getattr(out, field))
-        if given.dtype != dtype:
-            raise TypeError(f"{name} must have dtype {dtype}, not {given.dtype}")
-        if given.shape != shape:
-            raise ValueError(f"{name} must have shape {shape}, not {given.shape}")
+    arrays = arrays_of(out)
+    for (name, form), array in zip(forms.items(), arrays, strict=True):
+        shape, dtype, is_plain = memory.inspect(name, array)
+        if dtype != form.dtype:
+            raise TypeError(f"out.{name} must have dtype {form.dtype}, not {dtype}")
+        if shape != form.shape:
+            raise ValueError(f"out.{name} must have shape {form.shape}, not {shape}")
         if not is_plain:
-            raise ValueError(f"{name} must be writable, aligned and C-contiguous")
-        spans.append((name, start, start + math.prod(shape) * dtype.itemsize))
-    for (name, start, end), (other, other_start, other_end) in combinations(spans, 2):
-        if start < other_end and other_start < end:
-            raise ValueError(f"{name} and {other} must not share memory")
+            raise ValueError(f"out.{name} must be writable, aligned and C-contiguous")
+    overlaps = starmap(memory.overlap, combinations(arrays, 2))
+    for one, other in compress(combinations(forms, 2), overlaps):
+        raise ValueError(f"out.{one} and out.{other} must not share memory")

@@ -37,12 +37,14 @@ class BaseState:
     key: int = member(np.int64, rare=True)  # stands for the seed and the table's number
     episode: int = member(np.int64, rare=True)
     round: int = member(np.uint16)  # rounds finished
+    rounds_left: int = member(np.int8)  # after the one in play, saturating
     moves: int = member(np.int32)  # in this episode
     acted: int = member(np.int16)  # the seats that have moved in this episode
     shown: int = member(np.int16, rare=True)  # the last move, as all seats saw it
-    next_roll: int = member(np.int8)  # 1 + the outcome that the next move's roll must have, or 0
-    roll_choices: int = member(np.int8)  # of the last move's roll; 0 if it had none
-    rolled: int = member(np.int8)
+    # 1 + the outcome that the next move's roll must have, or 0
+    next_roll: int = member(np.int8, rare=True)
+    roll_choices: int = member(np.int8, rare=True)  # of the last move's roll; 0 if it had none
+    rolled: int = member(np.int8, rare=True)
     returns: Floats = member(np.float64, "players", rare=True)
 
 

@@ -94,6 +94,13 @@ def without(counts: int, others: int) -> int:
 
 
 @jitable
+def without_few(counts: int, others: int) -> int:
+    """A quicker `without`, where no rank has eight cards."""
+    difference = (counts | 8 * ALL_RANKS) - others
+    return difference & 7 * (difference >> 3 & ALL_RANKS)
+
+
+@jitable
 def common(counts: int, others: int) -> int:
     return counts - without(counts, others)
 
@@ -133,10 +140,8 @@ def allow_ranks(state: BaseState, start: int, ranks: int) -> None:
 @jitable
 def as_plays(counts: int) -> int:
     """Four bits a rank, of which the first n are set for n cards: the plays of a single deck."""
-    plays = 0
-    for size in range(4):
-        plays |= ranks_with(counts, size + 1) << size
-    return plays
+    two_or_three, four = counts >> 1 & ALL_RANKS, counts >> 2 & ALL_RANKS
+    return counts + two_or_three + 3 * (counts & two_or_three) + 11 * four  # 0, 1, 3, 7 or 15
 
 
 @jitable

@@ -186,9 +186,11 @@ def _playouts(
     decisions = 0
     for row in range(begin, end):
         state, stream = state_at(states, row), derive(key, row)
-        playing = state.player != NOBODY
+        playing, random = state.player != NOBODY, derive(stream, state.moves)
         while playing:
-            flow.move(state, rules, flow.random_action(state, derive(stream, state.moves)))
+            # Drawn a move ahead, so that a wrongly guessed branch does not hold it up.
+            action, random = flow.random_action(state, random), derive(stream, state.moves + 1)
+            flow.move(state, rules, action)
             playing = state.player != NOBODY or not flow.is_over(state, rules)
             flow.carry_on(state, rules, autoreset)
             decisions += 1

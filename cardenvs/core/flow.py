@@ -4,9 +4,9 @@ from cardenvs.core import contract
 from cardenvs.core.bits import below, has, nth, only, size
 from cardenvs.core.chance import DEALS, IN_PLAY, derive, draw, shuffle
 from cardenvs.core.contract import NOBODY, BaseRules, BaseState, deck_space
-from cardenvs.core.intrinsics import clear, either, flag_writer
+from cardenvs.core.intrinsics import clear, flag_writer
 from cardenvs.core.jit import jitable
-from cardenvs.core.layout import AMOUNT_LIMIT
+from cardenvs.core.layout import saturate
 from cardenvs.core.struct import Bytes, Floats
 
 _write_32 = flag_writer(32)
@@ -28,7 +28,8 @@ def roll(state: BaseState, choices: int) -> int:
 @jitable
 def begin_episode(state: BaseState, rules: BaseRules, episode: int) -> None:
     state.episode = episode
-    state.round = state.moves = state.acted = 0
+    state.moves = state.acted = 0
+    _count_rounds(state, rules, 0)
     for seat in range(len(state.returns)):
         state.returns[seat] = 0
     contract.start(state, rules)
@@ -47,7 +48,7 @@ def move(state: BaseState, rules: BaseRules, action: int) -> int:
     shown = contract.play(state, rules, action)
     state.moves += 1
     if state.player == NOBODY:
-        state.round += 1
+        _count_rounds(state, rules, state.round + 1)
         for seat in range(rules.players):
             state.returns[seat] += contract.reward(state, rules, seat)
     return shown
@@ -59,9 +60,8 @@ def is_over(state: BaseState, rules: BaseRules) -> bool:
 
 
 @jitable
-def rounds_left(state: BaseState, rules: BaseRules) -> int:
-    """After the one in play, as an observation has them."""
-    return min(max(rules.rounds - state.round - 1, 0), AMOUNT_LIMIT)
+def _count_rounds(state: BaseState, rules: BaseRules, finished: int) -> None:
+    state.round, state.rounds_left = finished, saturate(max(rules.rounds - finished - 1, 0))
 
 
 @jitable
@@ -113,15 +113,12 @@ def random_action(state: BaseState, random: int) -> int:
         choices += size(state.legal[word])
     if not choices:
         return -1
-    choice, start, actions = draw(random, choices), 0, state.legal[0]
-    for word in range(1, len(state.legal)):
-        is_later = choice >= size(actions)
-        choice -= either(is_later, size(actions), 0)
-        start, actions = (
-            either(is_later, 64 * word, start),
-            either(is_later, state.legal[word], actions),
-        )
-    return start + nth(actions, choice)
+    if choices == size(state.legal[0]):
+        return nth(state.legal[0], draw(random, size(state.legal[0])))
+    choice, word = draw(random, choices), 0
+    while choice >= size(state.legal[word]):
+        choice, word = choice - size(state.legal[word]), word + 1
+    return 64 * word + nth(state.legal[word], choice)
 
 
 @jitable
@@ -163,7 +160,8 @@ def write_observation(state: BaseState, rules: BaseRules, seat: int, out: Bytes)
 @jitable
 def write_turn(state: BaseState, rules: BaseRules, observation: Bytes, mask: Bytes) -> None:
     """For the seat to act; zeros at a finished table."""
-    clear(observation, rules.observation_size)
-    if state.player != NOBODY:
-        contract.observe(state, rules, state.player, observation)
+    if state.player == NOBODY:
+        clear(observation, rules.observation_size)
+    else:
+        write_observation(state, rules, state.player, observation)
     write_mask(state, rules, mask)

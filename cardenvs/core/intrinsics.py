@@ -62,6 +62,20 @@ def nth_one(word: int, n: int) -> int:
     return nth_one(word & (word - 1), n - 1) if n else trailing_zeros(word)
 
 
+def _emit_rotate_32(context: Any, builder: Any, word: Any, by: Any) -> Any:
+    half = ir.IntType(32)
+    form = ir.FunctionType(half, [half] * 3)
+    funnel = cgutils.get_or_insert_function(builder.module, form, "llvm.fshr.i32")
+    word, by = builder.trunc(word, half), builder.trunc(by, half)
+    return builder.zext(builder.call(funnel, [word, word, by]), WORD)
+
+
+@_on_words(_emit_rotate_32)
+def rotate_32(word: int, by: int) -> int:
+    """A word of 32 bits, turned right."""
+    return (word | word << 32) >> by & 0xFFFFFFFF
+
+
 def either(condition: object, if_true: Number, if_false: Number) -> Number:
     """`if_true if condition else if_false` without a jump, for a condition that is a toss-up."""
     return if_true if condition else if_false

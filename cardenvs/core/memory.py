@@ -1,7 +1,10 @@
 """Large arrays: refused if they cannot fit, and reused once nobody holds them."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import Any
+from weakref import finalize
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -28,28 +31,24 @@ def refuse_above(free: int, what: str, size: int) -> None:
         )
 
 
+def supply_of(shape: tuple[int, ...], dtype: DTypeLike) -> Callable[[], NDArray[Any]]:
+    """A source of unfilled arrays, each the caller's for as long as it or a view of it lives."""
+    allocate = partial(np.empty, shape, dtype)
+    if math.prod(shape) * np.dtype(dtype).itemsize < _WORTH_KEEPING:
+        return allocate
+    spares: list[NDArray[Any]] = []
+    return lambda: np.asarray(Lease(allocate, spares, "__array_interface__"))
+
+
 class Lease:
     """The owner of a block's array and of all its views. When they are gone, the block is spare."""
 
-    def __init__(self, block: Any, spares: list[Any], interface: str) -> None:
-        self._block, self._spares = block, spares
+    def __init__(self, allocate: Callable[[], Any], spares: list[Any], interface: str) -> None:
+        block = spares.pop() if spares else allocate()
         setattr(self, interface, getattr(block, interface))
-
-    def __del__(self) -> None:
-        if len(self._spares) < _SPARES:
-            self._spares.append(self._block)
+        finalize(self, _give_back, block, spares).atexit = False
 
 
-class Supply:
-    """Unfilled arrays of one form. Each is the caller's for as long as it or a view of it lives."""
-
-    def __init__(self, shape: tuple[int, ...], dtype: DTypeLike) -> None:
-        self.shape, self.dtype = shape, np.dtype(dtype)
-        self.size = math.prod(shape) * self.dtype.itemsize
-        self._spares: list[Any] = []
-
-    def __call__(self) -> NDArray[Any]:
-        if self.size < _WORTH_KEEPING:
-            return np.empty(self.shape, self.dtype)
-        block = self._spares.pop() if self._spares else np.empty(self.shape, self.dtype)
-        return np.asarray(Lease(block, self._spares, "__array_interface__"))
+def _give_back(block: Any, spares: list[Any]) -> None:
+    if len(spares) < _SPARES:
+        spares.append(block)

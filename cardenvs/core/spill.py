@@ -7,7 +7,14 @@ bytes that are written afterwards. The test with bounds checks holds it to the l
 from collections.abc import Callable
 
 from cardenvs.core.bits import below
-from cardenvs.core.intrinsics import flag_writer, read_word, write_nibbles, write_word
+from cardenvs.core.intrinsics import (
+    flag_writer,
+    is_always,
+    read_word,
+    rotate_32,
+    write_nibbles,
+    write_word,
+)
 from cardenvs.core.jit import jitable
 from cardenvs.core.struct import Bytes
 
@@ -45,6 +52,8 @@ def flag_spiller(flags: int) -> Callable[[Bytes, int, Bytes, int, int], None]:
 @jitable
 def _rotated(word: int, by: int, width: int) -> int:
     """A word of `width` bits, from 1 to 64, turned right. No shift here reaches 64."""
+    if is_always(width == 32):
+        return rotate_32(word, by)
     if width <= 32:
         return (word | word << width) >> by & below(width)
     kept = word >> by & (below(width - by - 1) << 1 | 1)

@@ -58,10 +58,10 @@ def record_dtype(declaration: type, sizes: Mapping[str, int], **more: DTypeLike)
         for name, field in members.items()
     } | {name: np.dtype(dtype) for name, dtype in more.items()}
     last = {name: fields.pop(name) for name, field in members.items() if field.comes_last}
-    # Narrow fields first: they are the ones that are always needed.
-    narrow_first = sorted(fields.items(), key=lambda field: field[1].itemsize)
+    # Long arrays, of which few seats use little, follow the rest. Alignment orders each group.
+    first = sorted(fields.items(), key=lambda field: (field[1].itemsize > 32, -field[1].alignment))
     rest = sorted(last.items(), key=lambda field: field[1].alignment)
-    return np.dtype([*narrow_first, (DIVIDER, np.bool_), *rest], align=True)
+    return np.dtype([*first, (DIVIDER, np.bool_), *rest], align=True)
 
 
 def as_plain(record: Any) -> Any:

@@ -25,7 +25,7 @@ def split(
 ) -> list[Any]:
     """The results of `driver(begin, end, *args)` on consecutive ranges that make up the rows."""
     parts = min(rows // smallest_part, _PARTS_A_THREAD * threads)
-    if threads == 1 or parts <= 1:
+    if parts <= 1:
         return [driver(0, rows, *args)]
     results, waiting = [None] * parts, iter(range(parts))
 

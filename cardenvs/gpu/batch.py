@@ -13,7 +13,7 @@ from cardenvs.batch import Batch, bytes_needed
 from cardenvs.core import checks
 from cardenvs.core.memory import refuse_above
 from cardenvs.core.struct import Ints, Records
-from cardenvs.gpu.arrays import GpuSupply, borrowed, is_on_gpu, on_gpu
+from cardenvs.gpu.arrays import GPU, borrowed, is_on_gpu, supply_of
 from cardenvs.gpu.kernels import ALL_LEGAL, TABLES_A_BLOCK, kernel_of
 from cardenvs.step import Step, arrays_of
 
@@ -21,8 +21,8 @@ from cardenvs.step import Step, arrays_of
 class GpuBatch(Batch):
     """Made by `game.batch(..., device="cuda")`. Each call returns when the GPU has finished."""
 
-    _supply = GpuSupply
-    _place = staticmethod(on_gpu)
+    _supply = staticmethod(supply_of)
+    _memory = GPU
     _states: Any
 
     def step(

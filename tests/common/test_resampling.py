@@ -76,7 +76,7 @@ def test_information_states_differ_exactly_when_what_a_seat_saw_differs(game):
 
     def experience(table, seat):
         again, seen = table.copy(), []
-        again._redeal(table._history.openings[0]["deck"][0, : len(game.deck)])
+        again._redeal(table._history.decks[0])
         for scene in table._history.round_so_far(0)[1:]:
             seen.append(again.observe(seat).tobytes())
             action, state = scene.moves[-1].action, scene.state

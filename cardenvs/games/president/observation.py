@@ -1,8 +1,7 @@
 """What a seat knows, as bytes."""
 
 from cardenvs.core.bits import has
-from cardenvs.core.counts import without, write_counts
-from cardenvs.core.flow import rounds_left
+from cardenvs.core.counts import without, without_few, write_counts
 from cardenvs.core.jit import jitable, seldom
 from cardenvs.core.layout import counted_from, mark_seat, or_zero, place_after
 from cardenvs.core.spill import spill_counts, spill_seats, spill_set
@@ -39,7 +38,8 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
         rules.is_plain_exchange & (state.partner[viewer] != NONE) & has(state.still_in, partner)
     )
     row = ranks * counted_from(viewer, state.partner[viewer], players)
-    holds = without(state.received[partner], state.played[partner])
+    got, played = state.received[partner], state.played[partner]
+    holds = without_few(got, played) if rules.four_of_each else without(got, played)
     spill_counts(out, at.holds + row, holds * learnt)
     spill_counts(out, at.lacks + row, state.lacks[partner] * learnt)
     spill_seats(out, at.hand_size, state.hand_size, viewer, players)
@@ -62,7 +62,7 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
         out[at.phase + state.phase] = 1
     out[at.owed] = state.owed
     out[at.reversed] = state.reversed
-    out[at.rounds_left] = rounds_left(state, rules)
+    out[at.rounds_left] = state.rounds_left
     if not rules.is_plain_exchange:
         for position in range(players):
             _observe_disclosures(state, rules, viewer, position, out)

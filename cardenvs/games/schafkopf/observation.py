@@ -1,7 +1,6 @@
 """What a seat knows, as bytes."""
 
 from cardenvs.core.bits import has, only, without_first
-from cardenvs.core.flow import rounds_left
 from cardenvs.core.intrinsics import either, flag_writer
 from cardenvs.core.jit import jitable
 from cardenvs.core.layout import counted_from, mark, mark_seat, or_zero, place_after, saturate
@@ -62,7 +61,7 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
     out[at.suit + state.suit] = (state.trumps != 0) & has(NAMES_A_SUIT, or_zero(state.contract))
     out[at.tout] = state.tout
     out[at.sau_bound] = state.bound_sau != 0
-    out[at.rounds_left] = rounds_left(state, rules)
+    out[at.rounds_left] = state.rounds_left
     if state.round:
         _observe_scores(state, rules, seat, out)
 

@@ -1,7 +1,6 @@
 """What a seat knows, as bytes."""
 
 from cardenvs.core.counts import gather, ranks_below, write_counts
-from cardenvs.core.flow import rounds_left
 from cardenvs.core.jit import jitable
 from cardenvs.core.layout import counted_from, mark, mark_seat, place_after, write_digits
 from cardenvs.core.spill import spill_counts, spill_seats
@@ -49,7 +48,7 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
     out[at.swapping] = state.swaps_left > 0
     out[at.draw_pile] = rules.deck_size - state.drawn_to
     write_digits(out, at.turns_left, state.turns_left, TURN_DIGITS)
-    out[at.rounds_left] = rounds_left(state, rules)
+    out[at.rounds_left] = state.rounds_left
 
 
 @jitable

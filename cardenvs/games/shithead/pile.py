@@ -1,21 +1,30 @@
 """The pile: what fits on it, and when it burns."""
 
 from cardenvs.core.counts import one, ranks_below
+from cardenvs.core.intrinsics import either
 from cardenvs.core.jit import jitable
-from cardenvs.games.shithead.options import RANK_NAMES, RANKS
+from cardenvs.games.shithead.options import RANK_NAMES, RANKS, ShitheadOptions
 from cardenvs.games.shithead.state import NONE, Rules, State
 
 TWO, THREE, SEVEN, TEN = map(RANK_NAMES.index, "237T")
 BURNING_RUN = 4
 
 
-@jitable
-def ranks_that_fit(counts: int, rules: Rules) -> int:
+def fitting_ranks(counts: int, options: ShitheadOptions) -> int:
     """On a pile whose card that counts is of this rank, or NONE."""
     if counts == SEVEN:
-        return ranks_below(SEVEN + 1) | (one(TEN) if rules.ten_on_seven else 0)
+        return ranks_below(SEVEN + 1) | (one(TEN) if options.ten_on_seven else 0)
     same_or_higher = ranks_below(RANKS) & ~ranks_below(max(counts, TWO))
-    return same_or_higher | one(TWO) | rules.transparent | one(TEN)
+    return same_or_higher | one(TWO) | transparent_ranks(options) | one(TEN)
+
+
+def transparent_ranks(options: ShitheadOptions) -> int:
+    return one(THREE) | (one(SEVEN) if options.seven == "transparent" else 0)
+
+
+@jitable
+def ranks_that_fit(counts: int, rules: Rules) -> int:
+    return int(rules.fitting_ranks[counts - NONE])
 
 
 @jitable
@@ -27,7 +36,7 @@ def counts_after(counts: int, rank: int, rules: Rules) -> int:
 def put_on_pile(state: State, rules: Rules, rank: int, count: int) -> bool:
     """Returns whether that burnt the pile."""
     state.pile += count * one(rank)
-    state.run_length = count + (state.run_length if rank == state.run_rank else 0)
+    state.run_length = count + either(rank == state.run_rank, state.run_length, 0)
     state.run_rank = rank
     state.counts = counts_after(state.counts, rank, rules)
     burns = rank == TEN or state.run_length >= BURNING_RUN

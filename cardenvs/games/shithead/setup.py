@@ -1,9 +1,9 @@
 """From the options to the actions, and to the numbers that the kernel works with."""
 
 from cardenvs.core.contract import Setup
-from cardenvs.core.counts import counts_of
 from cardenvs.games.shithead.options import RANK_NAMES, RANKS, TABLE_CARDS, ShitheadOptions
-from cardenvs.games.shithead.pile import SEVEN, THREE
+from cardenvs.games.shithead.pile import fitting_ranks, transparent_ranks
+from cardenvs.games.shithead.state import NONE
 
 
 def setup(options: ShitheadOptions) -> Setup:
@@ -30,13 +30,12 @@ def setup(options: ShitheadOptions) -> Setup:
         },
         rules={
             "copies": copies,
-            "rank_of": deck,
-            "count_of": [count for _, count in plays],
             "pickup_action": names.index("pickup"),
             "blind_action": names.index("blind"),
             "first_up": names.index("blind") + 1,
-            "transparent": counts_of([THREE, SEVEN] if options.seven == "transparent" else [THREE]),
+            "transparent": transparent_ranks(options),
+            "fitting_ranks": [fitting_ranks(counts, options) for counts in range(NONE, RANKS)],
             "rewards_by_rank": options.reward == "rank",
-            **{name: options[name] for name in ("hand_size", "swap", "ten_on_seven", "max_turns")},
+            **{name: options[name] for name in ("hand_size", "swap", "max_turns")},
         },
     )

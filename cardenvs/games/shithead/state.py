@@ -11,7 +11,7 @@ from cardenvs.core.jit import jitable
 from cardenvs.core.layout import counted_from
 from cardenvs.core.struct import Bytes, Ints, member
 from cardenvs.games.shithead.layout import FullView
-from cardenvs.games.shithead.options import TABLE_CARDS
+from cardenvs.games.shithead.options import RANKS, TABLE_CARDS
 
 LAID_UP, BLIND_FITTED, BLIND_FAILED, PICKED_UP = range(4)
 NONE = -1
@@ -34,7 +34,7 @@ class State(BaseState):
 
     swaps_left: int = member(np.int8)  # of all seats together
     turns_left: int = member(np.int32)
-    still_in: int = member(np.int16)  # a set of seats
+    still_in: int = member(np.uint8)  # a set of seats
     ranking: Bytes = member(np.int8, "players")  # the seats from first place on, as far as known
     # By seat, and kept as observations show them.
     hand_size: Bytes = member(np.int8, "players")
@@ -48,9 +48,7 @@ class State(BaseState):
 class Rules(BaseRules):
     at: FullView
 
-    copies: int = member(np.int64)  # of each rank
-    rank_of: Bytes = member(np.int8, "cards")  # by the id of a play
-    count_of: Bytes = member(np.int8, "cards")
+    copies: int = member(np.int64)  # of each rank: a power of two
     pickup_action: int = member(np.int64)
     blind_action: int = member(np.int64)
     first_up: int = member(np.int64)
@@ -58,7 +56,7 @@ class Rules(BaseRules):
     hand_size: int = member(np.int64)
     swap: bool = member(np.bool_)
     transparent: int = member(np.int64)  # a set of ranks
-    ten_on_seven: bool = member(np.bool_)
+    fitting_ranks: Ints = member(np.int64, RANKS + 1)  # by the card that counts, from NONE up
     max_turns: int = member(np.int64, live=True)
     rewards_by_rank: bool = member(np.bool_, live=True)
 

@@ -1,6 +1,6 @@
 """A turn: play, turn a card blind or pick up, then draw."""
 
-from cardenvs.core.bits import below, has, next_after, size, without_first
+from cardenvs.core.bits import below, first, has, next_after, size, without_first
 from cardenvs.core.contract import NOBODY, allow
 from cardenvs.core.counts import among, as_plays, count_of, lowest, one, ranks_with
 from cardenvs.core.jit import jitable
@@ -29,11 +29,14 @@ def playable_cards(state: State, seat: int) -> int:
 def allow_turn(state: State, rules: Rules) -> None:
     cards = playable_cards(state, state.player)
     allow(state, rules.pickup_action, state.pile != 0)
-    allow(state, rules.blind_action, cards == 0)
-    ranks = ranks_with(cards, 1) & ranks_that_fit(state.counts, rules)
-    if rules.copies == 4:
-        allow(state, 0, as_plays(among(cards, ranks)))
+    if not cards:
+        allow(state, rules.blind_action, 1)
         return
+    fitting = ranks_that_fit(state.counts, rules)
+    if rules.copies == 4:
+        allow(state, 0, among(as_plays(cards), fitting))
+        return
+    ranks = ranks_with(cards, 1) & fitting
     while ranks:
         rank = lowest(ranks)
         allow(state, rank * rules.copies, below(count_of(cards, rank)))
@@ -49,7 +52,8 @@ def take_turn(state: State, rules: Rules, action: int) -> None:
     elif action == rules.blind_action:
         burns = _play_blind(state, rules)
     else:
-        burns = _play_cards(state, rules, rules.rank_of[action], rules.count_of[action])
+        rank, count = action >> first(rules.copies), (action & rules.copies - 1) + 1
+        burns = _play_cards(state, rules, rank, count)
     _draw(state, rules)
 
     if not (state.hand[seat] or state.face_up[seat] or state.face_down[seat]):
