@@ -7,7 +7,7 @@ from operator import call
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from cardenvs.core import chance, checks
 from cardenvs.core.drivers import ALL_LEGAL
@@ -159,7 +159,7 @@ class Batch:
 
     def _own(self, states: Records) -> Records:
         # Some picklers, such as Ray's, hand back arrays that are shared and read-only.
-        return np.require(states, requirements="OW")
+        return np.require(states, requirements=["O", "W"])
 
     def _on_host(self) -> Records:
         return self._states
@@ -230,11 +230,11 @@ class Batch:
         return step_forms(self.game, len(self))
 
     @cached_property
-    def _supplies(self) -> dict[str, Callable[[], Any]]:
+    def _supplies(self) -> dict[str, Callable[[], NDArray[Any]]]:
         return {name: self._supply(*form) for name, form in self._forms.items()}
 
     @cached_property
-    def _full_views(self) -> Callable[[], Any]:
+    def _full_views(self) -> Callable[[], NDArray[Any]]:
         return self._supply((len(self), self.game.state_size), np.int8)
 
     def _output(self, out: Step | None) -> Step:

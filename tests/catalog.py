@@ -10,7 +10,8 @@ def traits(game_id):
 
     - `VARIANTS`: sets of options that between them reach every rule, the default first;
     - `unseen(table, deal, seat)`: positions of the deck order whose cards the seat cannot know;
-    - `announced(table, deal)`: whatever the table has made public that its actions do not show.
+    - `announced(table, deal)`: whatever the table has made public that its actions do not show;
+    - `has_every_card(game, fields)` and `pays_by_the_rules(...)`, for `tests/soak.py`.
     """
     return importlib.import_module(f"tests.{game_id.partition('-')[0]}.traits")
 

@@ -76,4 +76,4 @@ def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
             return _play_on(first, states, usual(rules), ways, keys, policy)
         return _play_on(first, states, rules, ways, keys, policy)
 
-    return specialise(autoplay, spec.id, spec.play, policy)
+    return specialise(autoplay, spec.id, *spec.sources, policy)

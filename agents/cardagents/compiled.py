@@ -64,4 +64,4 @@ def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
             state = state_at(states, row)
             actions[row] = policy(state, rules_at(options, 0), chance_of_move(state, key))
 
-    return specialise(choose, spec.id, spec.play, policy)
+    return specialise(choose, spec.id, *spec.sources, policy)

@@ -36,7 +36,7 @@ _FEWEST_WORLDS = 6  # below which a standard error means little
 _WORLDS_BETWEEN_CUTS = 16
 _HOPELESS = 1.5  # standard errors by which an action must trail to be dropped
 _CLEAR = 1.0  # and by which it must lead to be played
-_SIMULATIONS_A_CALL = 32_000  # so that Ctrl-C gets through
+_SIMULATIONS_A_CALL = 8000  # so that Ctrl-C gets through
 
 
 class SearchAgent(CompiledAgent):
@@ -175,4 +175,4 @@ def _driver(spec: GameSpec[Any], policy: Policy, plausibility: Plausibility) -> 
                     candidates = _drop_hopeless(gains, squares, is_open, worlds)
             actions[row] = _clearly_best(gains, squares, is_open, worlds, usual)
 
-    return specialise(search, spec.id, spec.play, policy, plausibility)
+    return specialise(search, spec.id, *spec.sources, policy, plausibility)

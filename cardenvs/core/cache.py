@@ -93,13 +93,12 @@ class _Cache(FunctionCache):
 
     def turn_to_compile(self, game_id: str) -> AbstractContextManager[Any]:
         """Other processes wait here, and then find the driver in the cache."""
-        index = Path(self._cache_file._index_path)
-        if index.exists():
+        if self._cache_file._load_index():
             return nullcontext()
         from filelock import FileLock  # slow to import
 
         LOG.info("Compiling %s", game_id)
-        return FileLock(index.with_suffix(".lock"))
+        return FileLock(f"{self._cache_file._index_path}.lock")
 
 
 class _Driver(CPUDispatcher):

@@ -119,7 +119,7 @@ class Scene(Generic[GameOptions]):
 
 @dataclass(frozen=True, eq=False)
 class GameSpec(Generic[GameOptions]):
-    """A game, ready to be registered. Its kernel functions lie in one folder."""
+    """A game, ready to be registered. Its kernel functions and their helpers lie in one folder."""
 
     name: str
     version: int
@@ -157,6 +157,12 @@ class GameSpec(Generic[GameOptions]):
     def id(self) -> str:
         return f"{self.name}-v{self.version}"
 
+    @property
+    def sources(self) -> tuple[Callable[..., Any], ...]:
+        """The functions in whose folders an edit outdates the compiled drivers."""
+        moving = self.setup, self.start, self.deal, self.find_legal, self.play, self.reward
+        return *moving, self.observe, self.reveal, self.resample
+
     @cached_property
     def state_dtype(self) -> np.dtype[Any]:
         # A byte named after the game keeps two games apart even if their fields are the same.
@@ -164,7 +170,7 @@ class GameSpec(Generic[GameOptions]):
 
     @cached_property
     def rules_dtype(self) -> np.dtype[Any]:
-        more = {"at": offsets_dtype(self.full_view), self.id: np.int8}
+        more: dict[str, Any] = {"at": offsets_dtype(self.full_view), self.id: np.int8}
         return record_dtype(self.rules, self._sizes, **more)
 
     @cached_property

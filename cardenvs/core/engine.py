@@ -16,7 +16,7 @@ def _lazy(engine: SimpleNamespace, spec: GameSpec[Any], name: str) -> Callable[.
     def first_call(*args: Any) -> Any:
         # Looking at the argument types would take longer than a move. Callers always pass the
         # same types, so they go straight to the compiled function.
-        dispatcher = specialise(getattr(drivers, name), spec.id, spec.play)
+        dispatcher = specialise(getattr(drivers, name), spec.id, *spec.sources)
         driver = dispatcher.compile(tuple(map(numba.typeof, args)))
         setattr(engine, name, driver)
         return driver(*args)

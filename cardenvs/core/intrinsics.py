@@ -207,8 +207,8 @@ prefetch_state: Callable[[Any], None] = _procedure(_emit_prefetch_state, kernels
 
 
 def _emit_copy(context: Any, builder: Any, struct: Any, target: Any, source: Any) -> None:
-    pointers = (builder.extract_value(value, 0) for value in (target, source))
-    cgutils.raw_memcpy(builder, *pointers, WORD(struct.record.size), 1, align=8)
+    target, source = (builder.extract_value(value, 0) for value in (target, source))
+    cgutils.raw_memcpy(builder, target, source, WORD(struct.record.size), 1, align=8)
 
 
 # (target, source)

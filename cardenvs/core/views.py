@@ -114,7 +114,7 @@ def _field(builder: Any, struct: Struct, value: Any, name: str) -> Any:
 class _Fields(AttributeTemplate):
     key = Struct
 
-    def generic_resolve(self, struct: Struct, name: str) -> Any:
+    def generic_resolve(self, struct: Struct, name: str) -> Any:  # type: ignore[override]
         if name in struct.record.fields:
             return _as_seen(struct.record.typeof(name), struct.space)
         return None

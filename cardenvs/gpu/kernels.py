@@ -91,7 +91,7 @@ def _for_each_row(driver: Callable[..., None]) -> Callable[..., None]:
     return kernel
 
 
-_KERNELS: dict[str, Callable[..., None]] = {"admit": admit, "step": step, "playouts": playouts} | {
+_KERNELS: dict[str, Any] = {"admit": admit, "step": step, "playouts": playouts} | {
     name: _for_each_row(jit.jitable(getattr(drivers, name)))
     for name in ("number_tables", "restart", "random_actions", "evaluate", "observe", "full_views")
 }
@@ -99,7 +99,7 @@ _KERNELS: dict[str, Callable[..., None]] = {"admit": admit, "step": step, "playo
 
 @cache
 def kernel_of(spec: GameSpec[Any], name: str) -> Any:
-    kernel = cuda.jit(renamed(_KERNELS[name], f"{name}_{spec.id}", spec.play))
+    kernel = cuda.jit(renamed(_KERNELS[name], f"{name}_{spec.id}", *spec.sources))
     with cache_if_possible():
         kernel.enable_caching()
     return kernel

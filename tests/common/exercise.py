@@ -28,6 +28,7 @@ def exercise(game):
     batch.playouts()
     worlds.evaluate(seed=0)
     result = cardagents.arena(game, "heuristic", "random", deals=20)
+    cardagents.arena(game, "random", lambda _, masks: masks.argmax(axis=1), deals=1)
     searched = cardagents.make("search", game, seed=0, simulations=30).act_batch(
         batch.turn(range(8))
     )

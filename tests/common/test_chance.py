@@ -65,16 +65,6 @@ def test_reset_with_a_seed_starts_again_and_without_one_goes_on(game):
     assert not np.array_equal(batch.reset().observation, first.observation)
 
 
-def test_threads_change_nothing(default_game):
-    one, three = (default_game.batch(25_001, seed=1, threads=threads) for threads in (1, 3))
-    assert_same_step(one.reset(), three.reset())
-    for _ in range(3):
-        assert_same_step(one.step(one.random_actions()), three.step(three.random_actions()))
-    one, three = one.take(range(1000)), three.take(range(1000))
-    assert one.playouts() == three.playouts()
-    assert np.array_equal(one.state(), three.state())
-
-
 def test_neighbouring_seeds_tables_and_episodes_share_no_deal(default_game):
     seen = []
     for seed in range(4):

@@ -1,18 +1,27 @@
 """The compiled kernels across processes: their cache, their bounds, and forks."""
 
+import copy
 import multiprocessing
 import os
+import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
+import cardagents
 import cardenvs
 from tests.catalog import GAMES
 from tests.common.exercise import exercise
 
 ROOT = Path(__file__).parents[2]
+CHECKED = {"NUMBA_BOUNDSCHECK": "1"}
+FIRST_STEP = (
+    "import cardenvs, zlib; batch = cardenvs.load('shithead').batch(50, seed=0);"
+    "print(zlib.crc32(batch.step(batch.random_actions()).observation))"
+)
 
 
 def python(*arguments, cwd=ROOT, **environment):
@@ -27,6 +36,12 @@ def python(*arguments, cwd=ROOT, **environment):
     return done.stdout.splitlines()
 
 
+def install(folder):
+    for package in (cardenvs, cardagents):
+        source = Path(package.__file__).parent
+        shutil.copytree(source, folder / source.name, ignore=shutil.ignore_patterns("__pycache__"))
+
+
 def results(*game_ids):
     return str([exercise(game) for game in GAMES.values() if game.id in game_ids])
 
@@ -39,9 +54,7 @@ def test_a_second_process_compiles_nothing():
 
 @pytest.mark.slow
 def test_kernels_stay_in_bounds(default_game):
-    lines = python(
-        "-m", "tests.common.exercise", default_game.id, NUMBA_BOUNDSCHECK="1", NUMBA_OPT="0"
-    )
+    lines = python("-m", "tests.common.exercise", default_game.id, **CHECKED)
     assert lines[0] == results(default_game.id)
     assert lines[2] == "bounds checked: True"
 
@@ -61,15 +74,79 @@ def test_an_edited_rule_never_runs_stale_code(tmp_path):
     assert [python("main.py", cwd=tmp_path) for _ in range(2)] == [["10"], ["200"]]
 
 
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.slow
+def test_an_edit_to_a_real_rule_or_heuristic_takes_effect(tmp_path):
+    install(tmp_path)
+    code = (
+        "import cardagents, cardenvs; game = cardenvs.load('shithead');"
+        "print(cardagents.arena(game, 'heuristic', 'heuristic', deals=50).rewards.tolist())"
+    )
+    edits = [
+        ("cardenvs/games/shithead/pile.py", "BURNING_RUN = 4", "BURNING_RUN = 3"),
+        ("cardagents/heuristics/shithead/playing.py", "ESCAPE = 4.05", "ESCAPE = -9.0"),
+    ]
+    seen = python("-c", code, cwd=tmp_path)
+    for name, old, new in edits:
+        path = tmp_path / name
+        path.write_text(path.read_text().replace(old, f"{new}  # edited"))
+        seen += python("-c", code, cwd=tmp_path)
+    assert len(set(seen)) == 3
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
 @pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
-def test_threads_work_after_a_fork():
-    batch = cardenvs.load("schafkopf").batch(2000, seed=0, threads=2)
+def test_a_child_process_carries_on_with_threads(default_game, method):
+    batch = default_game.batch(1000, seed=0, threads=2)
     batch.playouts()
-    with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert (
-            pool.apply_async(batch.playouts).get(timeout=120) == batch.take(range(2000)).playouts()
-        )
+    with multiprocessing.get_context(method).Pool(1) as pool:
+        assert pool.apply_async(batch.playouts).get(timeout=120) == copy.copy(batch).playouts()
+
+
+@pytest.mark.slow
+def test_eight_processes_share_an_empty_cache(tmp_path):
+    code = f"""
+from numba.core import event
+with event.install_recorder("numba:compile") as compiled:
+    {FIRST_STEP}
+print(sum("drivers" in each.data["dispatcher"].__module__ for _, each in compiled.buffer) // 2)
+"""
+    with ThreadPoolExecutor(8) as pool:
+        runs = [pool.submit(python, "-c", code, NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(8)]
+    steps, compiles = zip(*(run.result() for run in runs), strict=True)
+    assert set(steps) == set(python("-c", FIRST_STEP))
+    assert sum(map(int, compiles)) == len(list(tmp_path.rglob("*.nbi")))  # each driver once
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="sets XDG_CACHE_HOME")
+@pytest.mark.parametrize("has_home", [True, False])
+def test_a_read_only_install(tmp_path, has_home):
+    install(tmp_path)
+    # A file where a folder should be stops even root from writing.
+    for package in tmp_path.rglob("__init__.py"):
+        (package.parent / "__pycache__").touch()
+    home = tmp_path / "home"
+    home.mkdir() if has_home else home.touch()
+    code = f"import sys; sys.stderr = sys.stdout; {FIRST_STEP}"
+    lines = python("-c", code, cwd=tmp_path, XDG_CACHE_HOME=str(home), NUMBA_CACHE_DIR="")
+    assert lines[-1:] == python("-c", FIRST_STEP)
+    assert sum("set NUMBA_CACHE_DIR to" in line for line in lines) == (not has_home)
+    assert bool(list(tmp_path.rglob("*.nbi"))) == has_home
+
+
+@pytest.mark.slow
+def test_the_command_says_when_it_compiles(tmp_path):
+    command = "from cardagents.cli import app; import sys; sys.stderr = sys.stdout; app()"
+    arguments = "-c", command, *["arena", "shithead", "random", "random", "--deals", "5"]
+    cold, warm = (python(*arguments, NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2))
+    assert cold[0].startswith("Compiling shithead-v0")
+    assert cold[1:] == warm
+
+
+@pytest.mark.slow
+def test_a_short_soak(default_game):
+    (line,) = python("-m", "tests.soak", default_game.id, "5000000", **CHECKED)
+    assert "5,120,000 decisions" in line
 
 
 def test_the_games_do_not_import_the_agents():

@@ -1,3 +1,7 @@
+from collections import Counter
+
+import numpy as np
+
 VARIANTS = [
     {},
     {"offices": (2, 0, 3, 1), "take": "choose", "give_back": "choice", "reseat": True, "rounds": 2}
@@ -49,3 +53,13 @@ def announced(table, deal):
         hands = state[layout["hands"]].reshape(table.game.num_players, -1)
         public.append(hands[state[layout["aces"]][1::2] == 1].tolist())
     return public
+
+
+def has_every_card(game, fields):
+    cards = (fields["hands"] + fields["played"]).sum(axis=1) + fields["aside"]
+    sizes_fit = (fields["hands"].sum(axis=2) == fields["hand_size"]).all()
+    return sizes_fit and (cards == list(Counter(game.deck).values())).all()
+
+
+def pays_by_the_rules(game, step, ended, before, after):
+    return np.allclose(np.sort(step.rewards[ended]), np.linspace(-1, 1, game.num_players))

@@ -1,3 +1,5 @@
+import numpy as np
+
 ALL_CONTRACTS = ("sauspiel", "bettel", "farbgeier", "geier", "farbwenz", "wenz", "solo")
 
 VARIANTS = [
@@ -15,3 +17,16 @@ def unseen(table, deal, seat):
 
 def announced(table, deal):
     return None
+
+
+def has_every_card(game, fields):
+    return ((fields["hands"] + fields["played"]).sum(axis=1) == 1).all()
+
+
+def pays_by_the_rules(game, step, ended, before, after):
+    """What the seats lose goes into the pot, which the last round's record no longer shows."""
+    if not game.rules.stock:
+        return not step.rewards.sum(axis=1).any()
+    paid, pot = step.rewards.sum(axis=1), before["pot"]
+    at_the_end = (paid == 0) | (abs(paid) == pot) | (paid == -4 * game.rules.tariff.sauspiel)
+    return np.where(step.terminated, at_the_end, paid == pot - after["pot"]).all()

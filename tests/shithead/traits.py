@@ -1,3 +1,5 @@
+import numpy as np
+
 VARIANTS = [
     {},
     {"players": 2, "swap": False, "ten_on_seven": False, "max_turns": 120, "rounds": 3},
@@ -30,3 +32,17 @@ def announced(table, deal):
         if table.game.action_names[move.action] == "blind":
             shown.append(again.observe(0)[table.game.layout["last_cards"]].tolist())
     return shown
+
+
+def has_every_card(game, fields):
+    held = (fields["hands"] + fields["face_up"] + fields["face_down_cards"].sum(axis=2)).sum(axis=1)
+    cards = held + fields["pile"] + fields["burnt"] + fields["undrawn"]
+    sizes_fit = (fields["hands"].sum(axis=2) == fields["hand_size"]).all()
+    return sizes_fit and (cards == 4 * game.rules.decks).all()
+
+
+def pays_by_the_rules(game, step, ended, before, after):
+    others = game.num_players - 1
+    by_rank, by_loser = np.linspace(-1, 1, others + 1), [-1] + [1 / others] * others
+    paid = np.sort(step.rewards[ended])
+    return np.allclose(paid, by_rank if game.rules.reward == "rank" else by_loser)

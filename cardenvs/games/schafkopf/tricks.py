@@ -17,7 +17,7 @@ def legal_cards(state: State) -> int:
     following = hand & state.must_follow
     sau = hand & state.bound_sau
     if not sau:
-        return either(following, following, hand)
+        return int(either(following, following, hand))
     if not state.trick:
         called = hand & cards_of(state.suit, state.trumps)
         return int(hand & ~called | sau if size(called) < DAVONLAUFEN else hand)

@@ -1,0 +1,116 @@
+"""Large batches, threads and long runs."""
+
+import gc
+import signal
+import subprocess
+import sys
+import threading
+
+import numpy as np
+import pytest
+
+import cardagents
+import cardenvs
+from cardenvs.batch import MAX_TABLES
+from cardenvs.core.threads import split
+from tests.common.helpers import arrays, assert_same_step
+
+LARGE = 70_001
+
+
+def test_a_table_takes_at_most_512_bytes(game):
+    assert game.batch(1)._states.nbytes <= 512
+
+
+@pytest.mark.parametrize("threads", [2, 3, 64])
+def test_threads_change_nothing(default_game, threads):
+    one, many = (default_game.batch(LARGE, seed=1, threads=n) for n in (1, threads))
+    assert_same_step(one.reset(), many.reset())
+    for _ in range(3):
+        assert_same_step(one.step(one.random_actions()), many.step(many.random_actions()))
+    assert np.array_equal(one.observe(1), many.observe(1))
+    actions = many.random_actions()
+    actions[[40_000, -1]] = -1
+    with pytest.raises(cardenvs.IllegalAction, match="row 40000"):
+        many.step(actions)
+    one.random_actions()
+    one, many = one.take(range(1000)), many.take(range(1000))
+    for batch in (one, many):
+        batch.resample(0, seed=2)
+    assert np.array_equal(one.evaluate(seed=3), many.evaluate(seed=3))
+    assert one.playouts() == many.playouts()
+    assert np.array_equal(one.state(), many.state())
+
+
+def test_an_interrupted_step_leaves_no_row_behind():
+    done = []
+
+    def driver(begin, end):
+        done.extend(range(begin, end))
+        if threading.current_thread() is threading.main_thread() and not interrupted:
+            interrupted.append(True)
+            started.set()
+            raise KeyboardInterrupt
+        started.wait()
+
+    interrupted, started = [], threading.Event()
+    with pytest.raises(KeyboardInterrupt):
+        split(driver, 100, 2, 10)
+    assert sorted(done) == list(range(100))
+
+
+def test_a_large_array_is_reused_only_when_no_view_of_it_is_left(default_game):
+    batch = default_game.batch(LARGE, seed=0)
+    step = batch.reset()
+    address, expected = step.observation.ctypes.data, arrays(step)["observation"][5:9]
+    view = memoryview(step.observation[1:][4:8])
+    del step
+    gc.collect()
+    later = [batch.step(batch.random_actions()).observation.ctypes.data for _ in range(4)]
+    assert address not in later
+    assert np.array_equal(view, expected)
+    del view
+    assert batch.reset().observation.ctypes.data == address
+
+
+def test_what_cannot_fit_into_memory_is_refused(default_game):
+    table = default_game.table(0)
+    for make in (default_game.batch, lambda size: default_game.batch_from([table], size)):
+        with pytest.raises(MemoryError, match=r"2,147,483,647 tables would need [\d,.]+ GiB"):
+            make(MAX_TABLES)
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_the_arenas_compiled_loop_plays_as_the_agents_do(game, seat):
+    class Relay:
+        def __init__(self, agent):
+            self.act_batch = agent.act_batch
+
+    agents = [cardagents.make(name, game, seed=5) for name in ("heuristic", "random")]
+    expected = cardagents.arena(game, *map(Relay, agents), deals=5).rewards
+    assert np.array_equal(cardagents.arena(game, *agents, deals=5).rewards, expected)
+    agents[seat] = Relay(agents[seat])
+    assert np.array_equal(cardagents.arena(game, *agents, deals=5).rewards, expected)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+@pytest.mark.parametrize("agent", ["random", "search"])
+def test_ctrl_c_stops_an_arena_that_would_take_days(agent):
+    code = f"""
+import signal, cardagents, cardenvs
+signal.signal(signal.SIGINT, signal.default_int_handler)
+cardagents.arena(cardenvs.load("shithead", max_turns=1), "{agent}", "random", deals=1)
+game = cardenvs.load("shithead", players=8, decks=2, rounds=1000, max_turns=100_000)
+print(flush=True)
+cardagents.arena(game, "{agent}", "random", deals=100_000)
+"""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", code], **pipes) as process:
+        try:
+            process.stdout.readline()
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(0.5)
+            process.send_signal(signal.SIGINT)
+            assert "KeyboardInterrupt" in process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
