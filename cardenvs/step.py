@@ -58,8 +58,8 @@ class Memory(NamedTuple):
 
 
 def _inspect_on_host(name: str, array: object) -> tuple[tuple[int, ...], np.dtype[Any], bool]:
-    if not isinstance(array, np.ndarray):
-        raise TypeError(f"out.{name} must be a NumPy array, not {type(array).__name__}")
+    if not isinstance(array, np.ndarray) or hasattr(array, "mask"):
+        raise TypeError(f"out.{name} must be a plain NumPy array, not {type(array).__name__}")
     return array.shape, array.dtype, array.flags.carray
 
 

@@ -84,12 +84,12 @@ def main(name, decisions):
         megabytes.append(psutil.Process().memory_info().rss / 2**20)
 
     run()
-    settled = megabytes[len(megabytes) // 10]
+    settled = megabytes[len(megabytes) // 10 :]
     print(
         f"{name}: {len(megabytes) * TABLES * STEPS:,} decisions under {len(option_sets)} sets of "
-        f"options; {settled:.0f} MB after a tenth of them, {megabytes[-1]:.0f} MB at the end"
+        f"options; at least {min(settled):.0f} MB once settled, {settled[-1]:.0f} MB at the end"
     )
-    assert megabytes[-1] < settled + MOST_GROWTH
+    assert settled[-1] < min(settled) + MOST_GROWTH
 
 
 if __name__ == "__main__":

@@ -21,11 +21,14 @@ from cardenvs.core.checks import whole_number
 from cardenvs.core.contract import NOBODY, GameSpec
 from cardenvs.core.intrinsics import copy_state
 from cardenvs.core.jit import jitable
-from cardenvs.core.struct import Bools, Floats, Ints, Records
+from cardenvs.core.struct import Bools, Floats, Ints, Records, member, record_dtype
 from cardenvs.core.views import rules_at, state_at
 
 # (state, rules, seat) -> from 0 to 1, how well the other hands fit what their seats have done
 Plausibility: TypeAlias = Callable[[Any, Any, int], float]
+
+# By action: the sum of its gains, the sum of their squares, and whether it is still tried.
+Tallies: TypeAlias = tuple[Floats, Floats, Bools]
 
 DEFAULT_SIMULATIONS = 2000
 MAX_SIMULATIONS = 1_000_000
@@ -36,7 +39,22 @@ _FEWEST_WORLDS = 6  # below which a standard error means little
 _WORLDS_BETWEEN_CUTS = 16
 _HOPELESS = 1.5  # standard errors by which an action must trail to be dropped
 _CLEAR = 1.0  # and by which it must lead to be played
-_SIMULATIONS_A_CALL = 8000  # so that Ctrl-C gets through
+_MOVES_A_DRAW = 20  # roughly, in time
+_MOVES_A_CALL = 500_000  # so that Ctrl-C gets through
+
+
+class _Progress:
+    """Of the decision in hand, between two calls."""
+
+    worlds: int = member(np.int64)
+    spent: int = member(np.int64)
+    draws: int = member(np.int64)
+    key: int = member(np.int64)
+    top: float = member(np.float64)
+    candidates: int = member(np.int64)  # 0 between decisions
+
+
+_PROGRESS = record_dtype(_Progress, {})
 
 
 class SearchAgent(CompiledAgent):
@@ -52,12 +70,11 @@ class SearchAgent(CompiledAgent):
     def _choose(self, game: Game, states: Records, actions: Ints) -> None:
         driver = _driver(game._spec, self._policy, PLAUSIBILITIES.get(game.id, always_plausible))
         tallies = *np.empty((2, game.num_actions)), np.empty(game.num_actions, np.bool_)
-        scratch = game._blank_states(2), *tallies
-        tables = max(_SIMULATIONS_A_CALL // self._simulations, 1)
-        for start in range(0, len(states), tables):
-            rows = slice(start, start + tables)
+        scratch = game._blank_states(2), tallies
+        row, progress = 0, np.zeros(1, _PROGRESS)
+        while row < len(states):
             arguments = game._rules_record, self._key, self._simulations
-            driver(states[rows], *arguments, *scratch, actions[rows])
+            row = driver(row, states, *arguments, *scratch, progress, actions)
 
 
 @jitable
@@ -111,8 +128,9 @@ def play_out(game: Any, rules: Any, policy: Policy, action: int) -> None:
 
 
 @jitable
-def _drop_hopeless(gains: Floats, squares: Floats, is_open: Bools, worlds: int) -> int:
+def _drop_hopeless(tallies: Tallies, worlds: int) -> int:
     """Returns how many actions stay open."""
+    gains, squares, is_open = tallies
     candidates = 0
     for action in range(len(gains)):
         is_open[action] &= _bound(gains, squares, action, worlds, _HOPELESS) >= 0
@@ -121,7 +139,8 @@ def _drop_hopeless(gains: Floats, squares: Floats, is_open: Bools, worlds: int) 
 
 
 @jitable
-def _clearly_best(gains: Floats, squares: Floats, is_open: Bools, worlds: int, usual: int) -> int:
+def _clearly_best(tallies: Tallies, worlds: int, usual: int) -> int:
+    gains, squares, is_open = tallies
     best, best_gain = usual, 0.0
     for action in range(len(gains)):
         if worlds >= _FEWEST_WORLDS and is_open[action]:
@@ -131,48 +150,74 @@ def _clearly_best(gains: Floats, squares: Floats, is_open: Bools, worlds: int, u
     return best
 
 
+@jitable
+def _begin(state: Any, now: _Progress, key: int, tallies: Tallies) -> None:
+    gains, squares, is_open = tallies
+    now.key, now.top = key, 0.0
+    now.worlds = now.spent = now.draws = 0
+    for action in range(len(gains)):
+        gains[action] = squares[action] = 0.0
+        is_open[action] = flow.is_legal(state, action)
+        now.candidates += is_open[action]
+
+
+@jitable
+def _try_actions(
+    world: Any, game: Any, rules: Any, policy: Policy, usual: int, tallies: Tallies
+) -> int:
+    """Play each open action out in a copy of `world`. Returns the moves that this took."""
+    gains, squares, is_open = tallies
+    usual_reward, moves = 0.0, 0
+    for step in range(len(gains)):
+        action = (usual + step) % len(gains)
+        if is_open[action]:
+            copy_state(game, world)
+            play_out(game, rules, policy, action)
+            reward = contract.reward(game, rules, world.player)
+            usual_reward = reward if action == usual else usual_reward
+            gains[action] += reward - usual_reward
+            squares[action] += (reward - usual_reward) ** 2
+            moves += game.moves - world.moves
+    return moves
+
+
 @cache
 def _driver(spec: GameSpec[Any], policy: Policy, plausibility: Plausibility) -> Any:
     def search(
+        first: int,
         states: Records,
         options: Records,
         agent_key: int,
         simulations: int,
         spares: Records,
-        gains: Floats,
-        squares: Floats,
-        is_open: Bools,
+        tallies: Tallies,
+        progress: Records,
         actions: Ints,
-    ) -> None:
+    ) -> int:
+        """Returns the row at which to go on."""
         rules, world, game = rules_at(options, 0), state_at(spares, 0), state_at(spares, 1)
-        for row in range(len(states)):
-            state, candidates = state_at(states, row), 0
-            for action in range(len(gains)):
-                gains[action] = squares[action] = 0.0
-                is_open[action] = flow.is_legal(state, action)
-                candidates += is_open[action]
+        now, moves, most_draws = state_at(progress, 0), 0, _DRAWS_A_SIMULATION * simulations
+        for row in range(first, len(states)):
+            state = state_at(states, row)
             key = derive(agent_key, state.moves)
             usual = policy(state, rules, key)
-
-            worlds = spent = 0
-            draws_left, top = _DRAWS_A_SIMULATION * simulations, 0.0
-            while candidates > 1 and spent + candidates <= simulations and draws_left > 0:
-                key = derive(key, 0)
-                draws, top = draw_world(state, rules, plausibility, key, world, top, draws_left)
-                draws_left -= draws
-                usual_reward = 0.0
-                for step in range(len(gains)):
-                    action = (usual + step) % len(gains)
-                    if is_open[action]:
-                        copy_state(game, world)
-                        play_out(game, rules, policy, action)
-                        reward = contract.reward(game, rules, state.player)
-                        usual_reward = reward if action == usual else usual_reward
-                        gains[action] += reward - usual_reward
-                        squares[action] += (reward - usual_reward) ** 2
-                worlds, spent = worlds + 1, spent + candidates
-                if worlds % _WORLDS_BETWEEN_CUTS == 0:
-                    candidates = _drop_hopeless(gains, squares, is_open, worlds)
-            actions[row] = _clearly_best(gains, squares, is_open, worlds, usual)
+            if not now.candidates:
+                _begin(state, now, key, tallies)
+            while 1 < now.candidates <= simulations - now.spent and now.draws < most_draws:
+                if moves > _MOVES_A_CALL:
+                    return row
+                now.key = derive(now.key, 0)
+                draws, now.top = draw_world(
+                    state, rules, plausibility, now.key, world, now.top, most_draws - now.draws
+                )
+                now.draws += draws
+                moves += (
+                    _try_actions(world, game, rules, policy, usual, tallies) + _MOVES_A_DRAW * draws
+                )
+                now.worlds, now.spent = now.worlds + 1, now.spent + now.candidates
+                if now.worlds % _WORLDS_BETWEEN_CUTS == 0:
+                    now.candidates = _drop_hopeless(tallies, now.worlds)
+            actions[row], now.candidates = _clearly_best(tallies, now.worlds, usual), 0
+        return len(states)
 
     return specialise(search, spec.id, *spec.sources, policy, plausibility)

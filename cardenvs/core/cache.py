@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
+from signal import SIGINT, default_int_handler, getsignal, signal
+from threading import current_thread, main_thread
 from types import FunctionType
 from typing import Any
 
@@ -109,8 +111,30 @@ class _Driver(CPUDispatcher):
             self._cache: Any = _Cache(function)
 
     def compile(self, sig: Any) -> Any:
-        if not isinstance(self._cache, _Cache):
-            LOG.info("Compiling %s", self._game_id)
-            return super().compile(sig)
-        with self._cache.turn_to_compile(self._game_id):
-            return super().compile(sig)
+        with _interrupts_kept():
+            if not isinstance(self._cache, _Cache):
+                LOG.info("Compiling %s", self._game_id)
+                return super().compile(sig)
+            with self._cache.turn_to_compile(self._game_id):
+                return super().compile(sig)
+
+
+@contextmanager
+def _interrupts_kept() -> Iterator[None]:
+    """Ctrl-C would be lost whenever it lands in one of LLVM's callbacks or destructors."""
+    interrupts = []
+
+    def interrupt(*_: object) -> None:
+        interrupts.append(KeyboardInterrupt())
+        raise interrupts[-1]
+
+    is_ours = current_thread() is main_thread() and getsignal(SIGINT) is default_int_handler
+    if is_ours:
+        signal(SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        if is_ours:
+            signal(SIGINT, default_int_handler)
+        if interrupts:
+            raise interrupts[0]

@@ -35,7 +35,7 @@ def integers(name: str, values: ArrayLike, length: int | None = None) -> NDArray
     if array.size and array.dtype.kind not in "iu":
         raise TypeError(f"{name} must be integers of at most 64 bits, not {array.dtype}")
     _check_length(name, array, length)
-    return array
+    return array if array.size else array.astype(np.int64)
 
 
 def indices(name: str, values: ArrayLike, limit: int, length: int | None = None) -> Ints:

@@ -6,6 +6,7 @@ Numba's own `prange` is no choice: under OpenMP it kills a forked child at its f
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -33,8 +34,11 @@ def split(
         for part in waiting:
             results[part] = driver(rows * part // parts, rows * (part + 1) // parts, *args)
 
-    helpers = [_pool(os.getpid()).submit(work) for _ in range(min(threads, parts) - 1)]
+    helpers = []
     try:
+        with suppress(RuntimeError):  # a pool takes no work once the main thread has ended
+            for _ in range(min(threads, parts) - 1):
+                helpers.append(_pool(os.getpid()).submit(work))
         work()
     finally:
         work()  # after Ctrl-C, so that no table is left a step behind

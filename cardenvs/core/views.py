@@ -94,7 +94,7 @@ def _load(context: Any, builder: Any, owner: Row | Struct, pointer: Any, stored:
     pointer = builder.bitcast(pointer, context.get_data_type(stored).as_pointer())
     value = tagged(builder.load(pointer), owner)
     if stored == types.boolean:
-        return builder.trunc(value, ir.IntType(1))
+        return builder.icmp_unsigned("!=", value, BYTE(0))
     return context.cast(builder, value, stored, _as_seen(stored, owner.space))
 
 

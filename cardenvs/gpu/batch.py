@@ -69,7 +69,7 @@ class GpuBatch(Batch):
     def _workspace(self) -> tuple[Any, Any, Any]:
         """Private copies of the actions and the active rows, and the verdict on them."""
         copies = cuda.device_array(len(self), np.int64), cuda.device_array(len(self), np.bool_)
-        return *copies, cuda.to_device(np.array([ALL_LEGAL], np.int64))
+        return *copies, cuda.device_array(1, np.int64)
 
     def _given(self, name: str, values: Any, check: Any) -> Any:
         if not is_on_gpu(values):
@@ -88,6 +88,7 @@ class GpuBatch(Batch):
     def _step(self, actions: Any, active: Any, out: Step) -> Step:
         game, (*inputs, verdict) = self.game, self._workspace
         actions, active = map(_sent, (actions, active))
+        verdict.copy_to_device(np.array([ALL_LEGAL], np.int64))
         self._launch("admit", actions, active, *inputs, verdict)
         outputs = tuple(map(borrowed, arrays_of(out)))
         staged = TABLES_A_BLOCK * (game.observation_size + game.num_actions)
@@ -95,7 +96,6 @@ class GpuBatch(Batch):
             "step", self._options, *inputs, self._autoreset, outputs, verdict, shared=staged
         )
         if (row := int(verdict.copy_to_host()[0])) != ALL_LEGAL:
-            verdict[0] = ALL_LEGAL
             raise self._illegal(row, int(actions[row]))
         self._untouched = False
         return out

@@ -63,6 +63,7 @@ def read_only(array):
         ("rewards", lambda step: step.rewards.astype(np.float32), "dtype float64"),
         ("rewards", lambda step: read_only(step.rewards), "writable"),
         ("terminated", lambda step: step.terminated.tolist(), "NumPy array"),
+        ("player", lambda step: np.ma.array(step.player), "plain NumPy array"),
         ("last_action", lambda step: step.player, "share memory"),
     ],
 )
@@ -151,6 +152,12 @@ def test_inactive_tables_stand_still(game):
         assert not step.rewards[~active].any()
         assert not step.terminated[~active].any()
         assert (step.last_action[~active] == -1).all()
+
+
+def test_any_byte_but_zero_is_true(default_game):
+    (batch, _), (twin, _) = in_mid_game(default_game), in_mid_game(default_game)
+    actions, twos = batch.random_actions(), np.full(16, 2, np.uint8).view(bool)
+    assert_same_step(twin.step(actions), batch.step(actions, active=twos))
 
 
 def test_take_copies(default_game):

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ import pytest
 import cardagents
 import cardenvs
 from cardenvs.batch import MAX_TABLES
+from cardenvs.core.cache import _interrupts_kept
 from cardenvs.core.threads import split
 from tests.common.helpers import arrays, assert_same_step
 
@@ -93,13 +95,32 @@ def test_the_arenas_compiled_loop_plays_as_the_agents_do(game, seat):
     assert np.array_equal(cardagents.arena(game, *agents, deals=5).rewards, expected)
 
 
+def test_threads_outlive_the_main_thread():
+    code = """
+import threading, cardenvs
+batch = cardenvs.load("shithead").batch(600, seed=0, threads=2)
+batch.playouts()
+threading.Thread(target=lambda: (threading.main_thread().join(), print(batch.playouts()))).start()
+"""
+    assert int(subprocess.check_output([sys.executable, "-c", code])) > 600
+
+
+def test_ctrl_c_that_a_callback_swallows_while_compiling_still_arrives():
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt), _interrupts_kept(), suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+    finally:
+        assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-@pytest.mark.parametrize("agent", ["random", "search"])
+@pytest.mark.parametrize("agent", ["random", "search:simulations=1000000"])
 def test_ctrl_c_stops_an_arena_that_would_take_days(agent):
     code = f"""
 import signal, cardagents, cardenvs
 signal.signal(signal.SIGINT, signal.default_int_handler)
-cardagents.arena(cardenvs.load("shithead", max_turns=1), "{agent}", "random", deals=1)
+cardagents.arena(cardenvs.load("shithead"), "{agent}".replace("000000", ""), "random", deals=1)
 game = cardenvs.load("shithead", players=8, decks=2, rounds=1000, max_turns=100_000)
 print(flush=True)
 cardagents.arena(game, "{agent}", "random", deals=100_000)
