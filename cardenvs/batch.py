@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cardenvs.core import chance, checks
+from cardenvs.core.contract import NOBODY
 from cardenvs.core.drivers import ALL_LEGAL
 from cardenvs.core.memory import check_fits, supply_of
 from cardenvs.core.struct import Bools, Bytes, Floats, Ints, Records
@@ -66,7 +67,7 @@ class Batch:
         if seed is not None:
             self._start(chance.checked_seed(seed), 0)
         elif not self._untouched:
-            self._run("restart", self._options, 1)
+            self._deal_anew(self._all_rows)
         return self._step(np.zeros(len(self), np.int64), np.zeros(len(self), np.bool_), out)
 
     def step(
@@ -173,21 +174,39 @@ class Batch:
             seats = np.full(len(self), checks.whole_number("seats", seats, 0, players - 1))
         return checks.indices("seats", seats, players, len(self))
 
-    def _advance(self, actions: Ints) -> None:
-        """A step that writes no arrays and leaves finished tables finished, for the arena."""
-        ids = self._legal(actions, self._all_rows)
-        self.game._engine.advance(self._states, self._options, ids)
+    # For the arena, the collector and the one-seat environments, which work on the CPU only.
+
+    def _advance(self, actions: ArrayLike, active: Bools) -> None:
+        """A step that writes no arrays and leaves finished tables finished."""
+        ids, self._untouched = self._legal(actions, active), False
+        self.game._engine.advance(self._states, self._options, ids, active)
+
+    def _deal_anew(self, rows: Bools) -> None:
+        self._run("restart", self._options, rows, 1)
+
+    def _refused(self, actions: Ints, active: Bools) -> Bools:
+        out = np.empty(len(self), np.bool_)
+        self.game._engine.refusals(self._states, actions.astype(np.int64), active, out)
+        return out
+
+    def _masks(self) -> Bytes:
+        out = self._supplies["action_mask"]()
+        self.game._engine.masks(self._states, self._options, out)
+        return out
 
     def _players(self) -> Bytes:
         return self._states["player"]
 
+    def _is_over(self) -> Bools:
+        return np.asarray(self._players() == NOBODY)
+
     def _returns(self) -> Floats:
-        return self._states["returns"]
+        return self._states["returns"][:, : self.game.num_players]
 
     def _start(self, seed: int, first_table: int) -> None:
         key = chance.stream_key(seed, chance.TABLES)
         self._run("number_tables", key, first_table)
-        self._run("restart", self._options, 0)
+        self._run("restart", self._options, self._all_rows, 0)
         self._action_key = chance.stream_key(seed, chance.RANDOM_ACTIONS)
         self._random_calls = 0
         self._untouched = True

@@ -1,6 +1,7 @@
-"""The library's own exception."""
+"""The library's own errors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 
 class IllegalAction(ValueError):
@@ -23,3 +24,15 @@ def illegal_action(
     return IllegalAction(
         f"{where}seat {seat} cannot play {spell(action)}; legal: {', '.join(map(spell, legal))}"
     )
+
+
+@contextmanager
+def missing_extra(library: str, *extras: str) -> Iterator[None]:
+    """Around the import of an optional library."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        names = " or ".join(f"cardenvs[{extra}]" for extra in extras)
+        raise ModuleNotFoundError(
+            f"this needs {library}: install the extra {names}", name=error.name
+        ) from error

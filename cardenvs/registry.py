@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+import gymnasium
 import pettingzoo
 
 from cardenvs.core.contract import GameSpec
@@ -11,11 +12,17 @@ _SPECS: dict[str, GameSpec[Any]] = {}
 
 
 def register(spec: GameSpec[Any]) -> None:
-    """Make a game known to `load` and to PettingZoo. `GameSpec` is provisional."""
+    """Make a game known to `load`, PettingZoo and Gymnasium. `GameSpec` is provisional."""
     if spec.id in _SPECS:
         raise ValueError(f"the game {spec.id!r} is already registered")
     _SPECS[spec.id] = spec
     pettingzoo.register("aec", f"cardenvs/{spec.id}", partial(_make_env, spec.id))
+    gymnasium.register(
+        f"cardenvs/{spec.name.capitalize()}-v{spec.version}",
+        entry_point="cardenvs.interfaces.gymnasium:SeatEnv",
+        vector_entry_point="cardenvs.interfaces.gymnasium:SeatVectorEnv",
+        kwargs={"game": spec.id},
+    )
 
 
 def game_ids() -> list[str]:

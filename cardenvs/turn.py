@@ -44,6 +44,14 @@ class Turn:
         return out
 
     @cached_property
+    def state(self) -> Bytes:
+        """All cards, for a critic in training. A policy that looks at them cheats."""
+        game = self.game
+        out = np.empty((len(self), game.state_size), np.int8)
+        game._engine.full_views(0, len(self), self._states, game._rules_record, out)
+        return out
+
+    @cached_property
     def first(self) -> Bools:
         """Whether this is the seat's first decision of the episode."""
         first: Bools = self._states["acted"] >> self._seats() & 1 == 0

@@ -29,3 +29,29 @@ def game(request):
 @pytest.fixture(params=cardenvs.game_ids())
 def default_game(request):
     return cardenvs.load(request.param)
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--no-skips", action="store_true", help="fail if an optional library is missing"
+    )
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return failed_if_skipped((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return failed_if_skipped((yield), collector.config)
+
+
+def failed_if_skipped(report, config):
+    if (
+        report.skipped
+        and config.getoption("no_skips")
+        and "could not import" in str(report.longrepr)
+    ):
+        report.outcome, report.longrepr = "failed", str(report.longrepr)
+    return report

@@ -10,6 +10,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = {
     "batch_loop.py": "episodes",
+    "gymnasium_loop.py": "episodes",
     "own_agent.py": "per round",
     "own_search.py": "The search plays",
     "solve_with_cfr.py": "heuristic: 0.",

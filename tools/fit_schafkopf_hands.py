@@ -36,20 +36,21 @@ def forced_games(name: str) -> tuple[Floats, Bools]:
     names_suit = bool(NAMES_A_SUIT >> contract & 1)
     batch = game.batch(DEALS, seed=0)
     seats, suits = rng.integers(4, size=DEALS), rng.integers(4 if names_suit else 1, size=DEALS)
-    hands = batch._states["hand"][np.arange(DEALS), seats]
+    hands = batch._states["hand"][np.arange(DEALS), seats].astype(np.int64)
     described = describe(hands, seats, contract, suits)
     keep = described[:, 1] >= FEWEST_TRUMPS[name]
     if name == "sauspiel":
         keep &= (described[:, -2] > 0) & (hands >> 8 * suits & 1 == 0)
     batch, seats, suits = batch.take(keep), seats[keep], suits[keep]
 
+    everywhere = np.ones(len(batch), np.bool_)
     for seat in range(4):
-        batch._advance(np.where(seats == seat, FIRST_BID + contract, PASS))
+        batch._advance(np.where(seats == seat, FIRST_BID + contract, PASS), everywhere)
     if names_suit:
-        batch._advance(FIRST_SUIT + suits)
+        batch._advance(FIRST_SUIT + suits, everywhere)
     agent = cardagents.make("heuristic", game, seed=0)
     for _ in range(32):
-        batch._advance(agent.act_batch(batch.turn()))
+        batch._advance(agent.act_batch(batch.turn()), everywhere)
     return described[keep], batch._returns()[np.arange(len(batch)), seats] > 0
 
 

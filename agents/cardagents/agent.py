@@ -1,8 +1,8 @@
 """What an agent is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Protocol, TypeAlias, runtime_checkable
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from numpy.typing import ArrayLike
 
@@ -10,13 +10,17 @@ from cardenvs import Table, Turn
 from cardenvs.core.checks import integers
 from cardenvs.core.struct import Bytes, Ints
 
+Extras: TypeAlias = Mapping[str, ArrayLike]
+# The actions, alone or with arrays of the agent's own that a `Collector` is to keep.
+Decisions: TypeAlias = ArrayLike | tuple[ArrayLike, Extras]
+
 
 @runtime_checkable
 class BatchActor(Protocol):
-    def act_batch(self, turn: Turn, /) -> ArrayLike: ...
+    def act_batch(self, turn: Turn, /) -> Decisions: ...
 
 
-PolicyFunction: TypeAlias = Callable[[Bytes, Bytes], ArrayLike]
+PolicyFunction: TypeAlias = Callable[[Bytes, Bytes], Decisions]
 AgentLike: TypeAlias = str | BatchActor | PolicyFunction
 
 
@@ -34,7 +38,18 @@ class Agent(ABC):
 
     def act(self, table: Table) -> int:
         """An action id for the seat to act."""
-        return int(self.act_batch(table.turn())[0])
+        return int(self._decide(table.turn())[0][0])
+
+    def _answer(self, turn: Turn) -> Decisions:
+        return self.act_batch(turn)
+
+    def _decide(self, turn: Turn) -> tuple[Ints, Extras]:
+        answer: Any = self._answer(turn)
+        has_extras = (
+            isinstance(answer, tuple) and len(answer) == 2 and isinstance(answer[1], Mapping)
+        )
+        actions, extras = answer if has_extras else (answer, {})
+        return integers(f"the actions of agent {self.name!r}", actions, len(turn)), extras
 
 
 class UsersAgent(Agent):
@@ -51,8 +66,9 @@ class UsersAgent(Agent):
         return str(self._name)
 
     def act_batch(self, turn: Turn) -> Ints:
+        return self._decide(turn)[0]
+
+    def _answer(self, turn: Turn) -> Decisions:
         if isinstance(self._actor, BatchActor):
-            actions = self._actor.act_batch(turn)
-        else:
-            actions = self._actor(turn.observation, turn.action_mask)
-        return integers(f"the actions of agent {self.name!r}", actions, len(turn))
+            return self._actor.act_batch(turn)
+        return self._actor(turn.observation, turn.action_mask)

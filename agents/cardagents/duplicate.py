@@ -7,14 +7,14 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 import cardenvs
-from cardagents.agent import Agent, AgentLike
-from cardagents.autoplay import Autoplay
+from cardagents.agent import AgentLike
 from cardagents.catalog import make
+from cardagents.lineup import Lineup
+from cardagents.opponents import as_list, seating
 from cardagents.result import ArenaResult
 from cardenvs import Batch, Game
 from cardenvs.core.chance import checked_seed
-from cardenvs.core.checks import integers, whole_number
-from cardenvs.core.contract import NOBODY
+from cardenvs.core.checks import whole_number
 from cardenvs.core.memory import check_fits
 from cardenvs.core.struct import Floats, Ints
 
@@ -40,14 +40,10 @@ def arena(
     deals = whole_number("deals", deals, 1, MAX_DEALS)
     batch_size = whole_number("batch_size", batch_size, 1)
     seed = checked_seed(seed)
-    field = (
-        [opponents]
-        if isinstance(opponents, str) or not isinstance(opponents, Sequence)
-        else opponents
-    )
+    field = as_list(opponents)
     # The field has a seed of its own, or an agent with chance would mirror its own kind exactly.
     agents = [make(agent, game, 2 * seed), *(make(other, game, 2 * seed + 1) for other in field)]
-    seating = _seating(game.num_players, len(field))
+    lineup, seats = Lineup(game, agents), seating(game.num_players, len(field))
 
     check_fits(f"the rewards of {deals:,} deals", 8 * deals * (game.num_players + 2))
     rewards = np.empty((deals, game.num_players))
@@ -60,7 +56,7 @@ def arena(
         for start in range(0, deals, at_once):
             count = min(at_once, deals - start)
             batch = Batch(game, count, seed, first_table=start)
-            returns = _replay_in_every_seat(batch, agents, seating)
+            returns = _replay_in_every_seat(batch, lineup, seats)
             rewards[start : start + count] = returns / game.num_rounds
             bar.advance(task, count)
 
@@ -75,35 +71,10 @@ def arena(
     )
 
 
-def _seating(players: int, opponents: int) -> Ints:
-    """For each seat of agent 0, which agent plays each seat."""
-    seats = np.arange(players)
-    clockwise = (seats - seats[:, None]) % players
-    if opponents == 1:
-        return np.minimum(clockwise, 1)
-    if opponents == players - 1:
-        return clockwise
-    if opponents == players:
-        return np.where(clockwise == 0, 0, seats + 1)
-    raise ValueError(
-        f"opponents must be one agent, or a list of {players - 1} or {players}, not of {opponents}"
-    )
-
-
-def _replay_in_every_seat(dealt: Batch, agents: list[Agent], seating: Ints) -> Floats:
-    """Agent 0's returns, as (deals, seats)."""
+def _replay_in_every_seat(dealt: Batch, lineup: Lineup, seats: Ints) -> Floats:
+    """The first agent's returns, as (deals, seats)."""
     players = dealt.game.num_players
     deal, own_seat = np.divmod(np.arange(len(dealt) * players), players)
     batch = dealt.take(deal)
-    actions = np.zeros(len(batch), np.int64)
-    autoplay = Autoplay(batch.game, agents, seating)
-    autoplay(batch)
-    while len(rows := np.flatnonzero(batch._players() != NOBODY)):
-        to_act = seating[own_seat[rows], batch._players()[rows]]
-        for number, agent in enumerate(agents):
-            if len(own := rows[to_act == number]):
-                chosen = agent.act_batch(batch.turn(own))
-                actions[own] = integers(f"the actions of agent {agent.name!r}", chosen, len(own))
-        batch._advance(actions)
-        autoplay(batch)
+    lineup.play(batch, seats[own_seat] + 1)
     return batch._returns()[np.arange(len(batch)), own_seat].reshape(-1, players)

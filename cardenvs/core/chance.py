@@ -12,7 +12,7 @@ from cardenvs.core.struct import Bytes
 # The streams of a seed.
 TABLES, RANDOM_ACTIONS, AGENTS, RESAMPLING, EVALUATION = range(5)
 # The streams of an episode.
-DEALS, IN_PLAY, CHOICES = range(3)
+DEALS, IN_PLAY, CHOICES, SEATING = range(4)
 
 
 def checked_seed(seed: object) -> int:

@@ -6,7 +6,8 @@ A driver that starts with `begin, end` works on those rows only, so threads can 
 from typing import TypeAlias
 
 from cardenvs.core import contract, flow
-from cardenvs.core.chance import derive
+from cardenvs.core.bits import below
+from cardenvs.core.chance import SEATING, derive
 from cardenvs.core.contract import NOBODY, SECRET, BaseRules, BaseState, usual
 from cardenvs.core.intrinsics import clear, prefetch, prefetch_state
 from cardenvs.core.jit import jitable
@@ -68,13 +69,29 @@ def number_tables(begin: int, end: int, states: Records, key: int, first_table: 
         state.key, state.episode = derive(key, first_table + row), 0
 
 
-def restart(begin: int, end: int, states: Records, options: Records, skip: int) -> None:
-    """Deal each table the episode that comes `skip` after its present one."""
+def restart(
+    begin: int, end: int, states: Records, options: Records, active: Bools, skip: int
+) -> None:
+    """Deal each active table the episode that comes `skip` after its present one."""
     for row in range(begin, end):
-        state, rules = state_at(states, row), rules_at(options, 0)
-        flow.begin_episode(state, rules, state.episode + skip)
-        state.player = NOBODY
-        flow.carry_on(state, rules, False)
+        if active[row]:
+            state, rules = state_at(states, row), rules_at(options, 0)
+            flow.begin_episode(state, rules, state.episode + skip)
+            state.player = NOBODY
+            flow.carry_on(state, rules, False)
+
+
+def seating_tickets(states: Records, out: Ints) -> None:
+    """Random numbers that are not negative and depend on each table's episode alone."""
+    for row in range(len(states)):
+        stream, tickets = flow.episode_stream(state_at(states, row), SEATING), row_at(out, row)
+        for number in range(len(tickets)):
+            tickets[number] = derive(stream, number) & below(63)
+
+
+def refusals(states: Records, actions: Ints, active: Bools, out: Bools) -> None:
+    for row in range(len(states)):
+        out[row] = is_refused(state_at(states, row), actions[row], active[row])
 
 
 def first_illegal(begin: int, end: int, states: Records, actions: Ints, active: Bools) -> int:
@@ -155,11 +172,11 @@ def step_row(
     row_at(players, 0)[row], row_at(last_actions, 0)[row] = state.player, shown
 
 
-def advance(states: Records, options: Records, actions: Ints) -> None:
+def advance(states: Records, options: Records, actions: Ints, active: Bools) -> None:
     """A step that reports nothing, and leaves finished tables finished."""
     for row in range(len(states)):
         state, rules = state_at(states, row), rules_at(options, 0)
-        if state.player != NOBODY:
+        if active[row] and state.player != NOBODY:
             flow.move(state, rules, actions[row])
             flow.carry_on(state, rules, False)
 

@@ -1,15 +1,14 @@
 """Batches on an NVIDIA GPU. numba-cuda is not imported until one is asked for."""
 
-from importlib.util import find_spec
+from importlib import import_module
 
 from cardenvs.batch import Batch
+from cardenvs.errors import missing_extra
 
 
 def batch_class() -> type[Batch]:
-    if find_spec("numba_cuda") is None:
-        raise ImportError(
-            "device='cuda' needs numba-cuda: install cardenvs with the extra cuda12 or cuda13"
-        )
+    with missing_extra("numba-cuda", "cuda12", "cuda13"):
+        import_module("numba_cuda")
     from numba import cuda
 
     if not cuda.is_available():

@@ -9,16 +9,12 @@ import numpy as np
 from cardenvs import registry
 from cardenvs.core.chance import TABLES, stream_key
 from cardenvs.core.options import OptionInfo
-from cardenvs.errors import illegal_action
+from cardenvs.errors import illegal_action, missing_extra
 from cardenvs.game import Game, load
 from cardenvs.table import Table
 
-try:
+with missing_extra("OpenSpiel", "openspiel"):
     import pyspiel
-except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(
-        "this needs OpenSpiel: install cardenvs' `openspiel` extra"
-    ) from error
 
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 

@@ -1,23 +1,26 @@
 """Any game as a PettingZoo AEC environment."""
 
-import warnings
 from collections.abc import Iterator
-from typing import Any, Literal, SupportsIndex, TypeAlias
+from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from cardenvs.core.layout import Layout
 from cardenvs.core.struct import Bytes
 from cardenvs.errors import IllegalAction
 from cardenvs.game import Game, load
+from cardenvs.interfaces.common import (
+    RENDER_MODES,
+    box_of,
+    checked_render_mode,
+    needs_reset,
+    render,
+)
+from cardenvs.interfaces.forfeits import Forfeits, OnIllegal
 from cardenvs.table import Table
 
 Observation: TypeAlias = dict[str, Bytes]
-OnIllegal: TypeAlias = Literal["raise", "forfeit"]
-
-_RENDER_MODES = ("ansi", "human")
 
 
 class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
@@ -29,15 +32,11 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
     def __init__(
         self, game: Game, render_mode: str | None = None, illegal: OnIllegal = "raise"
     ) -> None:
-        if render_mode not in (None, *_RENDER_MODES):
-            raise ValueError(f"render_mode accepts ansi, human or None, not {render_mode!r}")
-        if illegal not in ("raise", "forfeit"):
-            raise ValueError(f"illegal accepts raise or forfeit, not {illegal!r}")
         self.game = game
-        self.render_mode = render_mode
+        self.render_mode = checked_render_mode(render_mode)
         self.metadata = {
             "name": game.id.replace("-", "_"),
-            "render_modes": list(_RENDER_MODES),
+            "render_modes": list(RENDER_MODES),
             "is_parallelizable": False,
         }
         self.possible_agents = [f"player_{seat}" for seat in range(game.num_players)]
@@ -46,17 +45,16 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         self.action_spaces = {
             agent: spaces.Discrete(game.num_actions) for agent in self.possible_agents
         }
-        self.state_space = _box(game.state_layout)
+        self.state_space = box_of(game.state_layout)
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        self._forfeits = illegal == "forfeit"
-        self._has_warned = False
+        self._forfeits = Forfeits(game, illegal)
         self._table: Table | None = None
 
     @property
     def table(self) -> Table:
         """The episode in play. Play on a `copy()` of it, or the environment falls behind."""
         if self._table is None:
-            raise self._needs_reset()
+            raise needs_reset()
         return self._table
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -78,14 +76,14 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         self.terminations = dict.fromkeys(agents, False)
         self.truncations = dict.fromkeys(agents, False)
         # The key is there from the start, because TorchRL fixes the info keys at reset.
-        self.infos = {agent: {"forfeit": False} if self._forfeits else {} for agent in agents}
+        self.infos = {agent: {"forfeit": False} if self._forfeits.apply else {} for agent in agents}
         self._is_over = self._has_paid = False
         if self.render_mode == "human":
             self.render()
 
     def agent_iter(self, max_iter: int = 2**63) -> Any:
         if self._table is None:
-            raise self._needs_reset()
+            raise needs_reset()
         return self._turns(max_iter)
 
     def last(
@@ -93,7 +91,7 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
     ) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
         table = self._table
         if table is None or not self.agents:
-            raise self._needs_reset()
+            raise needs_reset()
         agent = self.agent_selection
         observation = self._observe(table, self._seats[agent]) if observe else None
         return observation, self._cumulative_rewards[agent], self._is_over, False, self.infos[agent]
@@ -113,7 +111,7 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         """Play an action id or name; `None` for an agent whose episode is over."""
         table = self._table
         if table is None or not self.agents:
-            raise self._needs_reset()
+            raise needs_reset()
         agent = self.agent_selection
         if self._is_over:
             self._retire(agent, action)
@@ -124,7 +122,7 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         try:
             table.play(action)
         except IllegalAction as error:
-            if not self._forfeits:
+            if not self._forfeits.apply:
                 raise
             self._forfeit(agent, error)
             return
@@ -143,14 +141,7 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
 
     def render(self) -> str | None:
         """The selected agent's view: returned in mode `ansi`, printed in mode `human`."""
-        if self.render_mode is None:
-            warnings.warn("render() needs a render_mode, such as 'ansi'", stacklevel=2)
-            return None
-        text = self.table.render(self._seats[self.agent_selection])
-        if self.render_mode == "ansi":
-            return text
-        print(text, end="\n\n")
-        return None
+        return render(self.table, self._seats[self.agent_selection], self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -180,17 +171,12 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
             self.agent_selection = self.agents[0]
 
     def _forfeit(self, offender: str, error: IllegalAction) -> None:
-        if not self._has_warned:
-            self._has_warned = True
-            warnings.warn(f"{error}. The episode is forfeited (said only once).", stacklevel=3)
-        penalty = self.game.num_rounds * self.game.reward_range[0]
+        self._forfeits.warn(error)
+        penalty = self._forfeits.penalty
         share = -penalty / (self.game.num_players - 1)
         self._cumulative_rewards[offender] = 0.0
         self._pay([penalty if agent == offender else share for agent in self.agents], True)
         self.infos[offender] = {"forfeit": True}
-
-    def _needs_reset(self) -> RuntimeError:
-        return RuntimeError("no episode is in play: call reset() first")
 
 
 def env(
@@ -203,10 +189,6 @@ def env(
     return CardEnv(load(name, **options), render_mode, illegal)
 
 
-def _box(layout: Layout) -> spaces.Box:
-    return spaces.Box(layout.low, layout.high, dtype=np.int8)
-
-
 def _seat_space(game: Game) -> spaces.Space[Any]:
     mask = spaces.Box(0, 1, (game.num_actions,), np.int8)
-    return spaces.Dict({"observation": _box(game.layout), "action_mask": mask})
+    return spaces.Dict({"observation": box_of(game.layout), "action_mask": mask})

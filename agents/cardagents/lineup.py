@@ -1,0 +1,99 @@
+"""Agents that play a batch's tables on until an episode ends or the learner is to act."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from cardagents.agent import Agent
+from cardagents.compiled import CompiledAgent, Policy, chance_of_move, play_at_random
+from cardenvs import Batch, Game
+from cardenvs.core import flow
+from cardenvs.core.cache import specialise
+from cardenvs.core.contract import NOBODY, GameSpec, usual
+from cardenvs.core.jit import jitable
+from cardenvs.core.struct import Ints, Records
+from cardenvs.core.views import row_at, rules_at, state_at
+
+LEARNER = 0
+_IN_PYTHON, _AT_RANDOM, _BY_POLICY = range(3)
+_MOVES_A_CALL = 500_000  # so that Ctrl-C gets through
+
+
+class Lineup:
+    """The agents are numbered from 1. The built-in fast ones play in one compiled loop."""
+
+    def __init__(self, game: Game, agents: Sequence[Agent]) -> None:
+        self.agents = dict(enumerate(agents, LEARNER + 1))
+        compiled = {
+            number: agent
+            for number, agent in self.agents.items()
+            if type(agent) is CompiledAgent and agent._game_id == game.id
+        }
+        policies = [agent._policy for agent in compiled.values()]
+        self._policy = next((p for p in policies if p is not play_at_random), play_at_random)
+        ways = {self._policy: _BY_POLICY, play_at_random: _AT_RANDOM}
+        self._ways, self._keys = np.zeros((2, len(agents) + 1), np.int64)
+        for number, agent in compiled.items():
+            self._ways[number], self._keys[number] = ways.get(agent._policy, _IN_PYTHON), agent._key
+
+    def play(self, batch: Batch, seated: Ints) -> None:
+        """`seated` has the number of the agent in each seat of each table, or LEARNER."""
+        in_python = [number for number in self.agents if self._ways[number] == _IN_PYTHON]
+        while True:
+            self._play_compiled(batch, seated)
+            if not (in_python and self._ask(batch, seated, in_python)):
+                return
+
+    def _play_compiled(self, batch: Batch, seated: Ints) -> None:
+        game, row = batch.game, 0
+        while row < len(batch) and self._ways.any():
+            cast = seated, self._ways, self._keys
+            row = _driver(game._spec, self._policy)(row, batch._states, game._rules_record, cast)
+
+    def _ask(self, batch: Batch, seated: Ints, numbers: list[int]) -> bool:
+        """One move at each table where one of these agents is to act. Returns if there was any."""
+        players = batch._players()
+        to_act = np.where(players == NOBODY, LEARNER, seated[np.arange(len(batch)), players])
+        actions, active = np.zeros(len(batch), np.int64), to_act != LEARNER
+        for number in numbers:
+            if len(rows := np.flatnonzero(to_act == number)):
+                actions[rows] = self.agents[number]._decide(batch.turn(rows))[0]
+        batch._advance(actions, active)
+        return bool(active.any())
+
+
+@jitable
+def _play_on(
+    first: int, states: Records, rules: Any, cast: tuple[Ints, Ints, Ints], policy: Policy
+) -> int:
+    """Returns the row at which to go on."""
+    moves, ways, keys = 0, row_at(cast[1], 0), row_at(cast[2], 0)
+    for row in range(first, len(states)):
+        state, seated = state_at(states, row), row_at(cast[0], row)
+        while state.player != NOBODY and ways[seated[state.player]] != _IN_PYTHON:
+            if moves == _MOVES_A_CALL:
+                return row
+            agent = seated[state.player]
+            if ways[agent] == _BY_POLICY:
+                action = policy(state, rules, chance_of_move(state, keys[agent]))
+            else:
+                action = flow.random_action(state, chance_of_move(state, keys[agent]))
+            flow.move(state, rules, action)
+            flow.carry_on(state, rules, False)
+            moves += 1
+    return len(states)
+
+
+@cache
+def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
+    def play_on(
+        first: int, states: Records, options: Records, cast: tuple[Ints, Ints, Ints]
+    ) -> int:
+        rules = rules_at(options, 0)
+        if rules.is_usual:
+            return _play_on(first, states, usual(rules), cast, policy)
+        return _play_on(first, states, rules, cast, policy)
+
+    return specialise(play_on, spec.id, *spec.sources, policy)

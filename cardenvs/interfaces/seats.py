@@ -1,0 +1,119 @@
+"""One learning seat at each table among other agents: what Gymnasium and SB3 are built on."""
+
+from functools import cache
+from importlib.metadata import entry_points
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cardenvs.core import checks
+from cardenvs.core.chance import checked_seed
+from cardenvs.core.struct import Bools, Bytes, Floats, Ints
+from cardenvs.game import Game
+from cardenvs.interfaces.common import needs_reset
+from cardenvs.interfaces.forfeits import Forfeits, OnIllegal
+
+
+def find_opponents(game: Game, opponents: Any, seed: int, seat: int | None) -> Any:
+    """A `cardagents.opponents.Opponents`, which leaves one seat at each table free."""
+    found = _opponents_class()(game, opponents, seed, seat)
+    if found.places_learner:
+        raise ValueError("opponents must be agents, not None: the learner's place is `seat`")
+    return found
+
+
+@cache
+def _opponents_class() -> Any:
+    # The agents build on this package, so it reaches them through an entry point.
+    return entry_points(group="cardenvs.hooks")["opponents"].load()
+
+
+class Outcome(NamedTuple):
+    rewards: Floats
+    terminated: Bools
+    forfeited: Bools
+
+
+class Seats:
+    """A table whose episode has ended stays as it is until `deal_anew`."""
+
+    def __init__(
+        self, game: Game, size: int, opponents: Any, seat: int | None, illegal: OnIllegal
+    ) -> None:
+        self.game, self._forfeits = game, Forfeits(game, illegal)
+        self._choices = opponents, seat
+        self._opponents = find_opponents(game, opponents, 0, seat)
+        self._batch = game.batch(size)
+        self._seated = np.zeros((size, game.num_players), np.int64)
+        self._paid = np.zeros(size)
+        self._is_reset = False
+        self.seat = np.zeros(size, np.int64)
+        self.is_over = np.zeros(size, np.bool_)
+
+    def reset(self, seed: int | None) -> Ints:
+        """Returns how many episodes each table passed over, as does `deal_anew`."""
+        everywhere = np.ones(len(self.seat), np.bool_)
+        if seed is None and self._is_reset:
+            return self.deal_anew(everywhere)
+        seed, (opponents, seat) = checked_seed(seed), self._choices
+        self._opponents = find_opponents(self.game, opponents, seed, seat)
+        self._batch._start(seed, 0)
+        return self._begin(everywhere)
+
+    def deal_anew(self, rows: Bools) -> Ints:
+        if not rows.any():
+            return np.zeros(len(rows), np.int64)
+        self._batch._deal_anew(rows)
+        return self._begin(rows)
+
+    def step(self, actions: ArrayLike) -> Outcome:
+        """Play the learner's actions, and then the opponents'. Ended tables ignore theirs."""
+        self._check_reset()
+        batch, playing = self._batch, ~self.is_over
+        given = checks.integers("actions", actions, len(batch))
+        forfeited = np.zeros(len(batch), np.bool_)
+        if self._forfeits.apply:
+            forfeited = batch._refused(given, playing)
+            for row in np.flatnonzero(forfeited)[:1].tolist():
+                self._forfeits.warn(batch._illegal(row, int(given[row])))
+        batch._advance(given, playing & ~forfeited)
+        self._is_reset = False  # if an opponent fails, the learner must not move in its place
+        self._opponents.play(batch, self._seated)
+        self._is_reset = True
+
+        returns = batch._returns()[np.arange(len(batch)), self.seat]
+        rewards = returns - self._paid + np.where(forfeited, self._forfeits.penalty, 0)
+        terminated = playing & (forfeited | batch._is_over())
+        self._paid, self.is_over = returns, self.is_over | terminated
+        return Outcome(rewards, terminated, forfeited)
+
+    def observe(self) -> Bytes:
+        return self._batch.observe(self.seat)
+
+    def final_observations(self) -> Bytes:
+        """Of the tables whose episode is over, and of those only."""
+        return self._batch.take(self.is_over).observe(self.seat[self.is_over])
+
+    def action_masks(self) -> Bytes:
+        """All ones where the episode is over, as samplers fail on an empty mask."""
+        self._check_reset()
+        masks = self._batch._masks()
+        masks[self.is_over] = 1
+        return masks
+
+    def state(self) -> Bytes:
+        self._check_reset()
+        return self._batch.state()
+
+    def _begin(self, rows: Bools) -> Ints:
+        self._is_reset = False
+        skipped: Ints = self._opponents.begin(self._batch, self._seated, rows)
+        self._is_reset = True
+        self.seat = np.where(rows, self._batch._players(), self.seat)
+        self._paid, self.is_over = np.where(rows, 0, self._paid), self.is_over & ~rows
+        return skipped
+
+    def _check_reset(self) -> None:
+        if not self._is_reset:
+            raise needs_reset()

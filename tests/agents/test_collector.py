@@ -1,0 +1,218 @@
+from collections import defaultdict
+
+import numpy as np
+import pytest
+
+import cardagents
+import cardenvs
+
+TABLES = 6
+
+
+def by_checksum(observations, masks):
+    """A policy without chance whose choices vary."""
+    choice = observations.sum(axis=1, dtype=int) % masks.sum(axis=1)
+    return (masks.cumsum(axis=1) > choice[:, None]).argmax(axis=1)
+
+
+def value_of(states):
+    return states.sum(axis=-1, dtype=int) % 7 / 7
+
+
+class Learner:
+    """It reuses its array and spoils what it is given, as careless policies do."""
+
+    def __init__(self):
+        self.calls, self.memory = 0, np.zeros((TABLES, 2))
+
+    def act_batch(self, turn):
+        self.calls += 1
+        self.memory[:] = np.stack([turn.seat, turn.first], axis=1)
+        actions, values = by_checksum(turn.observation, turn.action_mask), value_of(turn.state)
+        turn.observation[:] = turn.seat[:] = 0
+        return actions, {"value": values, "memory": self.memory}
+
+
+def plain_record(game, episodes, learners):
+    """By (row, episode, seat), the decisions, from the batch's own steps."""
+    batch, record = game.batch(TABLES, seed=1), defaultdict(list)
+    step, episode = batch.reset(), np.zeros(TABLES, int)
+    early = np.zeros((TABLES, game.num_players))
+    while episode.min() < episodes:
+        actions, states = by_checksum(step.observation, step.action_mask), batch.state()
+        for row, seat in enumerate(step.player):
+            if seat in learners:
+                seen = step.observation[row], step.action_mask[row], states[row]
+                decision = {"seen": seen, "action": actions[row], "reward": early[row, seat]}
+                record[row, episode[row], seat].append(decision)
+                early[row, seat] = 0
+        step = batch.step(actions)
+        for row, seat in zip(*step.rewards.nonzero(), strict=True):
+            if (row, episode[row], seat) in record:
+                record[row, episode[row], seat][-1]["reward"] += step.rewards[row, seat]
+            else:
+                early[row, seat] += step.rewards[row, seat]
+        early[step.terminated] = 0
+        episode += step.terminated
+    return {key: decisions for key, decisions in record.items() if key[1] < episodes}
+
+
+def collected(collector, episodes, windows):
+    """By (row, episode, seat), each decision as (its window, its index)."""
+    record, reached, rng = defaultdict(list), np.zeros(TABLES), np.random.default_rng(0)
+    while reached.min() < episodes:
+        data = collector.collect(rng.choice(windows))
+        for n, key in enumerate(zip(data.row, data.episode, data.seat, strict=True)):
+            record[key].append((data, n))
+            reached[key[0]] = max(reached[key[0]], key[1])
+    return {key: decisions for key, decisions in record.items() if key[1] < episodes}
+
+
+@pytest.mark.parametrize("windows", [[1, 2, 9], [300]])
+@pytest.mark.parametrize("opponents", [None, {0: by_checksum}])
+def test_transitions_are_each_seats_own_whatever_the_windows(game, windows, opponents):
+    learners = set(range(game.num_players)) - set(opponents or [])
+    expected = plain_record(game, 2, learners)
+    batch = game.batch(TABLES, seed=1)
+    found = collected(cardagents.Collector(batch, Learner(), opponents), 2, windows)
+    assert found.keys() == expected.keys()
+    for key, decisions in expected.items():
+        for number, (decision, (data, n)) in enumerate(zip(decisions, found[key], strict=True)):
+            is_last = decision is decisions[-1]
+            assert (data.first[n], data.terminated[n]) == (number == 0, is_last)
+            assert data.action[n] == decision["action"]
+            assert abs(data.reward[n] - decision["reward"]) < 1e-9
+            assert data.extras["memory"][n].tolist() == [key[2], number == 0]
+            seen = data.observation[n], data.action_mask[n], data.state[n]
+            assert all(map(np.array_equal, seen, decision["seen"]))
+            upcoming = data.next_observation[n], data.next_action_mask[n], data.next_state[n]
+            later = (0, 1, 0) if is_last else decisions[number + 1]["seen"]
+            assert all((a == b).all() for a, b in zip(upcoming, later, strict=True))
+            assert data.next_extras["value"][n] == value_of(data.next_state[n])
+
+
+@pytest.mark.parametrize(
+    "game",
+    [cardenvs.load("president"), cardenvs.load("shithead", max_turns=2, swap=False, rounds=4)],
+    ids=["president", "rewards before the first decision"],
+)
+def test_each_seats_rewards_add_up_to_its_return(game):
+    found = collected(cardagents.Collector(game.batch(TABLES, seed=5), by_checksum), 4, [1, 7])
+    env, agent = cardenvs.env(game.id, **game.rules), cardagents.make(by_checksum, game)
+    for episode in range(4):
+        env.reset(seed=None if episode else 5)
+        table = env.table.copy()
+        while not table.done:
+            table.play(agent.act(table))
+        for seat in {move.seat for move in table.history}:
+            total = sum(data.reward[n] for data, n in found[0, episode, seat])
+            assert total == pytest.approx(table.returns[seat])
+            last, n = found[0, episode, seat][-1]
+            assert last.episode_returns[last.terminated[:n].sum()] == table.returns[seat]
+
+
+def test_advantages_follow_each_seat_and_stop_at_the_window(default_game):
+    batch, gamma, gae_lambda = default_game.batch(TABLES, seed=1), 0.9, 0.8
+    collector = cardagents.Collector(batch, Learner(), gamma=gamma, gae_lambda=gae_lambda)
+    for decisions in collected(collector, 2, [5, 60]).values():
+        later_data, later = None, 0
+        for data, n in reversed(decisions):
+            next_value = 0 if data.terminated[n] else value_of(data.next_state[n])
+            surprise = data.reward[n] + gamma * next_value - value_of(data.state[n])
+            later = surprise + gamma * gae_lambda * later * (data is later_data)
+            assert abs(data.advantage[n] - later) < 1e-9
+            later_data = data
+
+
+def test_the_policy_is_asked_once_a_step_and_needs_no_extras(default_game):
+    learner = Learner()
+    cardagents.Collector(default_game.batch(TABLES), learner, "heuristic").collect(30)
+    assert learner.calls == 30
+    data = cardagents.Collector(default_game.batch(TABLES), "random").collect(30)
+    assert (data.extras, data.advantage) == ({}, None)
+    assert data.action_mask[np.arange(len(data)), data.action].all()
+
+
+def test_a_policy_with_extras_plays_in_the_arena_too(default_game):
+    def with_extras(observations, masks):
+        return by_checksum(observations, masks), {"value": np.zeros(len(masks))}
+
+    one, other = (
+        cardagents.arena(default_game, a, "random", 5) for a in (with_extras, by_checksum)
+    )
+    assert np.array_equal(one.rewards, other.rewards)
+
+
+def test_a_pool_is_drawn_from_once_an_episode_and_only_for_its_seat():
+    class Spy:
+        def __init__(self):
+            self.met = set()
+
+        def act_batch(self, turn):
+            self.met |= set(zip(turn.row, turn._states["episode"], turn.seat, strict=True))
+            return turn.action_mask.argmax(axis=1)
+
+    game, spies = cardenvs.load("schafkopf"), [Spy(), Spy()]
+    opponents = [None, "heuristic", [*spies, None], "random"]
+    data = cardagents.Collector(game.batch(300, seed=0), "random", opponents).collect(40)
+    own = {key for key in zip(data.row, data.episode, data.seat, strict=True) if key[2] == 2}
+    groups = [own, *(spy.met for spy in spies)]
+    assert set(data.seat) == {0, 2}
+    assert {key[2] for group in groups for key in group} == {2}
+    assert len(set.union(*groups)) == sum(map(len, groups))
+    assert [sum(key[1] == 0 for key in group) for group in groups] == pytest.approx(
+        [100] * 3, abs=30
+    )
+
+
+def test_against_one_agent_the_learner_takes_one_seat_an_episode(default_game):
+    data = cardagents.Collector(default_game.batch(100, seed=0), "random", "heuristic").collect(20)
+    seats = set(zip(data.row, data.episode, data.seat, strict=True))
+    assert len(seats) == len({key[:2] for key in seats})
+    assert set(data.seat) == set(range(default_game.num_players))
+
+
+def test_a_policys_mistake_loses_nothing(default_game):
+    def slips_once(observations, masks):
+        calls.append(None)
+        return by_checksum(observations, masks) - 999 * (len(calls) == 21)
+
+    calls = []
+    collector = cardagents.Collector(default_game.batch(TABLES, seed=0), slips_once)
+    with pytest.raises(cardenvs.IllegalAction):
+        collector.collect(50)
+    expected = cardagents.Collector(default_game.batch(TABLES, seed=0), by_checksum).collect(50)
+    assert np.array_equal(collector.collect(30).observation, expected.observation)
+
+
+def test_a_batch_that_was_played_meanwhile_is_refused(default_game):
+    batch = default_game.batch(TABLES)
+    collector = cardagents.Collector(batch, "random")
+    batch.step(batch.random_actions())
+    with pytest.raises(RuntimeError, match="played outside this collector"):
+        collector.collect(1)
+
+
+def giving(*extras):
+    answers = iter(extras)
+    return lambda observations, masks: (masks.argmax(axis=1), next(answers))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"batch": cardenvs.load("president")}, "batch must be"),
+        ({"gamma": 1.5}, "gamma must be from 0 to 1"),
+        ({"gae_lambda": "high"}, "gae_lambda must be a number"),
+        ({"opponents": {4: "random"}}, "a seat of opponents must be from 0 to 3"),
+        ({"opponents": [None, "random", "random"]}, "an entry for each of the 4 seats"),
+        ({"opponents": [None, [], None, None]}, "at least one agent"),
+        ({"policy": giving({"noise": [1]})}, "'noise' must have a row for each of 2"),
+        ({"policy": giving({"value": np.zeros((2, 3))})}, "'value' must have one number"),
+        ({"policy": giving({"a": [1, 2]}, {"b": [1, 2]})}, "must keep their names"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(arguments, cause):
+    usual = {"batch": cardenvs.load("president").batch(2), "policy": "random"}
+    with pytest.raises((TypeError, ValueError), match=cause):
+        cardagents.Collector(**usual | arguments).collect(2)

@@ -1,0 +1,39 @@
+"""The trainers and OpenSpiel are optional."""
+
+import importlib
+import subprocess
+import sys
+
+import pytest
+
+LIBRARIES = [
+    "torch",
+    "torchrl",
+    "tianshou",
+    "ray",
+    "stable_baselines3",
+    "sb3_contrib",
+    "pyspiel",
+    "numba.cuda",
+]
+
+
+def test_the_library_imports_none_of_them():
+    code = f"""
+import sys, gymnasium, cardagents, cardenvs
+gymnasium.make_vec("cardenvs/President-v0", 2)
+print([name for name in {LIBRARIES} if name in sys.modules])
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize(
+    ("extra", "library"), [("sb3", "stable_baselines3"), ("rllib", "ray"), ("openspiel", "pyspiel")]
+)
+def test_a_missing_one_names_its_extra(monkeypatch, extra, library):
+    for name in list(sys.modules):
+        if name.startswith((f"{library}.", f"cardenvs.interfaces.{extra}")):
+            monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, library, None)
+    with pytest.raises(ModuleNotFoundError, match=rf"install the extra cardenvs\[{extra}\]"):
+        importlib.import_module(f"cardenvs.interfaces.{extra}")

@@ -1,0 +1,53 @@
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+
+from tests.trainers.helpers import decisions_of
+
+# The example must be the first to import Ray, as it keeps it on loopback.
+if not find_spec("ray"):
+    pytest.skip("could not import 'ray'", allow_module_level=True)
+
+from examples.trainers import with_rllib
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module", autouse=True)
+def ray():
+    with with_rllib.local_ray():
+        assert with_rllib.ray.util.get_node_ip_address() == "127.0.0.1"
+        yield
+
+
+def test_an_episode_holds_each_seats_own_decisions_and_rewards(game):
+    from ray.rllib.callbacks.callbacks import RLlibCallback
+
+    class KeepTables(RLlibCallback):
+        def on_episode_start(self, *, episode, env, **_):
+            tables[episode.id_] = env.envs[0].unwrapped.env.table
+
+    tables = {}
+    algorithm = with_rllib.configure(game.id, **game.rules).callbacks(KeepTables).build_algo()
+    episodes = algorithm.env_runner.sample(num_episodes=2)
+    algorithm.stop()
+    assert len(episodes) == 2
+    for episode in episodes:
+        table = tables[episode.id_]
+        assert table.done
+        for seat in {move.seat for move in table.history}:
+            own = [move for move in decisions_of(table) if move[0] == seat]
+            _, observations, masks, actions, earnings = zip(*own, strict=True)
+            data = episode.agent_episodes[f"player_{seat}"]
+            assert data.is_terminated
+            seen = data.get_observations(slice(len(own)))
+            assert np.array_equal(seen["observations"], observations)
+            assert np.array_equal(seen["action_mask"], masks)
+            assert np.array_equal(data.get_actions(), actions)
+            assert np.cumsum(data.get_rewards()[::-1])[::-1] == pytest.approx(earnings)
+
+
+def test_the_example_trains(default_game):
+    losses = with_rllib.main(default_game.id)
+    assert np.isfinite(losses).sum() == 3
