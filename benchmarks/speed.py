@@ -28,7 +28,17 @@ RELATED = {
     "shithead": ("crazy_eights", "uno"),
 }
 SIZES = (1, 16, 256, 1024, TABLES, 8192, 16_384, 65_536, 100_000, 1_000_000)
-PACKAGES = ("cardenvs", "numba", "numpy", "open-spiel", "pettingzoo", "pgx", "jax", "rlcard")
+PACKAGES = (
+    "cardenvs",
+    "numba",
+    "numpy",
+    "open-spiel",
+    "gymnasium",
+    "pettingzoo",
+    "pgx",
+    "jax",
+    "rlcard",
+)
 PGX_GAME = "leduc_holdem"
 
 
@@ -38,6 +48,7 @@ def compare(name: str, timer: Timer, sizes: tuple[int, ...]) -> dict[str, Any]:
     other_rules = cardenvs.load(name, **OPTIONS[name], players=5)
     loop = workloads.agent_iter(cardenvs.env(name, **OPTIONS[name]))
     in_python = peers.openspiel_from_python(spiel)
+    native = workloads.vector_env(game, "vector_entry_point", "heuristic")
     pairs = [
         ("stepping", stepping, f"OpenSpiel {spiel}, Python", in_python),
         ("stepping", stepping, f"Pgx {PGX_GAME}", peers.pgx_stepping(PGX_GAME, TABLES)),
@@ -47,6 +58,7 @@ def compare(name: str, timer: Timer, sizes: tuple[int, ...]) -> dict[str, Any]:
         ("playouts, 2 threads", workloads.playouts(game, threads=2), "playouts", playouts),
         ("arena", workloads.self_play(game), "playouts", playouts),
         ("agent_iter", loop, "PettingZoo leduc_holdem", peers.pettingzoo_leduc()),
+        ("make_vec", native, "SyncVectorEnv", workloads.vector_env(game, "sync", "heuristic")),
     ]
     parts = {"stepping": stepping, **workloads.parts_of_a_step(game)}
     return {

@@ -8,6 +8,7 @@ import random
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+import gymnasium
 import numpy as np
 
 import cardagents
@@ -70,6 +71,23 @@ def _in_mid_game(game: Game, size: int, **where: Any) -> Batch:
     for _ in range(_STEPS_TO_MIX):
         batch.step(batch.random_actions())
     return batch.take(np.arange(size) % len(batch))
+
+
+def vector_env(game: Game, mode: str, opponents: str) -> Lap:
+    """It counts the one seat's steps only."""
+    name, rng = f"cardenvs/{game.id.capitalize()}", np.random.default_rng(0)
+    envs = gymnasium.make_vec(name, 1024, mode, opponents=opponents, **game.rules)
+    _, infos = envs.reset(seed=0)
+
+    def lap() -> int:
+        nonlocal infos
+        masks = infos["action_mask"]
+        *_, infos = envs.step((rng.random(masks.shape, np.float32) + 2 * masks).argmax(axis=1))
+        return len(masks)
+
+    for _ in range(_STEPS_TO_MIX // 20):
+        lap()
+    return lap
 
 
 def agent_iter(env: Any) -> Lap:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from cardagents.agent import Agent
-from cardenvs import Game, Turn
+from cardenvs import Game, Table, Turn
 from cardenvs.core import chance, flow
 from cardenvs.core.cache import specialise
 from cardenvs.core.chance import CHOICES, derive
@@ -36,11 +36,18 @@ class CompiledAgent(Agent):
             raise TypeError(
                 f"act_batch takes a Turn, such as batch.turn(), not {type(turn).__name__}"
             )
-        game = turn.game
+        return self._actions(turn.game, turn._states)
+
+    def act(self, table: Table) -> int:
+        if table.done:
+            return super().act(table)  # which says so
+        return int(self._actions(table.game, table._states)[0])
+
+    def _actions(self, game: Game, states: Records) -> Ints:
         if game.id != self._game_id:
             raise ValueError(f"this agent was made for {self._game_id}, not for {game.id}")
-        actions = np.empty(len(turn), np.int64)
-        self._choose(game, turn._states, actions)
+        actions = np.empty(len(states), np.int64)
+        self._choose(game, states, actions)
         return actions
 
     def _choose(self, game: Game, states: Records, actions: Ints) -> None:

@@ -81,7 +81,7 @@ class Opponents:
             entries = np.arange(1, players + 1)
         else:
             entries = self._seating[tickets[:, -1] % players if self._seat is None else self._seat]
-        return self._pools[entries, tickets[:, :-1] % self._sizes[entries]]
+        return np.asarray(self._pools[entries, tickets[:, :-1] % self._sizes[entries]])
 
     def play(self, batch: Batch, seated: Ints) -> None:
         """Until, at each table, the episode is over or the learner is to act."""

@@ -1,6 +1,7 @@
 """Spaces, rendering and the order of calls, as all interfaces have them."""
 
 import warnings
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
@@ -11,7 +12,7 @@ from cardenvs.table import Table
 RENDER_MODES = ("ansi", "human")
 
 
-def box_of(layout: Layout) -> spaces.Box:
+def box_of(layout: Layout) -> spaces.Space[Any]:
     return spaces.Box(layout.low, layout.high, dtype=np.int8)
 
 

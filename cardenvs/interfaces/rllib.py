@@ -23,13 +23,10 @@ class _FloatEnv(CardEnv):
     def __init__(self, game: Game, illegal: OnIllegal) -> None:
         super().__init__(game, illegal=illegal)
         low, high = (bound.astype(np.float32) for bound in (game.layout.low, game.layout.high))
-        self.observation_spaces = {
-            agent: spaces.Dict(
-                observations=spaces.Box(low, high),
-                action_mask=spaces.Box(0, 1, (game.num_actions,)),
-            )
-            for agent in self.possible_agents
-        }
+        space: spaces.Space[Any] = spaces.Dict(
+            observations=spaces.Box(low, high), action_mask=spaces.Box(0, 1, (game.num_actions,))
+        )
+        self.observation_spaces = dict.fromkeys(self.possible_agents, space)
 
     def _observe(self, table: Table, seat: int) -> dict[str, Any]:
         plain = super()._observe(table, seat)
