@@ -25,7 +25,8 @@ def draw(results: dict[str, Any], path: Path) -> None:
             color = _LEVELS.get(row["against"].split()[0])
             if row["work"] == "stepping" and color:
                 panel.axhline(row["other"], color=color, linewidth=1)
-                panel.text(sizes[-1], 1.15 * row["other"], row["against"], color=color, ha="right")
+                style: dict[str, Any] = {"color": color, "ha": "right", "size": 8}
+                panel.text(sizes[-1], 1.15 * row["other"], row["against"], **style)
         panel.set(title=name.title(), xlabel="tables in the batch")
         for axis in (panel.xaxis, panel.yaxis):
             axis.set_major_formatter(EngFormatter())

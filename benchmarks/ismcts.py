@@ -13,9 +13,9 @@ from cardenvs import Game, Turn
 from cardenvs.core import contract, flow
 from cardenvs.core.chance import derive
 from cardenvs.core.contract import NOBODY
-from cardenvs.core.intrinsics import copy_state
 from cardenvs.core.struct import Ints, Records
 from cardenvs.core.views import rules_at, state_at
+from cardenvs.core.wide import copy_state
 
 # About the spread of a round's reward.
 EXPLORATION = {"schafkopf-v0": 50.0, "president-v0": 0.7, "shithead-v0": 0.7}

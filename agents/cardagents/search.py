@@ -19,10 +19,10 @@ from cardenvs.core.cache import specialise
 from cardenvs.core.chance import derive, fraction
 from cardenvs.core.checks import whole_number
 from cardenvs.core.contract import NOBODY, GameSpec
-from cardenvs.core.intrinsics import copy_state
 from cardenvs.core.jit import jitable
 from cardenvs.core.struct import Bools, Floats, Ints, Records, member, record_dtype
 from cardenvs.core.views import rules_at, state_at
+from cardenvs.core.wide import copy_state
 
 # (state, rules, seat) -> from 0 to 1, how well the other hands fit what their seats have done
 Plausibility: TypeAlias = Callable[[Any, Any, int], float]

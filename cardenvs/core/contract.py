@@ -14,8 +14,7 @@ from numba import types
 from numba.core import cgutils
 from numba.np.numpy_support import from_dtype
 
-from cardenvs.core.intrinsics import kernels_only
-from cardenvs.core.jit import bound, builtin, jitable
+from cardenvs.core.jit import bound, builtin, jitable, kernels_only
 from cardenvs.core.layout import Layout, offsets_dtype
 from cardenvs.core.options import Options
 from cardenvs.core.struct import DIVIDER, Bytes, Floats, Ints, Records, member, record_dtype

@@ -9,10 +9,10 @@ from cardenvs.core import contract, flow
 from cardenvs.core.bits import below
 from cardenvs.core.chance import SEATING, derive
 from cardenvs.core.contract import NOBODY, SECRET, BaseRules, BaseState, usual
-from cardenvs.core.intrinsics import clear, prefetch, prefetch_state
 from cardenvs.core.jit import jitable
 from cardenvs.core.struct import Bools, Bytes, Floats, Ints, Records
 from cardenvs.core.views import row_at, rules_at, state_at
+from cardenvs.core.wide import clear, prefetch, prefetch_state
 
 ILLEGAL = -9
 ALL_LEGAL = -1

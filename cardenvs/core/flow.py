@@ -4,10 +4,10 @@ from cardenvs.core import contract
 from cardenvs.core.bits import below, has, nth, only, size
 from cardenvs.core.chance import DEALS, IN_PLAY, derive, draw, shuffle
 from cardenvs.core.contract import NOBODY, BaseRules, BaseState, deck_space
-from cardenvs.core.intrinsics import clear, flag_writer
 from cardenvs.core.jit import jitable
 from cardenvs.core.layout import saturate
 from cardenvs.core.struct import Bytes, Floats
+from cardenvs.core.wide import clear, flag_writer
 
 _write_32 = flag_writer(32)
 

@@ -7,16 +7,10 @@ bytes that are written afterwards. The test with bounds checks holds it to the l
 from collections.abc import Callable
 
 from cardenvs.core.bits import below
-from cardenvs.core.intrinsics import (
-    flag_writer,
-    is_always,
-    read_word,
-    rotate_32,
-    write_nibbles,
-    write_word,
-)
+from cardenvs.core.intrinsics import is_always, rotate_32
 from cardenvs.core.jit import jitable
 from cardenvs.core.struct import Bytes
+from cardenvs.core.wide import flag_writer, read_word, write_nibbles, write_word
 
 # (out, at, counts): a byte for each rank.
 spill_counts = write_nibbles

@@ -1,11 +1,12 @@
 """What a seat knows, as bytes."""
 
 from cardenvs.core.bits import has, only, without_first
-from cardenvs.core.intrinsics import either, flag_writer
+from cardenvs.core.intrinsics import either
 from cardenvs.core.jit import jitable
 from cardenvs.core.layout import counted_from, mark, mark_seat, or_zero, place_after, saturate
 from cardenvs.core.spill import flag_spiller, spill_seats, spill_set
 from cardenvs.core.struct import Bytes
+from cardenvs.core.wide import flag_writer
 from cardenvs.games.schafkopf.cards import NAMES_A_SUIT, SAUSPIEL
 from cardenvs.games.schafkopf.state import EVERYONE, NAMING, SETTLED, Rules, State
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cardenvs.core.bits import bytes_with, first, has, members, only, set_of, size, without_first
-from cardenvs.core.intrinsics import either, read_word
+from cardenvs.core.intrinsics import either
 from cardenvs.core.jit import jitable
 from cardenvs.core.tables import tabulated
+from cardenvs.core.wide import read_word
 from cardenvs.games.schafkopf.cards import (
     ALL_CARDS,
     CONTRACTS,
