@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from cardenvs import Table, Turn
@@ -12,7 +13,7 @@ from cardenvs.core.struct import Bytes, Ints
 
 Extras: TypeAlias = Mapping[str, ArrayLike]
 # The actions, alone or with arrays of the agent's own that a `Collector` is to keep.
-Decisions: TypeAlias = ArrayLike | tuple[ArrayLike, Extras]
+Decisions: TypeAlias = ArrayLike | tuple[ArrayLike, Extras | None]
 
 
 @runtime_checkable
@@ -44,12 +45,16 @@ class Agent(ABC):
         return self.act_batch(turn)
 
     def _decide(self, turn: Turn) -> tuple[Ints, Extras]:
-        answer: Any = self._answer(turn)
-        has_extras = (
-            isinstance(answer, tuple) and len(answer) == 2 and isinstance(answer[1], Mapping)
-        )
-        actions, extras = answer if has_extras else (answer, {})
-        return integers(f"the actions of agent {self.name!r}", actions, len(turn)), extras
+        actions: Any = self._answer(turn)
+        extras = None
+        if isinstance(actions, tuple | list) and actions and np.ndim(actions[0]):
+            if len(actions) != 2 or not isinstance(actions[1], Mapping | None):
+                raise TypeError(
+                    f"agent {self.name!r} must return its actions, or its actions and a dict of "
+                    f"extras, not a {type(actions).__name__} of {len(actions)} arrays"
+                )
+            actions, extras = actions
+        return integers(f"the actions of agent {self.name!r}", actions, len(turn)), extras or {}
 
 
 class UsersAgent(Agent):

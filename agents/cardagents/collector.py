@@ -47,6 +47,7 @@ class Collector:
         self._batch, self._policy = batch, make(policy, game, 2 * seed)
         self._opponents = Opponents(game, opponents, 2 * seed + 1)
         self._seated = np.zeros((len(batch), game.num_players), np.int64)
+        batch._deal_anew(batch._states["moves"] > 0)  # or `first` and the sums would be wrong
         self._opponents.begin(batch, self._seated, np.ones(len(batch), np.bool_))
         # The decisions that have not been handed over, and by table and seat the latest of them.
         self._log: list[Columns] = []
@@ -162,6 +163,8 @@ class Collector:
 
 
 def _checked_extra(name: str, values: ArrayLike, rows: int) -> NDArray[Any]:
+    if isinstance(values, tuple):
+        raise TypeError(f"the extra {name!r} must be one array, not a tuple: name each part")
     array = np.asarray(values).copy()  # the policy may reuse its own
     if array.shape[:1] != (rows,) or (name == "value" and array.size != rows):
         wanted = "one number" if name == "value" else "a row"

@@ -8,7 +8,7 @@ import numpy as np
 
 from cardagents.agent import Agent
 from cardagents.compiled import CompiledAgent, Policy, chance_of_move, play_at_random
-from cardenvs import Batch, Game
+from cardenvs import Batch, Game, IllegalAction
 from cardenvs.core import flow
 from cardenvs.core.cache import specialise
 from cardenvs.core.contract import NOBODY, GameSpec, usual
@@ -60,8 +60,16 @@ class Lineup:
         for number in numbers:
             if len(rows := np.flatnonzero(to_act == number)):
                 actions[rows] = self.agents[number]._decide(batch.turn(rows))[0]
-        batch._advance(actions, active)
+        try:
+            batch._advance(actions, active)
+        except IllegalAction as error:
+            culprit = self.agents[to_act[batch._refused(actions, active).argmax()]]
+            raise blamed(error, culprit) from None
         return bool(active.any())
+
+
+def blamed(error: IllegalAction, agent: Agent) -> IllegalAction:
+    return IllegalAction(f"{error} (chosen by agent {agent.name!r})")
 
 
 @jitable

@@ -7,8 +7,8 @@ import numpy as np
 
 from cardagents.agent import Agent, AgentLike
 from cardagents.catalog import make
-from cardagents.lineup import LEARNER, Lineup
-from cardenvs import Batch, Game, Table
+from cardagents.lineup import LEARNER, Lineup, blamed
+from cardenvs import Batch, Game, IllegalAction, Table
 from cardenvs.core.checks import whole_number
 from cardenvs.core.struct import Bools, Ints, Records
 
@@ -105,7 +105,11 @@ class Opponents:
 
     def play_table(self, table: Table, seated: Ints) -> None:
         while not table.done and seated[table.player] != LEARNER:
-            table.play(self._lineup.agents[seated[table.player]].act(table))
+            agent = self._lineup.agents[seated[table.player]]
+            try:
+                table.play(agent.act(table))
+            except IllegalAction as error:
+                raise blamed(error, agent) from None
 
     def begin_table(self, table: Table) -> tuple[Table, Ints, int]:
         """As `begin`: the table of the first episode that needs the learner, and its seating."""

@@ -12,13 +12,17 @@ from cardenvs.table import Table
 RENDER_MODES = ("ansi", "human")
 
 
+class _NoSuchMode(ValueError, TypeError):
+    """On a TypeError, and only then, SB3's `make_vec_env` tries again without a render mode."""
+
+
 def box_of(layout: Layout) -> spaces.Space[Any]:
     return spaces.Box(layout.low, layout.high, dtype=np.int8)
 
 
 def checked_render_mode(mode: str | None) -> str | None:
     if mode not in (None, *RENDER_MODES):
-        raise ValueError(f"render_mode accepts {', '.join(RENDER_MODES)} or None, not {mode!r}")
+        raise _NoSuchMode(f"render_mode accepts {', '.join(RENDER_MODES)} or None, not {mode!r}")
     return mode
 
 

@@ -69,7 +69,7 @@ class SeatEnv(gymnasium.Env[Bytes, Any]):
             table = self._table._next_episode()
         else:
             number, (opponents, seat) = checked_seed(seed), self._choices
-            super().reset(seed=None if seed is None else number)
+            super().reset(seed=number)
             self._opponents = find_opponents(self.game, opponents, number, seat)
             table = self.game.table(number)
         table, self._seated, skipped = self._opponents.begin_table(table)
@@ -157,8 +157,10 @@ class SeatVectorEnv(VectorEnv[Bytes, Any, NDArray[Any]]):
         """`seed` is one number for all tables."""
         if options and "reset_mask" in options:
             raise ValueError("options['reset_mask'] is not supported: tables reset themselves")
+        if seed is not None or self._np_random is None:
+            seed = checked_seed(seed)
+            super().reset(seed=seed)
         skipped = self._seats.reset(seed)
-        super().reset(seed=None if seed is None else int(seed))
         return self._seats.observe(), self._infos(np.zeros(self.num_envs, np.bool_), skipped)
 
     def step(self, actions: ArrayLike) -> tuple[Bytes, Floats, Bools, Bools, dict[str, Any]]:

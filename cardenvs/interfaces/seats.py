@@ -19,7 +19,10 @@ def find_opponents(game: Game, opponents: Any, seed: int, seat: int | None) -> A
     """A `cardagents.opponents.Opponents`, which leaves one seat at each table free."""
     found = _opponents_class()(game, opponents, seed, seat)
     if found.places_learner:
-        raise ValueError("opponents must be agents, not None: the learner's place is `seat`")
+        raise ValueError(
+            "opponents must be an agent or a list of them, with no dict and no None: "
+            "the learner's place is set by `seat`"
+        )
     return found
 
 

@@ -193,6 +193,19 @@ def test_a_batch_that_was_played_meanwhile_is_refused(default_game):
         collector.collect(1)
 
 
+def test_a_second_collector_starts_on_fresh_episodes(default_game):
+    batch = default_game.batch(TABLES, seed=0)
+    cardagents.Collector(batch, "random").collect(5)
+    data = cardagents.Collector(batch, "random").collect(40)
+    _, earliest = np.unique(np.stack([data.row, data.seat]), axis=1, return_index=True)
+    assert data.first[earliest].all()
+
+
+def test_none_stands_for_no_extras_as_in_sb3s_predict(default_game):
+    data = cardagents.Collector(default_game.batch(2), giving(None, None)).collect(2)
+    assert data.extras == {}
+
+
 def giving(*extras):
     answers = iter(extras)
     return lambda observations, masks: (masks.argmax(axis=1), next(answers))
@@ -207,6 +220,8 @@ def giving(*extras):
         ({"opponents": {4: "random"}}, "a seat of opponents must be from 0 to 3"),
         ({"opponents": [None, "random", "random"]}, "an entry for each of the 4 seats"),
         ({"opponents": [None, [], None, None]}, "at least one agent"),
+        ({"policy": giving(np.zeros(2))}, "its actions and a dict of extras, not a tuple of 2"),
+        ({"policy": giving({"lstm": (np.zeros(2), np.zeros(2))})}, "'lstm' must be one array"),
         ({"policy": giving({"noise": [1]})}, "'noise' must have a row for each of 2"),
         ({"policy": giving({"value": np.zeros((2, 3))})}, "'value' must have one number"),
         ({"policy": giving({"a": [1, 2]}, {"b": [1, 2]})}, "must keep their names"),

@@ -61,6 +61,11 @@ def test_the_seat_gets_its_own_view_and_all_its_rewards(game):
         env.step(0)
 
 
+def test_np_random_seed_repeats_an_unseeded_run(default_game):
+    for env in (single(default_game).unwrapped, vector(default_game, 5)):
+        assert data_equivalence(env.reset(), env.reset(seed=env.np_random_seed), exact=True)
+
+
 def test_a_seed_gives_the_deal_of_that_seeds_table(default_game):
     table = default_game.table(7)
     observation, _ = single(default_game, seat=table.player).reset(seed=7)
@@ -190,7 +195,7 @@ def test_an_opponents_mistake_is_not_the_learners_forfeit():
     settings = {"seat": 0, "opponents": lambda observations, masks: masks.argmin(axis=1)}
     for env, action in ((single(game, **settings), 32), (vector(game, 2, **settings), [32] * 2)):
         env.reset(seed=0)
-        with pytest.raises(cardenvs.IllegalAction, match="seat 1"):
+        with pytest.raises(cardenvs.IllegalAction, match=r"seat 1 .* by agent '<lambda>'"):
             env.step(action)
         with pytest.raises(RuntimeError, match="reset"):
             env.step(action)
@@ -225,7 +230,7 @@ def test_returned_arrays_never_change_and_copies_carry_on(default_game):
     ("call", "cause"),
     [
         (lambda game: single(game, opponents="clever"), "unknown agent 'clever'"),
-        (lambda game: single(game, opponents=None), "not None"),
+        (lambda game: single(game, opponents=None), "no dict and no None"),
         (lambda game: single(game, opponents=["random"] * 9), "not of 9"),
         (lambda game: single(game, seat=9), "seat must be from 0"),
         (lambda game: single(game, illegal="ignore"), "illegal accepts"),

@@ -10,6 +10,7 @@ from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.evaluation import evaluate_policy
 from sb3_contrib.common.maskable.utils import get_action_masks
 from stable_baselines3.common.env_checker import check_env
+from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv, VecMonitor
 
 import cardenvs
@@ -71,7 +72,9 @@ def test_the_buffer_holds_each_decision_with_its_own_mask_and_reward(default_gam
 
 
 def test_subprocesses_train_too(default_game):
-    env = SubprocVecEnv([plain(default_game, illegal="raise")] * 2)
+    env = make_vec_env(
+        *plain(default_game).args, 2, env_kwargs={"illegal": "raise"}, vec_env_cls=SubprocVecEnv
+    )
     try:
         model = MaskablePPO("MlpPolicy", env, n_steps=64, seed=0, device="cpu").learn(256)
     finally:
