@@ -25,10 +25,10 @@ if TYPE_CHECKING:
 MAX_TABLES = 2**31 - 1
 
 # By driver: the fewest rows for which a thread saves more time than waking it takes.
-_SMALLEST_PART = {
-    **dict.fromkeys(("playouts", "resample", "evaluate"), 256),
-    **dict.fromkeys(("step", "restart", "observe", "full_views"), 4096),
-    **dict.fromkeys(("random_actions", "first_illegal", "number_tables"), 32768),
+_WORTH_THREADS = {
+    **dict.fromkeys(("playouts", "resample", "evaluate"), 512),
+    **dict.fromkeys(("step", "restart", "observe", "full_views"), 16_384),
+    **dict.fromkeys(("random_actions", "first_illegal", "number_tables"), 32_768),
 }
 
 
@@ -269,6 +269,7 @@ class Batch:
 
     def _run(self, driver: str, *args: Any) -> list[Any]:
         function, states = getattr(self.game._engine, driver), self._states
-        if self._threads == 1:
+        if len(states) < _WORTH_THREADS[driver] or self._threads == 1:
             return [function(0, len(states), states, *args)]
-        return split(function, len(states), self._threads, _SMALLEST_PART[driver], states, *args)
+        smallest_part = _WORTH_THREADS[driver] // 8
+        return split(function, len(states), self._threads, smallest_part, states, *args)

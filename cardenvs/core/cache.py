@@ -65,7 +65,7 @@ def _folder_of(function: Callable[..., Any]) -> Path:
 
 @cache
 def _digest(folder: Path) -> bytes:
-    sources = b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))
+    sources = b"".join(path.read_bytes() for path in sorted(folder.glob("[!.]*.py")))
     return hashlib.sha256(sources).digest()
 
 

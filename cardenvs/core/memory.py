@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 _WORTH_ASKING = 2**26
-# The allocator reuses smaller blocks by itself. Larger ones come from the operating system each
+# The allocator reuses smaller blocks by itself. Larger ones may come from the operating system each
 # time, which takes as long as a step.
-_WORTH_KEEPING = 2**21 + 1
+_WORTH_KEEPING = 2**19
 _SPARES = 2
 
 

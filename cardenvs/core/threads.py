@@ -12,7 +12,7 @@ from typing import Any
 
 MAX_THREADS = 256
 # Each thread takes the next part when it is free, so one on a busy core holds nobody up for long.
-_PARTS_A_THREAD = 8
+_PARTS_A_THREAD = 16
 
 
 @cache
@@ -26,8 +26,6 @@ def split(
 ) -> list[Any]:
     """The results of `driver(begin, end, *args)` on consecutive ranges that make up the rows."""
     parts = min(rows // smallest_part, _PARTS_A_THREAD * threads)
-    if parts <= 1:
-        return [driver(0, rows, *args)]
     results, waiting = [None] * parts, iter(range(parts))
 
     def work() -> None:

@@ -5,6 +5,7 @@ The face-down cards and the draw pile stay where they lie in the deck order.
 
 import numpy as np
 
+from cardenvs.core.bits import first
 from cardenvs.core.contract import BaseRules, BaseState
 from cardenvs.core.counts import count_of, one, total
 from cardenvs.core.jit import jitable
@@ -59,6 +60,12 @@ class Rules(BaseRules):
     fitting_ranks: Ints = member(np.int64, RANKS + 1)  # by the card that counts, from NONE up
     max_turns: int = member(np.int64, live=True)
     rewards_by_rank: bool = member(np.bool_, live=True)
+
+
+@jitable
+def cards_of_play(action: int, rules: Rules) -> tuple[int, int]:
+    """Their rank and their number. It is a division by `copies`, only quicker."""
+    return action >> first(rules.copies), (action & rules.copies - 1) + 1
 
 
 @jitable

@@ -1,6 +1,6 @@
 """A turn: play, turn a card blind or pick up, then draw."""
 
-from cardenvs.core.bits import below, first, has, next_after, size, without_first
+from cardenvs.core.bits import below, has, next_after, size, without_first
 from cardenvs.core.contract import NOBODY, allow
 from cardenvs.core.counts import among, as_plays, count_of, lowest, one, ranks_with
 from cardenvs.core.jit import jitable
@@ -13,6 +13,7 @@ from cardenvs.games.shithead.state import (
     PICKED_UP,
     Rules,
     State,
+    cards_of_play,
     face_down_card,
     note_action,
     take_from_hand,
@@ -52,7 +53,7 @@ def take_turn(state: State, rules: Rules, action: int) -> None:
     elif action == rules.blind_action:
         burns = _play_blind(state, rules)
     else:
-        rank, count = action >> first(rules.copies), (action & rules.copies - 1) + 1
+        rank, count = cards_of_play(action, rules)
         burns = _play_cards(state, rules, rank, count)
     _draw(state, rules)
 

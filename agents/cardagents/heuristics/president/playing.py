@@ -2,7 +2,7 @@
 
 from cardagents.heuristics.president.plan import Knowledge, chance_to_hold, cost_of_change, height
 from cardenvs.core.bits import first, without_first
-from cardenvs.core.counts import count_of, lowest, one, ranks_with, total
+from cardenvs.core.counts import count_of, highest, lowest, one, ranks_below, ranks_with, total
 from cardenvs.core.jit import jitable
 from cardenvs.games.president.state import Rules
 from cardenvs.games.president.tricks import is_four
@@ -68,6 +68,9 @@ def _merit(know: Knowledge, rules: Rules, rank: int, count: int, weak: int) -> f
 def _weak_ranks(know: Knowledge, rules: Rules) -> int:
     """The ranks of the sets that would probably be beaten."""
     weak, ranks = 0, ranks_with(know.hand, 1)
+    if know.unseen and not know.is_reversed:  # then all the singles can be judged at once
+        sets = ranks_with(know.hand, 2)
+        weak, ranks = ranks & ~sets & ranks_below(highest(know.unseen)), sets
     while ranks:
         rank = lowest(ranks)
         if chance_to_hold(know, rules, rank, count_of(know.hand, rank)) < SURE_ENOUGH:
