@@ -74,7 +74,6 @@ def arena(
 def _replay_in_every_seat(dealt: Batch, lineup: Lineup, seats: Ints) -> Floats:
     """The first agent's returns, as (deals, seats)."""
     players = dealt.game.num_players
-    deal, own_seat = np.divmod(np.arange(len(dealt) * players), players)
-    batch = dealt.take(deal)
-    lineup.play(batch, seats[own_seat] + 1)
-    return batch._returns()[np.arange(len(batch)), own_seat].reshape(-1, players)
+    batch = dealt.take(np.arange(len(dealt)).repeat(players))
+    lineup.play(batch, np.tile(seats + 1, (len(dealt), 1)))
+    return batch._returns().reshape(-1, players, players).diagonal(axis1=1, axis2=2)

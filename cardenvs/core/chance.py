@@ -3,6 +3,8 @@
 A key names a stream. `derive(key, n)` is both its n-th number and the key of its n-th substream.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from cardenvs.core.checks import whole_number
@@ -22,6 +24,7 @@ def checked_seed(seed: object) -> int:
     return whole_number("seed", seed, 0)
 
 
+@lru_cache(16)  # the arena asks again for each of its batches
 def stream_key(seed: int, stream: int) -> int:
     (word,) = np.random.SeedSequence(seed, spawn_key=(stream,)).generate_state(1, np.uint64)
     return int(word.view(np.int64))

@@ -61,6 +61,7 @@ def test_kernels_stay_in_bounds(default_game):
 
 def test_an_edited_rule_never_runs_stale_code(tmp_path):
     (tmp_path / "game").mkdir()
+    (tmp_path / "game/.#rule.py").symlink_to("nowhere")  # as Emacs leaves while editing
     (tmp_path / "main.py").write_text(
         "from cardenvs.core.cache import specialise\n"
         "from game.rule import price\n"
