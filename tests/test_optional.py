@@ -14,7 +14,6 @@ LIBRARIES = [
     "stable_baselines3",
     "sb3_contrib",
     "pyspiel",
-    "numba.cuda",
 ]
 
 

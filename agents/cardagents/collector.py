@@ -40,8 +40,8 @@ class Collector:
         gae_lambda: float = 0.95,
         seed: int | None = 0,
     ) -> None:
-        if type(batch) is not Batch or not batch._autoreset:
-            raise TypeError(f"batch must be one on the CPU that deals itself anew, not {batch!r}")
+        if not isinstance(batch, Batch) or not batch._autoreset:
+            raise TypeError(f"batch must be a Batch that deals itself anew, not {batch!r}")
         self._gamma, self._lambda = _fraction("gamma", gamma), _fraction("gae_lambda", gae_lambda)
         game, seed = batch.game, checked_seed(seed)
         self._batch, self._policy = batch, make(policy, game, 2 * seed)
