@@ -29,6 +29,8 @@ def exercise(game):
     worlds.evaluate(seed=0)
     result = cardagents.arena(game, "heuristic", "random", deals=20)
     cardagents.arena(game, "random", lambda _, masks: masks.argmax(axis=1), deals=1)
+    cardagents.Collector(game.batch(8, seed=0), "heuristic", "random").collect(5)
+    assert batch._refused(np.full(len(batch), -1), batch._all_rows).all()
     searched = cardagents.make("search", game, seed=0, simulations=30).act_batch(
         batch.turn(range(8))
     )
