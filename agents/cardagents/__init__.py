@@ -1,10 +1,11 @@
-"""Agents for the games of `cardenvs`, an arena that compares them, and self-play data."""
+"""Agents for the games of `cardenvs`, ways to compare them, and self-play data."""
 
 from cardagents.agent import Agent, AgentLike
 from cardagents.catalog import agent_names, make
 from cardagents.collector import Collector
-from cardagents.duplicate import arena
+from cardagents.duplicate import arena, league
 from cardagents.result import ArenaResult
+from cardagents.standings import LeagueResult
 from cardagents.transitions import Transitions
 
 __all__ = [
@@ -12,8 +13,10 @@ __all__ = [
     "AgentLike",
     "ArenaResult",
     "Collector",
+    "LeagueResult",
     "Transitions",
     "agent_names",
     "arena",
+    "league",
     "make",
 ]

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from cardenvs import Table, Turn
 from cardenvs.core.checks import integers
 from cardenvs.core.struct import Bytes, Ints
+from cardenvs.files import PathLike
 
 Extras: TypeAlias = Mapping[str, ArrayLike]
 # The actions, alone or with arrays of the agent's own that a `Collector` is to keep.
@@ -22,7 +23,7 @@ class BatchActor(Protocol):
 
 
 PolicyFunction: TypeAlias = Callable[[Bytes, Bytes], Decisions]
-AgentLike: TypeAlias = str | BatchActor | PolicyFunction
+AgentLike: TypeAlias = PathLike | BatchActor | PolicyFunction
 
 
 class Agent(ABC):

@@ -1,18 +1,28 @@
-"""Agents by name: the built-in ones, and those that other packages add."""
+"""Agents by name: built in, added by another package, in a weights file or in a module."""
 
+import os
+import re
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from importlib.metadata import entry_points
 from inspect import signature
+from pkgutil import resolve_name
 from typing import Any
 
 from cardagents.agent import Agent, AgentLike, BatchActor, UsersAgent
 from cardagents.compiled import CompiledAgent, play_at_random
 from cardagents.heuristics import HEURISTICS
+from cardagents.network import NetworkAgent
 from cardagents.search import SearchAgent
+from cardagents.weights import read_weights
 from cardenvs import Game
 from cardenvs.core.chance import checked_seed
 
 ENTRY_POINT_GROUP = "cardenvs.agents"
+
+_SETTING_AT_THE_END = re.compile(r":(\w+)=([^:/\\]*)$")
+_IN_A_MODULE = re.compile(r"[\w.]+:[\w.]+")
 
 
 def _random(game: Game, seed: int) -> Agent:
@@ -25,11 +35,21 @@ def _heuristic(game: Game, seed: int) -> Agent:
     return CompiledAgent("heuristic", HEURISTICS[game.id], game, seed)
 
 
+def _network(source: str, game: Game, seed: int, temperature: float = 0) -> Agent:
+    return NetworkAgent(source, read_weights(source, game), game, seed, temperature)
+
+
 _BUILT_IN: dict[str, Callable[..., Agent]] = {
     "random": _random,
     "heuristic": _heuristic,
     "search": SearchAgent,
+    "pretrained": partial(_network, "pretrained"),
 }
+
+
+def baseline(game: Game) -> str:
+    """The best agent that is fast and needs no training."""
+    return "heuristic" if game.id in HEURISTICS else "random"
 
 
 def agent_names() -> list[str]:
@@ -40,13 +60,18 @@ def agent_names() -> list[str]:
 def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any) -> Agent:
     """An agent from a name, an object with `act_batch`, or a function of observations and masks.
 
+    A name is one of `agent_names()`, the path of a weights file, or `module:function`.
     A named agent may take settings, as keywords or in its name: `"search:simulations=200"`.
     """
     if not isinstance(game, Game):
         raise TypeError(f"game must come from cardenvs.load, not be {game!r}")
     seed = checked_seed(seed)
     name = None
-    if isinstance(agent, str):
+    if isinstance(agent, os.PathLike):
+        agent = _with_settings(
+            partial(_network, os.fspath(agent)), str(agent), game, seed, settings
+        )
+    elif isinstance(agent, str):
         name, agent = agent, _named(agent, game, seed, settings)
     elif settings:
         raise TypeError(f"only a named agent takes settings such as {', '.join(settings)}")
@@ -61,13 +86,22 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
 
 
 def _named(text: str, game: Game, seed: int, settings: dict[str, Any]) -> AgentLike:
-    name, *written = text.split(":")
-    factory = _factory(name)
-    for setting in written:
-        key, equals, value = setting.partition("=")
-        if not equals:
-            raise ValueError(f"an agent's settings are written name:setting=value, not {text!r}")
-        settings = {key: int(value) if value.isdecimal() else value, **settings}
+    name = text
+    while found := _SETTING_AT_THE_END.search(name):
+        name, settings = name[: found.start()], {found[1]: _parsed(found[2]), **settings}
+    return _with_settings(_factory(name), name, game, seed, settings)
+
+
+def _parsed(value: str) -> float | str:
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(value)
+    return value
+
+
+def _with_settings(
+    factory: Callable[..., AgentLike], name: str, game: Game, seed: int, settings: dict[str, Any]
+) -> AgentLike:
     for key in settings:
         try:
             signature(factory).bind_partial(game, seed, **{key: None})
@@ -82,4 +116,22 @@ def _factory(name: str) -> Callable[..., AgentLike]:
     for entry in entry_points(group=ENTRY_POINT_GROUP, name=name):
         factory: Callable[..., AgentLike] = entry.load()
         return factory
-    raise ValueError(f"unknown agent {name!r}; the agents are {', '.join(agent_names())}")
+    if name.partition(":")[0] in agent_names():
+        raise ValueError(f"an agent's settings are written name:setting=value, not {name!r}")
+    if _IN_A_MODULE.fullmatch(name) and not os.path.exists(name):
+        return lambda game, seed: _imported(name)
+    if os.path.exists(name) or os.path.dirname(name) or name.endswith(".safetensors"):
+        return partial(_network, name)
+    raise ValueError(
+        f"unknown agent {name!r}; the agents are {', '.join(agent_names())}, "
+        "a weights file, or module:function"
+    )
+
+
+def _imported(name: str) -> AgentLike:
+    try:
+        agent: AgentLike = resolve_name(name)
+    except (AttributeError, ImportError, ValueError) as error:
+        hint = " (write the module without .py)" if ".py:" in name else ""
+        raise ValueError(f"cannot load the agent {name!r}: {error}{hint}") from error
+    return agent

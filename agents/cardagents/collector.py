@@ -1,6 +1,5 @@
 """Self-play data for a training loop of your own."""
 
-from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,7 +11,7 @@ from cardagents.opponents import Opponents, OpponentsLike
 from cardagents.transitions import Transitions
 from cardenvs import Batch
 from cardenvs.core.chance import checked_seed
-from cardenvs.core.checks import whole_number
+from cardenvs.core.checks import real_number, whole_number
 from cardenvs.core.memory import check_fits
 from cardenvs.core.struct import Bools, Floats, Ints
 
@@ -28,6 +27,7 @@ class Collector:
 
     That is when the same seat decides again or the episode ends, so a seat's latest decision
     waits for a later `collect`. Nothing is lost or repeated, and the policy sees each turn once.
+    With `skip_forced`, a move that is the only legal one is played without asking the policy.
     """
 
     def __init__(
@@ -39,13 +39,15 @@ class Collector:
         gamma: float = 1.0,
         gae_lambda: float = 0.95,
         seed: int | None = 0,
+        skip_forced: bool = False,
     ) -> None:
         if not isinstance(batch, Batch) or not batch._autoreset:
             raise TypeError(f"batch must be a Batch that deals itself anew, not {batch!r}")
-        self._gamma, self._lambda = _fraction("gamma", gamma), _fraction("gae_lambda", gae_lambda)
+        self._gamma = real_number("gamma", gamma, 0, 1)
+        self._lambda = real_number("gae_lambda", gae_lambda, 0, 1)
         game, seed = batch.game, checked_seed(seed)
         self._batch, self._policy = batch, make(policy, game, 2 * seed)
-        self._opponents = Opponents(game, opponents, 2 * seed + 1)
+        self._opponents = Opponents(game, opponents, 2 * seed + 1, skip_forced=skip_forced)
         self._seated = np.zeros((len(batch), game.num_players), np.int64)
         batch._deal_anew(batch._states["moves"] > 0)  # or `first` and the sums would be wrong
         self._opponents.begin(batch, self._seated, np.ones(len(batch), np.bool_))
@@ -89,6 +91,7 @@ class Collector:
 
     def _decide(self) -> Columns:
         turn = self._batch.turn()
+        turn.first = self._latest[turn.row, turn.seat] == _NONE  # a skipped move does not count
         # Read first and copied, as a policy may change what it is given.
         seen = {name: getattr(turn, name).copy() for name in (*_SEEN, "row", "seat", "first")}
         actions, extras = self._policy._decide(turn)
@@ -181,11 +184,3 @@ def _forms(decisions: Columns) -> dict[str, tuple[int, ...]]:
         for name, values in decisions.items()
         if name.startswith(_EXTRA)
     }
-
-
-def _fraction(name: str, value: object) -> float:
-    if not isinstance(value, Real):
-        raise TypeError(f"{name} must be a number, not {value!r}")
-    if not 0 <= float(value) <= 1:
-        raise ValueError(f"{name} must be from 0 to 1, not {value}")
-    return float(value)

@@ -19,6 +19,8 @@ from cardenvs.core.views import rules_at, state_at
 # (state, rules, a random number) -> a legal action of the seat to act
 Policy: TypeAlias = Callable[[Any, Any, int], int]
 
+MOVES_A_CALL = 500_000  # of a compiled loop, so that Ctrl-C gets through
+
 
 class CompiledAgent(Agent):
     """Its chance depends on its seed, the deal and the number of the move, and on nothing else."""

@@ -1,22 +1,24 @@
-"""The arena: every deal is replayed with the agent in each seat, which cancels much of the luck."""
+"""The arena and the league, whose replays of each deal cancel much of the luck."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from itertools import permutations
 
 import numpy as np
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 import cardenvs
-from cardagents.agent import AgentLike
+from cardagents.agent import Agent, AgentLike
 from cardagents.catalog import make
-from cardagents.lineup import Lineup
-from cardagents.opponents import as_list, seating
+from cardagents.match import Match, shards
+from cardagents.opponents import as_list
+from cardagents.progress import progress_bar
 from cardagents.result import ArenaResult
-from cardenvs import Batch, Game
+from cardagents.standings import LeagueResult
+from cardenvs import Game
 from cardenvs.core.chance import checked_seed
 from cardenvs.core.checks import whole_number
 from cardenvs.core.memory import check_fits
-from cardenvs.core.struct import Floats, Ints
+from cardenvs.core.struct import Floats
 
 MAX_DEALS = 100_000_000
 
@@ -30,50 +32,90 @@ def arena(
     *,
     batch_size: int = 4096,
     progress: bool = False,
+    ray: str | None = None,
 ) -> ArenaResult:
     """Play `agent` alone against a field, on the first episodes of `game.batch(deals, seed)`.
 
     `opponents` is one agent or a list: either one for each seat, of which `agent` displaces one
     at a time, or one fewer, seated clockwise from `agent`. `batch_size` is how many tables are
-    in play at once; it does not change what built-in agents earn.
+    in play at once, and `ray` the address of a Ray cluster to share the deals out over; neither
+    changes what built-in agents earn.
     """
-    deals = whole_number("deals", deals, 1, MAX_DEALS)
-    batch_size = whole_number("batch_size", batch_size, 1)
     seed = checked_seed(seed)
-    field = as_list(opponents)
-    # The field has a seed of its own, or an agent with chance would mirror its own kind exactly.
-    agents = [make(agent, game, 2 * seed), *(make(other, game, 2 * seed + 1) for other in field)]
-    lineup, seats = Lineup(game, agents), seating(game.num_players, len(field))
-
-    check_fits(f"the rewards of {deals:,} deals", 8 * deals * (game.num_players + 2))
-    rewards = np.empty((deals, game.num_players))
-    at_once = max(batch_size // game.num_players, 1)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    console = Console(stderr=True)
-    shown = progress and console.is_terminal
-    with Progress(*columns, console=console, transient=True, disable=not shown) as bar:
-        task = bar.add_task("Deals", total=deals)
-        for start in range(0, deals, at_once):
-            count = min(at_once, deals - start)
-            batch = Batch(game, count, seed, first_table=start)
-            returns = _replay_in_every_seat(batch, lineup, seats)
-            rewards[start : start + count] = returns / game.num_rounds
-            bar.advance(task, count)
-
-    return ArenaResult(
-        game=game.id,
-        rules=game.rules.to_dict(),
-        agent=agents[0].name,
-        opponents=tuple(other.name for other in agents[1:]),
-        seed=seed,
-        version=cardenvs.__version__,
-        rewards=rewards,
-    )
+    agents = [_alone(agent, game, seed), *(_in_field(a, game, seed) for a in as_list(opponents))]
+    return _play([Match(game, agents, seed)], deals, batch_size, progress, ray)[0]
 
 
-def _replay_in_every_seat(dealt: Batch, lineup: Lineup, seats: Ints) -> Floats:
-    """The first agent's returns, as (deals, seats)."""
-    players = dealt.game.num_players
-    batch = dealt.take(np.arange(len(dealt)).repeat(players))
-    lineup.play(batch, np.tile(seats + 1, (len(dealt), 1)))
-    return batch._returns().reshape(-1, players, players).diagonal(axis1=1, axis2=2)
+def league(
+    game: Game,
+    agents: Sequence[AgentLike],
+    deals: int = 10_000,
+    seed: int | None = 0,
+    *,
+    batch_size: int = 4096,
+    progress: bool = False,
+    ray: str | None = None,
+) -> LeagueResult:
+    """The arena of each agent against a field of each other one, all on the same deals."""
+    seed, agents = checked_seed(seed), as_list(agents)
+    alone = [_alone(agent, game, seed) for agent in agents]
+    names = tuple(agent.name for agent in alone)
+    if len(names) < 2:
+        raise ValueError(f"a league needs at least two agents, not {len(names)}")
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        raise ValueError(f"a league's agents need different names, but two are called {twice!r}")
+    fields = [_in_field(agent, game, seed) for agent in agents]
+    pairs = permutations(range(len(agents)), 2)
+    matches = [Match(game, [alone[one], fields[other]], seed) for one, other in pairs]
+    return LeagueResult(names, tuple(_play(matches, deals, batch_size, progress, ray)))
+
+
+def _alone(agent: AgentLike, game: Game, seed: int) -> Agent:
+    return make(agent, game, 2 * seed)
+
+
+def _in_field(agent: AgentLike, game: Game, seed: int) -> Agent:
+    """With a seed of its own, or an agent with chance would mirror its own kind exactly."""
+    return make(agent, game, 2 * seed + 1)
+
+
+def _play(
+    matches: list[Match], deals: int, batch_size: int, progress: bool, ray: str | None
+) -> list[ArenaResult]:
+    game, deals = matches[0].game, whole_number("deals", deals, 1, MAX_DEALS)
+    at_once = max(whole_number("batch_size", batch_size, 1) // game.num_players, 1)
+    size = 8 * deals * (len(matches) * game.num_players + 2)
+    check_fits(f"the rewards of {deals:,} deals", size)
+    rewards, done = np.empty((len(matches), deals, game.num_players)), 0
+    with (
+        progress_bar("Deals", len(matches) * deals, progress) as bar,
+        closing(_outcomes(matches, deals, at_once, ray)) as outcomes,
+    ):
+        for number, shard, earned in outcomes:
+            rewards[number, shard.start : shard.stop], done = earned, done + len(shard)
+            bar.show(done)
+    return [
+        ArenaResult(
+            game=game.id,
+            rules=game.rules.to_dict(),
+            agent=match.agents[0].name,
+            opponents=tuple(other.name for other in match.agents[1:]),
+            seed=match.seed,
+            version=cardenvs.__version__,
+            rewards=earned,
+        )
+        for match, earned in zip(matches, rewards, strict=True)
+    ]
+
+
+def _outcomes(
+    matches: list[Match], deals: int, at_once: int, ray: str | None
+) -> Generator[tuple[int, range, Floats], None, None]:
+    if ray is not None:
+        from cardagents.cluster import outcomes_over_ray
+
+        yield from outcomes_over_ray(matches, deals, at_once, ray)
+        return
+    for number, match in enumerate(matches):
+        for shard in shards(deals, at_once):
+            yield number, shard, match.rewards(shard)

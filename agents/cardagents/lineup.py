@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cardagents.agent import Agent
-from cardagents.compiled import CompiledAgent, Policy, chance_of_move, play_at_random
+from cardagents.compiled import MOVES_A_CALL, CompiledAgent, Policy, chance_of_move, play_at_random
 from cardenvs import Batch, Game, IllegalAction
 from cardenvs.core import flow
 from cardenvs.core.cache import specialise
@@ -17,14 +17,13 @@ from cardenvs.core.struct import Ints, Records
 from cardenvs.core.views import row_at, rules_at, state_at
 
 LEARNER = 0
-_IN_PYTHON, _AT_RANDOM, _BY_POLICY = range(3)
-_MOVES_A_CALL = 500_000  # so that Ctrl-C gets through
+_IN_PYTHON, _AT_RANDOM, _BY_POLICY, _IF_FORCED = range(4)
 
 
 class Lineup:
     """The agents are numbered from 1. The built-in fast ones play in one compiled loop."""
 
-    def __init__(self, game: Game, agents: Sequence[Agent]) -> None:
+    def __init__(self, game: Game, agents: Sequence[Agent], skip_forced: bool = False) -> None:
         self.agents = dict(enumerate(agents, LEARNER + 1))
         compiled = {
             number: agent
@@ -35,6 +34,7 @@ class Lineup:
         self._policy = next((p for p in policies if p is not play_at_random), play_at_random)
         ways = {self._policy: _BY_POLICY, play_at_random: _AT_RANDOM}
         self._ways, self._keys = np.zeros((2, len(agents) + 1), np.int64)
+        self._ways[LEARNER] = _IF_FORCED if skip_forced else _IN_PYTHON
         for number, agent in compiled.items():
             self._ways[number], self._keys[number] = ways.get(agent._policy, _IN_PYTHON), agent._key
 
@@ -81,11 +81,13 @@ def _play_on(
     for row in range(first, len(states)):
         state, seated = state_at(states, row), row_at(cast[0], row)
         while state.player != NOBODY and ways[seated[state.player]] != _IN_PYTHON:
-            if moves == _MOVES_A_CALL:
+            if moves == MOVES_A_CALL:
                 return row
             agent = seated[state.player]
             if ways[agent] == _BY_POLICY:
                 action = policy(state, rules, chance_of_move(state, keys[agent]))
+            elif ways[agent] == _IF_FORCED and flow.count_legal(state) > 1:
+                break
             else:
                 action = flow.random_action(state, chance_of_move(state, keys[agent]))
             flow.move(state, rules, action)

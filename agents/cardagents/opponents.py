@@ -47,7 +47,12 @@ class Opponents:
     """
 
     def __init__(
-        self, game: Game, opponents: OpponentsLike | None, seed: int, seat: int | None = None
+        self,
+        game: Game,
+        opponents: OpponentsLike | None,
+        seed: int,
+        seat: int | None = None,
+        skip_forced: bool = False,
     ) -> None:
         self._game, players = game, game.num_players
         self._seat = None if seat is None else whole_number("seat", seat, 0, players - 1)
@@ -70,7 +75,7 @@ class Opponents:
                 if agent is not None:
                     agents.append(make(agent, game, seed))
                     self._pools[entry, place] = len(agents)
-        self._lineup = Lineup(game, agents)
+        self._lineup = Lineup(game, agents, skip_forced)
 
     def seat(self, states: Records) -> Ints:
         """(tables, seats): the number of the agent that plays each seat, or LEARNER."""

@@ -40,6 +40,16 @@ class ArenaResult:
         margin = _student_t(self.deals - 1) * error
         return self.mean - margin, self.mean + margin
 
+    @property
+    def plain_deals(self) -> float:
+        """How many deals an interval this narrow would take without replays, in turning seats.
+
+        NaN where the replays leave no spread to compare with.
+        """
+        if self.deals == 1 or (paired := self.rewards.mean(axis=1).var()) < 1e-24:
+            return math.nan
+        return float(self.deals * self.rewards.var(axis=0).mean() / paired)
+
     def to_dict(self) -> dict[str, Any]:
         """Everything but the single rewards, as values that JSON can hold."""
         return {
@@ -53,6 +63,7 @@ class ArenaResult:
             "version": self.version,
             "mean": self.mean,
             "interval": [end if math.isfinite(end) else None for end in self.interval],
+            "plain_deals": None if math.isnan(self.plain_deals) else self.plain_deals,
         }
 
     def __str__(self) -> str:

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardagents.compiled import CompiledAgent, Policy, play_at_random
+from cardagents.compiled import MOVES_A_CALL, CompiledAgent, Policy, play_at_random
 from cardagents.heuristics import HEURISTICS, PLAUSIBILITIES
 from cardenvs import Game
 from cardenvs.core import contract, flow
@@ -40,7 +40,6 @@ _WORLDS_BETWEEN_CUTS = 16
 _HOPELESS = 1.5  # standard errors by which an action must trail to be dropped
 _CLEAR = 1.0  # and by which it must lead to be played
 _MOVES_A_DRAW = 20  # roughly, in time
-_MOVES_A_CALL = 500_000  # so that Ctrl-C gets through
 
 
 class _Progress:
@@ -65,7 +64,7 @@ class SearchAgent(CompiledAgent):
         name = (
             "search" if simulations == DEFAULT_SIMULATIONS else f"search:simulations={simulations}"
         )
-        super().__init__(name, HEURISTICS.get(game.id, play_at_random), game, seed)
+        super().__init__(name, playout_policy(game), game, seed)
 
     def _choose(self, game: Game, states: Records, actions: Ints) -> None:
         driver = _driver(game._spec, self._policy, PLAUSIBILITIES.get(game.id, always_plausible))
@@ -75,6 +74,10 @@ class SearchAgent(CompiledAgent):
         while row < len(states):
             arguments = game._rules_record, self._key, self._simulations
             row = driver(row, states, *arguments, *scratch, progress, actions)
+
+
+def playout_policy(game: Game) -> Policy:
+    return HEURISTICS.get(game.id, play_at_random)
 
 
 @jitable
@@ -204,7 +207,7 @@ def _driver(spec: GameSpec[Any], policy: Policy, plausibility: Plausibility) -> 
             if not now.candidates:
                 _begin(state, now, key, tallies)
             while 1 < now.candidates <= simulations - now.spent and now.draws < most_draws:
-                if moves > _MOVES_A_CALL:
+                if moves > MOVES_A_CALL:
                     return row
                 now.key = derive(now.key, 0)
                 draws, now.top = draw_world(

@@ -1,6 +1,8 @@
 """Checks on what callers pass. Numba checks no bounds, so nothing may reach it unchecked."""
 
+import math
 import operator
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -26,6 +28,16 @@ def whole_number(name: str, value: object, low: int, high: int | None = None) ->
     if number < low or (high is not None and number > high):
         accepted = f"at least {low}" if high is None else f"from {low:,} to {high:,}"
         raise ValueError(f"{name} must be {accepted}, not {number}")
+    return number
+
+
+def real_number(name: str, value: object, low: float, high: float | None = None) -> float:
+    if not isinstance(value, Real) or isinstance(value, _BOOLS):
+        raise TypeError(f"{name} must be a number, not {value!r}")
+    number = float(value)
+    if not (math.isfinite(number) and number >= low and (high is None or number <= high)):
+        accepted = f"finite and at least {low}" if high is None else f"from {low} to {high}"
+        raise ValueError(f"{name} must be {accepted}, not {value}")
     return number
 
 

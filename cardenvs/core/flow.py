@@ -106,11 +106,17 @@ def is_accepted(state: BaseState, action: int) -> bool:
 
 
 @jitable
-def random_action(state: BaseState, random: int) -> int:
-    """A uniform choice among the legal actions, or -1 at a finished table."""
+def count_legal(state: BaseState) -> int:
     choices = 0
     for word in range(len(state.legal)):
         choices += size(state.legal[word])
+    return choices
+
+
+@jitable
+def random_action(state: BaseState, random: int) -> int:
+    """A uniform choice among the legal actions, or -1 at a finished table."""
+    choices = count_legal(state)
     if not choices:
         return -1
     if choices == size(state.legal[0]):

@@ -12,6 +12,7 @@ Bytes: TypeAlias = NDArray[np.int8]
 Ints: TypeAlias = NDArray[np.int64]
 Bools: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float64]
+Singles: TypeAlias = NDArray[np.float32]
 Records: TypeAlias = NDArray[Any]
 
 # The bool that stands before the `rare` or `live` fields. Only the rules use its value.

@@ -1,0 +1,42 @@
+"""The `cardenvs` command."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from cardagents.cli import compare, listings, train
+
+app = typer.Typer(
+    help="Card games for reinforcement learning.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for _command in (compare.arena, compare.league, train.train, listings.games, listings.rules):
+    app.command()(_command)
+
+
+class _CompilingNotice(logging.Handler):
+    """Says once for each game what would otherwise look like a hang."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (text := record.getMessage()) not in self._said:
+            self._said.add(text)
+            typer.echo(f"{text}, which takes some seconds on the first run...", err=True)
+
+
+@app.callback()
+def _prepare(context: typer.Context) -> None:
+    log, notice = logging.getLogger("cardenvs.compiling"), _CompilingNotice()
+    log.setLevel(logging.INFO)
+    log.addHandler(notice)
+    context.call_on_close(lambda: log.removeHandler(notice))
+    # For agents named module:function. Last, so that a stray file here shadows no library.
+    sys.path.append(here := os.getcwd())
+    context.call_on_close(lambda: sys.path.remove(here))

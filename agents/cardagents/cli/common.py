@@ -1,0 +1,52 @@
+"""What the commands share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich import box
+from rich.table import Table
+
+import cardenvs
+
+AGENT_HELP = "random, heuristic, search, pretrained, a weights file, or module:function"
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="A name from `cardenvs games`.")]
+Rules = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--rule", metavar="NAME=VALUE", help="An option from `cardenvs rules`. Repeatable."
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+
+
+def load_game(name: str, rules: list[str] | None) -> cardenvs.Game:
+    return cardenvs.load(name, **cardenvs.load(name).rules.parse(rules or []))
+
+
+def check_output(path: Path) -> None:
+    """Before the work, which a mistyped path would waste."""
+    if path.is_dir():
+        raise ValueError(f"cannot write {path}: it is a folder")
+    if not path.parent.is_dir():
+        raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
+
+
+def plain_table(name: str, *columns: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table.add_column(name, no_wrap=True, style="bold")
+    for column in columns:
+        table.add_column(column, overflow="fold")
+    return table
+
+
+@contextmanager
+def input_errors() -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, ModuleNotFoundError, OSError, TypeError, ValueError) as error:
+        typer.echo(f"Error: {error}", err=True)
+        raise typer.Exit(2) from None

@@ -1,0 +1,74 @@
+"""`cardenvs arena` and `cardenvs league`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import cardagents
+from cardagents.cli.common import (
+    AGENT_HELP,
+    AsJson,
+    GameName,
+    Rules,
+    check_output,
+    input_errors,
+    load_game,
+)
+from cardagents.exports import figure_format
+
+Deals = Annotated[int, typer.Option(help="Each is played once for every seat.")]
+Seed = Annotated[int, typer.Option(help="Fixes the deals and the agents' chance.")]
+Ray = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ADDRESS",
+        help="Share the deals out over a Ray cluster, or with `local` over this machine's cores.",
+    ),
+]
+
+
+def arena(
+    game: GameName,
+    agent: Annotated[str, typer.Argument(help=f"The agent to measure: {AGENT_HELP}.")],
+    opponents: Annotated[
+        list[str], typer.Argument(help="The agent in all other seats, or one for each.")
+    ],
+    deals: Deals = 10_000,
+    seed: Seed = 0,
+    rules: Rules = None,
+    as_json: AsJson = False,
+    ray: Ray = None,
+) -> None:
+    """Measure an agent's reward per round against a field of others."""
+    with input_errors():
+        loaded = load_game(game, rules)
+        result = cardagents.arena(loaded, agent, opponents, deals, seed, progress=True, ray=ray)
+    typer.echo(json.dumps(result.to_dict()) if as_json else result)
+
+
+def league(
+    game: GameName,
+    agents: Annotated[list[str], typer.Argument(help=f"Two or more of: {AGENT_HELP}.")],
+    deals: Deals = 10_000,
+    seed: Seed = 0,
+    rules: Rules = None,
+    as_json: AsJson = False,
+    csv: Annotated[Path | None, typer.Option(help="Write a row for each pairing.")] = None,
+    heatmap: Annotated[Path | None, typer.Option(help="Draw a .png, .svg or .pdf.")] = None,
+    ray: Ray = None,
+) -> None:
+    """Measure each agent alone against a field of each other one, on the same deals."""
+    with input_errors():
+        for path in filter(None, (csv, heatmap)):
+            check_output(path)
+        if heatmap:
+            figure_format(heatmap)
+        loaded = load_game(game, rules)
+        result = cardagents.league(loaded, agents, deals, seed, progress=True, ray=ray)
+        typer.echo(json.dumps(result.to_dict()) if as_json else result)
+        if csv:
+            result.save_csv(csv)
+        if heatmap:
+            result.save_heatmap(heatmap)

@@ -1,0 +1,62 @@
+"""`cardenvs train`, with an option for each field of `Recipe`."""
+
+import os
+from dataclasses import fields
+from inspect import Parameter, signature
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cardagents.cli.common import AGENT_HELP, GameName, Rules, input_errors, load_game
+from cardagents.recipe import Recipe
+
+
+def train(
+    game: GameName,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            help="The run's folder. A run that is there resumes.", show_default="runs/GAME"
+        ),
+    ] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="AGENT", help=f"Train a best response to {AGENT_HELP}.")
+    ] = None,
+    start: Annotated[
+        str | None,
+        typer.Option(metavar="WEIGHTS", help="A file, or pretrained, in place of imitation."),
+    ] = None,
+    rules: Rules = None,
+    device: Annotated[str, typer.Option(help="PyTorch's, such as cuda.")] = "cpu",
+    **settings: Any,
+) -> None:
+    """Train a network by PPO, in self-play or against one agent."""
+    with input_errors():
+        loaded, recipe = load_game(game, rules), Recipe(**settings)
+        from cardagents import training  # PyTorch is slow to import
+
+        folder = out or Path("runs", game if against is None else f"{game}-best-response")
+        try:
+            weights = training.train(
+                loaded, folder, recipe, against=against, start=start, device=device, progress=True
+            )
+        except KeyboardInterrupt:
+            typer.echo("Stopped. The same command resumes from the last report.", err=True)
+            raise
+    if os.environ.get("RANK", "0") == "0":
+        typer.echo(weights)
+
+
+def _as_option(setting: Any) -> Parameter:
+    option = typer.Option(help=setting.metadata["meaning"], rich_help_panel="Recipe")
+    annotation = Annotated[setting.type, option]  # type: ignore[name-defined]
+    return Parameter(
+        setting.name, Parameter.KEYWORD_ONLY, default=setting.default, annotation=annotation
+    )
+
+
+*_named, _ = signature(train).parameters.values()
+vars(train)["__signature__"] = signature(train).replace(
+    parameters=[*_named, *map(_as_option, fields(Recipe))]
+)

@@ -1,0 +1,124 @@
+"""Matches, shared out by deal over Ray. A shard is a pure function, so Ray may simply retry it."""
+
+import os
+import pickle
+import site
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from unittest.mock import patch
+from urllib.parse import urlsplit
+
+import cardenvs
+from cardagents.compiled import CompiledAgent
+from cardagents.match import Match, shards
+from cardenvs.core.struct import Floats
+from cardenvs.errors import missing_extra
+
+_RETRIES = 10  # of a shard whose worker died
+_SHARDS_A_CORE = 4  # in the queue at a time
+_SECONDS_TO_ANSWER = 5
+_QUIET = {"RAY_USAGE_STATS_ENABLED": "0"}
+_ON_LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+_HOME = ("HOME", "USERPROFILE")
+
+
+def outcomes_over_ray(
+    matches: list[Match], deals: int, at_once: int, address: str
+) -> Iterator[tuple[int, range, Floats]]:
+    """Each shard's rewards as they come in, with the number of its match."""
+    with connected(address) as ray:
+        try:
+            # As bytes, because Ray would hand the agents' arrays over read-only.
+            parcels = [ray.put(ray.cloudpickle.dumps(match)) for match in matches]
+        except (pickle.PicklingError, TypeError) as error:
+            raise TypeError(f"an agent must be picklable to go to Ray's workers: {error}") from None
+        room = _SHARDS_A_CORE * max(int(ray.cluster_resources().get("CPU", 0)), 1)
+        waiting = (
+            (number, shard)
+            for number, match in enumerate(matches)
+            for shard in shards(deals, _shard_size(match, at_once, -(-deals // room)))
+        )
+        task, running = ray.remote(max_retries=_RETRIES)(_play), {}
+        try:
+            while True:
+                for number, shard in islice(waiting, room - len(running)):
+                    running[task.remote(parcels[number], shard, cardenvs.__version__)] = (
+                        number,
+                        shard,
+                    )
+                if not running:
+                    return
+                (ready,), _ = ray.wait(list(running))
+                yield *running.pop(ready), ray.get(ready)
+        except ray.exceptions.RayTaskError as error:
+            raise error.cause from error
+        except ray.exceptions.RayError as error:
+            raise ConnectionError(f"Ray could not finish the deals: {error}") from error
+        finally:
+            for each in running:
+                ray.cancel(each)
+
+
+def _shard_size(match: Match, at_once: int, fine: int) -> int:
+    """Users' agents get the very batches of a local run, which their rounding may depend on."""
+    is_built_in = all(isinstance(agent, CompiledAgent) for agent in match.agents)
+    return min(at_once, fine) if is_built_in else at_once
+
+
+def _play(parcel: bytes, deals: range, version: str) -> Floats:
+    if cardenvs.__version__ != version:
+        raise ValueError(f"a Ray worker has cardenvs {cardenvs.__version__}, not {version}")
+    match: Match = pickle.loads(parcel)
+    return match.rewards(deals)
+
+
+@contextmanager
+def connected(address: str) -> Iterator[Any]:
+    """The module `ray`, connected to a cluster. A connection that exists is used and left open."""
+    if not isinstance(address, str) or not address:
+        raise TypeError(f"ray must be an address, 'auto' or 'local', not {address!r}")
+    with ExitStack() as stack:
+        # Ray reads these as it is imported.
+        variables = _QUIET | (_ON_LOOPBACK if address == "local" else {})
+        with patch.dict(os.environ, variables):
+            with missing_extra("Ray", "ray"):
+                import ray
+            if not ray.is_initialized():
+                home = stack.enter_context(TemporaryDirectory())
+                stack.callback(ray.shutdown)
+                start = partial(ray.init, address, logging_level="warning", log_to_driver=False)
+                if address == "local":
+                    _start_privately(start, home)
+                else:
+                    _check_reachable(address)
+                    start()
+        yield ray
+
+
+def _start_privately(start: Callable[..., object], home: str) -> None:
+    """Even with its statistics off, a new cluster asks the clouds' metadata addresses where it
+    runs, unless this file is in its home folder. The workers get the real home back."""
+    Path(home, "ray_bootstrap_config.yaml").write_text("{}")
+    token = {"RAY_AUTH_TOKEN_PATH": os.path.join(home, ".ray", "auth_token")}
+    workers = {"env_vars": dict.fromkeys(_HOME, str(Path.home())) | token}
+    with patch.dict(os.environ, dict.fromkeys(_HOME, home), PYTHONUSERBASE=site.getuserbase()):
+        start(include_dashboard=False, _node_ip_address="127.0.0.1", runtime_env=workers)
+
+
+def _check_reachable(address: str) -> None:
+    """Ray itself would keep trying for minutes."""
+    if address == "auto":
+        return
+    try:
+        place = urlsplit(address if "//" in address else f"//{address}")
+        if place.port is None:
+            raise ValueError("an address is HOST:PORT, ray://HOST:PORT, auto or local")
+        socket.create_connection((place.hostname, place.port), _SECONDS_TO_ANSWER).close()
+    except (OSError, ValueError) as error:
+        raise ConnectionError(f"cannot reach a Ray cluster at {address!r}: {error}") from None

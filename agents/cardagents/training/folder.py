@@ -1,0 +1,57 @@
+"""What a run keeps on disk. The checkpoint is the record, and the other files follow from it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from cardagents.tensors import Format, Tensors, differences
+from cardagents.training.log import Row, write_log
+from cardagents.weights import FILE_IN_A_RUN, Layer, write_weights
+from cardenvs import Game
+from cardenvs.files import PathLike
+
+CHECKPOINT = Format("cardenvs checkpoint", 1)
+
+_MAY_CHANGE = ("decisions", "imitation_tables", "tables", "report_every", "arena_deals")
+_ADVICE = "give another folder to start anew"
+
+
+class Folder:
+    def __init__(self, path: PathLike, game: Game, settings: dict[str, Any]) -> None:
+        self._path, self._game, self._settings = Path(path).expanduser(), game, settings
+        self.checkpoint = self._path / "checkpoint.safetensors"
+        self.weights = self._path / FILE_IN_A_RUN
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        self._path.mkdir(parents=True, exist_ok=True)
+        try:
+            held = FileLock(self._path / ".lock").acquire(timeout=0)
+        except Timeout:
+            raise ValueError(f"another run is training in {self._path}") from None
+        with held:
+            yield
+
+    def read_checkpoint(self) -> tuple[Tensors, list[Row]] | None:
+        if not self.checkpoint.exists():
+            if self.weights.exists():
+                raise ValueError(f"{self.weights} has no checkpoint to resume from; {_ADVICE}")
+            return None
+        try:
+            tensors, (then, log) = CHECKPOINT.read(self.checkpoint, self._game, "settings", "log")
+        except ValueError as error:
+            raise ValueError(f"{error}; {_ADVICE}") from None
+        fixed = {name: value for name, value in then.items() if name not in _MAY_CHANGE}
+        if changes := differences(fixed, self._settings):
+            raise ValueError(f"the run in {self._path} began with {changes}; {_ADVICE}")
+        return tensors, log
+
+    def write_checkpoint(self, tensors: Tensors, log: list[Row]) -> None:
+        CHECKPOINT.write(self.checkpoint, self._game, tensors, settings=self._settings, log=log)
+
+    def publish(self, layers: list[Layer], log: list[Row]) -> None:
+        write_weights(self.weights, self._game, layers, settings=self._settings, report=log[-1])
+        write_log(self._path, self._game, log)

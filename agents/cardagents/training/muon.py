@@ -1,0 +1,67 @@
+"""Muon (Jordan and others, 2024) for the hidden layers, and Adam for the rest.
+
+Muon steps along the nearest orthogonal matrix to the gradient's momentum. PyTorch's own computes
+that in bfloat16, which most CPUs only emulate.
+"""
+
+import torch
+from torch import Tensor
+from torch.optim.adam import adam
+
+from cardagents.training.model import Network
+from cardagents.training.team import Team
+
+_MOMENTUM = 0.9
+_WEIGHT_DECAY = 0.01
+_ADAMS_SHARE = 1 / 30  # of the rate
+_MAX_GRADIENT_NORM = 1.0
+_QUINTIC = (3.4445, -4.775, 2.0315)  # five rounds take singular values to about 1
+
+
+class Muon:
+    def __init__(self, network: Network, team: Team) -> None:
+        self._network, self._team = network, team
+        self._matrices = [layer.weight for layer in network.layers[:-1]]
+        self._momenta = [torch.zeros_like(matrix) for matrix in self._matrices]
+        self._rest = [network.layers[-1].weight, *(layer.bias for layer in network.layers)]
+        self._moments = [[torch.zeros_like(each) for each in self._rest] for _ in range(2)]
+        self._steps = [torch.zeros(()) for _ in self._rest]
+
+    def state(self) -> list[Tensor]:
+        """All that a checkpoint must keep, and may overwrite in place."""
+        return [*self._momenta, *self._moments[0], *self._moments[1], *self._steps]
+
+    def descend(self, loss: Tensor, rate: float) -> None:
+        """One step against the gradient of `loss`, averaged over the team."""
+        self._network.zero_grad()
+        loss.backward()
+        self._team.average([each.grad for each in self._network.parameters()])
+        torch.nn.utils.clip_grad_norm_(self._network.parameters(), _MAX_GRADIENT_NORM)
+        with torch.no_grad():
+            for matrix, momentum in zip(self._matrices, self._momenta, strict=True):
+                momentum.lerp_(matrix.grad, 1 - _MOMENTUM)
+                direction = _orthogonal(matrix.grad.lerp(momentum, _MOMENTUM))
+                matrix.mul_(1 - rate * _WEIGHT_DECAY).sub_(direction, alpha=rate)
+            adam(
+                *(self._rest, [each.grad for each in self._rest], *self._moments, [], self._steps),
+                amsgrad=False,
+                beta1=_MOMENTUM,
+                beta2=0.99,
+                lr=rate * _ADAMS_SHARE,
+                weight_decay=0,
+                eps=1e-8,
+                maximize=False,
+            )
+
+
+def _orthogonal(matrix: Tensor) -> Tensor:
+    if matrix.shape[0] > matrix.shape[1]:
+        return _orthogonal(matrix.T).T
+    linear, cubic, quintic = _QUINTIC
+    matrix = matrix / (matrix.norm() + 1e-12)
+    for _ in range(5):
+        gram = matrix @ matrix.T
+        matrix = matrix.addmm(
+            gram.addmm(gram, gram, beta=cubic, alpha=quintic), matrix, beta=linear
+        )
+    return matrix

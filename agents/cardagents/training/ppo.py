@@ -1,0 +1,149 @@
+"""The trainer, from top to bottom: imitate the search for a start, and then run masked PPO."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from cardagents.agent import AgentLike, Decisions
+from cardagents.collector import Collector
+from cardagents.recipe import Recipe
+from cardagents.training.lookahead import SelfPlay, look_ahead, reward_scale
+from cardagents.training.run import Run, open_run
+from cardenvs import Game, Turn
+from cardenvs.files import PathLike
+
+RAMP = 0.05  # of a phase, over which the actor's rate rises: a new critic's advantages are noise
+FIRST_OBEDIENCE = 1.0
+DOUBT = 0.02  # the share of the heuristic's vote that is spread over all legal actions
+
+
+def train(
+    game: Game,
+    out: PathLike,
+    recipe: Recipe | None = None,
+    *,
+    against: AgentLike | None = None,
+    start: PathLike | None = None,
+    device: str = "cpu",
+    progress: bool = False,
+) -> Path:
+    """Train a network in the folder `out`, or resume there. Returns the path of its weights.
+
+    All seats share the network, unless it learns `against` a field of one agent. `start` names
+    weights to begin with, in place of imitation.
+    """
+    recipe = recipe or Recipe()
+    with open_run(game, out, recipe, against, start, device, progress) as run:
+        imitated = 0 if start else round(recipe.imitation * recipe.decisions)
+        imitate(run, imitated)
+        reinforce(run, imitated, against)
+        return run.weights
+
+
+def imitate(run: Run, end: int) -> None:
+    """Follow the heuristic at first, and then more and more what looking ahead finds better."""
+    recipe, tensor, scale = run.recipe, run.team.tensor, reward_scale(run.game)
+    tables = SelfPlay(run.game.batch(recipe.imitation_tables, run.fresh_seed()))
+    while run.decisions < end:
+        done, turn = run.share_done(0, end, recipe.imitation_tables), tables.turn()
+        usual, rewards = map(tensor, look_ahead(turn))
+        legal = tensor(turn.action_mask)
+        log_probs = run.actor.log_probs(tensor(turn.observation), legal)
+
+        gain = (log_probs.softmax(1) * rewards).sum(1) / scale
+        breadth = (log_probs * legal).sum(1) / legal.sum(1)
+        agreement = (1 - DOUBT) * of_actions(log_probs, usual) + DOUBT * breadth
+        obedience = FIRST_OBEDIENCE ** (1 - done) * recipe.obedience**done
+        loss = -(gain + obedience * agreement).mean()
+        run.actor_optimiser.descend(loss, recipe.imitation_rate * schedule(done))
+
+        tables.play(sample(log_probs.detach(), run.chance).cpu().numpy())
+        run.note(entropy=entropy(log_probs.detach()).mean())
+        run.advance(recipe.imitation_tables, "imitation")
+
+
+def reinforce(run: Run, begin: int, against: AgentLike | None) -> None:
+    """PPO, with advantages from a critic that sees all cards."""
+    recipe, tensor, scale = run.recipe, run.team.tensor, reward_scale(run.game)
+    seed, each_update = run.fresh_seed(), recipe.tables * recipe.steps
+    collector = Collector(
+        run.game.batch(recipe.tables, seed),
+        Learner(run, scale),
+        against,
+        gae_lambda=recipe.gae_lambda,
+        seed=seed,
+        skip_forced=True,
+    )
+    while run.decisions < recipe.decisions:
+        done = run.share_done(begin, recipe.decisions, each_update)
+        data = collector.collect(recipe.steps)
+        advantages = tensor(data.advantage).float()
+        targets = (tensor(data.extras["value"]) + advantages) / scale
+        advantages = advantages / (mean(advantages.square()).sqrt() + 1e-8)
+        columns = data.observation, data.action_mask, data.state, data.action
+        samples = *map(tensor, (*columns, data.extras["log_prob"])), advantages, targets
+
+        for _ in range(recipe.epochs):
+            for rows in np.array_split(run.chance.permutation(len(data)), recipe.minibatches):
+                part = (column.index_select(0, tensor(rows)) for column in samples)
+                observation, legal, state, action, old_log_prob, advantage, target = part
+
+                log_probs = run.actor.log_probs(observation, legal)
+                change = of_actions(log_probs, action) - old_log_prob
+                ratio = change.exp()
+                clipped = ratio.clamp(1 - recipe.clip, 1 + recipe.clip)
+                gain = mean(torch.min(ratio * advantage, clipped * advantage))
+                spread = mean(entropy(log_probs))
+                loss = -(gain + recipe.entropy * spread)
+                run.actor_optimiser.descend(loss, recipe.actor_rate * schedule(done))
+
+                value_loss = mean((run.critic(state).squeeze(1) - target).square())
+                run.critic_optimiser.descend(value_loss, recipe.critic_rate * (1 - done))
+                run.note(entropy=spread, value_loss=value_loss, kl=mean(ratio - 1 - change))
+        run.advance(each_update, "ppo")
+
+
+@dataclass
+class Learner:
+    """The collector's policy."""
+
+    run: Run
+    scale: float  # the critic's unit of reward
+
+    @torch.no_grad()
+    def act_batch(self, turn: Turn) -> Decisions:
+        run, tensor = self.run, self.run.team.tensor
+        log_probs = run.actor.log_probs(tensor(turn.observation), tensor(turn.action_mask))
+        actions = sample(log_probs, run.chance)
+        values = run.critic(tensor(turn.state)).squeeze(1) * self.scale
+        return actions.cpu(), {
+            "log_prob": of_actions(log_probs, actions).cpu(),
+            "value": values.cpu(),
+        }
+
+
+def schedule(done: float) -> float:
+    return min(done / RAMP, 1 - done)
+
+
+def sample(log_probs: Tensor, chance: np.random.Generator) -> Tensor:
+    """Several times as fast as `torch.multinomial`, which draws a number for every action."""
+    below = log_probs.softmax(1).cumsum(1)
+    tickets = below.new_tensor(1 - chance.random((len(below), 1), np.float32))
+    return (below < tickets * below[:, -1:]).sum(1)
+
+
+def of_actions(log_probs: Tensor, actions: Tensor) -> Tensor:
+    return log_probs.gather(1, actions[:, None]).squeeze(1)
+
+
+def entropy(log_probs: Tensor) -> Tensor:
+    return -(log_probs.softmax(1) * log_probs).sum(1)
+
+
+def mean(values: Tensor) -> Tensor:
+    """0 for no values: with few steps, an update can come before any outcome is known."""
+    return values.sum() / max(len(values), 1)

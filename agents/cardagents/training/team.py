@@ -1,0 +1,69 @@
+"""The processes that train together: several under `torchrun`, and otherwise just this one."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, distributed
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Team:
+    device: torch.device
+    rank: int = 0
+    size: int = 1
+
+    @property
+    def leads(self) -> bool:
+        """Only the leader reads and writes the run's folder, so machines need share none."""
+        return self.rank == 0
+
+    def tensor(self, array: NDArray[Any]) -> Tensor:
+        return torch.as_tensor(array, device=self.device)
+
+    def from_leader(self, value: T) -> T:
+        parcel = [value]
+        if self.size > 1:
+            distributed.broadcast_object_list(parcel)
+        return parcel[0]
+
+    def average(self, gradients: list[Tensor]) -> None:
+        if self.size > 1:
+            total = torch.cat([gradient.flatten() for gradient in gradients])
+            distributed.all_reduce(total)
+            parts = total.div_(self.size).split([gradient.numel() for gradient in gradients])
+            for gradient, part in zip(gradients, parts, strict=True):
+                gradient.copy_(part.view_as(gradient))
+
+
+@contextmanager
+def join_team(device: str) -> Iterator[Team]:
+    if not distributed.is_available() or not distributed.is_torchelastic_launched():
+        yield Team(_usable(device))
+        return
+    place = _usable(f"cuda:{os.environ['LOCAL_RANK']}" if device == "cuda" else device)
+    if place.type == "cuda":
+        torch.cuda.set_device(place)
+    is_ours = not distributed.is_initialized()
+    if is_ours:
+        distributed.init_process_group("nccl" if place.type == "cuda" else "gloo")
+    try:
+        yield Team(place, distributed.get_rank(), distributed.get_world_size())
+    finally:
+        if is_ours:
+            distributed.destroy_process_group()
+
+
+def _usable(device: str) -> torch.device:
+    try:
+        torch.zeros(1, device=device).item()
+    except (AssertionError, ImportError, RuntimeError) as error:
+        reason = str(error).splitlines()[0]
+        raise ValueError(f"PyTorch cannot use the device {device!r}: {reason}") from None
+    return torch.device(device)
