@@ -1,10 +1,18 @@
-"""Writing what users keep."""
+"""Reading and writing what users keep."""
 
 import os
 from pathlib import Path
 from typing import TypeAlias
 
 PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def read_limited(path: PathLike, limit: int, what: str) -> bytes:
+    with Path(path).open("rb") as file:
+        content = file.read(limit + 1)
+    if len(content) > limit:
+        raise ValueError(f"{path} is too large for {what}: the limit is {limit >> 20} MiB")
+    return content
 
 
 def write_whole(path: PathLike, content: bytes | str) -> None:

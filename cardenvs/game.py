@@ -47,6 +47,7 @@ class Game:
         self._action_ids = {name: action for action, name in enumerate(self.action_names)}
         self._card_ids = dict(zip(self.deck, setup.deck, strict=True))
         self._card_names = tuple(setup.card_names)
+        self._seat_names = tuple(f"Seat {seat}" for seat in range(self.num_players))
         self._rules_record = spec.rules_record(setup)
         self._plain_rules = as_plain(self._rules_record[0])
         self._setup = setup

@@ -1,13 +1,15 @@
 """What has happened at a table: enough to replay any round, and to tell it to a seat."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from cardenvs.core.checks import whole_number
 from cardenvs.core.contract import NOBODY, SECRET, Move, Scene
-from cardenvs.core.struct import Bytes, Records, as_plain
+from cardenvs.core.struct import Bytes, Floats, Records, as_plain
 
 if TYPE_CHECKING:
     from cardenvs.game import Game
@@ -48,17 +50,48 @@ class History:
         start = int(self.openings[round_number]["moves"][0])
         moves = _Moves(self.moves, range(start, state.moves))
         names = game.action_names, game._card_names
-        return Scene(game.rules, game._plain_rules, *names, state, moves, seat)
+        return Scene(game.rules, game._plain_rules, *names, state, moves, seat, game._seat_names)
 
     def replay(self, states: Records, round_number: int) -> Iterator[Scene[Any]]:
         """Play on in `states`, and yield the scene after each of the round's moves."""
-        game = self.game
+        return (self.scene(states, round_number) for _ in self._play_on(states, round_number))
+
+    def all_rolls(self) -> dict[int, int]:
+        """As `rolls`, but also with those that came from the seed."""
+        rolls: dict[int, int] = {}
+        for round_number, opening in enumerate(self.openings):
+            states = opening.copy()
+            choices, rolled = states["roll_choices"], states["rolled"]
+            rolls |= {n: int(rolled[0]) for n in self._play_on(states, round_number) if choices[0]}
+        return rolls
+
+    def chosen_rounds(self, number: int | None) -> range:
+        """All that were dealt, or the one that people call `number`, counting from 1."""
+        if number is None:
+            return range(len(self.openings))
+        return range(whole_number("round", number, 1, len(self.openings)) - 1, number)
+
+    def payouts(self, states: Records) -> Floats:
+        """(rounds, seats), of a finished table."""
+        returns = [each["returns"][0, : self.game.num_players] for each in (*self.openings, states)]
+        return np.diff(returns, axis=0)
+
+    def latest_scene(self, states: Records, seat: int | None) -> Scene[Any]:
+        """Straight after the last move, even if `states` has been dealt a new round since."""
+        round_number = self.moves[-1][0] if self.moves else 0
+        if round_number + 1 < len(self.openings):
+            states = self.openings[round_number].copy()
+            deque(self._play_on(states, round_number), 0)
+        return self.scene(states, round_number, seat)
+
+    def _play_on(self, states: Records, round_number: int) -> Iterator[int]:
+        game, next_roll = self.game, states["next_roll"]
         for number in range(int(states["moves"][0]), len(self.moves)):
             if self.moves[number][0] != round_number:
                 return
-            states["next_roll"] = self.rolls.get(number, -1) + 1
+            next_roll[0] = self.rolls.get(number, -1) + 1
             game._engine.play_table(states, game._rules_record, self.moves[number][2])
-            yield self.scene(states, round_number)
+            yield number
 
     def round_so_far(self, round_number: int) -> list[Scene[Any]]:
         """The scenes after the deal and after each move."""

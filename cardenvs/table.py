@@ -1,20 +1,26 @@
 """One game, move by move."""
 
 import copy
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 import numpy as np
 
 from cardenvs.core import chance
-from cardenvs.core.checks import integer, whole_number
-from cardenvs.core.contract import NOBODY, Move
+from cardenvs.core.checks import integer, plain_text, whole_number
+from cardenvs.core.contract import NOBODY, Move, Scene
 from cardenvs.core.drivers import ILLEGAL
 from cardenvs.core.struct import Bytes, Floats
 from cardenvs.errors import illegal_action
+from cardenvs.files import PathLike, write_whole
 from cardenvs.history import History
+from cardenvs.render.page import replay_page
+from cardenvs.render.picture import Picture
+from cardenvs.render.seating import draw
 from cardenvs.turn import Turn
 
 if TYPE_CHECKING:
@@ -30,15 +36,22 @@ class Table:
 
     _player: int
     _paid: list[float]  # by the round that ended last
+    _names: tuple[str, ...] = ()
+    _note = ""
 
     def __init__(
-        self, game: "Game", seed: int | None, deals: Iterable[Sequence[str]] | None = None
+        self,
+        game: "Game",
+        seed: int | None,
+        deals: Iterable[Sequence[str]] | None = None,
+        row: int = 0,
+        episode: int = 0,
     ) -> None:
-        self.game = game
+        self.game, self._row = game, row
         self._seed = chance.checked_seed(seed)
         self._key = chance.stream_key(self._seed, chance.TABLES)
         self._deals: list[Sequence[int]] = [] if deals is None else _checked_deals(game, deals)
-        self._begin(episode=0)
+        self._begin(episode)
 
     @property
     def player(self) -> int:
@@ -58,6 +71,27 @@ class Table:
     def history(self) -> list[Move]:
         """Every move so far as `(round, seat, action)`, secret ones included."""
         return [Move(*move) for move in self._history.moves]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What pictures and saved games call the seats."""
+        return self._names or self.game._seat_names
+
+    @names.setter
+    def names(self, names: Sequence[str]) -> None:
+        if isinstance(names, str) or len(names) != self.game.num_players:
+            raise ValueError(f"names must be a list with one for each of {len(self.names)} seats")
+        self._names = tuple(plain_text("a name", name, 300) for name in names)
+
+    @property
+    def note(self) -> str:
+        """Free text that is saved with the game."""
+        return self._note
+
+    @note.setter
+    def note(self, text: str) -> None:
+        plain_text("the note", re.sub(r"[\n\r\t]", " ", text), 10_000)
+        self._note = text
 
     def legal_actions(self) -> list[int]:
         """The ids that the seat to act may play, sorted."""
@@ -101,10 +135,8 @@ class Table:
 
     def render(self, seat: int | None = None) -> str:
         """The table as text, as `seat` sees it. `None` shows all cards."""
-        game = self.game
-        seat = None if seat is None else self._checked_seat(seat)
-        shown = min(self._round, game.num_rounds - 1)
-        lines = game._spec.view(self._history.scene(self._states, shown, seat))
+        game, shown = self.game, len(self._history.openings) - 1
+        lines = game._spec.view(self._scene(seat))
         title = f"{game._spec.name.title()}, round {shown + 1} of {game.num_rounds}"
         if self._round:
             scores = (
@@ -113,6 +145,20 @@ class Table:
             lines.append(f"Scores: {', '.join(scores)}")
         lines.append("The game is over." if self.done else f"Seat {self._player} to act.")
         return "\n".join([title, *lines])
+
+    def picture(self, seat: int | None = None) -> Picture:
+        """The table as `seat` sees it. `None` shows all cards."""
+        return Picture(draw(self.game, self._scene(seat)))
+
+    def save(self, path: PathLike) -> None:
+        """Write the game so far as JSON, with all its cards. `cardenvs.replay` reads it."""
+        from cardenvs import records  # which needs this module to make a table
+
+        records.save(self, path)
+
+    def save_html(self, path: PathLike, round: int | None = None) -> None:
+        """Write a page that steps through the game so far, or through one round, from 1."""
+        write_whole(path, replay_page(self, round))
 
     def information_state(self, seat: int) -> str:
         """All that `seat` has seen, in order: equal for two tables that it cannot tell apart."""
@@ -161,6 +207,17 @@ class Table:
         status = "over" if self.done else f"seat {self._player} to act"
         return f"<Table of {self.game.id} after {len(self._history.moves)} moves, {status}>"
 
+    def _repr_svg_(self) -> str:
+        return self.picture().svg()
+
+    def _scene(self, seat: int | None) -> Scene[Any]:
+        seat = None if seat is None else self._checked_seat(seat)
+        scene = self._history.scene(self._states, len(self._history.openings) - 1, seat)
+        return replace(scene, names=self.names)
+
+    def _latest_scene(self, seat: int | None) -> Scene[Any]:
+        return replace(self._history.latest_scene(self._states, seat), names=self.names)
+
     def _action_id(self, action: SupportsIndex | str) -> int:
         game = self.game
         if not isinstance(action, str):
@@ -180,7 +237,8 @@ class Table:
         self._episode, self._round = episode, 0
         self._history = History(self.game)
         self._states = self.game._blank_states(1)
-        self.game._engine.start_table(self._states, self.game._rules_record, self._key, episode)
+        place = self._key, self._row, episode
+        self.game._engine.start_table(self._states, self.game._rules_record, *place)
         self._deal()
 
     def _deal(self) -> None:
@@ -196,13 +254,13 @@ class Table:
     def _redeal(self, deck: Sequence[int]) -> None:
         """Start the present round again with this deck, and the later ones from the seed."""
         self._deals = [*(earlier.tolist() for earlier in self._history.decks[:-1]), deck]
-        self._states, self._episode = self._history.openings[-1].copy(), 0
+        self._states, self._row, self._episode = self._history.openings[-1].copy(), 0, 0
         self.game._engine.number_tables(0, 1, self._states, self._key, 0)
         self._history.forget_round()
         self._deal()
 
-    def _play_with_roll(self, action: int, roll: int | None) -> None:
-        """Make a legal move, whose chance in play has this outcome."""
+    def _play_with_roll(self, action: int | str, roll: int | None) -> None:
+        """Make a move whose chance in play has this outcome."""
         if roll is not None:
             self._states["next_roll"] = roll + 1
             self._history.rolls[len(self._history.moves)] = roll

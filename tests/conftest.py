@@ -1,10 +1,13 @@
+import os
 import subprocess
 import sys
 
 import pytest
 
 import cardenvs
-from tests.catalog import GAMES
+from tests.catalog import GAME_IDS, GAMES
+
+os.environ["MPLBACKEND"] = "agg"  # so that no test opens a window
 
 
 def pytest_sessionstart(session):
@@ -14,7 +17,7 @@ def pytest_sessionstart(session):
         command = [sys.executable, "-m", "tests.common.exercise"]
         compilers = [
             subprocess.Popen([*command, game_id], cwd=config.rootpath, stdout=subprocess.DEVNULL)
-            for game_id in cardenvs.game_ids()
+            for game_id in GAME_IDS
         ]
         for compiler in compilers:
             compiler.wait()  # a failure shows again, and better, in the tests
@@ -26,7 +29,7 @@ def game(request):
     return GAMES[request.param]
 
 
-@pytest.fixture(params=cardenvs.game_ids())
+@pytest.fixture(params=GAME_IDS)
 def default_game(request):
     return cardenvs.load(request.param)
 

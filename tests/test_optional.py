@@ -14,6 +14,7 @@ LIBRARIES = [
     "stable_baselines3",
     "sb3_contrib",
     "pyspiel",
+    "matplotlib",
 ]
 
 

@@ -1,5 +1,6 @@
 """Agents for the games of `cardenvs`, ways to compare them, and self-play data."""
 
+from cardagents.advice import Advice, advise
 from cardagents.agent import Agent, AgentLike
 from cardagents.catalog import agent_names, make
 from cardagents.collector import Collector
@@ -9,12 +10,14 @@ from cardagents.standings import LeagueResult
 from cardagents.transitions import Transitions
 
 __all__ = [
+    "Advice",
     "Agent",
     "AgentLike",
     "ArenaResult",
     "Collector",
     "LeagueResult",
     "Transitions",
+    "advise",
     "agent_names",
     "arena",
     "league",

@@ -16,8 +16,7 @@ from urllib.parse import urlsplit
 
 import cardenvs
 from cardagents.compiled import CompiledAgent
-from cardagents.match import Match, shards
-from cardenvs.core.struct import Floats
+from cardagents.match import Match, Outcome, shards
 from cardenvs.errors import missing_extra
 
 _RETRIES = 10  # of a shard whose worker died
@@ -30,8 +29,8 @@ _HOME = ("HOME", "USERPROFILE")
 
 def outcomes_over_ray(
     matches: list[Match], deals: int, at_once: int, address: str
-) -> Iterator[tuple[int, range, Floats]]:
-    """Each shard's rewards as they come in, with the number of its match."""
+) -> Iterator[tuple[int, range, Outcome]]:
+    """Each shard's outcome as it comes in, with the number of its match."""
     with connected(address) as ray:
         try:
             # As bytes, because Ray would hand the agents' arrays over read-only.
@@ -44,7 +43,8 @@ def outcomes_over_ray(
             for number, match in enumerate(matches)
             for shard in shards(deals, _shard_size(match, at_once, -(-deals // room)))
         )
-        task, running = ray.remote(max_retries=_RETRIES)(_play), {}
+        task = ray.remote(max_retries=_RETRIES)(_play)
+        running: dict[object, tuple[int, range]] = {}
         try:
             while True:
                 for number, shard in islice(waiting, room - len(running)):
@@ -71,11 +71,11 @@ def _shard_size(match: Match, at_once: int, fine: int) -> int:
     return min(at_once, fine) if is_built_in else at_once
 
 
-def _play(parcel: bytes, deals: range, version: str) -> Floats:
+def _play(parcel: bytes, deals: range, version: str) -> Outcome:
     if cardenvs.__version__ != version:
         raise ValueError(f"a Ray worker has cardenvs {cardenvs.__version__}, not {version}")
     match: Match = pickle.loads(parcel)
-    return match.rewards(deals)
+    return match.play(deals)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import numpy as np
 import cardenvs
 from cardagents.agent import Agent, AgentLike
 from cardagents.catalog import make
-from cardagents.match import Match, shards
+from cardagents.match import Candidate, Match, Outcome, Pick, shards
 from cardagents.opponents import as_list
 from cardagents.progress import progress_bar
 from cardagents.result import ArenaResult
@@ -18,9 +18,9 @@ from cardenvs import Game
 from cardenvs.core.chance import checked_seed
 from cardenvs.core.checks import whole_number
 from cardenvs.core.memory import check_fits
-from cardenvs.core.struct import Floats
 
 MAX_DEALS = 100_000_000
+MAX_KEPT = 10_000
 
 
 def arena(
@@ -33,17 +33,21 @@ def arena(
     batch_size: int = 4096,
     progress: bool = False,
     ray: str | None = None,
+    keep: int = 0,
+    pick: Pick = "worst",
 ) -> ArenaResult:
     """Play `agent` alone against a field, on the first episodes of `game.batch(deals, seed)`.
 
     `opponents` is one agent or a list: either one for each seat, of which `agent` displaces one
     at a time, or one fewer, seated clockwise from `agent`. `batch_size` is how many tables are
     in play at once, and `ray` the address of a Ray cluster to share the deals out over; neither
-    changes what built-in agents earn.
+    changes what built-in agents earn. The result holds `keep` of the games as tables: the agent's
+    `"worst"` or `"best"`, or the `"first"`.
     """
     seed = checked_seed(seed)
     agents = [_alone(agent, game, seed), *(_in_field(a, game, seed) for a in as_list(opponents))]
-    return _play([Match(game, agents, seed)], deals, batch_size, progress, ray)[0]
+    match = Match(game, agents, seed, whole_number("keep", keep, 0, MAX_KEPT), pick)
+    return _play([match], deals, batch_size, progress, ray)[0]
 
 
 def league(
@@ -87,11 +91,13 @@ def _play(
     size = 8 * deals * (len(matches) * game.num_players + 2)
     check_fits(f"the rewards of {deals:,} deals", size)
     rewards, done = np.empty((len(matches), deals, game.num_players)), 0
+    kept: list[list[Candidate]] = [[] for _ in matches]
     with (
         progress_bar("Deals", len(matches) * deals, progress) as bar,
         closing(_outcomes(matches, deals, at_once, ray)) as outcomes,
     ):
-        for number, shard, earned in outcomes:
+        for number, shard, (earned, candidates) in outcomes:
+            kept[number] = sorted(kept[number] + candidates)[: matches[number].keep]
             rewards[number, shard.start : shard.stop], done = earned, done + len(shard)
             bar.show(done)
     return [
@@ -103,14 +109,15 @@ def _play(
             seed=match.seed,
             version=cardenvs.__version__,
             rewards=earned,
+            tables={(each.deal, each.seat): match.table_of(each) for each in chosen},
         )
-        for match, earned in zip(matches, rewards, strict=True)
+        for match, earned, chosen in zip(matches, rewards, kept, strict=True)
     ]
 
 
 def _outcomes(
     matches: list[Match], deals: int, at_once: int, ray: str | None
-) -> Generator[tuple[int, range, Floats], None, None]:
+) -> Generator[tuple[int, range, Outcome], None, None]:
     if ray is not None:
         from cardagents.cluster import outcomes_over_ray
 
@@ -118,4 +125,4 @@ def _outcomes(
         return
     for number, match in enumerate(matches):
         for shard in shards(deals, at_once):
-            yield number, shard, match.rewards(shard)
+            yield number, shard, match.play(shard)

@@ -1,4 +1,4 @@
-"""Tables and figures as files."""
+"""Tables and figures, as text and as files."""
 
 import csv
 import io
@@ -6,12 +6,25 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rich.cells import cell_len
+
 from cardenvs.files import PathLike, write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """The first column to the left and the others to the right. Nothing is cut or wrapped."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for row in rows:
+        first, *gaps = (" " * (w - cell_len(cell)) for cell, w in zip(row, widths, strict=True))
+        rest = (gap + cell for gap, cell in zip(gaps, row[1:], strict=True))
+        lines.append("  ".join([row[0] + first, *rest]).rstrip())
+    return lines
 
 
 def write_csv(path: PathLike, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:

@@ -38,12 +38,19 @@ class Lineup:
         for number, agent in compiled.items():
             self._ways[number], self._keys[number] = ways.get(agent._policy, _IN_PYTHON), agent._key
 
-    def play(self, batch: Batch, seated: Ints) -> None:
-        """`seated` has the number of the agent in each seat of each table, or LEARNER."""
-        in_python = [number for number in self.agents if self._ways[number] == _IN_PYTHON]
+    def asks(self, number: int) -> bool:
+        """Whether this agent plays outside the compiled loop."""
+        return bool(self._ways[number] == _IN_PYTHON)
+
+    def play(self, batch: Batch, seated: Ints, answers: list[Ints] | None = None) -> None:
+        """`seated` has the number of the agent in each seat of each table, or LEARNER.
+
+        `answers` gets the rows and actions of the agents that are asked.
+        """
+        in_python = list(filter(self.asks, self.agents))
         while True:
             self._play_compiled(batch, seated)
-            if not (in_python and self._ask(batch, seated, in_python)):
+            if not (in_python and self._ask(batch, seated, in_python, answers)):
                 return
 
     def _play_compiled(self, batch: Batch, seated: Ints) -> None:
@@ -52,7 +59,9 @@ class Lineup:
             cast = seated, self._ways, self._keys
             row = _driver(game._spec, self._policy)(row, batch._states, game._rules_record, cast)
 
-    def _ask(self, batch: Batch, seated: Ints, numbers: list[int]) -> bool:
+    def _ask(
+        self, batch: Batch, seated: Ints, numbers: list[int], answers: list[Ints] | None
+    ) -> bool:
         """One move at each table where one of these agents is to act. Returns if there was any."""
         players = batch._players()
         to_act = np.where(players == NOBODY, LEARNER, seated[np.arange(len(batch)), players])
@@ -65,6 +74,8 @@ class Lineup:
         except IllegalAction as error:
             culprit = self.agents[to_act[batch._refused(actions, active).argmax()]]
             raise blamed(error, culprit) from None
+        if answers is not None:
+            answers.append(np.stack([np.flatnonzero(active), actions[active]]))
         return bool(active.any())
 
 

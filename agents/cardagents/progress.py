@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from rich.console import Console
-from rich.progress import Progress, TaskID
+from rich.progress import Progress, TaskID, TextColumn
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Bar:
 
 @contextmanager
 def progress_bar(label: str, total: int, is_wanted: bool) -> Iterator[Bar]:
-    columns = (*Progress.get_default_columns(), "{task.completed:,}/{task.total:,}")
+    columns = (*Progress.get_default_columns(), TextColumn("{task.completed:,}/{task.total:,}"))
     console = Console(stderr=True)
     shown = is_wanted and console.is_terminal
     with Progress(*columns, console=console, transient=True, disable=not shown) as progress:

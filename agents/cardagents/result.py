@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from statistics import NormalDist
 from typing import Any
 
+import numpy as np
+
+from cardenvs import Table, load
 from cardenvs.core.struct import Floats
 
 FORMAT_VERSION = 1
@@ -21,6 +24,8 @@ class ArenaResult:
     seed: int
     version: str  # of the library
     rewards: Floats = field(repr=False)  # (deals, seats): the agent's reward per round
+    # The games that were kept, by (deal, the agent's seat), from the most wanted.
+    tables: dict[tuple[int, int], Table] = field(default_factory=dict, repr=False)
 
     @property
     def deals(self) -> int:
@@ -34,11 +39,12 @@ class ArenaResult:
     @property
     def interval(self) -> tuple[float, float]:
         """The mean's 95% interval. A deal's replays are related, so it counts as one sample."""
-        if self.deals == 1:
-            return -math.inf, math.inf
-        error = float(self.rewards.mean(axis=1).std(ddof=1)) / math.sqrt(self.deals)
-        margin = _student_t(self.deals - 1) * error
-        return self.mean - margin, self.mean + margin
+        half = margin(self.rewards.mean(axis=1))
+        if self.deals > 1 and self.rewards[0, 0] and not np.ptp(self.rewards):
+            # Every game ended alike. By the rule of three, 3 in so many deals could still differ.
+            low, high = load(self.game, **self.rules).reward_range
+            half = 3 * (high - low) / self.deals
+        return self.mean - half, self.mean + half
 
     @property
     def plain_deals(self) -> float:
@@ -73,6 +79,13 @@ class ArenaResult:
             f"{self.mean:+.3f} per round (95% interval {low:+.3f} to {high:+.3f}; "
             f"{self.deals:,} deals, seed {self.seed})"
         )
+
+
+def margin(samples: Floats) -> float:
+    """Half the width of their mean's 95% interval."""
+    if len(samples) == 1:
+        return math.inf
+    return _student_t(len(samples) - 1) * float(samples.std(ddof=1)) / math.sqrt(len(samples))
 
 
 def _student_t(freedom: int) -> float:

@@ -67,7 +67,7 @@ class SearchAgent(CompiledAgent):
         super().__init__(name, playout_policy(game), game, seed)
 
     def _choose(self, game: Game, states: Records, actions: Ints) -> None:
-        driver = _driver(game._spec, self._policy, PLAUSIBILITIES.get(game.id, always_plausible))
+        driver = _driver(game._spec, self._policy, plausibility_of(game))
         tallies = *np.empty((2, game.num_actions)), np.empty(game.num_actions, np.bool_)
         scratch = game._blank_states(2), tallies
         row, progress = 0, np.zeros(1, _PROGRESS)
@@ -78,6 +78,10 @@ class SearchAgent(CompiledAgent):
 
 def playout_policy(game: Game) -> Policy:
     return HEURISTICS.get(game.id, play_at_random)
+
+
+def plausibility_of(game: Game) -> Plausibility:
+    return PLAUSIBILITIES.get(game.id, always_plausible)
 
 
 @jitable

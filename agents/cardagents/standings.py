@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cardagents.exports import write_csv, write_figure
+from cardagents.exports import aligned, write_csv, write_figure
 from cardagents.result import ArenaResult
 from cardenvs.core.options import as_text
 from cardenvs.core.struct import Floats
@@ -69,11 +69,7 @@ class LeagueResult:
 
     def __str__(self) -> str:
         grid = [["", *self.agents], *([a, *map(" ".join, self._cells(a))] for a in self.agents)]
-        widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
-        lines = [
-            "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
-            for row in grid
-        ]
+        lines = aligned(grid)
         worth = [each.plain_deals / each.deals for each in self.results if each.plain_deals > 0]
         if worth:
             span = f"{min(worth):.1f} to {max(worth):.1f}"

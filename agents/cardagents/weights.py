@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardagents.tensors import Format, Tensors
-from cardenvs import Game
+from cardenvs import Game, load
 from cardenvs.core.struct import Singles
 from cardenvs.files import PathLike
 
@@ -43,8 +43,16 @@ def read_weights(source: PathLike, game: Game) -> list[Layer]:
         raise ValueError(f"cannot use {path}: {error}") from None
 
 
+def has_pretrained(game: Game) -> bool:
+    return _shipped(game).exists() and game == load(game.id)
+
+
+def _shipped(game: Game) -> Path:
+    return _PRETRAINED / f"{game.id}.safetensors"
+
+
 def _pretrained(game: Game) -> list[Layer]:
-    path = _PRETRAINED / f"{game.id}.safetensors"
+    path = _shipped(game)
     advice = "`cardenvs train` makes one"
     if not path.exists():
         raise ValueError(f"there is no pretrained agent for {game.id}; {advice}")
@@ -61,7 +69,7 @@ def _layers(tensors: Tensors, game: Game) -> list[Layer]:
     if odd := tensors.keys() ^ {name for pair in names for name in pair}:
         raise ValueError(f"these tensors are missing or surplus: {', '.join(sorted(odd))}")
     for name, values in tensors.items():
-        if values.dtype.kind != "f" or not np.isfinite(values).all():
+        if values.dtype.kind != "f" or not (np.abs(values) <= np.finfo(np.float32).max).all():
             raise ValueError(f"{name} must hold finite floating-point numbers")
     layers = [Layer(*(tensors[name].astype(np.float32) for name in pair)) for pair in names]
     inputs = game.observation_size

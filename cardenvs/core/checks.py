@@ -2,6 +2,7 @@
 
 import math
 import operator
+import unicodedata
 from numbers import Real
 from typing import Any
 
@@ -39,6 +40,17 @@ def real_number(name: str, value: object, low: float, high: float | None = None)
         accepted = f"finite and at least {low}" if high is None else f"from {low} to {high}"
         raise ValueError(f"{name} must be {accepted}, not {value}")
     return number
+
+
+def plain_text(name: str, value: object, longest: int) -> str:
+    """Text without control characters, which would act on a terminal."""
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be text, not {value!r}")
+    if len(value) > longest:
+        raise ValueError(f"{name} must have at most {longest:,} characters, not {len(value):,}")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in value):
+        raise ValueError(f"{name} must have no control characters, unlike {value!r}")
+    return value
 
 
 def integers(name: str, values: ArrayLike, length: int | None = None) -> NDArray[Any]:

@@ -14,6 +14,7 @@ from numba import types
 from numba.core import cgutils
 from numba.np.numpy_support import from_dtype
 
+from cardenvs.core.display import Display
 from cardenvs.core.jit import bound, builtin, jitable, kernels_only
 from cardenvs.core.layout import Layout, offsets_dtype
 from cardenvs.core.options import Options
@@ -114,6 +115,7 @@ class Scene(Generic[GameOptions]):
     state: Any
     moves: Sequence[Move]  # of the round in play, or of the last one
     seat: int | None  # a view hides all that this seat cannot see
+    names: Sequence[str]  # of the seats
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +128,7 @@ class GameSpec(Generic[GameOptions]):
     options: type[GameOptions]
     setup: Callable[[GameOptions], Setup]
     view: Callable[[Scene[GameOptions]], list[str]]
+    display: Display
     # All that a seat has been shown besides the moves. Information states list the changes.
     facts: Callable[[Scene[GameOptions], int], dict[str, str]]
     # (the true scenes of a round, a world resampled for a seat, the seat): the way to that world.

@@ -22,9 +22,9 @@ _ROWS_IN_CACHE = 16
 Outputs: TypeAlias = tuple[Bytes, Bytes, Ints, Floats, Bools, Ints]
 
 
-def start_table(states: Records, options: Records, key: int, episode: int) -> None:
+def start_table(states: Records, options: Records, key: int, row: int, episode: int) -> None:
     state = state_at(states, 0)
-    state.key = derive(key, 0)
+    state.key = derive(key, row)
     flow.begin_episode(state, rules_at(options, 0), episode)
 
 

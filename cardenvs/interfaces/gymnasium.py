@@ -14,14 +14,9 @@ from cardenvs.core.checks import whole_number
 from cardenvs.core.struct import Bools, Bytes, Floats, Ints
 from cardenvs.errors import IllegalAction
 from cardenvs.game import load
-from cardenvs.interfaces.common import (
-    RENDER_MODES,
-    box_of,
-    checked_render_mode,
-    needs_reset,
-    render,
-)
+from cardenvs.interfaces.common import box_of, needs_reset
 from cardenvs.interfaces.forfeits import Forfeits, OnIllegal
+from cardenvs.interfaces.rendering import Screen, checked_render_mode, render_metadata
 from cardenvs.interfaces.seats import Seats, find_opponents
 from cardenvs.table import Table
 
@@ -32,7 +27,7 @@ class SeatEnv(gymnasium.Env[Bytes, Any]):
     `seat=None` draws the seat anew for each episode.
     """
 
-    metadata = {"render_modes": list(RENDER_MODES), "render_fps": 1}  # noqa: RUF012
+    metadata = render_metadata()
 
     def __init__(
         self,
@@ -44,7 +39,7 @@ class SeatEnv(gymnasium.Env[Bytes, Any]):
         **options: Any,
     ) -> None:
         self.game = load(game, **options)
-        self.render_mode = checked_render_mode(render_mode)
+        self.render_mode, self._screen = checked_render_mode(render_mode), Screen()
         self.observation_space = box_of(self.game.layout)
         self.action_space = spaces.Discrete(self.game.num_actions)
         self.state_space = box_of(self.game.state_layout)
@@ -105,7 +100,11 @@ class SeatEnv(gymnasium.Env[Bytes, Any]):
         return self.table.state()
 
     def render(self) -> Any:
-        return render(self.table, self._seat, self.render_mode)
+        fps = self.metadata["render_fps"]
+        return self._screen.show(self.table, self._seat, self.render_mode, fps)
+
+    def close(self) -> None:
+        self._screen.close()
 
     def _observe(self) -> tuple[Bytes, Bytes]:
         observation, mask = self.table._observe(self._seat)

@@ -10,14 +10,9 @@ from pettingzoo import AECEnv
 from cardenvs.core.struct import Bytes
 from cardenvs.errors import IllegalAction
 from cardenvs.game import Game, load
-from cardenvs.interfaces.common import (
-    RENDER_MODES,
-    box_of,
-    checked_render_mode,
-    needs_reset,
-    render,
-)
+from cardenvs.interfaces.common import box_of, needs_reset
 from cardenvs.interfaces.forfeits import Forfeits, OnIllegal
+from cardenvs.interfaces.rendering import Screen, checked_render_mode, render_metadata
 from cardenvs.table import Table
 
 Observation: TypeAlias = dict[str, Bytes]
@@ -33,10 +28,10 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         self, game: Game, render_mode: str | None = None, illegal: OnIllegal = "raise"
     ) -> None:
         self.game = game
-        self.render_mode = checked_render_mode(render_mode)
+        self.render_mode, self._screen = checked_render_mode(render_mode), Screen()
         self.metadata = {
             "name": game.id.replace("-", "_"),
-            "render_modes": list(RENDER_MODES),
+            **render_metadata(),
             "is_parallelizable": False,
         }
         self.possible_agents = [f"player_{seat}" for seat in range(game.num_players)]
@@ -139,12 +134,13 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
     def state(self) -> Bytes:
         return self.table.state()
 
-    def render(self) -> str | None:
-        """The selected agent's view: returned in mode `ansi`, printed in mode `human`."""
-        return render(self.table, self._seats[self.agent_selection], self.render_mode)
+    def render(self) -> Any:
+        """The selected agent's view: as text, as an RGB array, or in a window."""
+        table, fps = self.table, self.metadata["render_fps"]
+        return self._screen.show(table, self._seats[self.agent_selection], self.render_mode, fps)
 
     def close(self) -> None:
-        """There is nothing to release."""
+        self._screen.close()
 
     def _turns(self, max_iter: int) -> Iterator[str]:
         """As PettingZoo's own iterator, but a generator is quicker."""

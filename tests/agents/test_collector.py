@@ -68,6 +68,18 @@ def collected(collector, episodes, windows):
     return {key: decisions for key, decisions in record.items() if key[1] < episodes}
 
 
+def test_skipping_forced_moves_keeps_the_other_decisions_and_all_rewards(game):
+    collector = cardagents.Collector(game.batch(TABLES, seed=1), by_checksum, skip_forced=True)
+    found = collected(collector, 2, [40])
+    for key, decisions in plain_record(game, 2, range(game.num_players)).items():
+        choices = [each["action"] for each in decisions if each["seen"][1].sum() > 1]
+        rows = found.get(key, [])
+        assert [data.action[n] for data, n in rows] == choices
+        assert [data.first[n] for data, n in rows] == [n == 0 for n in range(len(rows))]
+        earned = sum(each["reward"] for each in decisions) if choices else 0
+        assert sum(data.reward[n] for data, n in rows) == pytest.approx(earned)
+
+
 @pytest.mark.parametrize("windows", [[1, 2, 9], [300]])
 @pytest.mark.parametrize("opponents", [None, {0: by_checksum}])
 def test_transitions_are_each_seats_own_whatever_the_windows(game, windows, opponents):

@@ -6,6 +6,7 @@ import numpy as np
 from numba.core import event
 
 import cardagents
+from cardagents.catalog import baseline
 from tests.catalog import GAMES
 from tests.common.helpers import positions
 
@@ -15,7 +16,7 @@ def exercise(game):
         table.observe(game.num_players - 1)
     batch = game.batch(256, seed=0)
     batch.reset()
-    agent = cardagents.make("heuristic", game, seed=0)
+    agent = cardagents.make(baseline(game), game, seed=0)
     for number in range(300):
         turn = batch.turn()
         by_chance = np.arange(256) % 8 <= number % 3
@@ -27,9 +28,9 @@ def exercise(game):
             worlds.resample(number % game.num_players, seed=0)
     batch.playouts()
     worlds.evaluate(seed=0)
-    result = cardagents.arena(game, "heuristic", "random", deals=20)
+    result = cardagents.arena(game, baseline(game), "random", deals=20)
     cardagents.arena(game, "random", lambda _, masks: masks.argmax(axis=1), deals=1)
-    cardagents.Collector(game.batch(8, seed=0), "heuristic", "random").collect(5)
+    cardagents.Collector(game.batch(8, seed=0), baseline(game), "random").collect(5)
     assert batch._refused(np.full(len(batch), -1), batch._all_rows).all()
     searched = cardagents.make("search", game, seed=0, simulations=30).act_batch(
         batch.turn(range(8))

@@ -7,14 +7,14 @@ game, run `python -m tests.common.test_golden GAME`.
 import re
 import sys
 import zlib
-from pathlib import Path
 
 import numpy as np
 
 import cardagents
 import cardenvs
+from cardagents.catalog import baseline
+from tests.catalog import golden_file
 
-FOLDER = Path(__file__).parents[1] / "golden"
 SEED = 5
 LOOK_AT_MOVE = 20
 
@@ -42,13 +42,13 @@ def fields(game, observation):
 
 
 def test_golden_playthrough(default_game):
-    golden = (FOLDER / f"{default_game.id}.txt").read_text(encoding="utf-8")
+    golden = golden_file(default_game.id).read_text(encoding="utf-8")
     moves = iter(re.findall(r"seat \d: (.+) \[", golden))
     assert playthrough(default_game, lambda table: next(moves)) == golden
 
 
 if __name__ == "__main__":
     game = cardenvs.load(sys.argv[1])
-    agent = cardagents.make("heuristic", game, seed=0)
+    agent = cardagents.make(baseline(game), game, seed=0)
     text = playthrough(game, lambda table: game.action_names[agent.act(table)])
-    (FOLDER / f"{game.id}.txt").write_text(text, encoding="utf-8")
+    golden_file(game.id).write_text(text, encoding="utf-8")

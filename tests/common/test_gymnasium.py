@@ -10,6 +10,7 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers.vector import DtypeObservation, RecordEpisodeStatistics
 
 import cardenvs
+from cardagents.catalog import baseline
 from tests.common.helpers import an_illegal_action
 
 MODES = [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP]
@@ -39,12 +40,12 @@ def lowest_action(observations, masks):
 def test_check_env_has_nothing_to_say(game):
     with warnings.catch_warnings(record=True) as said:
         warnings.simplefilter("always")
-        check_env(single(game, opponents="heuristic").unwrapped)
+        check_env(single(game, opponents=baseline(game)).unwrapped)
     assert all("forfeited" in str(each.message) for each in said)
 
 
 def test_the_seat_gets_its_own_view_and_all_its_rewards(game):
-    env, rng = single(game, opponents="heuristic"), np.random.default_rng(0)
+    env, rng = single(game, opponents=baseline(game)), np.random.default_rng(0)
     for episode in range(6):
         observation, info = env.reset(seed=None if episode else 4)
         table, seat, total, done = env.unwrapped.table, info["seat"], 0, False

@@ -12,6 +12,7 @@ import pytest
 
 import cardagents
 import cardenvs
+from cardagents.catalog import baseline
 from cardenvs.batch import MAX_TABLES
 from cardenvs.core.cache import _interrupts_kept
 from cardenvs.core.threads import split
@@ -88,7 +89,7 @@ def test_the_arenas_compiled_loop_plays_as_the_agents_do(game, seat):
         def __init__(self, agent):
             self.act_batch = agent.act_batch
 
-    agents = [cardagents.make(name, game, seed=5) for name in ("heuristic", "random")]
+    agents = [cardagents.make(name, game, seed=5) for name in (baseline(game), "random")]
     expected = cardagents.arena(game, *map(Relay, agents), deals=5).rewards
     assert np.array_equal(cardagents.arena(game, *agents, deals=5).rewards, expected)
     agents[seat] = Relay(agents[seat])

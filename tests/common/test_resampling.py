@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 import cardagents
 import cardenvs
-from tests.catalog import strategies
+from cardagents.catalog import baseline
+from tests.catalog import GAME_IDS, strategies
 from tests.common.helpers import positions
 from tests.common.test_secrets import twins
 
@@ -17,7 +18,7 @@ from tests.common.test_secrets import twins
 def some_positions(game, seed, share):
     """Of a game between heuristics with whims, who foul where the rules let them."""
     rng, table = random.Random(seed), game.table(seed)
-    agent, whim = cardagents.make("heuristic", game), rng.choice((0.05, 0.5, 1))
+    agent, whim = cardagents.make(baseline(game), game), rng.choice((0.05, 0.5, 1))
     while not table.done and len(table._history.moves) < 400:
         if rng.random() < share or table._states["moves"] == table._history.openings[-1]["moves"]:
             yield table, rng.randrange(game.num_players)
@@ -58,7 +59,7 @@ def test_a_resampled_world_could_have_come_about(game):
 
 @settings(max_examples=120, derandomize=True, database=None, deadline=None)
 @given(data=st.data(), seed=st.integers(0, 10**6))
-@pytest.mark.parametrize("game_id", cardenvs.game_ids())
+@pytest.mark.parametrize("game_id", GAME_IDS)
 def test_it_does_so_under_any_options(game_id, data, seed):
     game = cardenvs.load(game_id, **data.draw(strategies(game_id).options()))
     for table, seat in some_positions(game, seed, share=0.03):

@@ -6,13 +6,14 @@ import numpy as np
 
 import cardagents
 import cardenvs
+from cardagents.catalog import baseline
 from tests.catalog import traits
 
 
 def twins(game, attempts):
     """Pairs of tables with the same history that differ only in cards that a seat cannot see."""
     rng, known = random.Random(0), traits(game.id)
-    heuristic = cardagents.make("heuristic", game, seed=0)
+    heuristic = cardagents.make(baseline(game), game, seed=0)
     for _ in range(attempts):
         deal = rng.sample(game.deck, len(game.deck))
         table, sensible = game.table(0, deals=[deal]), rng.choice((0, 0.9))
@@ -47,13 +48,14 @@ def replays(twin, table):
 
 
 def test_hidden_cards_change_nothing_that_a_seat_is_shown(game):
-    heuristic = cardagents.make("heuristic", game, seed=0)
+    heuristic = cardagents.make(baseline(game), game, seed=0)
     compared = states_differ = 0
     for table, twin, seat in twins(game, attempts=500):
         assert twin.history == table.history
         assert twin.player == table.player
         assert np.array_equal(twin.observe(seat), table.observe(seat))
         assert twin.render(seat) == table.render(seat)
+        assert compared % 8 or twin.picture(seat).svg() == table.picture(seat).svg()
         if seat == table.player:
             assert twin.legal_actions() == table.legal_actions()
             assert heuristic.act(twin) == heuristic.act(table)

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from cardagents.cli import compare, listings, train
+from cardagents.cli import compare, listings, play, review, tafel, train
 
 app = typer.Typer(
     help="Card games for reinforcement learning.",
@@ -14,7 +14,11 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for _command in (compare.arena, compare.league, train.train, listings.games, listings.rules):
+for _command in (
+    *(compare.arena, compare.league, train.train),
+    *(play.play, review.advise, review.replay, tafel.tafel),
+    *(listings.games, listings.rules),
+):
     app.command()(_command)
 
 

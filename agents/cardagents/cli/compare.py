@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -15,6 +15,7 @@ from cardagents.cli.common import (
     check_output,
     input_errors,
     load_game,
+    unused_path,
 )
 from cardagents.exports import figure_format
 
@@ -40,12 +41,34 @@ def arena(
     rules: Rules = None,
     as_json: AsJson = False,
     ray: Ray = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Keep some games here, as saved games.")
+    ] = None,
+    keep: Annotated[int | None, typer.Option(help="How many to keep.", show_default="10")] = None,
+    pick: Annotated[
+        str | None,
+        typer.Option(help="Which: the agent's worst or best, or the first.", show_default="worst"),
+    ] = None,
 ) -> None:
     """Measure an agent's reward per round against a field of others."""
     with input_errors():
         loaded = load_game(game, rules)
-        result = cardagents.arena(loaded, agent, opponents, deals, seed, progress=True, ray=ray)
-    typer.echo(json.dumps(result.to_dict()) if as_json else result)
+        kept: dict[str, Any] = {}
+        if save:
+            save.mkdir(parents=True, exist_ok=True)
+            kept = {"keep": 10 if keep is None else keep, "pick": pick or "worst"}
+        elif keep is not None or pick:
+            raise ValueError("--keep and --pick need --save FOLDER")
+        result = cardagents.arena(
+            loaded, agent, opponents, deals, seed, progress=True, ray=ray, **kept
+        )
+        typer.echo(json.dumps(result.to_dict()) if as_json else result)
+        if save:
+            digits = len(str(len(result.tables)))
+            for rank, ((deal, seat), table) in enumerate(result.tables.items(), 1):
+                name = f"{kept['pick']}-{rank:0{digits}}-deal-{deal}-seat-{seat}.json"
+                table.save(unused_path(save / name))
+            typer.echo(f"Saved {len(result.tables)} game(s) in {save}", err=True)
 
 
 def league(

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from cardagents.cli.common import AGENT_HELP, GameName, Rules, input_errors, load_game
-from cardagents.recipe import Recipe
+from cardagents.recipe import TUNED, Recipe
 
 
 def train(
@@ -33,7 +33,9 @@ def train(
 ) -> None:
     """Train a network by PPO, in self-play or against one agent."""
     with input_errors():
-        loaded, recipe = load_game(game, rules), Recipe(**settings)
+        loaded = load_game(game, rules)
+        changes = {name: value for name, value in settings.items() if value is not None}
+        recipe = Recipe.for_game(loaded, **changes)
         from cardagents import training  # PyTorch is slow to import
 
         folder = out or Path("runs", game if against is None else f"{game}-best-response")
@@ -49,11 +51,16 @@ def train(
 
 
 def _as_option(setting: Any) -> Parameter:
-    option = typer.Option(help=setting.metadata["meaning"], rich_help_panel="Recipe")
-    annotation = Annotated[setting.type, option]  # type: ignore[name-defined]
-    return Parameter(
-        setting.name, Parameter.KEYWORD_ONLY, default=setting.default, annotation=annotation
-    )
+    tuned = [
+        f"{game.removesuffix('-v0')} {changes[setting.name]:,}"
+        for game, changes in TUNED.items()
+        if setting.name in changes
+    ]
+    defaults = "; ".join([f"{setting.default:,}", *tuned])
+    meaning = setting.metadata["meaning"]
+    option = typer.Option(help=meaning, show_default=defaults, rich_help_panel="Recipe")
+    annotation = Annotated[setting.type | None, option]
+    return Parameter(setting.name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
 *_named, _ = signature(train).parameters.values()

@@ -33,6 +33,8 @@ class Folder:
         except Timeout:
             raise ValueError(f"another run is training in {self._path}") from None
         with held:
+            for draft in self._path.glob(".*.part"):  # of a write that was killed
+                draft.unlink()
             yield
 
     def read_checkpoint(self) -> tuple[Tensors, list[Row]] | None:

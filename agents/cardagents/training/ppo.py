@@ -9,9 +9,10 @@ from torch import Tensor
 
 from cardagents.agent import AgentLike, Decisions
 from cardagents.collector import Collector
+from cardagents.lookahead import look_ahead
 from cardagents.recipe import Recipe
-from cardagents.training.lookahead import SelfPlay, look_ahead, reward_scale
 from cardagents.training.run import Run, open_run
+from cardagents.training.selfplay import SelfPlay, reward_scale
 from cardenvs import Game, Turn
 from cardenvs.files import PathLike
 
@@ -33,9 +34,9 @@ def train(
     """Train a network in the folder `out`, or resume there. Returns the path of its weights.
 
     All seats share the network, unless it learns `against` a field of one agent. `start` names
-    weights to begin with, in place of imitation.
+    weights to begin with, in place of imitation. The default recipe is that of `pretrained`.
     """
-    recipe = recipe or Recipe()
+    recipe = recipe or Recipe.for_game(game)
     with open_run(game, out, recipe, against, start, device, progress) as run:
         imitated = 0 if start else round(recipe.imitation * recipe.decisions)
         imitate(run, imitated)

@@ -153,7 +153,7 @@ class Run:
         }
 
     def _kept(self) -> dict[str, Tensor]:
-        kept = {}
+        kept: dict[str, Tensor] = {}
         for owner, network, optimiser in (
             ("actor", self.actor, self.actor_optimiser),
             ("critic", self.critic, self.critic_optimiser),

@@ -4,10 +4,9 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, distributed
 
 T = TypeVar("T")
@@ -24,7 +23,7 @@ class Team:
         """Only the leader reads and writes the run's folder, so machines need share none."""
         return self.rank == 0
 
-    def tensor(self, array: NDArray[Any]) -> Tensor:
+    def tensor(self, array: object) -> Tensor:
         return torch.as_tensor(array, device=self.device)
 
     def from_leader(self, value: T) -> T:

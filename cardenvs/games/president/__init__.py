@@ -1,6 +1,7 @@
 """President, the climbing game in which the last round's places tax the next deal."""
 
 from cardenvs.core.contract import GameSpec
+from cardenvs.games.president.display import DISPLAY
 from cardenvs.games.president.layout import FullView, Observation
 from cardenvs.games.president.observation import observe, reveal
 from cardenvs.games.president.options import MAX_CARDS, MAX_PLAYERS, PresidentOptions
@@ -19,6 +20,7 @@ SPEC = GameSpec(
     options=PresidentOptions,
     setup=setup,
     view=view,
+    display=DISPLAY,
     facts=facts,
     retell=retell,
     max_players=MAX_PLAYERS,

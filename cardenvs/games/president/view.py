@@ -1,6 +1,6 @@
 """A round as text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from cardenvs.core.bits import members
 from cardenvs.core.contract import Scene
@@ -36,7 +36,8 @@ def office_names(players: int) -> list[str]:
 def view(scene: Scene[PresidentOptions]) -> list[str]:
     state: State = scene.state
     players = scene.options.players
-    lines = [*_exchange(scene), *(_player(scene, position) for position in range(players))]
+    lines = [*map(_capitalised, exchange(scene, [f"seat {n}" for n in range(players)]))]
+    lines += [_player(scene, position) for position in range(players)]
     if state.aside:
         is_shown = scene.seat is None or scene.options.surplus == "remove_open"
         lines.append(f"Set aside: {_cards(scene, state.aside, is_shown)}")
@@ -56,7 +57,7 @@ def view(scene: Scene[PresidentOptions]) -> list[str]:
     return lines
 
 
-def _exchange(scene: Scene[PresidentOptions]) -> Iterator[str]:
+def exchange(scene: Scene[PresidentOptions], names: Sequence[str]) -> Iterator[str]:
     state: State = scene.state
     players, asking = scene.options.players, scene.options.take.startswith("ask")
     for office in range(players * bool(state.has_offices)):
@@ -68,11 +69,11 @@ def _exchange(scene: Scene[PresidentOptions]) -> Iterator[str]:
             # The first citizen knows what the second takes up, but not the other way round.
             knows = (seat, giver) if is_trader or office > pair else (seat,)
             is_shown = asked or scene.seat in (None, *knows)
-            source = f"seat {giver}" if is_trader else "the surplus"
-            yield f"Seat {seat} got {_cards(scene, cards, is_shown)} from {source}"
+            source = names[giver] if is_trader else "the surplus"
+            yield f"{names[seat]} got {_cards(scene, cards, is_shown)} from {source}"
         if asked and state.refused[pair]:
             ranks = " ".join(scene.card_names[rank] for rank in members(state.refused[pair]))
-            yield f"Seat {seat} asked in vain for {ranks}"
+            yield f"{names[seat]} asked in vain for {ranks}"
 
 
 def _player(scene: Scene[PresidentOptions], position: int) -> str:
@@ -85,17 +86,29 @@ def _player(scene: Scene[PresidentOptions], position: int) -> str:
         return f"{title}: out in place {finish}"
     if finish < 0:
         return f"{title}: penalised for {'a foul' if state.hand[position] else 'aces'}"
+    cards = _cards(scene, state.hand[position], is_hand_shown(scene, position))
+    marks = marks_of(state, position)
+    return f"{title}: {cards}" + (f"  ({', '.join(marks)})" if marks else "")
+
+
+def marks_of(state: State, position: int) -> list[str]:
     marks = {
         "passed": state.passed,
         "announced three aces": state.three_aces,
         "plays open": state.open_hands,
     }
-    notes = [note for note, positions in marks.items() if position in members(positions)]
-    is_shown = scene.seat in (None, seat) or is_shown_to(
+    return [mark for mark, positions in marks.items() if position in members(positions)]
+
+
+def is_hand_shown(scene: Scene[PresidentOptions], position: int) -> bool:
+    state: State = scene.state
+    return scene.seat in (None, state.seat[position]) or is_shown_to(
         state, scene.rules, list(state.seat).index(scene.seat), position
     )
-    cards = _cards(scene, state.hand[position], is_shown)
-    return f"{title}: {cards}" + (f"  ({', '.join(notes)})" if notes else "")
+
+
+def _capitalised(line: str) -> str:
+    return line[0].upper() + line[1:]
 
 
 def _cards(scene: Scene[PresidentOptions], counts: int, is_shown: bool) -> str:

@@ -2,6 +2,7 @@
 
 from cardenvs.core.contract import GameSpec
 from cardenvs.games.schafkopf.actions import ACTION_NAMES
+from cardenvs.games.schafkopf.display import DISPLAY
 from cardenvs.games.schafkopf.layout import FullView, Observation
 from cardenvs.games.schafkopf.observation import observe, reveal
 from cardenvs.games.schafkopf.options import SchafkopfOptions
@@ -20,6 +21,7 @@ SPEC = GameSpec(
     options=SchafkopfOptions,
     setup=setup,
     view=view,
+    display=DISPLAY,
     facts=facts,
     retell=retell,
     max_players=5,

@@ -34,20 +34,15 @@ def settle(state: State, rules: Rules) -> None:
         _settle_ramsch(state, rules)
         return
 
-    points = tricks = 0
-    for position in range(4):
-        if has(state.declaring, position):
-            points += state.points[position]
-            tricks += state.tricks[position]
+    won, schneider, schwarz = judge(state, rules)
     if state.contract == BETTEL:
-        won, price = tricks == 0, rules.bettel_price
-    elif state.tout:
-        won, price = tricks == 8, _base_price(state, rules) * (4 if _is_sie(state) else 2)
+        price = rules.bettel_price
     else:
-        won = points >= WINNING_POINTS
-        schneider = 120 - points < rules.defenders_free_at if won else points < DECLARERS_FREE_AT
-        schwarz = tricks == (8 if won else 0)
-        price = _base_price(state, rules) + rules.schneider_price * (schneider + schwarz)
+        price = rules.sauspiel_price if state.contract == SAUSPIEL else rules.solo_price
+        price += rules.schneider_price * (schneider + schwarz)
+        price += rules.laufende_price * paid_laufende(state)
+    if state.tout:
+        price *= tout_factor(state)
     if state.kontra_by != NONE:
         price *= 2
     if state.re_by != NONE:
@@ -56,6 +51,36 @@ def settle(state: State, rules: Rules) -> None:
     _pay(state, state.declaring, price if won else -price)
     if state.contract != SAUSPIEL:
         _settle_stock(state, rules, won)
+
+
+@jitable
+def judge(state: State, rules: Rules) -> tuple[bool, bool, bool]:
+    """Whether the declaring side won, and whether the losers pay for Schneider and for Schwarz."""
+    points = tricks = 0
+    for position in range(4):
+        if has(state.declaring, position):
+            points += state.points[position]
+            tricks += state.tricks[position]
+    if state.contract == BETTEL:
+        return tricks == 0, False, False
+    if state.tout:
+        return tricks == 8, False, False
+    won = points >= WINNING_POINTS
+    schneider = 120 - points < rules.defenders_free_at if won else points < DECLARERS_FREE_AT
+    return won, schneider, tricks == (8 if won else 0)
+
+
+@jitable
+def paid_laufende(state: State) -> int:
+    run = _laufende(state)
+    counts_from = 2 if state.contract in (WENZ, GEIER) else 3
+    return run if run >= counts_from else 0
+
+
+@jitable
+def tout_factor(state: State) -> int:
+    is_sie = state.contract == SOLO and state.dealt[state.declarer] == OBERS | UNTERS
+    return 4 if is_sie else 2
 
 
 @jitable
@@ -75,14 +100,6 @@ def _pay(state: State, side: int, price: int) -> None:
 
 
 @jitable
-def _base_price(state: State, rules: Rules) -> int:
-    price = rules.sauspiel_price if state.contract == SAUSPIEL else rules.solo_price
-    run = _laufende(state)
-    counts_from = 2 if state.contract in (WENZ, GEIER) else 3
-    return price + (run * rules.laufende_price if run >= counts_from else 0)
-
-
-@jitable
 def _laufende(state: State) -> int:
     declarers = defenders = 0
     for position in range(4):
@@ -95,11 +112,6 @@ def _laufende(state: State) -> int:
     while has(side, nth_trump(state.contract, state.suit, run)):
         run += 1
     return run
-
-
-@jitable
-def _is_sie(state: State) -> bool:
-    return state.contract == SOLO and bool(state.dealt[state.declarer] == OBERS | UNTERS)
 
 
 @jitable

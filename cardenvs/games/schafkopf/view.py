@@ -18,13 +18,13 @@ from cardenvs.games.schafkopf.cards import (
 from cardenvs.games.schafkopf.options import SchafkopfOptions
 from cardenvs.games.schafkopf.state import AUCTION, NONE, SETTLED, State
 
-_SUITS = ("Eichel", "Gras", "Herz", "Schellen")
+SUITS = ("Eichel", "Gras", "Herz", "Schellen")
 
 
 def view(scene: Scene[SchafkopfOptions]) -> list[str]:
     state: State = scene.state
     players = scene.options.players
-    seats = [(int(state.forehand) + position) % players for position in range(players)]
+    seats = seats_by_position(scene)
     auction = list(
         takewhile(lambda move: PASS <= move.action < FIRST_SUIT, scene.moves),
     )
@@ -48,15 +48,35 @@ def view(scene: Scene[SchafkopfOptions]) -> list[str]:
     return lines
 
 
+def seats_by_position(scene: Scene[SchafkopfOptions]) -> list[int]:
+    players = scene.options.players
+    return [(scene.state.forehand + position) % players for position in range(players)]
+
+
+def contract_name(state: State) -> str:
+    name = BID_NAMES[state.best_bid].title()
+    if not (state.trumps and state.contract in members(NAMES_A_SUIT)):
+        return name
+    suit = SUITS[state.suit]
+    return f"{name} with the {suit} Sau" if state.contract == SAUSPIEL else f"{name} in {suit}"
+
+
+def sorted_hand(state: State, position: int) -> list[int]:
+    """Until the trumps are settled, players sort their cards as for a Sauspiel."""
+    game = (SAUSPIEL, 0) if state.leader == NONE else (state.contract, state.suit)
+    trumps = trumps_of(*game)
+    return sorted(
+        members(state.hand[position]),
+        key=lambda card: ((suit_of(card, trumps) + 1) % (TRUMP + 1), -strength(*game, card)),
+    )
+
+
 def _contract(state: State, seats: list[int]) -> str:
     if state.contract == RAMSCH:
         return "Ramsch"
     if state.phase == SETTLED and state.declarer == NONE:
         return "Thrown in"
-    text = f"Seat {seats[state.declarer]} plays {BID_NAMES[state.best_bid].title()}"
-    if state.trumps and state.contract in members(NAMES_A_SUIT):
-        suit = _SUITS[state.suit]
-        text += f" with the {suit} Sau" if state.contract == SAUSPIEL else f" in {suit}"
+    text = f"Seat {seats[state.declarer]} plays {contract_name(state)}"
     for call, position in (("Kontra", state.kontra_by), ("Re", state.re_by)):
         if position != NONE:
             text += f", {call} by seat {seats[position]}"
@@ -66,13 +86,7 @@ def _contract(state: State, seats: list[int]) -> str:
 def _player(state: State, position: int, is_shown: bool) -> str:
     if position == 4:
         return "deals and sits out"
-    # Until the trumps are settled, players sort their cards as for a Sauspiel.
-    game = (SAUSPIEL, 0) if state.leader == NONE else (state.contract, state.suit)
-    trumps = trumps_of(*game)
-    hand = sorted(
-        members(state.hand[position]),
-        key=lambda card: ((suit_of(card, trumps) + 1) % (TRUMP + 1), -strength(*game, card)),
-    )
+    hand = sorted_hand(state, position)
     cards = " ".join(CARD_NAMES[card] if is_shown else "??" for card in hand) or "no cards"
     if not state.tricks[position]:
         return cards

@@ -1,6 +1,7 @@
 """Shithead, the shedding game with a hand, face-up cards and face-down cards."""
 
 from cardenvs.core.contract import GameSpec
+from cardenvs.games.shithead.display import DISPLAY
 from cardenvs.games.shithead.layout import FullView, Observation
 from cardenvs.games.shithead.observation import observe, reveal
 from cardenvs.games.shithead.options import MAX_CARDS, MAX_PLAYERS, ShitheadOptions
@@ -19,6 +20,7 @@ SPEC = GameSpec(
     options=ShitheadOptions,
     setup=setup,
     view=view,
+    display=DISPLAY,
     facts=facts,
     retell=retell,
     max_players=MAX_PLAYERS,

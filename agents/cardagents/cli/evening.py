@@ -1,0 +1,156 @@
+"""Games of one person against agents, one after another."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from rich.text import Text
+
+from cardagents.advice import advise
+from cardagents.agent import Agent
+from cardagents.cli import terminal
+from cardagents.cli.common import unused_path
+from cardagents.cli.menu import Menu
+from cardagents.cli.tafel import running_totals, standings
+from cardenvs import Table, Tafel, narration
+from cardenvs.core.contract import NOBODY
+
+_YOU = "You"
+_HELP = "Type a move, ? for a hint, or quit."
+_HINTS_SHOWN = 4
+
+
+class _Quit(Exception):
+    pass
+
+
+class Evening:
+    def __init__(self, table: Table, seat: int, agents: Sequence[Agent]) -> None:
+        """`agents` sit clockwise from the person."""
+        self._table, self._seat, self._agents = table, seat, agents
+        self._game, self._out = table.game, terminal.console()
+        self._people = [_YOU, *_directions(len(agents))]
+        self._totals: Counter[str] = Counter()
+        self._tafel = None
+        if self._game._spec.name == "schafkopf":
+            self._tafel = Tafel(self._people, stock=self._game.rules["stock"])
+
+    def play(self) -> None:
+        field = zip(self._people[1:], self._agents, strict=True)
+        self._out.print(f"You play {', '.join(f'{name} ({agent.name})' for name, agent in field)}.")
+        self._out.print(_HELP)
+        try:
+            with suppress(_Quit, EOFError, KeyboardInterrupt):
+                self._play_games()
+        finally:  # also when a user's agent fails
+            self._leave()
+
+    def _play_games(self) -> None:
+        players = self._game.num_players
+        while True:
+            table = self._table
+            table.names = [self._people[(n - self._seat) % players] for n in range(players)]
+            while not table.done:
+                place = (table.player - self._seat) % players
+                table.play(self._agents[place - 1].act(table) if place else self._ask())
+                self._tell()
+            self._score()
+            if not self._agrees("Another game?"):
+                return
+            # Each episode has the same first dealer, so the people move on in its place.
+            self._table, self._seat = table._next_episode(), (self._seat - table._round) % players
+
+    def _ask(self) -> int:
+        table, out, menu = self._table, self._out, Menu(self._table)
+        out.print()
+        terminal.show_table(out, self._game, table._scene(self._seat))
+        out.print(menu.offers())
+        while True:
+            typed = self._input(menu.prompt)
+            word = typed.casefold()
+            if word in ("?", "hint"):
+                with out.status("Thinking. The very first hint compiles the search, for a while."):
+                    advice = advise(table, worlds=500)
+                terminal.show_advice(out, self._game, advice, _HINTS_SHOWN)
+            elif word in ("quit", "exit") or (word == "q" and not menu.is_card(word)):
+                raise _Quit
+            elif (action := menu.action(typed)) is not None:
+                return action
+            else:
+                out.print(
+                    f"{typed!r} is not one of your moves. " * (word not in ("", "help")) + _HELP
+                )
+
+    def _tell(self) -> None:
+        table = self._table
+        scene = table._latest_scene(self._seat)
+        move, *events = narration.last_move(self._game, scene)
+        self._out.print(f"  {move}")
+        for event in events:
+            self._out.print(f"  {event}.", style="bold" if scene.state.player == NOBODY else "")
+        if scene.state.player == NOBODY:
+            paid = dict(zip(table.names, table._paid, strict=True))
+            self._out.print(f"  {self._by_person(paid)}", style="bold")
+            if not table.done:
+                so_far = dict(zip(table.names, table.returns, strict=True))
+                self._out.print(f"  After round {table._round}: {self._by_person(so_far)}")
+
+    def _score(self) -> None:
+        if self._tafel:
+            self._tafel.add_table(self._table)
+            self._out.print(f"\n{running_totals(self._tafel)}")
+        else:
+            self._totals.update(dict(zip(self._table.names, self._table.returns, strict=True)))
+            self._out.print(f"\nTotals: {self._by_person(self._totals)}")
+
+    def _leave(self) -> None:
+        if self._tafel and self._tafel.rows:
+            self._tafel.close()
+            self._out.print(f"\n{standings(self._tafel)}")
+        with suppress(EOFError, KeyboardInterrupt):
+            if self._agrees("Save the last game?" if self._table.done else "Save this game?"):
+                self._save()
+
+    def _save(self) -> None:
+        name = self._game._spec.name
+        offered = unused_path(Path(f"{name}.json"))
+        while True:
+            try:
+                path = Path(self._input(f"File [{offered}]") or offered).expanduser()
+                if not path.exists() or self._agrees(f"Replace {path}?", by_default=False):
+                    self._table.save(path)
+                    break
+            except (OSError, RuntimeError, ValueError) as error:
+                self._out.print(f"That did not work: {error}")
+        next_step = (
+            f"replay {path} --html game.html"
+            if self._table.done
+            else f"play {name} --resume {path}"
+        )
+        self._out.print(f"Saved. Go on with: cardenvs {next_step}", soft_wrap=True)
+
+    def _agrees(self, question: str, by_default: bool = True) -> bool:
+        answers = {"": by_default, "y": True, "yes": True}
+        answers |= dict.fromkeys(("n", "no", "q", "quit"), False)
+        while (
+            typed := self._input(f"{question} [{'Y/n' if by_default else 'y/N'}]").casefold()
+        ) not in answers:
+            self._out.print("Type y or n.")
+        return answers[typed]
+
+    def _input(self, prompt: str) -> str:
+        try:
+            return self._out.input(Text(f"{prompt}: ", "bold")).strip()
+        except (EOFError, KeyboardInterrupt):
+            self._out.print()
+            raise
+
+    def _by_person(self, amounts: Mapping[str, float]) -> str:
+        return narration.scores(self._people, [amounts[name] for name in self._people])
+
+
+def _directions(others: int) -> list[str]:
+    """Clockwise, as the turn goes."""
+    known = {1: ["Across"], 2: ["Left", "Right"], 3: ["Left", "Across", "Right"]}
+    return known.get(others) or [f"Agent {number}" for number in range(1, others + 1)]

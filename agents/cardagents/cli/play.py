@@ -1,0 +1,65 @@
+"""`cardenvs play`: a person against agents."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import cardagents
+import cardenvs
+from cardagents.catalog import baseline
+from cardagents.cli.common import AGENT_HELP, GameName, Rules, input_errors, load_game
+from cardagents.cli.evening import Evening
+from cardagents.weights import has_pretrained
+from cardenvs.core.chance import checked_seed
+from cardenvs.core.checks import whole_number
+
+
+def play(
+    game: GameName,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="AGENT",
+            help=f"In all other seats, or repeated for each, clockwise: {AGENT_HELP}.",
+            show_default="pretrained; under other rules heuristic",
+        ),
+    ] = None,
+    seat: Annotated[
+        int | None, typer.Option(help="Yours in the first game.", show_default="0")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="Fixes the deals.")] = None,
+    rules: Rules = None,
+    resume: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Go on with a saved game, in the seat to act."),
+    ] = None,
+) -> None:
+    """Play against agents in the terminal."""
+    with input_errors():
+        loaded = load_game(game, rules)
+        table = (
+            _resumed(resume, loaded, rules, seed) if resume else loaded.table(checked_seed(seed))
+        )
+        loaded, others = table.game, table.game.num_players - 1
+        seat = whole_number(
+            "seat", (table.player if resume else 0) if seat is None else seat, 0, others
+        )
+        names = against or ["pretrained" if has_pretrained(loaded) else baseline(loaded)]
+        if len(names) not in (1, others):
+            raise ValueError(f"give --against once or {others} times, not {len(names)}")
+        agents = [cardagents.make(name, loaded, table._seed) for name in names]
+        Evening(table, seat, agents * (others // len(agents))).play()
+
+
+def _resumed(
+    path: Path, game: cardenvs.Game, rules: list[str] | None, seed: int | None
+) -> cardenvs.Table:
+    if rules or seed is not None:
+        raise ValueError("a saved game has its own rules and seed: leave out --rule and --seed")
+    table = cardenvs.replay(path)
+    if table.game.id != game.id:
+        raise ValueError(f"{path} is a game of {table.game.id}, not of {game.id}")
+    if table.done:
+        raise ValueError(f"the game in {path} is over; `cardenvs replay` shows it")
+    return table

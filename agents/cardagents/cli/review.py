@@ -1,0 +1,78 @@
+"""`cardenvs advise` and `cardenvs replay`, for saved games."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import cardagents
+import cardenvs
+from cardagents.cli import terminal
+from cardagents.cli.common import AGENT_HELP, AsJson, check_output, input_errors
+from cardenvs import narration
+
+SavedGame = Annotated[Path, typer.Argument(help="A saved game, in JSON.")]
+Moves = Annotated[
+    int | None, typer.Option(metavar="N", help="Stop after the first N moves.", show_default="all")
+]
+
+
+def advise(
+    file: SavedGame,
+    agent: Annotated[str, typer.Option(help=f"Whose choice to show: {AGENT_HELP}.")] = "search",
+    moves: Moves = None,
+    worlds: Annotated[
+        int, typer.Option(help="Guesses at the hidden cards, for the values.")
+    ] = 2000,
+    seed: Annotated[int, typer.Option(help="Fixes those guesses and the agent's chance.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Show what an agent would do in a saved position, and the search's value of each action."""
+    with input_errors():
+        table = cardenvs.replay(file, moves)
+        if table.done:
+            last = len(table.history) - 1
+            raise ValueError(f"the game is over; ask about a position with --moves 0 to {last}")
+        advice = cardagents.advise(table, agent, worlds=worlds, seed=seed)
+    if as_json:
+        typer.echo(json.dumps(advice.to_dict()))
+        return
+    out = terminal.console()
+    terminal.show_table(out, table.game, table._scene(table.player))
+    out.print(f"\nMove {len(table.history) + 1}: {table.names[table.player]} to act")
+    terminal.show_advice(out, table.game, advice)
+    out.print("A value is the seat's mean reward for this round; ± is a 95% interval.", style="dim")
+
+
+def replay(
+    file: SavedGame,
+    html: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Write a page that steps through it.")
+    ] = None,
+    moves: Moves = None,
+    only_round: Annotated[
+        int | None, typer.Option("--round", metavar="N", help="Only this round, from 1.")
+    ] = None,
+) -> None:
+    """Tell a saved game move by move, or make a page of it."""
+    with input_errors():
+        table = cardenvs.replay(file, moves)
+        if html:
+            check_output(html)
+            if html.exists() and html.samefile(file):
+                raise ValueError(f"--html {html} would overwrite the saved game")
+            table.save_html(html, only_round)
+            typer.echo(html)
+            return
+        rounds = table._history.chosen_rounds(only_round)
+    out, game = terminal.console(), table.game
+    for number in rounds:
+        states = table._history.openings[number].copy()
+        opening = table._history.scene(states, number)
+        terminal.show_table(out, game, replace(opening, names=table.names))
+        for scene in table._history.replay(states, number):
+            said = narration.last_move(game, replace(scene, names=table.names))
+            typer.echo(f"{scene.state.moves:4}  " + "\n      ".join(said))
+    typer.echo(f"Scores: {narration.scores(table.names, table.returns)}")

@@ -1,0 +1,62 @@
+"""`cardenvs tafel`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cardagents.cli.common import AsJson, input_errors
+from cardagents.cli.sheet import read_sheet
+from cardagents.exports import aligned
+from cardenvs.tafel import Amount, Tafel
+
+
+def tafel(
+    file: Annotated[Path, typer.Argument(help="A CSV file: names in the header, a row per game.")],
+    stock: Annotated[
+        bool, typer.Option("--stock", help="Played with a Stock, so rows need not sum to zero.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Add up an evening of Schafkopf, and check that each row sums to zero."""
+    with input_errors():
+        sheet = read_sheet(file, stock)
+    kept = sheet.tafel
+    for remark in sheet.remarks:
+        typer.echo(remark, err=True)
+    if as_json:
+        record = {
+            "format": 1,
+            "names": kept.names,
+            "running_totals": kept.running_totals,
+            "standings": [standing._asdict() for standing in kept.standings],
+            "off": [{"game": n, "line": sheet.lines[n - 1], "sum": s} for n, s in kept.off.items()],
+        }
+        typer.echo(json.dumps(record, default=float))
+    else:
+        typer.echo(f"{running_totals(kept)}\n\n{standings(kept)}")
+        typer.echo("\n" * bool(kept.off), nl=False)
+        for number, total in kept.off.items():
+            how = f"{total} over zero" if total > 0 else f"{-total} short of zero"
+            typer.echo(f"Game {number} (line {sheet.lines[number - 1]}) is off: {how}.")
+    if kept.off:
+        raise typer.Exit(1)
+
+
+def running_totals(tafel: Tafel) -> str:
+    rows = [[str(n), *_written(row)] for n, row in enumerate(tafel.running_totals, 1)]
+    return "\n".join(["Running totals", *aligned([["Game", *tafel.names], *rows])])
+
+
+def standings(tafel: Tafel) -> str:
+    totals = _written(tuple(standing.total for standing in tafel.standings))
+    rows = [
+        [f"{s.place}. {s.name}", total] for s, total in zip(tafel.standings, totals, strict=True)
+    ]
+    pot = [f"In the Stock: {-sum(tafel.totals.values())}"] * tafel.stock
+    return "\n".join(["Standings", *aligned(rows), *pot])
+
+
+def _written(amounts: tuple[Amount, ...]) -> list[str]:
+    return [f"{amount:+}" if amount else "0" for amount in amounts]

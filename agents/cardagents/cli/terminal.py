@@ -1,0 +1,90 @@
+"""A table and advice on it, in the terminal."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table as Grid
+from rich.text import Text
+
+from cardagents.advice import Advice
+from cardagents.exports import aligned
+from cardenvs import Game, narration
+from cardenvs.core.contract import Scene
+from cardenvs.core.display import Cards, Place
+
+_COLOURS = {"Eichel": "#7a4a1c", "Gras": "#1b6b21", "Herz": "#c62f2a", "Schellen": "#8a6100"}
+_MOST_BACKS = 8
+
+
+def console() -> Console:
+    """One that prints names as they are."""
+    return Console(markup=False, highlight=False, emoji=False)
+
+
+def show_table(out: Console, game: Game, scene: Scene[Any]) -> None:
+    tableau = game._spec.display.tableau(scene)
+    out.rule(Text(f"{narration.title(game, scene)}: {tableau.headline}"), style="dim")
+    grid = Grid.grid(padding=(0, 2))
+    grid.add_column(style="bold", max_width=24, overflow="fold")
+    grid.add_column(overflow="fold")
+    first = 0 if scene.seat is None else scene.seat + 1
+    *others, own = ((first + n) % game.num_players for n in range(game.num_players))
+    for seat in others:
+        grid.add_row(Text(scene.names[seat]), _place(out, game, tableau.places[seat]))
+    if tableau.trick:
+        played = (Text(f"{scene.names[s]} ") + _cards(game, [card])[0] for s, card in tableau.trick)
+        grid.add_row(
+            "Last trick" if tableau.is_trick_over else "Trick", _wrapped(out, played, "  ")
+        )
+    for label, cards in tableau.piles:
+        grid.add_row(Text(label), _wrapped(out, _cards(game, cards)))
+    grid.add_row(Text(scene.names[own]), _place(out, game, tableau.places[own]))
+    out.print(grid)
+    for note in tableau.notes:
+        out.print(note, style="dim")
+
+
+def show_advice(out: Console, game: Game, advice: Advice, most: int | None = None) -> None:
+    label, best = game._spec.display.label, advice.values[0].value
+    digits = 1 if game.reward_range[1] > 10 else 3
+    rows = [
+        [
+            label(action) + f" ({action})" * (most is None and label(action) != action),
+            f"{value:+.{digits}f}",
+            f"{best - value:.{digits}f} ±{margin:.{digits}f}" if number else "",
+        ]
+        for number, (action, value, margin) in enumerate(advice.values)
+        if most is None or number < most or action == advice.choice
+    ]
+    out.print(f"{advice.agent} would play: {label(advice.choice)}", style="bold")
+    out.print("\n".join(aligned([["action", "value", "behind the best"], *rows])), soft_wrap=True)
+
+
+def _place(out: Console, game: Game, place: Place) -> Text:
+    pieces = _cards(game, place.hand)
+    for label, cards in (("face up", place.face_up), ("face down", place.face_down)):
+        pieces += [
+            Text(f"{' ' * bool(pieces)}{label} ", "dim") + Text(" ").join(_cards(game, cards))
+        ] * bool(cards)
+    return _wrapped(out, [*pieces, *[Text(f"({place.status})")] * bool(place.status)])
+
+
+def _cards(game: Game, cards: Cards) -> list[Text]:
+    faces = [game._spec.display.face(card) for card in cards if card]
+    shown = [
+        Text(f"[{f.name}]", f"bold {_COLOURS.get(f.suit or '', 'black')} on #fdf9ee") for f in faces
+    ]
+    hidden = len(cards) - len(faces)
+    backs = "▒" * hidden if hidden <= _MOST_BACKS else f"{hidden} × ▒"
+    return [Text(backs, "blue")] * bool(hidden) + shown
+
+
+def _wrapped(out: Console, pieces: Iterable[Text], gap: str = " ") -> Text:
+    """Lines break between cards, never inside one."""
+    lines = [Text()]
+    for piece in pieces:
+        if lines[-1] and lines[-1].cell_len + len(gap) + piece.cell_len > out.width - 26:
+            lines.append(Text())
+        lines[-1].append(gap * bool(lines[-1])).append_text(piece)
+    return Text("\n").join(lines)

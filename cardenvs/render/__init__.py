@@ -1,0 +1,1 @@
+"""Tables as pictures and as a page that replays a game."""

@@ -1,0 +1,145 @@
+"""The cards: German suits, and a star for games in which suits play no part."""
+
+from functools import cache
+
+from cardenvs.core.display import Face
+from cardenvs.render.shapes import Group, Part, Shape, Text, box, disc
+
+WIDTH, HEIGHT = 66, 96
+
+INK, PAPER, SKIN = "#2b2620", "#fdf9ee", "#f3cfa6"
+RED, GREEN, GOLD, BROWN, BLUE = "#c62f2a", "#2e7d32", "#eeb422", "#7a4a1c", "#27477f"
+COLOURS = {"Eichel": BROWN, "Gras": GREEN, "Herz": RED, "Schellen": "#a86a00", None: BLUE}
+
+# Each lies within 10 of the origin.
+_SIGNS: dict[str | None, list[Part]] = {
+    "Eichel": [
+        Shape("M -0.9 6 L 0.9 6 L 1.4 10.5 L -1.4 10.5 Z", BROWN),
+        Shape("M -4.6 1 C -5.4 -5 -3 -8.5 0 -10.5 C 3 -8.5 5.4 -5 4.6 1 Z", "#d98e2b", INK, 0.6),
+        Shape("M 0 -10.5 C 3 -8.5 5.4 -5 4.6 1 L 1.4 1 C 2.2 -4 1.6 -7 0 -10.5 Z", "#b2541e"),
+        Shape("M -6.4 0.4 Q 0 -1.6 6.4 0.4 C 6.4 9 -6.4 9 -6.4 0.4 Z", "#5d7c2a", INK, 0.6),
+        Shape("M -5 3 Q 0 1.4 5 3 M -2 0 L -2 6 M 2 0 L 2 6", None, "#33480f", 0.5),
+    ],
+    "Gras": [
+        Shape(
+            "M 0 -10.5 C 2 -6 8.5 -4 8.5 2 C 8.5 7 3 8 0 5 C -3 8 -8.5 7 -8.5 2 "
+            "C -8.5 -4 -2 -6 0 -10.5 Z",
+            GREEN,
+            INK,
+            0.6,
+        ),
+        Shape("M 0 -10 C -2 -6 -8.2 -4 -8.2 2 C -8.2 6.7 -3 7.7 0 4.7 Z", "#6aaa3c"),
+        Shape(
+            "M 0 -6 L 0 7 Q 0 9.5 2 10.5 M -5 0 L 0 3 L 5 0 M -3 -3 L 0 -1 L 3 -3", None, INK, 0.6
+        ),
+    ],
+    "Herz": [
+        Shape(
+            "M 0 9.5 C -3 5 -9 2 -9 -3.5 C -9 -9.5 -1.5 -10 0 -4.5 C 1.5 -10 9 -9.5 9 -3.5 "
+            "C 9 2 3 5 0 9.5 Z",
+            RED,
+            INK,
+            0.6,
+        ),
+        Shape("M -6.5 -3 Q -6.5 -6 -4 -6", None, "#f6a79a", 1.1),
+    ],
+    "Schellen": [
+        Shape(disc(0, -8.2, 1.9), None, INK, 1),
+        Shape(disc(0, 1.2, 8.2), GOLD, INK, 0.6),
+        Shape("M -8 -0.8 Q 0 -2.6 8 -0.8 L 8 2.6 Q 0 0.8 -8 2.6 Z", RED, INK, 0.5),
+        Shape("M 0 5 L 0 9.3", None, INK, 1),
+        Shape(disc(0, 4.8, 1.3), INK),
+    ],
+    None: [
+        Shape("M 0 -10 Q 1.6 -1.6 9 0 Q 1.6 1.6 0 10 Q -1.6 1.6 -9 0 Q -1.6 -1.6 0 -10 Z", BLUE),
+        Shape(disc(0, 0, 1.3), GOLD),
+    ],
+}
+
+# Around a head at the origin.
+_HATS: dict[str, list[Part]] = {
+    "king": [
+        Shape("M -7.5 2 Q -6 15 0 16 Q 6 15 7.5 2 Q 0 9 -7.5 2 Z", "#d9d4c7", INK, 0.6),
+        Shape("M -8 -5 L -10 -16 L -4 -11 L 0 -18 L 4 -11 L 10 -16 L 8 -5 Z", GOLD, INK, 0.7),
+    ],
+    "queen": [
+        Shape("M -7 -5 Q -13 4 -10 12 L -6 7 Z M 7 -5 Q 13 4 10 12 L 6 7 Z", BROWN),
+        Shape(
+            "M -8 -4 L -7 -12 L -3 -9 L 0 -14 L 3 -9 L 7 -12 L 8 -4 Q 0 -7 -8 -4 Z", GOLD, INK, 0.7
+        ),
+    ],
+    "ober": [
+        Shape("M 4 -11 Q 8 -20 15 -18 Q 12 -11 4 -9 Z", RED, INK, 0.5),
+        Shape("M -13 -4 L -7 -7 L -5 -14 L 5 -14 L 7 -7 L 13 -4 Z", "#35553a", INK, 0.7),
+        Shape("M -5 4.5 Q -2 2 0 3.4 Q 2 2 5 4.5", None, INK, 1.2),
+    ],
+    "unter": [Shape("M -9 -3 C -12 -14 10 -15 9 -6 L 12 -4 Z", RED, INK, 0.7)],
+    "joker": [
+        Shape(
+            "M -8 -4 L -15 -12 Q -7 -14 -3 -9 L 0 -19 L 3 -9 Q 7 -14 15 -12 L 8 -4 Z", GREEN, INK
+        ),
+        *(Shape(disc(x, y, 2), GOLD, INK, 0.5) for x, y in ((-15, -12), (0, -19), (15, -12))),
+    ],
+}
+_MIDDLE = 40  # right of the corner's mark, which is all that shows in a fan
+
+
+@cache
+def card(face: Face | None) -> Group:
+    """With its top left corner at the origin. None is a card's back."""
+    blank = Shape(box(0, 0, WIDTH, HEIGHT, 6), PAPER, "#5c5648", 0.8)
+    if face is None:
+        return Group([blank, *_back()], name="back")
+    colour, size = COLOURS[face.suit], 15 if len(face.corner) == 1 else 12
+    corner: list[Part] = [Text(face.corner, 10, 17, size, colour, "middle", is_bold=True)]
+    if face.suit and face.figure != "joker":
+        corner.append(_sign(face, 10, 29, 0.72))
+    name = "-".join(part.encode().hex() for part in map(str, face[1:]))
+    return Group([blank, *_artwork(face), *corner], name=f"card-{name}")
+
+
+def _artwork(face: Face) -> list[Part]:
+    if face.figure in _HATS:
+        return _figure(face, _HATS[face.figure])
+    pips = int(face.corner) if face.corner.isdecimal() else 0
+    if not 2 <= pips <= 10:
+        return [
+            Shape(disc(_MIDDLE - 2, 54, 23), "#f4e9c8", GOLD),
+            _sign(face, _MIDDLE - 2, 54, 1.9),
+        ]
+    rows = pips // 2
+    gap = 17 if rows > 3 else 22
+    top = HEIGHT / 2 - gap * (rows - 1 + pips % 2) / 2
+    spots = [
+        (_MIDDLE + side, top + gap * (row + pips % 2)) for row in range(rows) for side in (-10, 10)
+    ]
+    return [_sign(face, x, y, 0.8) for x, y in [*spots, *[(_MIDDLE, top)] * (pips % 2)]]
+
+
+def _figure(face: Face, hat: list[Part]) -> list[Part]:
+    """An Unter has its suit below it, and the others have theirs above."""
+    is_low = face.figure == "unter"
+    bust = [
+        Shape("M -18 30 C -18 14 -10 10 0 10 C 10 10 18 14 18 30 Z", COLOURS[face.suit], INK, 0.7),
+        Shape("M -6 10.5 L 0 19 L 6 10.5 Z", PAPER, INK, 0.5),
+        *(Shape(disc(0, y, 1.1), GOLD) for y in (22, 26.5)),
+        Shape(disc(0, 1, 8.2), SKIN, INK, 0.7),
+        *(Shape(disc(x, 0, 0.9), INK) for x in (-3, 3)),
+        Shape("M -2.4 5 Q 0 6.8 2.4 5", None, INK, 0.6),
+        *hat,
+    ]
+    sign = [] if face.figure == "joker" else [_sign(face, _MIDDLE, 78 if is_low else 19, 1.2)]
+    return [Group(bust, _MIDDLE, 28 if is_low else 57), *sign]
+
+
+def _sign(face: Face, x: float, y: float, scale: float) -> Group:
+    return Group(_SIGNS[face.suit], x, y, scale, f"sign-{face.suit}")
+
+
+def _back() -> list[Part]:
+    lozenges = " ".join(
+        f"M {x} {y - 7} L {x + 4.5} {y} L {x} {y + 7} L {x - 4.5} {y} Z"
+        for x in (10.5 + 9 * column for column in range(6))
+        for y in range(13, HEIGHT - 10, 14)
+    )
+    return [Shape(box(4, 4, WIDTH - 8, HEIGHT - 8, 3), "#2f5fa5"), Shape(lozenges, "#9dbbe4")]

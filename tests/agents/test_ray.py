@@ -1,0 +1,100 @@
+"""Two workers on loopback. The product's own start keeps Ray from asking any other address."""
+
+import importlib.util
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import cardagents
+import cardenvs
+from cardagents.cluster import connected
+
+pytestmark = pytest.mark.slow
+if importlib.util.find_spec("ray") is None:  # importing it here would fix its settings too early
+    pytest.skip("could not import 'ray'", allow_module_level=True)
+
+GAME = cardenvs.load("president")
+
+
+class DiesOnce:
+    """Kills its process in the middle of a shard, the first time that a worker gets so far."""
+
+    def __init__(self, folder):
+        self.folder, self.driver, self.calls = Path(folder), os.getpid(), 0
+
+    def act_batch(self, turn):
+        self.calls += 1
+        if os.getpid() != self.driver:
+            (self.folder / f"worker {os.getpid()}").touch()
+            if self.calls == 10 and not (self.folder / "killed").exists():
+                (self.folder / "killed").touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+        return turn.action_mask.argmax(axis=1)
+
+
+@pytest.fixture(scope="module")
+def ray():
+    with connected("local") as module:
+        module.cloudpickle.register_pickle_by_value(sys.modules[__name__])
+        yield module
+
+
+def test_a_league_over_ray_equals_a_local_one(ray):
+    agents = ["random", "heuristic", "search:simulations=20", "pretrained:temperature=1"]
+    here, there = (cardagents.league(GAME, agents, 21, ray=where) for where in (None, "auto"))
+    assert there.to_dict() == here.to_dict()
+    for one, other in zip(here.results, there.results, strict=True):
+        assert np.array_equal(one.rewards, other.rewards)
+
+
+def test_a_killed_worker_changes_nothing(ray, tmp_path):
+    here, there = (
+        cardagents.arena(GAME, DiesOnce(tmp_path), "random", 200, batch_size=40, ray=where)
+        for where in (None, "auto")
+    )
+    assert (tmp_path / "killed").exists()
+    assert len(list(tmp_path.glob("worker *"))) >= 2
+    assert np.array_equal(here.rewards, there.rewards)
+
+
+def test_an_agents_fault_arrives_as_itself(ray):
+    with pytest.raises(cardenvs.IllegalAction, match=r"^row .*chosen by agent '<lambda>'"):
+        cardagents.arena(GAME, lambda seen, masks: masks.argmin(axis=1), "random", 9, ray="auto")
+    lock = threading.Lock()
+    with pytest.raises(TypeError, match="must be picklable"):
+        cardagents.arena(GAME, lambda seen, masks: lock, "random", 9, ray="auto")
+
+
+def command(*arguments, cwd=None, **variables):
+    arena = [sys.executable, "-m", "cardagents", "arena", "president", *arguments]
+    environment = os.environ | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"} | variables
+    return subprocess.run(arena, capture_output=True, text=True, cwd=cwd, env=environment)
+
+
+def test_the_command_joins_a_cluster_by_its_address(ray, tmp_path):
+    (tmp_path / "mine.py").write_text("def act(seen, masks):\n    return masks.argmax(axis=1)\n")
+    context = ray.get_runtime_context()
+    token = context.runtime_env["env_vars"]["RAY_AUTH_TOKEN_PATH"]
+    arguments = "mine:act", "random", "--deals", "3000", "--json"
+    there = command(
+        *arguments, "--ray", context.gcs_address, cwd=tmp_path, RAY_AUTH_TOKEN_PATH=token
+    )
+    assert there.returncode == 0, there.stderr
+    assert json.loads(there.stdout) == json.loads(command(*arguments, cwd=tmp_path).stdout)
+
+
+def test_an_address_where_nothing_listens_is_named():
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{ours.getsockname()[1]}"
+        outcome = command("random", "random", "--ray", address)
+    assert outcome.returncode == 2
+    assert f"cannot reach a Ray cluster at '{address}'" in outcome.stderr

@@ -1,0 +1,169 @@
+import json
+import pickle
+import subprocess
+import sys
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pytest
+from safetensors import safe_open
+from safetensors.numpy import save_file
+
+import cardagents
+import cardenvs
+from cardagents import tensors
+from cardagents.weights import Layer, write_weights
+
+PRESIDENT = cardenvs.load("president")
+SHIPPED = Path(cardagents.__file__).with_name("pretrained")
+
+
+def random_layers(game, hidden=(24, 9)):
+    chance = np.random.default_rng(0)
+    return [
+        Layer(chance.normal(0, inputs**-0.5, (outputs, inputs)), chance.normal(0, 0.3, outputs))
+        for inputs, outputs in pairwise([game.observation_size, *hidden, game.num_actions])
+    ]
+
+
+def logits_of(layers, turn):
+    values = turn.observation
+    for number, (weight, bias) in enumerate(layers):
+        values = (np.maximum(values, 0) if number else values) @ weight.T + bias
+    return np.where(turn.action_mask, values, -np.inf)
+
+
+def midgame(game, tables=500):
+    batch = game.batch(tables, seed=0)
+    for _ in range(45):
+        batch.step(batch.random_actions())
+    return batch
+
+
+@pytest.fixture
+def path(tmp_path):
+    write_weights(tmp_path / "net.safetensors", PRESIDENT, random_layers(PRESIDENT))
+    return tmp_path / "net.safetensors"
+
+
+def rewrite(path, header=(), **changes):
+    with safe_open(path, "numpy") as file:
+        names, notes = file.keys(), file.metadata() | dict(header)
+        content = {name: file.get_tensor(name) for name in names} | changes
+    save_file(
+        {name: each for name, each in content.items() if each is not None},
+        path,
+        {name: each for name, each in notes.items() if each is not None},
+    )
+
+
+@pytest.mark.parametrize("hidden", [(), (40,), (24, 9)])
+def test_a_network_plays_its_best_legal_logit(default_game, hidden, tmp_path):
+    layers, turn = random_layers(default_game, hidden), midgame(default_game).turn()
+    write_weights(path := tmp_path / "net", default_game, layers)
+    logits = logits_of(layers, turn)
+    chosen = cardagents.make(path, default_game).act_batch(turn)
+    assert logits[np.arange(len(turn)), chosen] == pytest.approx(logits.max(axis=1), abs=1e-4)
+
+
+def test_a_temperature_samples_the_softmax(path):
+    deal = list(PRESIDENT.deck)[::2] + list(PRESIDENT.deck)[1::2]
+    tables = [PRESIDENT.table(seed, deals=[deal]) for seed in range(4000)]
+    turn = PRESIDENT.batch_from(tables).turn()
+    odds = np.exp(logits_of(random_layers(PRESIDENT), turn)[0] / 0.5)
+    agent = cardagents.make(f"{path}:temperature=0.5", PRESIDENT, seed=0)
+    shares = np.bincount(agent.act_batch(turn), minlength=len(odds)) / len(turn)
+    assert shares == pytest.approx(odds / odds.sum(), abs=0.025)
+    assert agent.name == f"{path}:temperature=0.5"
+    assert agent.act(tables[7]) == agent.act_batch(turn)[7]
+
+
+def test_the_pretrained_agent_beats_the_heuristic(default_game):
+    result = cardagents.arena(default_game, "pretrained", "heuristic", deals=2000, seed=20261)
+    assert result.interval[0] > 0
+
+
+def test_a_shipped_file_is_small_and_says_what_it_is_for(default_game):
+    path = SHIPPED / f"{default_game.id}.safetensors"
+    with safe_open(path, "numpy") as file:
+        header = file.metadata()
+    assert path.stat().st_size <= 2_000_000
+    assert cardenvs.load(header["game"], **json.loads(header["rules"])) == default_game
+    assert header["format"] == "1"
+
+
+@pytest.mark.parametrize("name", ["pretrained", "pretrained:temperature=1"])
+def test_batches_do_not_change_a_networks_play(name):
+    one, other = (
+        cardagents.arena(PRESIDENT, name, name, deals=30, batch_size=size) for size in (4, 4096)
+    )
+    assert np.array_equal(one.rewards, other.rewards)
+
+
+def test_the_pretrained_agent_runs_where_torch_cannot_be_imported():
+    code = """
+import sys
+sys.modules["torch"] = None
+import cardagents, cardenvs
+game = cardenvs.load("president")
+print(cardagents.make("pretrained", game).act(game.table(0)))
+"""
+    expected = cardagents.make("pretrained", PRESIDENT).act(PRESIDENT.table(0))
+    assert int(subprocess.check_output([sys.executable, "-c", code])) == expected
+
+
+def test_other_rules_are_refused_by_name(path):
+    dearer = cardenvs.load("schafkopf", all_pass="ramsch", tariff={"solo": 60})
+    with pytest.raises(ValueError, match=r"all_pass=throw_in \(not ramsch\), tariff.solo=50 \(not"):
+        cardagents.make("pretrained", dearer)
+    with pytest.raises(ValueError, match="trained for president-v0, not for shithead-v0"):
+        cardagents.make(path, cardenvs.load("shithead"))
+    with pytest.raises(ValueError, match="was made for"):
+        cardagents.make(path, PRESIDENT).act(cardenvs.load("president", players=5).table(0))
+
+
+@pytest.mark.parametrize(
+    ("header", "changes", "cause"),
+    [
+        ({"format": "2"}, {}, "has format 2"),
+        ({"game": "president-v1"}, {}, "trained for president-v1"),
+        ({"kind": None}, {}, "of another program"),
+        ({"kind": "cardenvs checkpoint"}, {}, "is a cardenvs checkpoint file"),
+        ({"rules": None}, {}, "header lacks 'rules'"),
+        ({"rules": "{"}, {}, "Expecting property name"),
+        ({"rules": '{"colour": 1}'}, {}, "unknown option 'colour'"),
+        ({}, {"layers.1.bias": None}, "missing or surplus"),
+        ({}, {"layers.1.bias": np.full(9, np.nan, "f")}, "layers.1.bias must hold finite"),
+        ({}, {"layers.1.bias": np.full(9, 1e300)}, "layers.1.bias must hold finite"),
+        ({}, {"layers.1.bias": np.zeros(9, int)}, "floating-point"),
+        ({}, {"layers.0.weight": np.zeros((24, 7), "f")}, r"shape \(24, 224\)"),
+        ({}, {"layers.2.bias": np.zeros(5, "f")}, "layer 2 must have"),
+    ],
+)
+def test_a_file_that_does_not_fit_is_refused_with_the_reason(path, header, changes, cause):
+    rewrite(path, header, **changes)
+    with pytest.raises(ValueError, match=f"cannot use .*net.safetensors: .*{cause}"):
+        cardagents.make(path, PRESIDENT)
+
+
+def test_a_cut_a_missing_and_an_oversized_file_are_refused(path, monkeypatch):
+    with pytest.raises(FileNotFoundError, match="no cardenvs weights file gone"):
+        cardagents.make("gone.safetensors", PRESIDENT)
+    path.write_bytes(path.read_bytes()[:-9])
+    with pytest.raises(ValueError, match="not a whole safetensors file"):
+        cardagents.make(path, PRESIDENT)
+    monkeypatch.setattr(tensors, "MAX_BYTES", 100)
+    with pytest.raises(ValueError, match="larger than"):
+        cardagents.make(path, PRESIDENT)
+
+
+def test_a_pickle_is_never_opened(tmp_path):
+    class LeavesATrace:
+        def __reduce__(self):
+            return Path.touch, (tmp_path / "opened",)
+
+    (path := tmp_path / "policy.pt").write_bytes(pickle.dumps(LeavesATrace()))
+    with pytest.raises(ValueError, match="pickles are never opened"):
+        cardagents.make(str(path), PRESIDENT)
+    assert not (tmp_path / "opened").exists()

@@ -1,0 +1,107 @@
+import re
+
+import pytest
+from typer.testing import CliRunner
+
+import cardagents
+import cardenvs
+from cardagents.cli import app, evening
+from cardagents.cli.menu import Menu
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def play(arguments, *typed):
+    lines = "".join(f"{line}\n" for line in typed)
+    outcome = CliRunner().invoke(app, f"play {arguments}", lines, env={"COLUMNS": "80"})
+    assert outcome.exit_code == 0, outcome.stderr or outcome.exception
+    return outcome.stdout
+
+
+@pytest.fixture
+def tables(monkeypatch):
+    """The person types what the heuristic would play, as the menu shows it. Holds each table."""
+    seen, typed = {}, evening.Evening._input
+
+    def answer(self, prompt):
+        table = seen[id(self._table)] = self._table
+        if not prompt.startswith("Your move"):
+            return typed(self, prompt)
+        name = table.game.action_names[cardagents.make("heuristic", table.game).act(table)]
+        return table.game._spec.display.label(name)
+
+    monkeypatch.setattr(evening.Evening, "_input", answer)
+    return seen
+
+
+def test_whole_games_are_played_told_and_scored(default_game, tables):
+    printed = play(f"{default_game.id} --seed 1", "y", "n", "y", "")
+    first, second = tables.values()
+    assert len(re.findall(r"  (You|Left|Across|Right): ", printed)) == len(
+        first.history + second.history
+    )
+    assert first.names[0] == second.names[-default_game.num_rounds % len(first.names)] == "You"
+    total = sum(table.returns[table.names.index("You")] for table in (first, second))
+    assert re.search(rf"You +{re.escape(cardenvs.narration.signed(total))}", printed)
+    assert cardenvs.replay(f"{default_game.id[:-3]}.json").history == second.history
+    assert max(map(len, printed.splitlines()[:-1])) <= 80
+
+
+def test_a_typo_asks_again_a_hint_plays_nothing_and_quitting_offers_to_save():
+    printed = play(
+        "schafkopf --seed 1", "wnez", "99", "", "?", "wenz", "quit", "maybe", "", "a.json"
+    )
+    assert "'wnez' is not one of your moves" in printed
+    assert "search would play: " in printed
+    assert "Type y or n." in printed
+    table = cardenvs.replay("a.json")
+    assert table.game.action_names[table.history[0].action] == "bid wenz"
+    assert table.names[table.player] == "You"
+    play("schafkopf --resume a.json", "1", "q", "y", "nowhere/b.json", "a.json", "n", "b.json")
+    later = cardenvs.replay("b.json").history
+    assert (
+        later[: len(table.history)] == table.history == cardenvs.replay("a.json").history != later
+    )
+
+
+def test_only_the_persons_own_cards_are_shown():
+    table = cardenvs.load("schafkopf").table(1)
+    face = table.game._spec.display.face
+    own = {face(table.game.deck[card]).name for card in table._history.decks[0][:8]}
+    assert set(re.findall(r"\[(\w+ \w+)\]", play("schafkopf --seed 1"))) == own
+
+
+def test_a_card_is_never_taken_for_a_menu_number_or_for_quitting():
+    game = cardenvs.load("president", deck="poker", jokers=2, players=2)
+    table = game.table(deals=[sorted(game.deck, key=lambda card: card not in "8QXT")])
+    menu = Menu(table)
+    typed = {"8": "8x1", "q": "Qx1", "Q q": "Qx2", "10": "Tx1", "tx3": "Tx3", "<8 8>": "8x2"}
+    assert {text: game.action_names[menu.action(text)] for text in typed} == typed
+    assert [menu.action(text) for text in ("1", "j", "", "jok", "8 8 8 8 8")] == [None] * 5
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--seat 4", "seat must be from 0 to 3"),
+        ("--against random --against search", "once or 3 times"),
+        ("--against pretrained --rule kontra=false", "kontra=true (not false)"),
+        ("--resume gone.json", "gone.json"),
+    ],
+)
+def test_a_mistake_is_named(arguments, cause):
+    outcome = CliRunner().invoke(app, f"play schafkopf {arguments}")
+    assert outcome.exit_code == 2
+    assert cause in outcome.stderr
+
+
+def test_other_rules_get_the_heuristic_and_a_stock_reaches_the_tafel(tables):
+    printed = play(
+        "schafkopf --rule stock=true --rule rounds=6 --rule players=5 --seed 4", "n", "n"
+    )
+    (table,) = tables.values()
+    assert "(heuristic)" in printed
+    assert f"In the Stock: {-table.returns.sum():.0f}" in printed

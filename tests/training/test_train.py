@@ -1,0 +1,239 @@
+import csv
+import os
+import socket
+import subprocess
+import sys
+import time
+from dataclasses import asdict, replace
+
+import numpy as np
+import pytest
+from filelock import FileLock
+from matplotlib.image import imread
+from safetensors.numpy import load_file
+
+import cardagents
+import cardenvs
+from cardagents.lookahead import look_ahead
+from tests.agents.test_cli import run
+
+torch = pytest.importorskip("torch")
+from cardagents.training import Recipe, ppo, train  # noqa: E402
+from cardagents.training.run import open_run  # noqa: E402
+
+pytestmark = pytest.mark.slow
+
+GAME = cardenvs.load("president", rounds=1)
+TINY = Recipe(
+    decisions=4096,
+    width=16,
+    depth=1,
+    imitation_tables=64,
+    tables=32,
+    steps=16,
+    minibatches=2,
+    report_every=2048,
+    arena_deals=20,
+)
+SMALL = replace(
+    TINY, decisions=100_000, width=64, imitation_tables=512, tables=128, report_every=10**6
+)
+
+
+def flags(recipe):
+    return [f"--{name.replace('_', '-')}={value}" for name, value in asdict(recipe).items()]
+
+
+def log_of(folder):
+    with open(folder / "log.csv", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def test_the_command_leaves_weights_a_log_and_a_curve(default_game, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    outcome = run(["train", default_game.id, *flags(TINY)], FORCE_COLOR="1", TERM="xterm")
+    folder = tmp_path / "runs" / default_game.id
+    assert tmp_path / outcome.stdout.strip() == folder / "weights.safetensors"
+    assert "4,096/4,096" in outcome.stderr
+    assert "per round against heuristic" in outcome.stderr
+    assert [row["decisions"] for row in log_of(folder)] == ["2048", "4096"]
+    assert imread(folder / "curve.png").std() > 0.05
+    table = default_game.table(0)
+    assert cardagents.make(folder, default_game).act(table) in table.legal_actions()
+
+
+@pytest.mark.parametrize("imitation", [0, 1])
+def test_either_phase_alone_learns_to_beat_random_play(imitation, tmp_path):
+    weights = train(GAME, tmp_path, replace(SMALL, imitation=imitation))
+    assert cardagents.arena(GAME, weights, "random", deals=500).interval[0] > 0.5
+
+
+def test_a_best_response_finds_what_self_play_has_no_reason_to(tmp_path):
+    seats = []
+
+    def highest_action(seen, masks):
+        seats.append(len(masks))
+        return masks.shape[1] - 1 - masks[:, ::-1].argmax(axis=1)
+
+    recipe = replace(SMALL, imitation=0, decisions=40_000, arena_deals=2)
+    weights = train(GAME, tmp_path, recipe, against=highest_action)
+    assert sum(seats) > 2 * recipe.decisions
+    assert log_of(tmp_path)[-1]["against"] == "highest_action"
+    assert cardagents.arena(GAME, weights, highest_action, deals=200).interval[0] > 0.9
+
+
+def test_the_weights_play_as_the_torch_network_does_and_can_start_a_run(tmp_path):
+    game = cardenvs.load("shithead")
+    turn, agent = game.batch(300, seed=0).turn(), cardagents.make("pretrained", game)
+    with open_run(game, tmp_path, TINY, None, "pretrained", "cpu", False) as started:
+        seen = map(torch.as_tensor, (turn.observation, turn.action_mask))
+        assert (started.actor.log_probs(*seen).argmax(1).numpy() == agent.act_batch(turn)).all()
+    weights = train(game, tmp_path, replace(TINY, actor_rate=0), start="pretrained")
+    assert np.array_equal(cardagents.make(weights, game).act_batch(turn), agent.act_batch(turn))
+
+
+def test_looking_ahead_plays_each_action_out_with_the_heuristic():
+    table, heuristic = GAME.table(3), cardagents.make("heuristic", GAME)
+    (usual,), (rewards,) = look_ahead(table.turn())
+    assert usual == heuristic.act(table)
+    for action in table.legal_actions():
+        world = table.copy()
+        world.play(action)
+        while not world.done:
+            world.play(heuristic.act(world))
+        assert rewards[action] == pytest.approx(world.returns[table.player])
+
+
+def test_sampling_follows_the_probabilities_and_never_an_illegal_action():
+    logits = torch.tensor([-1e9, 0, -1e9, 1, -1e9]).repeat(200_000, 1)
+    counts = np.bincount(ppo.sample(logits, np.random.default_rng(0)), minlength=5)
+    assert counts[[0, 2, 4]].sum() == 0
+    assert counts[1] / counts.sum() == pytest.approx(1 / (1 + np.e), abs=0.005)
+
+
+def test_the_seed_fixes_the_weights(tmp_path):
+    one, same, other = (
+        load_file(train(GAME, tmp_path / name, replace(TINY, seed=seed)))["layers.0.weight"]
+        for name, seed in (("a", 0), ("b", 0), ("c", 1))
+    )
+    assert np.array_equal(one, same)
+    assert not np.array_equal(one, other)
+
+
+def test_resuming_restores_networks_and_optimisers_and_deals_afresh(tmp_path):
+    with open_run(GAME, tmp_path, TINY, None, None, "cpu", False) as first:
+        seed = first.fresh_seed()
+        ppo.reinforce(first, 0, None)
+    with open_run(GAME, tmp_path, TINY, None, None, "cpu", False) as second:
+        assert second.decisions == TINY.decisions
+        assert second.fresh_seed() != seed
+        for name, tensor in first._kept().items():
+            assert torch.equal(tensor, second._kept()[name]), name
+
+
+def test_a_killed_run_resumes_where_it_was(tmp_path):
+    recipe = replace(TINY, decisions=20_480)
+    arguments = ["train", "president", "--rule=rounds=1", f"--out={tmp_path}", *flags(recipe)]
+    process = subprocess.Popen([sys.executable, "-m", "cardagents", *arguments])
+    while process.poll() is None and not (tmp_path / "log.csv").exists():
+        time.sleep(0.01)
+    process.kill()
+    assert process.wait() != 0
+    before = log_of(tmp_path)
+    assert "Resuming after" in run(arguments).stderr
+    after = log_of(tmp_path)
+    assert after[: len(before)] == before
+    assert [int(row["decisions"]) for row in after] == list(range(2048, 20_481, 2048))
+    assert not list(tmp_path.glob("*.part"))
+
+
+def test_a_write_that_fails_leaves_the_last_checkpoint(tmp_path, monkeypatch):
+    train(GAME, tmp_path, TINY)
+    before = (tmp_path / "checkpoint.safetensors").read_bytes()
+
+    def disk_full(descriptor):
+        if os.fstat(descriptor).st_size >= len(before):
+            raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", disk_full)
+    with pytest.raises(OSError, match="No space left"):
+        train(GAME, tmp_path, replace(TINY, decisions=8192))
+    assert (tmp_path / "checkpoint.safetensors").read_bytes() == before
+
+
+def test_a_folder_in_use_or_of_another_run_is_left_alone(tmp_path):
+    weights = train(GAME, tmp_path, TINY)
+    before = load_file(weights)
+    with pytest.raises(ValueError, match=r"began with entropy=0.05 \(not 0.1\)"):
+        train(GAME, tmp_path, replace(TINY, entropy=0.1))
+    with pytest.raises(ValueError, match=r"rounds=1 \(not 3\); give another folder"):
+        train(cardenvs.load("president"), tmp_path, TINY)
+    with FileLock(tmp_path / ".lock"), pytest.raises(ValueError, match="another run is training"):
+        train(GAME, tmp_path, TINY)
+    (tmp_path / "checkpoint.safetensors").unlink()
+    with pytest.raises(ValueError, match="no checkpoint to resume from"):
+        train(GAME, tmp_path, TINY)
+    assert np.array_equal(load_file(weights)["layers.0.bias"], before["layers.0.bias"])
+
+
+def test_one_table_and_one_step_train_too(tmp_path):
+    recipe = replace(TINY, decisions=12, imitation_tables=1, tables=1, steps=1)
+    assert np.isfinite(load_file(train(GAME, tmp_path, recipe))["layers.0.weight"]).all()
+
+
+@pytest.mark.parametrize(
+    ("argument", "cause"),
+    [
+        ("--device=abacus", "cannot use the device 'abacus'"),
+        ("--device=cuda:99", "cannot use the device 'cuda:99'"),
+        ("--entropy=nan", "entropy must be finite"),
+        ("--tables=0", "tables must be at least 1"),
+        ("--against=nobody", "unknown agent 'nobody'"),
+        ("--start=gone.safetensors", "no cardenvs weights file"),
+    ],
+)
+def test_a_mistake_is_named_and_leaves_no_folder(argument, cause, tmp_path):
+    outcome = run(["train", "president", f"--out={tmp_path / 'run'}", argument])
+    assert (outcome.exit_code, list(tmp_path.iterdir())) == (2, [])
+    assert cause in outcome.stderr
+
+
+def torchrun(*arguments):
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
+    launcher += ["--master-addr=127.0.0.1", "--local-addr=127.0.0.1", f"--master-port={port}"]
+    loopback = {"GLOO_SOCKET_IFNAME": socket.if_indextoname(1)}
+    outcome = subprocess.run(
+        [*launcher, *arguments], env=os.environ | loopback, capture_output=True, text=True
+    )
+    assert outcome.returncode == 0, outcome.stderr
+    return outcome
+
+
+def test_two_processes_under_torchrun_share_the_work_and_resume_a_run(tmp_path):
+    train(GAME, tmp_path, TINY)
+    arguments = ["president", "--rule=rounds=1", f"--out={tmp_path}"]
+    longer = flags(replace(TINY, decisions=8192, report_every=1))
+    outcome = torchrun("-m", "cardagents", "train", *arguments, *longer)
+    assert outcome.stdout.count("weights.safetensors") == 1
+    assert [int(row["decisions"]) for row in log_of(tmp_path)[1:]] == list(range(4096, 8193, 1024))
+
+
+def test_the_processes_play_different_deals_and_keep_equal_weights(tmp_path):
+    (script := tmp_path / "both.py").write_text(f"""
+import cardenvs, numpy as np
+from cardagents.training import Recipe, ppo
+from cardagents.training.run import open_run
+with open_run({GAME!r}, {str(tmp_path)!r}, {TINY!r}, None, None, "cpu", False) as run:
+    seed, before = run.fresh_seed(), run.actor.export()[0].weight
+    ppo.imitate(run, 1024)
+    ppo.reinforce(run, 1024, None)
+    actor, critic = run.actor.export()[0].weight, run.critic.export()[0].weight
+    np.savez({str(tmp_path)!r} + f"/{{run.team.rank}}", seed, before, actor, critic)
+""")
+    torchrun(str(script))
+    one, other = (list(np.load(tmp_path / f"{rank}.npz").values()) for rank in (0, 1))
+    assert [np.array_equal(*pair) for pair in zip(one, other, strict=True)] == [0, 1, 1, 1]
+    assert not np.array_equal(one[1], one[2])
