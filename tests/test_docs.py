@@ -1,9 +1,17 @@
+"""Every snippet of the docs runs, in a folder of its own."""
+
 import re
 import runpy
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+import cardenvs
+from cardagents.cli import app
+from tests.training.launch import torchrun
 from tools.doc_tables import with_fresh_tables
 
 ROOT = Path(__file__).parents[1]
@@ -17,19 +25,69 @@ EXAMPLES = {
     "pettingzoo_loop.py": "player_3 earned",
     "table_game.py": "The game is over.",
 }
+# The last of a repeated option counts, so these cut a command down to seconds.
+SMALLER = {
+    "arena": "--deals 2",
+    "league": "--deals 2",
+    "train": "--decisions 64 --imitation-tables 8 --tables 8 --steps 4 --arena-deals 2",
+}
+
+
+def snippets(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+def run_python(page):
+    names = {}
+    for snippet in snippets(page, "python"):
+        for word, library in {"pyspiel": "pyspiel", "cardagents.training": "torch"}.items():
+            if word in snippet:
+                pytest.importorskip(library)
+        exec(snippet, names)
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_with_the_examples(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_page_is_current_and_its_snippets_run(page):
+def test_a_page_is_current_and_its_python_and_json_run(page):
     text = page.read_text(encoding="utf-8")
     assert text == with_fresh_tables(text), "run tools/doc_tables.py"
-    for link in re.findall(r"\]\((?!http)([^)#]+)", text):
-        assert (page.parent / link).exists()
-    names = {}
-    for snippet in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
-        if "pyspiel" in snippet:
-            pytest.importorskip("pyspiel")
-        exec(snippet, names)
+    for link, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", text):
+        target = page.parent / link if link else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+    assert set(re.findall(r"```(\w+)", text)) <= {"python", "json", "sh"}
+    for snippet in snippets(page, "json"):
+        Path("typed.json").write_text(snippet, encoding="utf-8")
+        assert cardenvs.replay("typed.json").history
+    run_python(page)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", [p for p in PAGES if snippets(p, "sh")], ids=lambda p: p.name)
+def test_a_pages_commands_run(page):
+    run_python(page)  # for the files that it leaves
+    for line in "".join(snippets(page, "sh")).splitlines():
+        program, *words = shlex.split(line)
+        if "train" in words:
+            pytest.importorskip("torch")
+        if "highcard" in words:
+            pytest.importorskip("highcard")
+        smaller = next((SMALLER[word].split() for word in words if word in SMALLER), [])
+        if program == "cardenvs":
+            outcome = CliRunner().invoke(app, [*words, *smaller], "")
+            assert outcome.exit_code == 0, (line, outcome.stderr, outcome.exception)
+        elif program == "torchrun":
+            shutil.rmtree("runs", ignore_errors=True)
+            torchrun(*words, *smaller)
+        else:  # it installs, or runs tests or a benchmark
+            assert line in (ROOT / ".ci" / "run").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)

@@ -1,22 +1,27 @@
 """Rewrite the docs' tables of options and fields from the code.
 
-A table stands between `<!-- options GAME -->` or `<!-- layout GAME -->` and `<!-- end -->`.
+A table stands between `<!-- options GAME -->`, `<!-- layout GAME -->` or `<!-- recipe -->`, and
+`<!-- end -->`.
 """
 
 import re
 from collections.abc import Iterable
+from dataclasses import fields
 from pathlib import Path
 
 import cardenvs
+from cardagents.recipe import TUNED, Recipe
 
 DOCS = Path(__file__).parents[1] / "docs"
-_BLOCK = re.compile(r"(<!-- (options|layout) (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_BLOCK = re.compile(r"(<!-- (options|layout|recipe) (\S+ )?-->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def with_fresh_tables(page: str) -> str:
     def fresh(block: re.Match[str]) -> str:
+        if block[2] == "recipe":
+            return f"{block[1]}{_recipe()}{block[4]}"
         table = _options if block[2] == "options" else _layout
-        return f"{block[1]}{table(cardenvs.load(block[3]))}{block[4]}"
+        return f"{block[1]}{table(cardenvs.load(block[3].strip()))}{block[4]}"
 
     return _BLOCK.sub(fresh, page)
 
@@ -41,6 +46,20 @@ def _layout(game: cardenvs.Game) -> str:
         for name, field in game.state_layout.fields.items()
     )
     return _markdown(("field", "slice", "shape", "values", "meaning"), rows)
+
+
+def _recipe() -> str:
+    rows = (
+        (
+            f"`{setting.name}`",
+            f"{setting.default:,}",
+            *(f"{each[setting.name]:,}" if setting.name in each else "" for each in TUNED.values()),
+            setting.metadata["meaning"],
+        )
+        for setting in fields(Recipe)
+    )
+    games = (game.partition("-")[0].title() for game in TUNED)
+    return _markdown(("setting", "default", *games, "meaning"), rows)
 
 
 def _markdown(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:

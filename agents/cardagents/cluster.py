@@ -105,8 +105,9 @@ def _start_privately(start: Callable[..., object], home: str) -> None:
     """Even with its statistics off, a new cluster asks the clouds' metadata addresses where it
     runs, unless this file is in its home folder. The workers get the real home back."""
     Path(home, "ray_bootstrap_config.yaml").write_text("{}")
-    token = {"RAY_AUTH_TOKEN_PATH": os.path.join(home, ".ray", "auth_token")}
-    workers = {"env_vars": dict.fromkeys(_HOME, str(Path.home())) | token}
+    (tokens := Path.home() / ".ray").mkdir(exist_ok=True)  # a process reads its token only once
+    Path(home, ".ray").symlink_to(tokens, target_is_directory=True)
+    workers = {"env_vars": dict.fromkeys(_HOME, str(Path.home()))}
     with patch.dict(os.environ, dict.fromkeys(_HOME, home), PYTHONUSERBASE=site.getuserbase()):
         start(include_dashboard=False, _node_ip_address="127.0.0.1", runtime_env=workers)
 

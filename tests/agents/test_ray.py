@@ -42,6 +42,8 @@ class DiesOnce:
 
 @pytest.fixture(scope="module")
 def ray():
+    with connected("local"):
+        pass  # a second cluster in one process must work too
     with connected("local") as module:
         module.cloudpickle.register_pickle_by_value(sys.modules[__name__])
         yield module
@@ -73,20 +75,16 @@ def test_an_agents_fault_arrives_as_itself(ray):
         cardagents.arena(GAME, lambda seen, masks: lock, "random", 9, ray="auto")
 
 
-def command(*arguments, cwd=None, **variables):
+def command(*arguments, cwd=None):
     arena = [sys.executable, "-m", "cardagents", "arena", "president", *arguments]
-    environment = os.environ | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"} | variables
+    environment = os.environ | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
     return subprocess.run(arena, capture_output=True, text=True, cwd=cwd, env=environment)
 
 
 def test_the_command_joins_a_cluster_by_its_address(ray, tmp_path):
     (tmp_path / "mine.py").write_text("def act(seen, masks):\n    return masks.argmax(axis=1)\n")
-    context = ray.get_runtime_context()
-    token = context.runtime_env["env_vars"]["RAY_AUTH_TOKEN_PATH"]
     arguments = "mine:act", "random", "--deals", "3000", "--json"
-    there = command(
-        *arguments, "--ray", context.gcs_address, cwd=tmp_path, RAY_AUTH_TOKEN_PATH=token
-    )
+    there = command(*arguments, "--ray", ray.get_runtime_context().gcs_address, cwd=tmp_path)
     assert there.returncode == 0, there.stderr
     assert json.loads(there.stdout) == json.loads(command(*arguments, cwd=tmp_path).stdout)
 

@@ -1,6 +1,5 @@
 import csv
 import os
-import socket
 import subprocess
 import sys
 import time
@@ -16,6 +15,7 @@ import cardagents
 import cardenvs
 from cardagents.lookahead import look_ahead
 from tests.agents.test_cli import run
+from tests.training.launch import torchrun
 
 torch = pytest.importorskip("torch")
 from cardagents.training import Recipe, ppo, train  # noqa: E402
@@ -26,6 +26,7 @@ pytestmark = pytest.mark.slow
 GAME = cardenvs.load("president", rounds=1)
 TINY = Recipe(
     decisions=4096,
+    imitation=0.25,
     width=16,
     depth=1,
     imitation_tables=64,
@@ -64,7 +65,7 @@ def test_the_command_leaves_weights_a_log_and_a_curve(default_game, tmp_path, mo
 
 @pytest.mark.parametrize("imitation", [0, 1])
 def test_either_phase_alone_learns_to_beat_random_play(imitation, tmp_path):
-    weights = train(GAME, tmp_path, replace(SMALL, imitation=imitation))
+    weights = train(GAME, tmp_path, replace(SMALL, imitation=imitation, actor_rate=0.1, steps=8))
     assert cardagents.arena(GAME, weights, "random", deals=500).interval[0] > 0.5
 
 
@@ -196,20 +197,6 @@ def test_a_mistake_is_named_and_leaves_no_folder(argument, cause, tmp_path):
     outcome = run(["train", "president", f"--out={tmp_path / 'run'}", argument])
     assert (outcome.exit_code, list(tmp_path.iterdir())) == (2, [])
     assert cause in outcome.stderr
-
-
-def torchrun(*arguments):
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
-    launcher += ["--master-addr=127.0.0.1", "--local-addr=127.0.0.1", f"--master-port={port}"]
-    loopback = {"GLOO_SOCKET_IFNAME": socket.if_indextoname(1)}
-    outcome = subprocess.run(
-        [*launcher, *arguments], env=os.environ | loopback, capture_output=True, text=True
-    )
-    assert outcome.returncode == 0, outcome.stderr
-    return outcome
 
 
 def test_two_processes_under_torchrun_share_the_work_and_resume_a_run(tmp_path):

@@ -32,7 +32,7 @@ class _CompilingNotice(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if (text := record.getMessage()) not in self._said:
             self._said.add(text)
-            typer.echo(f"{text}, which takes some seconds on the first run...", err=True)
+            print(f"{text}, which takes some seconds on the first run...", file=sys.stderr)
 
 
 @app.callback()

@@ -38,7 +38,9 @@ class Evening:
 
     def play(self) -> None:
         field = zip(self._people[1:], self._agents, strict=True)
-        self._out.print(f"You play {', '.join(f'{name} ({agent.name})' for name, agent in field)}.")
+        self._out.print(
+            f"Against you: {', '.join(f'{name} ({agent.name})' for name, agent in field)}."
+        )
         self._out.print(_HELP)
         try:
             with suppress(_Quit, EOFError, KeyboardInterrupt):

@@ -76,7 +76,7 @@ def _settlement(scene: Scene[SchafkopfOptions]) -> Iterator[str]:
     won, schneider, schwarz = judge(state, scene.rules)
     who = " and ".join(_names(scene)[position] for position in side)
     points = sum(state.points[position] for position in side)
-    how = "" if state.tout or state.contract == BETTEL else f" with {points} points"
+    how = "" if state.tout or state.contract == BETTEL else f", taking {points} points"
     yield f"{who} {'won' if won else 'lost'} the {contract_name(state)}{how}"
 
     base = {SAUSPIEL: tariff.sauspiel, BETTEL: tariff.bettel}.get(state.contract, tariff.solo)

@@ -1,0 +1,22 @@
+"""The main job of an installed package. Run it as a script, from outside the checkout."""
+
+import subprocess
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+import cardagents
+import cardenvs
+
+assert Path(sys.prefix) in Path(cardenvs.__file__).parents, "this is not an installed copy"
+assert all(files(package).joinpath("py.typed").is_file() for package in (cardenvs, cardagents))
+for game_id in cardenvs.game_ids():
+    cardagents.make("pretrained", cardenvs.load(game_id))
+
+command = Path(sys.executable).with_name("cardenvs")
+arena = "arena shithead pretrained heuristic --deals 500 --save kept --keep 1"
+subprocess.run([command, *arena.split()], check=True)
+(saved,) = Path("kept").iterdir()
+subprocess.run([command, "replay", saved, "--html", "game.html"], check=True)
+assert "<svg" in Path("game.html").read_text(encoding="utf-8")
+assert cardenvs.replay(saved).picture().array().any()
