@@ -15,16 +15,19 @@ def fill_in(
     written: list[list[str]],
     legal_moves: Callable[[list[list[str]]], int],
     moves: int,
+    seed: int,
 ) -> list[list[str]]:
     """Swap the unknown cards about, never getting less far, until all the moves are legal.
 
     If that fails, it returns the best deals that it found.
     """
-    chance, deals, gaps = random.Random(0), [deal.copy() for deal in written], []
+    chance, deals, gaps = random.Random(seed), [deal.copy() for deal in written], []
     for number, deal in enumerate(deals):
         places = [place for place, card in enumerate(deal) if card == UNKNOWN]
         if places and len(deal) != len(deck):
             raise ValueError(f"deals[{number}] must have {len(deck)} cards, not {len(deal)}")
+        if places and (surplus := Counter(deal) - Counter([*deck, *[UNKNOWN] * len(deal)])):
+            raise ValueError(f"deals[{number}] has surplus or unknown cards: {' '.join(surplus)}")
         spare = list((Counter(deck) - Counter(deal)).elements())
         for place, card in zip(places, chance.sample(spare, len(places)), strict=True):
             deal[place] = card

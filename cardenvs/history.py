@@ -72,7 +72,7 @@ class History:
         return range(whole_number("round", number, 1, len(self.openings)) - 1, number)
 
     def payouts(self, states: Records) -> Floats:
-        """(rounds, seats), of a finished table."""
+        """(rounds, seats), with zeros for a round that is still in play."""
         returns = [each["returns"][0, : self.game.num_players] for each in (*self.openings, states)]
         return np.diff(returns, axis=0)
 

@@ -3,8 +3,9 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 from cardenvs.core.checks import whole_number
@@ -73,42 +74,68 @@ def replay(path: PathLike, moves: int | None = None) -> Table:
 
     A ValueError names the cause, and the move if it is one.
     """
+    return _replay(path, moves, guess=0)
+
+
+def is_view_guessed(path: PathLike, moves: int | None) -> bool:
+    """Whether the seat to act would have seen some of the cards that the file leaves open."""
+    tables = [_replay(path, moves, guess) for guess in range(3)]
+    return len({table.information_state(max(table.player, 0)) for table in tables}) > 1
+
+
+def _replay(path: PathLike, moves: int | None, guess: int) -> Table:
     content = read_limited(path, MAX_BYTES, "a saved game")
     with _blaming(str(path)):
         record = _parsed(content)
-        game = load(record["game"], **record.get("rules", {}))
-        actions = _actions(game, record.get("actions", []))
-        rolls = _rolls(record.get("rolls", {}), len(actions))
-        if moves is not None:
-            moves = whole_number("moves", moves, 0, len(actions))
-        seed = whole_number("seed", record.get("seed", 0), 0)
-        place = [whole_number(k, record.get(k, 0), 0, _LARGEST_INDEX) for k in ("row", "episode")]
-
-        def play(deals: list[list[str]], count: int) -> tuple[Table, ValueError | None]:
-            table = Table(game, seed, deals, *place)
-            for number, action in enumerate(actions[:count]):
-                try:
-                    if number in rolls:
-                        _check_roll(table, action, rolls[number])
-                    table._play_with_roll(action, rolls.get(number))
-                except ValueError as error:
-                    return table, error
-            return table, None
-
-        def legal_moves(deals: list[list[str]]) -> int:
-            return len(play(deals, len(actions))[0]._history.moves)
-
-        written = [_deal(game, number, deal) for number, deal in enumerate(record.get("deals", []))]
-        deals = fill_in(game.deck, written, legal_moves, len(actions))
-        table, error = play(deals, len(actions))
+        script = _Script(record)
+        written = [_deal(script.game, *each) for each in enumerate(record.get("deals", []))]
+        deals = fill_in(script.game.deck, written, script.legal_moves, script.named_moves, guess)
+        table, error = script.play(deals)
         if error:
-            guessed = f" (under the best guess at the {UNKNOWN} cards)" * (deals != written)
-            raise type(error)(f"move {len(table._history.moves) + 1}: {error}{guessed}")
-        table = table if moves is None else play(deals, moves)[0]
-        table.note = record.get("note", "")
+            number = len(table._history.moves)
+            if deals != written and number < script.named_moves and not table.done:
+                seat, action = table.player, script.actions[number]
+                cause = f"no guess at the {UNKNOWN} cards was found that lets seat {seat} play"
+                error = IllegalAction(f"{cause} {action!r}")
+            raise type(error)(f"move {number + 1}: {error}")
+        if moves is not None:
+            table, _ = script.play(deals, whole_number("moves", moves, 0, len(script.actions)))
+        table.note, table._is_guessed = record.get("note", ""), deals != written
         if "names" in record:
             table.names = record["names"]
         return table
+
+
+class _Script:
+    """All that a saved game says but its deals, which may have to be guessed."""
+
+    def __init__(self, record: dict[str, Any]) -> None:
+        self.game = load(record["game"], **record.get("rules", {}))
+        self.actions = _actions(self.game, record.get("actions", []))
+        unknown = (n for n, name in enumerate(self.actions) if name not in self.game._action_ids)
+        self.named_moves = next(unknown, len(self.actions))
+        self._rolls = _rolls(record.get("rolls", {}), len(self.actions))
+        self._seed = whole_number("seed", record.get("seed", 0), 0)
+        self._place = [
+            whole_number(key, record.get(key, 0), 0, _LARGEST_INDEX) for key in ("row", "episode")
+        ]
+
+    def play(
+        self, deals: list[list[str]], moves: int | None = None
+    ) -> tuple[Table, ValueError | None]:
+        """As far as the moves are legal."""
+        table = Table(self.game, self._seed, deals, *self._place)
+        for number, action in enumerate(islice(self.actions, moves)):
+            try:
+                if number in self._rolls:
+                    _check_roll(table, action, self._rolls[number])
+                table._play_with_roll(action, self._rolls.get(number))
+            except ValueError as error:
+                return table, error
+        return table, None
+
+    def legal_moves(self, deals: list[list[str]]) -> int:
+        return len(self.play(deals)[0]._history.moves)
 
 
 @contextmanager
@@ -154,7 +181,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _actions(game: Game, written: list[Any]) -> list[str]:
-    names = {_plain(name): name for name in game.action_names}
+    names = _spellings(game.action_names, game._spec.display.label)
     for number, action in enumerate(written, 1):
         if not isinstance(action, str):
             raise ValueError(f"move {number}: an action goes by its name, not {_brief(action)}")
@@ -166,7 +193,7 @@ def _deal(game: Game, number: int, written: Any) -> list[str]:
     cards = re.findall(r"[^\s,/|]+", written) if isinstance(written, str) else written
     if not isinstance(cards, list) or len(cards) == 1:
         raise ValueError(f"deals[{number}] must hold a round's whole deck, not {_brief(written)}")
-    names = {_plain(name): name for name in game.deck}
+    names = _spellings(game.deck, lambda card: game._spec.display.face(card).name)
     return [names.get(_plain(str(card)), str(card)[:40]) for card in cards]
 
 
@@ -184,6 +211,11 @@ def _check_roll(table: Table, action: str, roll: int) -> None:
         table.play(action)  # which says why
     if roll >= (choices := int(trial["roll_choices"][0])):
         raise ValueError(f"its roll is {roll}, but chance has {choices} outcomes there, from 0")
+
+
+def _spellings(names: Sequence[str], spoken: Callable[[str], str]) -> dict[str, str]:
+    """People also copy what `play` and `replay` print."""
+    return {_plain(spoken(name)): name for name in names} | {_plain(name): name for name in names}
 
 
 def _plain(name: str) -> str:

@@ -3,7 +3,7 @@
 import copy
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
@@ -38,6 +38,7 @@ class Table:
     _paid: list[float]  # by the round that ended last
     _names: tuple[str, ...] = ()
     _note = ""
+    _is_guessed = False  # some cards of a typed deal were left open
 
     def __init__(
         self,
@@ -214,6 +215,12 @@ class Table:
         seat = None if seat is None else self._checked_seat(seat)
         scene = self._history.scene(self._states, len(self._history.openings) - 1, seat)
         return replace(scene, names=self.names)
+
+    def _scenes(self, rounds: range) -> Iterator[Scene[Any]]:
+        """Of each deal, and after each move."""
+        for number in rounds:
+            for scene in self._history.round_so_far(number):
+                yield replace(scene, names=self.names)
 
     def _latest_scene(self, seat: int | None) -> Scene[Any]:
         return replace(self._history.latest_scene(self._states, seat), names=self.names)

@@ -87,7 +87,8 @@ def test_a_pages_commands_run(page):
             shutil.rmtree("runs", ignore_errors=True)
             torchrun(*words, *smaller)
         else:  # it installs, or runs tests or a benchmark
-            assert line in (ROOT / ".ci" / "run").read_text(encoding="utf-8")
+            script = (ROOT / ".ci" / "run").read_text(encoding="utf-8")
+            assert all(part in script for part in line.split(" && "))
 
 
 @pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)

@@ -5,8 +5,8 @@ from cardagents.agent import Agent, AgentLike
 from cardagents.catalog import agent_names, make
 from cardagents.collector import Collector
 from cardagents.duplicate import arena, league
+from cardagents.league_result import LeagueResult
 from cardagents.result import ArenaResult
-from cardagents.standings import LeagueResult
 from cardagents.transitions import Transitions
 
 __all__ = [

@@ -12,6 +12,8 @@ from cardenvs.core.checks import integers
 from cardenvs.core.struct import Bytes, Ints
 from cardenvs.files import PathLike
 
+RAISED_IN_AGENT = "Raised in the agent"
+
 Extras: TypeAlias = Mapping[str, ArrayLike]
 # The actions, alone or with arrays of the agent's own that a `Collector` is to keep.
 Decisions: TypeAlias = ArrayLike | tuple[ArrayLike, Extras | None]
@@ -75,6 +77,10 @@ class UsersAgent(Agent):
         return self._decide(turn)[0]
 
     def _answer(self, turn: Turn) -> Decisions:
-        if isinstance(self._actor, BatchActor):
-            return self._actor.act_batch(turn)
-        return self._actor(turn.observation, turn.action_mask)
+        try:
+            if isinstance(self._actor, BatchActor):
+                return self._actor.act_batch(turn)
+            return self._actor(turn.observation, turn.action_mask)
+        except Exception as error:
+            error.add_note(f"{RAISED_IN_AGENT} {self.name!r}")
+            raise

@@ -9,11 +9,11 @@ import numpy as np
 import cardenvs
 from cardagents.agent import Agent, AgentLike
 from cardagents.catalog import make
+from cardagents.league_result import LeagueResult
 from cardagents.match import Candidate, Match, Outcome, Pick, shards
 from cardagents.opponents import as_list
 from cardagents.progress import progress_bar
 from cardagents.result import ArenaResult
-from cardagents.standings import LeagueResult
 from cardenvs import Game
 from cardenvs.core.chance import checked_seed
 from cardenvs.core.checks import whole_number

@@ -65,7 +65,7 @@ class Match:
             number = seated[table.player]
             table.play(next(asked) if lineup.asks(number) else lineup.agents[number].act(table))
         table.names = [
-            f"{n}: {lineup.agents[number].name[-200:]}" for n, number in enumerate(seated)
+            f"{lineup.agents[number].name[-200:]} #{n}" for n, number in enumerate(seated)
         ]
         earned = signed(table.returns[seat])
         table.note = f"Arena deal {deal} of seed {self.seed}. Seat {seat} played alone: {earned}."

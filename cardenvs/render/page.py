@@ -25,10 +25,10 @@ def replay_page(table: "Table", round_number: int | None) -> str:
         raise ValueError(f"a page holds at most {MAX_MOVES:,} moves, not {moves:,}{advice}")
 
     writer, pieces, frames = Writer(), dict[str, int](), []
-    for scene in (scene for number in rounds for scene in history.round_so_far(number)):
+    for scene in table._scenes(rounds):
         views = []
         for seat in (None, *range(game.num_players)):
-            view = replace(scene, seat=seat, names=table.names)
+            view = replace(scene, seat=seat)
             drawn = [pieces.setdefault(writer.one(part), len(pieces)) for part in draw(game, view)]
             said = narration.last_move(game, view) or [f"{narration.title(game, view)}: the deal"]
             views.append({"pieces": drawn, "said": ". ".join(said)})

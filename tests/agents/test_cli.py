@@ -58,3 +58,9 @@ def test_a_mistake_gets_one_line_that_names_it(command, cause):
     assert (outcome.exit_code, outcome.stdout) == (2, "")
     assert cause in outcome.stderr
     assert outcome.stderr.count("\n") == 1
+
+
+def test_a_fault_in_a_users_agent_keeps_its_traceback():
+    outcome = run("arena president numpy:matmul random")
+    assert isinstance(outcome.exception, ValueError)
+    assert outcome.exception.__notes__ == ["Raised in the agent 'numpy:matmul'"]

@@ -98,10 +98,21 @@ def test_a_mistake_is_named(arguments, cause):
     assert cause in outcome.stderr
 
 
-def test_other_rules_get_the_heuristic_and_a_stock_reaches_the_tafel(tables):
-    printed = play(
-        "schafkopf --rule stock=true --rule rounds=6 --rule players=5 --seed 4", "n", "n"
-    )
+def test_other_rules_get_the_heuristic_and_the_stock_lasts_from_game_to_game(tables):
+    printed = play("schafkopf --rule stock=true --rule players=5 --seed 4", *["y"] * 31, "n")
     (table,) = tables.values()
     assert "(heuristic)" in printed
-    assert f"In the Stock: {-table.returns.sum():.0f}" in printed
+    assert "took the Stock of" in printed
+    assert f"In the Stock: {0 - table.returns.sum():.0f}" in printed
+
+
+def test_a_resumed_game_keeps_the_persons_seat_and_the_scores_so_far(tables):
+    table = cardenvs.load("schafkopf", rounds=2).table(1)
+    while not table._round:
+        table.play(table.legal_actions()[-1])
+    table.names = ["Right", "A", "B", "You"]
+    table.save("a.json")
+    printed = play("schafkopf --resume a.json", "n", "n")
+    (resumed,) = tables.values()
+    assert resumed.names[3] == "You" != resumed.names[table.player]
+    assert re.search(rf"\. You +\+?{resumed.returns[3]:.0f}\n", printed)

@@ -53,8 +53,35 @@ def test_moves_that_no_guess_fits_are_named(tmp_path, monkeypatch):
     actions = ["bid wenz", "pass", "pass", "pass", "EA", "pass", "pass", "pass", "EA"]
     record = {"game": "schafkopf", "deals": ["EA" + " ?" * 31], "actions": actions}
     (path := tmp_path / "game.json").write_text(json.dumps(record))
-    with pytest.raises(ValueError, match=r"move 9: seat 1 cannot play 'EA'.*best guess"):
+    with pytest.raises(ValueError, match=r"move 9: no guess .* lets seat 1 play 'EA'"):
         cardenvs.replay(path)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (', "H7"]', "]", "seat 1 is to act, and has seen some of the cards written as ?"),
+        ("S8 S7 |", "S8 | ?", "seat 2 is to act, and has seen some"),
+        ("GO SU HT", "GO GO H10", "surplus or unknown cards: GO H10"),
+    ],
+)
+def test_advice_is_never_given_on_an_invented_hand(old, new, cause, tmp_path):
+    typed = (ROOT / "examples" / "position.json").read_text("utf-8")
+    (path := tmp_path / "game.json").write_text(typed.replace(old, new))
+    outcome = run(["advise", str(path)])
+    assert (outcome.exit_code, outcome.stdout) == (2, "")
+    assert cause in outcome.stderr
+
+
+def test_moves_may_be_typed_as_the_commands_print_them(tmp_path):
+    record = json.loads((ROOT / "tests/saved/shithead.json").read_bytes())
+    game = cardenvs.load("shithead")
+    record["actions"] = list(map(game._spec.display.label, record["actions"]))
+    record["deals"] = [" ".join(record["deals"][0]).replace("T", "10")]
+    (path := tmp_path / "game.json").write_text(json.dumps(record))
+    assert (
+        cardenvs.replay(path).history == cardenvs.replay(ROOT / "tests/saved/shithead.json").history
+    )
 
 
 def test_a_sie_is_worth_exactly_its_price():

@@ -116,9 +116,15 @@ def with_column(name, cells, at_the_end=False):
         CLEAN.replace("-", "−").replace(",10", ",+10").replace("240", '"240,00 €"'),
         CLEAN.replace("-80", "–80").replace("-20", "(20)"),
         CLEAN + "Jörg,Käthe,Sepp,Resi\n",
+        CLEAN.replace("Resi\n", "Resi\n€,€,€,€\n"),
+        CLEAN.replace("Resi\n", "Resi\nCent,Cent,Cent,Cent\n"),
         with_column("Nr.", "123") + "4,,,,\nSumme,250,-50,-90,-110\n",
         with_column("", ["1.", "2.", "3."]),
         with_column("Partie", "678"),
+        with_column("Nr", "123") + ",250,-50,-90,-110\n",
+        with_column("Nr", "123").replace("3,-10", "Summe Runde 1,260,-60,-100,-100\n3,-10"),
+        CLEAN + "250,-50,-90,-110,Stand\n",
+        CLEAN.replace(",", ";").replace("240", "240,-"),
         with_column("Was", ["Sauspiel", "Herz-Solo", ""], at_the_end=True),
         with_column("Wann", ["2026-05-12"] * 3),
         with_column("Summe", "000", at_the_end=True),
@@ -140,6 +146,11 @@ def test_the_dealers_empty_cell_is_0_and_small_winnings_are_no_numbering(tafel):
     assert tafel(sheet[: sheet.index("0,1")]).exit_code == 0
 
 
+def test_small_winnings_beside_a_numbering_stay(tafel):
+    outcome = tafel("Nr;A;B;C;D;E\n1;1;1;-1;-1;x\n2;2;2;-2;-2;x\n", "--json")
+    assert json.loads(outcome.stdout)["running_totals"][-1] == [3, 3, -3, -3, 0]
+
+
 def test_what_was_left_out_or_looks_like_a_total_is_said(tafel):
     assert "Left out column 1, 'Nr'" in tafel(with_column("Nr", "123")).stderr
     assert "Line 5 equals the sums" in tafel(f"{CLEAN}250,-50,-90,-110\n").stderr
@@ -152,6 +163,7 @@ def test_what_was_left_out_or_looks_like_a_total_is_said(tafel):
         (CLEAN.replace("20,20,-20,-20", "2o,2o,-2o,-20"), "line 2, Jörg: '2o' is not an amount"),
         (CLEAN.replace("240", "1.200"), "could be thousands or a fraction"),
         (CLEAN.replace("240", "2,40"), "line 3 has an amount in column 5"),
+        (CLEAN + "Käthe,Jörg,Sepp,Resi\n", "line 5 is a second header"),
         (CLEAN.replace("Resi", "Sepp"), "two players are called 'Sepp'"),
         (CLEAN.replace("Resi", "\x1b[2J"), "no control characters"),
         (CLEAN.partition("\n")[2], "found no header"),

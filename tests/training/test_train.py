@@ -148,6 +148,12 @@ def test_a_killed_run_resumes_where_it_was(tmp_path):
     assert not list(tmp_path.glob("*.part"))
 
 
+def test_a_run_that_is_made_longer_does_not_imitate_again(tmp_path):
+    for decisions in (4096, 12_288):
+        train(GAME, tmp_path, replace(TINY, decisions=decisions, imitation=0.5))
+    assert [row["phase"] for row in log_of(tmp_path)] == ["imitation", *["ppo"] * 5]
+
+
 def test_a_write_that_fails_leaves_the_last_checkpoint(tmp_path, monkeypatch):
     train(GAME, tmp_path, TINY)
     before = (tmp_path / "checkpoint.safetensors").read_bytes()

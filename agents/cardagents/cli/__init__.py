@@ -1,5 +1,6 @@
 """The `cardenvs` command."""
 
+import io
 import logging
 import os
 import sys
@@ -41,6 +42,8 @@ def _prepare(context: typer.Context) -> None:
     log.setLevel(logging.INFO)
     log.addHandler(notice)
     context.call_on_close(lambda: log.removeHandler(notice))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a pipe's encoding may lack a name's letters
     # For agents named module:function. Last, so that a stray file here shadows no library.
     sys.path.append(here := os.getcwd())
     context.call_on_close(lambda: sys.path.remove(here))

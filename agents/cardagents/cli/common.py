@@ -11,6 +11,7 @@ from rich import box
 from rich.table import Table
 
 import cardenvs
+from cardagents.agent import RAISED_IN_AGENT
 
 AGENT_HELP = "random, heuristic, search, pretrained, a weights file, or module:function"
 
@@ -54,5 +55,7 @@ def input_errors() -> Iterator[None]:
     try:
         yield
     except (MemoryError, ModuleNotFoundError, OSError, TypeError, ValueError) as error:
+        if any(note.startswith(RAISED_IN_AGENT) for note in getattr(error, "__notes__", ())):
+            raise  # its author needs the traceback
         typer.echo(f"Error: {error}", err=True)
         raise typer.Exit(2) from None

@@ -1,7 +1,6 @@
 """Games of one person against agents, one after another."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,9 +13,8 @@ from cardagents.cli.common import unused_path
 from cardagents.cli.menu import Menu
 from cardagents.cli.tafel import running_totals, standings
 from cardenvs import Table, Tafel, narration
-from cardenvs.core.contract import NOBODY
 
-_YOU = "You"
+YOU = "You"
 _HELP = "Type a move, ? for a hint, or quit."
 _HINTS_SHOWN = 4
 
@@ -30,8 +28,8 @@ class Evening:
         """`agents` sit clockwise from the person."""
         self._table, self._seat, self._agents = table, seat, agents
         self._game, self._out = table.game, terminal.console()
-        self._people = [_YOU, *_directions(len(agents))]
-        self._totals: Counter[str] = Counter()
+        self._people = [YOU, *_directions(len(agents))]
+        self._totals = dict.fromkeys(self._people, 0.0)
         self._tafel = None
         if self._game._spec.name == "schafkopf":
             self._tafel = Tafel(self._people, stock=self._game.rules["stock"])
@@ -49,19 +47,46 @@ class Evening:
             self._leave()
 
     def _play_games(self) -> None:
-        players = self._game.num_players
+        self._name_the_seats()
+        for paid in self._table._history.payouts(self._table._states)[: self._table._round]:
+            self._book(paid)
         while True:
             table = self._table
-            table.names = [self._people[(n - self._seat) % players] for n in range(players)]
-            while not table.done:
-                place = (table.player - self._seat) % players
-                table.play(self._agents[place - 1].act(table) if place else self._ask())
-                self._tell()
-            self._score()
-            if not self._agrees("Another game?"):
+            self._play_round()
+            if not (table.done or self._tafel):
+                continue
+            # A new episode would empty the Stock.
+            if (table.done and self._game.rules.get("stock")) or not self._agrees("Another game?"):
                 return
-            # Each episode has the same first dealer, so the people move on in its place.
-            self._table, self._seat = table._next_episode(), (self._seat - table._round) % players
+            if table.done:
+                # Each episode has the same first dealer, so the people move on in its place.
+                self._seat = (self._seat - table._round) % len(self._people)
+                self._table = table._next_episode()
+                self._name_the_seats()
+
+    def _name_the_seats(self) -> None:
+        self._table.names = [*self._people[-self._seat :], *self._people[: -self._seat]]
+
+    def _play_round(self) -> None:
+        table, number = self._table, self._table._round
+        while table._round == number:
+            place = (table.player - self._seat) % len(self._people)
+            table.play(self._agents[place - 1].act(table) if place else self._ask())
+            move, *events = narration.last_move(self._game, table._latest_scene(self._seat))
+            self._out.print(f"  {move}")
+            for event in events:
+                self._out.print(f"  {event}.", style="" if table._round == number else "bold")
+        self._out.print(f"  {self._by_person(self._book(table._paid))}", style="bold")
+        totals = f"Totals: {self._by_person(self._totals)}"
+        self._out.print(f"\n{running_totals(self._tafel) if self._tafel else totals}")
+
+    def _book(self, paid: Iterable[float]) -> dict[str, float]:
+        amounts = dict(zip(self._table.names, paid, strict=True))
+        for name, amount in amounts.items():
+            self._totals[name] += amount
+        if self._tafel:
+            self._tafel.add(amounts)
+        return amounts
 
     def _ask(self) -> int:
         table, out, menu = self._table, self._out, Menu(self._table)
@@ -83,28 +108,6 @@ class Evening:
                 out.print(
                     f"{typed!r} is not one of your moves. " * (word not in ("", "help")) + _HELP
                 )
-
-    def _tell(self) -> None:
-        table = self._table
-        scene = table._latest_scene(self._seat)
-        move, *events = narration.last_move(self._game, scene)
-        self._out.print(f"  {move}")
-        for event in events:
-            self._out.print(f"  {event}.", style="bold" if scene.state.player == NOBODY else "")
-        if scene.state.player == NOBODY:
-            paid = dict(zip(table.names, table._paid, strict=True))
-            self._out.print(f"  {self._by_person(paid)}", style="bold")
-            if not table.done:
-                so_far = dict(zip(table.names, table.returns, strict=True))
-                self._out.print(f"  After round {table._round}: {self._by_person(so_far)}")
-
-    def _score(self) -> None:
-        if self._tafel:
-            self._tafel.add_table(self._table)
-            self._out.print(f"\n{running_totals(self._tafel)}")
-        else:
-            self._totals.update(dict(zip(self._table.names, self._table.returns, strict=True)))
-            self._out.print(f"\nTotals: {self._by_person(self._totals)}")
 
     def _leave(self) -> None:
         if self._tafel and self._tafel.rows:

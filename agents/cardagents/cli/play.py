@@ -9,10 +9,11 @@ import cardagents
 import cardenvs
 from cardagents.catalog import baseline
 from cardagents.cli.common import AGENT_HELP, GameName, Rules, input_errors, load_game
-from cardagents.cli.evening import Evening
+from cardagents.cli.evening import YOU, Evening
 from cardagents.weights import has_pretrained
-from cardenvs.core.chance import checked_seed
 from cardenvs.core.checks import whole_number
+
+_ROUNDS_WITH_A_STOCK = 32  # the most that `stock_doubles` allows
 
 
 def play(
@@ -32,24 +33,28 @@ def play(
     rules: Rules = None,
     resume: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Go on with a saved game, in the seat to act."),
+        typer.Option(metavar="FILE", help="Go on with a saved game."),
     ] = None,
 ) -> None:
     """Play against agents in the terminal."""
     with input_errors():
         loaded = load_game(game, rules)
-        table = (
-            _resumed(resume, loaded, rules, seed) if resume else loaded.table(checked_seed(seed))
-        )
+        table = _resumed(resume, loaded, rules, seed) if resume else _dealt(loaded, seed)
         loaded, others = table.game, table.game.num_players - 1
-        seat = whole_number(
-            "seat", (table.player if resume else 0) if seat is None else seat, 0, others
-        )
+        if seat is None:
+            seat = table.names.index(YOU) if YOU in table.names else table.player * bool(resume)
+        seat = whole_number("seat", seat, 0, others)
         names = against or ["pretrained" if has_pretrained(loaded) else baseline(loaded)]
         if len(names) not in (1, others):
             raise ValueError(f"give --against once or {others} times, not {len(names)}")
         agents = [cardagents.make(name, loaded, table._seed) for name in names]
         Evening(table, seat, agents * (others // len(agents))).play()
+
+
+def _dealt(game: cardenvs.Game, seed: int | None) -> cardenvs.Table:
+    if game.rules.get("stock") and game.num_rounds == 1:  # in which nobody could ever win it
+        game = cardenvs.load(game.id, **{**game.rules, "rounds": _ROUNDS_WITH_A_STOCK})
+    return game.table(seed)
 
 
 def _resumed(

@@ -1,7 +1,6 @@
 """`cardenvs advise` and `cardenvs replay`, for saved games."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +11,8 @@ import cardenvs
 from cardagents.cli import terminal
 from cardagents.cli.common import AGENT_HELP, AsJson, check_output, input_errors
 from cardenvs import narration
+from cardenvs.core.contract import NOBODY
+from cardenvs.records import is_view_guessed
 
 SavedGame = Annotated[Path, typer.Argument(help="A saved game, in JSON.")]
 Moves = Annotated[
@@ -35,6 +36,11 @@ def advise(
         if table.done:
             last = len(table.history) - 1
             raise ValueError(f"the game is over; ask about a position with --moves 0 to {last}")
+        if table._is_guessed and is_view_guessed(file, moves):
+            raise ValueError(
+                f"seat {table.player} is to act, and has seen some of the cards written as ?: "
+                "fill those in, and check that each hand has the right number of cards"
+            )
         advice = cardagents.advise(table, agent, worlds=worlds, seed=seed)
     if as_json:
         typer.echo(json.dumps(advice.to_dict()))
@@ -59,6 +65,8 @@ def replay(
     """Tell a saved game move by move, or make a page of it."""
     with input_errors():
         table = cardenvs.replay(file, moves)
+        if table._is_guessed:
+            typer.echo("The cards written as ? are guesses.", err=True)
         if html:
             check_output(html)
             if html.exists() and html.samefile(file):
@@ -68,11 +76,12 @@ def replay(
             return
         rounds = table._history.chosen_rounds(only_round)
     out, game = terminal.console(), table.game
-    for number in rounds:
-        states = table._history.openings[number].copy()
-        opening = table._history.scene(states, number)
-        terminal.show_table(out, game, replace(opening, names=table.names))
-        for scene in table._history.replay(states, number):
-            said = narration.last_move(game, replace(scene, names=table.names))
-            typer.echo(f"{scene.state.moves:4}  " + "\n      ".join(said))
-    typer.echo(f"Scores: {narration.scores(table.names, table.returns)}")
+    for scene in table._scenes(rounds):
+        if not scene.moves:
+            terminal.show_table(out, game, scene)
+            continue
+        said = narration.last_move(game, scene)
+        if scene.state.player == NOBODY:
+            returns = scene.state.returns[: game.num_players]
+            said.append(f"Scores so far: {narration.scores(table.names, returns)}")
+        typer.echo(f"{scene.state.moves:4}  " + "\n      ".join(said))

@@ -39,6 +39,8 @@ def train(
     recipe = recipe or Recipe.for_game(game)
     with open_run(game, out, recipe, against, start, device, progress) as run:
         imitated = 0 if start else round(recipe.imitation * recipe.decisions)
+        if run.phase == "ppo":  # a run that was made longer does not go back
+            imitated = min(imitated, run.decisions)
         imitate(run, imitated)
         reinforce(run, imitated, against)
         return run.weights

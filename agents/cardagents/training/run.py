@@ -94,6 +94,11 @@ class Run:
         self._figures: dict[str, list[Tensor]] = defaultdict(list)
         self._began = time.monotonic()
 
+    @property
+    def phase(self) -> str | None:
+        """Of the last report."""
+        return self._log[-1]["phase"] if self._log else None
+
     def fresh_seed(self) -> int:
         """One of 2**63, so that the seeds that people give an arena are not trained on."""
         return int(self.chance.integers(2**63))
