@@ -108,4 +108,4 @@ def _driver() -> Any:
                 _forward(observations[row], parameters, sizes, spare)
             actions[row] = _pick(logits, masks[row], temperature, actions[row])
 
-    return specialise(choose, "networks")
+    return specialise(choose, "networks", vectorise=True)

@@ -17,7 +17,7 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.registry import CPUDispatcher, cpu_target
 
-from cardenvs.core.linker import DriverCompiler
+from cardenvs.core.linker import DriverCompiler, VectorCompiler
 
 LOG = logging.getLogger("cardenvs.compiling")
 
@@ -32,9 +32,13 @@ _OPTIONS = {
 _SETTINGS = ("BOUNDSCHECK", "OPT")
 
 
-def specialise(driver: Callable[..., Any], game_id: str, *uses: Callable[..., Any]) -> Any:
+def specialise(
+    driver: Callable[..., Any], game_id: str, *uses: Callable[..., Any], vectorise: bool = False
+) -> Any:
     """A numba dispatcher for `driver`, cached for the sources in the folders of what it `uses`."""
-    return _Driver(_renamed(driver, game_id, *uses), game_id)
+    return _Driver(
+        _renamed(driver, game_id, *uses), game_id, VectorCompiler if vectorise else DriverCompiler
+    )
 
 
 def _renamed(driver: Callable[..., Any], game_id: str, *uses: Callable[..., Any]) -> Any:
@@ -95,8 +99,8 @@ class _Cache(FunctionCache):
 
 
 class _Driver(CPUDispatcher):
-    def __init__(self, function: Callable[..., Any], game_id: str) -> None:
-        super().__init__(function, targetoptions=_OPTIONS, pipeline_class=DriverCompiler)
+    def __init__(self, function: Callable[..., Any], game_id: str, compiler: type) -> None:
+        super().__init__(function, targetoptions=_OPTIONS, pipeline_class=compiler)
         self._game_id = game_id
         try:
             self._cache: Any = _Cache(function)

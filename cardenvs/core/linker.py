@@ -26,13 +26,14 @@ class _Part(JITCodeLibrary):
 
 
 class _Whole(JITCodeLibrary):
+    vectorises = False
+
     def _optimize_final_module(self) -> None:
         # A driver from the cache must never be linked to another driver's copy of a function.
         for function in self._final_module.functions:
             if function.linkage == Linkage.linkonce_odr:
                 function.linkage = Linkage.internal
-        # Loops here run over a few seats or cards, where vector code is only longer.
-        passes, builder = self._codegen._module_pass_manager(loop_vectorize=False)
+        passes, builder = self._codegen._module_pass_manager(loop_vectorize=self.vectorises)
         passes.run(self._final_module, builder)
 
 
@@ -45,10 +46,17 @@ class _PartCompiler(Compiler):
 
 
 class DriverCompiler(Compiler):
+    vectorises = False  # a game's loops run over a few seats or cards, where that is only longer
+
     def define_pipelines(self) -> Any:
         self.state.library = _Whole(self.state.targetctx.codegen(), "driver")
+        self.state.library.vectorises = self.vectorises
         self.state.library.enable_object_caching()
         return super().define_pipelines()
+
+
+class VectorCompiler(DriverCompiler):
+    vectorises = True
 
 
 @cache
