@@ -2,10 +2,8 @@
 
 import copy
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 import numpy as np
@@ -15,6 +13,7 @@ from cardenvs.core.checks import integer, plain_text, whole_number
 from cardenvs.core.contract import NOBODY, Move, Scene
 from cardenvs.core.drivers import ILLEGAL
 from cardenvs.core.struct import Bytes, Floats
+from cardenvs.deals import checked_deals
 from cardenvs.errors import illegal_action
 from cardenvs.files import PathLike, write_whole
 from cardenvs.history import History
@@ -51,7 +50,7 @@ class Table:
         self.game, self._row = game, row
         self._seed = chance.checked_seed(seed)
         self._key = chance.stream_key(self._seed, chance.TABLES)
-        self._deals: list[Sequence[int]] = [] if deals is None else _checked_deals(game, deals)
+        self._deals: list[Sequence[int]] = [] if deals is None else checked_deals(game, deals)
         self._begin(episode)
 
     @property
@@ -283,33 +282,3 @@ class Table:
 
     def _checked_seat(self, seat: int) -> int:
         return whole_number("seat", seat, 0, self.game.num_players - 1)
-
-
-def _checked_deals(game: "Game", deals: Iterable[Sequence[str]]) -> list[Sequence[int]]:
-    if not isinstance(deals, Iterable):
-        raise TypeError(f"deals must be a list with a deck order for each round, not {deals!r}")
-    checked: list[Sequence[int]] = []
-    for number, deal in enumerate(deals):
-        if isinstance(deal, str) or not isinstance(deal, Iterable):
-            raise TypeError(
-                f"deals[{number}] must be a list of card names, not {deal!r}: "
-                "deals holds one such list for each round"
-            )
-        if number == game.num_rounds:
-            raise ValueError(f"deals has more deck orders than the game's {number} round(s)")
-        cards = [str(card) for card in islice(deal, 2 * len(game.deck))]
-        given, wanted = Counter(cards), Counter(game.deck)
-        faults = [
-            f"{label}: {' '.join(wrong.elements())}"
-            for label, wrong in (
-                ("missing", wanted - given),
-                ("surplus or unknown", given - wanted),
-            )
-            if wrong
-        ]
-        if faults:
-            raise ValueError(
-                f"deals[{number}] must order the deck's {len(game.deck)} cards; {'; '.join(faults)}"
-            )
-        checked.append([game._card_ids[card] for card in cards])
-    return checked

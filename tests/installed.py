@@ -20,3 +20,7 @@ subprocess.run([command, *arena.split()], check=True)
 subprocess.run([command, "replay", saved, "--html", "game.html"], check=True)
 assert "<svg" in Path("game.html").read_text(encoding="utf-8")
 assert cardenvs.replay(saved).picture().array().any()
+
+for needs_an_extra, extra in [("train president", "train"), (f"{arena} --ray local", "ray")]:
+    refused = subprocess.run([command, *needs_an_extra.split()], capture_output=True, text=True)
+    assert f"install the extra cardenvs[{extra}]" in refused.stderr

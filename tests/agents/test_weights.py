@@ -2,6 +2,7 @@ import json
 import pickle
 import subprocess
 import sys
+from dataclasses import asdict
 from itertools import pairwise
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from safetensors.numpy import save_file
 import cardagents
 import cardenvs
 from cardagents import tensors
+from cardagents.recipe import Recipe
 from cardagents.weights import Layer, write_weights
 
 PRESIDENT = cardenvs.load("president")
@@ -91,6 +93,8 @@ def test_a_shipped_file_is_small_and_says_what_it_is_for(default_game):
     assert path.stat().st_size <= 2_000_000
     assert cardenvs.load(header["game"], **json.loads(header["rules"])) == default_game
     assert header["format"] == "1"
+    recipe = asdict(Recipe.for_game(default_game))
+    assert json.loads(header["settings"]) == recipe | {"against": None, "start": None}
 
 
 @pytest.mark.parametrize("name", ["pretrained", "pretrained:temperature=1"])

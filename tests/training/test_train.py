@@ -1,9 +1,11 @@
 import csv
 import os
+import shutil
 import subprocess
 import sys
 import time
 from dataclasses import asdict, replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -146,6 +148,16 @@ def test_a_killed_run_resumes_where_it_was(tmp_path):
     assert after[: len(before)] == before
     assert [int(row["decisions"]) for row in after] == list(range(2048, 20_481, 2048))
     assert not list(tmp_path.glob("*.part"))
+
+
+def test_a_checkpoint_of_format_1_resumes(tmp_path):
+    shutil.copy(Path(__file__).parents[1] / "saved" / "checkpoint.safetensors", tmp_path)
+    stored = load_file(tmp_path / "checkpoint.safetensors")["actor.layers.1.weight"]
+    assert np.array_equal(
+        load_file(train(GAME, tmp_path, replace(TINY, width=2)))["layers.1.weight"], stored
+    )
+    train(GAME, tmp_path, replace(TINY, width=2, decisions=6144))
+    assert [row["decisions"] for row in log_of(tmp_path)] == ["2048", "4096", "6144"]
 
 
 def test_a_run_that_is_made_longer_does_not_imitate_again(tmp_path):
