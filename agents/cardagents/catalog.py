@@ -21,7 +21,7 @@ from cardenvs.core.chance import checked_seed
 
 ENTRY_POINT_GROUP = "cardenvs.agents"
 
-_SETTING_AT_THE_END = re.compile(r":(\w+)=([^:/\\]*)$")
+_SETTING_AT_THE_END = re.compile(r":(\w+)=([^:]*)$")
 _IN_A_MODULE = re.compile(r"[\w.]+:[\w.]+")
 
 

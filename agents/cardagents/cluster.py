@@ -48,10 +48,8 @@ def outcomes_over_ray(
         try:
             while True:
                 for number, shard in islice(waiting, room - len(running)):
-                    running[task.remote(parcels[number], shard, cardenvs.__version__)] = (
-                        number,
-                        shard,
-                    )
+                    started = task.remote(parcels[number], shard, cardenvs.__version__)
+                    running[started] = number, shard
                 if not running:
                     return
                 (ready,), _ = ray.wait(list(running))

@@ -133,7 +133,7 @@ def schedule(done: float) -> float:
 
 
 def sample(log_probs: Tensor, chance: np.random.Generator) -> Tensor:
-    """Several times as fast as `torch.multinomial`, which draws a number for every action."""
+    """With one random number a row, where `torch.multinomial` draws one for every action."""
     below = log_probs.softmax(1).cumsum(1)
     tickets = below.new_tensor(1 - chance.random((len(below), 1), np.float32))
     return (below < tickets * below[:, -1:]).sum(1)
