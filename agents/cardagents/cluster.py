@@ -2,10 +2,11 @@
 
 import os
 import pickle
+import secrets
 import site
 import socket
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -103,11 +104,24 @@ def _start_privately(start: Callable[..., object], home: str) -> None:
     """Even with its statistics off, a new cluster asks the clouds' metadata addresses where it
     runs, unless this file is in its home folder. The workers get the real home back."""
     Path(home, "ray_bootstrap_config.yaml").write_text("{}")
-    (tokens := Path.home() / ".ray").mkdir(exist_ok=True)  # a process reads its token only once
-    Path(home, ".ray").symlink_to(tokens, target_is_directory=True)
     workers = {"env_vars": dict.fromkeys(_HOME, str(Path.home()))}
-    with patch.dict(os.environ, dict.fromkeys(_HOME, home), PYTHONUSERBASE=site.getuserbase()):
+    variables = dict.fromkeys(_HOME, home) | usual_token()
+    with patch.dict(os.environ, variables, PYTHONUSERBASE=site.getuserbase()):
         start(include_dashboard=False, _node_ip_address="127.0.0.1", runtime_env=workers)
+
+
+def usual_token() -> dict[str, str]:
+    """Points Ray at the token in the real home folder, which is made if need be, as Ray would.
+
+    A process reads its token only once, so one in a passing folder would spoil later clusters.
+    """
+    if {"RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH"} & os.environ.keys():
+        return {}
+    path = Path.home() / ".ray" / "auth_token"
+    path.parent.mkdir(0o700, exist_ok=True)
+    with suppress(FileExistsError), open(path, "x", opener=partial(os.open, mode=0o600)) as file:
+        file.write(secrets.token_hex(32))
+    return {"RAY_AUTH_TOKEN_PATH": str(path)}
 
 
 def _check_reachable(address: str) -> None:

@@ -30,8 +30,6 @@ def local_ray() -> Iterator[None]:
     it finds this file in the home folder. So its processes get a home of their own."""
     with TemporaryDirectory() as home:
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")
-        (tokens := Path.home() / ".ray").mkdir(exist_ok=True)
-        Path(home, ".ray").symlink_to(tokens, target_is_directory=True)
         with patch.dict(os.environ, HOME=home, USERPROFILE=home):
             ray.init("local", num_cpus=2, include_dashboard=False, _node_ip_address="127.0.0.1")
         try:

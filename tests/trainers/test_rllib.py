@@ -1,8 +1,11 @@
+import os
 from importlib.util import find_spec
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 
+from cardagents.cluster import usual_token
 from tests.trainers.helpers import decisions_of
 
 # The example must be the first to import Ray, as it keeps it on loopback.
@@ -16,7 +19,8 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module", autouse=True)
 def ray():
-    with with_rllib.local_ray():
+    # Other tests of this process start clusters too, and all must share one token.
+    with patch.dict(os.environ, usual_token()), with_rllib.local_ray():
         assert with_rllib.ray.util.get_node_ip_address() == "127.0.0.1"
         yield
 
