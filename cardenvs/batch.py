@@ -148,6 +148,7 @@ class Batch:
         return f"<Batch of {len(self):,} tables of {self.game.id}>"
 
     def _adopt(self, states: Records, autoreset: bool) -> None:
+        self.__dict__ = self.__getstate__()  # the cached arrays have the old number of rows
         self._states, self._autoreset, self._untouched = states, autoreset, False
 
     def _seats(self, seats: ArrayLike) -> Ints:

@@ -15,6 +15,12 @@ def test_tables_are_repeated_in_order(default_game):
     assert np.array_equal(states, np.repeat([table.state() for table in tables], 3, axis=0))
 
 
+def test_a_step_moves_every_copy(default_game):
+    worlds = default_game.batch_from([default_game.table(0)], repeats=5000)
+    worlds.step(worlds.random_actions())
+    assert (worlds._states["moves"] == 1).all()
+
+
 def test_finished_tables_stay_finished(game):
     table = game.table(0)
     worlds, earned = game.batch_from([table], repeats=6), np.zeros(game.num_players)
