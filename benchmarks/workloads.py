@@ -22,13 +22,13 @@ TABLES = 4096
 _STEPS_TO_MIX = 1000
 
 
-def stepping(game: Game, size: int = TABLES, threads: int = 1) -> Lap:
-    batch = _in_mid_game(game, size, threads)
+def stepping(game: Game, size: int = TABLES, **where: Any) -> Lap:
+    batch = _in_mid_game(game, size, **where)
     return lambda: len(batch.step(batch.random_actions()).player)
 
 
-def playouts(game: Game, size: int = TABLES, threads: int = 1) -> Lap:
-    return game.batch(size, seed=0, threads=threads).playouts
+def playouts(game: Game, size: int = TABLES, **where: Any) -> Lap:
+    return game.batch(size, seed=0, **where).playouts
 
 
 def self_play(game: Game) -> Lap:
@@ -65,9 +65,9 @@ def parts_of_a_step(game: Game) -> dict[str, Lap]:
     }
 
 
-def _in_mid_game(game: Game, size: int, threads: int = 1) -> Batch:
+def _in_mid_game(game: Game, size: int, **where: Any) -> Batch:
     """New tables are all in one phase, which is easier on the processor than the usual mixture."""
-    batch = game.batch(min(size, 4 * TABLES), seed=0, threads=threads)
+    batch = game.batch(min(size, 4 * TABLES), seed=0, **where)
     for _ in range(_STEPS_TO_MIX):
         batch.step(batch.random_actions())
     return batch.take(np.arange(size) % len(batch))

@@ -16,7 +16,7 @@ from cardenvs.core.memory import check_fits, supply_of
 from cardenvs.core.struct import Bools, Bytes, Floats, Ints, Records
 from cardenvs.core.threads import MAX_THREADS, split
 from cardenvs.errors import IllegalAction, illegal_action
-from cardenvs.step import Form, Step, arrays_of, check_step, step_forms
+from cardenvs.step import HOST, Form, Step, arrays_of, check_step, step_forms
 from cardenvs.turn import Turn
 
 if TYPE_CHECKING:
@@ -32,14 +32,18 @@ _WORTH_THREADS = {
 }
 
 
-def check_room(game: "Game", size: int) -> None:
+def bytes_needed(game: "Game", size: int) -> int:
     """For the tables, and for two steps: a loop holds one while it makes the next."""
     step = game.observation_size + game.num_actions + 8 * game.num_players + 25
-    check_fits(f"a batch of {size:,} tables", size * (game._spec.state_dtype.itemsize + 2 * step))
+    return size * (game._spec.state_dtype.itemsize + 2 * step)
 
 
 class Batch:
     """Tables that deal themselves anew when an episode ends. Made by `Game.batch`."""
+
+    device = "cpu"
+    _supply = staticmethod(supply_of)
+    _memory = HOST
 
     def __init__(
         self, game: "Game", size: int, seed: int | None, threads: int = 1, first_table: int = 0
@@ -48,8 +52,8 @@ class Batch:
         self.game = game
         self._threads = checks.whole_number("threads", threads, 1, MAX_THREADS)
         self._autoreset = True
-        check_room(game, size)
-        self._states = game._blank_states(size)
+        self._check_room(size)
+        self._states = self._blank_states(size)
         self._start(chance.checked_seed(seed), first_table)
 
     def __len__(self) -> int:
@@ -88,26 +92,26 @@ class Batch:
     def playouts(self) -> int:
         """Play every table to its end at random and deal anew. Returns the decisions made."""
         self._untouched = False
-        arguments = self.game._rules_record, *self._next_stream(), self._autoreset
+        arguments = self._options, *self._next_stream(), self._autoreset
         return int(sum(self._run("playouts", *arguments)))
 
     def observe(self, seats: ArrayLike) -> Bytes:
         """What a seat knows at each table: one seat for all, or one for each."""
         seats = self._seats(seats)
         out = self._supplies["observation"]()
-        self._run("observe", self.game._rules_record, seats, out)
+        self._run("observe", self._options, seats, out)
         return out
 
     def state(self) -> Bytes:
         """All cards of each table's round, counted from its seat to act."""
         out = self._full_views()
-        self._run("full_views", self.game._rules_record, out)
+        self._run("full_views", self._options, out)
         return out
 
     def resample(self, seats: ArrayLike, seed: int | None = None) -> None:
         """Draw anew, at each table, the cards that a seat cannot see, and the coming deals."""
         key = chance.stream_key(chance.checked_seed(seed), chance.RESAMPLING)
-        arguments = self.game._rules_record, self._seats(seats), key
+        arguments = self._options, self._seats(seats), key
         self._run("resample", *arguments)
         self._untouched = False
 
@@ -115,23 +119,24 @@ class Batch:
         """What each seat gets if the round is played out at random; 0 at a finished table."""
         key = chance.stream_key(chance.checked_seed(seed), chance.EVALUATION)
         out = self._supplies["rewards"]()
-        arguments = self.game._rules_record, key, out
+        arguments = self._options, key, out
         copy.copy(self)._run("evaluate", *arguments)
         return out
 
     def turn(self, rows: ArrayLike | None = None) -> Turn:
         """The decisions at these rows (indices or a bool mask; all by default), for an agent."""
         chosen = np.arange(len(self), dtype=np.int64) if rows is None else self._chosen(rows)
-        return Turn(self.game, self._states, chosen)
+        return Turn(self.game, self._on_host(), chosen)
 
     def take(self, rows: ArrayLike) -> Self:
         """A new batch with copies of these tables (indices or a bool mask), coming deals too."""
         chosen = self._chosen(rows)
         if not len(chosen):
             raise ValueError("rows must pick at least one table")
-        check_room(self.game, len(chosen))
+        self._check_room(len(chosen))
         batch = object.__new__(type(self))
-        vars(batch).update(self.__getstate__(), _states=self._states.take(chosen))
+        state = self.__getstate__()
+        batch.__setstate__(state | {"_states": state["_states"].take(chosen)})
         return batch
 
     def __copy__(self) -> Self:
@@ -139,13 +144,27 @@ class Batch:
 
     def __getstate__(self) -> dict[str, Any]:
         """Without the cached properties, which hold spare arrays."""
-        return {name: value for name, value in vars(self).items() if not hasattr(Batch, name)}
+        kept = {name: value for name, value in vars(self).items() if not hasattr(type(self), name)}
+        return kept | {"_states": self._on_host()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _states=state["_states"].copy())  # as in Table
+        vars(self).update(state, _states=self._own(state["_states"]))
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self):,} tables of {self.game.id}>"
+
+    def _check_room(self, size: int) -> None:
+        check_fits(f"a batch of {size:,} tables", bytes_needed(self.game, size))
+
+    def _blank_states(self, size: int) -> Records:
+        return self.game._blank_states(size)
+
+    def _own(self, states: Records) -> Records:
+        # Some picklers, such as Ray's, hand back arrays that are shared and read-only.
+        return np.require(states, requirements=["O", "W"])
+
+    def _on_host(self) -> Records:
+        return self._states
 
     def _adopt(self, states: Records, autoreset: bool) -> None:
         self.__dict__ = self.__getstate__()  # the cached arrays have the old number of rows
@@ -157,15 +176,15 @@ class Batch:
             seats = np.full(len(self), checks.whole_number("seats", seats, 0, players - 1))
         return checks.indices("seats", seats, players, len(self))
 
-    # For the arena, the collector and the one-seat environments.
+    # For the arena, the collector and the one-seat environments, which work on the CPU only.
 
     def _advance(self, actions: ArrayLike, active: Bools) -> None:
         """A step that writes no arrays and leaves finished tables finished."""
         ids, self._untouched = self._legal(actions, active), False
-        self.game._engine.advance(self._states, self.game._rules_record, ids, active)
+        self.game._engine.advance(self._states, self._options, ids, active)
 
     def _deal_anew(self, rows: Bools) -> None:
-        self._run("restart", self.game._rules_record, rows, 1)
+        self._run("restart", self._options, rows, 1)
 
     def _refused(self, actions: Ints, active: Bools) -> Bools:
         out = np.empty(len(self), np.bool_)
@@ -174,7 +193,7 @@ class Batch:
 
     def _masks(self) -> Bytes:
         out = self._supplies["action_mask"]()
-        self.game._engine.masks(self._states, self.game._rules_record, out)
+        self.game._engine.masks(self._states, self._options, out)
         return out
 
     def _players(self) -> Bytes:
@@ -189,7 +208,7 @@ class Batch:
     def _start(self, seed: int, first_table: int) -> None:
         key = chance.stream_key(seed, chance.TABLES)
         self._run("number_tables", key, first_table)
-        self._run("restart", self.game._rules_record, self._all_rows, 0)
+        self._run("restart", self._options, self._all_rows, 0)
         self._action_key = chance.stream_key(seed, chance.RANDOM_ACTIONS)
         self._random_calls = 0
         self._untouched = True
@@ -208,13 +227,13 @@ class Batch:
         return ids
 
     def _illegal(self, row: int, action: int) -> IllegalAction:
-        states = self._states
+        states = self._on_host()
         seat, legal = int(states["player"][row]), self.game._legal_actions(states, row)
         return illegal_action(self.game.action_names, seat, action, legal, row)
 
     def _step(self, actions: Ints, active: Bools, out: Step) -> Step:
         self._untouched = False
-        inputs = self.game._rules_record, actions, active, self._autoreset
+        inputs = self._options, actions, active, self._autoreset
         outputs = arrays_of(out)
         self._run("step", *inputs, outputs)
         return out
@@ -224,21 +243,25 @@ class Batch:
         return np.ones(len(self), np.bool_)
 
     @cached_property
+    def _options(self) -> Records:
+        return self.game._rules_record
+
+    @cached_property
     def _forms(self) -> dict[str, Form]:
         return step_forms(self.game, len(self))
 
     @cached_property
     def _supplies(self) -> dict[str, Callable[[], NDArray[Any]]]:
-        return {name: supply_of(*form) for name, form in self._forms.items()}
+        return {name: self._supply(*form) for name, form in self._forms.items()}
 
     @cached_property
     def _full_views(self) -> Callable[[], NDArray[Any]]:
-        return supply_of((len(self), self.game.state_size), np.int8)
+        return self._supply((len(self), self.game.state_size), np.int8)
 
     def _output(self, out: Step | None) -> Step:
         if out is None:
             return Step(*map(call, self._supplies.values()))
-        check_step(out, self._forms)
+        check_step(out, self._forms, self._memory)
         return out
 
     def _chosen(self, rows: ArrayLike) -> Ints:

@@ -27,11 +27,12 @@ def illegal_action(
 
 
 @contextmanager
-def missing_extra(library: str, extra: str) -> Iterator[None]:
+def missing_extra(library: str, *extras: str) -> Iterator[None]:
     """Around the import of an optional library."""
     try:
         yield
     except ModuleNotFoundError as error:
+        names = " or ".join(f"cardenvs[{extra}]" for extra in extras)
         raise ModuleNotFoundError(
-            f"this needs {library}: install the extra cardenvs[{extra}]", name=error.name
+            f"this needs {library}: install the extra {names}", name=error.name
         ) from error

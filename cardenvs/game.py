@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from cardenvs import registry
-from cardenvs.batch import MAX_TABLES, Batch, check_room
+from cardenvs import gpu, registry
+from cardenvs.batch import MAX_TABLES, Batch
 from cardenvs.core.bits import members
 from cardenvs.core.checks import whole_number
 from cardenvs.core.contract import GameSpec
@@ -58,9 +58,13 @@ class Game:
         """One game. `deals` gives deck orders for the first rounds; the rest come from `seed`."""
         return Table(self, seed, deals)
 
-    def batch(self, size: int, seed: int | None = None, *, threads: int = 1) -> Batch:
-        """`size` tables that are stepped together."""
-        return Batch(self, size, seed, threads)
+    def batch(
+        self, size: int, seed: int | None = None, *, threads: int = 1, device: str = "cpu"
+    ) -> Batch:
+        """`size` tables that are stepped together, on the `"cpu"` or with `"cuda"` on a GPU."""
+        if str(device) not in ("cpu", "cuda"):
+            raise ValueError(f"device accepts cpu or cuda, not {device!r}")
+        return (Batch if str(device) == "cpu" else gpu.batch_class())(self, size, seed, threads)
 
     def batch_from(
         self,
@@ -86,7 +90,7 @@ class Game:
             raise ValueError("tables must hold at least one table")
         repeats = whole_number("repeats", repeats, 1, MAX_TABLES // len(tables))
         batch = Batch(self, 1, tables[0]._seed, threads)
-        check_room(self, repeats * len(tables))
+        batch._check_room(repeats * len(tables))
         states = np.concatenate([table._states for table in tables], dtype=self._spec.state_dtype)
         batch._adopt(states.repeat(repeats), bool(autoreset))
         return batch

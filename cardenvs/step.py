@@ -1,5 +1,6 @@
 """What a batch's step returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from itertools import combinations, compress, starmap
 from operator import attrgetter
@@ -48,20 +49,36 @@ def step_forms(game: "Game", rows: int) -> dict[str, Form]:
     }
 
 
-def check_step(out: object, forms: dict[str, Form]) -> None:
+class Memory(NamedTuple):
+    """How to look at the caller's arrays on some device."""
+
+    # (name, array): its form, and whether it is writable, aligned and C-contiguous
+    inspect: Callable[[str, Any], tuple[tuple[int, ...], np.dtype[Any], bool]]
+    overlap: Callable[[Any, Any], bool]
+
+
+def _inspect_on_host(name: str, array: object) -> tuple[tuple[int, ...], np.dtype[Any], bool]:
+    if not isinstance(array, np.ndarray) or hasattr(array, "mask"):
+        raise TypeError(f"out.{name} must be a plain NumPy array, not {type(array).__name__}")
+    return array.shape, array.dtype, array.flags.carray
+
+
+HOST = Memory(_inspect_on_host, np.may_share_memory)
+
+
+def check_step(out: object, forms: dict[str, Form], memory: Memory) -> None:
     """That a driver may write into `out`."""
     if not isinstance(out, Step):
         raise TypeError(f"out must be a Step, not {type(out).__name__}")
     arrays = arrays_of(out)
     for (name, form), array in zip(forms.items(), arrays, strict=True):
-        if not isinstance(array, np.ndarray) or hasattr(array, "mask"):
-            raise TypeError(f"out.{name} must be a plain NumPy array, not {type(array).__name__}")
-        if array.dtype != form.dtype:
-            raise TypeError(f"out.{name} must have dtype {form.dtype}, not {array.dtype}")
-        if array.shape != form.shape:
-            raise ValueError(f"out.{name} must have shape {form.shape}, not {array.shape}")
-        if not array.flags.carray:
+        shape, dtype, is_plain = memory.inspect(name, array)
+        if dtype != form.dtype:
+            raise TypeError(f"out.{name} must have dtype {form.dtype}, not {dtype}")
+        if shape != form.shape:
+            raise ValueError(f"out.{name} must have shape {form.shape}, not {shape}")
+        if not is_plain:
             raise ValueError(f"out.{name} must be writable, aligned and C-contiguous")
-    overlaps = starmap(np.may_share_memory, combinations(arrays, 2))
+    overlaps = starmap(memory.overlap, combinations(arrays, 2))
     for one, other in compress(combinations(forms, 2), overlaps):
         raise ValueError(f"out.{one} and out.{other} must not share memory")

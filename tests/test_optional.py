@@ -15,6 +15,7 @@ LIBRARIES = [
     "sb3_contrib",
     "pyspiel",
     "matplotlib",
+    "numba.cuda",
 ]
 
 

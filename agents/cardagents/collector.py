@@ -43,6 +43,8 @@ class Collector:
     ) -> None:
         if not isinstance(batch, Batch) or not batch._autoreset:
             raise TypeError(f"batch must be a Batch that deals itself anew, not {batch!r}")
+        if batch.device != "cpu":
+            raise ValueError(f"the collector needs a batch on the CPU, not {batch!r}")
         self._gamma = real_number("gamma", gamma, 0, 1)
         self._lambda = real_number("gae_lambda", gae_lambda, 0, 1)
         game, seed = batch.game, checked_seed(seed)

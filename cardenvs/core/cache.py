@@ -37,11 +37,11 @@ def specialise(
 ) -> Any:
     """A numba dispatcher for `driver`, cached for the sources in the folders of what it `uses`."""
     return _Driver(
-        _renamed(driver, game_id, *uses), game_id, VectorCompiler if vectorise else DriverCompiler
+        renamed(driver, game_id, *uses), game_id, VectorCompiler if vectorise else DriverCompiler
     )
 
 
-def _renamed(driver: Callable[..., Any], game_id: str, *uses: Callable[..., Any]) -> Any:
+def renamed(driver: Callable[..., Any], game_id: str, *uses: Callable[..., Any]) -> Any:
     """A copy of `driver` under a name of its own in the cache.
 
     Numba watches only the driver's own file and ignores its own settings, so a digest of
@@ -73,6 +73,15 @@ def _digest(folder: Path) -> bytes:
     return hashlib.sha256(sources).digest()
 
 
+@contextmanager
+def cache_if_possible() -> Iterator[None]:
+    """Numba tries NUMBA_CACHE_DIR, the package's folder and the user's, and then raises."""
+    try:
+        yield
+    except RuntimeError:
+        _warn_once()
+
+
 @cache
 def _warn_once() -> None:
     warnings.warn(
@@ -102,10 +111,8 @@ class _Driver(CPUDispatcher):
     def __init__(self, function: Callable[..., Any], game_id: str, compiler: type) -> None:
         super().__init__(function, targetoptions=_OPTIONS, pipeline_class=compiler)
         self._game_id = game_id
-        try:
+        with cache_if_possible():
             self._cache: Any = _Cache(function)
-        except RuntimeError:  # numba tried NUMBA_CACHE_DIR, the package's folder and the user's
-            _warn_once()
 
     def compile(self, sig: Any) -> Any:
         with _interrupts_kept():

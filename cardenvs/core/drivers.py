@@ -91,18 +91,18 @@ def seating_tickets(states: Records, out: Ints) -> None:
 
 def refusals(states: Records, actions: Ints, active: Bools, out: Bools) -> None:
     for row in range(len(states)):
-        out[row] = _is_refused(state_at(states, row), actions[row], active[row])
+        out[row] = is_refused(state_at(states, row), actions[row], active[row])
 
 
 def first_illegal(begin: int, end: int, states: Records, actions: Ints, active: Bools) -> int:
     for row in range(begin, end):
-        if _is_refused(state_at(states, row), row_at(actions, 0)[row], row_at(active, 0)[row]):
+        if is_refused(state_at(states, row), row_at(actions, 0)[row], row_at(active, 0)[row]):
             return row
     return ALL_LEGAL
 
 
 @jitable
-def _is_refused(state: BaseState, action: int, is_active: bool) -> bool:
+def is_refused(state: BaseState, action: int, is_active: bool) -> bool:
     return is_active and not flow.is_accepted(state, action) and state.player != NOBODY
 
 
@@ -140,7 +140,7 @@ def _step(
         stop = min(start + _ROWS_IN_CACHE, end)
         for row in range(start, stop):
             prefetch(row_at(outputs[0], row), rules.observation_size)
-            _step_row(row, states, rules, actions, active, autoreset, outputs)
+            step_row(row, states, rules, actions, active, autoreset, outputs)
         for row in range(start, stop):
             prefetch_state(state_at(states, min(row + _ROWS_IN_CACHE, end - 1)))
             observation, mask = row_at(outputs[0], row), row_at(outputs[1], row)
@@ -148,7 +148,7 @@ def _step(
 
 
 @jitable
-def _step_row(
+def step_row(
     row: int,
     states: Records,
     rules: BaseRules,

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.cpu import CPUContext
 
 from cardenvs.core.jit import Function, builtin
 from cardenvs.core.views import WORD
@@ -40,7 +41,7 @@ def leading_zeros(word: int) -> int:
 
 
 def _emit_nth_one(context: Any, builder: Any, word: Any, n: Any) -> Any:
-    if "+bmi2" in context.codegen().magic_tuple()[2]:
+    if isinstance(context, CPUContext) and "+bmi2" in context.codegen().magic_tuple()[2]:
         form = ir.FunctionType(WORD, [WORD, WORD])
         deposit = cgutils.get_or_insert_function(builder.module, form, "llvm.x86.bmi.pdep.64")
         word = builder.call(deposit, [builder.shl(WORD(1), n), word])
@@ -85,7 +86,8 @@ def _either_signature(context: Any, condition: Any, if_true: Any, if_false: Any)
 
 def _emit_either(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     choice = builder.select(*values)
-    choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+    if isinstance(context, CPUContext):
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
     return choice
 
 
@@ -98,6 +100,8 @@ def is_always(condition: bool) -> bool:
 
 
 def _emit_is_always(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    if not isinstance(context, CPUContext):
+        return cgutils.false_bit
     form = ir.FunctionType(values[0].type, [values[0].type])
     is_known = cgutils.get_or_insert_function(builder.module, form, "llvm.is.constant.i1")
     return builder.and_(builder.call(is_known, values), values[0])

@@ -2,18 +2,22 @@
 
 import inspect
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeAlias, TypeVar
 
 from numba import types
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
+from cardenvs.core import linker
 from cardenvs.core.cache import note_sources
-from cardenvs.core.linker import translate
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 # (context, builder, signature, arguments) -> an LLVM value, as in all of numba's lowering.
 Emitter: TypeAlias = Callable[[Any, Any, Any, Any], Any]
+
+# By the name of numba's typing context. The GPU's is added when it is first used.
+TRANSLATORS: dict[str, Callable[[Any, tuple[Any, ...], bool], Any]] = {"Context": linker.translate}
 
 
 def jitable(function: Function) -> Function:
@@ -31,11 +35,13 @@ def seldom(function: Function) -> Function:
 def bound(name: Function, choose: Callable[..., Any], inline: bool = True) -> Function:
     """Make a kernel's call of `name` run the function that `choose` picks by argument types."""
 
-    def signature(_: Any, *arguments: Any) -> Any:
-        return translate(choose(*arguments), arguments, inline).signature
+    def signature(typing_context: Any, *arguments: Any) -> Any:
+        result = _translated(type(typing_context).__name__, choose(*arguments), arguments, inline)
+        return result.signature
 
     def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
-        result = translate(choose(*called.args), called.args, inline)
+        target = type(context.typing_context).__name__
+        result = _translated(target, choose(*called.args), called.args, inline)
         context.add_linking_libs([result.library])
         return context.call_internal(builder, result.fndesc, called, values)
 
@@ -73,3 +79,8 @@ def kernels_only(name: str) -> Callable[..., Any]:
 
 def _widened(argument: Any) -> Any:
     return types.int64 if isinstance(argument, types.Integer) else types.unliteral(argument)
+
+
+@cache
+def _translated(target: str, function: Any, arguments: tuple[Any, ...], inline: bool) -> Any:
+    return TRANSLATORS[target](function, arguments, inline)

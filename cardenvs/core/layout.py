@@ -43,7 +43,7 @@ def feature(meaning: str, *shape: int | str, low: int = 0, high: int | str = 1) 
 
 
 def offsets_dtype(features: type) -> np.dtype[Any]:
-    return np.dtype([(name, np.int16) for name in declared(features, _Feature)])
+    return np.dtype([(name, np.int16) for name in declared(features, _Feature)], align=True)
 
 
 class Layout(Mapping[str, slice]):

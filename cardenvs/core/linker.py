@@ -1,11 +1,10 @@
-"""Kernel functions are only translated, and each driver is optimised once.
+"""Compiling for the CPU: kernel functions are only translated, and each driver is optimised once.
 
 Left to itself, numba optimises every function with all that it calls, and makes machine code of
 it, which takes three times as long.
 """
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from llvmlite.binding import Linkage
@@ -59,7 +58,6 @@ class VectorCompiler(DriverCompiler):
     vectorises = True
 
 
-@cache
 def translate(function: Callable[..., Any], arguments: tuple[Any, ...], inline: bool) -> Any:
     """Numba's compile result for a kernel function, good only for linking into a driver."""
     flags: Any = Flags()

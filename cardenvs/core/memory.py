@@ -20,11 +20,15 @@ def check_fits(what: str, size: int) -> None:
     if size > _WORTH_ASKING:
         import psutil  # slow to import
 
-        if size > (free := psutil.virtual_memory().available):
-            raise MemoryError(
-                f"{what} would need {size / 2**30:,.1f} GiB of memory, "
-                f"and {free / 2**30:,.1f} GiB are free"
-            )
+        refuse_above(psutil.virtual_memory().available, what, size)
+
+
+def refuse_above(free: int, what: str, size: int) -> None:
+    if size > free:
+        raise MemoryError(
+            f"{what} would need {size / 2**30:,.1f} GiB of memory, "
+            f"and {free / 2**30:,.1f} GiB are free"
+        )
 
 
 def supply_of(shape: tuple[int, ...], dtype: DTypeLike) -> Callable[[], NDArray[Any]]:
@@ -33,15 +37,15 @@ def supply_of(shape: tuple[int, ...], dtype: DTypeLike) -> Callable[[], NDArray[
     if math.prod(shape) * np.dtype(dtype).itemsize < _WORTH_KEEPING:
         return allocate
     spares: list[NDArray[Any]] = []
-    return lambda: np.asarray(_Lease(allocate, spares))
+    return lambda: np.asarray(Lease(allocate, spares, "__array_interface__"))
 
 
-class _Lease:
+class Lease:
     """The owner of a block's array and of all its views. When they are gone, the block is spare."""
 
-    def __init__(self, allocate: Callable[[], Any], spares: list[Any]) -> None:
+    def __init__(self, allocate: Callable[[], Any], spares: list[Any], interface: str) -> None:
         block = spares.pop() if spares else allocate()
-        self.__array_interface__ = block.__array_interface__
+        setattr(self, interface, getattr(block, interface))
         finalize(self, _give_back, block, spares).atexit = False
 
 
