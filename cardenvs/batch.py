@@ -7,7 +7,7 @@ from operator import call
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from cardenvs.core import chance, checks
 from cardenvs.core.contract import NOBODY
@@ -16,7 +16,7 @@ from cardenvs.core.memory import check_fits, supply_of
 from cardenvs.core.struct import Bools, Bytes, Floats, Ints, Records
 from cardenvs.core.threads import MAX_THREADS, split
 from cardenvs.errors import IllegalAction, illegal_action
-from cardenvs.step import HOST, Form, Step, arrays_of, check_step, step_forms
+from cardenvs.step import Form, Step, arrays_of, check_step, step_forms
 from cardenvs.turn import Turn
 
 if TYPE_CHECKING:
@@ -42,8 +42,6 @@ class Batch:
     """Tables that deal themselves anew when an episode ends. Made by `Game.batch`."""
 
     device = "cpu"
-    _supply = staticmethod(supply_of)
-    _memory = HOST
 
     def __init__(
         self, game: "Game", size: int, seed: int | None, threads: int = 1, first_table: int = 0
@@ -134,24 +132,34 @@ class Batch:
         if not len(chosen):
             raise ValueError("rows must pick at least one table")
         self._check_room(len(chosen))
-        batch = object.__new__(type(self))
-        state = self.__getstate__()
-        batch.__setstate__(state | {"_states": state["_states"].take(chosen)})
-        return batch
+        return self._with_states(self._own(self._on_host().take(chosen)))
 
     def __copy__(self) -> Self:
         return self.take(np.arange(len(self)))
 
     def __getstate__(self) -> dict[str, Any]:
-        """Without the cached properties, which hold spare arrays."""
-        kept = {name: value for name, value in vars(self).items() if not hasattr(type(self), name)}
-        return kept | {"_states": self._on_host()}
+        return self._uncached() | {"_states": self._on_host()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _states=self._own(state["_states"]))
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self):,} tables of {self.game.id}>"
+
+    def _uncached(self) -> dict[str, Any]:
+        """The attributes without the cached properties, which hold arrays for these very rows."""
+        return {name: value for name, value in vars(self).items() if not hasattr(type(self), name)}
+
+    def _adopt(self, states: Records, autoreset: bool) -> None:
+        self.__dict__ = self._uncached()
+        self._states, self._autoreset, self._untouched = self._own(states), autoreset, False
+
+    def _with_states(self, states: Records) -> Self:
+        batch = object.__new__(type(self))
+        vars(batch).update(self._uncached(), _states=states)
+        return batch
+
+    # Where the tables and arrays lie. The batch on the GPU has its own of these, and of `_run`.
 
     def _check_room(self, size: int) -> None:
         check_fits(f"a batch of {size:,} tables", bytes_needed(self.game, size))
@@ -166,15 +174,8 @@ class Batch:
     def _on_host(self) -> Records:
         return self._states
 
-    def _adopt(self, states: Records, autoreset: bool) -> None:
-        self.__dict__ = self.__getstate__()  # the cached arrays have the old number of rows
-        self._states, self._autoreset, self._untouched = states, autoreset, False
-
-    def _seats(self, seats: ArrayLike) -> Ints:
-        players = self.game.num_players
-        if np.ndim(seats) == 0:
-            seats = np.full(len(self), checks.whole_number("seats", seats, 0, players - 1))
-        return checks.indices("seats", seats, players, len(self))
+    def _supply(self, shape: tuple[int, ...], dtype: DTypeLike) -> Callable[[], NDArray[Any]]:
+        return supply_of(shape, dtype)
 
     # For the arena, the collector and the one-seat environments, which work on the CPU only.
 
@@ -261,8 +262,14 @@ class Batch:
     def _output(self, out: Step | None) -> Step:
         if out is None:
             return Step(*map(call, self._supplies.values()))
-        check_step(out, self._forms, self._memory)
+        check_step(out, self._forms)
         return out
+
+    def _seats(self, seats: ArrayLike) -> Ints:
+        players = self.game.num_players
+        if np.ndim(seats) == 0:
+            seats = np.full(len(self), checks.whole_number("seats", seats, 0, players - 1))
+        return checks.indices("seats", seats, players, len(self))
 
     def _chosen(self, rows: ArrayLike) -> Ints:
         if np.asarray(rows).dtype == np.bool_:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cardenvs import gpu, registry
+from cardenvs import registry
 from cardenvs.batch import MAX_TABLES, Batch
 from cardenvs.core.bits import members
 from cardenvs.core.checks import whole_number
@@ -14,6 +14,8 @@ from cardenvs.core.engine import engine_of
 from cardenvs.core.layout import Layout
 from cardenvs.core.options import Options
 from cardenvs.core.struct import Records, as_plain
+from cardenvs.gpu.batch import GpuBatch
+from cardenvs.gpu.device import is_gpu
 from cardenvs.table import Table
 
 
@@ -62,9 +64,7 @@ class Game:
         self, size: int, seed: int | None = None, *, threads: int = 1, device: str = "cpu"
     ) -> Batch:
         """`size` tables that are stepped together, on the `"cpu"` or with `"cuda"` on a GPU."""
-        if str(device) not in ("cpu", "cuda"):
-            raise ValueError(f"device accepts cpu or cuda, not {device!r}")
-        return (Batch if str(device) == "cpu" else gpu.batch_class())(self, size, seed, threads)
+        return (GpuBatch if is_gpu(device) else Batch)(self, size, seed, threads)
 
     def batch_from(
         self,
@@ -73,6 +73,7 @@ class Game:
         *,
         autoreset: bool = False,
         threads: int = 1,
+        device: str = "cpu",
     ) -> Batch:
         """A batch with `repeats` consecutive copies of each table, for a search of your own.
 
@@ -89,7 +90,7 @@ class Game:
         if not tables:
             raise ValueError("tables must hold at least one table")
         repeats = whole_number("repeats", repeats, 1, MAX_TABLES // len(tables))
-        batch = Batch(self, 1, tables[0]._seed, threads)
+        batch = self.batch(1, tables[0]._seed, threads=threads, device=device)
         batch._check_room(repeats * len(tables))
         states = np.concatenate([table._states for table in tables], dtype=self._spec.state_dtype)
         batch._adopt(states.repeat(repeats), bool(autoreset))

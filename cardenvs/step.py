@@ -63,10 +63,10 @@ def _inspect_on_host(name: str, array: object) -> tuple[tuple[int, ...], np.dtyp
     return array.shape, array.dtype, array.flags.carray
 
 
-HOST = Memory(_inspect_on_host, np.may_share_memory)
+_ON_HOST = Memory(_inspect_on_host, np.may_share_memory)
 
 
-def check_step(out: object, forms: dict[str, Form], memory: Memory) -> None:
+def check_step(out: object, forms: dict[str, Form], memory: Memory = _ON_HOST) -> None:
     """That a driver may write into `out`."""
     if not isinstance(out, Step):
         raise TypeError(f"out must be a Step, not {type(out).__name__}")

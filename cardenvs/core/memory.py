@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 from weakref import finalize
 
 import numpy as np
@@ -14,6 +14,9 @@ _WORTH_ASKING = 2**26
 # time, which takes as long as a step.
 _WORTH_KEEPING = 2**19
 _SPARES = 2
+
+Block = TypeVar("Block")
+Lease = TypeVar("Lease")
 
 
 def check_fits(what: str, size: int) -> None:
@@ -36,17 +39,28 @@ def supply_of(shape: tuple[int, ...], dtype: DTypeLike) -> Callable[[], NDArray[
     allocate = partial(np.empty, shape, dtype)
     if math.prod(shape) * np.dtype(dtype).itemsize < _WORTH_KEEPING:
         return allocate
-    spares: list[NDArray[Any]] = []
-    return lambda: np.asarray(Lease(allocate, spares, "__array_interface__"))
+    lease = recycled(allocate, _Lease)
+    return lambda: np.asarray(lease())
 
 
-class Lease:
-    """The owner of a block's array and of all its views. When they are gone, the block is spare."""
+def recycled(allocate: Callable[[], Block], lend: Callable[[Block], Lease]) -> Callable[[], Lease]:
+    """A source of leases on blocks. When a lease is gone, its block is spare."""
+    spares: list[Block] = []
 
-    def __init__(self, allocate: Callable[[], Any], spares: list[Any], interface: str) -> None:
+    def supply() -> Lease:
         block = spares.pop() if spares else allocate()
-        setattr(self, interface, getattr(block, interface))
-        finalize(self, _give_back, block, spares).atexit = False
+        lease = lend(block)
+        finalize(lease, _give_back, block, spares).atexit = False
+        return lease
+
+    return supply
+
+
+class _Lease:
+    """The owner of a block's array and of all its views."""
+
+    def __init__(self, block: NDArray[Any]) -> None:
+        self.__array_interface__ = block.__array_interface__
 
 
 def _give_back(block: Any, spares: list[Any]) -> None:

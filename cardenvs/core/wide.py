@@ -72,6 +72,32 @@ read_word: Callable[[Bytes], int] = builtin(
 )
 
 
+def _emit_copy_16(context: Any, builder: Any, row: Any, target: Any, source: Any, at: Any) -> None:
+    lanes = ir.VectorType(ir.IntType(32), 4).as_pointer()
+    target, source = (
+        builder.bitcast(address(context, builder, row, each, at, 16), lanes)
+        for each in (target, source)
+    )
+    tagged(builder.store(tagged(builder.load(source, align=16), row), target, align=16), row)
+
+
+# (target, source, at): rows of bytes, whose addresses at `at` are both multiples of 16.
+copy_16: Callable[[Bytes, Bytes, int], None] = _procedure(_emit_copy_16, kernels_only("copy_16"))
+
+
+def _emit_starts_at_multiple(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    start = builder.ptrtoint(builder.extract_value(values[0], 0), WORD)
+    return builder.icmp_unsigned("==", builder.urem(start, values[1]), WORD(0))
+
+
+# (row, n): whether the row's address is a multiple of n.
+starts_at_multiple: Callable[[Bytes, int], bool] = builtin(
+    kernels_only("starts_at_multiple"),
+    lambda _, *arguments: types.boolean(*arguments),
+    _emit_starts_at_multiple,
+)
+
+
 def _emit_clear(context: Any, builder: Any, row: Any, out: Any, length: Any) -> None:
     if context.enable_boundscheck:
         address(context, builder, row, out, builder.sub(length, WORD(1)))

@@ -1,122 +1,204 @@
 """A batch whose tables and arrays lie on the GPU."""
 
-import warnings
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-from numba import cuda
-from numba.cuda.core.errors import NumbaPerformanceWarning
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from cardenvs.batch import Batch, bytes_needed
 from cardenvs.core import checks
 from cardenvs.core.memory import refuse_above
 from cardenvs.core.struct import Ints, Records
-from cardenvs.gpu.arrays import GPU, borrowed, is_on_gpu, supply_of
-from cardenvs.gpu.kernels import ALL_LEGAL, TABLES_A_BLOCK, kernel_of
-from cardenvs.step import Step, arrays_of
+from cardenvs.gpu import arrays, device
+from cardenvs.gpu.arrays import ON_GPU, DeviceArray, as_bytes, borrowed
+from cardenvs.gpu.device import DEFAULT_STREAM, Gpu, stream_handle
+from cardenvs.gpu.launches import Launches
+from cardenvs.gpu.verdict import Verdict, refusal_dtype
+from cardenvs.step import Step, arrays_of, check_step
 
 
 class GpuBatch(Batch):
-    """Made by `game.batch(..., device="cuda")`. Each call returns when the GPU has finished."""
+    """Made by `game.batch(..., device="cuda")`. It returns `DeviceArray`s in place of NumPy's.
+
+    Each method but `step_async` starts with `wait`, and returns when the GPU has finished.
+    """
 
     device = "cuda"
-    _supply = staticmethod(supply_of)
-    _memory = GPU
     _states: Any
+    # For good, as a CUDA graph may repeat that step without a word to this object.
+    _has_stepped_async = False
 
     def step(
         self, actions: ArrayLike, *, active: ArrayLike | None = None, out: Step | None = None
     ) -> Step:
-        given = self._given("actions", actions, checks.integers)
-        chosen = self._all_rows if active is None else self._given("active", active, checks.flags)
-        return self._step(given, chosen, self._output(out))
+        given = self._actions(actions), self._active(active)
+        return self._step(*given, self._output(out))
+
+    def step_async(
+        self, actions: Any, *, out: Step, active: Any = None, stream: Any = None
+    ) -> None:
+        """Queue a step into `out` on `stream`, and return at once. A CUDA graph can capture it.
+
+        All arrays must be on the GPU. A table whose action is illegal stands still while the
+        others move, and the next `wait` raises `IllegalAction`.
+        """
+        for name, values in {"actions": actions, "active": active}.items():
+            if values is not None and not hasattr(values, "__cuda_array_interface__"):
+                raise TypeError(
+                    f"step_async takes {name} on the GPU only, not a {type(values).__name__}"
+                )
+        given = self._actions(actions), self._active(active), self._outputs(out)
+        handle = stream_handle(stream)
+        self._has_stepped_async, self._untouched = True, False
+        self._queue_step(*given, handle, all_or_none=False)
+
+    def wait(self) -> None:
+        """Until the GPU has finished, on all streams.
+
+        Raises `IllegalAction` for the lowest row that `step_async` has refused since the last wait.
+        """
+        self._gpu.synchronize()
+        if self._has_stepped_async:
+            self._verdict.check()
 
     def resample(self, seats: ArrayLike, seed: int | None = None) -> None:
         """On the CPU: Schafkopf's would need 52 kB of memory in each thread."""
         twin = object.__new__(Batch)
-        twin.__setstate__(self.__getstate__())
-        twin.resample(_fetched(seats), seed)
-        self._adopt(self._own(twin._states), self._autoreset)
+        vars(twin).update(self.__getstate__())
+        twin.resample(self._fetched("seats", seats), seed)
+        arrays.upload(twin._states, self._states)  # in place, where a CUDA graph expects them
+        self._untouched = False
+        self._gpu.synchronize()
+
+    def __copy__(self) -> Self:
+        self._check_room(len(self))
+        self.wait()
+        return self._with_states(arrays.duplicated(self._states))
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self):,} tables of {self.game.id} on the GPU>"
 
     def _check_room(self, size: int) -> None:
-        free = cuda.current_context().get_memory_info().free
-        refuse_above(free, f"a batch of {size:,} tables on the GPU", bytes_needed(self.game, size))
+        needed = bytes_needed(self.game, size) + size * (refusal_dtype(self.game).itemsize + 10)
+        refuse_above(self._gpu.free_bytes(), f"a batch of {size:,} tables on the GPU", needed)
 
     def _blank_states(self, size: int) -> Any:
-        states = cuda.device_array(size, self.game._spec.state_dtype)
-        cuda.driver.device_memset(states, 0, states.nbytes)
-        return states
+        return arrays.zeros(self._gpu, (size,), self.game._spec.state_dtype)
 
     def _own(self, states: Records) -> Any:
-        return cuda.to_device(np.require(states, requirements="W"))
+        return arrays.uploaded(self._gpu, states)
 
     def _on_host(self) -> Records:
-        return self._states.copy_to_host().view(self.game._spec.state_dtype)  # type: ignore[no-any-return]
+        self.wait()
+        return arrays.downloaded(self._states)
+
+    def _supply(self, shape: tuple[int, ...], dtype: DTypeLike) -> Callable[[], Any]:
+        return arrays.supply_of(self._gpu, shape, dtype)
+
+    @cached_property
+    def _gpu(self) -> Gpu:
+        return device.current_gpu()
+
+    @cached_property
+    def _launches(self) -> Launches:
+        return Launches(self._gpu, self.game, len(self))
 
     @cached_property
     def _options(self) -> Any:
-        return cuda.to_device(self.game._rules_record)
+        return self._settled(self.game._rules_record)
 
     @cached_property
     def _all_rows(self) -> Any:
-        return cuda.to_device(np.ones(len(self), np.bool_))
+        return self._settled(np.ones(len(self), np.bool_))
 
     @cached_property
-    def _workspace(self) -> tuple[Any, Any, Any]:
-        """Private copies of the actions and the active rows, and the verdict on them."""
-        copies = cuda.device_array(len(self), np.int64), cuda.device_array(len(self), np.bool_)
-        return *copies, cuda.device_array(1, np.int64)
+    def _admitted(self) -> tuple[DeviceArray, ...]:
+        """The step's own copies of the actions and the active rows, which `out` may overwrite."""
+        return tuple(arrays.empty(self._gpu, (len(self),), kind) for kind in (np.int64, np.bool_))
 
-    def _given(self, name: str, values: Any, check: Any) -> Any:
-        if not is_on_gpu(values):
-            checked = check(name, values, len(self))
-            return cuda.to_device(checked.astype(checked.dtype.newbyteorder("="), order="C"))
-        array = borrowed(values)
-        check(name, np.broadcast_to(np.zeros((), array.dtype), array.shape), len(self))
+    @cached_property
+    def _verdict(self) -> Verdict:
+        return Verdict(self._gpu, self.game, len(self))
+
+    def _settled(self, values: Any) -> DeviceArray:
+        """An upload that any stream may read at once."""
+        array = arrays.uploaded(self._gpu, values)
+        self._gpu.synchronize()
         return array
 
+    def _actions(self, actions: Any) -> Any:
+        return self._checked("actions", actions, checks.integers)
+
+    def _active(self, active: Any) -> Any:
+        return self._all_rows if active is None else self._checked("active", active, checks.flags)
+
+    def _checked(self, name: str, values: Any, check: Callable[..., Any]) -> Any:
+        if (array := borrowed(self._gpu, name, values)) is None:
+            return check(name, values, len(self))
+        stand_in = np.ndarray(array.shape, array.dtype, bytes(16), strides=[0] * len(array.shape))
+        check(name, stand_in, len(self))
+        return array
+
+    def _fetched(self, name: str, values: Any) -> Any:
+        array = borrowed(self._gpu, name, values)
+        return values if array is None else array.copy_to_host()
+
+    def _sent(self, value: Any) -> Any:
+        return arrays.uploaded(self._gpu, value) if isinstance(value, np.ndarray) else value
+
     def _seats(self, seats: ArrayLike) -> Ints:
-        return super()._seats(_fetched(seats))
+        return super()._seats(self._fetched("seats", seats))
 
     def _chosen(self, rows: ArrayLike) -> Ints:
-        return super()._chosen(_fetched(rows))
+        return super()._chosen(self._fetched("rows", rows))
+
+    def _output(self, out: Step | None) -> Step:
+        if out is None:
+            return super()._output(None)
+        self._outputs(out)
+        return out
+
+    def _outputs(self, out: Step) -> tuple[DeviceArray, ...]:
+        """The caller's arrays, if a kernel may write into them."""
+        check_step(out := self._borrowed(out), self._forms, ON_GPU)
+        return tuple(arrays_of(out))
+
+    def _borrowed(self, out: Step) -> Step:
+        if not isinstance(out, Step):
+            return out
+        pairs = zip(self._forms, arrays_of(out), strict=True)
+        views = ((borrowed(self._gpu, f"out.{name}", a, to_write=True), a) for name, a in pairs)
+        return Step(*(array if view is None else view for view, array in views))
 
     def _step(self, actions: Any, active: Any, out: Step) -> Step:
-        game, (*inputs, verdict) = self.game, self._workspace
-        actions, active = map(_sent, (actions, active))
-        verdict.copy_to_device(np.array([ALL_LEGAL], np.int64))
-        self._launch("admit", actions, active, *inputs, verdict)
-        outputs = tuple(map(borrowed, arrays_of(out)))
-        staged = TABLES_A_BLOCK * (game.observation_size + game.num_actions)
-        self._launch(
-            "step", self._options, *inputs, self._autoreset, outputs, verdict, shared=staged
-        )
-        if (row := int(verdict.copy_to_host()[0])) != ALL_LEGAL:
-            raise self._illegal(row, int(actions[row]))
+        self.wait()
+        given = self._sent(actions), self._sent(active), arrays_of(self._borrowed(out))
+        self._queue_step(*given, DEFAULT_STREAM, all_or_none=True)
+        self._verdict.check()
         self._untouched = False
         return out
 
+    def _queue_step(
+        self,
+        actions: DeviceArray,
+        active: DeviceArray,
+        outputs: tuple[DeviceArray, ...],
+        stream: int,
+        all_or_none: bool,
+    ) -> None:
+        queue, states, admitted = self._launches.queue, self._states, self._admitted
+        refusals, lowest_row = self._verdict.refusals, self._verdict.lowest_row
+        given = as_bytes(actions), actions.dtype.kind == "i", as_bytes(active)
+        queue("admit", states, given, admitted, refusals, lowest_row, stream=stream)
+        inputs = states, self._options, admitted, self._autoreset
+        queue("step", *inputs, outputs, lowest_row, all_or_none, stream=stream)
+
     def _run(self, driver: str, *args: Any) -> list[Any]:
-        decisions = [cuda.to_device(np.zeros(1, np.int64))] if driver == "playouts" else []
-        self._launch(driver, tuple(map(_sent, args)), *decisions)
-        cuda.default_stream().synchronize()
-        return [count[0] for count in decisions]
-
-    def _launch(self, name: str, *args: Any, shared: int = 0) -> None:
-        blocks = -(-len(self) // TABLES_A_BLOCK)
-        with warnings.catch_warnings(action="ignore", category=NumbaPerformanceWarning):
-            kernel = kernel_of(self.game._spec, name)[blocks, TABLES_A_BLOCK, 0, shared]
-        kernel(self._states, *args)
-
-
-def _sent(value: Any) -> Any:
-    return cuda.to_device(value) if isinstance(value, np.ndarray) else value
-
-
-def _fetched(values: Any) -> Any:
-    return borrowed(values).copy_to_host() if is_on_gpu(values) else values
+        self.wait()
+        sent = tuple(map(self._sent, args))
+        counts = [arrays.zeros(self._gpu, (1,), np.int64)] if driver == "playouts" else []
+        self._launches.queue(driver, self._states, sent, *counts)
+        self._gpu.synchronize()
+        return [arrays.downloaded(count)[0] for count in counts]

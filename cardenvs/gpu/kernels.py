@@ -1,7 +1,6 @@
 """The CPU's drivers as CUDA kernels, with a thread for each table."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,20 +8,18 @@ from numba import cuda
 from numba.cuda.compiler import compile_cuda
 
 from cardenvs.core import drivers, flow, jit
-from cardenvs.core.cache import cache_if_possible, renamed
-from cardenvs.core.contract import GameSpec
 from cardenvs.core.drivers import Outputs
 from cardenvs.core.struct import Bools, Bytes, Ints, Records
 from cardenvs.core.views import row_at, rules_at, state_at
+from cardenvs.core.wide import copy_16, starts_at_multiple
+from cardenvs.gpu.launches import WIDEST_COPY
+from cardenvs.gpu.verdict import NONE_REFUSED
 
-# One warp. More tables' observations might not fit into a block's shared memory.
-TABLES_A_BLOCK = 32
-ALL_LEGAL = 2**62
-_OLDEST_GPU = (7, 5)
+OLDEST_GPU = (7, 5)
 
 
 def _translate(function: Callable[..., Any], arguments: tuple[Any, ...], inline: bool) -> Any:
-    return compile_cuda(function, None, arguments, forceinline=inline, cc=_OLDEST_GPU)
+    return compile_cuda(function, None, arguments, forceinline=inline, cc=OLDEST_GPU)
 
 
 jit.TRANSLATORS["CUDATypingContext"] = _translate
@@ -30,50 +27,77 @@ _playouts = jit.jitable(drivers.playouts)
 
 
 def admit(
-    states: Records, given: Ints, chosen: Bools, actions: Ints, active: Bools, verdict: Ints
+    states: Records,
+    given: tuple[Bytes, bool, Bytes],
+    admitted: tuple[Ints, Bools],
+    refusals: Records,
+    lowest_refused: Ints,
 ) -> None:
-    """Copy the caller's arrays, and lower `verdict` to the first row with an illegal action."""
+    """Copy the caller's actions and active rows. A table whose action is illegal stays inactive."""
     row = cuda.grid(1)
     if row < len(states):
-        actions[row], active[row] = given[row], chosen[row]
-        if drivers.is_refused(state_at(states, row), actions[row], active[row]):
-            cuda.atomic.min(verdict, 0, row)
+        (given_actions, is_signed, given_active), (actions, active) = given, admitted
+        state, action = state_at(states, row), _integer(given_actions, row, is_signed)
+        is_active = given_active[row, 0] != 0
+        is_refused = drivers.is_refused(state, action, is_active)
+        actions[row], active[row] = action, is_active and not is_refused
+        if is_refused:
+            refusal = state_at(refusals, row)
+            refusal.action, refusal.is_signed, refusal.player = action, is_signed, state.player
+            for word in range(len(state.legal)):
+                refusal.legal[word] = state.legal[word]
+            cuda.atomic.min(lowest_refused, 0, row)
+
+
+@jit.jitable
+def _integer(items: Bytes, row: int, is_signed: bool) -> int:
+    """From a row of up to eight bytes, the lowest first."""
+    value, unused = 0, 64 - 8 * items.shape[1]
+    for byte in range(items.shape[1]):
+        value |= int(np.int64(items[row, byte])) << 8 * byte
+    return value << unused >> unused if is_signed else value
 
 
 def step(
     states: Records,
     options: Records,
-    actions: Ints,
-    active: Bools,
+    admitted: tuple[Ints, Bools],
     autoreset: bool,
     outputs: Outputs,
-    verdict: Ints,
+    lowest_refused: Ints,
+    all_or_none: bool,
 ) -> None:
     """Observations and masks are put together in shared memory, and leave it side by side."""
-    if verdict[0] != ALL_LEGAL:
+    if all_or_none and lowest_refused[0] != NONE_REFUSED:
         return
-    row, rules, staged = cuda.grid(1), rules_at(options, 0), cuda.shared.array(0, np.int8)
-    own, size, masks = (
-        cuda.threadIdx.x,
-        rules.observation_size,
-        TABLES_A_BLOCK * rules.observation_size,
-    )
+    row, own, threads = cuda.grid(1), cuda.threadIdx.x, cuda.blockDim.x
+    rules, observations = rules_at(options, 0), cuda.shared.array(0, np.int8, WIDEST_COPY)
+    size = rules.observation_size
+    masks = observations[(threads * size + WIDEST_COPY - 1) & -WIDEST_COPY :]
     if row < len(states):
-        drivers.step_row(row, states, rules, actions, active, autoreset, outputs)
-        observation, mask = staged[own * size :], staged[masks + own * rules.actions :]
+        drivers.step_row(row, states, rules, admitted[0], admitted[1], autoreset, outputs)
+        observation, mask = observations[own * size :], masks[own * rules.actions :]
         flow.write_turn(state_at(states, row), rules, row_at(observation, 0), row_at(mask, 0))
     cuda.syncthreads()
     first = row - own
-    tables = min(TABLES_A_BLOCK, len(states) - first)
-    _copy_together(row_at(outputs[0], first), staged, tables * size, own)
-    _copy_together(row_at(outputs[1], first), staged[masks:], tables * rules.actions, own)
+    tables = min(threads, len(states) - first)
+    _copy_together(row_at(outputs[0], first), observations, tables * size, own, threads)
+    _copy_together(row_at(outputs[1], first), masks, tables * rules.actions, own, threads)
 
 
 @jit.jitable
-def _copy_together(target: Bytes, staged: Bytes, length: int, own: int) -> None:
+def _copy_together(target: Bytes, staged: Bytes, length: int, own: int, threads: int) -> None:
+    """The caller's `out` may start anywhere, and then all goes a byte at a time."""
     source = row_at(staged, 0)
-    for index in range(own, length, TABLES_A_BLOCK):
-        target[index] = source[index]
+    wide = length & -WIDEST_COPY if starts_at_multiple(target, WIDEST_COPY) else 0
+    at = WIDEST_COPY * own
+    while at < wide:
+        copy_16(target, source, at)
+        at += WIDEST_COPY * threads
+    at = wide + own
+    while at < length:
+        target[at] = source[at]
+        at += threads
 
 
 def playouts(states: Records, arguments: tuple[Any, ...], decisions: Ints) -> None:
@@ -91,15 +115,7 @@ def _for_each_row(driver: Callable[..., None]) -> Callable[..., None]:
     return kernel
 
 
-_KERNELS: dict[str, Any] = {"admit": admit, "step": step, "playouts": playouts} | {
+KERNELS: dict[str, Any] = {"admit": admit, "step": step, "playouts": playouts} | {
     name: _for_each_row(jit.jitable(getattr(drivers, name)))
     for name in ("number_tables", "restart", "random_actions", "evaluate", "observe", "full_views")
 }
-
-
-@cache
-def kernel_of(spec: GameSpec[Any], name: str) -> Any:
-    kernel = cuda.jit(renamed(_KERNELS[name], f"{name}_{spec.id}", *spec.sources))
-    with cache_if_possible():
-        kernel.enable_caching()
-    return kernel

@@ -1,0 +1,122 @@
+"""A `Gpu` that runs the kernels' PTX on the CPU. It needs numba-cuda and a C compiler.
+
+Like a real one, it runs nothing until somebody waits, and refuses all but launches while a graph
+is captured.
+"""
+
+import ctypes
+import subprocess
+from contextlib import contextmanager
+from functools import cache, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from cardenvs.gpu.device import DEFAULT_STREAM
+from tests.gpu.ptx import as_c, parameter_count
+
+_FAULTS = {1: "misaligned address", 2: "illegal address", 3: "threads miss a barrier"}
+_ALIGNMENT = 256  # of CUDA's allocations
+
+
+class GpuFault(Exception):
+    pass
+
+
+@cache
+def ptx_of(spec, name, types):
+    from numba import cuda
+
+    from cardenvs.gpu.kernels import KERNELS, OLDEST_GPU
+
+    return cuda.compile_ptx(KERNELS[name], types, cc=OLDEST_GPU)[0]
+
+
+@cache
+def built(ptx):
+    with TemporaryDirectory() as folder:
+        library = Path(folder, "kernel.so")
+        flags = ["-O0", "-w", "-fwrapv", "-shared", "-fPIC", f"-I{Path(__file__).parent}"]
+        command = ["cc", *flags, "-xc", "-", "-lm", "-o", library]
+        subprocess.run(command, input=as_c(ptx), text=True, check=True)
+        launch = ctypes.CDLL(library).launch
+    launch.argtypes = [ctypes.c_uint64] * 6
+    return launch
+
+
+class EmulatedGpu:
+    number = 0
+
+    def __init__(self):
+        self.calls = []  # the names of the methods and kernels, in order
+        self.ptx = {}
+        self._blocks = WeakValueDictionary()
+        self._queued = []
+        self._graph = None
+
+    def free_bytes(self):
+        return 2**30
+
+    def allocate(self, size):
+        self._called("allocate")
+        memory = np.full(size + _ALIGNMENT, 0xA5, np.uint8)
+        block = memory[-memory.ctypes.data % _ALIGNMENT :][:size]
+        self._blocks[block.ctypes.data] = block
+        return block.ctypes.data, block
+
+    def zero(self, address, size):
+        self._called("zero")
+        self._queued.append((DEFAULT_STREAM, partial(ctypes.memset, address, 0, size)))
+
+    def copy(self, target, source, size):
+        self._called("copy")
+        self._finish(DEFAULT_STREAM)
+        ctypes.memmove(target, source, size)
+
+    def launcher(self, spec, name, types, grid):
+        self._called("launcher")
+        ptx = self.ptx[name] = ptx_of(spec, name, types)
+        expected = parameter_count(ptx)
+
+        def queue(stream, parameters):
+            assert len(parameters) == expected
+            self.calls.append(name)
+            run = partial(self.run, ptx, np.array(parameters, np.int64), grid)
+            if self._graph is None:
+                self._queued.append((stream, run))
+            else:
+                assert stream != DEFAULT_STREAM, "the default stream cannot be captured"
+                self._graph.append((stream, run))
+
+        return queue
+
+    def synchronize(self):
+        self._called("synchronize")
+        for stream in dict(self._queued):
+            self._finish(stream)
+
+    def run(self, ptx, parameters, grid):
+        spans = np.array([(at, block.size) for at, block in self._blocks.items()], np.uint64)
+        if fault := built(ptx)(parameters.ctypes.data, spans.ctypes.data, len(spans), *grid):
+            raise GpuFault(_FAULTS[fault])
+
+    @contextmanager
+    def capture(self):
+        """Gives a function that replays what was launched meanwhile."""
+        graph = self._graph = []
+        try:
+            yield lambda: self._queued.extend(graph)
+        finally:
+            self._graph = None
+
+    def _called(self, name):
+        assert self._graph is None, f"{name} is not allowed while a graph is captured"
+        self.calls.append(name)
+
+    def _finish(self, stream):
+        due = [run for each, run in self._queued if each == stream]
+        self._queued = [entry for entry in self._queued if entry[0] != stream]
+        for run in due:
+            run()
