@@ -1,30 +1,48 @@
-"""Decisions per second on the GPU, beside one core of the same machine.
+"""Decisions per second on the GPU, beside Pgx on the same GPU and one core of the same machine.
 
-python -m benchmarks.gpu
+python -m benchmarks.gpu [TABLES ...]
 """
 
 import time
+from typing import Annotated
 
-from numba import cuda
+import typer
 
 import cardenvs
-from benchmarks import report, workloads
+from benchmarks import peers, report, workloads
 from benchmarks.timing import OPTIONS, Timer, rounded
 
 SIZES = (4096, 65_536, 1_048_576)
 WORK = {"stepping": workloads.stepping, "playouts": workloads.playouts}
 
-if __name__ == "__main__":
-    timer, rows = Timer(repeats=5, seconds=0.1), []
+
+def main(
+    tables: Annotated[
+        list[int] | None, typer.Argument(min=1, help="The sizes of the batches.")
+    ] = None,
+    repeats: Annotated[int, typer.Option(min=1, help="Runs to take the median of.")] = 7,
+    seconds: Annotated[float, typer.Option(min=0.01, help="The length of a run.")] = 0.1,
+) -> None:
+    timer, sizes = Timer(repeats, seconds), tables or SIZES
+
+    def millions(*laps: workloads.Lap) -> list[str]:
+        return [rounded(rate / 1e6) for rate in timer.rates(dict(enumerate(laps))).values()]
+
+    rows = []
     for name, options in OPTIONS.items():
         game, start = cardenvs.load(name, **options), time.perf_counter()
         batch = game.batch(1, device="cuda")
         batch.step(batch.random_actions())
         print(f"{name}: {time.perf_counter() - start:.1f} s to the first step")
         for work, set_up in WORK.items():
-            laps = [set_up(game), *(set_up(game, size, device="cuda") for size in SIZES)]
-            rates = timer.rates(dict(enumerate(laps))).values()
-            rows.append((name.title(), work, *(rounded(rate / 1e6) for rate in rates)))
-    print(f"Million decisions a second on {cuda.current_context().device.name}\n")
-    head = ("game", "work", "one core, 4,096 tables", *(f"GPU, {size:,}" for size in SIZES))
+            on_gpu = (set_up(game, size, device="cuda") for size in sizes)
+            rows.append((name.title(), work, *millions(set_up(game), *on_gpu)))
+    pgx = (peers.pgx_stepping(peers.PGX_GAME, size, "cuda") for size in sizes)
+    rows.append((f"Pgx {peers.PGX_GAME}", "stepping", "", *millions(*pgx)))
+    print(f"\nMillion decisions a second on {peers.jax_device('cuda').device_kind}\n")
+    head = ("game", "work", "one core, 4,096 tables", *(f"GPU, {size:,}" for size in sizes))
     print(report.table(head, rows))
+
+
+if __name__ == "__main__":
+    typer.run(main)

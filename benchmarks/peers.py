@@ -10,6 +10,8 @@ import pettingzoo
 
 from benchmarks.workloads import Lap, agent_iter
 
+PGX_GAME = "leduc_holdem"
+
 
 def pettingzoo_leduc() -> Lap:
     return agent_iter(pettingzoo.make("aec", "classic/leduc_holdem-v4"))
@@ -68,9 +70,18 @@ def rlcard_from_python(name: str) -> Lap:
     return lap
 
 
-def pgx_stepping(name: str, size: int) -> Lap:
-    """One compiled call picks random actions, steps, and deals finished games anew."""
+def jax_device(platform: str) -> Any:
+    """One core of the `"cpu"`, or the first GPU of `"cuda"`."""
     os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false intra_op_parallelism_threads=1"
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # or it takes most of a GPU's memory
+    import jax
+
+    return jax.devices(platform)[0]
+
+
+def pgx_stepping(name: str, size: int, platform: str = "cpu") -> Lap:
+    """One compiled call picks random actions, steps, and deals finished games anew."""
+    device = jax_device(platform)
     import jax
     import pgx
     from pgx.experimental import act_randomly, auto_reset
@@ -83,7 +94,7 @@ def pgx_stepping(name: str, size: int) -> Lap:
         actions = act_randomly(acting, state.legal_action_mask)
         return step(state, actions, jax.random.split(dealing, size)), key
 
-    compiled, key = jax.jit(advance), jax.random.PRNGKey(0)
+    compiled, key = jax.jit(advance), jax.device_put(jax.random.PRNGKey(0), device)
     state = jax.jit(jax.vmap(env.init))(jax.random.split(key, size))
 
     def lap() -> int:

@@ -12,7 +12,7 @@ def as_markdown(results: dict[str, Any]) -> str:
     sections = [f"Measured on {results['machine']}, with {versions}."]
     for name, game in games.items():
         rows = (
-            (row["work"], rounded(row["rate"]), row["against"], rounded(row["other"]), _ratio(row))
+            (row["work"], rounded(row["rate"]), row["against"], rounded(row["other"]), ratio(row))
             for row in game["comparisons"]
         )
         head = (name.title(), "decisions/s", "against", "decisions/s", "ratio (quartiles)")
@@ -55,7 +55,7 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
 
 
-def _ratio(row: dict[str, Any]) -> str:
+def ratio(row: dict[str, Any]) -> str:
     low, high = map(rounded, row["quartiles"])
     return f"{rounded(row['ratio'])} ({low} to {high})"
 

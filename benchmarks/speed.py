@@ -16,6 +16,7 @@ import typer
 import cardenvs
 from benchmarks import peers, report, workloads
 from benchmarks.chart import draw
+from benchmarks.peers import PGX_GAME
 from benchmarks.startup import startup_times
 from benchmarks.timing import OPTIONS, Timer
 from benchmarks.workloads import TABLES
@@ -39,7 +40,6 @@ PACKAGES = (
     "jax",
     "rlcard",
 )
-PGX_GAME = "leduc_holdem"
 
 
 def compare(name: str, timer: Timer, sizes: tuple[int, ...]) -> dict[str, Any]:

@@ -11,10 +11,11 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from cardenvs.core import chance, checks
 from cardenvs.core.contract import NOBODY
+from cardenvs.core.crews import share_out
 from cardenvs.core.drivers import ALL_LEGAL
 from cardenvs.core.memory import check_fits, supply_of
 from cardenvs.core.struct import Bools, Bytes, Floats, Ints, Records
-from cardenvs.core.threads import MAX_THREADS, split
+from cardenvs.core.threads import MAX_THREADS, usable_cores
 from cardenvs.errors import IllegalAction, illegal_action
 from cardenvs.step import Form, Step, arrays_of, check_step, step_forms
 from cardenvs.turn import Turn
@@ -24,12 +25,10 @@ if TYPE_CHECKING:
 
 MAX_TABLES = 2**31 - 1
 
-# By driver: the fewest rows for which a thread saves more time than waking it takes.
-_WORTH_THREADS = {
-    **dict.fromkeys(("playouts", "resample", "evaluate"), 512),
-    **dict.fromkeys(("step", "restart", "observe", "full_views"), 16_384),
-    **dict.fromkeys(("random_actions", "first_illegal", "number_tables"), 32_768),
-}
+# The fewest rows that repay a thread. The quick parts of a step are shared out like the step
+# itself, so that each table stays in the cache of one core.
+_ROWS_A_THREAD = 512
+_ROWS_A_THREAD_BY_DRIVER = {"playouts": 64, "resample": 64, "evaluate": 64}
 
 
 def bytes_needed(game: "Game", size: int) -> int:
@@ -277,8 +276,9 @@ class Batch:
         return checks.indices("rows", rows, len(self))
 
     def _run(self, driver: str, *args: Any) -> list[Any]:
-        function, states = getattr(self.game._engine, driver), self._states
-        if len(states) < _WORTH_THREADS[driver] or self._threads == 1:
-            return [function(0, len(states), states, *args)]
-        smallest_part = _WORTH_THREADS[driver] // 8
-        return split(function, len(states), self._threads, smallest_part, states, *args)
+        states, rows = self._states, len(self._states)
+        if self._threads > 1:
+            least = _ROWS_A_THREAD_BY_DRIVER.get(driver, _ROWS_A_THREAD)
+            if (threads := min(self._threads, rows // least, usable_cores())) > 1:
+                return share_out(self.game._spec, driver, rows, threads, least // 8, states, *args)
+        return [getattr(self.game._engine, driver)(0, rows, states, *args)]

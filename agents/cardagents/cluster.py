@@ -16,7 +16,6 @@ from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import cardenvs
-from cardagents.compiled import CompiledAgent
 from cardagents.match import Match, Outcome, shards
 from cardenvs.errors import missing_extra
 
@@ -66,8 +65,7 @@ def outcomes_over_ray(
 
 def _shard_size(match: Match, at_once: int, fine: int) -> int:
     """Users' agents get the very batches of a local run, which their rounding may depend on."""
-    is_built_in = all(isinstance(agent, CompiledAgent) for agent in match.agents)
-    return min(at_once, fine) if is_built_in else at_once
+    return min(at_once, fine) if match.is_built_in else at_once
 
 
 def _play(parcel: bytes, deals: range, version: str) -> Outcome:

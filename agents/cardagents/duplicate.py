@@ -14,10 +14,12 @@ from cardagents.match import Candidate, Match, Outcome, Pick, shards
 from cardagents.opponents import as_list
 from cardagents.progress import progress_bar
 from cardagents.result import ArenaResult
+from cardagents.threaded import outcomes_in_threads
 from cardenvs import Game
 from cardenvs.core.chance import checked_seed
 from cardenvs.core.checks import whole_number
 from cardenvs.core.memory import check_fits
+from cardenvs.core.threads import MAX_THREADS, usable_cores
 
 MAX_DEALS = 100_000_000
 MAX_KEPT = 10_000
@@ -32,6 +34,7 @@ def arena(
     *,
     batch_size: int = 4096,
     progress: bool = False,
+    threads: int = 1,
     ray: str | None = None,
     keep: int = 0,
     pick: Pick = "worst",
@@ -41,13 +44,14 @@ def arena(
     `opponents` is one agent or a list: either one for each seat, of which `agent` displaces one
     at a time, or one fewer, seated clockwise from `agent`. `batch_size` is how many tables are
     in play at once, and `ray` the address of a Ray cluster to share the deals out over; neither
-    changes what built-in agents earn. The result holds `keep` of the games as tables: the agent's
-    `"worst"` or `"best"`, or the `"first"`.
+    changes what built-in agents earn. Those use up to `threads` cores, which changes no result;
+    an agent of your own is always called from your thread. The result holds `keep` of the games as
+    tables: the agent's `"worst"` or `"best"`, or the `"first"`.
     """
     seed = checked_seed(seed)
     agents = [_alone(agent, game, seed), *(_in_field(a, game, seed) for a in as_list(opponents))]
     match = Match(game, agents, seed, whole_number("keep", keep, 0, MAX_KEPT), pick)
-    return _play([match], deals, batch_size, progress, ray)[0]
+    return _play([match], deals, batch_size, progress, threads, ray)[0]
 
 
 def league(
@@ -58,6 +62,7 @@ def league(
     *,
     batch_size: int = 4096,
     progress: bool = False,
+    threads: int = 1,
     ray: str | None = None,
 ) -> LeagueResult:
     """The arena of each agent against a field of each other one, all on the same deals."""
@@ -71,7 +76,7 @@ def league(
     fields = [_in_field(agent, game, seed) for agent in agents]
     pairs = permutations(range(len(agents)), 2)
     matches = [Match(game, [alone[one], fields[other]], seed) for one, other in pairs]
-    return LeagueResult(names, tuple(_play(matches, deals, batch_size, progress, ray)))
+    return LeagueResult(names, tuple(_play(matches, deals, batch_size, progress, threads, ray)))
 
 
 def _alone(agent: AgentLike, game: Game, seed: int) -> Agent:
@@ -84,17 +89,20 @@ def _in_field(agent: AgentLike, game: Game, seed: int) -> Agent:
 
 
 def _play(
-    matches: list[Match], deals: int, batch_size: int, progress: bool, ray: str | None
+    matches: list[Match], deals: int, batch_size: int, progress: bool, threads: int, ray: str | None
 ) -> list[ArenaResult]:
     game, deals = matches[0].game, whole_number("deals", deals, 1, MAX_DEALS)
     at_once = max(whole_number("batch_size", batch_size, 1) // game.num_players, 1)
+    threads = whole_number("threads", threads, 1, MAX_THREADS)
+    if threads > 1 and ray is not None:
+        raise ValueError("threads and ray exclude each other: Ray already uses its workers' cores")
     size = 8 * deals * (len(matches) * game.num_players + 2)
     check_fits(f"the rewards of {deals:,} deals", size)
     rewards, done = np.empty((len(matches), deals, game.num_players)), 0
     kept: list[list[Candidate]] = [[] for _ in matches]
     with (
         progress_bar("Deals", len(matches) * deals, progress) as bar,
-        closing(_outcomes(matches, deals, at_once, ray)) as outcomes,
+        closing(_outcomes(matches, deals, at_once, threads, ray)) as outcomes,
     ):
         for number, shard, (earned, candidates) in outcomes:
             kept[number] = sorted(kept[number] + candidates)[: matches[number].keep]
@@ -116,13 +124,15 @@ def _play(
 
 
 def _outcomes(
-    matches: list[Match], deals: int, at_once: int, ray: str | None
+    matches: list[Match], deals: int, at_once: int, threads: int, ray: str | None
 ) -> Generator[tuple[int, range, Outcome], None, None]:
     if ray is not None:
         from cardagents.cluster import outcomes_over_ray
 
         yield from outcomes_over_ray(matches, deals, at_once, ray)
-        return
-    for number, match in enumerate(matches):
-        for shard in shards(deals, at_once):
-            yield number, shard, match.play(shard)
+    elif (threads := min(threads, usable_cores())) > 1:
+        yield from outcomes_in_threads(matches, deals, at_once, threads)
+    else:
+        for number, match in enumerate(matches):
+            for shard in shards(deals, at_once):
+                yield number, shard, match.play(shard)

@@ -8,6 +8,7 @@ import numpy as np
 
 from cardagents.agent import Agent
 from cardagents.compiled import MOVES_A_CALL, CompiledAgent, Policy, chance_of_move, play_at_random
+from cardagents.stopping import check_not_stopped
 from cardenvs import Batch, Game, IllegalAction
 from cardenvs.core import flow
 from cardenvs.core.cache import specialise
@@ -49,13 +50,23 @@ class Lineup:
         """
         in_python = list(filter(self.asks, self.agents))
         while True:
+            check_not_stopped()
             self._play_compiled(batch, seated)
             if not (in_python and self._ask(batch, seated, in_python, answers)):
                 return
 
+    def compile(self, game: Game) -> None:
+        """Call each driver that `play` needs, for a move at most."""
+        for number in self.agents:
+            batch = game.batch(1, seed=0)
+            self._play_compiled(batch, np.full((1, game.num_players), LEARNER))
+            if self.asks(number):
+                self._ask(batch, np.full((1, game.num_players), number), [number], None)
+
     def _play_compiled(self, batch: Batch, seated: Ints) -> None:
         game, row = batch.game, 0
         while row < len(batch) and self._ways.any():
+            check_not_stopped()
             cast = seated, self._ways, self._keys
             row = _driver(game._spec, self._policy)(row, batch._states, game._rules_record, cast)
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from cardagents.agent import Agent
+from cardagents.compiled import CompiledAgent
 from cardagents.lineup import Lineup
 from cardagents.opponents import seating
 from cardenvs import Batch, Game, Table
@@ -45,6 +46,14 @@ class Match:
         self._seating()  # refuses a field of the wrong size
         if self.pick not in _DIRECTIONS:
             raise ValueError(f"pick accepts {', '.join(_DIRECTIONS)}, not {self.pick!r}")
+
+    @property
+    def is_built_in(self) -> bool:
+        """Whether its outcome is sure to be the same however the deals are cut into shards."""
+        return all(isinstance(agent, CompiledAgent) for agent in self.agents)
+
+    def compile(self) -> None:
+        Lineup(self.game, self.agents).compile(self.game)
 
     def play(self, deals: range) -> Outcome:
         players, count = self.game.num_players, len(deals)

@@ -13,6 +13,7 @@ import numpy as np
 
 from cardagents.compiled import MOVES_A_CALL, CompiledAgent, Policy, play_at_random
 from cardagents.heuristics import HEURISTICS, PLAUSIBILITIES
+from cardagents.stopping import check_not_stopped
 from cardenvs import Game
 from cardenvs.core import contract, flow
 from cardenvs.core.cache import specialise
@@ -72,6 +73,7 @@ class SearchAgent(CompiledAgent):
         scratch = game._blank_states(2), tallies
         row, progress = 0, np.zeros(1, _PROGRESS)
         while row < len(states):
+            check_not_stopped()
             arguments = game._rules_record, self._key, self._simulations
             row = driver(row, states, *arguments, *scratch, progress, actions)
 

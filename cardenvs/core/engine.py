@@ -12,12 +12,19 @@ from cardenvs.core.cache import specialise
 from cardenvs.core.contract import GameSpec
 
 
+@cache
+def compiled_driver(spec: GameSpec[Any], name: str, types: tuple[Any, ...]) -> Any:
+    """Numba's compile result."""
+    dispatcher = specialise(getattr(drivers, name), spec.id, *spec.sources)
+    dispatcher.compile(types)
+    return dispatcher.overloads[types]
+
+
 def _lazy(engine: SimpleNamespace, spec: GameSpec[Any], name: str) -> Callable[..., Any]:
     def first_call(*args: Any) -> Any:
         # Looking at the argument types would take longer than a move. Callers always pass the
         # same types, so they go straight to the compiled function.
-        dispatcher = specialise(getattr(drivers, name), spec.id, *spec.sources)
-        driver = dispatcher.compile(tuple(map(numba.typeof, args)))
+        driver = compiled_driver(spec, name, tuple(map(numba.typeof, args))).entry_point
         setattr(engine, name, driver)
         return driver(*args)
 

@@ -1,7 +1,4 @@
-"""Rows split over threads. The drivers release the GIL, so plain threads run side by side.
-
-Numba's own `prange` is no choice: under OpenMP it kills a forked child at its first kernel.
-"""
+"""Python's own threads, for work that takes milliseconds. A batch's are in `crews.py`."""
 
 import os
 from collections.abc import Callable
@@ -10,9 +7,16 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
+import numba
+
 MAX_THREADS = 256
 # Each thread takes the next part when it is free, so one on a busy core holds nobody up for long.
 _PARTS_A_THREAD = 16
+
+
+def usable_cores() -> int:
+    """Those that this process may run on."""
+    return min(int(vars(numba.config)["NUMBA_DEFAULT_NUM_THREADS"]), MAX_THREADS)
 
 
 @cache

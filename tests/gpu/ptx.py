@@ -37,10 +37,12 @@ _RESULTS = {
     "clz": "{a} ? __builtin_clzll({a}) - (64 - {W}) : {W}",
     "bfi": "{b} & ~(low_bits({d}) << {c}) | ({a} & low_bits({d})) << {c}",
     "selp": "{last} ? {a} : {b}",
-    **{
-        f"setp.{name}": f"{{a}} {sign} {{b}}"
-        for name, sign in dict(eq="==", ne="!=", lt="<", le="<=", gt=">", ge=">=").items()
-    },
+    "setp.eq": "{a} == {b}",
+    "setp.ne": "{a} != {b}",
+    "setp.lt": "{a} < {b}",
+    "setp.le": "{a} <= {b}",
+    "setp.gt": "{a} > {b}",
+    "setp.ge": "{a} >= {b}",
 }
 _ROUNDINGS = {"rni": "rint", "rzi": "trunc"}
 _ATOMICS = {"add": "old + {b}", "min": "old < {b} ? old : {b}"}

@@ -18,14 +18,19 @@ from cardagents.cli.common import (
     unused_path,
 )
 from cardagents.exports import figure_format
+from cardenvs.core.threads import usable_cores
 
 Deals = Annotated[int, typer.Option(help="Each is played once for every seat.")]
 Seed = Annotated[int, typer.Option(help="Fixes the deals and the agents' chance.")]
+Threads = Annotated[
+    int | None,
+    typer.Option(help="Cores for the built-in agents. It changes no result.", show_default="all"),
+]
 Ray = Annotated[
     str | None,
     typer.Option(
         metavar="ADDRESS",
-        help="Share the deals out over a Ray cluster, or with `local` over this machine's cores.",
+        help="Share the deals out over a Ray cluster, or with `local` over processes here.",
     ),
 ]
 
@@ -49,6 +54,7 @@ def arena(
         str | None,
         typer.Option(help="Which: the agent's worst or best, or the first.", show_default="worst"),
     ] = None,
+    threads: Threads = None,
 ) -> None:
     """Measure an agent's reward per round against a field of others."""
     with input_errors():
@@ -60,7 +66,7 @@ def arena(
         elif keep is not None or pick:
             raise ValueError("--keep and --pick need --save FOLDER")
         result = cardagents.arena(
-            loaded, agent, opponents, deals, seed, progress=True, ray=ray, **kept
+            loaded, agent, opponents, deals, seed, progress=True, **_cores(threads, ray), **kept
         )
         typer.echo(json.dumps(result.to_dict()) if as_json else result)
         if save:
@@ -81,6 +87,7 @@ def league(
     csv: Annotated[Path | None, typer.Option(help="Write a row for each pairing.")] = None,
     heatmap: Annotated[Path | None, typer.Option(help="Draw a .png, .svg or .pdf.")] = None,
     ray: Ray = None,
+    threads: Threads = None,
 ) -> None:
     """Measure each agent alone against a field of each other one, on the same deals."""
     with input_errors():
@@ -89,9 +96,16 @@ def league(
         if heatmap:
             figure_format(heatmap)
         loaded = load_game(game, rules)
-        result = cardagents.league(loaded, agents, deals, seed, progress=True, ray=ray)
+        result = cardagents.league(
+            loaded, agents, deals, seed, progress=True, **_cores(threads, ray)
+        )
         typer.echo(json.dumps(result.to_dict()) if as_json else result)
         if csv:
             result.save_csv(csv)
         if heatmap:
             result.save_heatmap(heatmap)
+
+
+def _cores(threads: int | None, ray: str | None) -> dict[str, Any]:
+    default = usable_cores() if ray is None else 1
+    return {"threads": default if threads is None else threads, "ray": ray}

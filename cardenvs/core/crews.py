@@ -1,0 +1,93 @@
+"""The threads that share a batch's work. What they do is compiled: see `teamwork.py`.
+
+Numba's own `prange` is no choice: under OpenMP it kills a forked child at its first kernel.
+"""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from threading import Thread
+from typing import Any
+
+import numba
+import numpy as np
+
+from cardenvs.core import drivers, teamwork
+from cardenvs.core.cache import specialise
+from cardenvs.core.contract import GameSpec
+from cardenvs.core.engine import compiled_driver
+from cardenvs.core.threads import MAX_THREADS
+
+# The finer the parts, the less time all but the last thread stand idle at the end.
+_MOST_PARTS_EACH = 32
+
+
+class _Crew:
+    """The caller and its helpers, who live as long as the process."""
+
+    def __init__(self) -> None:
+        self.results = np.zeros(MAX_THREADS * _MOST_PARTS_EACH, np.int64)
+        self.board = np.zeros(1, teamwork.JOB), np.zeros(MAX_THREADS, teamwork.WORKER), self.results
+        self.size = 1
+
+    def grow(self, size: int) -> None:
+        serve = _server(tuple(map(numba.typeof, (*self.board, size))))
+        while self.size < size:
+            # Counted first, so that Ctrl-C cannot give two threads one number. If one never
+            # starts, as when Python is shutting down, the others do its share.
+            self.size += 1
+            arguments = *self.board, self.size - 1
+            with suppress(RuntimeError):
+                Thread(target=serve, args=arguments, name="cardenvs", daemon=True).start()
+
+
+@cache
+def _server(types: tuple[Any, ...]) -> Any:
+    return specialise(teamwork.serve, "threads").compile(types)
+
+
+@cache
+def _idle_crews(process: int) -> list[_Crew]:
+    """Each caller at a time needs one. A forked child inherits them, but not their threads."""
+    return []
+
+
+_leads: dict[tuple[GameSpec[Any], str], tuple[Callable[..., bool], int]] = {}
+
+
+def share_out(
+    spec: GameSpec[Any], driver: str, rows: int, threads: int, smallest_part: int, *args: Any
+) -> list[int]:
+    """The results of `driver(begin, end, *args)` on consecutive ranges that make up the rows.
+
+    It is one compiled call, so Ctrl-C cannot leave a table a step behind.
+    """
+    idle = _idle_crews(os.getpid())
+    try:
+        crew = idle.pop()
+    except IndexError:
+        crew = _Crew()
+    try:
+        if crew.size < threads:
+            crew.grow(threads)
+        parts_each = max(1, min(rows // (threads * smallest_part), _MOST_PARTS_EACH))
+        job = rows, threads, parts_each, args
+        if (spec, driver) not in _leads:
+            _leads[spec, driver] = _bound_lead(spec, driver, crew, job)
+        lead, address = _leads[spec, driver]
+        if lead(*crew.board, address, *job):
+            raise RuntimeError(f"{driver} of {spec.id} has raised an error; threads=1 shows which")
+        return crew.results[: threads * parts_each].tolist()  # type: ignore[no-any-return]
+    finally:
+        idle.append(crew)
+
+
+def _bound_lead(
+    spec: GameSpec[Any], driver: str, crew: _Crew, job: tuple[Any, ...]
+) -> tuple[Callable[..., bool], int]:
+    """The threads call the very code that a single one runs, so the rules compile only once."""
+    found = compiled_driver(spec, driver, tuple(map(numba.typeof, (0, 0, *job[-1]))))
+    address = found.library.get_pointer_to_function(found.fndesc.llvm_func_name)
+    lead = specialise(teamwork.lead, spec.id, *spec.sources, getattr(drivers, driver))
+    return lead.compile(tuple(map(numba.typeof, (*crew.board, address, *job)))), address
