@@ -153,7 +153,7 @@ class Batch:
         self.__dict__ = self._uncached()
         self._states, self._autoreset, self._untouched = self._own(states), autoreset, False
 
-    def _with_states(self, states: Records) -> Self:
+    def _with_states(self, states: Any) -> Self:
         batch = object.__new__(type(self))
         vars(batch).update(self._uncached(), _states=states)
         return batch

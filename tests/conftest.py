@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 
+import numba
 import pytest
 
 import cardenvs
@@ -32,6 +33,12 @@ def game(request):
 @pytest.fixture(params=GAME_IDS)
 def default_game(request):
     return cardenvs.load(request.param)
+
+
+@pytest.fixture
+def many_cores(monkeypatch):
+    """So that all threads that a test asks for are used, on any machine."""
+    monkeypatch.setattr(numba.config, "NUMBA_DEFAULT_NUM_THREADS", 64)
 
 
 def pytest_addoption(parser):

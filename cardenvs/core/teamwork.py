@@ -22,9 +22,9 @@ _OPEN = 1 << 32
 _QUIET, _RUNG, _ASLEEP = range(3)
 
 # Python's own locks need no GIL, and exist on every system.
-_new_lock = types.ExternalFunction("PyThread_allocate_lock", types.intp())
-_acquire = types.ExternalFunction("PyThread_acquire_lock", types.intc(types.intp, types.intc))
-_release = types.ExternalFunction("PyThread_release_lock", types.none(types.intp))
+_new_lock: Any = types.ExternalFunction("PyThread_allocate_lock", types.intp())
+_acquire: Any = types.ExternalFunction("PyThread_acquire_lock", types.intc(types.intp, types.intc))
+_release: Any = types.ExternalFunction("PyThread_release_lock", types.none(types.intp))
 
 
 class Job:
@@ -78,7 +78,7 @@ def lead(
 def serve(jobs: Records, workers: Records, results: Ints, number: int) -> None:
     """The whole life of a thread other than the caller."""
     job = state_at(jobs, 0)
-    while number:
+    while True:
         _wait_for_bell(state_at(workers, number))
         if add(job.door, 1) >= _OPEN and number < job.threads:
             _work(job, workers, row_at(results, 0), number)

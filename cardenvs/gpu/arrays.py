@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -31,7 +31,7 @@ class DeviceArray:
         self.shape, self.dtype = shape, dtype
         self._gpu, self._address, self._owner = gpu, address, owner
         self._strides = strides or _strides_in_order(shape, dtype.itemsize)
-        self._layout = "A" if strides else "C"
+        self._layout: Literal["A", "C"] = "A" if strides else "C"
         size = math.prod(shape)
         self.nbytes = size * dtype.itemsize
         # As a numba kernel takes an array. It never reads the first two.

@@ -166,11 +166,15 @@ class GpuBatch(Batch):
         return tuple(arrays_of(out))
 
     def _borrowed(self, out: Step) -> Step:
+        """What is no step, or not on the GPU, is left for `check_step` to name."""
         if not isinstance(out, Step):
             return out
         pairs = zip(self._forms, arrays_of(out), strict=True)
-        views = ((borrowed(self._gpu, f"out.{name}", a, to_write=True), a) for name, a in pairs)
-        return Step(*(array if view is None else view for view, array in views))
+        return Step(*(self._to_write(f"out.{name}", array) for name, array in pairs))
+
+    def _to_write(self, name: str, values: Any) -> Any:
+        array = borrowed(self._gpu, name, values, to_write=True)
+        return values if array is None else array
 
     def _step(self, actions: Any, active: Any, out: Step) -> Step:
         self.wait()

@@ -14,7 +14,7 @@ from tests.common.helpers import positions
 def exercise(game):
     for table in positions(game.table(0)):
         table.observe(game.num_players - 1)
-    batch = game.batch(256, seed=0)
+    batch = game.batch(256, seed=0, threads=2)
     batch.reset()
     agent = cardagents.make(baseline(game), game, seed=0)
     for number in range(300):

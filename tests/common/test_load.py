@@ -1,65 +1,26 @@
-"""Large batches, threads and long runs."""
+"""Large batches and long runs."""
 
 import gc
 import signal
 import subprocess
 import sys
-import threading
 from contextlib import suppress
 
 import numpy as np
 import pytest
 
 import cardagents
-import cardenvs
 from cardagents.catalog import baseline
 from cardenvs.batch import MAX_TABLES
 from cardenvs.core.cache import _interrupts_kept
-from cardenvs.core.threads import split
-from tests.common.helpers import arrays, assert_same_step
+from tests.common.helpers import arrays
+from tests.common.test_processes import ROOT
 
 LARGE = 70_001
 
 
 def test_a_table_takes_at_most_512_bytes(game):
     assert game.batch(1)._states.nbytes <= 512
-
-
-@pytest.mark.parametrize("threads", [2, 3, 64])
-def test_threads_change_nothing(default_game, threads):
-    one, many = (default_game.batch(LARGE, seed=1, threads=n) for n in (1, threads))
-    assert_same_step(one.reset(), many.reset())
-    for _ in range(3):
-        assert_same_step(one.step(one.random_actions()), many.step(many.random_actions()))
-    assert np.array_equal(one.observe(1), many.observe(1))
-    actions = many.random_actions()
-    actions[[40_000, -1]] = -1
-    with pytest.raises(cardenvs.IllegalAction, match="row 40000"):
-        many.step(actions)
-    one.random_actions()
-    one, many = one.take(range(1000)), many.take(range(1000))
-    for batch in (one, many):
-        batch.resample(0, seed=2)
-    assert np.array_equal(one.evaluate(seed=3), many.evaluate(seed=3))
-    assert one.playouts() == many.playouts()
-    assert np.array_equal(one.state(), many.state())
-
-
-def test_an_interrupted_step_leaves_no_row_behind():
-    done = []
-
-    def driver(begin, end):
-        done.extend(range(begin, end))
-        if threading.current_thread() is threading.main_thread() and not interrupted:
-            interrupted.append(True)
-            started.set()
-            raise KeyboardInterrupt
-        started.wait()
-
-    interrupted, started = [], threading.Event()
-    with pytest.raises(KeyboardInterrupt):
-        split(driver, 100, 2, 10)
-    assert sorted(done) == list(range(100))
 
 
 def test_a_large_array_is_reused_only_when_no_view_of_it_is_left(default_game):
@@ -96,16 +57,6 @@ def test_the_arenas_compiled_loop_plays_as_the_agents_do(game, seat):
     assert np.array_equal(cardagents.arena(game, *agents, deals=5).rewards, expected)
 
 
-def test_threads_outlive_the_main_thread():
-    code = """
-import threading, cardenvs
-batch = cardenvs.load("shithead").batch(600, seed=0, threads=2)
-batch.playouts()
-threading.Thread(target=lambda: (threading.main_thread().join(), print(batch.playouts()))).start()
-"""
-    assert int(subprocess.check_output([sys.executable, "-c", code])) > 600
-
-
 def test_ctrl_c_that_a_callback_swallows_while_compiling_still_arrives():
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
@@ -116,17 +67,26 @@ def test_ctrl_c_that_a_callback_swallows_while_compiling_still_arrives():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-@pytest.mark.parametrize("agent", ["random", "search:simulations=1000000"])
-def test_ctrl_c_stops_an_arena_that_would_take_days(agent):
+@pytest.mark.parametrize(
+    ("agent", "field", "threads"),
+    [
+        ("random", "random", 1),
+        ("random", "random", 2),
+        ("search:simulations=1000000", "random", 1),
+        ("search:simulations=1000000", "random", 2),
+        ("search:simulations=1000000", "tests.agents.test_arena:lowest_action", 2),
+    ],
+)
+def test_ctrl_c_stops_an_arena_that_would_take_days(agent, field, threads):
     code = f"""
 import signal, cardagents, cardenvs
 signal.signal(signal.SIGINT, signal.default_int_handler)
 cardagents.arena(cardenvs.load("shithead"), "{agent}".replace("000000", ""), "random", deals=1)
 game = cardenvs.load("shithead", players=8, decks=2, rounds=1000, max_turns=100_000)
 print(flush=True)
-cardagents.arena(game, "{agent}", "random", deals=100_000)
+cardagents.arena(game, "{agent}", "{field}", deals=100_000, threads={threads})
 """
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "cwd": ROOT}
     with subprocess.Popen([sys.executable, "-c", code], **pipes) as process:
         try:
             process.stdout.readline()

@@ -59,6 +59,23 @@ def test_kernels_stay_in_bounds(default_game):
     assert lines[2] == "bounds checked: True"
 
 
+@pytest.mark.slow
+def test_an_error_in_a_thread_is_raised():
+    code = """
+import cardenvs, numpy
+from cardenvs.core.crews import share_out
+batch = cardenvs.load("shithead").batch(1000, seed=0)
+for room in (1000, 999, 1000):
+    try:
+        out = numpy.zeros(room, int)
+        share_out(batch.game._spec, "random_actions", 1000, 2, 10, batch._states, 0, 0, out)
+    except RuntimeError as error:
+        print(room, error)
+"""
+    (line,) = python("-c", code, **CHECKED)
+    assert line.startswith("999 random_actions of shithead-v0 has raised an error")
+
+
 def test_an_edited_rule_never_runs_stale_code(tmp_path):
     (tmp_path / "game").mkdir()
     (tmp_path / "game/.#rule.py").symlink_to("nowhere")  # as Emacs leaves while editing

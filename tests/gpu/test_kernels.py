@@ -83,3 +83,15 @@ def test_a_graph_can_capture_a_queued_step_right_after_a_reset(default_game, emu
     replay()
     with pytest.raises(cardenvs.IllegalAction, match="row 0"):
         device.wait()
+
+
+def test_the_benchmark_runs(emulator, monkeypatch, capsys):
+    pytest.importorskip("pgx")
+    from benchmarks import gpu, peers
+
+    on_cpu = peers.jax_device("cpu")
+    monkeypatch.setattr(peers, "jax_device", lambda platform: on_cpu)
+    monkeypatch.setattr(gpu, "OPTIONS", {"shithead": {}})
+    gpu.main([3, 40], repeats=1, seconds=0.01)
+    rows = [line.split(" | ")[:2] for line in capsys.readouterr().out.splitlines()[-3:]]
+    assert rows[1:] == [["| Shithead", "playouts"], ["| Pgx leduc_holdem", "stepping"]]
