@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 import cardenvs
 from cardagents.cli import app
+from tests.gpu.conftest import has_gpu
 from tests.training.launch import torchrun
 from tools.doc_tables import with_fresh_tables
 
@@ -25,6 +26,7 @@ EXAMPLES = {
     "pettingzoo_loop.py": "player_3 earned",
     "table_game.py": "The game is over.",
 }
+NEEDS = {"pyspiel": "pyspiel", "cardagents.training": "torch", "import torch": "torch"}
 # The last of a repeated option counts, so these cut a command down to seconds.
 SMALLER = {
     "arena": "--deals 2",
@@ -40,9 +42,11 @@ def snippets(page, language):
 def run_python(page):
     names = {}
     for snippet in snippets(page, "python"):
-        for word, library in {"pyspiel": "pyspiel", "cardagents.training": "torch"}.items():
+        for word, library in NEEDS.items():
             if word in snippet:
                 pytest.importorskip(library)
+        if 'device="cuda"' in snippet and not has_gpu():
+            pytest.skip("the page's Python needs a GPU")
         exec(snippet, names)
 
 

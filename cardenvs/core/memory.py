@@ -1,10 +1,11 @@
 """Large arrays: refused if they cannot fit, and reused once nobody holds them."""
 
 import math
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
-from weakref import finalize
+from weakref import ref
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -45,15 +46,21 @@ def supply_of(shape: tuple[int, ...], dtype: DTypeLike) -> Callable[[], NDArray[
 
 def recycled(allocate: Callable[[], Block], lend: Callable[[Block], Lease]) -> Callable[[], Lease]:
     """A source of leases on blocks. When a lease is gone, its block is spare."""
-    spares: list[Block] = []
+    ended: deque[_Loan] = deque(maxlen=_SPARES)
 
     def supply() -> Lease:
-        block = spares.pop() if spares else allocate()
+        block = ended.pop().block if ended else allocate()
         lease = lend(block)
-        finalize(lease, _give_back, block, spares).atexit = False
+        # A callback in Python would swallow any Ctrl-C that lands in it.
+        loan = vars(lease)["_loan"] = _Loan(lease, ended.append)
+        loan.block = block
         return lease
 
     return supply
+
+
+class _Loan(ref[Any]):
+    block: Any
 
 
 class _Lease:
@@ -61,8 +68,3 @@ class _Lease:
 
     def __init__(self, block: NDArray[Any]) -> None:
         self.__array_interface__ = block.__array_interface__
-
-
-def _give_back(block: Any, spares: list[Any]) -> None:
-    if len(spares) < _SPARES:
-        spares.append(block)

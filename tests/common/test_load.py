@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import cardagents
+import cardenvs
 from cardagents.catalog import baseline
 from cardenvs.batch import MAX_TABLES
 from cardenvs.core.cache import _interrupts_kept
@@ -35,6 +36,14 @@ def test_a_large_array_is_reused_only_when_no_view_of_it_is_left(default_game):
     assert np.array_equal(view, expected)
     del view
     assert batch.reset().observation.ctypes.data == address
+
+
+def test_dropping_a_large_array_runs_no_python_in_which_ctrl_c_would_be_lost():
+    step, calls = cardenvs.load("shithead").batch(LARGE, seed=0).reset(), []
+    sys.setprofile(lambda frame, event, _: calls.append(event))
+    del step
+    sys.setprofile(None)
+    assert "call" not in calls
 
 
 def test_what_cannot_fit_into_memory_is_refused(default_game):

@@ -7,7 +7,6 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -112,16 +111,19 @@ def test_where_no_thread_can_start_the_caller_does_it_all(default_game, monkeypa
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sets a POSIX timer")
-def test_ctrl_c_leaves_no_table_a_step_behind():
+def test_ctrl_c_arrives_and_leaves_no_table_a_step_behind():
+    def step_until_the_alarm(seconds):
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        for _ in range(1000):
+            batch.step(batch.random_actions())
+
     batch = cardenvs.load("president", rounds=1000).batch(20_000, seed=0, threads=2)
     batch.step(batch.random_actions())
     before = signal.signal(signal.SIGALRM, signal.default_int_handler)
     try:
-        for number in range(1, 30):
-            with suppress(KeyboardInterrupt):
-                signal.setitimer(signal.ITIMER_REAL, number * 1e-4)
-                while True:
-                    batch.step(batch.random_actions())
+        for number in range(1, 100):
+            with pytest.raises(KeyboardInterrupt):
+                step_until_the_alarm(number * 3e-5)
             assert len(set(batch._states["moves"].tolist())) == 1
     finally:
         signal.signal(signal.SIGALRM, before)
