@@ -2,7 +2,6 @@ import os
 import subprocess
 import sys
 
-import numba
 import pytest
 
 import cardenvs
@@ -38,7 +37,7 @@ def default_game(request):
 @pytest.fixture
 def many_cores(monkeypatch):
     """So that all threads that a test asks for are used, on any machine."""
-    monkeypatch.setattr(numba.config, "NUMBA_DEFAULT_NUM_THREADS", 64)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda process: range(64), raising=False)
 
 
 def pytest_addoption(parser):

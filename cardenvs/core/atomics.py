@@ -4,11 +4,12 @@ Each operation takes a row of int64, works on its first item, and orders all mem
 """
 
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any
 
 from llvmlite import binding, ir
 from numba import types
-from numba.core import cgutils
+from numba.core import callconv, cgutils
 
 from cardenvs.core.jit import builtin, kernels_only
 from cardenvs.core.struct import Ints
@@ -53,8 +54,8 @@ def _emit_pause(context: Any, builder: Any, *_: Any) -> Any:
 # In a loop that waits: leave the core to its other hardware thread for a moment.
 pause: Callable[[], None] = builtin(kernels_only("pause"), lambda _: types.none(), _emit_pause)
 
-# (the driver's address, its arguments' address, begin, end, where its result goes) -> has failed
-_RELAY = ir.FunctionType(ir.IntType(1), [WORD, WORD, WORD, WORD, WORD.as_pointer()])
+# (the driver's address, its arguments' address, begin, end, where its result and its error go)
+_RELAY = ir.FunctionType(ir.VoidType(), [*[WORD] * 4, *[WORD.as_pointer()] * 2])
 
 
 def _emit_pack(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -62,7 +63,7 @@ def _emit_pack(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     relay = ir.Function(builder.module, _RELAY, builder.module.get_unique_name("relay"))
     relay.linkage = "internal"
     inside = ir.IRBuilder(relay.append_basic_block())
-    driver, packed, begin, end, out = relay.args
+    driver, packed, begin, end, out, error = relay.args
     driver = inside.inttoptr(
         driver, context.call_conv.get_function_type(types.int64, kinds).as_pointer()
     )
@@ -73,7 +74,10 @@ def _emit_pack(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         inside, driver, types.int64, kinds, [begin, end, *rest]
     )
     inside.store(result, out)
-    inside.ret(status.is_error)
+    with inside.if_then(status.is_error):
+        inside.store(inside.sext(status.code, WORD), error)
+        inside.store(inside.ptrtoint(status.excinfoptr, WORD), inside.gep(error, [WORD(1)]))
+    inside.ret_void()
     pointers = relay, cgutils.alloca_once_value(builder, values[0])
     return cgutils.pack_array(builder, [builder.ptrtoint(each, WORD) for each in pointers])
 
@@ -86,12 +90,35 @@ pack: Callable[[tuple[Any, ...]], tuple[int, int]] = builtin(
 
 
 def _emit_call_packed(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    relay, *arguments, results, index = values
-    out = address(context, builder, signature.args[-2], results, index)
-    return builder.call(builder.inttoptr(relay, _RELAY.as_pointer()), [*arguments, out])
+    relay, *arguments, results, index, error = values
+    out = address(context, builder, signature.args[-3], results, index)
+    error = address(context, builder, signature.args[-1], error, WORD(0))
+    builder.call(builder.inttoptr(relay, _RELAY.as_pointer()), [*arguments, out, error])
+    return context.get_dummy_value()
 
 
-# (relay, driver, packed arguments, begin, end, results, index): whether the driver has raised.
-call_packed: Callable[[int, int, int, int, int, Ints, int], bool] = builtin(
-    kernels_only("call_packed"), lambda _, *arguments: types.boolean(*arguments), _emit_call_packed
+# (relay, driver, packed arguments, begin, end, results, index, error). If the driver raises,
+# `error` gets numba's code for that and the exception's address.
+call_packed: Callable[[int, int, int, int, int, Ints, int, Ints], None] = builtin(
+    kernels_only("call_packed"), lambda _, *arguments: types.none(*arguments), _emit_call_packed
+)
+
+
+def _emit_raise_again(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    code, exception = (
+        builder.load(address(context, builder, signature.args[0], values[0], WORD(index)))
+        for index in range(2)
+    )
+    with builder.if_then(cgutils.is_true(builder, code)):
+        status = SimpleNamespace(
+            code=builder.trunc(code, callconv.errcode_t),
+            excinfoptr=builder.inttoptr(exception, callconv.excinfo_ptr_t),
+        )
+        context.call_conv.return_status_propagate(builder, status)
+    return context.get_dummy_value()
+
+
+# (error): raise what `call_packed` has noted there, if anything.
+raise_again: Callable[[Ints], None] = builtin(
+    kernels_only("raise_again"), lambda _, error: types.none(error), _emit_raise_again
 )

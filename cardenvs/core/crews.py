@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from threading import Thread
+from threading import Thread, get_native_id
 from typing import Any
 
 import numba
@@ -37,9 +37,17 @@ class _Crew:
             # Counted first, so that Ctrl-C cannot give two threads one number. If one never
             # starts, as when Python is shutting down, the others do its share.
             self.size += 1
-            arguments = *self.board, self.size - 1
+            arguments = get_native_id(), serve, *self.board, self.size - 1
             with suppress(RuntimeError):
-                Thread(target=serve, args=arguments, name="cardenvs", daemon=True).start()
+                Thread(
+                    target=_in_a_real_thread, args=arguments, name="cardenvs", daemon=True
+                ).start()
+
+
+def _in_a_real_thread(starter: int, serve: Callable[..., None], *arguments: Any) -> None:
+    # Under gevent a Thread is a coroutine, which `serve` would never leave.
+    if get_native_id() != starter:
+        serve(*arguments)
 
 
 @cache
@@ -53,7 +61,7 @@ def _idle_crews(process: int) -> list[_Crew]:
     return []
 
 
-_leads: dict[tuple[GameSpec[Any], str], tuple[Callable[..., bool], int]] = {}
+_leads: dict[tuple[GameSpec[Any], str], tuple[Callable[..., None], int]] = {}
 
 
 def share_out(
@@ -76,8 +84,7 @@ def share_out(
         if (spec, driver) not in _leads:
             _leads[spec, driver] = _bound_lead(spec, driver, crew, job)
         lead, address = _leads[spec, driver]
-        if lead(*crew.board, address, *job):
-            raise RuntimeError(f"{driver} of {spec.id} has raised an error; threads=1 shows which")
+        lead(*crew.board, address, *job)
         return crew.results[: threads * parts_each].tolist()  # type: ignore[no-any-return]
     finally:
         idle.append(crew)
@@ -85,7 +92,7 @@ def share_out(
 
 def _bound_lead(
     spec: GameSpec[Any], driver: str, crew: _Crew, job: tuple[Any, ...]
-) -> tuple[Callable[..., bool], int]:
+) -> tuple[Callable[..., None], int]:
     """The threads call the very code that a single one runs, so the rules compile only once."""
     found = compiled_driver(spec, driver, tuple(map(numba.typeof, (0, 0, *job[-1]))))
     address = found.library.get_pointer_to_function(found.fndesc.llvm_func_name)

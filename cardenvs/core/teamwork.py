@@ -11,7 +11,17 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from cardenvs.core.atomics import HAS_PAUSE, add, call_packed, pack, pause, peek, swap, swap_if
+from cardenvs.core.atomics import (
+    HAS_PAUSE,
+    add,
+    call_packed,
+    pack,
+    pause,
+    peek,
+    raise_again,
+    swap,
+    swap_if,
+)
 from cardenvs.core.jit import jitable
 from cardenvs.core.struct import Ints, Records, member, record_dtype
 from cardenvs.core.views import row_at, state_at
@@ -36,7 +46,7 @@ class Job:
     rows: int = member(np.int64)
     threads: int = member(np.int64)
     parts_each: int = member(np.int64)
-    has_failed: bool = member(np.bool_)
+    error: Ints = member(np.int64, 2)
 
 
 class Worker:
@@ -59,12 +69,12 @@ def lead(
     threads: int,
     parts_each: int,
     arguments: tuple[Any, ...],
-) -> bool:
-    """Run a driver on all rows, with a result for each part. Returns whether it has raised."""
+) -> None:
+    """Run a driver on all rows, with a result for each part."""
     job = state_at(jobs, 0)
     job.relay, job.packed = pack(arguments)
     job.driver, job.rows, job.threads, job.parts_each = driver, rows, threads, parts_each
-    job.has_failed = False
+    job.error[0] = 0
     for number in range(threads):
         state_at(workers, number).claimed[0] = 0
     add(job.door, _OPEN)
@@ -72,7 +82,7 @@ def lead(
     add(job.door, -_OPEN)
     while peek(job.door):
         _wait_for_bell(state_at(workers, 0))
-    return bool(job.has_failed)
+    raise_again(job.error)
 
 
 def serve(jobs: Records, workers: Records, results: Ints, number: int) -> None:
@@ -100,8 +110,7 @@ def _work(job: Job, workers: Records, results: Ints, number: int) -> None:
             if taken < job.parts_each:
                 part = share * job.parts_each + taken
                 begin, end = job.rows * part // parts, job.rows * (part + 1) // parts
-                if call_packed(job.relay, job.driver, job.packed, begin, end, results, part):
-                    job.has_failed = True
+                call_packed(job.relay, job.driver, job.packed, begin, end, results, part, job.error)
 
 
 @jitable

@@ -1,13 +1,12 @@
 """Python's own threads, for work that takes milliseconds. A batch's are in `crews.py`."""
 
 import os
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from typing import Any
-
-import numba
 
 MAX_THREADS = 256
 # Each thread takes the next part when it is free, so one on a busy core holds nobody up for long.
@@ -16,7 +15,8 @@ _PARTS_A_THREAD = 16
 
 def usable_cores() -> int:
     """Those that this process may run on."""
-    return min(int(vars(numba.config)["NUMBA_DEFAULT_NUM_THREADS"]), MAX_THREADS)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MAX_THREADS)
 
 
 @cache
@@ -43,7 +43,7 @@ def split(
                 helpers.append(_pool(os.getpid()).submit(work))
         work()
     finally:
-        work()  # after Ctrl-C, so that no table is left a step behind
+        deque(waiting, 0)  # after an error or Ctrl-C, no further part is begun
         for helper in helpers:
             if not helper.cancel():
                 helper.result()

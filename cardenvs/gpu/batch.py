@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from cardenvs.batch import Batch, bytes_needed
 from cardenvs.core import checks
+from cardenvs.core.guards import exclusive
 from cardenvs.core.memory import refuse_above
 from cardenvs.core.struct import Ints, Records
 from cardenvs.gpu import arrays, device
@@ -30,12 +31,14 @@ class GpuBatch(Batch):
     # For good, as a CUDA graph may repeat that step without a word to this object.
     _has_stepped_async = False
 
+    @exclusive
     def step(
         self, actions: ArrayLike, *, active: ArrayLike | None = None, out: Step | None = None
     ) -> Step:
         given = self._actions(actions), self._active(active)
         return self._step(*given, self._output(out))
 
+    @exclusive
     def step_async(
         self, actions: Any, *, out: Step, active: Any = None, stream: Any = None
     ) -> None:
@@ -54,6 +57,7 @@ class GpuBatch(Batch):
         self._has_stepped_async, self._untouched = True, False
         self._queue_step(*given, handle, all_or_none=False)
 
+    @exclusive
     def wait(self) -> None:
         """Until the GPU has finished, on all streams.
 
@@ -63,6 +67,7 @@ class GpuBatch(Batch):
         if self._has_stepped_async:
             self._verdict.check()
 
+    @exclusive
     def resample(self, seats: ArrayLike, seed: int | None = None) -> None:
         """On the CPU: Schafkopf's would need 52 kB of memory in each thread."""
         twin = object.__new__(Batch)
@@ -72,10 +77,13 @@ class GpuBatch(Batch):
         self._untouched = False
         self._gpu.synchronize()
 
+    @exclusive
     def __copy__(self) -> Self:
         self._check_room(len(self))
         self.wait()
-        return self._with_states(arrays.duplicated(self._states))
+        states = arrays.duplicated(self._states)
+        self._gpu.synchronize()  # a copy within the GPU is only queued
+        return self._with_states(states)
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self):,} tables of {self.game.id} on the GPU>"
@@ -176,8 +184,13 @@ class GpuBatch(Batch):
         array = borrowed(self._gpu, name, values, to_write=True)
         return values if array is None else array
 
+    def _next_stream(self) -> tuple[int, int]:
+        self.wait()  # which may raise, and then no random numbers have been used up
+        return super()._next_stream()
+
     def _step(self, actions: Any, active: Any, out: Step) -> Step:
         self.wait()
+        _ = self._all_rows  # now, as a CUDA graph cannot capture its upload
         given = self._sent(actions), self._sent(active), arrays_of(self._borrowed(out))
         self._queue_step(*given, DEFAULT_STREAM, all_or_none=True)
         self._verdict.check()

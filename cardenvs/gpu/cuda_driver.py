@@ -8,8 +8,10 @@ import numpy as np
 from cuda.core import LaunchConfig, Stream, launch
 from numba import cuda
 from numba.cuda.cudadrv.driver import driver
+from numba.cuda.dispatcher import CUDACache
 
 from cardenvs.core.cache import cache_if_possible, renamed
+from cardenvs.core.cache_files import Forgiving
 from cardenvs.core.contract import GameSpec
 from cardenvs.gpu.device import Grid, Launcher
 from cardenvs.gpu.kernels import KERNELS
@@ -71,9 +73,14 @@ class CudaDriver:
                 )
 
 
+class _Cache(Forgiving, CUDACache):  # type: ignore[misc]
+    pass
+
+
 @cache
 def _dispatcher(spec: GameSpec[Any], name: str) -> Any:
-    dispatcher = cuda.jit(renamed(KERNELS[name], f"{name}_{spec.id}", *spec.sources))
+    # Without link-time optimisation, the GPU runs the very PTX that the tests have run.
+    dispatcher = cuda.jit(renamed(KERNELS[name], f"{name}_{spec.id}", *spec.sources), lto=False)
     with cache_if_possible():
-        dispatcher.enable_caching()
+        dispatcher._cache = _Cache(dispatcher.py_func)
     return dispatcher

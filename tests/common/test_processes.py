@@ -69,11 +69,11 @@ for room in (1000, 999, 1000):
     try:
         out = numpy.zeros(room, int)
         share_out(batch.game._spec, "random_actions", 1000, 2, 10, batch._states, 0, 0, out)
-    except RuntimeError as error:
+    except IndexError as error:
         print(room, error)
 """
     (line,) = python("-c", code, **CHECKED)
-    assert line.startswith("999 random_actions of shithead-v0 has raised an error")
+    assert line == "999 index is out of bounds"
 
 
 def test_an_edited_rule_never_runs_stale_code(tmp_path):

@@ -1,5 +1,6 @@
 """A batch's threads."""
 
+import os
 import random
 import signal
 import subprocess
@@ -13,7 +14,7 @@ import pytest
 
 import cardenvs
 from cardenvs.core import crews
-from cardenvs.core.threads import split
+from cardenvs.core.threads import split, usable_cores
 from tests.common.helpers import assert_same_step
 
 LARGE = 70_001
@@ -41,21 +42,21 @@ def test_threads_change_nothing(default_game, threads):
     assert np.array_equal(one.state(), many.state())
 
 
-def test_an_interrupted_split_leaves_no_row_behind():
-    done = []
+def test_an_interrupted_split_begins_no_further_part(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
 
-    def driver(begin, end):
-        done.extend(range(begin, end))
-        if threading.current_thread() is threading.main_thread() and not interrupted:
-            interrupted.append(True)
-            started.set()
-            raise KeyboardInterrupt
-        started.wait()
-
-    interrupted, started = [], threading.Event()
+    begun = []
+    monkeypatch.setattr(ThreadPoolExecutor, "submit", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        split(driver, 100, 2, 10)
-    assert sorted(done) == list(range(100))
+        split(lambda begin, end: begun.append(begin), 100, 2, 10)
+    assert begun == []
+
+
+def test_cores_are_counted_when_they_are_needed(monkeypatch):
+    assert usable_cores() == 64
+    monkeypatch.setattr(os, "sched_getaffinity", lambda process: {3})
+    assert usable_cores() == 1
 
 
 def test_threads_outlive_the_main_thread():
@@ -100,11 +101,13 @@ def test_the_helpers_work_and_then_use_no_cpu(default_game):
     assert time_of_other_threads() < before + 0.02
 
 
-def test_where_no_thread_can_start_the_caller_does_it_all(default_game, monkeypatch):
-    def refuse(thread):
-        raise RuntimeError("can't start new thread")
+def refuse(thread):
+    raise RuntimeError("can't start new thread")
 
-    monkeypatch.setattr(threading.Thread, "start", refuse)
+
+@pytest.mark.parametrize("start", [refuse, threading.Thread.run], ids=["at exit", "as in gevent"])
+def test_where_no_thread_can_start_the_caller_does_it_all(default_game, monkeypatch, start):
+    monkeypatch.setattr(threading.Thread, "start", start)
     monkeypatch.setattr(crews, "_idle_crews", lambda process: [])
     one, many = (default_game.batch(3000, seed=1, threads=n) for n in (1, 5))
     assert_same_step(one.step(one.random_actions()), many.step(many.random_actions()))

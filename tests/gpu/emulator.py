@@ -72,8 +72,9 @@ class EmulatedGpu:
 
     def copy(self, target, source, size):
         self._called("copy")
-        self._finish(DEFAULT_STREAM)
-        ctypes.memmove(target, source, size)
+        self._queued.append((DEFAULT_STREAM, partial(ctypes.memmove, target, source, size)))
+        if not (target in self._blocks and source in self._blocks):  # the host takes part
+            self.finish(DEFAULT_STREAM)
 
     def launcher(self, spec, name, types, grid):
         self._called("launcher")
@@ -95,7 +96,7 @@ class EmulatedGpu:
     def synchronize(self):
         self._called("synchronize")
         for stream in dict(self._queued):
-            self._finish(stream)
+            self.finish(stream)
 
     def run(self, ptx, parameters, grid):
         spans = np.array([(at, block.size) for at, block in self._blocks.items()], np.uint64)
@@ -115,7 +116,7 @@ class EmulatedGpu:
         assert self._graph is None, f"{name} is not allowed while a graph is captured"
         self.calls.append(name)
 
-    def _finish(self, stream):
+    def finish(self, stream):
         due = [run for each, run in self._queued if each == stream]
         self._queued = [entry for entry in self._queued if entry[0] != stream]
         for run in due:

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import cardenvs
+from cardenvs import Batch
 from cardenvs.gpu import launches
 from cardenvs.gpu.arrays import upload, uploaded
 from cardenvs.step import arrays_of
@@ -149,7 +150,7 @@ def test_an_illegal_action_in_a_queued_step_leaves_its_table_standing(default_ga
 
 
 @pytest.mark.parametrize(
-    "call", [cardenvs.Batch.state, copy.copy, pickle.dumps, lambda batch: batch.reset()]
+    "call", [Batch.state, Batch.reset, Batch.random_actions, copy.copy, pickle.dumps]
 )
 def test_every_call_that_waits_raises_a_queued_illegal_action(default_game, gpu, call):
     cpu, device = twins(default_game)
@@ -158,3 +159,4 @@ def test_every_call_that_waits_raises_a_queued_illegal_action(default_game, gpu,
     with pytest.raises(cardenvs.IllegalAction, match="row 0"):
         call(device)
     assert_same(cpu.state(), device.state())
+    assert_same(cpu.random_actions(), device.random_actions())

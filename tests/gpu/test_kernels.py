@@ -1,5 +1,7 @@
 """What the PTX and the emulator show, where there is no GPU."""
 
+import copy
+
 import numpy as np
 import pytest
 
@@ -83,6 +85,20 @@ def test_a_graph_can_capture_a_queued_step_right_after_a_reset(default_game, emu
     replay()
     with pytest.raises(cardenvs.IllegalAction, match="row 0"):
         device.wait()
+
+
+def test_a_graph_can_capture_a_step_of_a_copy(default_game, emulator):
+    cpu, device = twins(default_game)
+    out, actions, nobody = device.reset(), device.random_actions(), np.zeros(TABLES, bool)
+    twin = copy.copy(device)
+    # The original moves on at once, on a stream that does not wait for the copy.
+    device.step_async(actions, out=out, stream=SIDE_STREAM)
+    emulator.finish(SIDE_STREAM)
+    twin.step(actions, active=nobody, out=out)
+    with emulator.capture() as replay:
+        twin.step_async(actions, out=out, stream=SIDE_STREAM)
+    replay()
+    assert_same(cpu.step(cpu.random_actions()), out)
 
 
 def test_the_benchmark_runs(emulator, monkeypatch, capsys):
