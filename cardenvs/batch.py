@@ -1,7 +1,7 @@
 """Many games, stepped together."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from operator import call
 from typing import TYPE_CHECKING, Any, Self
@@ -13,6 +13,7 @@ from cardenvs.core import chance, checks
 from cardenvs.core.contract import NOBODY
 from cardenvs.core.crews import share_out
 from cardenvs.core.drivers import ALL_LEGAL
+from cardenvs.core.guards import exclusive, fixed
 from cardenvs.core.memory import check_fits, supply_of
 from cardenvs.core.struct import Bools, Bytes, Floats, Ints, Records
 from cardenvs.core.threads import MAX_THREADS, usable_cores
@@ -40,6 +41,7 @@ def bytes_needed(game: "Game", size: int) -> int:
 class Batch:
     """Tables that deal themselves anew when an episode ends. Made by `Game.batch`."""
 
+    game: "Game" = fixed()
     device = "cpu"
 
     def __init__(
@@ -56,6 +58,7 @@ class Batch:
     def __len__(self) -> int:
         return len(self._states)
 
+    @exclusive
     def reset(self, seed: int | None = None, *, out: Step | None = None) -> Step:
         """Deal every table its next episode, or with a `seed` that seed's episode 0.
 
@@ -68,6 +71,7 @@ class Batch:
             self._deal_anew(self._all_rows)
         return self._step(np.zeros(len(self), np.int64), np.zeros(len(self), np.bool_), out)
 
+    @exclusive
     def step(
         self, actions: ArrayLike, *, active: ArrayLike | None = None, out: Step | None = None
     ) -> Step:
@@ -80,18 +84,21 @@ class Batch:
         out = self._output(out)
         return self._step(self._legal(actions, active), active, out)
 
+    @exclusive
     def random_actions(self) -> Ints:
         """A uniformly random legal action for each table, drawn anew at each call."""
         out = self._supplies["player"]()
         self._run("random_actions", *self._next_stream(), out)
         return out
 
+    @exclusive
     def playouts(self) -> int:
         """Play every table to its end at random and deal anew. Returns the decisions made."""
         self._untouched = False
         arguments = self._options, *self._next_stream(), self._autoreset
         return int(sum(self._run("playouts", *arguments)))
 
+    @exclusive
     def observe(self, seats: ArrayLike) -> Bytes:
         """What a seat knows at each table: one seat for all, or one for each."""
         seats = self._seats(seats)
@@ -99,12 +106,14 @@ class Batch:
         self._run("observe", self._options, seats, out)
         return out
 
+    @exclusive
     def state(self) -> Bytes:
         """All cards of each table's round, counted from its seat to act."""
         out = self._full_views()
         self._run("full_views", self._options, out)
         return out
 
+    @exclusive
     def resample(self, seats: ArrayLike, seed: int | None = None) -> None:
         """Draw anew, at each table, the cards that a seat cannot see, and the coming deals."""
         key = chance.stream_key(chance.checked_seed(seed), chance.RESAMPLING)
@@ -112,6 +121,7 @@ class Batch:
         self._run("resample", *arguments)
         self._untouched = False
 
+    @exclusive
     def evaluate(self, seed: int | None = None) -> Floats:
         """What each seat gets if the round is played out at random; 0 at a finished table."""
         key = chance.stream_key(chance.checked_seed(seed), chance.EVALUATION)
@@ -120,11 +130,13 @@ class Batch:
         copy.copy(self)._run("evaluate", *arguments)
         return out
 
+    @exclusive
     def turn(self, rows: ArrayLike | None = None) -> Turn:
         """The decisions at these rows (indices or a bool mask; all by default), for an agent."""
         chosen = np.arange(len(self), dtype=np.int64) if rows is None else self._chosen(rows)
         return Turn(self.game, self._on_host(), chosen)
 
+    @exclusive
     def take(self, rows: ArrayLike) -> Self:
         """A new batch with copies of these tables (indices or a bool mask), coming deals too."""
         chosen = self._chosen(rows)
@@ -136,6 +148,7 @@ class Batch:
     def __copy__(self) -> Self:
         return self.take(np.arange(len(self)))
 
+    @exclusive
     def __getstate__(self) -> dict[str, Any]:
         return self._uncached() | {"_states": self._on_host()}
 
@@ -147,7 +160,8 @@ class Batch:
 
     def _uncached(self) -> dict[str, Any]:
         """The attributes without the cached properties, which hold arrays for these very rows."""
-        return {name: value for name, value in vars(self).items() if not hasattr(type(self), name)}
+        kept = {name: value for name, value in vars(self).items() if not hasattr(type(self), name)}
+        return kept | {"game": self.game}
 
     def _adopt(self, states: Records, autoreset: bool) -> None:
         self.__dict__ = self._uncached()
@@ -178,13 +192,20 @@ class Batch:
 
     # For the arena, the collector and the one-seat environments, which work on the CPU only.
 
+    @exclusive
     def _advance(self, actions: ArrayLike, active: Bools) -> None:
         """A step that writes no arrays and leaves finished tables finished."""
         ids, self._untouched = self._legal(actions, active), False
         self.game._engine.advance(self._states, self._options, ids, active)
 
+    @exclusive
     def _deal_anew(self, rows: Bools) -> None:
         self._run("restart", self._options, rows, 1)
+
+    def _deal_in_order(self, row: int, deck: Sequence[int]) -> None:
+        """Replace the deal of a table that has not moved yet. The deck must have been checked."""
+        table, order = self._states[row : row + 1], np.array(deck, np.int8)
+        self.game._engine.deal_table(table, self.game._rules_record, order, False)
 
     def _refused(self, actions: Ints, active: Bools) -> Bools:
         out = np.empty(len(self), np.bool_)

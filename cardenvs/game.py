@@ -1,5 +1,6 @@
 """A game under one set of options."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from cardenvs.core.bits import members
 from cardenvs.core.checks import whole_number
 from cardenvs.core.contract import GameSpec
 from cardenvs.core.engine import engine_of
+from cardenvs.core.guards import fixed
 from cardenvs.core.layout import Layout
 from cardenvs.core.options import Options
 from cardenvs.core.struct import Records, as_plain
@@ -29,9 +31,22 @@ class Game:
         layout, state_layout: The fields of `observe(seat)` and of `state()`.
     """
 
+    id: str = fixed()
+    rules: Options = fixed()
+    num_players: int = fixed()
+    num_rounds: int = fixed()
+    action_names: tuple[str, ...] = fixed()
+    num_actions: int = fixed()
+    deck: tuple[str, ...] = fixed()
+    reward_range: tuple[float, float] = fixed()
+    layout: Layout = fixed()
+    observation_size: int = fixed()
+    state_layout: Layout = fixed()
+    state_size: int = fixed()
+
     def __init__(self, spec: GameSpec[Any], options: Mapping[str, Any]) -> None:
         self.id = spec.id
-        self.rules: Options = spec.options.checked(options)
+        self.rules = spec.options.checked(options)
         setup = spec.setup(self.rules)
         self.num_players = setup.players
         self.num_rounds = setup.rounds
@@ -93,6 +108,18 @@ class Game:
         batch = self.batch(1, tables[0]._seed, threads=threads, device=device)
         batch._check_room(repeats * len(tables))
         states = np.concatenate([table._states for table in tables], dtype=self._spec.state_dtype)
+        streams = {(table._key, table._row, table._episode) for table in tables}
+        if autoreset and len(streams) < repeats * len(tables):
+            warnings.warn(
+                "copies of a table get the same coming deals in every later episode; "
+                "batch.resample(seats, seed) gives each its own",
+                stacklevel=2,
+            )
+        if any(len(table._deals) > table._round + 1 for table in tables):
+            warnings.warn(
+                "a batch takes later rounds from each table's seed, not from its `deals`",
+                stacklevel=2,
+            )
         batch._adopt(states.repeat(repeats), bool(autoreset))
         return batch
 

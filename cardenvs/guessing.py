@@ -1,4 +1,4 @@
-"""Cards for the `?` in a typed deal: whoever asks about a position has seen only some."""
+"""Cards for the `?` in a typed deal by trial, for a game that cannot deduce them."""
 
 import random
 from collections import Counter
@@ -8,6 +8,25 @@ UNKNOWN = "?"
 
 _MOST_MOVES = 600_000  # replayed in all, which takes a few seconds
 _MOVES_A_DEAL = 20  # roughly, in time
+
+
+def filled_at_random(
+    deck: Sequence[str], written: list[list[str]], chance: random.Random
+) -> list[list[str]]:
+    deals = [deal.copy() for deal in written]
+    for number, deal in enumerate(deals):
+        places = [place for place, card in enumerate(deal) if card == UNKNOWN]
+        if places and (surplus := Counter(deal) - Counter([*deck, *[UNKNOWN] * len(deal)])):
+            raise ValueError(
+                f"deals[{number}] has surplus or unknown cards: {' '.join(list(surplus)[:20])}; "
+                f"the cards are {' '.join(dict.fromkeys(deck))}"
+            )
+        if places and len(deal) != len(deck):
+            raise ValueError(f"deals[{number}] must have {len(deck)} cards, not {len(deal)}")
+        spare = list((Counter(deck) - Counter(deal)).elements())
+        for place, card in zip(places, chance.sample(spare, len(places)), strict=True):
+            deal[place] = card
+    return deals
 
 
 def fill_in(
@@ -21,16 +40,10 @@ def fill_in(
 
     If that fails, it returns the best deals that it found.
     """
-    chance, deals, gaps = random.Random(seed), [deal.copy() for deal in written], []
-    for number, deal in enumerate(deals):
-        places = [place for place, card in enumerate(deal) if card == UNKNOWN]
-        if places and len(deal) != len(deck):
-            raise ValueError(f"deals[{number}] must have {len(deck)} cards, not {len(deal)}")
-        if places and (surplus := Counter(deal) - Counter([*deck, *[UNKNOWN] * len(deal)])):
-            raise ValueError(f"deals[{number}] has surplus or unknown cards: {' '.join(surplus)}")
-        spare = list((Counter(deck) - Counter(deal)).elements())
-        for place, card in zip(places, chance.sample(spare, len(places)), strict=True):
-            deal[place] = card
+    chance = random.Random(seed)
+    deals, gaps = filled_at_random(deck, written, chance), []
+    for deal, typed in zip(deals, written, strict=True):
+        places = [place for place, card in enumerate(typed) if card == UNKNOWN]
         gaps += [(deal, places)] * (len(places) > 1)
     if not gaps:
         return deals

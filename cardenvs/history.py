@@ -44,6 +44,15 @@ class History:
         self.rolls = {number: roll for number, roll in self.rolls.items() if number < start}
         self._recalled = {}
 
+    def rewind(self, round_number: int, moves: int) -> Records:
+        """Forget all later rounds and moves. Returns the record as it was then."""
+        del self.openings[round_number + 1 :], self.decks[round_number + 1 :], self.moves[moves:]
+        self.rolls.pop(moves, None)
+        self._recalled = {}
+        states = self.openings[-1].copy()
+        deque(self._play_on(states, len(self.openings) - 1), 0)
+        return states
+
     def scene(self, states: Records, round_number: int, seat: int | None = None) -> Scene[Any]:
         """A record of that round, with the moves that led to it."""
         game, state = self.game, as_plain(states[0])

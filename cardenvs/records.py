@@ -3,17 +3,18 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from typing import Any
 
 from cardenvs.core.checks import whole_number
-from cardenvs.core.drivers import ILLEGAL
+from cardenvs.core.notation import by_spelling, plain
+from cardenvs.deducing import completed
 from cardenvs.errors import IllegalAction
 from cardenvs.files import PathLike, read_limited, write_whole
 from cardenvs.game import Game, load
-from cardenvs.guessing import UNKNOWN, fill_in
+from cardenvs.guessing import UNKNOWN
+from cardenvs.script import Script
 from cardenvs.table import Table
 
 FORMAT_VERSION = 1
@@ -34,6 +35,7 @@ _KEYS = {
 }
 _IN_JSON = {int: "a whole number", str: "text", list: "a list", dict: "an object"}
 _LARGEST_INDEX = 2**62
+_GUESSES = 12  # if they all show a seat the same, the moves have fixed its cards
 
 
 def save(table: Table, path: PathLike) -> None:
@@ -79,7 +81,7 @@ def replay(path: PathLike, moves: int | None = None) -> Table:
 
 def is_view_guessed(path: PathLike, moves: int | None) -> bool:
     """Whether the seat to act would have seen some of the cards that the file leaves open."""
-    tables = [_replay(path, moves, guess) for guess in range(3)]
+    tables = [_replay(path, moves, guess) for guess in range(_GUESSES)]
     return len({table.information_state(max(table.player, 0)) for table in tables}) > 1
 
 
@@ -87,55 +89,33 @@ def _replay(path: PathLike, moves: int | None, guess: int) -> Table:
     content = read_limited(path, MAX_BYTES, "a saved game")
     with _blaming(str(path)):
         record = _parsed(content)
-        script = _Script(record)
-        written = [_deal(script.game, *each) for each in enumerate(record.get("deals", []))]
-        deals = fill_in(script.game.deck, written, script.legal_moves, script.named_moves, guess)
-        table, error = script.play(deals)
+        script = _script(record)
+        written = _deals(script.game, record.get("deals", []))
+        deals = completed(script, written, guess)
+        number, error = script.play(table := script.table(deals))
         if error:
-            number = len(table._history.moves)
-            if deals != written and number < script.named_moves and not table.done:
+            if deals != written and number < len(script.moves) and not table.done:
                 seat, action = table.player, script.actions[number]
                 cause = f"no guess at the {UNKNOWN} cards was found that lets seat {seat} play"
                 error = IllegalAction(f"{cause} {action!r}")
             raise type(error)(f"move {number + 1}: {error}")
         if moves is not None:
-            table, _ = script.play(deals, whole_number("moves", moves, 0, len(script.actions)))
+            whole, table = table._history, script.table(deals)
+            for number in range(whole_number("moves", moves, 0, len(whole.moves))):
+                table._play_with_roll(whole.moves[number][2], whole.rolls.get(number))
         table.note, table._is_guessed = record.get("note", ""), deals != written
         if "names" in record:
             table.names = record["names"]
         return table
 
 
-class _Script:
-    """All that a saved game says but its deals, which may have to be guessed."""
-
-    def __init__(self, record: dict[str, Any]) -> None:
-        self.game = load(record["game"], **record.get("rules", {}))
-        self.actions = _actions(self.game, record.get("actions", []))
-        unknown = (n for n, name in enumerate(self.actions) if name not in self.game._action_ids)
-        self.named_moves = next(unknown, len(self.actions))
-        self._rolls = _rolls(record.get("rolls", {}), len(self.actions))
-        self._seed = whole_number("seed", record.get("seed", 0), 0)
-        self._place = [
-            whole_number(key, record.get(key, 0), 0, _LARGEST_INDEX) for key in ("row", "episode")
-        ]
-
-    def play(
-        self, deals: list[list[str]], moves: int | None = None
-    ) -> tuple[Table, ValueError | None]:
-        """As far as the moves are legal."""
-        table = Table(self.game, self._seed, deals, *self._place)
-        for number, action in enumerate(islice(self.actions, moves)):
-            try:
-                if number in self._rolls:
-                    _check_roll(table, action, self._rolls[number])
-                table._play_with_roll(action, self._rolls.get(number))
-            except ValueError as error:
-                return table, error
-        return table, None
-
-    def legal_moves(self, deals: list[list[str]]) -> int:
-        return len(self.play(deals)[0]._history.moves)
+def _script(record: dict[str, Any]) -> Script:
+    game = load(record["game"], **record.get("rules", {}))
+    actions = _actions(game, record.get("actions", []))
+    rolls = _rolls(record.get("rolls", {}), len(actions))
+    seed = whole_number("seed", record.get("seed", 0), 0)
+    place = [whole_number(key, record.get(key, 0), 0, _LARGEST_INDEX) for key in ("row", "episode")]
+    return Script(game, actions, rolls, seed, *place)
 
 
 @contextmanager
@@ -145,6 +125,8 @@ def _blaming(where: str) -> Iterator[None]:
     except (TypeError, ValueError) as error:
         kind = IllegalAction if isinstance(error, IllegalAction) else ValueError
         raise kind(f"{where}: {error}") from None
+    except RecursionError:
+        raise ValueError(f"{where}: its brackets are nested too deeply for a saved game") from None
 
 
 def _parsed(content: bytes) -> dict[str, Any]:
@@ -152,8 +134,6 @@ def _parsed(content: bytes) -> dict[str, Any]:
         record = json.loads(content, object_pairs_hook=_without_repeats)
     except UnicodeDecodeError:
         raise ValueError("it is not text in UTF-8: save it in that encoding") from None
-    except RecursionError:
-        raise ValueError("its brackets are nested too deeply for a saved game") from None
     except json.JSONDecodeError as error:
         near = error.doc[max(error.pos - 12, 0) : error.pos + 12]
         raise ValueError(
@@ -180,21 +160,51 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
+def action_spellings(game: Game) -> dict[str, str]:
+    """Each action's name by its `plain` spellings. People also copy what the commands print."""
+    label, cards = game._spec.display.label, game._spec.notation.spellings
+    return by_spelling(
+        {
+            name: [label(name), *(cards(name) if name in game.deck else ())]
+            for name in game.action_names
+        }
+    )
+
+
 def _actions(game: Game, written: list[Any]) -> list[str]:
-    names = _spellings(game.action_names, game._spec.display.label)
+    names = action_spellings(game)
     for number, action in enumerate(written, 1):
         if not isinstance(action, str):
             raise ValueError(f"move {number}: an action goes by its name, not {_brief(action)}")
-    return [names.get(_plain(action), action[:40]) for action in written]
+    return [names.get(plain(action), action[:40]) for action in written]
 
 
-def _deal(game: Game, number: int, written: Any) -> list[str]:
-    """From a list of cards, or from text with any of space, comma, / and | between them."""
-    cards = re.findall(r"[^\s,/|]+", written) if isinstance(written, str) else written
-    if not isinstance(cards, list) or len(cards) == 1:
-        raise ValueError(f"deals[{number}] must hold a round's whole deck, not {_brief(written)}")
-    names = _spellings(game.deck, lambda card: game._spec.display.face(card).name)
-    return [names.get(_plain(str(card)), str(card)[:40]) for card in cards]
+def _deals(game: Game, written: list[Any]) -> list[list[str]]:
+    """Each from a list of cards, or from text with any of space, comma, / and | between them."""
+    spec, deals = game._spec, []
+    spellings = {
+        card: [spec.display.face(card).name, *spec.notation.spellings(card)] for card in game.deck
+    }
+    names = by_spelling(spellings)
+    for number, deal in enumerate(written):
+        if len(cards := _cards(deal, names)) < 2:
+            raise ValueError(f"deals[{number}] must hold a round's whole deck, not {_brief(deal)}")
+        if number == game.num_rounds:
+            raise ValueError(f"deals has more deck orders than the game's {number} round(s)")
+        deals.append([names.get(plain(card), card[:40]) for card in cards])
+    return deals
+
+
+def _cards(deal: Any, names: dict[str, str]) -> list[str]:
+    if not isinstance(deal, str):
+        return list(map(str, deal)) if isinstance(deal, list) else []
+    cards: list[str] = []
+    for word in re.findall(r"[^\s,/|]+", deal):
+        if cards and plain(cards[-1]) not in names and plain(cards[-1] + word) in names:
+            cards[-1] += word  # a name of two words
+        else:
+            cards.append(word)
+    return cards
 
 
 def _rolls(written: dict[str, Any], moves: int) -> dict[int, int]:
@@ -202,24 +212,6 @@ def _rolls(written: dict[str, Any], moves: int) -> dict[int, int]:
         if not (move.isdecimal() and 1 <= int(move) <= moves):
             raise ValueError(f'"rolls" names the move {move!r}, but the moves are 1 to {moves}')
     return {int(m) - 1: whole_number(f"move {m}: the roll", r, 0) for m, r in written.items()}
-
-
-def _check_roll(table: Table, action: str, roll: int) -> None:
-    """By a trial move, as nothing unchecked may reach a kernel."""
-    game, trial = table.game, table._states.copy()
-    if game._engine.play_table(trial, game._rules_record, table._action_id(action)) == ILLEGAL:
-        table.play(action)  # which says why
-    if roll >= (choices := int(trial["roll_choices"][0])):
-        raise ValueError(f"its roll is {roll}, but chance has {choices} outcomes there, from 0")
-
-
-def _spellings(names: Sequence[str], spoken: Callable[[str], str]) -> dict[str, str]:
-    """People also copy what `play` and `replay` print."""
-    return {_plain(spoken(name)): name for name in names} | {_plain(name): name for name in names}
-
-
-def _plain(name: str) -> str:
-    return "".join(name.casefold().split())
 
 
 def _brief(value: Any) -> str:

@@ -12,10 +12,11 @@ from cardenvs.core import chance
 from cardenvs.core.checks import integer, plain_text, whole_number
 from cardenvs.core.contract import NOBODY, Move, Scene
 from cardenvs.core.drivers import ILLEGAL
+from cardenvs.core.guards import fixed
 from cardenvs.core.struct import Bytes, Floats
 from cardenvs.deals import checked_deals
 from cardenvs.errors import illegal_action
-from cardenvs.files import PathLike, write_whole
+from cardenvs.files import PathLike, check_holds_no_record, write_whole
 from cardenvs.history import History
 from cardenvs.render.page import replay_page
 from cardenvs.render.picture import Picture
@@ -33,6 +34,8 @@ _INT8 = np.dtype(np.int8)
 class Table:
     """One episode of a game, with its history. Made by `Game.table`."""
 
+    game: "Game" = fixed()
+    _history: History
     _player: int
     _paid: list[float]  # by the round that ended last
     _names: tuple[str, ...] = ()
@@ -98,23 +101,24 @@ class Table:
         return self.game._legal_actions(self._states, 0)
 
     def play(self, action: SupportsIndex | str) -> None:
-        """Make a move, given by id or by name."""
+        """Make a move, given by id or by name: whole, or under Ctrl-C not at all."""
         game = self.game
         action = int(action) if type(action) in _PLAIN_IDS else self._action_id(action)
-        player = ILLEGAL
-        if 0 <= action < game.num_actions:
-            player = game._engine.play_table(self._states, game._rules_record, action)
-        if player == ILLEGAL:
-            raise illegal_action(game.action_names, self._player, action, self.legal_actions())
-        self._history.moves.append((self._round, self._player, action))
-        self._player = player
-        if player == NOBODY:
-            self._round += 1
-            rewards = np.empty(game.num_players)
-            game._engine.rewards_table(self._states, game._rules_record, rewards)
-            self._paid = rewards.tolist()
-            if self._round < game.num_rounds:
-                self._deal()
+        moves, round_number = self._history.moves, self._round
+        number = len(moves)
+        try:
+            if 0 <= action < game.num_actions:
+                player = game._engine.play_table(self._states, game._rules_record, action)
+                if player != ILLEGAL:
+                    moves.append((round_number, self._player, action))
+                    self._player = player
+                    if player == NOBODY:
+                        self._end_round()
+                    return
+        except BaseException:
+            self._go_back(round_number, number)
+            raise
+        raise illegal_action(game.action_names, self._player, action, self.legal_actions())
 
     def observe(self, seat: int) -> Bytes:
         """What `seat` knows, laid out as `game.layout`."""
@@ -158,6 +162,7 @@ class Table:
 
     def save_html(self, path: PathLike, round: int | None = None) -> None:
         """Write a page that steps through the game so far, or through one round, from 1."""
+        check_holds_no_record(path)
         write_whole(path, replay_page(self, round))
 
     def information_state(self, seat: int) -> str:
@@ -232,10 +237,24 @@ class Table:
             raise illegal_action(game.action_names, self._player, action, self.legal_actions())
         return game._action_ids[action]
 
-    def _next_episode(self) -> Self:
+    def _end_round(self) -> None:
+        game, rewards = self.game, np.empty(self.game.num_players)
+        game._engine.rewards_table(self._states, game._rules_record, rewards)
+        self._paid = rewards.tolist()
+        self._round += 1
+        if self._round < game.num_rounds:
+            self._deal()
+
+    def _go_back(self, round_number: int, moves: int) -> None:
+        """To that round after so many moves in all, from wherever a later move was broken off."""
+        self._states = self._history.rewind(round_number, moves)
+        self._round, self._player = round_number, int(self._states["player"][0])
+
+    def _next_episode(self, deals: Iterable[Sequence[str]] | None = None) -> Self:
         """A new table, with the next episode of this one's seed."""
         table = object.__new__(type(self))
-        vars(table).update(vars(self), _deals=[])
+        orders = [] if deals is None else checked_deals(self.game, deals)
+        vars(table).update(vars(self), _deals=orders)
         table._begin(self._episode + 1)
         return table
 
@@ -262,6 +281,12 @@ class Table:
         self._deals = [*(earlier.tolist() for earlier in self._history.decks[:-1]), deck]
         self._states, self._row, self._episode = self._history.openings[-1].copy(), 0, 0
         self.game._engine.number_tables(0, 1, self._states, self._key, 0)
+        self._history.forget_round()
+        self._deal()
+
+    def _replace_deal(self, deck: Sequence[int]) -> None:
+        """Of a round that has a given deal and no move yet."""
+        self._deals = [*self._deals[: self._round], deck, *self._deals[self._round + 1 :]]
         self._history.forget_round()
         self._deal()
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from cardenvs.core.contract import NOBODY
+from cardenvs.core.guards import fixed
 from cardenvs.core.struct import Bools, Bytes, Ints, Records
 
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ class Turn:
         row: Each table's row in its batch.
         seat: The seat to act at each table.
     """
+
+    game: "Game" = fixed()
 
     def __init__(self, game: "Game", states: Records, rows: Ints) -> None:
         self.game = game

@@ -1,5 +1,6 @@
 """Self-play data for a training loop of your own."""
 
+import warnings
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,6 +13,7 @@ from cardagents.transitions import Transitions
 from cardenvs import Batch
 from cardenvs.core.chance import checked_seed
 from cardenvs.core.checks import real_number, whole_number
+from cardenvs.core.guards import exclusive
 from cardenvs.core.memory import check_fits
 from cardenvs.core.struct import Bools, Floats, Ints
 
@@ -51,7 +53,13 @@ class Collector:
         self._batch, self._policy = batch, make(policy, game, 2 * seed)
         self._opponents = Opponents(game, opponents, 2 * seed + 1, skip_forced=skip_forced)
         self._seated = np.zeros((len(batch), game.num_players), np.int64)
-        batch._deal_anew(batch._states["moves"] > 0)  # or `first` and the sums would be wrong
+        if (begun := batch._states["moves"] > 0).any():
+            warnings.warn(
+                f"{begun.sum():,} of the batch's {len(batch):,} tables are in mid-game, and the "
+                "collector deals them anew: it needs whole episodes",
+                stacklevel=2,
+            )
+            batch._deal_anew(begun)  # or `first` and the sums would be wrong
         self._opponents.begin(batch, self._seated, np.ones(len(batch), np.bool_))
         # The decisions that have not been handed over, and by table and seat the latest of them.
         self._log: list[Columns] = []
@@ -60,6 +68,7 @@ class Collector:
         self._links: list[tuple[Ints, Ints, Floats]] = []
         self._position: Any = self._where_the_batch_is()
 
+    @exclusive
     def collect(self, steps: int) -> Transitions:
         """Let the policy decide `steps` times at each table."""
         batch, game = self._batch, self._batch.game

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from rich.cells import cell_len
 
-from cardenvs.files import PathLike, write_whole
+from cardenvs.files import PathLike, check_holds_no_record, write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,6 +28,7 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def write_csv(path: PathLike, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
+    check_holds_no_record(path)
     text = io.StringIO()
     writer = csv.DictWriter(text, columns)
     writer.writeheader()

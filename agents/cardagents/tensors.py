@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
-from safetensors import SafetensorError, safe_open
+from safetensors import SafetensorError, deserialize, safe_open
 from safetensors.numpy import save
 
 import cardenvs
@@ -18,6 +19,8 @@ from cardenvs.files import PathLike, write_whole
 Tensors: TypeAlias = dict[str, NDArray[Any]]
 
 MAX_BYTES = 2**30
+
+_FLOATS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4", "F64": "<f8"}
 
 
 @dataclass(frozen=True)
@@ -46,8 +49,11 @@ class Format:
             with safe_open(path, "numpy") as file:
                 header = file.metadata() or {}
                 self._check(header, game)
-                tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-                return tensors, [json.loads(header[name]) for name in notes]
+            stored = deserialize(Path(path).read_bytes())  # type: ignore[no-untyped-call]
+            tensors = {name: _floats(name, **tensor) for name, tensor in stored}
+            return tensors, [json.loads(header[name]) for name in notes]
+        except RecursionError:
+            reason = "the brackets in its header are nested too deeply"
         except SafetensorError as error:
             reason = f"it is not a whole safetensors file ({error}); pickles are never opened"
         except KeyError as error:
@@ -67,9 +73,24 @@ class Format:
             )
         if header["game"] != game.id:
             raise ValueError(f"it was trained for {header['game']}, not for {game.id}")
-        trained = game.rules.checked(json.loads(header["rules"]))
+        if not isinstance(rules := json.loads(header["rules"]), dict):
+            raise ValueError("the rules in its header must be a JSON object")
+        trained = game.rules.checked(rules)
         if trained != game.rules:
             raise ValueError(f"it was trained with {differences(trained, game.rules)}")
+
+
+def _floats(name: str, dtype: str, shape: list[int], data: bytes) -> NDArray[Any]:
+    if dtype not in _FLOATS:
+        raise ValueError(
+            f"{name} must hold floating-point numbers of 16, 32 or 64 bits, not {dtype}"
+        )
+    values = np.frombuffer(data, _FLOATS[dtype]).reshape(shape)
+    if dtype == "BF16":  # the upper half of a float32
+        values = np.asarray(values.astype(np.uint32) << np.uint32(16)).view(np.float32)
+    if not (np.abs(values, dtype=np.float64) <= np.finfo(np.float32).max).all():
+        raise ValueError(f"{name} must hold finite numbers, but its training has diverged")
+    return values
 
 
 def differences(then: Mapping[str, Any], now: Mapping[str, Any], prefix: str = "") -> str:

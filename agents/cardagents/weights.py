@@ -68,9 +68,6 @@ def _layers(tensors: Tensors, game: Game) -> list[Layer]:
     names = [[f"layers.{number}.{part}" for part in Layer._fields] for number in range(count)]
     if odd := tensors.keys() ^ {name for pair in names for name in pair}:
         raise ValueError(f"these tensors are missing or surplus: {', '.join(sorted(odd))}")
-    for name, values in tensors.items():
-        if values.dtype.kind != "f" or not (np.abs(values) <= np.finfo(np.float32).max).all():
-            raise ValueError(f"{name} must hold finite floating-point numbers")
     layers = [Layer(*(tensors[name].astype(np.float32) for name in pair)) for pair in names]
     inputs = game.observation_size
     for number, (weight, bias) in enumerate(layers):

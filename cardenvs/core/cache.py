@@ -17,6 +17,7 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.registry import CPUDispatcher, cpu_target
 
+from cardenvs.core.cache_files import Forgiving
 from cardenvs.core.linker import DriverCompiler, VectorCompiler
 
 LOG = logging.getLogger("cardenvs.compiling")
@@ -24,7 +25,6 @@ LOG = logging.getLogger("cardenvs.compiling")
 # Without numba's runtime, kernels cannot allocate and pay for no reference counts.
 _OPTIONS = {
     "nopython": True,
-    "nogil": True,
     "_nrt": False,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
@@ -33,12 +33,15 @@ _SETTINGS = ("BOUNDSCHECK", "OPT")
 
 
 def specialise(
-    driver: Callable[..., Any], game_id: str, *uses: Callable[..., Any], vectorise: bool = False
+    driver: Callable[..., Any],
+    game_id: str,
+    *uses: Callable[..., Any],
+    vectorise: bool = False,
+    nogil: bool = True,
 ) -> Any:
     """A numba dispatcher for `driver`, cached for the sources in the folders of what it `uses`."""
-    return _Driver(
-        renamed(driver, game_id, *uses), game_id, VectorCompiler if vectorise else DriverCompiler
-    )
+    compiler = VectorCompiler if vectorise else DriverCompiler
+    return _Driver(renamed(driver, game_id, *uses), game_id, compiler, nogil)
 
 
 def renamed(driver: Callable[..., Any], game_id: str, *uses: Callable[..., Any]) -> Any:
@@ -91,25 +94,30 @@ def _warn_once() -> None:
     )
 
 
-class _Cache(FunctionCache):
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
+class _Cache(Forgiving, FunctionCache):
+    def _load(self, sig: Any, target_context: Any) -> Any:
         # Numba would first set up all of its library, which takes longer than all else in a
         # warm start. Finished drivers need none of it.
         return self._load_overload(sig, target_context)
 
     def turn_to_compile(self, game_id: str) -> AbstractContextManager[Any]:
         """Other processes wait here, and then find the driver in the cache."""
-        if self._cache_file._load_index():
-            return nullcontext()
-        from filelock import FileLock  # slow to import
+        with self.forgiving("use"):
+            if not self._cache_file._load_index():
+                from filelock import FileLock  # slow to import
 
-        LOG.info("Compiling %s", game_id)
-        return FileLock(f"{self._cache_file._index_path}.lock")
+                LOG.info("Compiling %s", game_id)
+                return FileLock(f"{self._cache_file._index_path}.lock").acquire()
+        return nullcontext()
 
 
 class _Driver(CPUDispatcher):
-    def __init__(self, function: Callable[..., Any], game_id: str, compiler: type) -> None:
-        super().__init__(function, targetoptions=_OPTIONS, pipeline_class=compiler)
+    def __init__(
+        self, function: Callable[..., Any], game_id: str, compiler: type, nogil: bool
+    ) -> None:
+        super().__init__(
+            function, targetoptions=_OPTIONS | {"nogil": nogil}, pipeline_class=compiler
+        )
         self._game_id = game_id
         with cache_if_possible():
             self._cache: Any = _Cache(function)

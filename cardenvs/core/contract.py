@@ -5,7 +5,7 @@ each call to a game's own function by the type of the state record, so a driver 
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -17,6 +17,7 @@ from numba.np.numpy_support import from_dtype
 from cardenvs.core.display import Display
 from cardenvs.core.jit import bound, builtin, jitable, kernels_only
 from cardenvs.core.layout import Layout, offsets_dtype
+from cardenvs.core.notation import Notation
 from cardenvs.core.options import Options
 from cardenvs.core.struct import DIVIDER, Bytes, Floats, Ints, Records, member, record_dtype
 from cardenvs.core.views import Row, on_stack, pair
@@ -151,6 +152,8 @@ class GameSpec(Generic[GameOptions]):
     observe: Callable[[Any, Any, int, Bytes], None]
     reveal: Callable[[Any, Any, int, Bytes], None]
     resample: Callable[[Any, Any, int, int], None]
+
+    notation: Notation = field(default_factory=Notation)
 
     def __post_init__(self) -> None:
         _SPECS[from_dtype(self.state_dtype)] = _SPECS[from_dtype(self.rules_dtype)] = self

@@ -15,7 +15,9 @@ from cardenvs.core.contract import GameSpec
 @cache
 def compiled_driver(spec: GameSpec[Any], name: str, types: tuple[Any, ...]) -> Any:
     """Numba's compile result."""
-    dispatcher = specialise(getattr(drivers, name), spec.id, *spec.sources)
+    # One table's drivers keep the GIL, so that no other thread meets it in the middle of a move.
+    nogil = not name.endswith("_table")
+    dispatcher = specialise(getattr(drivers, name), spec.id, *spec.sources, nogil=nogil)
     dispatcher.compile(types)
     return dispatcher.overloads[types]
 

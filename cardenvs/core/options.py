@@ -198,9 +198,18 @@ def _clean(name: str, kind: Kind | type[Options], value: Any) -> Any:
     if not isinstance(kind, Kind):
         if not isinstance(value, Mapping):
             keys = ", ".join(info.name for info in kind.describe())
-            raise TypeError(f"option {name!r} accepts a mapping with any of {keys}, not {value!r}")
+            raise TypeError(
+                f"option {name!r} accepts a mapping with any of {keys}, not {_shown(value)}"
+            )
         return kind.checked(value, f"{name}.")
     try:
         return kind.clean(value)
     except (TypeError, ValueError) as error:
-        raise type(error)(f"option {name!r} accepts {kind.accepts}, not {value!r}") from None
+        raise type(error)(f"option {name!r} accepts {kind.accepts}, not {_shown(value)}") from None
+
+
+def _shown(value: Any) -> str:
+    try:
+        return repr(value)
+    except RecursionError:
+        return "brackets nested that deeply"

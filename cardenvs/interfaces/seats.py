@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from cardenvs.core import checks
 from cardenvs.core.chance import checked_seed
+from cardenvs.core.guards import exclusive
 from cardenvs.core.struct import Bools, Bytes, Floats, Ints
 from cardenvs.game import Game
 from cardenvs.interfaces.common import needs_reset
@@ -54,6 +55,7 @@ class Seats:
         self.seat = np.zeros(size, np.int64)
         self.is_over = np.zeros(size, np.bool_)
 
+    @exclusive
     def reset(self, seed: int | None) -> Ints:
         """Returns how many episodes each table passed over, as does `deal_anew`."""
         everywhere = np.ones(len(self.seat), np.bool_)
@@ -64,12 +66,14 @@ class Seats:
         self._batch._start(seed, 0)
         return self._begin(everywhere)
 
+    @exclusive
     def deal_anew(self, rows: Bools) -> Ints:
         if not rows.any():
             return np.zeros(len(rows), np.int64)
         self._batch._deal_anew(rows)
         return self._begin(rows)
 
+    @exclusive
     def step(self, actions: ArrayLike) -> Outcome:
         """Play the learner's actions, and then the opponents'. Ended tables ignore theirs."""
         self._check_reset()
@@ -91,13 +95,16 @@ class Seats:
         self._paid, self.is_over = returns, self.is_over | terminated
         return Outcome(rewards, terminated, forfeited)
 
+    @exclusive
     def observe(self) -> Bytes:
         return self._batch.observe(self.seat)
 
+    @exclusive
     def final_observations(self) -> Bytes:
         """Of the tables whose episode is over, and of those only."""
         return self._batch.take(self.is_over).observe(self.seat[self.is_over])
 
+    @exclusive
     def action_masks(self) -> Bytes:
         """All ones where the episode is over, as samplers fail on an empty mask."""
         self._check_reset()
@@ -105,6 +112,7 @@ class Seats:
         masks[self.is_over] = 1
         return masks
 
+    @exclusive
     def state(self) -> Bytes:
         self._check_reset()
         return self._batch.state()

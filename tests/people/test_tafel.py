@@ -128,6 +128,17 @@ def with_column(name, cells, at_the_end=False):
         with_column("Was", ["Sauspiel", "Herz-Solo", ""], at_the_end=True),
         with_column("Wann", ["2026-05-12"] * 3),
         with_column("Summe", "000", at_the_end=True),
+        with_column("Leger", "020"),
+        with_column("Klopfer", ["", "1", "1"], at_the_end=True),
+        CLEAN.replace("240", "239.99999999999997").replace("-10", "-10.000000000000002"),
+        CLEAN + "\nSummen\nJörg,250\nKäthe,-50\nSepp,-90\nResi,-110\n",
+        CLEAN + "1,Jörg:,250\n2,Käthe:,-50\n3,Sepp:,-90\n4,Resi:,-110\nDanke!\n",
+        with_column("Nr", "123") + "Endstand\nJörg,250\nKäthe,-50\nSepp,-90\nResi,-110\n",
+        CLEAN + "Totals\nJörg,Käthe,Sepp,Resi\n250,-50,-90,-100\n",
+        CLEAN + "-,-,-,-\n250,-50,-90,-110\n",
+        CLEAN + "=====\n250,-50,-90,-110\n",
+        with_column("Partie", "123").replace("\n2,", "\n–,–,–,–,–\n2,"),
+        CLEAN.replace(",", "|").replace("Resi\n", "Resi\n---|:--|--:|---\n"),
     ],
 )
 def test_a_sheet_as_people_save_it_reads_like_a_clean_one(tafel, content):
@@ -151,6 +162,94 @@ def test_small_winnings_beside_a_numbering_stay(tafel):
     assert json.loads(outcome.stdout)["running_totals"][-1] == [3, 3, -3, -3, 0]
 
 
+def totals(outcome):
+    return {row["name"]: row["total"] for row in json.loads(outcome.stdout)["standings"]}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("games", [1, 30])
+@pytest.mark.parametrize("name", ["Jörg", "Süd", "Zoë", "Àßž", "Sepp"])
+@pytest.mark.parametrize("row", ["5;5;–5;–5", "5€;5€;-5€;-5€"])
+def test_no_encoding_is_mistaken_for_another(tafel, encoding, games, name, row):
+    outcome = tafel(f"{name};B;C;D\r\n{(row + chr(10)) * games}".encode(encoding), "--json")
+    assert totals(outcome) == {name: 5 * games, "B": 5 * games, "C": -5 * games, "D": -5 * games}
+
+
+def test_the_noise_of_a_spreadsheets_arithmetic_is_rounded_away(tafel):
+    sheet = "A;B;C;D;E\n0,30000000000000004;-0,1;-0,09999999999999998;-0,1;5,55E-17\n"
+    outcome = tafel(sheet, "--json")
+    assert outcome.exit_code == 0
+    assert totals(outcome) == {"A": 0.3, "B": -0.1, "C": -0.1, "D": -0.1, "E": 0}
+
+
+RUNNING = "Jörg,Käthe,Sepp,Resi\n20,20,-20,-20\n260,-60,-100,-100\n250,-50,-90,-110\n"
+
+
+def test_running_totals_are_never_added_up_unasked(tafel):
+    refused = tafel(RUNNING)
+    assert (refused.exit_code, refused.stdout) == (2, "")
+    assert "--running" in refused.stderr
+    assert tafel(RUNNING, "--running").stdout == tafel(CLEAN).stdout
+    assert totals(tafel(RUNNING, "--no-running", "--json"))["Jörg"] == 530
+    either = tafel("A,B,C,D\n10,10,-10,-10\n40,40,-40,-40\n20,20,-20,-20\n")
+    assert (either.exit_code, "--running" in either.stderr) == (0, True)
+
+
+def test_a_running_total_stands_while_its_player_sits_out_and_a_slip_is_off_once(tafel):
+    sheet = "A,B,C,D,E\n10,10,-10,-10,\n,40,-20,-20,-10\n0,-,-30,-30,30\n20,60,-50,,10\n"
+    assert "--running" in tafel(sheet).stderr
+    outcome = tafel(sheet, "--running", "--json")
+    assert totals(outcome) == {"A": 20, "B": 60, "C": -50, "D": -30, "E": 10}
+    assert json.loads(outcome.stdout)["off"] == [{"game": 3, "line": 4, "sum": 10}]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_played_evenings_are_told_from_their_running_totals(tafel, seed):
+    *_, table = positions(cardenvs.load("schafkopf", rounds=8).table(seed))
+    kept = Tafel(NAMES)
+    kept.add_table(table)
+    games, running = (
+        "\n".join(",".join(map(str, row)) for row in [NAMES, *rows])
+        for rows in (kept.rows, kept.running_totals)
+    )
+    assert tafel(games).stdout == tafel(running, "--running").stdout != ""
+    assert tafel(running).exit_code == 2
+
+
+@pytest.mark.parametrize(
+    "flags", [["--players", "Jörg, käthe,Tag,7"], ["--players=Jörg,Käthe", "--players=7,Tag"]]
+)
+def test_players_picks_the_columns_whatever_they_are_called(tafel, flags):
+    sheet = with_column("Bonus", ["5", "-5", "1"]).replace("Sepp,Resi", "Tag,7")
+    outcome = tafel(sheet, "--json", *flags)
+    assert (outcome.exit_code, outcome.stderr) == (0, "")
+    assert totals(outcome) == {"Jörg": 250, "Käthe": -50, "Tag": -90, "7": -110}
+
+
+@pytest.mark.parametrize(
+    ("players", "cause"),
+    [
+        ("Jörg,Käthe,Sep,Resi", "the header has no 'Sep'"),
+        ("Jörg Käthe", "two or more different names"),
+        ("Jörg,jörg,Sepp", "two or more different names"),
+        ("", "two or more different names"),
+    ],
+)
+def test_wrong_players_are_refused(tafel, players, cause):
+    outcome = tafel(CLEAN, "--players", players)
+    assert outcome.exit_code == 2
+    assert cause in outcome.stderr
+
+
+def test_a_count_is_left_out_only_where_the_rows_show_it(tafel):
+    assert "'Leger': the rows balance without it" in tafel(with_column("Leger", "020")).stderr
+    lucky = tafel("A,B,C,D,E\n10,10,-10,-10,\n,-10,-10,10,10\n10,-10,-10,,20\n", "--json")
+    assert (totals(lucky)["E"], lucky.stderr) == (30, "")
+    two = tafel("Leger,Kontra,A,B,C,D\n3,1,10,10,-10,-10\n1,1,10,-10,10,-10\n")
+    assert "'Leger' and 'Kontra'" in two.stderr
+    assert "--players" in two.stderr
+
+
 def test_what_was_left_out_or_looks_like_a_total_is_said(tafel):
     assert "Left out column 1, 'Nr'" in tafel(with_column("Nr", "123")).stderr
     assert "Line 5 equals the sums" in tafel(f"{CLEAN}250,-50,-90,-110\n").stderr
@@ -162,6 +261,7 @@ def test_what_was_left_out_or_looks_like_a_total_is_said(tafel):
         (CLEAN.replace("240", "24O"), "line 3, Jörg: '24O' is not an amount"),
         (CLEAN.replace("20,20,-20,-20", "2o,2o,-2o,-20"), "line 2, Jörg: '2o' is not an amount"),
         (CLEAN.replace("240", "1.200"), "could be thousands or a fraction"),
+        (CLEAN.replace("240", "2.3456"), "'2.3456' is not an amount"),
         (CLEAN.replace("240", "2,40"), "line 3 has an amount in column 5"),
         (CLEAN + "Käthe,Jörg,Sepp,Resi\n", "line 5 is a second header"),
         (CLEAN.replace("Resi", "Sepp"), "two players are called 'Sepp'"),

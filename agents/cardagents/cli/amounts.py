@@ -4,6 +4,9 @@ import re
 from decimal import Decimal
 
 _NUMBER = re.compile(r"[+-]?(\d{1,12}([.,]\d{1,2})?|\d{1,3}([.,']\d{3})+[.,]\d{1,2})")
+# What a spreadsheet's arithmetic leaves, such as 0.6000000000000001 or 5.55E-17.
+_FLOAT = re.compile(r"[+-]?\d{1,12}([.,]\d{4,30}|([.,]\d{1,30})?[eE]-\d{1,3})")
+_NOISE = Decimal("0.0001")
 _DASHES = dict.fromkeys(map(ord, "\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}\N{HYPHEN}"), "-")
 
 
@@ -27,10 +30,18 @@ def looks_like_an_amount(cell: str) -> bool:
 
 def is_nothing(cell: str) -> bool:
     """The mark of a player who sat out."""
-    return cell.translate(_DASHES).casefold() in ("-", "x")
+    return bool(re.fullmatch("-+|x", cell.translate(_DASHES), re.IGNORECASE))
+
+
+def is_ruled_line(cell: str) -> bool:
+    return bool(re.fullmatch(r"[-=_:+|\s]+", cell.translate(_DASHES)))
 
 
 def _plain(cell: str) -> str:
     text = re.sub(r"[.,]-+$", "", re.sub(r"\s|€|\$|^'|EUR", "", cell).translate(_DASHES))
     text = re.sub(r"^\((.*)\)$|^([\d.,]+)-$", r"-\1\2", text)  # as accountants write a loss
+    if _FLOAT.fullmatch(text):
+        number = Decimal(text.replace(",", "."))
+        if abs(number - round(number, 2)) < _NOISE:
+            return f"{round(number, 2).normalize():f}"
     return "0" if not text or is_nothing(text) else text

@@ -12,6 +12,7 @@ from rich.table import Table
 
 import cardenvs
 from cardagents.agent import RAISED_IN_AGENT
+from cardenvs.files import check_holds_no_record, check_writable
 
 AGENT_HELP = "random, heuristic, search, pretrained, a weights file, or module:function"
 
@@ -35,6 +36,8 @@ def check_output(path: Path) -> None:
         raise ValueError(f"cannot write {path}: it is a folder")
     if not path.parent.is_dir():
         raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
+    check_writable(path)
+    check_holds_no_record(path)
 
 
 def unused_path(wanted: Path) -> Path:

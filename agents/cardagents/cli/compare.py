@@ -62,6 +62,7 @@ def arena(
         kept: dict[str, Any] = {}
         if save:
             save.mkdir(parents=True, exist_ok=True)
+            check_output(unused_path(save / "game.json"))
             kept = {"keep": 10 if keep is None else keep, "pick": pick or "worst"}
         elif keep is not None or pick:
             raise ValueError("--keep and --pick need --save FOLDER")
@@ -95,6 +96,8 @@ def league(
             check_output(path)
         if heatmap:
             figure_format(heatmap)
+            if csv and csv.resolve() == heatmap.resolve():
+                raise ValueError(f"--csv and --heatmap both name {csv}")
         loaded = load_game(game, rules)
         result = cardagents.league(
             loaded, agents, deals, seed, progress=True, **_cores(threads, ray)

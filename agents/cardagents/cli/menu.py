@@ -4,6 +4,8 @@ from rich.columns import Columns
 from rich.text import Text
 
 from cardenvs import Table
+from cardenvs.core.notation import plain
+from cardenvs.records import action_spellings
 
 
 class Menu:
@@ -17,7 +19,9 @@ class Menu:
         self._labels = {action: display.label(game.action_names[action]) for action in legal}
         self._cards = {_plain(display.face(card).name) for card in game.deck}
         self._is_numbered = not any(map(str.isdecimal, self._cards))
-        self._answers = {_plain(game.action_names[action]): action for action in legal}
+        ids = {game.action_names[action]: action for action in legal}
+        spellings = action_spellings(game).items()
+        self._answers = {spelling: ids[name] for spelling, name in spellings if name in ids}
         self._answers |= {_plain(label): action for action, label in self._labels.items()}
         if self._is_numbered:
             self._answers |= {str(number): action for number, action in enumerate(legal, 1)}
@@ -59,4 +63,4 @@ class Menu:
 
 
 def _plain(text: str) -> str:
-    return "".join(text.casefold().replace("ö", "o").strip("<>[]) ").split())
+    return plain(text.strip("<>[]) "))

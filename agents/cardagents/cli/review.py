@@ -64,13 +64,12 @@ def replay(
 ) -> None:
     """Tell a saved game move by move, or make a page of it."""
     with input_errors():
+        if html:
+            check_output(html)
         table = cardenvs.replay(file, moves)
         if table._is_guessed:
             typer.echo("The cards written as ? are guesses.", err=True)
         if html:
-            check_output(html)
-            if html.exists() and html.samefile(file):
-                raise ValueError(f"--html {html} would overwrite the saved game")
             table.save_html(html, only_round)
             typer.echo(html)
             return

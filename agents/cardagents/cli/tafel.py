@@ -1,5 +1,6 @@
 """`cardenvs tafel`."""
 
+import csv
 import json
 from pathlib import Path
 from typing import Annotated
@@ -17,11 +18,24 @@ def tafel(
     stock: Annotated[
         bool, typer.Option("--stock", help="Played with a Stock, so rows need not sum to zero.")
     ] = False,
+    players: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAMES", help="The columns to add up, such as Anna,Ben,Cem,Dora."),
+    ] = None,
+    running: Annotated[
+        bool | None,
+        typer.Option(
+            "--running/--no-running",
+            help="Whether a row holds the totals so far, or what one game paid.",
+            show_default=False,
+        ),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Add up an evening of Schafkopf, and check that each row sums to zero."""
     with input_errors():
-        sheet = read_sheet(file, stock)
+        names = players and [name for row in csv.reader(players) for name in row or [""]]
+        sheet = read_sheet(file, stock, names, running)
     kept = sheet.tafel
     for remark in sheet.remarks:
         typer.echo(remark, err=True)

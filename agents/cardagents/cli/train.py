@@ -25,7 +25,13 @@ def train(
     ] = None,
     start: Annotated[
         str | None,
-        typer.Option(metavar="WEIGHTS", help="A file, or pretrained, in place of imitation."),
+        typer.Option(
+            "--start",
+            "--from-weights",
+            metavar="WEIGHTS",
+            help="A file, or pretrained, in place of imitation. Under torchrun, which takes "
+            "--start for its own, write --from-weights.",
+        ),
     ] = None,
     rules: Rules = None,
     device: Annotated[str, typer.Option(help="PyTorch's, such as cuda.")] = "cpu",

@@ -8,10 +8,10 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from cardagents.tensors import Format, Tensors, differences
-from cardagents.training.log import Row, write_log
+from cardagents.training.log import Row, is_log, write_log
 from cardagents.weights import FILE_IN_A_RUN, Layer, write_weights
 from cardenvs import Game
-from cardenvs.files import PathLike
+from cardenvs.files import PathLike, check_writable
 
 CHECKPOINT = Format("cardenvs checkpoint", 1)
 
@@ -35,6 +35,8 @@ class Folder:
         with held:
             for draft in self._path.glob(".*.part"):  # of a write that was killed
                 draft.unlink()
+            for path in (self.checkpoint, self.weights):
+                check_writable(path)
             yield
 
     def read_checkpoint(self) -> tuple[Tensors, list[Row]] | None:
@@ -46,10 +48,22 @@ class Folder:
             tensors, (then, log) = CHECKPOINT.read(self.checkpoint, self._game, "settings", "log")
         except ValueError as error:
             raise ValueError(f"{error}; {_ADVICE}") from None
+        if not (is_log(log) and self._are_settings(then)):
+            raise ValueError(
+                f"cannot use {self.checkpoint}: the settings or the log in its header are "
+                f"damaged; {_ADVICE}"
+            )
         fixed = {name: value for name, value in then.items() if name not in _MAY_CHANGE}
         if changes := differences(fixed, self._settings):
             raise ValueError(f"the run in {self._path} began with {changes}; {_ADVICE}")
         return tensors, log
+
+    def _are_settings(self, then: Any) -> bool:
+        return (
+            isinstance(then, dict)
+            and then.keys() == self._settings.keys()
+            and all(isinstance(value, int | float | str | None) for value in then.values())
+        )
 
     def write_checkpoint(self, tensors: Tensors, log: list[Row]) -> None:
         CHECKPOINT.write(self.checkpoint, self._game, tensors, settings=self._settings, log=log)

@@ -1,5 +1,8 @@
 """A run's reports, as lines, as CSV and as a curve."""
 
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -12,6 +15,28 @@ Row: TypeAlias = dict[str, Any]
 
 _ARENA = ("against", "mean", "low", "high")
 _COLUMNS = ("decisions", "seconds", "phase", *_ARENA, "entropy", "value_loss", "kl")
+_TYPES = {"decisions": (int,), "phase": (str,), "against": (str,)}
+
+
+def is_finished(row: Row) -> bool:
+    """A checkpoint is first written before its arena has been played."""
+    return "mean" in row
+
+
+def is_log(log: Any) -> bool:
+    """Whether something that was read from a file can be continued and written out."""
+    if not (isinstance(log, list) and log and all(isinstance(row, dict) for row in log)):
+        return False
+    for row in log:
+        needed = {"decisions", "seconds", "phase"}
+        needed |= set(_ARENA) if is_finished(row) or row is not log[-1] else set()
+        if not needed <= row.keys() <= set(_COLUMNS):
+            return False
+        if any(type(value) not in _TYPES.get(name, (int, float)) for name, value in row.items()):
+            return False
+        if not (0 <= row["decisions"] < 2**63 and 0 <= row["seconds"] < 2**63):
+            return False
+    return True
 
 
 def as_line(row: Row) -> str:
@@ -22,8 +47,23 @@ def as_line(row: Row) -> str:
 
 
 def write_log(folder: Path, game: Game, log: list[Row]) -> None:
-    write_csv(folder / "log.csv", _COLUMNS, log)
-    write_figure(folder / "curve.png", _curve(game, log))
+    with _unless_in_use():
+        write_csv(folder / "log.csv", _COLUMNS, log)
+    with _unless_in_use():
+        write_figure(folder / "curve.png", _curve(game, log))
+
+
+@contextmanager
+def _unless_in_use() -> Iterator[None]:
+    """On Windows, a file that is open in a spreadsheet or a viewer cannot be replaced."""
+    try:
+        yield
+    except PermissionError as error:
+        warnings.warn(
+            f"cannot write {error.filename}; is it open in another program? Training goes on, "
+            "and the next report or resume writes all of it",
+            stacklevel=1,
+        )
 
 
 def _curve(game: Game, log: list[Row]) -> Figure:

@@ -11,7 +11,7 @@ from cardagents.agent import AgentLike, Decisions
 from cardagents.collector import Collector
 from cardagents.lookahead import look_ahead
 from cardagents.recipe import Recipe
-from cardagents.training.run import Run, open_run
+from cardagents.training.run import Run, diverged, open_run
 from cardagents.training.selfplay import SelfPlay, reward_scale
 from cardenvs import Game, Turn
 from cardenvs.files import PathLike
@@ -63,7 +63,7 @@ def imitate(run: Run, end: int) -> None:
         loss = -(gain + obedience * agreement).mean()
         run.actor_optimiser.descend(loss, recipe.imitation_rate * schedule(done))
 
-        tables.play(sample(log_probs.detach(), run.chance).cpu().numpy())
+        tables.play(legal_sample(log_probs.detach(), legal, run.chance).cpu().numpy())
         run.note(entropy=entropy(log_probs.detach()).mean())
         run.advance(recipe.imitation_tables, "imitation")
 
@@ -83,7 +83,7 @@ def reinforce(run: Run, begin: int, against: AgentLike | None) -> None:
     while run.decisions < recipe.decisions:
         done = run.share_done(begin, recipe.decisions, each_update)
         data = collector.collect(recipe.steps)
-        advantages = tensor(data.advantage).float()
+        advantages = tensor(data.advantage)
         targets = (tensor(data.extras["value"]) + advantages) / scale
         advantages = advantages / (mean(advantages.square()).sqrt() + 1e-8)
         columns = data.observation, data.action_mask, data.state, data.action
@@ -119,8 +119,9 @@ class Learner:
     @torch.no_grad()
     def act_batch(self, turn: Turn) -> Decisions:
         run, tensor = self.run, self.run.team.tensor
-        log_probs = run.actor.log_probs(tensor(turn.observation), tensor(turn.action_mask))
-        actions = sample(log_probs, run.chance)
+        legal = tensor(turn.action_mask)
+        log_probs = run.actor.log_probs(tensor(turn.observation), legal)
+        actions = legal_sample(log_probs, legal, run.chance)
         values = run.critic(tensor(turn.state)).squeeze(1) * self.scale
         return actions.cpu(), {
             "log_prob": of_actions(log_probs, actions).cpu(),
@@ -137,6 +138,14 @@ def sample(log_probs: Tensor, chance: np.random.Generator) -> Tensor:
     below = log_probs.softmax(1).cumsum(1)
     tickets = below.new_tensor(1 - chance.random((len(below), 1), np.float32))
     return (below < tickets * below[:, -1:]).sum(1)
+
+
+def legal_sample(log_probs: Tensor, legal: Tensor, chance: np.random.Generator) -> Tensor:
+    """Only logits that are not finite, or so large that they drown the mask, give illegal ones."""
+    actions = sample(log_probs, chance)
+    if not (of_actions(legal, actions).bool() & of_actions(log_probs, actions).isfinite()).all():
+        raise diverged()
+    return actions
 
 
 def of_actions(log_probs: Tensor, actions: Tensor) -> Tensor:

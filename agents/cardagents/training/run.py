@@ -19,7 +19,7 @@ from cardagents.progress import Bar, progress_bar
 from cardagents.recipe import Recipe
 from cardagents.tensors import Tensors
 from cardagents.training.folder import Folder
-from cardagents.training.log import Row, as_line
+from cardagents.training.log import Row, as_line, is_finished
 from cardagents.training.model import Network
 from cardagents.training.muon import Muon
 from cardagents.training.team import Team, join_team
@@ -28,6 +28,13 @@ from cardenvs import Game
 from cardenvs.files import PathLike
 
 _WEIGHTS, _ARENA, _PLAY = range(3)
+
+
+def diverged() -> ValueError:
+    return ValueError(
+        "training diverged, and the last report's files stay as they are: "
+        "start anew with lower rates"
+    )
 
 
 @contextmanager
@@ -119,14 +126,14 @@ class Run:
         before, self.decisions = self.decisions, self.decisions + decisions * self.team.size
         every, end = self.recipe.report_every, self.recipe.decisions
         self._bar.show(min(self.decisions, end))
-        if self.team.leads and (before // every < self.decisions // every or self.decisions >= end):
-            tensors = {name: each.detach().cpu().numpy() for name, each in self._kept().items()}
-            if not all(np.isfinite(each).all() for each in tensors.values()):
-                raise ValueError("training diverged: start anew with lower rates")
-            self._log.append(self._report(phase))
-            self.folder.write_checkpoint(tensors, self._log)
-            self.folder.publish(self.actor.export(), self._log)
-            self._bar.say(as_line(self._log[-1]))
+        if before // every < self.decisions // every or self.decisions >= end:
+            if self.team.leads:
+                figures = {name: fmean(map(float, each)) for name, each in self._figures.items()}
+                self._figures.clear()
+                self._log.append(self._progress() | {"phase": phase} | figures)
+                self._write_checkpoint()  # first, as the arena may take long
+                self._finish_report()
+            self.team.wait_for_all()
 
     def resume(self, tensors: Tensors, log: list[Row]) -> None:
         kept = self._kept()
@@ -138,24 +145,33 @@ class Run:
         self._began -= log[-1]["seconds"]
         self.chance = self._fresh_chance()
         if self.team.leads:
-            self.folder.publish(self.actor.export(), log)  # a kill may have come between the two
             self._bar.say(f"Resuming after {self.decisions:,} decisions.")
+            # A kill may have come before either.
+            if is_finished(log[-1]):
+                self.folder.publish(self.actor.export(), log)
+            else:
+                self._finish_report()
+        self.team.wait_for_all()
 
-    def _report(self, phase: str) -> Row:
+    def _progress(self) -> Row:
+        return {"decisions": self.decisions, "seconds": time.monotonic() - self._began}
+
+    def _write_checkpoint(self) -> None:
+        tensors = {name: each.detach().cpu().numpy() for name, each in self._kept().items()}
+        if not all(np.isfinite(each).all() for each in tensors.values()):
+            raise diverged()
+        self.folder.write_checkpoint(tensors, self._log)
+
+    def _finish_report(self) -> None:
         agent = NetworkAgent("network", self.actor.export(), self.game, 0)
         seed = self._seed(_ARENA, self.decisions)
         result = arena(self.game, agent, self._field, self.recipe.arena_deals, seed)
-        figures = {name: fmean(map(float, values)) for name, values in self._figures.items()}
-        self._figures.clear()
-        return {
-            "decisions": self.decisions,
-            "seconds": time.monotonic() - self._began,
-            "phase": phase,
-            "against": self._field.name,
-            "mean": result.mean,
-            **dict(zip(("low", "high"), result.interval, strict=True)),
-            **figures,
-        }
+        low, high = result.interval
+        measured = {"against": self._field.name, "mean": result.mean, "low": low, "high": high}
+        self._log[-1] |= self._progress() | measured
+        self._write_checkpoint()
+        self.folder.publish(self.actor.export(), self._log)
+        self._bar.say(as_line(self._log[-1]))
 
     def _kept(self) -> dict[str, Tensor]:
         kept: dict[str, Tensor] = {}

@@ -4,12 +4,15 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from datetime import timedelta
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, distributed
 
 T = TypeVar("T")
+
+_LONGEST_REPORT = timedelta(days=20)
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,7 @@ class Team:
     device: torch.device
     rank: int = 0
     size: int = 1
+    _patient_group: Any = None
 
     @property
     def leads(self) -> bool:
@@ -24,7 +28,14 @@ class Team:
         return self.rank == 0
 
     def tensor(self, array: object) -> Tensor:
-        return torch.as_tensor(array, device=self.device)
+        """Floats as float32, because Apple's MPS has no float64."""
+        tensor = torch.as_tensor(array)
+        return (tensor.float() if tensor.is_floating_point() else tensor).to(self.device)
+
+    def wait_for_all(self) -> None:
+        """However long that takes, unlike the exchange of gradients. A dead process raises."""
+        if self.size > 1:
+            distributed.barrier(self._patient_group)
 
     def from_leader(self, value: T) -> T:
         parcel = [value]
@@ -53,7 +64,8 @@ def join_team(device: str) -> Iterator[Team]:
     if is_ours:
         distributed.init_process_group("nccl" if place.type == "cuda" else "gloo")
     try:
-        yield Team(place, distributed.get_rank(), distributed.get_world_size())
+        patient = distributed.new_group(backend="gloo", timeout=_LONGEST_REPORT)
+        yield Team(place, distributed.get_rank(), distributed.get_world_size(), patient)
     finally:
         if is_ours:
             distributed.destroy_process_group()

@@ -3,6 +3,7 @@
 from cardenvs.core.contract import GameSpec
 from cardenvs.games.president.display import DISPLAY
 from cardenvs.games.president.layout import FullView, Observation
+from cardenvs.games.president.notation import NOTATION
 from cardenvs.games.president.observation import observe, reveal
 from cardenvs.games.president.options import MAX_CARDS, MAX_PLAYERS, PresidentOptions
 from cardenvs.games.president.places import reward
@@ -38,4 +39,5 @@ SPEC = GameSpec(
     observe=observe,
     reveal=reveal,
     resample=resample,
+    notation=NOTATION,
 )

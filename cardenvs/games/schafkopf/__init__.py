@@ -4,6 +4,7 @@ from cardenvs.core.contract import GameSpec
 from cardenvs.games.schafkopf.actions import ACTION_NAMES
 from cardenvs.games.schafkopf.display import DISPLAY
 from cardenvs.games.schafkopf.layout import FullView, Observation
+from cardenvs.games.schafkopf.notation import NOTATION
 from cardenvs.games.schafkopf.observation import observe, reveal
 from cardenvs.games.schafkopf.options import SchafkopfOptions
 from cardenvs.games.schafkopf.resampling import resample
@@ -39,4 +40,5 @@ SPEC = GameSpec(
     observe=observe,
     reveal=reveal,
     resample=resample,
+    notation=NOTATION,
 )

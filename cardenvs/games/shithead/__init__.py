@@ -3,6 +3,7 @@
 from cardenvs.core.contract import GameSpec
 from cardenvs.games.shithead.display import DISPLAY
 from cardenvs.games.shithead.layout import FullView, Observation
+from cardenvs.games.shithead.notation import NOTATION
 from cardenvs.games.shithead.observation import observe, reveal
 from cardenvs.games.shithead.options import MAX_CARDS, MAX_PLAYERS, ShitheadOptions
 from cardenvs.games.shithead.places import reward
@@ -38,4 +39,5 @@ SPEC = GameSpec(
     observe=observe,
     reveal=reveal,
     resample=resample,
+    notation=NOTATION,
 )

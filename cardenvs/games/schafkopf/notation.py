@@ -1,0 +1,144 @@
+"""Typed games: how players spell the cards, and what the moves tell of the hands."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any
+
+from cardenvs.core.bits import has, members
+from cardenvs.core.clues import Clues
+from cardenvs.core.notation import Notation
+from cardenvs.core.rehearsal import Rehearsal
+from cardenvs.games.schafkopf.actions import FIRST_BID, FIRST_SUIT, KONTRA, PASS, RE
+from cardenvs.games.schafkopf.cards import (
+    EICHEL,
+    GRAS,
+    SAUSPIEL,
+    SCHELLEN,
+    cards_of,
+    sau_of,
+    trumps_of,
+)
+from cardenvs.games.schafkopf.state import AUCTION, KONTRA_ROUND, NAMING, RE_ROUND, TRICKS
+from cardenvs.games.schafkopf.tricks import DAVONLAUFEN
+
+_SUIT_WORDS = {
+    "E": "Eichel",
+    "G": "Gras Grün Gruen Blatt Laub",
+    "H": "Herz Rot",
+    "S": "Schellen Schelln Schelle",
+}
+_RANK_WORDS = {
+    "A": "Sau Ass As Daus",
+    "T": "Zehn Zehner",
+    "K": "König Koenig",
+    "O": "Ober",
+    "U": "Unter",
+    "9": "Neun Neuner",
+    "8": "Acht Achter",
+    "7": "Sieben Siebener Siebner",
+}
+_ACTIONS_BY_PHASE = {
+    AUCTION: range(PASS, FIRST_SUIT),
+    NAMING: range(FIRST_SUIT, KONTRA),
+    KONTRA_ROUND: (PASS, KONTRA),
+    RE_ROUND: (PASS, RE),
+    TRICKS: range(PASS),
+}
+
+
+def spellings(card: str) -> Iterator[str]:
+    suit, rank = card[0], card[1]
+    signs = ["T", "Z", "X", "10"] if rank == "T" else [rank]
+    spelt_out = product(_SUIT_WORDS[suit].split(), signs + _RANK_WORDS[rank].split())
+    for one, other in (*product(suit, signs), *spelt_out):
+        yield from (one + other, other + one)
+
+
+def implied(state: Any, action: int) -> int | None:
+    """No protocol notes that nobody said Kontra."""
+    return PASS if action < PASS and state["phase"] in (KONTRA_ROUND, RE_ROUND) else None
+
+
+@dataclass
+class _Seen:
+    """What one position has done."""
+
+    cards: list[int] = field(default_factory=list)
+    has_bid_sauspiel: bool = False
+    # How many cards of the called suit it was dealt at least, if it has the Sau.
+    length_with_sau: int = 1
+
+
+def deductions(rehearsal: Rehearsal, clues: Clues) -> Iterator[Clues]:
+    if (seen := _rehearse(rehearsal)) is None:
+        return
+    state, hands = rehearsal.state, [list(range(8 * n, 8 * n + 8)) for n in range(4)]
+    for position, hand in enumerate(hands):
+        lacked = (
+            cards_of(suit, int(state["trumps"])) for suit in members(int(state["lacks"][position]))
+        )
+        if not (clues.claim_each(hand, seen[position].cards) and clues.limit(hand, ~sum(lacked))):
+            return
+
+    # What the moves leave open: the suit that each bidder could call, and who has the called Sau.
+    is_called = state["contract"] == SAUSPIEL and state["phase"] not in (AUCTION, NAMING)
+    called, bidders = int(state["suit"]), [n for n in range(4) if seen[n].has_bid_sauspiel]
+    suits = (
+        [called] if is_called and bidder == state["declarer"] else [EICHEL, GRAS, SCHELLEN]
+        for bidder in bidders
+    )
+    cases = list(product(range(4 if is_called else 1), *suits))
+    clues.chance.shuffle(cases)
+    for partner, *callable_suits in cases:
+        case, rests = clues.copy(), [hand.copy() for hand in hands]
+        if is_called:
+            sau, length = sau_of(called), seen[partner].length_with_sau
+            if not _was_dealt(case, partner, rests, sau, 1):
+                continue
+            if not _was_dealt(case, partner, rests, _plain_cards(called), length):
+                continue
+        if all(
+            case.limit(range(8 * bidder, 8 * bidder + 8), ~sau_of(suit))
+            and _was_dealt(case, bidder, rests, _plain_cards(suit), 1)
+            for bidder, suit in zip(bidders, callable_suits, strict=True)
+        ):
+            yield case
+
+
+def _rehearse(rehearsal: Rehearsal) -> list[_Seen] | None:
+    """Who acts when does not depend on the hands, so the moves are forced through with any."""
+    state, seen = rehearsal.state, [_Seen() for _ in range(4)]
+    while (action := rehearsal.action) is not None and min(len(each.cards) for each in seen) < 8:
+        while implied(state, action) is not None:
+            rehearsal.force(PASS)
+        if action not in _ACTIONS_BY_PHASE[state["phase"]]:
+            return None
+        mover = seen[state["turn"]]
+        mover.has_bid_sauspiel |= action == FIRST_BID + SAUSPIEL
+        if action < PASS:
+            called = _plain_cards(int(state["suit"]))
+            if (
+                not state["trick"]
+                and state["bound_sau"]
+                and has(called & ~sau_of(int(state["suit"])), action)
+            ):
+                mover.length_with_sau = DAVONLAUFEN + sum(has(called, card) for card in mover.cards)
+            mover.cards.append(action)
+        if not rehearsal.force():
+            return None
+    return seen
+
+
+def _plain_cards(suit: int) -> int:
+    return cards_of(suit, trumps_of(SAUSPIEL, 0))
+
+
+def _was_dealt(clues: Clues, position: int, rests: list[list[int]], cards: int, count: int) -> bool:
+    """Make the hand hold so many of the cards; `rests` are the places that are not spoken for."""
+    spoken_for = set(range(8 * position, 8 * position + 8)) - set(rests[position])
+    count -= sum(not clues.options[place] & ~cards for place in spoken_for)
+    return all(clues.claim(rests[position], cards) is not None for _ in range(count))
+
+
+NOTATION = Notation(spellings, implied, deductions)
