@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from random import Random
 
 from cardenvs.core.clues import Clues
@@ -12,10 +11,11 @@ from cardenvs.guessing import UNKNOWN, fill_in, filled_at_random
 from cardenvs.script import Script
 from cardenvs.table import Table
 
-_MOST_MOVES = 300_000  # which take a few seconds
+_MOST_MOVES = 200_000  # which take up to ten seconds
 _MORE_FOR_EACH_MOVE = 200
 # A round can end in several ways, as by an unknown blind card, and only the next one shows which.
-_DECKS_A_ROUND = 30
+# The search for another end stops after so many decks in a row that bring none.
+_MOST_REPEATS = 30
 
 
 def completed(script: Script, written: list[list[str]], seed: int) -> list[list[str]]:
@@ -36,7 +36,13 @@ def completed(script: Script, written: list[list[str]], seed: int) -> list[list[
     def legal_moves(deals: list[list[str]]) -> int:
         return script.play(script.table(deals))[0]
 
-    return fill_in(game.deck, written, legal_moves, len(script.moves), seed)
+    deals = fill_in(game.deck, written, legal_moves, len(script.moves), seed)
+    if game._spec.notation.deductions and legal_moves(deals) < len(script.moves):
+        raise ValueError(
+            f"the moves leave the {UNKNOWN} cards too open to search: write more of them in, "
+            "first any that were turned blind or that a foul rests on"
+        )
+    return deals
 
 
 class _Search:
@@ -49,7 +55,7 @@ class _Search:
 
     def up_to(self, end: int) -> list[list[str]] | None:
         """Deals that allow the first `end` moves. Depth first, a round at a time."""
-        rounds, tried = [islice(self._round(self._opening, 0, end), _DECKS_A_ROUND)], set()
+        rounds, tried = [self._round(self._opening, 0, end)], set()
         while rounds:
             if (found := next(rounds[-1], None)) is None:
                 rounds.pop()
@@ -59,16 +65,21 @@ class _Search:
                 return [[table.game._card_names[card] for card in deck] for deck in table._deals]
             if (start := (at, table._round, table.player, *table.returns)) not in tried:
                 tried.add(start)
-                rounds.append(islice(self._round(table, at, end), _DECKS_A_ROUND))
+                rounds.append(self._round(table, at, end))
         return None
 
     def _round(self, opening: Table, at: int, end: int) -> Iterator[tuple[Table, int]]:
         """The table after this round's moves, for each deck that allows them."""
+        ends, repeats = set(), 0
         for table in self._dealt(opening, at, end):
             reached, error = self._script.play(table, at, end, one_round=True)
             self._effort.spend(reached - at + 1)
-            if not error:
+            if not error and (reached == end or not table.done):
                 yield table, reached
+                repeats = repeats + 1 if (reached, *table.returns) in ends else 0
+                ends.add((reached, *table.returns))
+                if repeats == _MOST_REPEATS:
+                    return
 
     def _dealt(self, opening: Table, at: int, end: int) -> Iterator[Table]:
         game, number = opening.game, opening._round

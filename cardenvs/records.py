@@ -162,13 +162,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def action_spellings(game: Game) -> dict[str, str]:
     """Each action's name by its `plain` spellings. People also copy what the commands print."""
-    label, cards = game._spec.display.label, game._spec.notation.spellings
-    return by_spelling(
-        {
-            name: [label(name), *(cards(name) if name in game.deck else ())]
-            for name in game.action_names
-        }
-    )
+    label, others = game._spec.display.label, game._spec.notation.spellings
+    return by_spelling({name: [label(name), *others(name)] for name in game.action_names})
 
 
 def _actions(game: Game, written: list[Any]) -> list[str]:

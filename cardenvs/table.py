@@ -250,13 +250,19 @@ class Table:
         self._states = self._history.rewind(round_number, moves)
         self._round, self._player = round_number, int(self._states["player"][0])
 
-    def _next_episode(self, deals: Iterable[Sequence[str]] | None = None) -> Self:
-        """A new table, with the next episode of this one's seed."""
+    def _next_episode(self, deals: Sequence[Sequence[int]] = ()) -> Self:
+        """A new table, with these checked deals and otherwise this one's seed."""
         table = object.__new__(type(self))
-        orders = [] if deals is None else checked_deals(self.game, deals)
-        vars(table).update(vars(self), _deals=orders)
+        vars(table).update(vars(self), _deals=list(deals))
         table._begin(self._episode + 1)
         return table
+
+    def _with_deals(self, deals: list[Sequence[int]]) -> Self:
+        """This table, which has not moved yet, dealt these checked deals."""
+        if deals:
+            self._deals = deals
+            self._begin(self._episode)
+        return self
 
     def _begin(self, episode: int) -> None:
         self._episode, self._round = episode, 0

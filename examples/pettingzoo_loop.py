@@ -4,6 +4,8 @@ import cardenvs
 
 env = cardenvs.env("schafkopf", render_mode="ansi", rounds=2)
 env.reset(seed=0)
+for seat, agent in enumerate(env.agents):
+    env.action_space(agent).seed(seat)
 print(env.render())
 
 earned = dict.fromkeys(env.agents, 0.0)

@@ -42,7 +42,7 @@ def many_cores(monkeypatch):
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--no-skips", action="store_true", help="fail if an optional library is missing"
+        "--no-skips", action="store_true", help="fail a test that skips for anything but a GPU"
     )
 
 
@@ -57,10 +57,6 @@ def pytest_make_collect_report(collector):
 
 
 def failed_if_skipped(report, config):
-    if (
-        report.skipped
-        and config.getoption("no_skips")
-        and "could not import" in str(report.longrepr)
-    ):
+    if report.skipped and config.getoption("no_skips") and "GPU" not in str(report.longrepr):
         report.outcome, report.longrepr = "failed", str(report.longrepr)
     return report

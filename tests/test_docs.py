@@ -18,13 +18,13 @@ from tools.doc_tables import with_fresh_tables
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = {
-    "batch_loop.py": "episodes",
-    "gymnasium_loop.py": "episodes",
-    "own_agent.py": "per round",
-    "own_search.py": "The search plays",
-    "solve_with_cfr.py": "heuristic: 0.",
-    "pettingzoo_loop.py": "player_3 earned",
-    "table_game.py": "The game is over.",
+    "batch_loop.py": "17,354 episodes; mean reward by seat: [-199.7  -10.5   81.1  129. ]",
+    "gymnasium_loop.py": "earned -2.37 in each of 4,107 episodes",
+    "own_agent.py": "-12.703 per round (95% interval -13.531 to -11.874;",
+    "own_search.py": "The search plays 7x2\n",
+    "solve_with_cfr.py": "32 iterations: 0.0009\nrandom: 0.3667\nheuristic: 0.0000\n",
+    "pettingzoo_loop.py": "-120\nplayer_2 earned +520\nplayer_3 earned +520\n",
+    "table_game.py": "seat 0 -150, seat 1 +50, seat 2 +50, seat 3 +50\nThe game is over.",
 }
 NEEDS = {"pyspiel": "pyspiel", "cardagents.training": "torch", "import torch": "torch"}
 # The last of a repeated option counts, so these cut a command down to seconds.

@@ -21,9 +21,12 @@ from cardenvs.errors import missing_extra
 
 _RETRIES = 10  # of a shard whose worker died
 _SHARDS_A_CORE = 4  # in the queue at a time
+_FEWEST_SHARDS = 64  # of a match, so that a cluster that grows finds work for its new cores
 _SECONDS_TO_ANSWER = 5
+_SECONDS_TO_RECOUNT = 2
 _QUIET = {"RAY_USAGE_STATS_ENABLED": "0"}
 _ON_LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+_CLUSTER_SWITCH = "ray._private.ray_constants.ENABLE_RAY_CLUSTER"
 _HOME = ("HOME", "USERPROFILE")
 
 
@@ -37,23 +40,24 @@ def outcomes_over_ray(
             parcels = [ray.put(ray.cloudpickle.dumps(match)) for match in matches]
         except (pickle.PicklingError, TypeError) as error:
             raise TypeError(f"an agent must be picklable to go to Ray's workers: {error}") from None
-        room = _SHARDS_A_CORE * max(int(ray.cluster_resources().get("CPU", 0)), 1)
+        room = _room(ray)
         waiting = (
             (number, shard)
             for number, match in enumerate(matches)
-            for shard in shards(deals, _shard_size(match, at_once, -(-deals // room)))
+            for shard in shards(deals, _shard_size(match, at_once, deals, room))
         )
         task = ray.remote(max_retries=_RETRIES)(_play)
         running: dict[object, tuple[int, range]] = {}
         try:
             while True:
-                for number, shard in islice(waiting, room - len(running)):
+                for number, shard in islice(waiting, max(room - len(running), 0)):
                     started = task.remote(parcels[number], shard, cardenvs.__version__)
                     running[started] = number, shard
                 if not running:
                     return
-                (ready,), _ = ray.wait(list(running))
-                yield *running.pop(ready), ray.get(ready)
+                for ready in ray.wait(list(running), timeout=_SECONDS_TO_RECOUNT)[0]:
+                    yield *running.pop(ready), ray.get(ready)
+                room = _room(ray)
         except ray.exceptions.RayTaskError as error:
             raise error.cause from error
         except ray.exceptions.RayError as error:
@@ -63,8 +67,14 @@ def outcomes_over_ray(
                 ray.cancel(each)
 
 
-def _shard_size(match: Match, at_once: int, fine: int) -> int:
+def _room(ray: Any) -> int:
+    """More than the cores can take, as an autoscaler adds machines only for waiting tasks."""
+    return _SHARDS_A_CORE * max(int(ray.cluster_resources().get("CPU", 0)), 1)
+
+
+def _shard_size(match: Match, at_once: int, deals: int, room: int) -> int:
     """Users' agents get the very batches of a local run, which their rounding may depend on."""
+    fine = -(-deals // max(room, _FEWEST_SHARDS))
     return min(at_once, fine) if match.is_built_in else at_once
 
 
@@ -81,13 +91,13 @@ def connected(address: str) -> Iterator[Any]:
     if not isinstance(address, str) or not address:
         raise TypeError(f"ray must be an address, 'auto' or 'local', not {address!r}")
     with ExitStack() as stack:
-        # Ray reads these as it is imported.
-        variables = _QUIET | (_ON_LOOPBACK if address == "local" else {})
-        with patch.dict(os.environ, variables):
+        with patch.dict(os.environ, _QUIET):
             with missing_extra("Ray", "ray"):
                 import ray
             if not ray.is_initialized():
                 home = stack.enter_context(TemporaryDirectory())
+                if address == "local":  # Ray has read `_ON_LOOPBACK` for good, as it was imported
+                    stack.enter_context(patch(_CLUSTER_SWITCH, False))
                 stack.callback(ray.shutdown)
                 start = partial(ray.init, address, logging_level="warning", log_to_driver=False)
                 if address == "local":
@@ -103,7 +113,7 @@ def _start_privately(start: Callable[..., object], home: str) -> None:
     runs, unless this file is in its home folder. The workers get the real home back."""
     Path(home, "ray_bootstrap_config.yaml").write_text("{}")
     workers = {"env_vars": dict.fromkeys(_HOME, str(Path.home()))}
-    variables = dict.fromkeys(_HOME, home) | usual_token()
+    variables = dict.fromkeys(_HOME, home) | usual_token() | _ON_LOOPBACK
     with patch.dict(os.environ, variables, PYTHONUSERBASE=site.getuserbase()):
         start(include_dashboard=False, _node_ip_address="127.0.0.1", runtime_env=workers)
 

@@ -92,13 +92,19 @@ class Opponents:
         """Until, at each table, the episode is over or the learner is to act."""
         self._lineup.play(batch, seated)
 
-    def begin(self, batch: Batch, seated: Ints, rows: Bools) -> Ints:
+    def begin(
+        self, batch: Batch, seated: Ints, rows: Bools, decks: Sequence[Sequence[int]] = ()
+    ) -> Ints:
         """Seat the agents at these rows, and play on to the learner's first decision.
 
-        Returns how many episodes each row passed over, as they ended without one.
+        Returns how many episodes each row passed over, as they ended without one. A row with
+        one of the `decks` is dealt that in each of them, and in the one that begins.
         """
         skipped = np.zeros(len(batch), np.int64)
         for _ in range(MOST_SKIPPED):
+            for row, deck in enumerate(decks):
+                if deck and rows[row]:
+                    batch._deal_in_order(row, deck)
             seated[rows] = self.seat(batch._states.compress(rows))
             self.play(batch, seated)
             rows = rows & batch._is_over()
@@ -123,7 +129,7 @@ class Opponents:
             self.play_table(table, seated)
             if not table.done:
                 return table, seated, skipped
-            table = table._next_episode()
+            table = table._next_episode(table._deals)
         raise self._never_acts()
 
     def _never_acts(self) -> ValueError:

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 class Notation:
     """Every part is optional."""
 
-    # (a card's name): its other spellings. They also hold for an action of that name.
-    spellings: Callable[[str], Iterable[str]] = lambda card: ()
+    # (a card's or an action's name): its other spellings.
+    spellings: Callable[[str], Iterable[str]] = lambda name: ()
     # (the state record, the next written action): a move before it that goes without saying.
     implied: Callable[[Any, int], int | None] = lambda state, action: None
     # (a round, what is written of its deck): each way in which the deck might allow the moves.

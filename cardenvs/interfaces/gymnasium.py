@@ -5,20 +5,24 @@ from typing import Any, ClassVar, SupportsIndex
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from cardenvs.core.chance import checked_seed
 from cardenvs.core.checks import whole_number
+from cardenvs.core.guards import fixed
 from cardenvs.core.struct import Bools, Bytes, Floats, Ints
 from cardenvs.errors import IllegalAction
-from cardenvs.game import load
-from cardenvs.interfaces.common import box_of, needs_reset
+from cardenvs.game import Game, load
+from cardenvs.interfaces.common import box_of, deals_in, needs_reset
 from cardenvs.interfaces.forfeits import Forfeits, OnIllegal
 from cardenvs.interfaces.rendering import Screen, checked_render_mode, render_metadata
-from cardenvs.interfaces.seats import Seats, find_opponents
+from cardenvs.interfaces.seats import BY_TABLE, Seats, find_opponents, only_deck
 from cardenvs.table import Table
+
+_ASSIGNED = -1  # Gymnasium's seed for a generator that was put into `np_random`
 
 
 class SeatEnv(gymnasium.Env[Bytes, Any]):
@@ -27,6 +31,7 @@ class SeatEnv(gymnasium.Env[Bytes, Any]):
     `seat=None` draws the seat anew for each episode.
     """
 
+    game: Game = fixed()
     metadata = render_metadata()
 
     def __init__(
@@ -59,14 +64,18 @@ class SeatEnv(gymnasium.Env[Bytes, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Bytes, dict[str, Any]]:
-        """Start episode 0 of `seed`, or without one the next episode. `options` is unused."""
-        if seed is None and self._table is not None:
-            table = self._table._next_episode()
+        """Start episode 0 of `seed`, or without one the next episode.
+
+        `options={"deals": [...]}` gives it deck orders, as `Game.table` takes them.
+        """
+        deals, (opponents, seat) = deals_in(self.game, options), self._choices
+        seed = _seed_to_play(self, seed, self._table is not None)
+        if seed is None:
+            table = self.table._next_episode(deals)
         else:
-            number, (opponents, seat) = checked_seed(seed), self._choices
-            super().reset(seed=number)
-            self._opponents = find_opponents(self.game, opponents, number, seat)
-            table = self.game.table(number)
+            self._opponents = find_opponents(self.game, opponents, seed, seat)
+            self._table, self._is_over = self.game.table(seed)._with_deals(deals), True
+            table = self._table
         table, self._seated, skipped = self._opponents.begin_table(table)
         self._table, self._seat, self._paid, self._is_over = table, table.player, 0.0, False
         return self._report(False, skipped)
@@ -76,14 +85,15 @@ class SeatEnv(gymnasium.Env[Bytes, Any]):
         if self._is_over:
             raise needs_reset()
         table, forfeited = self.table, False
+        self._is_over = True  # after Ctrl-C or an opponent's fault, another seat may be to act
         try:
             table.play(action)
-        except IllegalAction as error:
-            if not self._forfeits.apply:
+        except (IllegalAction, TypeError) as error:
+            if not (self._forfeits.apply and isinstance(error, IllegalAction)):
+                self._is_over = False
                 raise
             self._forfeits.warn(error)
             forfeited = True
-        self._is_over = True  # if an opponent fails, the learner must not move in its place
         self._opponents.play_table(table, self._seated)
         earned = float(table.returns[self._seat])
         reward = earned - self._paid + (self._forfeits.penalty if forfeited else 0)
@@ -120,6 +130,7 @@ class SeatEnv(gymnasium.Env[Bytes, Any]):
 class SeatVectorEnv(VectorEnv[Bytes, Any, NDArray[Any]]):
     """Made by `gymnasium.make_vec`. All tables lie in one batch; row 0 plays as `SeatEnv` does."""
 
+    game: Game = fixed()
     _MODES: ClassVar = (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)
 
     def __init__(
@@ -153,13 +164,11 @@ class SeatVectorEnv(VectorEnv[Bytes, Any, NDArray[Any]]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Bytes, dict[str, Any]]:
-        """`seed` is one number for all tables."""
+        """`seed` is one number for all tables, and `options={"deals": [order]}` one deal."""
         if options and "reset_mask" in options:
             raise ValueError("options['reset_mask'] is not supported: tables reset themselves")
-        if seed is not None or self._np_random is None:
-            seed = checked_seed(seed)
-            super().reset(seed=seed)
-        skipped = self._seats.reset(seed)
+        decks = [only_deck(deals_in(self.game, options))] * self.num_envs
+        skipped = self._seats.reset(_seed_to_play(self, seed, self._seats.is_seeded), decks)
         return self._seats.observe(), self._infos(np.zeros(self.num_envs, np.bool_), skipped)
 
     def step(self, actions: ArrayLike) -> tuple[Bytes, Floats, Bools, Bools, dict[str, Any]]:
@@ -180,6 +189,21 @@ class SeatVectorEnv(VectorEnv[Bytes, Any, NDArray[Any]]):
         """All cards of each table, for a critic."""
         return self._seats.state()
 
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """As in Gymnasium's own vectors: a method's result, or an attribute, for each table."""
+        if name in BY_TABLE:
+            return tuple(getattr(self, name)(*args, **kwargs))
+        shared = getattr(self, f"single_{name}" if hasattr(self, f"single_{name}") else name)
+        if callable(shared):
+            raise AttributeError(f"the tables offer {' and '.join(BY_TABLE)}, not {name!r}")
+        return (shared,) * self.num_envs
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        return self.call(name)
+
+    def set_attr(self, name: str, values: Any) -> None:
+        raise AttributeError(f"the tables lie in one batch, and have no {name!r} to set")
+
     def _infos(self, forfeited: Bools, skipped: Ints, rows: Bools | None = None) -> dict[str, Any]:
         infos = _info(self.action_masks(), self._seats.seat.copy(), forfeited, skipped)
         rows = np.ones(self.num_envs, np.bool_) if rows is None else rows
@@ -191,6 +215,17 @@ class SeatVectorEnv(VectorEnv[Bytes, Any, NDArray[Any]]):
         infos = self._infos(forfeited, np.zeros(self.num_envs, np.int64), rows)
         final = {"final_obs": observations, "final_info": infos}
         return final | {f"_{key}": rows.copy() for key in final}
+
+
+def _seed_to_play(env: SeatEnv | SeatVectorEnv, seed: int | None, is_seeded: bool) -> int | None:
+    """None to go on with the next episode. `np_random_seed` names the seed that is played."""
+    if seed is not None or env._np_random_seed is None:
+        seed = checked_seed(seed)
+        env._np_random, env._np_random_seed = seeding.np_random(seed)
+        return seed
+    if env._np_random_seed == _ASSIGNED:
+        return int(env.np_random.integers(2**63))
+    return None if is_seeded else env._np_random_seed  # which Gymnasium made up when asked
 
 
 def _info(mask: Bytes, seat: Any, forfeited: Any, skipped: Any) -> dict[str, Any]:

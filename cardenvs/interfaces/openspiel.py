@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
 from cardenvs import registry
 from cardenvs.core.chance import TABLES, stream_key
-from cardenvs.core.options import OptionInfo
+from cardenvs.core.options import OptionInfo, Whole
 from cardenvs.errors import illegal_action, missing_extra
 from cardenvs.game import Game, load
 from cardenvs.table import Table
@@ -17,6 +17,14 @@ with missing_extra("OpenSpiel", "openspiel"):
     import pyspiel
 
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
+
+
+def _refuse_tensor(*_: Any, **__: Any) -> NoReturn:
+    """OpenSpiel would hand out an empty one, on which its Deep CFR trains without a word."""
+    raise NotImplementedError(
+        "the cardenvs games have no information state tensor, only an information state string; "
+        "their observation tensor does not recall all that a seat has seen"
+    )
 
 
 class OpenSpielGame(pyspiel.Game):
@@ -50,15 +58,16 @@ class OpenSpielGame(pyspiel.Game):
     def max_chance_nodes_in_history(self) -> int:
         return (len(self.game.deck) + self.game._setup.most_moves) * self.game.num_rounds
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer | None":
+        """None for a kind that the game does not offer, as OpenSpiel's tools expect."""
+        if params:
+            raise ValueError(f"an observer takes no parameters, not {params!r}")
         kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
-        if (
-            params
-            or not kind.public_info
-            or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER
-        ):
-            raise ValueError("an observer sees one seat's view, and takes no parameters")
+        if not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
+            return None
         return _Observer(self.game, kind.perfect_recall)
+
+    information_state_tensor_size = information_state_tensor_shape = _refuse_tensor
 
 
 class OpenSpielState(pyspiel.State):
@@ -95,6 +104,8 @@ class OpenSpielState(pyspiel.State):
             return [(outcome, 1 / choices) for outcome in range(choices)]
         left = Counter(self._table.game._setup.deck) - Counter(self._dealing)
         return [(card, copies / left.total()) for card, copies in sorted(left.items())]
+
+    information_state_tensor = _refuse_tensor
 
     def resample_from_infostate(
         self, player: int, sampler: Callable[[], float]
@@ -196,6 +207,8 @@ def _default(info: OptionInfo) -> Any:
 
 def _game_type(game: Game) -> Any:
     kinds, spec = pyspiel.GameType, game._spec
+    players = {info.name: info.kind for info in game.rules.describe()}.get("players")
+    counts = players.numbers if isinstance(players, Whole) else [game.num_players]
     return kinds(
         short_name=f"cardenvs_{spec.name}" + (f"_v{spec.version}" if spec.version else ""),
         long_name=f"cardenvs {game.id}",
@@ -204,8 +217,8 @@ def _game_type(game: Game) -> Any:
         information=kinds.Information.IMPERFECT_INFORMATION,
         utility=kinds.Utility.ZERO_SUM if game._setup.is_zero_sum else kinds.Utility.GENERAL_SUM,
         reward_model=kinds.RewardModel.TERMINAL,
-        max_num_players=spec.max_players,
-        min_num_players=2,
+        max_num_players=counts[-1],
+        min_num_players=counts[0],
         provides_information_state_string=True,
         provides_information_state_tensor=False,
         provides_observation_string=True,

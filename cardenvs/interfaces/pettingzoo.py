@@ -7,10 +7,11 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
+from cardenvs.core.guards import fixed
 from cardenvs.core.struct import Bytes
 from cardenvs.errors import IllegalAction
 from cardenvs.game import Game, load
-from cardenvs.interfaces.common import box_of, needs_reset
+from cardenvs.interfaces.common import box_of, deals_in, needs_reset
 from cardenvs.interfaces.forfeits import Forfeits, OnIllegal
 from cardenvs.interfaces.rendering import Screen, checked_render_mode, render_metadata
 from cardenvs.table import Table
@@ -23,6 +24,8 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
 
     It checks the order of calls itself, as PettingZoo's wrappers would triple a step's time.
     """
+
+    game: Game = fixed()
 
     def __init__(
         self, game: Game, render_mode: str | None = None, illegal: OnIllegal = "raise"
@@ -59,11 +62,15 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Start episode 0 of `seed`, or without one the next episode. `options` is unused."""
+        """Start episode 0 of `seed`, or without one the next episode.
+
+        `options={"deals": [...]}` gives it deck orders, as `Game.table` takes them.
+        """
+        deals = deals_in(self.game, options)
         if seed is None and self._table is not None:
-            self._table = self._table._next_episode()
+            self._table = self._table._next_episode(deals)
         else:
-            self._table = self.game.table(seed)
+            self._table = self.game.table(seed)._with_deals(deals)
         self.agents = agents = self.possible_agents.copy()
         self.agent_selection = agents[self._table.player]
         self.rewards = dict.fromkeys(agents, 0.0)
@@ -72,7 +79,7 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         self.truncations = dict.fromkeys(agents, False)
         # The key is there from the start, because TorchRL fixes the info keys at reset.
         self.infos = {agent: {"forfeit": False} if self._forfeits.apply else {} for agent in agents}
-        self._is_over = self._has_paid = False
+        self._has_paid = False
         if self.render_mode == "human":
             self.render()
 
@@ -88,18 +95,21 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         if table is None or not self.agents:
             raise needs_reset()
         agent = self.agent_selection
-        observation = self._observe(table, self._seats[agent]) if observe else None
-        return observation, self._cumulative_rewards[agent], self._is_over, False, self.infos[agent]
+        terminated, truncated = self.terminations[agent], self.truncations[agent]
+        seen = self._observe(table, agent, terminated or truncated) if observe else None
+        return seen, self._cumulative_rewards[agent], terminated, truncated, self.infos[agent]
 
     def observe(self, agent: str) -> Observation:
         if agent not in self._seats:
             raise ValueError(f"unknown agent {agent!r}; the agents are {', '.join(self._seats)}")
-        return self._observe(self.table, self._seats[agent])
+        table = self.table
+        has_ended = agent not in self.agents or self.terminations[agent] or self.truncations[agent]
+        return self._observe(table, agent, has_ended)
 
-    def _observe(self, table: Table, seat: int) -> Observation:
-        observation, mask = table._observe(seat)
-        if self._is_over:
-            mask[:] = 0  # after a forfeit the table itself is not finished
+    def _observe(self, table: Table, agent: str, has_ended: bool) -> Observation:
+        observation, mask = table._observe(self._seats[agent])
+        if has_ended:
+            mask[:] = 0  # after a forfeit or a time limit the table itself is not finished
         return {"observation": observation, "action_mask": mask}
 
     def step(self, action: SupportsIndex | str | None) -> None:
@@ -108,26 +118,25 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         if table is None or not self.agents:
             raise needs_reset()
         agent = self.agent_selection
-        if self._is_over:
+        if self.terminations[agent] or self.truncations[agent]:
             self._retire(agent, action)
             return
         if action is None:
             raise IllegalAction(f"{agent} is to act: None is for agents whose episode is over")
-        rounds_before = table._round
+        moves = table._history.moves
+        made, round_number, owed = len(moves), table._round, self._cumulative_rewards
         try:
             table.play(action)
+            self._follow(table, agent, round_number, owed)
         except IllegalAction as error:
             if not self._forfeits.apply:
                 raise
             self._forfeit(agent, error)
             return
-        self._cumulative_rewards[agent] = 0.0
-        if table._round != rounds_before:
-            self._pay(table._paid, table.done)
-        elif self._has_paid:
-            self.rewards, self._has_paid = dict.fromkeys(self.agents, 0.0), False
-        if not self._is_over:
-            self.agent_selection = self.possible_agents[table._player]
+        except BaseException:
+            if len(moves) > made:  # Ctrl-C came between the move and its bookkeeping
+                self._follow(table, agent, round_number, owed)
+            raise
         if self.render_mode == "human":
             self.render()
 
@@ -148,12 +157,20 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
             max_iter -= 1
             yield self.agent_selection
 
-    def _pay(self, rewards: list[float], ends_episode: bool) -> None:
+    def _follow(self, table: Table, mover: str, round_number: int, owed: dict[str, float]) -> None:
+        """Catch up with the table after a move. Doing so twice does no harm."""
+        owed[mover] = 0.0
+        self.agent_selection = self.possible_agents[table._player]
+        if table._round != round_number:
+            self._pay(table._paid, owed, table.done)
+        elif self._has_paid:
+            self.rewards, self._has_paid = dict.fromkeys(self.agents, 0.0), False
+
+    def _pay(self, rewards: list[float], owed: dict[str, float], ends_episode: bool) -> None:
         self.rewards, self._has_paid = dict(zip(self.agents, rewards, strict=True)), True
-        for agent, reward in self.rewards.items():
-            self._cumulative_rewards[agent] += reward
+        self._cumulative_rewards = {agent: owed[agent] + self.rewards[agent] for agent in owed}
         if ends_episode:
-            self.terminations, self._is_over = dict.fromkeys(self.agents, True), True
+            self.terminations = dict.fromkeys(self.agents, True)
             self.agent_selection = self.agents[0]
 
     def _retire(self, agent: str, action: object) -> None:
@@ -163,6 +180,8 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         del self._cumulative_rewards[agent]
         self.agents.remove(agent)
         self.rewards = dict.fromkeys(self.agents, 0.0)
+        for other in self.agents:  # a wrapper may have ended one seat, and none can play on alone
+            self.truncations[other] |= not self.terminations[other]
         if self.agents:
             self.agent_selection = self.agents[0]
 
@@ -171,7 +190,8 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         penalty = self._forfeits.penalty
         share = -penalty / (self.game.num_players - 1)
         self._cumulative_rewards[offender] = 0.0
-        self._pay([penalty if agent == offender else share for agent in self.agents], True)
+        rewards = [penalty if agent == offender else share for agent in self.agents]
+        self._pay(rewards, self._cumulative_rewards, True)
         self.infos[offender] = {"forfeit": True}
 
 

@@ -28,8 +28,8 @@ class _FloatEnv(CardEnv):
         )
         self.observation_spaces = dict.fromkeys(self.possible_agents, space)
 
-    def _observe(self, table: Table, seat: int) -> dict[str, Any]:
-        plain = super()._observe(table, seat)
+    def _observe(self, table: Table, agent: str, has_ended: bool) -> dict[str, Any]:
+        plain = super()._observe(table, agent, has_ended)
         return {
             "observations": plain["observation"].astype(np.float32),
             "action_mask": plain["action_mask"].astype(np.float32),

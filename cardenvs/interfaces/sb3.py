@@ -1,5 +1,6 @@
 """One seat at many tables as a Stable-Baselines3 `VecEnv`, for `MaskablePPO`."""
 
+from functools import partial
 from typing import Any
 
 import gymnasium
@@ -8,12 +9,13 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from cardenvs.core.checks import whole_number
+from cardenvs.core.guards import fixed
 from cardenvs.core.struct import Bools, Bytes, Ints
 from cardenvs.errors import missing_extra
-from cardenvs.game import load
-from cardenvs.interfaces.common import box_of
+from cardenvs.game import Game, load
+from cardenvs.interfaces.common import box_of, deals_in
 from cardenvs.interfaces.forfeits import OnIllegal
-from cardenvs.interfaces.seats import Seats
+from cardenvs.interfaces.seats import BY_TABLE, Seats, only_deck
 
 with missing_extra("Stable-Baselines3", "sb3"):
     from stable_baselines3.common.vec_env import VecEnv
@@ -25,6 +27,7 @@ __all__ = ["CardVecEnv"]
 class CardVecEnv(VecEnv):
     """All tables lie in one batch. `seat=None` draws the seat anew for each episode."""
 
+    game: Game = fixed()
     render_mode = None
 
     def __init__(
@@ -43,8 +46,14 @@ class CardVecEnv(VecEnv):
         super().__init__(num_envs, box_of(self.game.layout), spaces.Discrete(self.game.num_actions))
 
     def reset(self) -> Bytes:
-        """The tables share the first of the seeds that `seed` has set."""
-        skipped = self._seats.reset(self._seeds[0])
+        """The tables share the first of the seeds that `seed` has set.
+
+        `set_options({"deals": [order]})` deals that to all, and a list of such dicts to each.
+        """
+        decks = [only_deck(deals_in(self.game, options)) for options in self._options]
+        if len(decks) != self.num_envs:
+            raise ValueError(f"set_options needs {self.num_envs} dicts, not {len(decks)}")
+        skipped = self._seats.reset(self._seeds[0], decks)
         self._reset_seeds()
         self._reset_options()
         self._note_beginnings(np.ones(self.num_envs, np.bool_), skipped)
@@ -82,13 +91,15 @@ class CardVecEnv(VecEnv):
         indices: VecEnvIndices = None,
         **method_kwargs: Any,
     ) -> list[Any]:
-        if method_name not in ("action_masks", "state"):
-            raise AttributeError(f"the tables offer action_masks and state, not {method_name!r}")
+        if method_name not in BY_TABLE:
+            raise AttributeError(f"the tables offer {' and '.join(BY_TABLE)}, not {method_name!r}")
         rows = getattr(self, method_name)(*method_args, **method_kwargs)
         return [rows[row] for row in self._get_indices(indices)]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        """All tables share their attributes."""
+        """`action_masks` and `state` answer for their own table; all else is shared."""
+        if attr_name in BY_TABLE:
+            return [partial(self._row_of, attr_name, row) for row in self._get_indices(indices)]
         return [getattr(self, attr_name) for _ in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
@@ -103,6 +114,9 @@ class CardVecEnv(VecEnv):
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def _row_of(self, method_name: str, row: int) -> Any:
+        return self.env_method(method_name, indices=row)[0]
 
     def _note_beginnings(self, rows: Bools, skipped: Ints) -> None:
         for row in np.flatnonzero(rows):

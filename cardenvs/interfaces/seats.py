@@ -1,5 +1,6 @@
 """One learning seat at each table among other agents: what Gymnasium and SB3 are built on."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import entry_points
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from cardenvs.core import checks
 from cardenvs.core.chance import checked_seed
-from cardenvs.core.guards import exclusive
+from cardenvs.core.guards import exclusive, fixed
 from cardenvs.core.struct import Bools, Bytes, Floats, Ints
 from cardenvs.game import Game
 from cardenvs.interfaces.common import needs_reset
@@ -33,6 +34,20 @@ def _opponents_class() -> Any:
     return entry_points(group="cardenvs.hooks")["opponents"].load()
 
 
+# The methods of a vector that answer with a row for each table.
+BY_TABLE = ("action_masks", "state")
+
+
+def only_deck(deals: Sequence[Sequence[int]]) -> Sequence[int]:
+    """A batch deals its later rounds in compiled code, from the seed."""
+    if len(deals) > 1:
+        raise ValueError(
+            f"tables in one batch take a deal for the first round only, not for {len(deals)}: "
+            "use single environments, as with vectorization_mode='sync' or a DummyVecEnv"
+        )
+    return deals[0] if deals else ()
+
+
 class Outcome(NamedTuple):
     rewards: Floats
     terminated: Bools
@@ -41,6 +56,8 @@ class Outcome(NamedTuple):
 
 class Seats:
     """A table whose episode has ended stays as it is until `deal_anew`."""
+
+    game: Game = fixed()
 
     def __init__(
         self, game: Game, size: int, opponents: Any, seat: int | None, illegal: OnIllegal
@@ -51,20 +68,27 @@ class Seats:
         self._batch = game.batch(size)
         self._seated = np.zeros((size, game.num_players), np.int64)
         self._paid = np.zeros(size)
-        self._is_reset = False
+        self._is_reset = self.is_seeded = False
         self.seat = np.zeros(size, np.int64)
         self.is_over = np.zeros(size, np.bool_)
 
     @exclusive
-    def reset(self, seed: int | None) -> Ints:
-        """Returns how many episodes each table passed over, as does `deal_anew`."""
+    def reset(self, seed: int | None, decks: Sequence[Sequence[int]]) -> Ints:
+        """Returns how many episodes each table passed over, as does `deal_anew`.
+
+        `decks` has one for each table, which is empty if the seed is to deal.
+        """
         everywhere = np.ones(len(self.seat), np.bool_)
-        if seed is None and self._is_reset:
-            return self.deal_anew(everywhere)
-        seed, (opponents, seat) = checked_seed(seed), self._choices
-        self._opponents = find_opponents(self.game, opponents, seed, seat)
-        self._batch._start(seed, 0)
-        return self._begin(everywhere)
+        if seed is None and self.is_seeded:
+            self._is_reset = False
+            self._batch._deal_anew(everywhere)
+        else:
+            seed, (opponents, seat) = checked_seed(seed), self._choices
+            self._opponents = find_opponents(self.game, opponents, seed, seat)
+            self._is_reset = False
+            self._batch._start(seed, 0)
+            self.is_seeded = True
+        return self._begin(everywhere, decks)
 
     @exclusive
     def deal_anew(self, rows: Bools) -> Ints:
@@ -87,12 +111,12 @@ class Seats:
         batch._advance(given, playing & ~forfeited)
         self._is_reset = False  # if an opponent fails, the learner must not move in its place
         self._opponents.play(batch, self._seated)
-        self._is_reset = True
 
         returns = batch._returns()[np.arange(len(batch)), self.seat]
         rewards = returns - self._paid + np.where(forfeited, self._forfeits.penalty, 0)
         terminated = playing & (forfeited | batch._is_over())
         self._paid, self.is_over = returns, self.is_over | terminated
+        self._is_reset = True
         return Outcome(rewards, terminated, forfeited)
 
     @exclusive
@@ -117,12 +141,12 @@ class Seats:
         self._check_reset()
         return self._batch.state()
 
-    def _begin(self, rows: Bools) -> Ints:
+    def _begin(self, rows: Bools, decks: Sequence[Sequence[int]] = ()) -> Ints:
         self._is_reset = False
-        skipped: Ints = self._opponents.begin(self._batch, self._seated, rows)
-        self._is_reset = True
+        skipped: Ints = self._opponents.begin(self._batch, self._seated, rows, decks)
         self.seat = np.where(rows, self._batch._players(), self.seat)
         self._paid, self.is_over = np.where(rows, 0, self._paid), self.is_over & ~rows
+        self._is_reset = True
         return skipped
 
     def _check_reset(self) -> None:

@@ -64,3 +64,12 @@ def test_a_fault_in_a_users_agent_keeps_its_traceback():
     outcome = run("arena president numpy:matmul random")
     assert isinstance(outcome.exception, ValueError)
     assert outcome.exception.__notes__ == ["Raised in the agent 'numpy:matmul'"]
+
+
+@pytest.mark.parametrize(
+    "command", ["arena", "league", "play", "advise", "replay", "tafel", "train"]
+)
+def test_a_missing_argument_is_named(command):
+    outcome = run(command)
+    assert outcome.exit_code == 2
+    assert "Missing argument" in outcome.stderr

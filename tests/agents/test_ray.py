@@ -1,5 +1,6 @@
 """Two workers on loopback. The product's own start keeps Ray from asking any other address."""
 
+import importlib.metadata
 import importlib.util
 import json
 import os
@@ -96,3 +97,37 @@ def test_an_address_where_nothing_listens_is_named():
         outcome = command("random", "random", "--ray", address)
     assert outcome.returncode == 2
     assert f"cannot reach a Ray cluster at '{address}'" in outcome.stderr
+
+
+def test_a_private_cluster_stays_on_loopback_though_ray_was_imported_first(tmp_path):
+    """No cluster starts, and the call that would look for an outer address is a mock."""
+    code = """
+import os, ray
+from unittest.mock import patch
+from ray._private import ray_constants, services
+from cardagents.cluster import connected
+def init(*arguments, _node_ip_address, **keywords):
+    print(services.resolve_ip_for_localhost(_node_ip_address))
+    print(os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"], os.environ["RAY_USAGE_STATS_ENABLED"])
+with patch.object(services, "node_ip_address_from_perspective", lambda address: "outside"):
+    with patch.object(ray, "init", init), connected("local"):
+        pass
+print(ray_constants.ENABLE_RAY_CLUSTER)
+"""
+    variables = os.environ | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "1", "HOME": str(tmp_path)}
+    printed = subprocess.check_output([sys.executable, "-c", code], env=variables, text=True)
+    assert printed.split() == ["127.0.0.1", "0", "0", "True"]
+
+
+def test_the_queue_grows_with_the_cluster(ray, monkeypatch):
+    cores, queued, wait = iter([0]), [], ray.wait
+    monkeypatch.setattr(ray, "cluster_resources", lambda: {"CPU": next(cores, 8)})
+    monkeypatch.setattr(ray, "wait", lambda refs, **k: queued.append(len(refs)) or wait(refs, **k))
+    result = cardagents.arena(GAME, "random", "random", 640, ray="auto")
+    assert (queued[0], max(queued)) == (4, 32)
+    assert np.array_equal(result.rewards, cardagents.arena(GAME, "random", "random", 640).rewards)
+
+
+def test_the_extra_brings_rays_client(ray):
+    assert "ray[client]" in " ".join(importlib.metadata.requires("cardenvs"))
+    assert ray.client_builder.ClientBuilder("127.0.0.1:1").address == "127.0.0.1:1"

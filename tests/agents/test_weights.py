@@ -15,7 +15,7 @@ import cardagents
 import cardenvs
 from cardagents import tensors
 from cardagents.recipe import Recipe
-from cardagents.weights import Layer, write_weights
+from cardagents.weights import Layer, read_weights, write_weights
 
 PRESIDENT = cardenvs.load("president")
 SHIPPED = Path(cardagents.__file__).with_name("pretrained")
@@ -137,6 +137,8 @@ def test_other_rules_are_refused_by_name(path):
         ({"rules": None}, {}, "header lacks 'rules'"),
         ({"rules": "{"}, {}, "Expecting property name"),
         ({"rules": '{"colour": 1}'}, {}, "unknown option 'colour'"),
+        ({"rules": "[" * 100_000}, {}, "nested too deeply"),
+        ({"rules": "[1]"}, {}, "must be a JSON object"),
         ({}, {"layers.1.bias": None}, "missing or surplus"),
         ({}, {"layers.1.bias": np.full(9, np.nan, "f")}, "layers.1.bias must hold finite"),
         ({}, {"layers.1.bias": np.full(9, 1e300)}, "layers.1.bias must hold finite"),
@@ -171,3 +173,32 @@ def test_a_pickle_is_never_opened(tmp_path):
     with pytest.raises(ValueError, match="pickles are never opened"):
         cardagents.make(str(path), PRESIDENT)
     assert not (tmp_path / "opened").exists()
+
+
+def retype(path, dtype, convert):
+    """numpy has neither bfloat16 nor float8, so the file is put together by hand."""
+    with safe_open(path, "numpy") as file:
+        header, names, data = {"__metadata__": file.metadata()}, file.keys(), b""
+        for name in names:
+            values = file.get_tensor(name)
+            begin, data = len(data), data + convert(values.astype("<f4")).tobytes()
+            header[name] = {
+                "dtype": dtype,
+                "shape": values.shape,
+                "data_offsets": [begin, len(data)],
+            }
+    text = json.dumps(header).encode()
+    path.write_bytes(len(text).to_bytes(8, "little") + text + data)
+
+
+def test_bfloat16_weights_load_exactly(path):
+    before = read_weights(path, PRESIDENT)
+    retype(path, "BF16", lambda values: (values.view("<u4") >> 16).astype("<u2"))
+    for old, new in zip(before, read_weights(path, PRESIDENT), strict=True):
+        assert np.array_equal(new.weight.view("u4"), old.weight.view("u4") & 0xFFFF0000)
+
+
+def test_float8_weights_are_refused_by_name(path):
+    retype(path, "F8_E4M3", lambda values: np.zeros(values.shape, "u1"))
+    with pytest.raises(ValueError, match="16, 32 or 64 bits, not F8_E4M3"):
+        cardagents.make(path, PRESIDENT)

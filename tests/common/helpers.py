@@ -40,3 +40,13 @@ def an_illegal_action(game, mask):
 
 def env_of(game, **arguments):
     return cardenvs.env(game.id, **game.rules, **arguments)
+
+
+def some_deals(game, seed=0):
+    """A deck order for each round."""
+    chance = random.Random(seed)
+    return [chance.sample(game.deck, len(game.deck)) for _ in range(game.num_rounds)]
+
+
+def decks_of(table):
+    return [[table.game._card_names[card] for card in deck] for deck in table._history.decks]

@@ -11,7 +11,7 @@ from gymnasium.wrappers.vector import DtypeObservation, RecordEpisodeStatistics
 
 import cardenvs
 from cardagents.catalog import baseline
-from tests.common.helpers import an_illegal_action
+from tests.common.helpers import an_illegal_action, decks_of, some_deals
 
 MODES = [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP]
 pytestmark = pytest.mark.filterwarnings("ignore:.*The episode is forfeited")
@@ -247,3 +247,64 @@ def test_returned_arrays_never_change_and_copies_carry_on(default_game):
 def test_bad_input_is_refused_with_its_cause(default_game, call, cause):
     with pytest.raises((TypeError, ValueError, RuntimeError), match=cause):
         call(default_game)
+
+
+def test_reset_deals_what_it_is_given(game):
+    env, envs, deals = single(game), vector(game, 3), some_deals(game)[:1]
+    for seed in (5, None, None, None):
+        observation, info = env.reset(seed=seed, options={"deals": deals})
+        observations, infos = envs.reset(seed=seed, options={"deals": deals})
+        assert decks_of(env.unwrapped.table)[0] == deals[0]
+        assert np.array_equal(observations[0], observation)
+        assert infos["skipped_episodes"][0] == info["skipped_episodes"]
+
+
+def test_every_table_of_a_vector_gets_the_deal(default_game):
+    deals = some_deals(default_game)[:1]
+    table = default_game.table(0, deals=deals)
+    envs = vector(default_game, 3, seat=table.player)
+    assert (envs.reset(options={"deals": deals})[0] == table.observe(table.player)).all()
+    assert not (envs.reset()[0] == table.observe(table.player)).all()
+
+
+def test_a_vector_refuses_deals_for_later_rounds_and_unknown_options_warn():
+    game = cardenvs.load("president")
+    with pytest.raises(ValueError, match="first round only, not for 3"):
+        vector(game, 2).reset(options={"deals": some_deals(game)})
+    for env in (single(game), vector(game, 2)):
+        with pytest.warns(UserWarning, match="ignores seat"):
+            env.reset(options={"seat": 1})
+
+
+@pytest.mark.parametrize("size", [None, 4])
+def test_np_random_is_what_deals(default_game, size):
+    def make():
+        return vector(default_game, size) if size else single(default_game).unwrapped
+
+    def episodes(env, seed):
+        env.np_random = np.random.default_rng(seed)
+        return [env.reset() for _ in range(4)]
+
+    used = make()
+    used.reset(seed=9)
+    assert data_equivalence(episodes(used, 0), episodes(make(), 0), exact=True)
+    assert not data_equivalence(episodes(used, 1), episodes(make(), 0), exact=True)
+    assert used.np_random_seed == -1
+
+    early = make()
+    seed = early.np_random_seed  # before any reset, so Gymnasium makes it up
+    assert data_equivalence(early.reset(), make().reset(seed=seed), exact=True)
+    assert early.np_random_seed == seed
+
+
+def test_a_vector_answers_calls_as_gymnasiums_own_do(default_game):
+    envs = vector(default_game, 3)
+    _, infos = envs.reset(seed=0)
+    assert np.array_equal(envs.call("action_masks"), infos["action_mask"])
+    assert np.array_equal(envs.call("state"), envs.state())
+    assert envs.get_attr("action_space") == (envs.single_action_space,) * 3
+    assert envs.get_attr("game") == (default_game,) * 3
+    for refused in (envs.call, envs.get_attr, lambda name: envs.set_attr(name, 1)):
+        for name in ("reset", "colour"):
+            with pytest.raises(AttributeError, match=name):
+                refused(name)

@@ -7,7 +7,7 @@ from cardenvs.core.options import as_text
 
 pyspiel = pytest.importorskip("pyspiel")
 
-from open_spiel.python.algorithms import ismcts, mcts  # noqa: E402
+from open_spiel.python.algorithms import generate_playthrough, ismcts, mcts  # noqa: E402
 
 import cardenvs.interfaces.openspiel  # noqa: E402
 
@@ -116,3 +116,29 @@ def test_there_are_no_fouls_and_each_deal_has_chance_of_its_own():
 def test_a_bad_option_is_named():
     with pytest.raises(ValueError, match="'players' accepts 4 or 5"):
         pyspiel.load_game("cardenvs_schafkopf(players=3)")
+
+
+def test_there_is_no_information_state_tensor_to_train_on(default_game):
+    spiel = in_openspiel(default_game)
+    state = next(s for s in states(spiel, np.random.default_rng(0)) if not s.is_chance_node())
+    for ask in (
+        state.information_state_tensor,
+        lambda: state.information_state_tensor(0),
+        spiel.information_state_tensor_size,
+        spiel.information_state_tensor_shape,
+    ):
+        with pytest.raises(NotImplementedError, match="no information state tensor"):
+            ask()
+
+
+def test_openspiel_writes_a_playthrough(default_game):
+    lines = generate_playthrough.playthrough_lines(str(in_openspiel(default_game)), seed=0)
+    assert "IsTerminal() = True" in lines
+    assert any(line.startswith("InformationStateString(0)") for line in lines)
+    assert not any(line.startswith("PublicObservationString") for line in lines)
+
+
+@pytest.mark.parametrize(("name", "fewest", "most"), [("schafkopf", 4, 5), ("shithead", 2, 8)])
+def test_the_number_of_players_is_declared(name, fewest, most):
+    kind = pyspiel.load_game(f"cardenvs_{name}").get_type()
+    assert (kind.min_num_players, kind.max_num_players) == (fewest, most)

@@ -8,7 +8,7 @@ import pytest
 from pettingzoo import test as conformance
 
 import cardenvs
-from tests.common.helpers import an_illegal_action, env_of
+from tests.common.helpers import an_illegal_action, decks_of, env_of, positions, some_deals
 
 
 @pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")
@@ -91,3 +91,47 @@ def test_a_forfeit_is_never_worth_it_and_warns_once(game):
 def test_a_bad_argument_is_refused(default_game, argument):
     with pytest.raises(ValueError, match=f"{argument} accepts"):
         env_of(default_game, **{argument: "ignore"})
+
+
+def test_reset_deals_what_it_is_given_for_that_episode(game):
+    env, deals = env_of(game), some_deals(game)
+    for seed in (3, None):
+        env.reset(seed=seed, options={"deals": deals})
+        *_, table = positions(env.table.copy())
+        assert decks_of(table) == deals
+    env.reset()
+    (plain := env_of(game)).reset(seed=3)
+    for _ in range(2):
+        plain.reset()
+    assert decks_of(env.table) == decks_of(plain.table)
+
+
+def test_bad_deals_change_nothing_and_other_options_warn(default_game):
+    (env := env_of(default_game)).reset(seed=0)
+    table = env.table
+    with pytest.raises(ValueError, match=r"deals\[0\] must order"):
+        env.reset(options={"deals": [default_game.deck[1:]]})
+    assert env.table is table
+    with pytest.warns(UserWarning, match=r"reset\(\) ignores deal, players"):
+        env.reset(options={"deal": [], "players": 5})
+    with warnings.catch_warnings(action="error"):
+        env.reset(options={"options": 1})
+
+
+@pytest.mark.parametrize("flags", ["truncations", "terminations"])
+@pytest.mark.parametrize("everyone", [True, False])
+def test_a_wrapper_can_end_the_episode(default_game, flags, everyone):
+    (env := env_of(default_game)).reset(seed=0)
+    env.step(env.table.legal_actions()[0])
+    for agent in env.agents if everyone else [env.agent_selection]:
+        getattr(env, flags)[agent] = True
+    assert env.last()[2:4] == (flags == "terminations", flags == "truncations")
+    ended = []
+    for agent in env.agent_iter():
+        observation, _, terminated, truncated, _ = env.last()
+        assert terminated != truncated
+        assert not observation["action_mask"].any()
+        ended.append(agent)
+        env.step(None)
+    assert sorted(ended) == env.possible_agents
+    assert len(env.table.history) == 1

@@ -37,32 +37,12 @@ def test_a_roll_that_chance_could_not_give_is_refused(tmp_path):
             cardenvs.replay(path)
 
 
-@pytest.mark.parametrize("seed", range(1, 9))
-def test_unknown_cards_are_guessed_to_fit_the_moves(seed, tmp_path):
-    table, agent = SCHAFKOPF.table(seed), cardagents.make("heuristic", SCHAFKOPF)
-    while not table.done and len(table.history) < 30:
-        table.play(agent.act(table))
-    table.save(path := tmp_path / "game.json")
-    record = json.loads(path.read_bytes())
-    path.write_text(json.dumps(record | {"deals": [record["deals"][0][:8] + ["?"] * 24]}))
-    assert cardenvs.replay(path).information_state(0) == table.information_state(0)
-
-
-def test_moves_that_no_guess_fits_are_named(tmp_path, monkeypatch):
-    monkeypatch.setattr(cardenvs.guessing, "_MOST_MOVES", 20_000)
-    actions = ["bid wenz", "pass", "pass", "pass", "EA", "pass", "pass", "pass", "EA"]
-    record = {"game": "schafkopf", "deals": ["EA" + " ?" * 31], "actions": actions}
-    (path := tmp_path / "game.json").write_text(json.dumps(record))
-    with pytest.raises(ValueError, match=r"move 9: no guess .* lets seat 1 play 'EA'"):
-        cardenvs.replay(path)
-
-
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
         (', "H7"]', "]", "seat 1 is to act, and has seen some of the cards written as ?"),
         ("S8 S7 |", "S8 | ?", "seat 2 is to act, and has seen some"),
-        ("GO SU HT", "GO GO H10", "surplus or unknown cards: GO H10"),
+        ("GO SU HT", "GO GO H11", "surplus or unknown cards: GO H11"),
     ],
 )
 def test_advice_is_never_given_on_an_invented_hand(old, new, cause, tmp_path):

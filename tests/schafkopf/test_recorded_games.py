@@ -1,5 +1,6 @@
 """Games recorded elsewhere replay legally and pay what they paid there."""
 
+import json
 import os
 
 import pytest
@@ -35,3 +36,21 @@ def test_recorded_games_replay_and_pay_as_recorded(make_table):
         assert table.done, f"record {number}"
         if record["payout"] is not None:
             assert list(table.returns) == record["payout"], f"record {number}"
+
+
+def test_each_is_found_from_its_moves_alone(tmp_path):
+    """With no hand written, and no pass on Kontra or Re before a card."""
+    path = tmp_path / "game.json"
+    for number, record in enumerate(recorded_games.read(PATH), start=1):
+        table, actions = library(record), []
+        for name in recorded_games.actions(record, table):
+            table.play(name)
+            while len(table.history) > 6 and name in table.game.deck and actions[-1] == "pass":
+                actions.pop()
+            actions.append(name)
+        typed = {"rules": record["rules"], "deals": [["?"] * 32], "actions": actions}
+        path.write_text(json.dumps({"game": "schafkopf"} | typed))
+        found = cardenvs.replay(path)
+        assert found.history == table.history, f"record {number}"
+        if sum(name in table.game.deck for name in actions) == 32:
+            assert list(found.returns) == list(table.returns), f"record {number}"

@@ -16,6 +16,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv, VecMoni
 import cardenvs
 from cardenvs.interfaces.sb3 import CardVecEnv
 from examples.trainers import with_sb3
+from tests.common.helpers import some_deals
 
 pytestmark = pytest.mark.slow
 
@@ -93,3 +94,26 @@ def test_an_illegal_action_raises():
 
 def test_the_example_clearly_beats_random_play():
     assert with_sb3.main().interval[0] > 0.5
+
+
+def test_get_attr_answers_for_the_tables_that_it_names(default_game):
+    envs = CardVecEnv(default_game.id, 3)
+    envs.seed(0)
+    envs.reset()
+    for name in ("action_masks", "state"):
+        (method,) = envs.get_attr(name, [1])
+        assert np.array_equal(method(), getattr(envs, name)()[1])
+
+
+def test_set_options_deals_once(default_game):
+    deals = [some_deals(default_game, seed)[:1] for seed in range(2)]
+    ours, theirs = CardVecEnv(default_game.id, 2), DummyVecEnv([plain(default_game)])
+    for env in (ours, theirs):
+        env.seed(6)
+        env.set_options([{"deals": each} for each in deals[: env.num_envs]])
+    for _ in range(2):
+        assert np.array_equal(ours.reset()[0], theirs.reset()[0])
+    table = default_game.table(0, deals=deals[1])
+    ours = CardVecEnv(default_game.id, 2, seat=table.player)
+    ours.set_options([{}, {"deals": deals[1]}])
+    assert [np.array_equal(row, table.observe(table.player)) for row in ours.reset()] == [0, 1]

@@ -1,4 +1,5 @@
 import csv
+import json
 import os
 import shutil
 import subprocess
@@ -9,19 +10,24 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import typer
 from filelock import FileLock
 from matplotlib.image import imread
+from safetensors import safe_open
 from safetensors.numpy import load_file
 
 import cardagents
 import cardenvs
+from cardagents.cli import app
 from cardagents.lookahead import look_ahead
 from tests.agents.test_cli import run
+from tests.agents.test_weights import rewrite
 from tests.training.launch import torchrun
 
 torch = pytest.importorskip("torch")
 from cardagents.training import Recipe, ppo, train  # noqa: E402
 from cardagents.training.run import open_run  # noqa: E402
+from cardagents.training.team import Team  # noqa: E402
 
 pytestmark = pytest.mark.slow
 
@@ -242,3 +248,127 @@ with open_run({GAME!r}, {str(tmp_path)!r}, {TINY!r}, None, None, "cpu", False) a
     one, other = (list(np.load(tmp_path / f"{rank}.npz").values()) for rank in (0, 1))
     assert [np.array_equal(*pair) for pair in zip(one, other, strict=True)] == [0, 1, 1, 1]
     assert not np.array_equal(one[1], one[2])
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_a_checkpoint_with_nan_is_refused_before_anything_is_written(tmp_path):
+    train(GAME, tmp_path, TINY)
+    name, checkpoint = "actor.layers.0.weight", tmp_path / "checkpoint.safetensors"
+    rewrite(checkpoint, **{name: load_file(checkpoint)[name] * np.nan})
+    before = contents(tmp_path)
+    with pytest.raises(ValueError, match="diverged"):
+        train(GAME, tmp_path, replace(TINY, decisions=8192))
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("key", "edit"),
+    [
+        ("log", lambda log: []),
+        ("log", lambda log: [1]),
+        ("log", lambda log: [log[-1] | {"decisions": "many"}]),
+        ("log", lambda log: [log[-1] | {"seconds": None}]),
+        ("log", lambda log: [log[-1] | {"colour": 1}]),
+        ("settings", lambda settings: []),
+        ("settings", lambda settings: settings | {"colour": 1}),
+    ],
+)
+def test_an_edited_header_is_named(key, edit, tmp_path):
+    shutil.copy(Path(__file__).parents[1] / "saved" / "checkpoint.safetensors", tmp_path)
+    with safe_open(checkpoint := tmp_path / "checkpoint.safetensors", "numpy") as file:
+        value = json.loads(file.metadata()[key])
+    rewrite(checkpoint, {key: json.dumps(edit(value))})
+    with pytest.raises(ValueError, match="in its header are damaged"):
+        train(GAME, tmp_path, replace(TINY, width=2))
+
+
+@pytest.mark.parametrize("changes", [{"actor_rate": 1e30}, {"imitation_rate": 1e30}])
+def test_divergence_is_called_that(changes, tmp_path):
+    with pytest.raises(ValueError, match="training diverged"):
+        train(GAME, tmp_path, replace(TINY, report_every=10**6, **changes))
+    assert not list(tmp_path.glob("*.safetensors"))
+
+
+def test_a_run_that_dies_in_a_report_has_its_checkpoint(tmp_path, monkeypatch):
+    def interrupted(*arguments):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patches, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        patches.setattr("cardagents.training.run.arena", interrupted)
+        train(GAME, tmp_path, TINY)
+    assert (
+        "Resuming after 2,048"
+        in run(["train", "president", "--rule=rounds=1", f"--out={tmp_path}", *flags(TINY)]).stderr
+    )
+    assert [row["decisions"] for row in log_of(tmp_path) if row["mean"]] == ["2048", "4096"]
+
+
+def test_a_report_may_outlast_the_timeout_of_the_gradients(tmp_path):
+    (script := tmp_path / "slow.py").write_text(f"""
+import datetime, time, cardenvs, torch.distributed
+from cardagents.training import Recipe, run, train
+torch.distributed.init_process_group("gloo")
+arena, usual = run.arena, run.Run.advance
+def advance(self, *arguments):
+    if self.decisions > 0:  # once both have started up
+        torch.distributed.group.WORLD.set_timeout(datetime.timedelta(seconds=4))
+    usual(self, *arguments)
+run.Run.advance = advance
+def slow_arena(*arguments):
+    run.arena = arena
+    time.sleep(8)
+    return arena(*arguments)
+run.arena = slow_arena
+train({GAME!r}, {str(tmp_path)!r}, {TINY!r})
+""")
+    torchrun(str(script))
+    assert [row["decisions"] for row in log_of(tmp_path)] == ["2048", "4096"]
+
+
+def test_torchrun_leaves_each_option_a_spelling():
+    from torch.distributed.run import get_args_parser
+
+    def is_passed_on(spelling):
+        words = ["-m", "cardagents", "train", "president", spelling, "1"]
+        try:
+            return get_args_parser().parse_args(words).training_script_args == words[2:]
+        except SystemExit:
+            return False
+
+    options = typer.main.get_command(app).commands["train"].params[1:]
+    assert [each.name for each in options if not any(map(is_passed_on, each.opts))] == []
+    assert is_passed_on("--from-weights")
+
+
+def test_no_float64_goes_to_the_device(tmp_path, monkeypatch):
+    sent, as_tensor, tensor = set(), torch.as_tensor, Team.tensor
+
+    def watched(values, **keywords):
+        result = as_tensor(values, **keywords)
+        sent.update([result.dtype] * ("device" in keywords))
+        return result
+
+    monkeypatch.setattr(torch, "as_tensor", watched)
+    monkeypatch.setattr(Team, "tensor", lambda *each: sent.add((t := tensor(*each)).dtype) or t)
+    train(GAME, tmp_path, TINY)
+    assert torch.float32 in sent
+    assert torch.float64 not in sent
+
+
+def test_a_log_that_is_open_elsewhere_does_not_end_the_run(tmp_path, monkeypatch):
+    rename = os.replace
+
+    def as_on_windows(source, target):
+        if Path(target).name == "log.csv":
+            raise PermissionError(13, "Access is denied")
+        rename(source, target)
+
+    with monkeypatch.context() as patches:
+        patches.setattr(os, "replace", as_on_windows)
+        with pytest.warns(UserWarning, match=r"log.csv; is it open in another program"):
+            assert train(GAME, tmp_path, TINY).exists()
+    train(GAME, tmp_path, TINY)
+    assert [row["decisions"] for row in log_of(tmp_path)] == ["2048", "4096"]

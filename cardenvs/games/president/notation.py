@@ -4,7 +4,7 @@ The exchange changes no hand's size, so the tricks can be followed without it, a
 hand held afterwards. `tracing.py` then finds the deals from which the exchange leads there.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 import numpy as np
@@ -44,40 +44,47 @@ def deductions(rehearsal: Rehearsal, clues: Clues) -> Iterator[Clues]:
     every_play = (1 << rules.pass_action) - 1
     state["legal"] = np.frombuffer(every_play.to_bytes(state["legal"].nbytes, "little"), "<i8")
     state["fouls_below"] = rules.actions * rules.foul_is_last
-    for bluffs in range(rules.players if rules.foul_is_last else 1):
-        for shown in _tricks(rehearsal.copy(), [Shown() for _ in holders], bluffs):
-            exchange = Exchange(
-                rules, holders * has_offices, picks, is_cut_short, shown, rehearsal.effort
-            )
-            yield from exchange.deals(clues, hands)
+
+    def exchange(shown: list[Shown]) -> Exchange:
+        return Exchange(rules, holders * has_offices, picks, is_cut_short, shown, rehearsal.effort)
+
+    def could_hold(shown: list[Shown]) -> bool:
+        return not rules.foul_is_last or exchange(shown).is_possible(clues, hands)
+
+    for shown in _tricks(rehearsal, [Shown() for _ in holders], could_hold):
+        yield from exchange(shown).deals(clues, hands)
 
 
-def _tricks(rehearsal: Rehearsal, shown: list[Shown], bluffs: int) -> Iterator[list[Shown]]:
-    """What each position has shown, if so many plays were fouls for lack of the cards.
+def _tricks(
+    rehearsal: Rehearsal, shown: list[Shown], could_hold: Callable[[list[Shown]], bool]
+) -> Iterator[list[Shown]]:
+    """What each position has shown. With `foul_is_last`, any play may have lacked its cards.
 
     Every hand is given the whole deck, so that the legal moves are those that the table allows.
     """
-    state, rules = rehearsal.state, rehearsal.rules
+    state, rules, bluffs = rehearsal.state, rehearsal.rules, []
     while (action := rehearsal.action) is not None:
         state["hand"], position = rules.all_cards, int(state["turn"])
         is_legal = has(int(state["legal"][action >> 6]), action & 63)
         if is_legal and state["phase"] != REVOLUTION and action < rules.pass_action:
             rank, count = rules.rank_of[action], rules.count_of[action]
-            if bluffs:
-                branch, seen = rehearsal.copy(), shown.copy()
-                seen[position] = shown[position]._replace(bluff=(rank, count))
-                branch.state["legal"] = 0
-                if branch.play():
-                    yield from _tricks(branch, seen, bluffs - 1)
-            left = int(state["hand_size"][position]) - count
-            if left < 0 or count_of(rules.all_cards - int(state["all_played"]), rank) < count:
-                return
-            state["hand"][position] = count * one(rank) + rules.all_cards * (left > 0)
+            if rules.foul_is_last:
+                bluffs.append((rehearsal.copy(), shown.copy()))
+                bluffs[-1][1][position] = shown[position]._replace(bluff=(rank, count))
             shown[position] = Shown(shown[position].cards + (rank,) * count)
+            left = int(state["hand_size"][position]) - count
+            unplayed = count_of(rules.all_cards - int(state["all_played"]), rank)
+            if left < 0 or unplayed < count or not could_hold(shown):
+                break
+            state["hand"][position] = count * one(rank) + rules.all_cards * (left > 0)
         if not rehearsal.play():
-            return
-    if not bluffs:
+            break
+    else:
         yield shown
+    for branch, seen in reversed(bluffs):
+        branch.state["legal"] = 0
+        if could_hold(seen) and branch.play():
+            yield from _tricks(branch, seen, could_hold)
 
 
 NOTATION = Notation(deductions=deductions)

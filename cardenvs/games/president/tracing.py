@@ -47,6 +47,10 @@ class Exchange:
     def deals(self, clues: Clues, hands: list[list[int]]) -> Iterator[Clues]:
         return self._trades(_Case(clues, hands).copy(), 0)
 
+    def is_possible(self, clues: Clues, hands: list[list[int]]) -> bool:
+        """A quick look, which may say yes wrongly."""
+        return self._with_tricks(_Case(clues, hands), 0) is not None
+
     def _trades(self, case: _Case, trade: int) -> Iterator[Clues]:
         rules = self.rules
         is_last = not self.holders or trade == rules.pairs + rules.citizens
@@ -126,24 +130,30 @@ class Exchange:
 
     def _with_tricks(self, case: _Case, trade: int) -> Clues | None:
         """With the played cards in place, if they fit. Hands that are yet to trade are pooled."""
-        self.effort.spend(_MOVES_A_CHECK)
         clues, rules = case.clues.copy(), self.rules
         pools = [self._traders(pair) for pair in range(trade, rules.pairs) if self.holders]
         if self.holders and trade < rules.pairs + rules.citizens:
             citizens = range(max(trade, rules.pairs), rules.pairs + rules.citizens)
             pools.append([_ASIDE, *(self._traders(each)[0] for each in citizens)])
         pools += [[n] for n in range(rules.players) if not any(n in pool for pool in pools)]
+        bluffers = []
         for pool in pools:
             places = [place for position in pool for place in case.hands[position]]
             cards = [card for each in pool if each != _ASIDE for card in self.shown[each].cards]
-            if not clues.claim_each(places, cards):
-                return None
             if len(pool) == 1 and pool != [_ASIDE] and (bluff := self.shown[pool[0]].bluff):
-                rank, count = bluff
-                places.sort(key=lambda place: clues.options[place] != only(rank))
-                if not clues.limit(places[count - 1 :], ~only(rank)):
-                    return None
-        return clues if clues.deck() else None
+                bluffers.append(
+                    [(places, cards + [bluff[0]] * n, only(bluff[0])) for n in range(bluff[1])]
+                )
+            else:
+                clues.hold(places, cards)
+        for hands in product(*bluffers):
+            self.effort.spend(_MOVES_A_CHECK)
+            whole = clues.copy()
+            for hand in hands:
+                whole.hold(*hand)
+            if whole.deck():
+                return whole
+        return None
 
     def _traders(self, trade: int) -> list[int]:
         """The higher and the lower office, or a citizen."""

@@ -47,8 +47,15 @@ _ACTIONS_BY_PHASE = {
 }
 
 
-def spellings(card: str) -> Iterator[str]:
-    suit, rank = card[0], card[1]
+def spellings(name: str) -> Iterator[str]:
+    if name.startswith("suit "):
+        for word in _SUIT_WORDS[name[-1]].split():
+            yield from (word, f"suit {word}")
+    elif name[0] in _SUIT_WORDS:
+        yield from _card_spellings(name[0], name[1])
+
+
+def _card_spellings(suit: str, rank: str) -> Iterator[str]:
     signs = ["T", "Z", "X", "10"] if rank == "T" else [rank]
     spelt_out = product(_SUIT_WORDS[suit].split(), signs + _RANK_WORDS[rank].split())
     for one, other in (*product(suit, signs), *spelt_out):

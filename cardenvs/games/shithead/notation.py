@@ -4,10 +4,11 @@ The round is played with a fourteenth rank for the unknown cards, each of which 
 when a move needs it. Only a card that is turned blind leaves a choice.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cardenvs.core.bits import first, only
+from cardenvs.core.bits import first, only, set_of
 from cardenvs.core.clues import Clues
 from cardenvs.core.counts import count_of, one
 from cardenvs.core.notation import Notation
@@ -17,6 +18,11 @@ from cardenvs.games.shithead.pile import ranks_that_fit
 from cardenvs.games.shithead.state import cards_of_play
 
 _UNKNOWN = RANKS
+# Lines that agree in these fields are followed only once. They may have used up other cards,
+# though, so a search that has dropped a line begins again, in another order.
+_WHAT_MATTERS = ("moves", "player", "hand", "face_up", "face_down", "pile", "counts", "run_length")
+_ATTEMPTS = 256
+_VISITS = 40
 
 
 class _Line(NamedTuple):
@@ -46,11 +52,20 @@ def deductions(rehearsal: Rehearsal, clues: Clues) -> Iterator[Clues]:
         line.unknown["face_up", seat] = _unknown_in(rehearsal, up, hand)
         end = up + TABLE_CARDS + rules.hand_size
         line.unknown["hand", seat] = _unknown_in(rehearsal, hand, end)
-    return _play_on(line)
+    ends = set()
+    for attempt in range(1, _ATTEMPTS):
+        # Mostly short attempts, as an early mistake shows only late: 1, 2, 1, 4, 1, 2, 1, 8, ...
+        visits, most = Counter[bytes](), _VISITS * (attempt & -attempt)
+        for ended, deduced, _ in _play_on(line.copy(), visits, most):
+            if (end := (ended.at, *ended.state["place"])) not in ends and deduced.deck():
+                ends.add(end)
+                yield deduced
+        if visits.total() == len(visits) <= most:
+            return
 
 
-def _play_on(line: _Line) -> Iterator[Clues]:
-    rehearsal, clues, unknown = line
+def _play_on(line: _Line, visits: Counter[bytes], most: int) -> Iterator[_Line]:
+    rehearsal, _, unknown = line
     state, rules = rehearsal.state, rehearsal.rules
     while (action := rehearsal.action) is not None:
         seat, drawn_to = int(state["player"]), int(state["drawn_to"])
@@ -59,11 +74,11 @@ def _play_on(line: _Line) -> Iterator[Clues]:
         if action == rules.blind_action and not (state["hand"][seat] or state["face_up"][seat]):
             place = _block(rehearsal, seat) + TABLE_CARDS - int(state["face_down"][seat])
             if state["deck"][place] == _UNKNOWN:
-                for rank in filter(clues.is_left, clues.chance.sample(range(RANKS), RANKS)):
-                    branch = line.copy()
-                    branch.rehearsal.state["deck"][place] = rank
-                    branch.clues.options[place] = only(rank)
-                    yield from _play_on(branch)
+                key = b"".join(state[name].tobytes() for name in _WHAT_MATTERS)
+                visits[key] += 1
+                for branch in _blind_cards(line, place) if visits[key] == 1 else ():
+                    if len(visits) <= most:
+                        yield from _play_on(branch, visits, most)
                 return
         if action in (rules.pickup_action, rules.blind_action):
             has_moved = rehearsal.play()
@@ -76,7 +91,24 @@ def _play_on(line: _Line) -> Iterator[Clues]:
         if not has_moved:
             return
         unknown["hand", seat] += _unknown_in(rehearsal, drawn_to, int(state["drawn_to"]))
-    yield clues
+    yield line
+
+
+def _blind_cards(line: _Line, place: int) -> Iterator[_Line]:
+    """After the move: a line for each rank that fits, and one for a misfit of unknown rank."""
+    state, rules = line.rehearsal.state, line.rehearsal.rules
+    seat, fitting = int(state["player"]), ranks_that_fit(int(state["counts"]), rules)
+    misfits = set_of(*(rank for rank in range(RANKS) if not one(rank) & fitting))
+    cases = [only(rank) for rank in range(RANKS) if one(rank) & fitting] + [misfits] * bool(misfits)
+    for ranks in line.clues.chance.sample(cases, len(cases)):
+        rehearsal, clues, unknown = branch = line.copy()
+        rank, clues.options[place] = first(ranks), ranks
+        rehearsal.state["deck"][place] = rank
+        if (ranks == misfits or clues.has_enough(rank)) and rehearsal.play():
+            if ranks == misfits:
+                rehearsal.state["hand"][seat] += one(_UNKNOWN) - one(rank)
+                unknown["hand", seat].append(place)
+            yield branch
 
 
 def _turn_into(line: _Line, rank: int, count: int) -> bool:
@@ -86,7 +118,7 @@ def _turn_into(line: _Line, rank: int, count: int) -> bool:
     field = "hand" if state["hand"][seat] else "face_up"
     while count_of(int(state[field][seat]), rank) < count:
         if not (
-            line.clues.is_left(rank) and line.clues.claim_each(line.unknown[field, seat], [rank])
+            line.clues.claim_each(line.unknown[field, seat], [rank]) and line.clues.has_enough(rank)
         ):
             return False
         state[field][seat] += one(rank) - one(_UNKNOWN)
