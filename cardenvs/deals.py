@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from cardenvs.core.checks import shown
+
 if TYPE_CHECKING:
     from cardenvs.game import Game
 
@@ -21,7 +23,9 @@ def checked_deals(game: "Game", deals: Iterable[Sequence[str]]) -> list[Sequence
             )
         if number == game.num_rounds:
             raise ValueError(f"deals has more deck orders than the game's {number} round(s)")
-        cards = [str(card) for card in islice(deal, 2 * len(game.deck))]
+        cards = [
+            shown(c) if isinstance(c, list) else str(c) for c in islice(deal, 2 * len(game.deck))
+        ]
         given, wanted = Counter(cards), Counter(game.deck)
         faults = [
             f"{label}: {' '.join(wrong.elements())}"

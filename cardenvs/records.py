@@ -14,6 +14,7 @@ from cardenvs.errors import IllegalAction
 from cardenvs.files import PathLike, read_limited, write_whole
 from cardenvs.game import Game, load
 from cardenvs.guessing import UNKNOWN
+from cardenvs.registry import game_ids
 from cardenvs.script import Script
 from cardenvs.table import Table
 
@@ -110,7 +111,10 @@ def _replay(path: PathLike, moves: int | None, guess: int) -> Table:
 
 
 def _script(record: dict[str, Any]) -> Script:
-    game = load(record["game"], **record.get("rules", {}))
+    name = record["game"]
+    if isinstance(name, str) and not any(each.startswith(name) for each in game_ids()):
+        name = name.strip().lower()
+    game = load(name, **record.get("rules", {}))
     actions = _actions(game, record.get("actions", []))
     rolls = _rolls(record.get("rolls", {}), len(actions))
     seed = whole_number("seed", record.get("seed", 0), 0)

@@ -14,6 +14,13 @@ from cardenvs.core.struct import Bools, Ints
 _BOOLS = (bool, np.bool_)
 
 
+def shown(value: object) -> str:
+    try:
+        return repr(value)
+    except RecursionError:
+        return "brackets nested that deeply"
+
+
 def integer(name: str, value: Any) -> int:
     """`value` as an int, from any integer type but bool."""
     if not isinstance(value, _BOOLS):
@@ -21,7 +28,7 @@ def integer(name: str, value: Any) -> int:
             return operator.index(value)
         except TypeError:
             pass
-    raise TypeError(f"{name} must be an integer, not {value!r}")
+    raise TypeError(f"{name} must be an integer, not {shown(value)}")
 
 
 def whole_number(name: str, value: object, low: int, high: int | None = None) -> int:
@@ -34,7 +41,7 @@ def whole_number(name: str, value: object, low: int, high: int | None = None) ->
 
 def real_number(name: str, value: object, low: float, high: float | None = None) -> float:
     if not isinstance(value, Real) or isinstance(value, _BOOLS):
-        raise TypeError(f"{name} must be a number, not {value!r}")
+        raise TypeError(f"{name} must be a number, not {shown(value)}")
     number = float(value)
     if not (math.isfinite(number) and number >= low and (high is None or number <= high)):
         accepted = f"finite and at least {low}" if high is None else f"from {low} to {high}"
@@ -45,7 +52,7 @@ def real_number(name: str, value: object, low: float, high: float | None = None)
 def plain_text(name: str, value: object, longest: int) -> str:
     """Text without control characters, which would act on a terminal."""
     if not isinstance(value, str):
-        raise TypeError(f"{name} must be text, not {value!r}")
+        raise TypeError(f"{name} must be text, not {shown(value)}")
     if len(value) > longest:
         raise ValueError(f"{name} must have at most {longest:,} characters, not {len(value):,}")
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in value):

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from cardenvs.core.checks import integer
+from cardenvs.core.checks import integer, shown
 
 
 class Kind(ABC):
@@ -199,17 +199,10 @@ def _clean(name: str, kind: Kind | type[Options], value: Any) -> Any:
         if not isinstance(value, Mapping):
             keys = ", ".join(info.name for info in kind.describe())
             raise TypeError(
-                f"option {name!r} accepts a mapping with any of {keys}, not {_shown(value)}"
+                f"option {name!r} accepts a mapping with any of {keys}, not {shown(value)}"
             )
         return kind.checked(value, f"{name}.")
     try:
         return kind.clean(value)
     except (TypeError, ValueError) as error:
-        raise type(error)(f"option {name!r} accepts {kind.accepts}, not {_shown(value)}") from None
-
-
-def _shown(value: Any) -> str:
-    try:
-        return repr(value)
-    except RecursionError:
-        return "brackets nested that deeply"
+        raise type(error)(f"option {name!r} accepts {kind.accepts}, not {shown(value)}") from None

@@ -1,5 +1,6 @@
 """Ctrl-C, a changed attribute, a second thread and too little memory tear nothing."""
 
+import functools
 import itertools
 import sys
 import threading
@@ -184,6 +185,15 @@ def test_so_do_given_deals_that_a_batch_drops():
     game = cardenvs.load("president")
     with pytest.warns(UserWarning, match="not from its `deals`"):
         game.batch_from([game.table(0, deals=some_deals(game))])
+
+
+def test_deeply_nested_arguments_are_named():
+    nested = functools.reduce(lambda inner, _: [inner], range(100_000), [])
+    for options in ({"rounds": nested}, {"tariff": {"solo": nested}}, {"tariff": nested}):
+        with pytest.raises(TypeError, match="nested that deeply"):
+            cardenvs.load("schafkopf", **options)
+    with pytest.raises(ValueError, match="nested that deeply"):
+        cardenvs.load("schafkopf").table(deals=nested)
 
 
 def test_deeply_nested_rules_are_a_value_error(tmp_path):

@@ -250,6 +250,36 @@ def test_a_count_is_left_out_only_where_the_rows_show_it(tafel):
     assert "--players" in two.stderr
 
 
+def test_a_game_in_which_all_passed_fits_either_reading(tafel):
+    plain = tafel("A;B;C;D\n20;20;-20;-20\n0;0;0;0\n30;-10;-10;-10\n0;0;0;0\n", "--json")
+    assert totals(plain) == {"A": 50, "B": 10, "C": -30, "D": -30}
+    running = "A;B;C;D\n150;-50;-50;-50\n150;-50;-50;-50\n60;-140;-140;220\n"
+    assert "--running" in tafel(running).stderr
+
+
+def test_two_rows_are_doubted_only_if_the_winner_depends_on_it(tafel):
+    assert "--running" in tafel("A;B;C;D\n150;-50;-50;-50\n90;-110;-110;130\n").stderr
+    assert tafel("A;B;C;D\n20;20;-20;-20\n50;50;-50;-50\n").stderr == ""
+
+
+def test_running_totals_may_be_labelled_as_the_score_so_far(tafel):
+    sheet = ";A;B;C;D\nStand nach 1;20;20;-20;-20\nStand nach 2;50;10;-30;-30\n"
+    assert totals(tafel(sheet, "--running", "--json")) == {"A": 50, "B": 10, "C": -30, "D": -30}
+
+
+def test_what_is_worked_out_below_the_total_is_no_game(tafel):
+    games = "Nr;A;B;C;D\n1;20;20;-20;-20\n2;30;-10;-10;-10\nSumme;50;10;-30;-30\n"
+    outcome = tafel(f"{games}Schnitt;25;5;-15;-15\n3;10;10;-10;-10\n", "--json")
+    assert totals(outcome) == {"A": 60, "B": 20, "C": -40, "D": -40}
+    assert "'Schnitt', below the total" in outcome.stderr
+
+
+def test_a_count_beside_three_players_is_pointed_out(tafel):
+    said = tafel("A;B;C;Leger\n40;-20;-20;1\n-20;40;-20;0\n-40;-40;80;2\n").stderr
+    assert "Counted 'Leger'" in said
+    assert "--players" in said
+
+
 def test_what_was_left_out_or_looks_like_a_total_is_said(tafel):
     assert "Left out column 1, 'Nr'" in tafel(with_column("Nr", "123")).stderr
     assert "Line 5 equals the sums" in tafel(f"{CLEAN}250,-50,-90,-110\n").stderr

@@ -72,6 +72,10 @@ def test_unknown_cards_change_nothing_that_a_seat_has_seen(seed, path):
     assert found.information_state(0) == table.information_state(0)
 
 
+def test_the_games_name_may_have_a_capital(path):
+    assert typed(path, game="Schafkopf ").game == SCHAFKOPF
+
+
 def test_an_unknown_card_is_named_beside_the_known_ones(path):
     with pytest.raises(ValueError, match=r"unknown cards: H11; the cards are .* HT "):
         typed(path, deals=["H11" + " ?" * 31])

@@ -254,10 +254,11 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-def test_a_checkpoint_with_nan_is_refused_before_anything_is_written(tmp_path):
+@pytest.mark.parametrize("factor", [np.nan, 1e30])
+def test_a_diverged_checkpoint_is_refused_before_anything_is_written(factor, tmp_path):
     train(GAME, tmp_path, TINY)
-    name, checkpoint = "actor.layers.0.weight", tmp_path / "checkpoint.safetensors"
-    rewrite(checkpoint, **{name: load_file(checkpoint)[name] * np.nan})
+    stored = load_file(checkpoint := tmp_path / "checkpoint.safetensors")
+    rewrite(checkpoint, **{n: t * factor for n, t in stored.items() if "actor.layers" in n})
     before = contents(tmp_path)
     with pytest.raises(ValueError, match="diverged"):
         train(GAME, tmp_path, replace(TINY, decisions=8192))
@@ -269,6 +270,7 @@ def test_a_checkpoint_with_nan_is_refused_before_anything_is_written(tmp_path):
     [
         ("log", lambda log: []),
         ("log", lambda log: [1]),
+        ("log", lambda log: [log[-1] | {"mean": 10**400}]),
         ("log", lambda log: [log[-1] | {"decisions": "many"}]),
         ("log", lambda log: [log[-1] | {"seconds": None}]),
         ("log", lambda log: [log[-1] | {"colour": 1}]),
@@ -285,11 +287,23 @@ def test_an_edited_header_is_named(key, edit, tmp_path):
         train(GAME, tmp_path, replace(TINY, width=2))
 
 
-@pytest.mark.parametrize("changes", [{"actor_rate": 1e30}, {"imitation_rate": 1e30}])
-def test_divergence_is_called_that(changes, tmp_path):
-    with pytest.raises(ValueError, match="training diverged"):
-        train(GAME, tmp_path, replace(TINY, report_every=10**6, **changes))
+@pytest.mark.parametrize("imitation", [0, 1])
+@pytest.mark.parametrize("factor", [np.nan, 1e30])
+def test_divergence_is_called_that(imitation, factor, tmp_path):
+    recipe = replace(TINY, report_every=10**6)
+    with open_run(GAME, tmp_path, recipe, None, None, "cpu", False) as started:
+        for weights in started.actor.parameters():
+            weights.data *= factor
+        with pytest.raises(ValueError, match="training diverged"):
+            ppo.imitate(started, 4096) if imitation else ppo.reinforce(started, 0, None)
     assert not list(tmp_path.glob("*.safetensors"))
+
+
+def test_the_command_says_so_without_a_traceback(tmp_path):
+    recipe = replace(TINY, imitation=0, entropy=1e38)
+    outcome = run(["train", "president", f"--out={tmp_path}", *flags(recipe)])
+    assert outcome.exit_code == 2
+    assert "Error: training diverged" in outcome.stderr
 
 
 def test_a_run_that_dies_in_a_report_has_its_checkpoint(tmp_path, monkeypatch):

@@ -40,7 +40,7 @@ def read_sheet(
     content, remarks = read_limited(path, MAX_BYTES, "a score sheet"), list[str]()
     try:
         header, body = header_and_body(content, players)
-        games = game_lines(header, body, remarks)
+        games = game_lines(header, body, bool(running), remarks)
         columns, counters = players_and_counters(header, games, players, remarks)
         sheet = Sheet(Tafel([column.name for column in columns], stock=stock), [], remarks)
         rows = _rows(games, columns, counters)
@@ -114,11 +114,20 @@ def _check_not_running(rows: list[_Row], remarks: list[str]) -> None:
             "its rows look like running totals, and not like single games: "
             "pass --running if they are, or --no-running to add them up"
         )
-    if as_totals == len(rows) > 2:
+    if as_totals == len(rows) and (len(rows) > 2 or _changes_the_winner(rows)):
         remarks.append("Added the rows up. If they are running totals, pass --running.")
 
 
+def _changes_the_winner(rows: list[_Row]) -> bool:
+    """Whether another player leads if the rows are running totals."""
+    leaders = []
+    for games in ([row.amounts for row in rows], _changes(rows).values()):
+        totals = [sum(filter(None, column)) for column in zip(*games, strict=True)]
+        leaders.append({n for n, total in enumerate(totals) if total == max(totals)})
+    return bool(rows) and not leaders[0] & leaders[1]
+
+
 def _is_a_payout(amounts: Sequence[Decimal | None]) -> bool:
-    """All four at the table win or lose, and those on one side the same."""
+    """All four at the table win or lose, and those on one side the same; or all passed."""
     paid = [each for each in amounts if each]
-    return len(paid) == min(len(amounts), AT_A_TABLE) and len(set(paid)) <= 2
+    return len(paid) in (0, min(len(amounts), AT_A_TABLE)) and len(set(paid)) <= 2

@@ -67,13 +67,13 @@ def _likely_players(
 def _without_counts(players: list[Column], remarks: list[str]) -> list[Column]:
     """A count, as of doublings, never loses, and no row needs it to balance."""
     sums, counts, explaining = _sums(players), [], []
-    for column in players if len(players) > AT_A_TABLE else []:
+    for column in players if len(players) > FEWEST_PLAYERS else []:
         pairs = [pair for pair in zip(_sums([column]), sums, strict=True) if pair[0]]
         if pairs and all(own > 0 and total for own, total in pairs):
             counts.append(column)
             if 2 * sum(own == total for own, total in pairs) > len(pairs):
                 explaining.append(column)
-    if len(explaining) == 1:
+    if len(explaining) == 1 and len(players) > AT_A_TABLE:
         (column,) = explaining
         remarks.append(
             f"Left out column {column.number}, {column.name!r}: the rows balance without it. "

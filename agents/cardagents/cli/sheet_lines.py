@@ -17,6 +17,7 @@ FEWEST_PLAYERS = 3  # or a title with a comma would pass for the header
 TOTALS = r"\w*summen?|sums?|(sub)?totals?|gesamt\w*|(end|zwischen)?stand|saldo|(end)?ergebnis|Σ|∑"
 
 _TOTAL = re.compile(rf"({TOTALS})(?!\w)", re.IGNORECASE)
+_SCORE_SO_FAR = re.compile(r"(end|zwischen)?stand|saldo", re.IGNORECASE)
 
 
 class Line(NamedTuple):
@@ -37,15 +38,17 @@ def header_and_body(content: bytes, players: Sequence[str] | None) -> tuple[Line
     return _from_these_names(text, players) if players else _from_any_names(text)
 
 
-def game_lines(header: Line, body: list[Line], remarks: list[str]) -> list[Line]:
+def game_lines(header: Line, body: list[Line], running: bool, remarks: list[str]) -> list[Line]:
     if max(len(line.cells) for line in (header, *body)) > MAX_COLUMNS:
         raise ValueError(f"it has more than {MAX_COLUMNS} columns")
-    games, names, above = [], _names_in(header), ""
+    games, names, above, follows_total = list[Line](), _names_in(header), "", False
     body, standings = _without_standings(body, names)
     for line in body:
         filled = [cell for cell in line.cells if cell]
         has_amount = any(looks_like_an_amount(cell) or is_nothing(cell) for cell in filled)
         label = next(filter(_TOTAL.match, filled), "")
+        if running and has_amount and _SCORE_SO_FAR.match(label):
+            label = ""
         if len(_names_in(line) & names) >= FEWEST_PLAYERS:
             if any(a != b for a, b in zip_longest(line.cells, header.cells, fillvalue="")):
                 raise ValueError(
@@ -57,7 +60,9 @@ def game_lines(header: Line, body: list[Line], remarks: list[str]) -> list[Line]
         elif label or (has_amount and _TOTAL.match(above) and line is body[-1]):
             said = label or above
             remarks.append(f"Left out line {line.number}, {said[:40]!r}, which is a total.")
-            above = "" if has_amount else label
+            above, follows_total = "" if has_amount else label, True
+        elif follows_total and _has_a_label(line) and not any(map(_has_a_label, games)):
+            remarks.append(f"Left out line {line.number}, {filled[0][:40]!r}, below the total.")
         elif not has_amount:
             remarks.append(f"Left out line {line.number}, {filled[0][:40]!r}, which has no amount.")
         else:
@@ -67,6 +72,10 @@ def game_lines(header: Line, body: list[Line], remarks: list[str]) -> list[Line]
         first, last = standings[0].number, standings[-1].number
         remarks.append(f"Left out lines {first} to {last}, which list the players one by one.")
     return games
+
+
+def _has_a_label(line: Line) -> bool:
+    return bool(_names_in(line._replace(cells=line.cells[:1]))) and not is_nothing(line.cells[0])
 
 
 def _readings(text: str) -> Iterator[list[Line]]:

@@ -34,7 +34,9 @@ def is_log(log: Any) -> bool:
             return False
         if any(type(value) not in _TYPES.get(name, (int, float)) for name, value in row.items()):
             return False
-        if not (0 <= row["decisions"] < 2**63 and 0 <= row["seconds"] < 2**63):
+        if any(type(value) is int and abs(value) >= 2**63 for value in row.values()):
+            return False
+        if not (row["decisions"] >= 0 and 0 <= row["seconds"] < 2**63):
             return False
     return True
 

@@ -11,7 +11,7 @@ from cardagents.agent import AgentLike, Decisions
 from cardagents.collector import Collector
 from cardagents.lookahead import look_ahead
 from cardagents.recipe import Recipe
-from cardagents.training.run import Run, diverged, open_run
+from cardagents.training.run import Diverged, Run, open_run
 from cardagents.training.selfplay import SelfPlay, reward_scale
 from cardenvs import Game, Turn
 from cardenvs.files import PathLike
@@ -82,7 +82,10 @@ def reinforce(run: Run, begin: int, against: AgentLike | None) -> None:
     )
     while run.decisions < recipe.decisions:
         done = run.share_done(begin, recipe.decisions, each_update)
-        data = collector.collect(recipe.steps)
+        try:
+            data = collector.collect(recipe.steps)
+        except Diverged:
+            raise Diverged from None  # without the note that blames an agent's code
         advantages = tensor(data.advantage)
         targets = (tensor(data.extras["value"]) + advantages) / scale
         advantages = advantages / (mean(advantages.square()).sqrt() + 1e-8)
@@ -144,7 +147,7 @@ def legal_sample(log_probs: Tensor, legal: Tensor, chance: np.random.Generator) 
     """Only logits that are not finite, or so large that they drown the mask, give illegal ones."""
     actions = sample(log_probs, chance)
     if not (of_actions(legal, actions).bool() & of_actions(log_probs, actions).isfinite()).all():
-        raise diverged()
+        raise Diverged
     return actions
 
 

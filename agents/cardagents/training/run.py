@@ -30,11 +30,12 @@ from cardenvs.files import PathLike
 _WEIGHTS, _ARENA, _PLAY = range(3)
 
 
-def diverged() -> ValueError:
-    return ValueError(
-        "training diverged, and the last report's files stay as they are: "
-        "start anew with lower rates"
-    )
+class Diverged(ValueError):
+    def __str__(self) -> str:
+        return (
+            "training diverged, and the last report's files stay as they are: "
+            "start anew with lower rates"
+        )
 
 
 @contextmanager
@@ -141,6 +142,7 @@ class Run:
             raise ValueError(f"the tensors of {self.folder.checkpoint} do not fit its settings")
         for name, tensor in kept.items():
             tensor.detach().copy_(torch.tensor(tensors[name]))
+        self._check_actor()
         self._log, self.decisions = log, log[-1]["decisions"]
         self._began -= log[-1]["seconds"]
         self.chance = self._fresh_chance()
@@ -156,10 +158,20 @@ class Run:
     def _progress(self) -> Row:
         return {"decisions": self.decisions, "seconds": time.monotonic() - self._began}
 
+    @torch.no_grad()
+    def _check_actor(self) -> None:
+        """Weights can be finite, and still so large that the logits overflow or drown the mask."""
+        turn, tensor = self.game.batch(16, seed=0).turn(), self.team.tensor
+        legal = tensor(turn.action_mask)
+        best, choices = self.actor.log_probs(tensor(turn.observation), legal).max(1, keepdim=True)
+        if not (best.isfinite() & legal.gather(1, choices).bool()).all():
+            raise Diverged
+
     def _write_checkpoint(self) -> None:
         tensors = {name: each.detach().cpu().numpy() for name, each in self._kept().items()}
         if not all(np.isfinite(each).all() for each in tensors.values()):
-            raise diverged()
+            raise Diverged
+        self._check_actor()
         self.folder.write_checkpoint(tensors, self._log)
 
     def _finish_report(self) -> None:
