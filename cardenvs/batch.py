@@ -160,8 +160,7 @@ class Batch:
 
     def _uncached(self) -> dict[str, Any]:
         """The attributes without the cached properties, which hold arrays for these very rows."""
-        kept = {name: value for name, value in vars(self).items() if not hasattr(type(self), name)}
-        return kept | {"game": self.game}
+        return {name: value for name, value in vars(self).items() if not hasattr(type(self), name)}
 
     def _adopt(self, states: Records, autoreset: bool) -> None:
         self.__dict__ = self._uncached()
@@ -264,6 +263,10 @@ class Batch:
         return np.ones(len(self), np.bool_)
 
     @cached_property
+    def _cores(self) -> int:
+        return usable_cores()  # a system call, which would show in a small step
+
+    @cached_property
     def _options(self) -> Records:
         return self.game._rules_record
 
@@ -300,6 +303,6 @@ class Batch:
         states, rows = self._states, len(self._states)
         if self._threads > 1:
             least = _ROWS_A_THREAD_BY_DRIVER.get(driver, _ROWS_A_THREAD)
-            if (threads := min(self._threads, rows // least, usable_cores())) > 1:
+            if (threads := min(self._threads, rows // least, self._cores)) > 1:
                 return share_out(self.game._spec, driver, rows, threads, least // 8, states, *args)
         return [getattr(self.game._engine, driver)(0, rows, states, *args)]

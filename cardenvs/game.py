@@ -43,6 +43,8 @@ class Game:
     observation_size: int = fixed()
     state_layout: Layout = fixed()
     state_size: int = fixed()
+    _num_actions: int
+    _observation_size: int
 
     def __init__(self, spec: GameSpec[Any], options: Mapping[str, Any]) -> None:
         self.id = spec.id

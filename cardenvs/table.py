@@ -35,6 +35,7 @@ class Table:
     """One episode of a game, with its history. Made by `Game.table`."""
 
     game: "Game" = fixed()
+    _game: "Game"
     _history: History
     _player: int
     _paid: list[float]  # by the round that ended last
@@ -102,12 +103,12 @@ class Table:
 
     def play(self, action: SupportsIndex | str) -> None:
         """Make a move, given by id or by name: whole, or under Ctrl-C not at all."""
-        game = self.game
+        game = self._game
         action = int(action) if type(action) in _PLAIN_IDS else self._action_id(action)
         moves, round_number = self._history.moves, self._round
         number = len(moves)
         try:
-            if 0 <= action < game.num_actions:
+            if 0 <= action < game._num_actions:
                 player = game._engine.play_table(self._states, game._rules_record, action)
                 if player != ILLEGAL:
                     moves.append((round_number, self._player, action))
@@ -305,9 +306,9 @@ class Table:
 
     def _observe(self, seat: int) -> tuple[Bytes, Bytes]:
         """A checked seat's observation and action mask."""
-        game = self.game
-        observation = np.empty(game.observation_size, _INT8)
-        mask = np.empty(game.num_actions, _INT8)
+        game = self._game
+        observation = np.empty(game._observation_size, _INT8)
+        mask = np.empty(game._num_actions, _INT8)
         game._engine.observe_table(self._states, game._rules_record, seat, observation, mask)
         return observation, mask
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from operator import attrgetter
 from threading import get_ident
 from typing import Any, TypeVar, cast
 
@@ -10,26 +11,28 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 _USERS: dict[int, int] = {}  # by an object's id: the thread that is inside one of its methods
 
 
-class _Fixed:
-    # Without a `__get__`, Python reads the instance's own value at nearly full speed.
+class _Fixed(property):
+    # The value goes into an attribute of its own: touching `vars()` would slow all the others.
 
     def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
+        kept = f"_{name}"
 
-    def __set__(self, instance: object, value: object) -> None:
-        if self._name in vars(instance):
-            self.__delete__(instance)
-        vars(instance)[self._name] = value
+        def refuse(instance: object) -> None:
+            raise AttributeError(
+                f"{type(instance).__name__}.{name} is read-only; "
+                "for other rules, start again from cardenvs.load(name, **options)"
+            )
 
-    def __delete__(self, instance: object) -> None:
-        raise AttributeError(
-            f"{type(instance).__name__}.{self._name} is read-only; "
-            "for other rules, start again from cardenvs.load(name, **options)"
-        )
+        def set_once(instance: object, value: object) -> None:
+            if hasattr(instance, kept):
+                refuse(instance)
+            setattr(instance, kept, value)
+
+        super().__init__(attrgetter(kept), set_once, refuse, "Read-only.")
 
 
 def fixed() -> Any:
-    """Declare an attribute that can be set only once."""
+    """Declare an attribute that can be set only once. Hot code may read it as `_name`."""
     return _Fixed()
 
 

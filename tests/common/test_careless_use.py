@@ -104,7 +104,7 @@ def test_what_the_kernels_bounds_rest_on_is_read_only(default_game):
     table = game.table(0)
     users = [table, table.turn(), game.batch(2), env_of(game)]
     users += [gymnasium.make(name).unwrapped, gymnasium.make_vec(name, 2)]
-    public = [attribute for attribute in vars(game) if not attribute.startswith("_")]
+    public = [n for n in dir(game) if not (n.startswith("_") or callable(getattr(game, n)))]
     assert "num_players" in public
     for owner, attribute in [*((game, each) for each in public), *((u, "game") for u in users)]:
         with pytest.raises(AttributeError, match="read-only"):

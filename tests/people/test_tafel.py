@@ -260,6 +260,7 @@ def test_a_game_in_which_all_passed_fits_either_reading(tafel):
 def test_two_rows_are_doubted_only_if_the_winner_depends_on_it(tafel):
     assert "--running" in tafel("A;B;C;D\n150;-50;-50;-50\n90;-110;-110;130\n").stderr
     assert tafel("A;B;C;D\n20;20;-20;-20\n50;50;-50;-50\n").stderr == ""
+    assert tafel("A;B;C;D\n" + "20;20;-20;-20\n" * 5).stderr == ""
 
 
 def test_running_totals_may_be_labelled_as_the_score_so_far(tafel):

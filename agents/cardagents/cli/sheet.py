@@ -114,7 +114,8 @@ def _check_not_running(rows: list[_Row], remarks: list[str]) -> None:
             "its rows look like running totals, and not like single games: "
             "pass --running if they are, or --no-running to add them up"
         )
-    if as_totals == len(rows) and (len(rows) > 2 or _changes_the_winner(rows)):
+    different = {tuple(row.amounts) for row in rows}
+    if as_totals == len(rows) and (len(different) > 2 or _changes_the_winner(rows)):
         remarks.append("Added the rows up. If they are running totals, pass --running.")
 
 
