@@ -10,7 +10,7 @@ import numpy as np
 
 import cardagents
 import cardenvs
-from cardenvs.core.struct import Bytes, Ints
+from cardenvs.support.arrays import Bytes, Ints
 
 Baseline: TypeAlias = Callable[[Bytes, Bytes], Ints]
 

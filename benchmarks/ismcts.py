@@ -7,15 +7,15 @@ import numba
 import numpy as np
 
 import cardagents
-from cardagents.heuristics import HEURISTICS, PLAUSIBILITIES
-from cardagents.search import always_plausible, draw_world, play_out
+from cardagents.policies.heuristics import HEURISTICS, PLAUSIBILITIES
+from cardagents.searching.playouts import always_plausible, draw_world, play_out
 from cardenvs import Game, Turn
-from cardenvs.core import contract, flow
-from cardenvs.core.chance import derive
-from cardenvs.core.contract import NOBODY
-from cardenvs.core.struct import Ints, Records
-from cardenvs.core.views import rules_at, state_at
-from cardenvs.core.wide import copy_state
+from cardenvs.compiler.simd import copy_state
+from cardenvs.compiler.views import rules_at, state_at
+from cardenvs.engine import contract, flow
+from cardenvs.engine.chance import derive
+from cardenvs.engine.contract import NOBODY
+from cardenvs.support.arrays import Ints, Records
 
 # About the spread of a round's reward.
 EXPLORATION = {"schafkopf-v0": 50.0, "president-v0": 0.7, "shithead-v0": 0.7}

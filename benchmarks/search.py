@@ -11,7 +11,7 @@ import typer
 import cardagents
 import cardenvs
 from benchmarks.ismcts import Ismcts
-from cardenvs.core.struct import Ints
+from cardenvs.support.arrays import Ints
 
 
 class Timed(cardagents.Agent):

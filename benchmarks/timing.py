@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from benchmarks.workloads import Lap
-from cardenvs.core.struct import Floats
+from cardenvs.support.arrays import Floats
 
 Key = TypeVar("Key")
 

@@ -13,7 +13,7 @@ import numpy as np
 
 import cardagents
 from cardenvs import Batch, Game
-from cardenvs.step import arrays_of
+from cardenvs.play.step import arrays_of
 
 # A lap may return a function in place of the number, to count after the clock has stopped.
 Lap: TypeAlias = Callable[[], int | Callable[[], int]]

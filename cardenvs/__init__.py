@@ -2,20 +2,24 @@
 
 from importlib.metadata import version as _version
 
-from cardenvs.batch import Batch
+from cardenvs.core.moved import MOVED as _MOVED
+from cardenvs.core.moved import forward as _forward
 from cardenvs.errors import IllegalAction
-from cardenvs.game import Game, load
+from cardenvs.games import leduc as _leduc
 from cardenvs.games import president as _president
 from cardenvs.games import schafkopf as _schafkopf
 from cardenvs.games import shithead as _shithead
 from cardenvs.interfaces.pettingzoo import CardEnv, env
-from cardenvs.records import replay
-from cardenvs.registry import game_ids, register
+from cardenvs.interfaces.registration import register
+from cardenvs.play.batch import Batch
+from cardenvs.play.game import Game, load
+from cardenvs.play.registry import game_ids
+from cardenvs.play.step import Step
+from cardenvs.play.table import Table
+from cardenvs.play.turn import Turn
 from cardenvs.render.picture import Picture
-from cardenvs.step import Step
-from cardenvs.table import Table
-from cardenvs.tafel import Tafel
-from cardenvs.turn import Turn
+from cardenvs.saved.json_file import replay
+from cardenvs.tafel.scores import Tafel
 
 __version__ = _version("cardenvs")
 __all__ = [
@@ -38,3 +42,6 @@ __all__ = [
 register(_schafkopf.SPEC)
 register(_president.SPEC)
 register(_shithead.SPEC)
+register(_leduc.SPEC)
+
+__getattr__ = _forward(__name__, _MOVED)

@@ -10,7 +10,7 @@ from pathlib import Path
 import cardenvs
 
 OUTSIDER = os.environ.get("CARDENVS_TEST_GAME")
-GAME_IDS = [OUTSIDER] if OUTSIDER else ["schafkopf-v0", "president-v0", "shithead-v0"]
+GAME_IDS = [OUTSIDER] if OUTSIDER else ["schafkopf-v0", "president-v0", "shithead-v0", "leduc-v0"]
 
 
 def _module(game_id, name):

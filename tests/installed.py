@@ -10,8 +10,8 @@ import cardenvs
 
 assert Path(sys.prefix) in Path(cardenvs.__file__).parents, "this is not an installed copy"
 assert all(files(package).joinpath("py.typed").is_file() for package in (cardenvs, cardagents))
-for game_id in cardenvs.game_ids():
-    cardagents.make("pretrained", cardenvs.load(game_id))
+for name in ("schafkopf", "president", "shithead"):
+    cardagents.make("pretrained", cardenvs.load(name))
 
 command = Path(sys.executable).with_name("cardenvs")
 arena = "arena shithead pretrained heuristic --deals 500 --save kept --keep 1"

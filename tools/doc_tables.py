@@ -10,7 +10,7 @@ from dataclasses import fields
 from pathlib import Path
 
 import cardenvs
-from cardagents.recipe import TUNED, Recipe
+from cardagents.training.recipe import TUNED, Recipe
 
 DOCS = Path(__file__).parents[1] / "docs"
 _BLOCK = re.compile(r"(<!-- (options|layout|recipe) (\S+ )?-->\n).*?(<!-- end -->)", re.DOTALL)

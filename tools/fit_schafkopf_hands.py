@@ -12,10 +12,11 @@ import numpy as np
 
 import cardagents
 import cardenvs
-from cardagents.heuristics.schafkopf.hands import features
-from cardenvs.core.struct import Bools, Floats, Ints
+from cardagents.policies.heuristics.schafkopf.hands import features
 from cardenvs.games.schafkopf.actions import FIRST_BID, FIRST_SUIT, PASS
 from cardenvs.games.schafkopf.cards import CONTRACT_NAMES, NAMES_A_SUIT
+from cardenvs.play import access
+from cardenvs.support.arrays import Bools, Floats, Ints
 
 DEALS = 1_000_000
 FEWEST_TRUMPS = {"sauspiel": 3, "farbgeier": 5, "geier": 2, "farbwenz": 5, "wenz": 2, "solo": 6}
@@ -45,13 +46,13 @@ def forced_games(name: str) -> tuple[Floats, Bools]:
 
     everywhere = np.ones(len(batch), np.bool_)
     for seat in range(4):
-        batch._advance(np.where(seats == seat, FIRST_BID + contract, PASS), everywhere)
+        access.advance(batch, np.where(seats == seat, FIRST_BID + contract, PASS), everywhere)
     if names_suit:
-        batch._advance(FIRST_SUIT + suits, everywhere)
+        access.advance(batch, FIRST_SUIT + suits, everywhere)
     agent = cardagents.make("heuristic", game, seed=0)
     for _ in range(32):
-        batch._advance(agent.act_batch(batch.turn()), everywhere)
-    return described[keep], batch._returns()[np.arange(len(batch)), seats] > 0
+        access.advance(batch, agent.act_batch(batch.turn()), everywhere)
+    return described[keep], access.returns(batch)[np.arange(len(batch)), seats] > 0
 
 
 def logistic_regression(inputs: Floats, wins: Bools) -> Floats:

@@ -1,13 +1,19 @@
 """Agents for the games of `cardenvs`, ways to compare them, and self-play data."""
 
-from cardagents.advice import Advice, advise
-from cardagents.agent import Agent, AgentLike
-from cardagents.catalog import agent_names, make
-from cardagents.collector import Collector
-from cardagents.duplicate import arena, league
-from cardagents.league_result import LeagueResult
-from cardagents.result import ArenaResult
-from cardagents.transitions import Transitions
+from functools import partial as _partial
+
+from cardagents.evaluation.arena import arena, league
+from cardagents.evaluation.arena_result import ArenaResult
+from cardagents.evaluation.league_result import LeagueResult
+from cardagents.moved import MOVED as _MOVED
+from cardagents.policies import catalog as _catalog
+from cardagents.policies.agent import Agent, AgentLike
+from cardagents.policies.catalog import agent_names, make
+from cardagents.rollouts.collector import Collector
+from cardagents.rollouts.transitions import Transitions
+from cardagents.searching.advice import Advice, advise
+from cardagents.searching.search import SearchAgent as _SearchAgent
+from cardenvs.core.moved import forward as _forward
 
 __all__ = [
     "Advice",
@@ -23,3 +29,12 @@ __all__ = [
     "league",
     "make",
 ]
+
+_catalog.BUILT_IN.update(
+    random=_catalog.random_agent,
+    heuristic=_catalog.heuristic_agent,
+    search=_SearchAgent,
+    pretrained=_partial(_catalog.network_agent, "pretrained"),
+)
+
+__getattr__ = _forward(__name__, _MOVED)

@@ -1,1 +1,1 @@
-"""What every game shares. Provisional: these modules may change between releases."""
+"""The import paths of earlier releases, which go on working. Nothing in the library uses them."""

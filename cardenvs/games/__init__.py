@@ -1,1 +1,1 @@
-"""One folder a game."""
+"""One folder a game: its options, its rules, what a seat sees, and what people are shown."""

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from cardenvs.core.layout import Layout
-from cardenvs.deals import checked_deals
-from cardenvs.game import Game
+from cardenvs.engine.layout import Layout
+from cardenvs.play.deals import checked_deals
+from cardenvs.play.game import Game
 
 _CHECKERS_KEY = "options"  # PettingZoo's tests pass it, to see that `reset` takes options
 

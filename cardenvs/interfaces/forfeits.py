@@ -4,7 +4,7 @@ import warnings
 from typing import Literal, TypeAlias
 
 from cardenvs.errors import IllegalAction
-from cardenvs.game import Game
+from cardenvs.play.game import Game
 
 OnIllegal: TypeAlias = Literal["raise", "forfeit"]
 

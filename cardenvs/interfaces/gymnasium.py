@@ -10,17 +10,17 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from cardenvs.core.chance import checked_seed
-from cardenvs.core.checks import whole_number
-from cardenvs.core.guards import fixed
-from cardenvs.core.struct import Bools, Bytes, Floats, Ints
+from cardenvs.engine.chance import checked_seed
 from cardenvs.errors import IllegalAction
-from cardenvs.game import Game, load
 from cardenvs.interfaces.common import box_of, deals_in, needs_reset
 from cardenvs.interfaces.forfeits import Forfeits, OnIllegal
 from cardenvs.interfaces.rendering import Screen, checked_render_mode, render_metadata
 from cardenvs.interfaces.seats import BY_TABLE, Seats, find_opponents, only_deck
-from cardenvs.table import Table
+from cardenvs.play.game import Game, load
+from cardenvs.play.table import Table
+from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
+from cardenvs.support.checks import whole_number
+from cardenvs.support.guards import fixed
 
 _ASSIGNED = -1  # Gymnasium's seed for a generator that was put into `np_random`
 

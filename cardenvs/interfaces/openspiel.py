@@ -6,12 +6,12 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from cardenvs import registry
-from cardenvs.core.chance import TABLES, stream_key
-from cardenvs.core.options import OptionInfo, Whole
+from cardenvs.engine.chance import TABLES, stream_key
+from cardenvs.engine.options import OptionInfo, Whole
 from cardenvs.errors import illegal_action, missing_extra
-from cardenvs.game import Game, load
-from cardenvs.table import Table
+from cardenvs.play import registry
+from cardenvs.play.game import Game, load
+from cardenvs.play.table import Table
 
 with missing_extra("OpenSpiel", "openspiel"):
     import pyspiel

@@ -7,14 +7,14 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from cardenvs.core.guards import fixed
-from cardenvs.core.struct import Bytes
 from cardenvs.errors import IllegalAction
-from cardenvs.game import Game, load
 from cardenvs.interfaces.common import box_of, deals_in, needs_reset
 from cardenvs.interfaces.forfeits import Forfeits, OnIllegal
 from cardenvs.interfaces.rendering import Screen, checked_render_mode, render_metadata
-from cardenvs.table import Table
+from cardenvs.play.game import Game, load
+from cardenvs.play.table import Table
+from cardenvs.support.arrays import Bytes
+from cardenvs.support.guards import fixed
 
 Observation: TypeAlias = dict[str, Bytes]
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cardenvs.play.table import Table
 from cardenvs.render.seating import HEIGHT, WIDTH
-from cardenvs.table import Table
 
 RENDER_MODES = ("ansi", "human", "rgb_array")
 

@@ -6,10 +6,10 @@ import numpy as np
 from gymnasium import spaces
 
 from cardenvs.errors import missing_extra
-from cardenvs.game import Game, load
 from cardenvs.interfaces.forfeits import OnIllegal
 from cardenvs.interfaces.pettingzoo import CardEnv
-from cardenvs.table import Table
+from cardenvs.play.game import Game, load
+from cardenvs.play.table import Table
 
 with missing_extra("RLlib", "rllib"):
     from ray.rllib.env.wrappers.pettingzoo_env import PettingZooEnv

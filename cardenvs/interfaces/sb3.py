@@ -8,14 +8,14 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from cardenvs.core.checks import whole_number
-from cardenvs.core.guards import fixed
-from cardenvs.core.struct import Bools, Bytes, Ints
 from cardenvs.errors import missing_extra
-from cardenvs.game import Game, load
 from cardenvs.interfaces.common import box_of, deals_in
 from cardenvs.interfaces.forfeits import OnIllegal
 from cardenvs.interfaces.seats import BY_TABLE, Seats, only_deck
+from cardenvs.play.game import Game, load
+from cardenvs.support.arrays import Bools, Bytes, Ints
+from cardenvs.support.checks import whole_number
+from cardenvs.support.guards import fixed
 
 with missing_extra("Stable-Baselines3", "sb3"):
     from stable_baselines3.common.vec_env import VecEnv

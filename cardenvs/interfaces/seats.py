@@ -8,17 +8,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cardenvs.core import checks
-from cardenvs.core.chance import checked_seed
-from cardenvs.core.guards import exclusive, fixed
-from cardenvs.core.struct import Bools, Bytes, Floats, Ints
-from cardenvs.game import Game
+from cardenvs.engine.chance import checked_seed
 from cardenvs.interfaces.common import needs_reset
 from cardenvs.interfaces.forfeits import Forfeits, OnIllegal
+from cardenvs.play import access
+from cardenvs.play.game import Game
+from cardenvs.support import checks
+from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
+from cardenvs.support.guards import exclusive, fixed
 
 
 def find_opponents(game: Game, opponents: Any, seed: int, seat: int | None) -> Any:
-    """A `cardagents.opponents.Opponents`, which leaves one seat at each table free."""
+    """A `cardagents.rollouts.opponents.Opponents`, which leaves one seat at each table free."""
     found = _opponents_class()(game, opponents, seed, seat)
     if found.places_learner:
         raise ValueError(
@@ -81,7 +82,7 @@ class Seats:
         everywhere = np.ones(len(self.seat), np.bool_)
         if seed is None and self.is_seeded:
             self._is_reset = False
-            self._batch._deal_anew(everywhere)
+            access.deal_anew(self._batch, everywhere)
         else:
             seed, (opponents, seat) = checked_seed(seed), self._choices
             self._opponents = find_opponents(self.game, opponents, seed, seat)
@@ -94,7 +95,7 @@ class Seats:
     def deal_anew(self, rows: Bools) -> Ints:
         if not rows.any():
             return np.zeros(len(rows), np.int64)
-        self._batch._deal_anew(rows)
+        access.deal_anew(self._batch, rows)
         return self._begin(rows)
 
     @exclusive
@@ -105,16 +106,16 @@ class Seats:
         given = checks.integers("actions", actions, len(batch))
         forfeited = np.zeros(len(batch), np.bool_)
         if self._forfeits.apply:
-            forfeited = batch._refused(given, playing)
+            forfeited = access.refused(batch, given, playing)
             for row in np.flatnonzero(forfeited)[:1].tolist():
                 self._forfeits.warn(batch._illegal(row, int(given[row])))
-        batch._advance(given, playing & ~forfeited)
+        access.advance(batch, given, playing & ~forfeited)
         self._is_reset = False  # if an opponent fails, the learner must not move in its place
         self._opponents.play(batch, self._seated)
 
-        returns = batch._returns()[np.arange(len(batch)), self.seat]
+        returns = access.returns(batch)[np.arange(len(batch)), self.seat]
         rewards = returns - self._paid + np.where(forfeited, self._forfeits.penalty, 0)
-        terminated = playing & (forfeited | batch._is_over())
+        terminated = playing & (forfeited | access.is_over(batch))
         self._paid, self.is_over = returns, self.is_over | terminated
         self._is_reset = True
         return Outcome(rewards, terminated, forfeited)
@@ -132,7 +133,7 @@ class Seats:
     def action_masks(self) -> Bytes:
         """All ones where the episode is over, as samplers fail on an empty mask."""
         self._check_reset()
-        masks = self._batch._masks()
+        masks = access.masks(self._batch)
         masks[self.is_over] = 1
         return masks
 
@@ -144,7 +145,7 @@ class Seats:
     def _begin(self, rows: Bools, decks: Sequence[Sequence[int]] = ()) -> Ints:
         self._is_reset = False
         skipped: Ints = self._opponents.begin(self._batch, self._seated, rows, decks)
-        self.seat = np.where(rows, self._batch._players(), self.seat)
+        self.seat = np.where(rows, access.players(self._batch), self.seat)
         self._paid, self.is_over = np.where(rows, 0, self._paid), self.is_over & ~rows
         self._is_reset = True
         return skipped

@@ -1,1 +1,1 @@
-"""Tables as pictures and as a page that replays a game."""
+"""A table for people: in words, as a picture, and as a page that replays a game."""

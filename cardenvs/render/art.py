@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from cardenvs.core.display import Face
+from cardenvs.engine.display import Face
 from cardenvs.render.shapes import Group, Part, Shape, Text, box, disc
 
 WIDTH, HEIGHT = 66, 96

@@ -5,19 +5,22 @@ from dataclasses import replace
 from html import escape
 from importlib.resources import files
 from string import Template
-from typing import TYPE_CHECKING
 
-from cardenvs import narration
+from cardenvs.play.table import Table
+from cardenvs.render import narration
 from cardenvs.render.seating import draw
 from cardenvs.render.svg import OPENING, Writer
-
-if TYPE_CHECKING:
-    from cardenvs.table import Table
+from cardenvs.support.files import PathLike, check_holds_no_record, write_whole
 
 MAX_MOVES = 5000
 
 
-def replay_page(table: "Table", round_number: int | None) -> str:
+def save_page(table: Table, path: PathLike, round_number: int | None) -> None:
+    check_holds_no_record(path)
+    write_whole(path, replay_page(table, round_number))
+
+
+def replay_page(table: Table, round_number: int | None) -> str:
     game, history = table.game, table._history
     rounds = history.chosen_rounds(round_number)
     if (moves := sum(move[0] in rounds for move in history.moves)) > MAX_MOVES:

@@ -7,9 +7,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from cardenvs.files import PathLike, write_whole
+from cardenvs.play.table import Table
+from cardenvs.render.seating import draw
 from cardenvs.render.shapes import Part
 from cardenvs.render.svg import as_svg
+from cardenvs.support.files import PathLike, write_whole
 
 
 class Picture:
@@ -23,7 +25,7 @@ class Picture:
 
     def array(self) -> NDArray[np.uint8]:
         """RGB, as (height, width, 3)."""
-        from cardenvs.render.raster import as_pixels  # Matplotlib is slow to import
+        from cardenvs.render.raster import as_pixels
 
         return as_pixels(self._parts)
 
@@ -43,3 +45,7 @@ class Picture:
 
     def _repr_svg_(self) -> str:
         return self.svg()
+
+
+def picture_of(table: Table, seat: int | None) -> Picture:
+    return Picture(draw(table.game, table._scene(seat)))

@@ -3,16 +3,13 @@
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from textwrap import wrap
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
-from cardenvs import narration
-from cardenvs.core.contract import Scene
-from cardenvs.core.display import Cards, Face, Place, Tableau
-from cardenvs.render import art
+from cardenvs.engine.display import Cards, Face, Place, Tableau
+from cardenvs.engine.scene import Scene
+from cardenvs.play.game import Game
+from cardenvs.render import art, narration
 from cardenvs.render.shapes import Group, Part, Shape, Text, box
-
-if TYPE_CHECKING:
-    from cardenvs.game import Game
 
 WIDTH, HEIGHT = 1088, 768  # multiples of 16, as video encoders like them
 
@@ -37,7 +34,7 @@ _SPOTS: dict[int, Sequence[Spot]] = {
 Faces = Callable[[str], Face]
 
 
-def draw(game: "Game", scene: Scene[Any]) -> list[Part]:
+def draw(game: Game, scene: Scene[Any]) -> list[Part]:
     """Pieces that change independently, so that a replay can store each once."""
     display = game._spec.display
     tableau, spots = display.tableau(scene), _SPOTS[game.num_players]

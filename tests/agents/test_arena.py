@@ -5,7 +5,7 @@ import pytest
 
 import cardagents
 import cardenvs
-from cardagents.result import ArenaResult
+from cardagents.evaluation.arena_result import ArenaResult
 
 
 def lowest_action(observations, masks):

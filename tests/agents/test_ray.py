@@ -16,7 +16,7 @@ import pytest
 
 import cardagents
 import cardenvs
-from cardagents.cluster import connected
+from cardagents.evaluation.over_ray import connected
 
 pytestmark = pytest.mark.slow
 if importlib.util.find_spec("ray") is None:  # importing it here would fix its settings too early

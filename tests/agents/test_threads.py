@@ -7,9 +7,9 @@ import pytest
 
 import cardagents
 import cardenvs
-from cardagents import threaded
-from cardagents.match import Match
-from cardagents.network import NetworkAgent
+from cardagents.evaluation import over_threads
+from cardagents.evaluation.match import Match
+from cardagents.policies.network import NetworkAgent
 from tests.agents.test_arena import lowest_action
 from tests.agents.test_cli import run
 
@@ -89,7 +89,7 @@ def test_an_error_in_one_shard_is_raised_and_stops_the_others(monkeypatch, faili
 @pytest.mark.parametrize(("agent", "smallest"), [("search", 1), ("pretrained", 128)])
 def test_shards_cover_every_deal_once_and_shrink(agent, smallest):
     match = Match(GAME, [cardagents.make(agent, GAME)] * 2, seed=0)
-    shards = list(threaded._shrinking_shards({0: match, 5: match}, 3000, 1024, 4))
+    shards = list(over_threads._shrinking_shards({0: match, 5: match}, 3000, 1024, 4))
     for number in (0, 5):
         assert [deal for n, shard in shards if n == number for deal in shard] == list(range(3000))
     assert (len(shards[0][1]), len(shards[-2][1])) == (750, smallest)

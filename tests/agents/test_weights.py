@@ -13,9 +13,9 @@ from safetensors.numpy import save_file
 
 import cardagents
 import cardenvs
-from cardagents import tensors
-from cardagents.recipe import Recipe
-from cardagents.weights import Layer, read_weights, write_weights
+from cardagents.policies import file_format
+from cardagents.policies.weights import Layer, read_weights, write_weights
+from cardagents.training.recipe import Recipe
 
 PRESIDENT = cardenvs.load("president")
 SHIPPED = Path(cardagents.__file__).with_name("pretrained")
@@ -159,7 +159,7 @@ def test_a_cut_a_missing_and_an_oversized_file_are_refused(path, monkeypatch):
     path.write_bytes(path.read_bytes()[:-9])
     with pytest.raises(ValueError, match="not a whole safetensors file"):
         cardagents.make(path, PRESIDENT)
-    monkeypatch.setattr(tensors, "MAX_BYTES", 100)
+    monkeypatch.setattr(file_format, "MAX_BYTES", 100)
     with pytest.raises(ValueError, match="larger than"):
         cardagents.make(path, PRESIDENT)
 

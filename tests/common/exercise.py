@@ -6,7 +6,8 @@ import numpy as np
 from numba.core import event
 
 import cardagents
-from cardagents.catalog import baseline
+from cardagents.policies.catalog import baseline
+from cardenvs.play import access
 from tests.catalog import GAMES
 from tests.common.helpers import positions
 
@@ -31,7 +32,7 @@ def exercise(game):
     result = cardagents.arena(game, baseline(game), "random", deals=20)
     cardagents.arena(game, "random", lambda _, masks: masks.argmax(axis=1), deals=1)
     cardagents.Collector(game.batch(8, seed=0), baseline(game), "random").collect(5)
-    assert batch._refused(np.full(len(batch), -1), batch._all_rows).all()
+    assert access.refused(batch, np.full(len(batch), -1), batch._all_rows).all()
     searched = cardagents.make("search", game, seed=0, simulations=30).act_batch(
         batch.turn(range(8))
     )

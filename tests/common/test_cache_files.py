@@ -9,7 +9,7 @@ import numba
 import pytest
 from numba.core import caching
 
-from cardenvs.core.cache import specialise
+from cardenvs.compiler.cache import specialise
 
 DAMAGES = {
     "empty": lambda content: b"",

@@ -11,8 +11,8 @@ import gymnasium
 import pytest
 
 import cardenvs
-from cardenvs.core import memory
-from cardenvs.core.struct import as_plain
+from cardenvs.compiler.records import as_plain
+from cardenvs.support import memory
 from tests.common.helpers import decks_of, env_of, some_deals
 
 

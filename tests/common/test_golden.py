@@ -12,7 +12,7 @@ import numpy as np
 
 import cardagents
 import cardenvs
-from cardagents.catalog import baseline
+from cardagents.policies.catalog import baseline
 from tests.catalog import golden_file
 
 SEED = 5

@@ -11,9 +11,9 @@ import pytest
 
 import cardagents
 import cardenvs
-from cardagents.catalog import baseline
-from cardenvs.batch import MAX_TABLES
-from cardenvs.core.cache import _interrupts_kept
+from cardagents.policies.catalog import baseline
+from cardenvs.compiler.cache import _interrupts_kept
+from cardenvs.play.batch import MAX_TABLES
 from tests.common.helpers import arrays
 from tests.common.test_processes import ROOT
 

@@ -3,7 +3,7 @@ import pickle
 import numpy as np
 import pytest
 
-from cardenvs.core.options import as_text
+from cardenvs.engine.options import as_text
 
 pyspiel = pytest.importorskip("pyspiel")
 

@@ -4,7 +4,7 @@ import pickle
 import pytest
 
 import cardenvs
-from cardenvs.core.options import as_text
+from cardenvs.engine.options import as_text
 
 
 def test_rules_load_the_same_game_again(game):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from matplotlib.image import imread
 
-from cardenvs import narration
+from cardenvs.render import narration
 from tests.common.helpers import env_of, positions
 from tests.common.test_resampling import some_positions
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cardenvs
-from cardenvs import records
+from cardenvs.saved import json_file
 from tests.common.helpers import env_of, positions
 from tests.common.test_resampling import some_positions
 
@@ -120,7 +120,7 @@ def test_a_wrong_file_is_refused_with_its_cause(default_game, path, content, cau
 def test_what_is_too_large_is_neither_read_nor_written(default_game, path, monkeypatch):
     default_game.table(0).save(path)
     before = path.read_bytes()
-    monkeypatch.setattr(records, "MAX_BYTES", 50)
+    monkeypatch.setattr(json_file, "MAX_BYTES", 50)
     with pytest.raises(ValueError, match="too large for a saved game"):
         cardenvs.replay(path)
     with pytest.raises(ValueError, match="too long to save"):

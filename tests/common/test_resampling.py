@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import cardagents
 import cardenvs
-from cardagents.catalog import baseline
+from cardagents.policies.catalog import baseline
 from tests.catalog import GAME_IDS, strategies
 from tests.common.helpers import positions
 from tests.common.test_secrets import twins

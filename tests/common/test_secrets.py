@@ -6,7 +6,7 @@ import numpy as np
 
 import cardagents
 import cardenvs
-from cardagents.catalog import baseline
+from cardagents.policies.catalog import baseline
 from tests.catalog import traits
 
 

@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 
 import cardenvs
-from cardenvs.core import crews
-from cardenvs.core.threads import split, usable_cores
+from cardenvs.engine import thread_pool
+from cardenvs.support.threads import split, usable_cores
 from tests.common.helpers import assert_same_step
 
 LARGE = 70_001
@@ -108,7 +108,7 @@ def refuse(thread):
 @pytest.mark.parametrize("start", [refuse, threading.Thread.run], ids=["at exit", "as in gevent"])
 def test_where_no_thread_can_start_the_caller_does_it_all(default_game, monkeypatch, start):
     monkeypatch.setattr(threading.Thread, "start", start)
-    monkeypatch.setattr(crews, "_idle_crews", lambda process: [])
+    monkeypatch.setattr(thread_pool, "_idle_crews", lambda process: [])
     one, many = (default_game.batch(3000, seed=1, threads=n) for n in (1, 5))
     assert_same_step(one.step(one.random_actions()), many.step(many.random_actions()))
 

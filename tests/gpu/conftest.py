@@ -2,7 +2,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from cardenvs.gpu import device
+from cardenvs.play.gpu import device
 from tests.gpu.emulator import EmulatedGpu
 
 

@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from cardenvs.gpu.device import DEFAULT_STREAM
+from cardenvs.play.gpu.device import DEFAULT_STREAM
 from tests.gpu.ptx import as_c, parameter_count
 
 _FAULTS = {1: "misaligned address", 2: "illegal address", 3: "threads miss a barrier"}
@@ -29,7 +29,8 @@ class GpuFault(Exception):
 def ptx_of(spec, name, types):
     from numba import cuda
 
-    from cardenvs.gpu.kernels import KERNELS, OLDEST_GPU
+    from cardenvs.compiler.cuda import OLDEST_GPU
+    from cardenvs.play.gpu.kernels import KERNELS
 
     return cuda.compile_ptx(KERNELS[name], types, cc=OLDEST_GPU)[0]
 

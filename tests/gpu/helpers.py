@@ -1,8 +1,8 @@
 import numpy as np
 
 import cardenvs
-from cardenvs.gpu.arrays import uploaded
-from cardenvs.step import arrays_of
+from cardenvs.play.gpu.arrays import uploaded
+from cardenvs.play.step import arrays_of
 
 TABLES = 77  # the last block is not full
 

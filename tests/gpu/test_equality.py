@@ -8,9 +8,9 @@ import pytest
 
 import cardenvs
 from cardenvs import Batch
-from cardenvs.gpu import launches
-from cardenvs.gpu.arrays import upload, uploaded
-from cardenvs.step import arrays_of
+from cardenvs.play.gpu import launches
+from cardenvs.play.gpu.arrays import upload, uploaded
+from cardenvs.play.step import arrays_of
 from tests.common.helpers import an_illegal_action, positions
 from tests.gpu.helpers import TABLES, Foreign, assert_same, twins
 

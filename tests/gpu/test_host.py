@@ -10,10 +10,10 @@ import pytest
 
 import cardagents
 import cardenvs
-from cardenvs.gpu import device
-from cardenvs.gpu.arrays import uploaded
-from cardenvs.gpu.launches import grid_of
-from cardenvs.gpu.verdict import refusal_dtype
+from cardenvs.play.gpu import device
+from cardenvs.play.gpu.arrays import uploaded
+from cardenvs.play.gpu.launches import grid_of
+from cardenvs.play.gpu.verdict import refusal_dtype
 from tests.gpu.conftest import has_gpu
 from tests.gpu.emulator import EmulatedGpu
 from tests.gpu.helpers import Foreign

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import cardenvs
-from cardenvs.gpu.arrays import upload, uploaded
-from cardenvs.gpu.device import Grid
+from cardenvs.play.gpu.arrays import upload, uploaded
+from cardenvs.play.gpu.device import Grid
 from tests.gpu.emulator import GpuFault
 from tests.gpu.helpers import TABLES, assert_same, twins
 
@@ -20,7 +20,7 @@ SIDE_STREAM = 7
 def test_every_kernel_of_every_registered_game_compiles_and_assembles(game_id, emulator):
     from cuda.bindings import nvjitlink
 
-    from cardenvs.gpu.kernels import KERNELS
+    from cardenvs.play.gpu.kernels import KERNELS
 
     cpu, device = twins(cardenvs.load(game_id), moves=3)
     assert_same(cpu.observe(0), device.observe(0))

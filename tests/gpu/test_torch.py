@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cardenvs
-from cardenvs.step import arrays_of
+from cardenvs.play.step import arrays_of
 from tests.gpu.helpers import assert_same, twins
 
 pytestmark = pytest.mark.slow

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 import cardagents
 import cardenvs
 from cardagents.cli.menu import Menu
-from cardenvs import deducing, guessing
-from cardenvs.core.clues import Clues
-from cardenvs.core.notation import Notation
+from cardenvs.engine.clues import Clues
+from cardenvs.engine.notation import Notation
+from cardenvs.saved import by_trial, deducing
 from tests.agents.test_cli import run
 from tests.catalog import strategies
 
@@ -160,7 +160,7 @@ def test_the_first_move_that_no_deal_allows_is_named(moves, cause, path):
 def test_a_search_that_gives_up_does_not_blame_a_move(path, monkeypatch):
     monkeypatch.setattr(deducing, "_MOST_MOVES", 0)
     monkeypatch.setattr(deducing, "_MORE_FOR_EACH_MOVE", 0)
-    monkeypatch.setattr(guessing, "_MOST_MOVES", 0)
+    monkeypatch.setattr(by_trial, "_MOST_MOVES", 0)
     with pytest.raises(ValueError, match="too open to search: write more of them in"):
         blanked(played(SCHAFKOPF, 15), path)
 

@@ -3,7 +3,7 @@ import re
 
 import cardagents
 import cardenvs
-from cardenvs import narration
+from cardenvs.render import narration
 
 
 def told_at_the_end(game, seed, whim):

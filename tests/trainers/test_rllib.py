@@ -5,7 +5,7 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
-from cardagents.cluster import usual_token
+from cardagents.evaluation.over_ray import usual_token
 from tests.trainers.helpers import decisions_of
 
 # The example must be the first to import Ray, as it keeps it on loopback.

@@ -19,15 +19,15 @@ from safetensors.numpy import load_file
 import cardagents
 import cardenvs
 from cardagents.cli import app
-from cardagents.lookahead import look_ahead
+from cardagents.searching.lookahead import look_ahead
 from tests.agents.test_cli import run
 from tests.agents.test_weights import rewrite
 from tests.training.launch import torchrun
 
 torch = pytest.importorskip("torch")
 from cardagents.training import Recipe, ppo, train  # noqa: E402
+from cardagents.training.distributed import Processes  # noqa: E402
 from cardagents.training.run import open_run  # noqa: E402
-from cardagents.training.team import Team  # noqa: E402
 
 pytestmark = pytest.mark.slow
 
@@ -235,14 +235,14 @@ def test_two_processes_under_torchrun_share_the_work_and_resume_a_run(tmp_path):
 def test_the_processes_play_different_deals_and_keep_equal_weights(tmp_path):
     (script := tmp_path / "both.py").write_text(f"""
 import cardenvs, numpy as np
-from cardagents.training import Recipe, ppo
-from cardagents.training.run import open_run
+from cardagents.training import Recipe, ppo  # noqa: E402
+from cardagents.training.run import open_run  # noqa: E402
 with open_run({GAME!r}, {str(tmp_path)!r}, {TINY!r}, None, None, "cpu", False) as run:
     seed, before = run.fresh_seed(), run.actor.export()[0].weight
     ppo.imitate(run, 1024)
     ppo.reinforce(run, 1024, None)
     actor, critic = run.actor.export()[0].weight, run.critic.export()[0].weight
-    np.savez({str(tmp_path)!r} + f"/{{run.team.rank}}", seed, before, actor, critic)
+    np.savez({str(tmp_path)!r} + f"/{{run.processes.rank}}", seed, before, actor, critic)
 """)
     torchrun(str(script))
     one, other = (list(np.load(tmp_path / f"{rank}.npz").values()) for rank in (0, 1))
@@ -323,7 +323,7 @@ def test_a_run_that_dies_in_a_report_has_its_checkpoint(tmp_path, monkeypatch):
 def test_a_report_may_outlast_the_timeout_of_the_gradients(tmp_path):
     (script := tmp_path / "slow.py").write_text(f"""
 import datetime, time, cardenvs, torch.distributed
-from cardagents.training import Recipe, run, train
+from cardagents.training import Recipe, run, train  # noqa: E402
 torch.distributed.init_process_group("gloo")
 arena, usual = run.arena, run.Run.advance
 def advance(self, *arguments):
@@ -358,7 +358,7 @@ def test_torchrun_leaves_each_option_a_spelling():
 
 
 def test_no_float64_goes_to_the_device(tmp_path, monkeypatch):
-    sent, as_tensor, tensor = set(), torch.as_tensor, Team.tensor
+    sent, as_tensor, tensor = set(), torch.as_tensor, Processes.tensor
 
     def watched(values, **keywords):
         result = as_tensor(values, **keywords)
@@ -366,7 +366,9 @@ def test_no_float64_goes_to_the_device(tmp_path, monkeypatch):
         return result
 
     monkeypatch.setattr(torch, "as_tensor", watched)
-    monkeypatch.setattr(Team, "tensor", lambda *each: sent.add((t := tensor(*each)).dtype) or t)
+    monkeypatch.setattr(
+        Processes, "tensor", lambda *each: sent.add((t := tensor(*each)).dtype) or t
+    )
     train(GAME, tmp_path, TINY)
     assert torch.float32 in sent
     assert torch.float64 not in sent

@@ -1,4 +1,4 @@
-"""The `cardenvs` command."""
+"""The `cardenvs` command: its arguments and its printing, and no work of its own."""
 
 import io
 import logging

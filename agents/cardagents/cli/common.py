@@ -11,8 +11,8 @@ from rich import box
 from rich.table import Table
 
 import cardenvs
-from cardagents.agent import RAISED_IN_AGENT
-from cardenvs.files import check_holds_no_record, check_writable
+from cardagents.policies.agent import RAISED_IN_AGENT
+from cardenvs.support.files import check_holds_no_record, check_writable
 
 AGENT_HELP = "random, heuristic, search, pretrained, a weights file, or module:function"
 

@@ -17,8 +17,8 @@ from cardagents.cli.common import (
     load_game,
     unused_path,
 )
-from cardagents.exports import figure_format
-from cardenvs.core.threads import usable_cores
+from cardagents.evaluation.exports import figure_format
+from cardenvs.support.threads import usable_cores
 
 Deals = Annotated[int, typer.Option(help="Each is played once for every seat.")]
 Seed = Annotated[int, typer.Option(help="Fixes the deals and the agents' chance.")]

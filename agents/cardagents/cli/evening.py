@@ -6,13 +6,15 @@ from pathlib import Path
 
 from rich.text import Text
 
-from cardagents.advice import advise
-from cardagents.agent import Agent
 from cardagents.cli import terminal
 from cardagents.cli.common import unused_path
 from cardagents.cli.menu import Menu
 from cardagents.cli.tafel import running_totals, standings
-from cardenvs import Table, Tafel, narration
+from cardagents.policies.agent import Agent
+from cardagents.searching.advice import advise
+from cardenvs import Table, Tafel
+from cardenvs.play import access
+from cardenvs.render import narration
 
 YOU = "You"
 _HELP = "Type a move, ? for a hint, or quit."
@@ -31,7 +33,7 @@ class Evening:
         self._people = [YOU, *_directions(len(agents))]
         self._totals = dict.fromkeys(self._people, 0.0)
         self._tafel = None
-        if self._game._spec.name == "schafkopf":
+        if access.spec_of(self._game).name == "schafkopf":
             self._tafel = Tafel(self._people, stock=self._game.rules["stock"])
 
     def play(self) -> None:
@@ -48,7 +50,7 @@ class Evening:
 
     def _play_games(self) -> None:
         self._name_the_seats()
-        for paid in self._table._history.payouts(self._table._states)[: self._table._round]:
+        for paid in access.payouts(self._table):
             self._book(paid)
         while True:
             table = self._table
@@ -60,23 +62,27 @@ class Evening:
                 return
             if table.done:
                 # Each episode has the same first dealer, so the people move on in its place.
-                self._seat = (self._seat - table._round) % len(self._people)
-                self._table = table._next_episode()
+                self._seat = (self._seat - access.rounds_over(table)) % len(self._people)
+                self._table = access.next_episode(table)
                 self._name_the_seats()
 
     def _name_the_seats(self) -> None:
         self._table.names = [*self._people[-self._seat :], *self._people[: -self._seat]]
 
     def _play_round(self) -> None:
-        table, number = self._table, self._table._round
-        while table._round == number:
+        table, number = self._table, access.rounds_over(self._table)
+        while access.rounds_over(table) == number:
             place = (table.player - self._seat) % len(self._people)
             table.play(self._agents[place - 1].act(table) if place else self._ask())
-            move, *events = narration.last_move(self._game, table._latest_scene(self._seat))
+            move, *events = narration.last_move(
+                self._game, access.scene_of_last_move(table, self._seat)
+            )
             self._out.print(f"  {move}")
             for event in events:
-                self._out.print(f"  {event}.", style="" if table._round == number else "bold")
-        self._out.print(f"  {self._by_person(self._book(table._paid))}", style="bold")
+                self._out.print(
+                    f"  {event}.", style="" if access.rounds_over(table) == number else "bold"
+                )
+        self._out.print(f"  {self._by_person(self._book(access.payouts(table)[-1]))}", style="bold")
         totals = f"Totals: {self._by_person(self._totals)}"
         self._out.print(f"\n{running_totals(self._tafel) if self._tafel else totals}")
 
@@ -91,7 +97,7 @@ class Evening:
     def _ask(self) -> int:
         table, out, menu = self._table, self._out, Menu(self._table)
         out.print()
-        terminal.show_table(out, self._game, table._scene(self._seat))
+        terminal.show_table(out, self._game, access.scene(table, self._seat))
         out.print(menu.offers())
         while True:
             typed = self._input(menu.prompt)
@@ -118,7 +124,7 @@ class Evening:
                 self._save()
 
     def _save(self) -> None:
-        name = self._game._spec.name
+        name = access.spec_of(self._game).name
         offered = unused_path(Path(f"{name}.json"))
         while True:
             try:

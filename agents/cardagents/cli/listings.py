@@ -4,13 +4,14 @@ from rich.console import Console
 
 import cardenvs
 from cardagents.cli.common import GameName, input_errors, plain_table
+from cardenvs.play import access
 
 
 def games() -> None:
     """List the games."""
     table = plain_table("game", "id", "about")
     for game_id in cardenvs.game_ids():
-        spec = cardenvs.registry.find(game_id)
+        spec = access.spec_of(cardenvs.load(game_id))
         table.add_row(spec.name if spec.version == 0 else spec.id, spec.id, spec.summary)
     Console(markup=False).print(table)
 

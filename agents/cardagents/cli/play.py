@@ -7,11 +7,12 @@ import typer
 
 import cardagents
 import cardenvs
-from cardagents.catalog import baseline
 from cardagents.cli.common import AGENT_HELP, GameName, Rules, input_errors, load_game
 from cardagents.cli.evening import YOU, Evening
-from cardagents.weights import has_pretrained
-from cardenvs.core.checks import whole_number
+from cardagents.policies.catalog import baseline
+from cardagents.policies.weights import has_pretrained
+from cardenvs.play import access
+from cardenvs.support.checks import whole_number
 
 _ROUNDS_WITH_A_STOCK = 32  # the most that `stock_doubles` allows
 
@@ -47,7 +48,7 @@ def play(
         names = against or ["pretrained" if has_pretrained(loaded) else baseline(loaded)]
         if len(names) not in (1, others):
             raise ValueError(f"give --against once or {others} times, not {len(names)}")
-        agents = [cardagents.make(name, loaded, table._seed) for name in names]
+        agents = [cardagents.make(name, loaded, access.seed_of(table)) for name in names]
         Evening(table, seat, agents * (others // len(agents))).play()
 
 

@@ -10,9 +10,10 @@ import cardagents
 import cardenvs
 from cardagents.cli import terminal
 from cardagents.cli.common import AGENT_HELP, AsJson, check_output, input_errors
-from cardenvs import narration
-from cardenvs.core.contract import NOBODY
-from cardenvs.records import is_view_guessed
+from cardenvs.engine.contract import NOBODY
+from cardenvs.play import access
+from cardenvs.render import narration
+from cardenvs.saved.json_file import is_view_guessed
 
 SavedGame = Annotated[Path, typer.Argument(help="A saved game, in JSON.")]
 Moves = Annotated[
@@ -36,7 +37,7 @@ def advise(
         if table.done:
             last = len(table.history) - 1
             raise ValueError(f"the game is over; ask about a position with --moves 0 to {last}")
-        if table._is_guessed and is_view_guessed(file, moves):
+        if access.has_guessed_cards(table) and is_view_guessed(file, moves):
             raise ValueError(
                 f"seat {table.player} is to act, and has seen some of the cards written as ?: "
                 "fill those in, and check that each hand has the right number of cards"
@@ -46,7 +47,7 @@ def advise(
         typer.echo(json.dumps(advice.to_dict()))
         return
     out = terminal.console()
-    terminal.show_table(out, table.game, table._scene(table.player))
+    terminal.show_table(out, table.game, access.scene(table, table.player))
     out.print(f"\nMove {len(table.history) + 1}: {table.names[table.player]} to act")
     terminal.show_advice(out, table.game, advice)
     out.print("A value is the seat's mean reward for this round; ± is a 95% interval.", style="dim")
@@ -67,15 +68,15 @@ def replay(
         if html:
             check_output(html)
         table = cardenvs.replay(file, moves)
-        if table._is_guessed:
+        if access.has_guessed_cards(table):
             typer.echo("The cards written as ? are guesses.", err=True)
         if html:
             table.save_html(html, only_round)
             typer.echo(html)
             return
-        rounds = table._history.chosen_rounds(only_round)
+        scenes = access.scenes(table, only_round)
     out, game = terminal.console(), table.game
-    for scene in table._scenes(rounds):
+    for scene in scenes:
         if not scene.moves:
             terminal.show_table(out, game, scene)
             continue

@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from cardagents.cli.common import AsJson, input_errors
-from cardagents.cli.sheet import read_sheet
-from cardagents.exports import aligned
-from cardenvs.tafel import Amount, Tafel
+from cardagents.evaluation.exports import aligned
+from cardenvs.tafel.scores import Amount, Tafel
+from cardenvs.tafel.sheet import read_sheet
 
 
 def tafel(

@@ -7,11 +7,13 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from cardagents.advice import Advice
-from cardagents.exports import aligned
-from cardenvs import Game, narration
-from cardenvs.core.contract import Scene
-from cardenvs.core.display import Cards, Place
+from cardagents.evaluation.exports import aligned
+from cardagents.searching.advice import Advice
+from cardenvs import Game
+from cardenvs.engine.display import Cards, Place
+from cardenvs.engine.scene import Scene
+from cardenvs.play import access
+from cardenvs.render import narration
 
 _COLOURS = {"Eichel": "#7a4a1c", "Gras": "#1b6b21", "Herz": "#c62f2a", "Schellen": "#8a6100"}
 _MOST_BACKS = 8
@@ -23,7 +25,7 @@ def console() -> Console:
 
 
 def show_table(out: Console, game: Game, scene: Scene[Any]) -> None:
-    tableau = game._spec.display.tableau(scene)
+    tableau = access.spec_of(game).display.tableau(scene)
     out.rule(Text(f"{narration.title(game, scene)}: {tableau.headline}"), style="dim")
     grid = Grid.grid(padding=(0, 2))
     grid.add_column(style="bold", max_width=24, overflow="fold")
@@ -46,7 +48,7 @@ def show_table(out: Console, game: Game, scene: Scene[Any]) -> None:
 
 
 def show_advice(out: Console, game: Game, advice: Advice, most: int | None = None) -> None:
-    label, best = game._spec.display.label, advice.values[0].value
+    label, best = access.spec_of(game).display.label, advice.values[0].value
     digits = 1 if game.reward_range[1] > 10 else 3
     rows = [
         [
@@ -71,7 +73,7 @@ def _place(out: Console, game: Game, place: Place) -> Text:
 
 
 def _cards(game: Game, cards: Cards) -> list[Text]:
-    faces = [game._spec.display.face(card) for card in cards if card]
+    faces = [access.spec_of(game).display.face(card) for card in cards if card]
     shown = [
         Text(f"[{f.name}]", f"bold {_COLOURS.get(f.suit or '', 'black')} on #fdf9ee") for f in faces
     ]

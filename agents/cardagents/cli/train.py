@@ -8,8 +8,9 @@ from typing import Annotated, Any
 
 import typer
 
+from cardagents import training
 from cardagents.cli.common import AGENT_HELP, GameName, Rules, input_errors, load_game
-from cardagents.recipe import TUNED, Recipe
+from cardagents.training.recipe import TUNED, Recipe
 
 
 def train(
@@ -42,7 +43,6 @@ def train(
         loaded = load_game(game, rules)
         changes = {name: value for name, value in settings.items() if value is not None}
         recipe = Recipe.for_game(loaded, **changes)
-        from cardagents import training  # PyTorch is slow to import
 
         folder = out or Path("runs", game if against is None else f"{game}-best-response")
         try:

@@ -7,11 +7,11 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from cardagents.tensors import Format, Tensors, differences
+from cardagents.policies.file_format import Format, Tensors, differences
+from cardagents.policies.weights import FILE_IN_A_RUN, Layer, write_weights
 from cardagents.training.log import Row, is_log, write_log
-from cardagents.weights import FILE_IN_A_RUN, Layer, write_weights
 from cardenvs import Game
-from cardenvs.files import PathLike, check_writable
+from cardenvs.support.files import PathLike, check_writable
 
 CHECKPOINT = Format("cardenvs checkpoint", 1)
 

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from matplotlib.figure import Figure
 
-from cardagents.exports import write_csv, write_figure
+from cardagents.evaluation.exports import write_csv, write_figure
 from cardenvs import Game
 
 Row: TypeAlias = dict[str, Any]

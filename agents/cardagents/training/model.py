@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from cardagents.weights import Layer
-from cardenvs.core.layout import Layout
+from cardagents.policies.weights import Layer
+from cardenvs.engine.layout import Layout
 
 _NEVER = -1e9  # the logit of an illegal action; with -inf, the entropy would be NaN
 

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 from torch.optim.adam import adam
 
+from cardagents.training.distributed import Processes
 from cardagents.training.model import Network
-from cardagents.training.team import Team
 
 _MOMENTUM = 0.9
 _WEIGHT_DECAY = 0.01
@@ -19,8 +19,8 @@ _QUINTIC = (3.4445, -4.775, 2.0315)  # five rounds take singular values to about
 
 
 class Muon:
-    def __init__(self, network: Network, team: Team) -> None:
-        self._network, self._team = network, team
+    def __init__(self, network: Network, processes: Processes) -> None:
+        self._network, self._processes = network, processes
         self._matrices = [layer.weight for layer in network.layers[:-1]]
         self._momenta = [torch.zeros_like(matrix) for matrix in self._matrices]
         self._rest = [network.layers[-1].weight, *(layer.bias for layer in network.layers)]
@@ -32,10 +32,10 @@ class Muon:
         return [*self._momenta, *self._moments[0], *self._moments[1], *self._steps]
 
     def descend(self, loss: Tensor, rate: float) -> None:
-        """One step against the gradient of `loss`, averaged over the team."""
+        """One step against the gradient of `loss`, averaged over the processes."""
         self._network.zero_grad()
         loss.backward()
-        self._team.average([each.grad for each in self._network.parameters()])
+        self._processes.average([each.grad for each in self._network.parameters()])
         torch.nn.utils.clip_grad_norm_(self._network.parameters(), _MAX_GRADIENT_NORM)
         with torch.no_grad():
             for matrix, momentum in zip(self._matrices, self._momenta, strict=True):

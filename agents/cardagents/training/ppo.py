@@ -7,14 +7,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from cardagents.agent import AgentLike, Decisions
-from cardagents.collector import Collector
-from cardagents.lookahead import look_ahead
-from cardagents.recipe import Recipe
+from cardagents.policies.agent import AgentLike, Decisions
+from cardagents.rollouts.collector import Collector
+from cardagents.searching.lookahead import look_ahead
+from cardagents.training.recipe import Recipe
 from cardagents.training.run import Diverged, Run, open_run
 from cardagents.training.selfplay import SelfPlay, reward_scale
 from cardenvs import Game, Turn
-from cardenvs.files import PathLike
+from cardenvs.support.files import PathLike
 
 RAMP = 0.05  # of a phase, over which the actor's rate rises: a new critic's advantages are noise
 FIRST_OBEDIENCE = 1.0
@@ -48,17 +48,17 @@ def train(
 
 def imitate(run: Run, end: int) -> None:
     """Follow the heuristic at first, and then more and more what looking ahead finds better."""
-    recipe, tensor, scale = run.recipe, run.team.tensor, reward_scale(run.game)
+    recipe, tensor, scale = run.recipe, run.processes.tensor, reward_scale(run.game)
     tables = SelfPlay(run.game.batch(recipe.imitation_tables, run.fresh_seed()))
     while run.decisions < end:
         done, turn = run.share_done(0, end, recipe.imitation_tables), tables.turn()
-        usual, rewards = map(tensor, look_ahead(turn))
+        heuristic_choice, rewards = map(tensor, look_ahead(turn))
         legal = tensor(turn.action_mask)
         log_probs = run.actor.log_probs(tensor(turn.observation), legal)
 
         gain = (log_probs.softmax(1) * rewards).sum(1) / scale
         breadth = (log_probs * legal).sum(1) / legal.sum(1)
-        agreement = (1 - DOUBT) * of_actions(log_probs, usual) + DOUBT * breadth
+        agreement = (1 - DOUBT) * of_actions(log_probs, heuristic_choice) + DOUBT * breadth
         obedience = FIRST_OBEDIENCE ** (1 - done) * recipe.obedience**done
         loss = -(gain + obedience * agreement).mean()
         run.actor_optimiser.descend(loss, recipe.imitation_rate * schedule(done))
@@ -70,7 +70,7 @@ def imitate(run: Run, end: int) -> None:
 
 def reinforce(run: Run, begin: int, against: AgentLike | None) -> None:
     """PPO, with advantages from a critic that sees all cards."""
-    recipe, tensor, scale = run.recipe, run.team.tensor, reward_scale(run.game)
+    recipe, tensor, scale = run.recipe, run.processes.tensor, reward_scale(run.game)
     seed, each_update = run.fresh_seed(), recipe.tables * recipe.steps
     collector = Collector(
         run.game.batch(recipe.tables, seed),
@@ -121,7 +121,7 @@ class Learner:
 
     @torch.no_grad()
     def act_batch(self, turn: Turn) -> Decisions:
-        run, tensor = self.run, self.run.team.tensor
+        run, tensor = self.run, self.run.processes.tensor
         legal = tensor(turn.action_mask)
         log_probs = run.actor.log_probs(tensor(turn.observation), legal)
         actions = legal_sample(log_probs, legal, run.chance)

@@ -11,21 +11,21 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from cardagents.agent import AgentLike
-from cardagents.catalog import baseline, make
-from cardagents.duplicate import arena
-from cardagents.network import NetworkAgent
-from cardagents.progress import Bar, progress_bar
-from cardagents.recipe import Recipe
-from cardagents.tensors import Tensors
+from cardagents.evaluation.arena import arena
+from cardagents.evaluation.progress import Bar, progress_bar
+from cardagents.policies.agent import AgentLike
+from cardagents.policies.catalog import baseline, make
+from cardagents.policies.file_format import Tensors
+from cardagents.policies.network import NetworkAgent
+from cardagents.policies.weights import read_weights
+from cardagents.training.distributed import Processes, join_processes
 from cardagents.training.folder import Folder
 from cardagents.training.log import Row, as_line, is_finished
 from cardagents.training.model import Network
 from cardagents.training.muon import Muon
-from cardagents.training.team import Team, join_team
-from cardagents.weights import read_weights
+from cardagents.training.recipe import Recipe
 from cardenvs import Game
-from cardenvs.files import PathLike
+from cardenvs.support.files import PathLike
 
 _WEIGHTS, _ARENA, _PLAY = range(3)
 
@@ -52,16 +52,16 @@ def open_run(
     if not isinstance(recipe, Recipe):
         raise TypeError(f"recipe must be a Recipe, not {recipe!r}")
     with ExitStack() as stack:
-        team = stack.enter_context(join_team(device))
+        processes = stack.enter_context(join_processes(device))
         bar = stack.enter_context(
-            progress_bar("Decisions", recipe.decisions, progress and team.leads)
+            progress_bar("Decisions", recipe.decisions, progress and processes.leads)
         )
-        run = Run(game, out, recipe, against, start, team, bar)
+        run = Run(game, out, recipe, against, start, processes, bar)
         saved = None
-        if team.leads:
+        if processes.leads:
             stack.enter_context(run.folder.locked())
             saved = run.folder.read_checkpoint()
-        if saved := team.from_leader(saved):
+        if saved := processes.from_leader(saved):
             run.resume(*saved)
         yield run
 
@@ -74,10 +74,10 @@ class Run:
         recipe: Recipe,
         against: AgentLike | None,
         start: PathLike | None,
-        team: Team,
+        processes: Processes,
         bar: Bar,
     ) -> None:
-        self.game, self.recipe, self.team, self._bar = game, recipe, team, bar
+        self.game, self.recipe, self.processes, self._bar = game, recipe, processes, bar
         self._field = make(baseline(game) if against is None else against, game, 0)
         opponent = None if against is None else self._field.name
         settings = asdict(recipe) | {"against": opponent, "start": start and str(start)}
@@ -93,8 +93,8 @@ class Run:
             self.critic = Network(game.state_layout, hidden, 1)
         if start:
             self.actor.adopt(layers)
-        self.actor_optimiser = Muon(self.actor.to(team.device), team)
-        self.critic_optimiser = Muon(self.critic.to(team.device), team)
+        self.actor_optimiser = Muon(self.actor.to(processes.device), processes)
+        self.critic_optimiser = Muon(self.critic.to(processes.device), processes)
 
         self.decisions = 0
         self.chance = self._fresh_chance()
@@ -113,28 +113,28 @@ class Run:
 
     def share_done(self, begin: int, end: int, decisions: int) -> float:
         """Of a phase, halfway through an update in which each process makes these decisions."""
-        upcoming = min(decisions * self.team.size, end - self.decisions)
+        upcoming = min(decisions * self.processes.size, end - self.decisions)
         return (self.decisions + upcoming / 2 - begin) / (end - begin)
 
     def note(self, **figures: Tensor) -> None:
         """For the next report, which gives each figure's mean."""
-        if self.team.leads:
+        if self.processes.leads:
             for name, value in figures.items():
                 self._figures[name].append(value.detach())
 
     def advance(self, decisions: int, phase: str) -> None:
         """Count an update of each process. When a report is due, save everything."""
-        before, self.decisions = self.decisions, self.decisions + decisions * self.team.size
+        before, self.decisions = self.decisions, self.decisions + decisions * self.processes.size
         every, end = self.recipe.report_every, self.recipe.decisions
         self._bar.show(min(self.decisions, end))
         if before // every < self.decisions // every or self.decisions >= end:
-            if self.team.leads:
+            if self.processes.leads:
                 figures = {name: fmean(map(float, each)) for name, each in self._figures.items()}
                 self._figures.clear()
                 self._log.append(self._progress() | {"phase": phase} | figures)
                 self._write_checkpoint()  # first, as the arena may take long
                 self._finish_report()
-            self.team.wait_for_all()
+            self.processes.wait_for_all()
 
     def resume(self, tensors: Tensors, log: list[Row]) -> None:
         kept = self._kept()
@@ -146,14 +146,14 @@ class Run:
         self._log, self.decisions = log, log[-1]["decisions"]
         self._began -= log[-1]["seconds"]
         self.chance = self._fresh_chance()
-        if self.team.leads:
+        if self.processes.leads:
             self._bar.say(f"Resuming after {self.decisions:,} decisions.")
             # A kill may have come before either.
             if is_finished(log[-1]):
                 self.folder.publish(self.actor.export(), log)
             else:
                 self._finish_report()
-        self.team.wait_for_all()
+        self.processes.wait_for_all()
 
     def _progress(self) -> Row:
         return {"decisions": self.decisions, "seconds": time.monotonic() - self._began}
@@ -161,7 +161,7 @@ class Run:
     @torch.no_grad()
     def _check_actor(self) -> None:
         """Weights can be finite, and still so large that the logits overflow or drown the mask."""
-        turn, tensor = self.game.batch(16, seed=0).turn(), self.team.tensor
+        turn, tensor = self.game.batch(16, seed=0).turn(), self.processes.tensor
         legal = tensor(turn.action_mask)
         best, choices = self.actor.log_probs(tensor(turn.observation), legal).max(1, keepdim=True)
         if not (best.isfinite() & legal.gather(1, choices).bool()).all():
@@ -197,7 +197,7 @@ class Run:
 
     def _fresh_chance(self) -> np.random.Generator:
         """Another stream for each process, and after each resume, so no deal is played twice."""
-        return np.random.default_rng(self._seed(_PLAY, self.team.rank, self.decisions))
+        return np.random.default_rng(self._seed(_PLAY, self.processes.rank, self.decisions))
 
     def _seed(self, *purpose: int) -> int:
         sequence = np.random.SeedSequence(self.recipe.seed, spawn_key=purpose)

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from cardagents.catalog import baseline
-from cardagents.duplicate import arena
-from cardagents.opponents import Opponents
+from cardagents.evaluation.arena import arena
+from cardagents.policies.catalog import baseline
+from cardagents.rollouts.opponents import Opponents
 from cardenvs import Batch, Game, Turn
-from cardenvs.core.struct import Ints
+from cardenvs.play import access
+from cardenvs.support.arrays import Ints
 
 
 class SelfPlay:
@@ -15,17 +16,17 @@ class SelfPlay:
     def __init__(self, batch: Batch) -> None:
         self._batch, self._others = batch, Opponents(batch.game, None, 0, skip_forced=True)
         self._seated = np.zeros((len(batch), batch.game.num_players), np.int64)
-        self._others.begin(batch, self._seated, batch._all_rows)
+        self._others.begin(batch, self._seated, access.every_row(batch))
 
     def turn(self) -> Turn:
         return self._batch.turn()
 
     def play(self, actions: Ints) -> None:
         batch = self._batch
-        batch._advance(actions, batch._all_rows)
+        access.advance(batch, actions, access.every_row(batch))
         self._others.play(batch, self._seated)
-        over = batch._is_over()
-        batch._deal_anew(over)
+        over = access.is_over(batch)
+        access.deal_anew(batch, over)
         self._others.begin(batch, self._seated, over)
 
 

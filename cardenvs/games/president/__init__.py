@@ -1,7 +1,8 @@
 """President, the climbing game in which the last round's places tax the next deal."""
 
-from cardenvs.core.contract import GameSpec
-from cardenvs.games.president.display import DISPLAY
+from cardenvs.engine.spec import GameSpec
+from cardenvs.games.president.display import DISPLAY, view
+from cardenvs.games.president.history import facts, retell
 from cardenvs.games.president.layout import FullView, Observation
 from cardenvs.games.president.notation import NOTATION
 from cardenvs.games.president.observation import observe, reveal
@@ -11,8 +12,6 @@ from cardenvs.games.president.resampling import resample
 from cardenvs.games.president.round import deal, find_legal, play, start
 from cardenvs.games.president.setup import setup
 from cardenvs.games.president.state import Rules, State
-from cardenvs.games.president.story import facts, retell
-from cardenvs.games.president.view import view
 
 SPEC = GameSpec(
     name="president",

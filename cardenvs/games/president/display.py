@@ -1,11 +1,14 @@
 """A round as people see it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from cardenvs.core.contract import Scene
-from cardenvs.core.counts import cards_in, spell
-from cardenvs.core.display import Cards, Display, Pile, Place, Tableau, rank_face, rank_label
+from cardenvs.cards.counts import cards_in, spell
+from cardenvs.cards.faces import rank_face, rank_label
+from cardenvs.engine.bits import members
+from cardenvs.engine.display import Cards, Display, Pile, Place, Tableau, spelt
+from cardenvs.engine.scene import Scene
+from cardenvs.games.president.knowledge import is_shown_to
 from cardenvs.games.president.options import PresidentOptions
 from cardenvs.games.president.state import (
     DISCARDING,
@@ -19,8 +22,14 @@ from cardenvs.games.president.state import (
     TRICK,
     State,
 )
-from cardenvs.games.president.view import exchange, is_hand_shown, marks_of, office_names
 
+_TASKS = {
+    TAKING: "is taking cards",
+    GIVING: "is giving cards back",
+    DISCARDING: "is discarding",
+    REVOLUTION: "may call a revolution",
+}
+_ASIDE = "Set aside"
 _PHASES = {
     TAKING: "Exchange: taking cards",
     GIVING: "Exchange: giving cards back",
@@ -28,6 +37,14 @@ _PHASES = {
     REVOLUTION: "A revolution may be called",
     OVER: "The round is over",
 }
+
+
+def office_names(players: int) -> list[str]:
+    """The outer offices are filled first, and any seats between them are citizens."""
+    vice = players >= 4
+    citizens = players - 2 - 2 * vice
+    middle = ["Bürger"] * ((citizens + 1) // 2) + ["Vize-Bürger"] * (citizens // 2)
+    return ["König", *["Vizekönig"] * vice, *middle, *["Vize-Arschloch"] * vice, "Arschloch"]
 
 
 def tableau(scene: Scene[PresidentOptions]) -> Tableau:
@@ -40,7 +57,7 @@ def tableau(scene: Scene[PresidentOptions]) -> Tableau:
         piles.append(Pile(f"Played by {scene.names[state.seat[state.top_by]]}", top))
     if state.aside:
         is_open = scene.seat is None or scene.options.surplus == "remove_open"
-        piles.append(Pile("Set aside", _cards(scene, state.aside, is_open)))
+        piles.append(Pile(_ASIDE, _cards(scene, state.aside, is_open)))
     spoken = [rank_face(card).name for card in scene.card_names]
     played = sum(state.played[:players])
     notes = [f"Played: {spell(played, spoken)}"] * bool(played)
@@ -48,6 +65,49 @@ def tableau(scene: Scene[PresidentOptions]) -> Tableau:
     headline = _PHASES.get(state.phase, "A new trick" if state.top == NONE else "Beat it or pass")
     turned = " (revolution: low beats high)" * (state.reversed and state.phase != OVER)
     return Tableau(headline + turned, places, piles=piles, notes=notes)
+
+
+def view(scene: Scene[PresidentOptions]) -> list[str]:
+    """The tableau as text."""
+    state: State = scene.state
+    shown, players = tableau(scene), scene.options.players
+    trades = exchange(scene, [f"seat {seat}" for seat in range(players)])
+    lines = [line[0].upper() + line[1:] for line in trades]
+    lines += [_player(scene, n, shown.places[state.seat[n]].hand) for n in range(players)]
+    lines += [f"{label}: {spelt(cards)}" for label, cards in shown.piles if label == _ASIDE]
+    if played := sum(state.played[:players]):
+        lines.append(f"Played: {spell(played, scene.card_names)}")
+    if state.reversed:
+        lines.append("Revolution: low ranks beat high ones")
+    if state.phase == OVER:
+        places = zip(office_names(players), state.ranking, strict=False)
+        lines.append(f"Places: {', '.join(f'{name} seat {seat}' for name, seat in places)}")
+    elif state.phase in _TASKS:
+        lines.append(f"Seat {state.player} {_TASKS[state.phase]}")
+    elif state.top == NONE:
+        lines.append("To beat: nothing, a new trick")
+    else:
+        lines.append(f"To beat: {scene.action_names[state.top]} by seat {state.seat[state.top_by]}")
+    return lines
+
+
+def exchange(scene: Scene[PresidentOptions], names: Sequence[str]) -> Iterator[str]:
+    state: State = scene.state
+    players, asking = scene.options.players, scene.options.take.startswith("ask")
+    for office in range(players * bool(state.has_offices)):
+        position, pair = state.holder[office], min(office, players - 1 - office)
+        seat, is_trader = state.seat[position], pair < len(scene.options.trades())
+        giver = state.seat[state.holder[players - 1 - office]]
+        asked = asking and is_trader and office == pair
+        if cards := state.received[position]:
+            # The first citizen knows what the second takes up, but not the other way round.
+            knows = (seat, giver) if is_trader or office > pair else (seat,)
+            is_shown = asked or scene.seat in (None, *knows)
+            source = names[giver] if is_trader else "the surplus"
+            yield f"{names[seat]} got {spelt(_cards(scene, cards, is_shown))} from {source}"
+        if asked and state.refused[pair]:
+            ranks = " ".join(scene.card_names[rank] for rank in members(state.refused[pair]))
+            yield f"{names[seat]} asked in vain for {ranks}"
 
 
 def events(scene: Scene[PresidentOptions]) -> Iterator[str]:
@@ -78,6 +138,36 @@ def _place(scene: Scene[PresidentOptions], position: int) -> Place:
         marks.insert(0, office_names(scene.options.players)[state.office[position] - 1])
     hand = () if finish else _cards(scene, state.hand[position], is_hand_shown(scene, position))
     return Place(hand, ", ".join(marks))
+
+
+def _player(scene: Scene[PresidentOptions], position: int, hand: Cards) -> str:
+    state: State = scene.state
+    seat, finish = state.seat[position], state.finish[position]
+    title = f"Seat {seat}"
+    if state.has_offices:
+        title += f", {office_names(scene.options.players)[state.office[position] - 1]}"
+    if finish > 0:
+        return f"{title}: out in place {finish}"
+    if finish < 0:
+        return f"{title}: penalised for {'a foul' if state.hand[position] else 'aces'}"
+    marks = marks_of(state, position)
+    return f"{title}: {spelt(hand)}" + (f"  ({', '.join(marks)})" if marks else "")
+
+
+def marks_of(state: State, position: int) -> list[str]:
+    marks = {
+        "passed": state.passed,
+        "announced three aces": state.three_aces,
+        "plays open": state.open_hands,
+    }
+    return [mark for mark, positions in marks.items() if position in members(positions)]
+
+
+def is_hand_shown(scene: Scene[PresidentOptions], position: int) -> bool:
+    state: State = scene.state
+    return scene.seat in (None, state.seat[position]) or is_shown_to(
+        state, scene.rules, list(state.seat).index(scene.seat), position
+    )
 
 
 def _cards(scene: Scene[PresidentOptions], counts: int, is_shown: bool) -> Cards:

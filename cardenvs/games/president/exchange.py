@@ -1,9 +1,9 @@
 """The exchange between offices, and the citizens' turn at the surplus."""
 
-from cardenvs.core.bits import has, only
-from cardenvs.core.contract import SECRET
-from cardenvs.core.counts import among, count_of, highest, lowest, one, ranks_with, total
-from cardenvs.core.jit import jitable, seldom
+from cardenvs.cards.counts import among, count_of, highest, lowest, one, ranks_with, total
+from cardenvs.compiler.jit import jitable, seldom
+from cardenvs.engine.bits import has, only
+from cardenvs.engine.contract import SECRET
 from cardenvs.games.president.state import (
     ASK,
     ASK_UNTIL,

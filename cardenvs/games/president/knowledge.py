@@ -1,7 +1,6 @@
 """What one position knows of the hidden cards."""
 
-from cardenvs.core.bits import has
-from cardenvs.core.counts import (
+from cardenvs.cards.counts import (
     ALL_RANKS,
     highest,
     lowest,
@@ -11,8 +10,9 @@ from cardenvs.core.counts import (
     total,
     without,
 )
-from cardenvs.core.intrinsics import either
-from cardenvs.core.jit import jitable
+from cardenvs.compiler.intrinsics import either
+from cardenvs.compiler.jit import jitable
+from cardenvs.engine.bits import has
 from cardenvs.games.president.exchange import citizen, is_asking, refused_ranks
 from cardenvs.games.president.options import MAX_PLAYERS
 from cardenvs.games.president.state import CHOOSE, HIGHEST, NONE, Rules, State, cards_in_hand

@@ -5,7 +5,7 @@ the observer and follows the turn order. "askers" and "announcers" are the seats
 where the options make the field pointless.
 """
 
-from cardenvs.core.layout import AMOUNT_LIMIT, feature
+from cardenvs.engine.layout import AMOUNT_LIMIT, feature
 from cardenvs.games.president.options import MAX_PLAYERS
 
 

@@ -9,11 +9,11 @@ from itertools import islice
 
 import numpy as np
 
-from cardenvs.core.bits import has
-from cardenvs.core.clues import Clues
-from cardenvs.core.counts import count_of, one
-from cardenvs.core.notation import Notation
-from cardenvs.core.rehearsal import Rehearsal
+from cardenvs.cards.counts import count_of, one
+from cardenvs.engine.bits import has
+from cardenvs.engine.clues import Clues
+from cardenvs.engine.notation import Notation
+from cardenvs.engine.rehearsal import Rehearsal
 from cardenvs.games.president.state import REVOLUTION, TRICK
 from cardenvs.games.president.tracing import Exchange, Shown
 

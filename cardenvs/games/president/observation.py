@@ -1,11 +1,11 @@
 """What a seat knows, as bytes."""
 
-from cardenvs.core.bits import has
-from cardenvs.core.counts import without, without_few, write_counts
-from cardenvs.core.jit import jitable, seldom
-from cardenvs.core.layout import counted_from, mark_seat, or_zero, place_after
-from cardenvs.core.spill import spill_counts, spill_seats, spill_set
-from cardenvs.core.struct import Bytes
+from cardenvs.cards.counts import without, without_few, write_counts
+from cardenvs.cards.marks import mark_seat, or_zero
+from cardenvs.cards.padded_writes import write_padded_counts, write_padded_seats, write_padded_set
+from cardenvs.cards.seats import counted_from, place_after
+from cardenvs.compiler.jit import jitable, seldom
+from cardenvs.engine.bits import has
 from cardenvs.games.president.exchange import refused_ranks
 from cardenvs.games.president.knowledge import given_by, known_cards, unseen_by
 from cardenvs.games.president.options import MAX_PLAYERS
@@ -18,18 +18,19 @@ from cardenvs.games.president.state import (
     cards_in_hand,
     position_of,
 )
+from cardenvs.support.arrays import Bytes
 
 
 @jitable
 def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
     at, players, ranks = rules.at, rules.players, rules.ranks
     viewer = position_of(state, rules, seat)
-    spill_counts(out, at.hand, cards_in_hand(state, viewer))
-    spill_counts(out, at.unseen, unseen_by(state, rules, viewer))
-    spill_counts(out, at.received, state.received[viewer])
-    spill_counts(out, at.given, given_by(state, rules, viewer))
+    write_padded_counts(out, at.hand, cards_in_hand(state, viewer))
+    write_padded_counts(out, at.unseen, unseen_by(state, rules, viewer))
+    write_padded_counts(out, at.received, state.received[viewer])
+    write_padded_counts(out, at.given, given_by(state, rules, viewer))
     for slot in range(players):
-        spill_counts(
+        write_padded_counts(
             out, at.played + ranks * slot, state.played[place_after(viewer, slot, players)]
         )
     # A plain exchange teaches a seat about its partner only, so there is no need to ask of all.
@@ -40,14 +41,14 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
     row = ranks * counted_from(viewer, state.partner[viewer], players)
     got, played = state.received[partner], state.played[partner]
     holds = without_few(got, played) if rules.four_of_each else without(got, played)
-    spill_counts(out, at.holds + row, holds * learnt)
-    spill_counts(out, at.lacks + row, state.lacks[partner] * learnt)
-    spill_seats(out, at.hand_size, state.hand_size, viewer, players)
-    spill_seats(out, at.moved, state.moved, viewer, players)
-    spill_seats(out, at.office, state.office, viewer, players)
-    spill_seats(out, at.finish, state.finish, viewer, players)
-    spill_seats(out, at.scores, state.score, viewer, players)
-    spill_set(out, at.passed, state.passed, viewer, players)
+    write_padded_counts(out, at.holds + row, holds * learnt)
+    write_padded_counts(out, at.lacks + row, state.lacks[partner] * learnt)
+    write_padded_seats(out, at.hand_size, state.hand_size, viewer, players)
+    write_padded_seats(out, at.moved, state.moved, viewer, players)
+    write_padded_seats(out, at.office, state.office, viewer, players)
+    write_padded_seats(out, at.finish, state.finish, viewer, players)
+    write_padded_seats(out, at.scores, state.score, viewer, players)
+    write_padded_set(out, at.passed, state.passed, viewer, players)
 
     for slot in range(players):
         position, row = place_after(viewer, slot, players), at.last_action + (ranks + CALLS) * slot

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cardenvs.core.options import Either, Flag, Nothing, OneOf, Options, Several, Whole, option
+from cardenvs.engine.options import Either, Flag, Nothing, OneOf, Options, Several, Whole, option
 
 # From low to high.
 DECKS = {

@@ -1,32 +1,22 @@
 """Places, and what they earn."""
 
-from cardenvs.core.bits import only
-from cardenvs.core.jit import jitable, seldom
-from cardenvs.core.scoring import reward_by_place, whole_score
+from cardenvs.cards import places
+from cardenvs.cards.places import enter_in_ranking, reward_by_place, whole_score
+from cardenvs.cards.places import go_out as go_out
+from cardenvs.compiler.jit import jitable, seldom
 from cardenvs.games.president.state import OVER, Rules, State
 
 
 @jitable
-def go_out(state: State, position: int) -> None:
-    state.gone_out += 1
-    state.finish[position] = state.gone_out
-    state.still_in &= ~only(position)
-
-
-@jitable
 def penalise(state: State, position: int) -> None:
-    state.offences += 1
-    state.finish[position], state.hand_size[position] = -state.offences, 0
-    state.still_in &= ~only(position)
+    places.penalise(state, position)
+    state.hand_size[position] = 0
 
 
 @seldom
 def close_round(state: State, rules: Rules) -> None:
-    """Those who went out come first, then the seat that is left, then the offenders."""
     for position in range(rules.players):
-        finish = state.finish[position]
-        place = finish - 1 if finish > 0 else state.gone_out - finish
-        state.ranking[place] = state.seat[position]
+        enter_in_ranking(state, position, state.seat[position])
     for position in range(rules.players):
         seat = state.seat[position]
         state.score[position] = whole_score(state, rules, seat, reward(state, rules, seat))

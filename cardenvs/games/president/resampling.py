@@ -6,17 +6,17 @@ announcements and the fouls. A pile is a position's hand, or after them the card
 
 import numpy as np
 
-from cardenvs.core.bits import has
-from cardenvs.core.chance import derive, draw
-from cardenvs.core.counts import among, count_of, one, random_card, random_cards, total, without
-from cardenvs.core.jit import jitable, seldom
-from cardenvs.core.struct import Bytes
-from cardenvs.core.views import scratch
+from cardenvs.cards.counts import among, count_of, one, random_card, random_cards, total, without
+from cardenvs.compiler.jit import jitable, seldom
+from cardenvs.compiler.views import scratch
+from cardenvs.engine.bits import has
+from cardenvs.engine.chance import derive, draw
 from cardenvs.games.president.exchange import citizen
 from cardenvs.games.president.knowledge import is_shown_to, note_lacks
 from cardenvs.games.president.options import MAX_CARDS
 from cardenvs.games.president.state import NONE, TRICK, Rules, State, position_of
 from cardenvs.games.president.trades import after_exchange, explain_trade
+from cardenvs.support.arrays import Bytes
 
 _places = scratch(np.int8, MAX_CARDS)
 _counts_by_pair = scratch(np.int64, 4)

@@ -1,13 +1,12 @@
 """A round from the deal on: each action goes to the rules of its phase."""
 
-from cardenvs.core.bits import below, only
-from cardenvs.core.contract import NOBODY, SECRET, allow
-from cardenvs.core.counts import allow_ranks, gather
-from cardenvs.core.flow import is_legal
-from cardenvs.core.jit import jitable
-from cardenvs.core.layout import place_after
-from cardenvs.core.scoring import whole_score
-from cardenvs.core.struct import Bytes
+from cardenvs.cards.counts import allow_ranks, gather
+from cardenvs.cards.places import clear_places, whole_score
+from cardenvs.cards.seats import place_after
+from cardenvs.compiler.jit import jitable
+from cardenvs.engine.bits import only
+from cardenvs.engine.contract import NOBODY, SECRET, allow
+from cardenvs.engine.flow import is_legal
 from cardenvs.games.president.exchange import begin_tricks, legal_picks, pick, run_exchange
 from cardenvs.games.president.knowledge import note_lacks
 from cardenvs.games.president.state import (
@@ -24,6 +23,7 @@ from cardenvs.games.president.state import (
     State,
 )
 from cardenvs.games.president.tricks import allow_plays, foul, pass_turn, play_cards
+from cardenvs.support.arrays import Bytes
 
 
 @jitable
@@ -49,15 +49,15 @@ def deal(state: State, rules: Rules, deck: Bytes) -> None:
         length = rules.hand_size + (block < rules.longer_hands)
         state.hand[position] = gather(deck, dealt, length)
         dealt += length
-        state.played[position] = state.received[position] = state.finish[position] = 0
+        state.played[position] = state.received[position] = 0
         state.last_column[position] = state.last_value[position] = state.moved[position] = 0
         state.hand_size[position], state.partner[position] = length, NONE
         state.refused[position // 2] = 0
     state.aside = gather(deck, dealt, rules.deck_size - dealt)
 
-    state.still_in = below(players)
+    clear_places(state, rules)
     state.trade = state.questions = state.owed = state.three_aces = state.open_hands = 0
-    state.all_played = state.bluffed = state.passed = state.gone_out = state.offences = 0
+    state.all_played = state.bluffed = state.passed = 0
     state.top = state.top_by = NONE
     state.bombed = state.reversed = False
     if state.has_offices:

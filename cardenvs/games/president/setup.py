@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from cardenvs.core.contract import Setup
-from cardenvs.core.counts import counts_of
+from cardenvs.cards.counts import counts_of
+from cardenvs.engine.setup import Setup
 from cardenvs.games.president.options import BOMBS, JOKERS, LEADERS, TAKES, PresidentOptions
 from cardenvs.games.president.state import CALLS
 from cardenvs.games.president.tricks import FOUR

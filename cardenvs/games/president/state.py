@@ -1,18 +1,20 @@
 """The records that the rules work on.
 
 Within a round, players go by their position in the turn order. That is the seat's number, unless
-the table is reseated. Cards are counts by rank (`core.counts`).
+the table is reseated. Cards are counts by rank (`cards.counts`).
 """
 
 import numpy as np
 
-from cardenvs.core.bits import has
-from cardenvs.core.contract import BaseRules, BaseState
-from cardenvs.core.counts import MAX_RANKS
-from cardenvs.core.jit import jitable
-from cardenvs.core.struct import Bytes, Ints, member
+from cardenvs.cards.counts import MAX_RANKS
+from cardenvs.cards.places import RankedState
+from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.records import member
+from cardenvs.engine.bits import has
+from cardenvs.engine.contract import BaseRules
 from cardenvs.games.president.layout import FullView
 from cardenvs.games.president.options import BOMBS, LEADERS, MAX_PLAYERS, TAKES
+from cardenvs.support.arrays import Bytes, Ints
 
 TAKING, GIVING, DISCARDING, TRICK, REVOLUTION, OVER = range(6)
 HIGHEST, CHOOSE, ASK, ASK_UNTIL, ASK_BOTH = range(len(TAKES))
@@ -23,10 +25,8 @@ PASSED, PICKED, REVOLTED, FOULED = range(CALLS)
 NONE = -1
 
 
-class State(BaseState):
+class State(RankedState):
     has_offices: bool = member(np.bool_)
-    # The seats from first to last: the offices at the deal, then the places as they are taken.
-    ranking: Bytes = member(np.int8, "players", rare=True)
     seat: Bytes = member(np.int8, "players")  # by position
     holder: Bytes = member(np.int8, "players", rare=True)  # the position of each office
     office: Bytes = member(np.int8, "players")  # by position, from 1; 0 without offices
@@ -40,7 +40,6 @@ class State(BaseState):
     # By position, and kept as observations show them.
     hand_size: Bytes = member(np.int8, "players")
     moved: Bytes = member(np.int8, "players")
-    score: Bytes = member(np.int8, "players")
     last_column: Bytes = member(np.int8, "players")  # a rank, or the number of ranks plus a call
     last_value: Bytes = member(np.int8, "players")
 
@@ -51,10 +50,9 @@ class State(BaseState):
     lacks: Ints = member(np.int64, "players")  # as its partner knows from a plain exchange
     partner: Bytes = member(np.int8, "players")  # once they have begun to trade, else NONE
     refused: Ints = member(np.int16, MAX_PLAYERS // 2, rare=True)  # by pair, a bit for each rank
-    three_aces: int = member(np.uint8)  # this and the next three are sets of positions
+    three_aces: int = member(np.uint8)  # this and the next two are sets of positions
     open_hands: int = member(np.uint8)
 
-    still_in: int = member(np.uint8)
     passed: int = member(np.uint8)
     top: int = member(np.int8)  # the id of the play to beat, or NONE
     top_by: int = member(np.int8)
@@ -62,9 +60,6 @@ class State(BaseState):
     reversed: bool = member(np.bool_)
     bluffed: int = member(np.uint8)  # who fouled with a play that only lacked the cards
     bluff: Bytes = member(np.int8, "players", rare=True)  # that play
-    gone_out: int = member(np.uint8)
-    offences: int = member(np.uint8)
-    finish: Bytes = member(np.int8, "players")  # n for the n-th out, -n for the n-th offender
 
 
 class Rules(BaseRules):

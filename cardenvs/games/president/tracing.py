@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from itertools import groupby, product
 from typing import Any, NamedTuple
 
-from cardenvs.core.bits import below, members, only, set_of
-from cardenvs.core.clues import Clues
-from cardenvs.core.counts import count_of
-from cardenvs.core.rehearsal import Effort
+from cardenvs.cards.counts import count_of
+from cardenvs.engine.bits import below, members, only, set_of
+from cardenvs.engine.clues import Clues
+from cardenvs.engine.rehearsal import Effort
 from cardenvs.games.president.state import ASK, ASK_UNTIL, CHOOSE, HIGHEST
 
 _ASIDE = -1  # follows the hands

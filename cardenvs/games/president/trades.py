@@ -1,6 +1,6 @@
 """Whether two hands can have come out of a trade, and by which cards."""
 
-from cardenvs.core.counts import (
+from cardenvs.cards.counts import (
     among,
     common,
     highest,
@@ -11,7 +11,7 @@ from cardenvs.core.counts import (
     total,
     without,
 )
-from cardenvs.core.jit import jitable
+from cardenvs.compiler.jit import jitable
 from cardenvs.games.president.exchange import is_asking, pair_of, refused_ranks
 from cardenvs.games.president.state import CHOOSE, HIGHEST, TAKING, Rules, State
 

@@ -1,8 +1,6 @@
 """The tricks, with bombs, revolutions and going out."""
 
-from cardenvs.core.bits import below, has, next_after, nth, only, size, without_first
-from cardenvs.core.contract import allow
-from cardenvs.core.counts import (
+from cardenvs.cards.counts import (
     ALL_RANKS,
     as_plays,
     count_of,
@@ -12,8 +10,10 @@ from cardenvs.core.counts import (
     ranks_below,
     ranks_with,
 )
-from cardenvs.core.flow import is_legal, roll
-from cardenvs.core.jit import jitable, seldom
+from cardenvs.compiler.jit import jitable, seldom
+from cardenvs.engine.bits import below, has, next_after, nth, only, size, without_first
+from cardenvs.engine.contract import allow
+from cardenvs.engine.flow import is_legal, roll
 from cardenvs.games.president.places import close_round, go_out, penalise
 from cardenvs.games.president.state import (
     BOMB_ACES,

@@ -1,8 +1,9 @@
 """Schafkopf, the Bavarian trick-taking game with a hidden partner."""
 
-from cardenvs.core.contract import GameSpec
+from cardenvs.engine.spec import GameSpec
 from cardenvs.games.schafkopf.actions import ACTION_NAMES
-from cardenvs.games.schafkopf.display import DISPLAY
+from cardenvs.games.schafkopf.display import DISPLAY, view
+from cardenvs.games.schafkopf.history import facts, retell
 from cardenvs.games.schafkopf.layout import FullView, Observation
 from cardenvs.games.schafkopf.notation import NOTATION
 from cardenvs.games.schafkopf.observation import observe, reveal
@@ -12,8 +13,6 @@ from cardenvs.games.schafkopf.round import deal, find_legal, play, start
 from cardenvs.games.schafkopf.settlement import reward
 from cardenvs.games.schafkopf.setup import setup
 from cardenvs.games.schafkopf.state import Rules, State
-from cardenvs.games.schafkopf.story import facts, retell
-from cardenvs.games.schafkopf.view import view
 
 SPEC = GameSpec(
     name="schafkopf",

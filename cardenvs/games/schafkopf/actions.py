@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cardenvs.core.jit import jitable
-from cardenvs.core.tables import tabulated
+from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.lookup import tabulated
 from cardenvs.games.schafkopf.cards import CARD_NAMES, CONTRACT_NAMES, FARBGEIER, SUIT_NAMES
 
 # A bid is an index into these: first the contracts, then the Touts.

@@ -1,7 +1,7 @@
 """The auction, and the naming of a suit."""
 
-from cardenvs.core.bits import has, next_after, only
-from cardenvs.core.jit import jitable
+from cardenvs.compiler.jit import jitable
+from cardenvs.engine.bits import has, next_after, only
 from cardenvs.games.schafkopf.actions import FIRST_BID, FIRST_TOUT, PASS, contract_of
 from cardenvs.games.schafkopf.cards import (
     NAMES_A_SUIT,

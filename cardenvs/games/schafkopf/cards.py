@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from cardenvs.core.bits import has, set_of, size
-from cardenvs.core.intrinsics import either
-from cardenvs.core.jit import jitable
-from cardenvs.core.tables import tabulated
+from cardenvs.compiler.intrinsics import either
+from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.lookup import tabulated
+from cardenvs.engine.bits import has, set_of, size
 
 SUIT_NAMES = "EGHS"
 RANK_NAMES = "ATKOU987"

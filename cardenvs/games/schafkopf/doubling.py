@@ -1,7 +1,7 @@
 """Kontra and Re. Seats that may not double are asked too, so the turns give nobody away."""
 
-from cardenvs.core.bits import below, first, has, only
-from cardenvs.core.jit import jitable
+from cardenvs.compiler.jit import jitable
+from cardenvs.engine.bits import below, first, has, only
 from cardenvs.games.schafkopf.actions import KONTRA, RE
 from cardenvs.games.schafkopf.cards import SAUSPIEL
 from cardenvs.games.schafkopf.state import KONTRA_ROUND, RE_ROUND, TRICKS, State, after, all_but

@@ -1,6 +1,6 @@
 """The fields of an observation. A field by seat starts with the observer and goes clockwise."""
 
-from cardenvs.core.layout import AMOUNT_LIMIT, feature
+from cardenvs.engine.layout import AMOUNT_LIMIT, feature
 
 
 class Observation:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
-from cardenvs.core.bits import has, members
-from cardenvs.core.clues import Clues
-from cardenvs.core.notation import Notation
-from cardenvs.core.rehearsal import Rehearsal
+from cardenvs.engine.bits import has, members
+from cardenvs.engine.clues import Clues
+from cardenvs.engine.notation import Notation
+from cardenvs.engine.rehearsal import Rehearsal
 from cardenvs.games.schafkopf.actions import FIRST_BID, FIRST_SUIT, KONTRA, PASS, RE
 from cardenvs.games.schafkopf.cards import (
     EICHEL,

@@ -1,17 +1,19 @@
 """What a seat knows, as bytes."""
 
-from cardenvs.core.bits import has, only, without_first
-from cardenvs.core.intrinsics import either
-from cardenvs.core.jit import jitable
-from cardenvs.core.layout import counted_from, mark, mark_seat, or_zero, place_after, saturate
-from cardenvs.core.spill import flag_spiller, spill_seats, spill_set
-from cardenvs.core.struct import Bytes
-from cardenvs.core.wide import flag_writer
+from cardenvs.cards.marks import mark, mark_seat, or_zero
+from cardenvs.cards.padded_writes import padded_flag_writer, write_padded_seats, write_padded_set
+from cardenvs.cards.seats import counted_from, place_after
+from cardenvs.compiler.intrinsics import either
+from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.simd import flag_writer
+from cardenvs.engine.bits import has, only, without_first
+from cardenvs.engine.layout import saturate
 from cardenvs.games.schafkopf.cards import NAMES_A_SUIT, SAUSPIEL
 from cardenvs.games.schafkopf.state import EVERYONE, NAMING, SETTLED, Rules, State
+from cardenvs.support.arrays import Bytes
 
 _write_cards = flag_writer(32)
-_spill_five, _spill_eight = flag_spiller(5), flag_spiller(8)
+_write_five, _write_eight = padded_flag_writer(5), padded_flag_writer(8)
 
 
 @jitable
@@ -31,13 +33,13 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
     at, players = rules.at, rules.players
     viewer = counted_from(state.forehand, seat, players)
     declaring, defending = known_sides(state, viewer)
-    _spill_five(out, at.last_call, state.last_call, viewer, players)
-    _spill_eight(out, at.bids, state.bids, viewer, players)
-    spill_set(out, at.passed, state.passed, viewer, players)
-    spill_set(out, at.declaring, declaring, viewer, players)
-    spill_set(out, at.defending, defending, viewer, players)
-    _spill_five(out, at.lacks, state.lacks, viewer, players)
-    spill_seats(out, at.tricks, state.tricks, viewer, players)
+    _write_five(out, at.last_call, state.last_call, viewer, players)
+    _write_eight(out, at.bids, state.bids, viewer, players)
+    write_padded_set(out, at.passed, state.passed, viewer, players)
+    write_padded_set(out, at.declaring, declaring, viewer, players)
+    write_padded_set(out, at.defending, defending, viewer, players)
+    _write_five(out, at.lacks, state.lacks, viewer, players)
+    write_padded_seats(out, at.tricks, state.tricks, viewer, players)
 
     _write_cards(out, at.hand, state.hand[viewer])
     _write_cards(out, at.trumps, state.trumps)

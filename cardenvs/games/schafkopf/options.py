@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cardenvs.core.options import Flag, OneOf, Options, SomeOf, Whole, option
+from cardenvs.engine.options import Flag, OneOf, Options, SomeOf, Whole, option
 
 _AMOUNT = Whole(0, 1000)
 MAX_ROUNDS_OF_DOUBLING = 32

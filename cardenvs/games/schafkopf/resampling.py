@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from cardenvs.core.bits import first, has, nth, only, size, without_first
-from cardenvs.core.chance import derive, fraction
-from cardenvs.core.jit import jitable
-from cardenvs.core.layout import counted_from
-from cardenvs.core.struct import Floats, Ints
-from cardenvs.core.views import scratch
+from cardenvs.cards.seats import counted_from
+from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.views import scratch
+from cardenvs.engine.bits import first, has, nth, only, size, without_first
+from cardenvs.engine.chance import derive, fraction
 from cardenvs.games.schafkopf.auction import callable_suits, may_call
 from cardenvs.games.schafkopf.cards import SAUSPIEL, cards_of, sau_of, suit_of
 from cardenvs.games.schafkopf.state import NONE, Rules, State
 from cardenvs.games.schafkopf.tricks import DAVONLAUFEN
+from cardenvs.support.arrays import Floats, Ints
 
 _STRIDE = np.array([1, 9, 81, 729])
 _room = scratch(np.int64, 4)

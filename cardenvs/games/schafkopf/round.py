@@ -1,9 +1,8 @@
 """A round from the deal on: each action goes to the rules of its phase."""
 
-from cardenvs.core.bits import only
-from cardenvs.core.contract import NOBODY, allow
-from cardenvs.core.jit import jitable
-from cardenvs.core.struct import Bytes
+from cardenvs.compiler.jit import jitable
+from cardenvs.engine.bits import only
+from cardenvs.engine.contract import NOBODY, allow
 from cardenvs.games.schafkopf.actions import FIRST_BID, FIRST_SUIT, KONTRA, PASS, RE, kind_of_call
 from cardenvs.games.schafkopf.auction import bid_or_pass, legal_bids, legal_suits, name_suit
 from cardenvs.games.schafkopf.doubling import double_or_pass, may_double
@@ -19,6 +18,7 @@ from cardenvs.games.schafkopf.state import (
     seat_at,
 )
 from cardenvs.games.schafkopf.tricks import legal_cards, play_card
+from cardenvs.support.arrays import Bytes
 
 
 @jitable

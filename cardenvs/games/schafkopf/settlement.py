@@ -1,8 +1,8 @@
 """Who pays what when a round ends."""
 
-from cardenvs.core.bits import has, only, size
-from cardenvs.core.jit import jitable
-from cardenvs.core.layout import counted_from
+from cardenvs.cards.seats import counted_from
+from cardenvs.compiler.jit import jitable
+from cardenvs.engine.bits import has, only, size
 from cardenvs.games.schafkopf.cards import (
     BETTEL,
     GEIER,

@@ -1,7 +1,7 @@
-"""From the options to the numbers that the kernel and the core work with."""
+"""From the options to the numbers that the kernel and the engine work with."""
 
-from cardenvs.core.bits import set_of
-from cardenvs.core.contract import Setup
+from cardenvs.engine.bits import set_of
+from cardenvs.engine.setup import Setup
 from cardenvs.games.schafkopf.actions import ACTION_NAMES, BID_NAMES, FIRST_TOUT, contract_of
 from cardenvs.games.schafkopf.cards import (
     BETTEL,

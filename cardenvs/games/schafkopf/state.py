@@ -6,13 +6,14 @@ players, the dealer has position 4 and no cards.
 
 import numpy as np
 
-from cardenvs.core.bits import only
-from cardenvs.core.contract import BaseRules, BaseState
-from cardenvs.core.jit import jitable
-from cardenvs.core.layout import place_after
-from cardenvs.core.struct import Bytes, Ints, member
+from cardenvs.cards.seats import place_after
+from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.records import member
+from cardenvs.engine.bits import only
+from cardenvs.engine.contract import BaseRules, BaseState
 from cardenvs.games.schafkopf.actions import BID_NAMES
 from cardenvs.games.schafkopf.layout import FullView
+from cardenvs.support.arrays import Bytes, Ints
 
 AUCTION, NAMING, KONTRA_ROUND, RE_ROUND, TRICKS, SETTLED = range(6)
 NONE = -1

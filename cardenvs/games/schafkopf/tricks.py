@@ -1,8 +1,8 @@
 """The play of the cards."""
 
-from cardenvs.core.bits import has, only, size
-from cardenvs.core.intrinsics import either
-from cardenvs.core.jit import jitable
+from cardenvs.compiler.intrinsics import either
+from cardenvs.compiler.jit import jitable
+from cardenvs.engine.bits import has, only, size
 from cardenvs.games.schafkopf.cards import BETTEL, RAMSCH, cards_of, points_of, strength, suit_of
 from cardenvs.games.schafkopf.doubling import ask_for_kontra
 from cardenvs.games.schafkopf.settlement import settle

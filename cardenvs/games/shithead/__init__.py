@@ -1,7 +1,8 @@
 """Shithead, the shedding game with a hand, face-up cards and face-down cards."""
 
-from cardenvs.core.contract import GameSpec
-from cardenvs.games.shithead.display import DISPLAY
+from cardenvs.engine.spec import GameSpec
+from cardenvs.games.shithead.display import DISPLAY, view
+from cardenvs.games.shithead.history import facts, retell
 from cardenvs.games.shithead.layout import FullView, Observation
 from cardenvs.games.shithead.notation import NOTATION
 from cardenvs.games.shithead.observation import observe, reveal
@@ -11,8 +12,6 @@ from cardenvs.games.shithead.resampling import resample
 from cardenvs.games.shithead.round import deal, find_legal, play, start
 from cardenvs.games.shithead.setup import setup
 from cardenvs.games.shithead.state import Rules, State
-from cardenvs.games.shithead.story import facts, retell
-from cardenvs.games.shithead.view import view
 
 SPEC = GameSpec(
     name="shithead",

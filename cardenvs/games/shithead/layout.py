@@ -3,7 +3,7 @@
 A field by rank goes from 2 to A. A field by seat starts with the observer and goes clockwise.
 """
 
-from cardenvs.core.layout import AMOUNT_LIMIT, feature
+from cardenvs.engine.layout import AMOUNT_LIMIT, feature
 from cardenvs.games.shithead.options import RANKS, TABLE_CARDS
 
 TURN_DIGITS = 5

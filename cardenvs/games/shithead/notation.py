@@ -8,11 +8,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cardenvs.core.bits import first, only, set_of
-from cardenvs.core.clues import Clues
-from cardenvs.core.counts import count_of, one
-from cardenvs.core.notation import Notation
-from cardenvs.core.rehearsal import Rehearsal
+from cardenvs.cards.counts import count_of, one
+from cardenvs.engine.bits import first, only, set_of
+from cardenvs.engine.clues import Clues
+from cardenvs.engine.notation import Notation
+from cardenvs.engine.rehearsal import Rehearsal
 from cardenvs.games.shithead.options import RANKS, TABLE_CARDS
 from cardenvs.games.shithead.pile import ranks_that_fit
 from cardenvs.games.shithead.state import cards_of_play
@@ -57,7 +57,7 @@ def deductions(rehearsal: Rehearsal, clues: Clues) -> Iterator[Clues]:
         # Mostly short attempts, as an early mistake shows only late: 1, 2, 1, 4, 1, 2, 1, 8, ...
         visits, most = Counter[bytes](), _VISITS * (attempt & -attempt)
         for ended, deduced, _ in _play_on(line.copy(), visits, most):
-            if (end := (ended.at, *ended.state["place"])) not in ends and deduced.deck():
+            if (end := (ended.at, *ended.state["finish"])) not in ends and deduced.deck():
                 ends.add(end)
                 yield deduced
         if visits.total() == len(visits) <= most:

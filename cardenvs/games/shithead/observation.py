@@ -1,13 +1,14 @@
 """What a seat knows, as bytes."""
 
-from cardenvs.core.counts import gather, ranks_below, write_counts
-from cardenvs.core.jit import jitable
-from cardenvs.core.layout import counted_from, mark, mark_seat, place_after, write_digits
-from cardenvs.core.spill import spill_counts, spill_seats
-from cardenvs.core.struct import Bytes
+from cardenvs.cards.counts import gather, ranks_below, write_counts
+from cardenvs.cards.marks import mark, mark_seat, write_digits
+from cardenvs.cards.padded_writes import write_padded_counts, write_padded_seats
+from cardenvs.cards.seats import counted_from, place_after
+from cardenvs.compiler.jit import jitable
 from cardenvs.games.shithead.layout import TURN_DIGITS
 from cardenvs.games.shithead.options import RANKS, TABLE_CARDS
 from cardenvs.games.shithead.state import Rules, State, face_down_card
+from cardenvs.support.arrays import Bytes
 
 
 @jitable
@@ -22,20 +23,22 @@ def unseen_by(state: State, rules: Rules, viewer: int) -> int:
 @jitable
 def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
     at, players = rules.at, rules.players
-    spill_counts(out, at.hand, state.hand[seat])
-    spill_counts(out, at.unseen, unseen_by(state, rules, seat))
-    spill_counts(out, at.pile, state.pile)
-    spill_counts(out, at.burnt, state.burnt)
+    write_padded_counts(out, at.hand, state.hand[seat])
+    write_padded_counts(out, at.unseen, unseen_by(state, rules, seat))
+    write_padded_counts(out, at.pile, state.pile)
+    write_padded_counts(out, at.burnt, state.burnt)
     for slot in range(players):
-        spill_counts(
+        write_padded_counts(
             out, at.face_up + RANKS * slot, state.face_up[place_after(seat, slot, players)]
         )
     for slot in range(players):
-        spill_counts(out, at.known + RANKS * slot, state.known[place_after(seat, slot, players)])
-    spill_seats(out, at.hand_size, state.hand_size, seat, players)
-    spill_seats(out, at.face_down, state.face_down, seat, players)
-    spill_seats(out, at.out, state.place, seat, players)
-    spill_seats(out, at.scores, state.score, seat, players)
+        write_padded_counts(
+            out, at.known + RANKS * slot, state.known[place_after(seat, slot, players)]
+        )
+    write_padded_seats(out, at.hand_size, state.hand_size, seat, players)
+    write_padded_seats(out, at.face_down, state.face_down, seat, players)
+    write_padded_seats(out, at.out, state.finish, seat, players)
+    write_padded_seats(out, at.scores, state.score, seat, players)
 
     out[at.run + state.run_rank] = state.run_length
     mark(out, at.counts, state.counts)

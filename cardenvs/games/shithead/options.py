@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cardenvs.core.options import Flag, OneOf, Options, Whole, option
+from cardenvs.engine.options import Flag, OneOf, Options, Whole, option
 
 RANK_NAMES = "23456789TJQKA"
 RANKS = len(RANK_NAMES)

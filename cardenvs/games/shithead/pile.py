@@ -1,8 +1,8 @@
 """The pile: what fits on it, and when it burns."""
 
-from cardenvs.core.counts import one, ranks_below
-from cardenvs.core.intrinsics import either
-from cardenvs.core.jit import jitable
+from cardenvs.cards.counts import one, ranks_below
+from cardenvs.compiler.intrinsics import either
+from cardenvs.compiler.jit import jitable
 from cardenvs.games.shithead.options import RANK_NAMES, RANKS, ShitheadOptions
 from cardenvs.games.shithead.state import NONE, Rules, State
 

@@ -1,17 +1,10 @@
 """Places, and what they earn."""
 
-from cardenvs.core.bits import has, only, size
-from cardenvs.core.jit import jitable
-from cardenvs.core.layout import place_after
-from cardenvs.core.scoring import reward_by_place, whole_score
+from cardenvs.cards.places import enter_in_ranking, go_out, reward_by_place, whole_score
+from cardenvs.cards.seats import place_after
+from cardenvs.compiler.jit import jitable
+from cardenvs.engine.bits import has
 from cardenvs.games.shithead.state import NONE, Rules, State, cards_left
-
-
-@jitable
-def go_out(state: State, rules: Rules, seat: int) -> None:
-    place = rules.players - size(state.still_in)
-    state.ranking[place], state.place[seat] = seat, place + 1
-    state.still_in &= ~only(seat)
 
 
 @jitable
@@ -24,7 +17,9 @@ def place_the_rest(state: State, rules: Rules) -> None:
             is_better = best == NONE or cards_left(state, seat) < cards_left(state, best)
             if has(state.still_in, seat) and is_better:
                 best = seat
-        go_out(state, rules, best)
+        go_out(state, best)
+    for seat in range(rules.players):
+        enter_in_ranking(state, seat, seat)
     for seat in range(rules.players):
         state.score[seat] = whole_score(state, rules, seat, reward(state, rules, seat))
 

@@ -1,8 +1,8 @@
 """Other worlds that a seat cannot tell from this one."""
 
-from cardenvs.core.chance import derive
-from cardenvs.core.counts import one, random_card, total
-from cardenvs.core.jit import jitable
+from cardenvs.cards.counts import one, random_card, total
+from cardenvs.compiler.jit import jitable
+from cardenvs.engine.chance import derive
 from cardenvs.games.shithead.observation import unseen_by
 from cardenvs.games.shithead.options import TABLE_CARDS
 from cardenvs.games.shithead.state import Rules, State, block_of

@@ -1,15 +1,15 @@
 """A round from the deal on: each action goes to the rules of its phase."""
 
-from cardenvs.core.bits import below
-from cardenvs.core.counts import allow_ranks, gather, ranks_with
-from cardenvs.core.jit import jitable
-from cardenvs.core.layout import place_after
-from cardenvs.core.struct import Bytes
+from cardenvs.cards.counts import allow_ranks, gather, ranks_with
+from cardenvs.cards.places import clear_places
+from cardenvs.cards.seats import place_after
+from cardenvs.compiler.jit import jitable
 from cardenvs.games.shithead.options import TABLE_CARDS
 from cardenvs.games.shithead.pile import remove_pile
 from cardenvs.games.shithead.state import NONE, Rules, State, block_of
 from cardenvs.games.shithead.swap import cards_to_lay_from, lay_face_up
 from cardenvs.games.shithead.turns import allow_turn, take_turn
+from cardenvs.support.arrays import Bytes
 
 
 @jitable
@@ -31,13 +31,13 @@ def deal(state: State, rules: Rules, deck: Bytes) -> None:
         state.face_up[seat] = gather(deck, block + TABLE_CARDS, TABLE_CARDS)
         state.hand[seat] = gather(deck, block + 2 * TABLE_CARDS, rules.hand_size)
         state.known[seat] = state.last_rank[seat] = state.last_count[seat] = 0
-        state.last_call[seat], state.hand_size[seat], state.place[seat] = NONE, rules.hand_size, 0
+        state.last_call[seat], state.hand_size[seat] = NONE, rules.hand_size
     state.drawn_to = rules.players * (2 * TABLE_CARDS + rules.hand_size)
     remove_pile(state)
     state.burnt = 0
     state.swaps_left = TABLE_CARDS * rules.players * rules.swap
     state.turns_left = rules.max_turns
-    state.still_in = below(rules.players)
+    clear_places(state, rules)
     state.player = place_after(state.dealer, 1, rules.players)
 
 

@@ -1,6 +1,6 @@
 """From the options to the actions, and to the numbers that the kernel works with."""
 
-from cardenvs.core.contract import Setup
+from cardenvs.engine.setup import Setup
 from cardenvs.games.shithead.options import RANK_NAMES, RANKS, TABLE_CARDS, ShitheadOptions
 from cardenvs.games.shithead.pile import fitting_ranks, transparent_ranks
 from cardenvs.games.shithead.state import NONE

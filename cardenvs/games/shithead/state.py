@@ -1,24 +1,26 @@
-"""The records that the rules work on. Cards are counts by rank (`core.counts`).
+"""The records that the rules work on. Cards are counts by rank (`cards.counts`).
 
 The face-down cards and the draw pile stay where they lie in the deck order.
 """
 
 import numpy as np
 
-from cardenvs.core.bits import first
-from cardenvs.core.contract import BaseRules, BaseState
-from cardenvs.core.counts import count_of, one, total
-from cardenvs.core.jit import jitable
-from cardenvs.core.layout import counted_from
-from cardenvs.core.struct import Bytes, Ints, member
+from cardenvs.cards.counts import count_of, one, total
+from cardenvs.cards.places import RankedState
+from cardenvs.cards.seats import counted_from
+from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.records import member
+from cardenvs.engine.bits import first
+from cardenvs.engine.contract import BaseRules
 from cardenvs.games.shithead.layout import FullView
 from cardenvs.games.shithead.options import RANKS, TABLE_CARDS
+from cardenvs.support.arrays import Bytes, Ints
 
 LAID_UP, BLIND_FITTED, BLIND_FAILED, PICKED_UP = range(4)
 NONE = -1
 
 
-class State(BaseState):
+class State(RankedState):
     dealer: int = member(np.int8)
     hand: Ints = member(np.int64, "players")
     known: Ints = member(np.int64, "players")  # the part of each hand that is public
@@ -35,12 +37,8 @@ class State(BaseState):
 
     swaps_left: int = member(np.int8)  # of all seats together
     turns_left: int = member(np.int32)
-    still_in: int = member(np.uint8)  # a set of seats
-    ranking: Bytes = member(np.int8, "players")  # the seats from first place on, as far as known
     # By seat, and kept as observations show them.
     hand_size: Bytes = member(np.int8, "players")
-    place: Bytes = member(np.int8, "players")
-    score: Bytes = member(np.int8, "players")
     last_call: Bytes = member(np.int8, "players")
     last_rank: Bytes = member(np.int8, "players")
     last_count: Bytes = member(np.int8, "players")

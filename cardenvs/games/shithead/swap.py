@@ -1,8 +1,8 @@
 """The swap: each seat lays three of its hand and face-up cards face up."""
 
-from cardenvs.core.counts import one
-from cardenvs.core.jit import jitable
-from cardenvs.core.layout import place_after
+from cardenvs.cards.counts import one
+from cardenvs.cards.seats import place_after
+from cardenvs.compiler.jit import jitable
 from cardenvs.games.shithead.options import TABLE_CARDS
 from cardenvs.games.shithead.state import (
     LAID_UP,

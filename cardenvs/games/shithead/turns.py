@@ -1,11 +1,12 @@
 """A turn: play, turn a card blind or pick up, then draw."""
 
-from cardenvs.core.bits import below, has, next_after, size, without_first
-from cardenvs.core.contract import NOBODY, allow
-from cardenvs.core.counts import among, as_plays, count_of, lowest, one, ranks_with
-from cardenvs.core.jit import jitable
+from cardenvs.cards.counts import among, as_plays, count_of, lowest, one, ranks_with
+from cardenvs.cards.places import go_out
+from cardenvs.compiler.jit import jitable
+from cardenvs.engine.bits import below, has, next_after, size, without_first
+from cardenvs.engine.contract import NOBODY, allow
 from cardenvs.games.shithead.pile import put_on_pile, ranks_that_fit, remove_pile
-from cardenvs.games.shithead.places import go_out, place_the_rest
+from cardenvs.games.shithead.places import place_the_rest
 from cardenvs.games.shithead.state import (
     BLIND_FAILED,
     BLIND_FITTED,
@@ -58,7 +59,7 @@ def take_turn(state: State, rules: Rules, action: int) -> None:
     _draw(state, rules)
 
     if not (state.hand[seat] or state.face_up[seat] or state.face_down[seat]):
-        go_out(state, rules, seat)
+        go_out(state, seat)
     state.turns_left -= 1
     if size(state.still_in) == 1 or not state.turns_left:
         place_the_rest(state, rules)

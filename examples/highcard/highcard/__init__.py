@@ -5,8 +5,8 @@ tricks less the average. Importing this package registers the game.
 """
 
 import cardenvs
-from cardenvs.core.contract import GameSpec
-from cardenvs.core.display import Display
+from cardenvs.engine.display import Display
+from cardenvs.engine.spec import GameSpec
 from highcard import kernel, records, telling
 
 cardenvs.register(

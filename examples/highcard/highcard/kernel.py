@@ -1,11 +1,12 @@
 """The eight compiled functions."""
 
-from cardenvs.core.bits import below, has, nth, only, size
-from cardenvs.core.chance import derive, draw
-from cardenvs.core.contract import NOBODY, allow
-from cardenvs.core.jit import jitable
-from cardenvs.core.layout import mark_seat, place_after
-from cardenvs.core.struct import Bytes
+from cardenvs.cards.marks import mark_seat
+from cardenvs.cards.seats import place_after
+from cardenvs.compiler.jit import jitable
+from cardenvs.engine.bits import below, has, nth, only, size
+from cardenvs.engine.chance import derive, draw
+from cardenvs.engine.contract import NOBODY, allow
+from cardenvs.support.arrays import Bytes
 from highcard.records import CARDS, HAND, Rules, State
 
 

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cardenvs.core.contract import BaseRules, BaseState, Setup
-from cardenvs.core.layout import feature
-from cardenvs.core.options import Options, Whole, option
-from cardenvs.core.struct import Bytes, Ints, member
+from cardenvs.compiler.records import member
+from cardenvs.engine.contract import BaseRules, BaseState
+from cardenvs.engine.layout import feature
+from cardenvs.engine.options import Options, Whole, option
+from cardenvs.engine.setup import Setup
+from cardenvs.support.arrays import Bytes, Ints
 
 CARDS, HAND = 24, 6
 NAMES = [str(card + 1) for card in range(CARDS)]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from cardenvs.core.bits import members
-from cardenvs.core.contract import Retold, Scene
-from cardenvs.core.display import Place, Tableau
+from cardenvs.engine.bits import members
+from cardenvs.engine.display import Place, Tableau
+from cardenvs.engine.scene import Retold, Scene
 from highcard.records import CARDS, NAMES, HighcardOptions
 
 

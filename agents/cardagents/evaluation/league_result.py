@@ -1,0 +1,126 @@
+"""The outcome of a league."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cardagents.evaluation.arena_result import ArenaResult
+from cardagents.evaluation.exports import aligned, write_csv, write_figure
+from cardenvs.engine.options import as_text
+from cardenvs.support.arrays import Floats
+from cardenvs.support.files import PathLike
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FORMAT_VERSION = 1
+
+_SHARED = ("game", "rules", "deals", "seed", "version")
+
+
+@dataclass(frozen=True, eq=False)
+class LeagueResult:
+    """`result[agent, field]`, by name or by number, is that pairing's `ArenaResult`."""
+
+    agents: tuple[str, ...]
+    results: tuple[ArenaResult, ...]
+
+    def __getitem__(self, pair: tuple[str | int, str | int]) -> ArenaResult:
+        agent, field = (name if isinstance(name, str) else self.agents[name] for name in pair)
+        for result in self.results:
+            if (result.agent, result.opponents) == (agent, (field,)):
+                return result
+        raise KeyError(f"{agent!r} did not play {field!r}; the agents are {', '.join(self.agents)}")
+
+    @property
+    def means(self) -> Floats:
+        """(agents, fields): the reward per round, and NaN where an agent would meet itself."""
+        means = np.full((len(self.agents),) * 2, np.nan)
+        means[~np.eye(len(means), dtype=bool)] = [result.mean for result in self.results]
+        return means
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything but the single rewards, as values that JSON can hold."""
+        records = [result.to_dict() for result in self.results]
+        shared = {name: records[0][name] for name in _SHARED}
+        return {"format": FORMAT_VERSION, **shared, "agents": [*self.agents], "results": records}
+
+    def save_csv(self, path: PathLike) -> None:
+        """A row for each pairing."""
+        rows = [
+            {
+                "agent": result.agent,
+                "field": result.opponents[0],
+                "mean": result.mean,
+                **dict(zip(("low", "high"), result.interval, strict=True)),
+                "plain_deals": result.plain_deals,
+                **{name: getattr(result, name) for name in _SHARED},
+                "rules": " ".join(_settings(result.rules)),
+                "format": FORMAT_VERSION,
+            }
+            for result in self.results
+        ]
+        write_csv(path, list(rows[0]), rows)
+
+    def save_heatmap(self, path: PathLike) -> None:
+        """As PNG, SVG or PDF, by the file's ending."""
+        write_figure(path, self._heatmap())
+
+    def __str__(self) -> str:
+        grid = [["", *self.agents], *([a, *map(" ".join, self._cells(a))] for a in self.agents)]
+        lines = aligned(grid)
+        worth = [each.plain_deals / each.deals for each in self.results if each.plain_deals > 0]
+        if worth:
+            span = f"{min(worth):.1f} to {max(worth):.1f}"
+            lines += ["", f"Replayed in every seat, a deal did the work of {span} plain deals."]
+        return "\n".join([*self._caption(), "", *lines])
+
+    def _caption(self) -> tuple[str, str]:
+        first = self.results[0]
+        return (
+            f"{first.game}, {first.deals:,} deals, seed {first.seed}",
+            "Reward per round, with its 95% interval, of a row's agent in a field of the column's",
+        )
+
+    def _cells(self, agent: str) -> list[tuple[str, ...]]:
+        results = (None if field == agent else self[agent, field] for field in self.agents)
+        return [
+            (f"{each.mean:+.3f}", f"±{each.interval[1] - each.mean:.3f}") if each else ()
+            for each in results
+        ]
+
+    def _heatmap(self) -> "Figure":
+        from matplotlib.colors import SymLogNorm
+        from matplotlib.figure import Figure
+
+        means, count = self.means, len(self.agents)
+        figure = Figure((2.5 + 1.1 * count, 1.8 + 0.8 * count), layout="constrained")
+        axes = figure.subplots()
+        # Results against random play dwarf the others, so the colours are logarithmic.
+        top = float(np.nanmax(np.abs(means))) or 1.0
+        shade = SymLogNorm(top / 50, vmin=-top, vmax=top)
+        axes.imshow(means, "RdBu", shade, aspect="auto")
+        for row, agent in enumerate(self.agents):
+            for column, cell in enumerate(self._cells(agent)):
+                ink = "white" if cell and abs(shade(means[row, column]) - 0.5) > 0.3 else "black"
+                axes.text(column, row, "\n".join(cell), ha="center", va="center", color=ink)
+        slant = 30 * (max(map(len, self.agents)) > 11)
+        anchor = "right" if slant else "center"
+        axes.set_xticks(range(count), self.agents, parse_math=False, rotation=slant, ha=anchor)
+        axes.set_yticks(range(count), self.agents, parse_math=False)
+        axes.set(xlabel="in a field of", ylabel="alone")
+        axes.set_title(f"{self._caption()[0]}\nreward per round, with its 95% interval", size=10)
+        return figure
+
+
+def _settings(rules: dict[str, Any], prefix: str = "") -> list[str]:
+    return [
+        setting
+        for name, value in rules.items()
+        for setting in (
+            _settings(value, f"{name}.")
+            if isinstance(value, dict)
+            else [f"{prefix}{name}={as_text(value)}"]
+        )
+    ]

@@ -1,0 +1,1 @@
+"""What an agent is, and those that choose at once: random, the heuristics and the networks."""

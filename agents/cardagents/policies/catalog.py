@@ -1,0 +1,132 @@
+"""Agents by name: built in, added by another package, in a weights file or in a module."""
+
+import os
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from importlib.metadata import entry_points
+from inspect import signature
+from pkgutil import resolve_name
+from typing import Any
+
+from cardagents.policies.agent import Agent, AgentLike, BatchActor, UsersAgent
+from cardagents.policies.compiled import CompiledAgent, play_at_random
+from cardagents.policies.heuristics import HEURISTICS
+from cardagents.policies.network import NetworkAgent
+from cardagents.policies.weights import read_weights
+from cardenvs import Game
+from cardenvs.engine.chance import checked_seed
+
+ENTRY_POINT_GROUP = "cardenvs.agents"
+
+_SETTING_AT_THE_END = re.compile(r":(\w+)=([^:]*)$")
+_IN_A_MODULE = re.compile(r"[\w.]+:[\w.]+")
+
+
+def random_agent(game: Game, seed: int) -> Agent:
+    return CompiledAgent("random", play_at_random, game, seed)
+
+
+def heuristic_agent(game: Game, seed: int) -> Agent:
+    if game.id not in HEURISTICS:
+        raise ValueError(f"there is no heuristic for {game.id}")
+    return CompiledAgent("heuristic", HEURISTICS[game.id], game, seed)
+
+
+def network_agent(source: str, game: Game, seed: int, temperature: float = 0) -> Agent:
+    return NetworkAgent(source, read_weights(source, game), game, seed, temperature)
+
+
+# By name: `(game, seed, **settings)` gives the agent. The package's `__init__` fills this.
+BUILT_IN: dict[str, Callable[..., Agent]] = {}
+
+
+def baseline(game: Game) -> str:
+    """The best agent that is fast and needs no training."""
+    return "heuristic" if game.id in HEURISTICS else "random"
+
+
+def agent_names() -> list[str]:
+    """The names that `make` knows."""
+    return list(dict.fromkeys([*BUILT_IN, *sorted(entry_points(group=ENTRY_POINT_GROUP).names)]))
+
+
+def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any) -> Agent:
+    """An agent from a name, an object with `act_batch`, or a function of observations and masks.
+
+    A name is one of `agent_names()`, the path of a weights file, or `module:function`.
+    A named agent may take settings, as keywords or in its name: `"search:simulations=200"`.
+    """
+    if not isinstance(game, Game):
+        raise TypeError(f"game must come from cardenvs.load, not be {game!r}")
+    seed = checked_seed(seed)
+    name = None
+    if isinstance(agent, os.PathLike):
+        agent = _with_settings(
+            partial(network_agent, os.fspath(agent)), str(agent), game, seed, settings
+        )
+    elif isinstance(agent, str):
+        name, agent = agent, _named(agent, game, seed, settings)
+    elif settings:
+        raise TypeError(f"only a named agent takes settings such as {', '.join(settings)}")
+    if isinstance(agent, Agent):
+        return agent
+    if isinstance(agent, type) or not (isinstance(agent, BatchActor) or callable(agent)):
+        raise TypeError(
+            "an agent is a name, an object with act_batch, or a function "
+            f"(observations, action_masks) -> actions, not {agent!r}"
+        )
+    return UsersAgent(agent, name)
+
+
+def _named(text: str, game: Game, seed: int, settings: dict[str, Any]) -> AgentLike:
+    name = text
+    while found := _SETTING_AT_THE_END.search(name):
+        name, settings = name[: found.start()], {found[1]: _parsed(found[2]), **settings}
+    return _with_settings(_factory(name), name, game, seed, settings)
+
+
+def _parsed(value: str) -> float | str:
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(value)
+    return value
+
+
+def _with_settings(
+    factory: Callable[..., AgentLike], name: str, game: Game, seed: int, settings: dict[str, Any]
+) -> AgentLike:
+    for key in settings:
+        try:
+            signature(factory).bind_partial(game, seed, **{key: None})
+        except TypeError:
+            raise TypeError(f"agent {name!r} has no setting {key!r}") from None
+    return factory(game, seed, **settings)
+
+
+def _factory(name: str) -> Callable[..., AgentLike]:
+    if name in BUILT_IN:
+        return BUILT_IN[name]
+    for entry in entry_points(group=ENTRY_POINT_GROUP, name=name):
+        factory: Callable[..., AgentLike] = entry.load()
+        return factory
+    if name.partition(":")[0] in agent_names():
+        raise ValueError(f"an agent's settings are written name:setting=value, not {name!r}")
+    if _IN_A_MODULE.fullmatch(name) and not os.path.exists(name):
+        return lambda game, seed: _imported(name)
+    if os.path.exists(name) or os.path.dirname(name) or name.endswith(".safetensors"):
+        return partial(network_agent, name)
+    raise ValueError(
+        f"unknown agent {name!r}; the agents are {', '.join(agent_names())}, "
+        "a weights file, or module:function"
+    )
+
+
+def _imported(name: str) -> AgentLike:
+    try:
+        agent: AgentLike = resolve_name(name)
+    except (AttributeError, ImportError, ValueError) as error:
+        hint = " (write the module without .py)" if ".py:" in name else ""
+        raise ValueError(f"cannot load the agent {name!r}: {error}{hint}") from error
+    return agent

@@ -1,0 +1,80 @@
+"""Agents whose choice is a kernel function of one table's record."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from cardagents.policies.agent import Agent
+from cardenvs import Game, Table, Turn
+from cardenvs.compiler.cache import specialise
+from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.views import rules_at, state_at
+from cardenvs.engine import chance, flow
+from cardenvs.engine.chance import CHOICES, derive
+from cardenvs.engine.contract import BaseRules, BaseState
+from cardenvs.engine.spec import GameSpec
+from cardenvs.play import access
+from cardenvs.support.arrays import Ints, Records
+
+# (state, rules, a random number) -> a legal action of the seat to act
+Policy: TypeAlias = Callable[[Any, Any, int], int]
+
+MOVES_A_CALL = 500_000  # of a compiled loop, so that Ctrl-C gets through
+
+
+class CompiledAgent(Agent):
+    """Its chance depends on its seed, the deal and the number of the move, and on nothing else."""
+
+    def __init__(self, name: str, policy: Policy, game: Game, seed: int | None) -> None:
+        self._name, self._policy, self._game_id = name, policy, game.id
+        self._key = chance.stream_key(chance.checked_seed(seed), chance.AGENTS)
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    def act_batch(self, turn: Turn) -> Ints:
+        if not isinstance(turn, Turn):
+            raise TypeError(
+                f"act_batch takes a Turn, such as batch.turn(), not {type(turn).__name__}"
+            )
+        return self._actions(turn.game, access.states_of(turn))
+
+    def act(self, table: Table) -> int:
+        if table.done:
+            return super().act(table)  # which says so
+        return int(self._actions(table.game, access.states_of(table))[0])
+
+    def _actions(self, game: Game, states: Records) -> Ints:
+        if game.id != self._game_id:
+            raise ValueError(f"this agent was made for {self._game_id}, not for {game.id}")
+        actions = np.empty(len(states), np.int64)
+        self._choose(game, states, actions)
+        return actions
+
+    def _choose(self, game: Game, states: Records, actions: Ints) -> None:
+        _driver(access.spec_of(game), self._policy)(
+            states, access.rules_of(game), self._key, actions
+        )
+
+
+@jitable
+def play_at_random(state: BaseState, rules: BaseRules, random: int) -> int:
+    return flow.random_action(state, random)
+
+
+@jitable
+def chance_of_move(state: BaseState, agent_key: int) -> int:
+    return derive(agent_key ^ flow.episode_stream(state, CHOICES), state.moves)
+
+
+@cache
+def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
+    def choose(states: Records, options: Records, key: int, actions: Ints) -> None:
+        for row in range(len(states)):
+            state = state_at(states, row)
+            actions[row] = policy(state, rules_at(options, 0), chance_of_move(state, key))
+
+    return specialise(choose, spec.id, *spec.sources, policy)

@@ -1,0 +1,104 @@
+"""Safetensors files that say what they are, and which game they are for. None holds a pickle."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError, deserialize, safe_open
+from safetensors.numpy import save
+
+import cardenvs
+from cardenvs import Game
+from cardenvs.engine.options import as_text
+from cardenvs.support.files import PathLike, write_whole
+
+Tensors: TypeAlias = dict[str, NDArray[Any]]
+
+MAX_BYTES = 2**30
+
+_FLOATS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4", "F64": "<f8"}
+
+
+@dataclass(frozen=True)
+class Format:
+    kind: str
+    version: int
+
+    def write(self, path: PathLike, game: Game, tensors: Tensors, **notes: Any) -> None:
+        header = {
+            "kind": self.kind,
+            "format": str(self.version),
+            "game": game.id,
+            "rules": json.dumps(game.rules.to_dict()),
+            "version": cardenvs.__version__,
+        }
+        notes = {name: json.dumps(note) for name, note in notes.items()}
+        write_whole(path, save(tensors, header | notes))
+
+    def read(self, path: PathLike, game: Game, *notes: str) -> tuple[Tensors, list[Any]]:
+        """The tensors and these notes, or a ValueError that says why the file does not fit."""
+        if not Path(path).is_file():
+            raise FileNotFoundError(f"there is no {self.kind} file {path}")
+        try:
+            if Path(path).stat().st_size > MAX_BYTES:
+                raise ValueError(f"it is larger than {MAX_BYTES >> 30} GiB")
+            with safe_open(path, "numpy") as file:
+                header = file.metadata() or {}
+                self._check(header, game)
+            stored = deserialize(Path(path).read_bytes())  # type: ignore[no-untyped-call]
+            tensors = {name: _floats(name, **tensor) for name, tensor in stored}
+            return tensors, [json.loads(header[name]) for name in notes]
+        except RecursionError:
+            reason = "the brackets in its header are nested too deeply"
+        except SafetensorError as error:
+            reason = f"it is not a whole safetensors file ({error}); pickles are never opened"
+        except KeyError as error:
+            reason = f"its header lacks {error}"
+        except (TypeError, ValueError) as error:
+            reason = str(error)
+        raise ValueError(f"cannot use {path}: {reason}")
+
+    def _check(self, header: Mapping[str, str], game: Game) -> None:
+        if (kind := header.get("kind")) != self.kind:
+            found = f"a {kind} file" if kind else "a safetensors file of another program"
+            raise ValueError(f"it is {found}, not a {self.kind} file")
+        if header["format"] != str(self.version):
+            raise ValueError(
+                f"it has format {header['format']}, and cardenvs {cardenvs.__version__} reads "
+                f"format {self.version}: upgrade cardenvs"
+            )
+        if header["game"] != game.id:
+            raise ValueError(f"it was trained for {header['game']}, not for {game.id}")
+        if not isinstance(rules := json.loads(header["rules"]), dict):
+            raise ValueError("the rules in its header must be a JSON object")
+        trained = game.rules.checked(rules)
+        if trained != game.rules:
+            raise ValueError(f"it was trained with {differences(trained, game.rules)}")
+
+
+def _floats(name: str, dtype: str, shape: list[int], data: bytes) -> NDArray[Any]:
+    if dtype not in _FLOATS:
+        raise ValueError(
+            f"{name} must hold floating-point numbers of 16, 32 or 64 bits, not {dtype}"
+        )
+    values = np.frombuffer(data, _FLOATS[dtype]).reshape(shape)
+    if dtype == "BF16":  # the upper half of a float32
+        values = np.asarray(values.astype(np.uint32) << np.uint32(16)).view(np.float32)
+    if not (np.abs(values, dtype=np.float64) <= np.finfo(np.float32).max).all():
+        raise ValueError(f"{name} must hold finite numbers, but its training has diverged")
+    return values
+
+
+def differences(then: Mapping[str, Any], now: Mapping[str, Any], prefix: str = "") -> str:
+    """Such as `players=4 (not 5), tariff.solo=50 (not 60)`."""
+    return ", ".join(
+        differences(value, now[name], f"{name}.")
+        if isinstance(value, Mapping)
+        else f"{prefix}{name}={as_text(value)} (not {as_text(now[name])})"
+        for name, value in then.items()
+        if value != now[name]
+    )

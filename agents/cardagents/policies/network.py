@@ -1,0 +1,111 @@
+"""An agent that runs a trained network, without PyTorch.
+
+Each table is computed by itself, in a fixed order. A matrix library's rounding depends on the
+batch and the processor, and would now and then tip a choice.
+"""
+
+import math
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from cardagents.policies.compiled import CompiledAgent
+from cardagents.policies.weights import Layer
+from cardenvs import Game, Turn
+from cardenvs.compiler.cache import specialise
+from cardenvs.compiler.jit import jitable
+from cardenvs.engine.chance import derive, fraction
+from cardenvs.support.arrays import Bytes, Ints, Records, Singles
+from cardenvs.support.checks import real_number
+
+
+class NetworkAgent(CompiledAgent):
+    """At temperature 0 it plays its likeliest action, and at 1 it samples as in training."""
+
+    def __init__(
+        self, name: str, layers: list[Layer], game: Game, seed: int, temperature: float = 0
+    ) -> None:
+        self._temperature = real_number("temperature", temperature, 0)
+        name = f"{name}:temperature={temperature:g}" if temperature else name
+        super().__init__(name, _random_number, game, seed)
+        self._game = game
+        self._sizes = np.array([game.observation_size, *(len(bias) for _, bias in layers)])
+        # Each layer as its bias, and then what each input adds to it.
+        self._parameters = np.concatenate([np.vstack([b, w.T]).ravel() for w, b in layers])
+
+    def _choose(self, game: Game, states: Records, actions: Ints) -> None:
+        if game != self._game:
+            raise ValueError(f"agent {self.name!r} was made for {self._game!r}, not for {game!r}")
+        if self._temperature:
+            super()._choose(game, states, actions)
+        turn = Turn(game, states, np.arange(len(states)))
+        network = self._parameters, self._sizes, np.empty((2, self._sizes.max()), np.float32)
+        _driver()(turn.observation, turn.action_mask, *network, self._temperature, actions)
+
+
+@jitable
+def _random_number(state: Any, rules: Any, random: int) -> int:
+    return random
+
+
+@jitable
+def _add_scaled(total: Singles, weights: Singles, factor: np.float32) -> None:
+    for output in range(len(total)):
+        total[output] += factor * weights[output]
+
+
+@jitable
+def _forward(observation: Bytes, parameters: Singles, sizes: Ints, spare: Singles) -> None:
+    """The layers take turns in the two rows of `spare`."""
+    values, start = spare[0], 0
+    for number in range(sizes[0]):
+        values[number] = observation[number]
+    for layer in range(1, len(sizes)):
+        width = sizes[layer]
+        total = spare[layer & 1, :width]
+        for output in range(width):
+            total[output] = parameters[start + output]
+        for number in range(sizes[layer - 1]):
+            start += width
+            # Most inputs are 0, and ReLU drops the negative ones.
+            if values[number] > 0 or (layer == 1 and values[number] < 0):
+                _add_scaled(total, parameters[start : start + width], values[number])
+        values, start = total, start + width
+
+
+@jitable
+def _pick(logits: Singles, mask: Bytes, temperature: float, random: int) -> int:
+    best, top = -1, 0.0
+    for action in range(len(mask)):
+        if mask[action]:
+            score = np.float64(logits[action])
+            if temperature:  # the largest logit under Gumbel noise is a sample of the softmax
+                score -= temperature * math.log(-math.log(fraction(derive(random, action))))
+            if best < 0 or score > top:
+                best, top = action, score
+    return best
+
+
+@cache
+def _driver() -> Any:
+    def choose(
+        observations: Bytes,
+        masks: Bytes,
+        parameters: Singles,
+        sizes: Ints,
+        spare: Singles,
+        temperature: float,
+        actions: Ints,
+    ) -> None:
+        """`actions` comes in with a random number for each table."""
+        logits = spare[(len(sizes) - 1) & 1]
+        for row in range(len(actions)):
+            choices = 0
+            for is_legal in masks[row]:
+                choices += is_legal
+            if choices > 1:
+                _forward(observations[row], parameters, sizes, spare)
+            actions[row] = _pick(logits, masks[row], temperature, actions[row])
+
+    return specialise(choose, "networks", vectorise=True)

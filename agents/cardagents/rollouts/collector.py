@@ -1,0 +1,198 @@
+"""Self-play data for a training loop of your own."""
+
+import warnings
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from cardagents.policies.agent import AgentLike
+from cardagents.policies.catalog import make
+from cardagents.rollouts.opponents import Opponents, OpponentsLike
+from cardagents.rollouts.transitions import Transitions
+from cardenvs import Batch
+from cardenvs.engine.chance import checked_seed
+from cardenvs.play import access
+from cardenvs.support.arrays import Bools, Floats, Ints
+from cardenvs.support.checks import real_number, whole_number
+from cardenvs.support.guards import exclusive
+from cardenvs.support.memory import check_fits
+
+Columns: TypeAlias = dict[str, NDArray[Any]]
+
+_NONE = -1
+_EXTRA = "extras."
+_SEEN = ("observation", "action_mask", "state")
+
+
+class Collector:
+    """Plays a batch, and hands over each of the policy's decisions once its outcome is known.
+
+    That is when the same seat decides again or the episode ends, so a seat's latest decision
+    waits for a later `collect`. Nothing is lost or repeated, and the policy sees each turn once.
+    With `skip_forced`, a move that is the only legal one is played without asking the policy.
+    """
+
+    def __init__(
+        self,
+        batch: Batch,
+        policy: AgentLike,
+        opponents: OpponentsLike | None = None,
+        *,
+        gamma: float = 1.0,
+        gae_lambda: float = 0.95,
+        seed: int | None = 0,
+        skip_forced: bool = False,
+    ) -> None:
+        if not isinstance(batch, Batch) or not access.deals_itself(batch):
+            raise TypeError(f"batch must be a Batch that deals itself anew, not {batch!r}")
+        if batch.device != "cpu":
+            raise ValueError(f"the collector needs a batch on the CPU, not {batch!r}")
+        self._gamma = real_number("gamma", gamma, 0, 1)
+        self._lambda = real_number("gae_lambda", gae_lambda, 0, 1)
+        game, seed = batch.game, checked_seed(seed)
+        self._batch, self._policy = batch, make(policy, game, 2 * seed)
+        self._opponents = Opponents(game, opponents, 2 * seed + 1, skip_forced=skip_forced)
+        self._seated = np.zeros((len(batch), game.num_players), np.int64)
+        if (begun := access.states_of(batch)["moves"] > 0).any():
+            warnings.warn(
+                f"{begun.sum():,} of the batch's {len(batch):,} tables are in mid-game, and the "
+                "collector deals them anew: it needs whole episodes",
+                stacklevel=2,
+            )
+            access.deal_anew(batch, begun)  # or `first` and the sums would be wrong
+        self._opponents.begin(batch, self._seated, np.ones(len(batch), np.bool_))
+        # The decisions that have not been handed over, and by table and seat the latest of them.
+        self._log: list[Columns] = []
+        self._latest = np.full(self._seated.shape, _NONE)
+        # (decision, the next one or _NONE, the seat's returns by then)
+        self._links: list[tuple[Ints, Ints, Floats]] = []
+        self._position: Any = self._where_the_batch_is()
+
+    @exclusive
+    def collect(self, steps: int) -> Transitions:
+        """Let the policy decide `steps` times at each table."""
+        batch, game = self._batch, self._batch.game
+        steps = whole_number("steps", steps, 1)
+        size = game.observation_size + game.num_actions + game.state_size + 64
+        check_fits(f"{steps:,} steps of {len(batch):,} tables", 4 * size * steps * len(batch))
+        if not np.array_equal(self._position, self._where_the_batch_is()):
+            raise RuntimeError(
+                "the batch was played outside this collector, or its opponents failed in mid-move, "
+                "so rewards could go to the wrong decisions: make a new collector"
+            )
+        for _ in range(steps):
+            self._step()
+        return self._hand_over()
+
+    def _step(self) -> None:
+        batch = self._batch
+        decisions = self._decide()
+        access.advance(batch, decisions["action"], access.every_row(batch))
+
+        rows, seats = decisions["row"], decisions["seat"]
+        numbers = sum(len(each["row"]) for each in self._log) + rows
+        self._log.append(decisions)
+        self._link(self._latest[rows, seats], numbers, decisions["earned"])
+        self._latest[rows, seats] = numbers
+
+        self._opponents.play(batch, self._seated)
+        if (over := access.is_over(batch)).any():
+            self._end_episodes(over)
+        self._position = self._where_the_batch_is()
+
+    def _decide(self) -> Columns:
+        turn = self._batch.turn()
+        turn.first = self._latest[turn.row, turn.seat] == _NONE  # a skipped move does not count
+        # Read first and copied, as a policy may change what it is given.
+        seen = {name: getattr(turn, name).copy() for name in (*_SEEN, "row", "seat", "first")}
+        actions, extras = self._policy._decide(turn)
+        returns = access.returns(self._batch)[seen["row"], seen["seat"]]
+        decisions = seen | {
+            f"{_EXTRA}{name}": _checked_extra(name, values, len(turn))
+            for name, values in extras.items()
+        }
+        decisions["action"] = access.checked_actions(self._batch, actions)
+        decisions["episode"] = access.states_of(self._batch)["episode"].copy()
+        # What a seat got before it first acted goes to its first decision.
+        decisions["earned"] = np.where(seen["first"], 0.0, returns)
+        if self._log and _forms(decisions) != _forms(self._log[-1]):
+            raise ValueError(
+                "the policy's extras must keep their names and shapes, but went from "
+                f"{_forms(self._log[-1])} to {_forms(decisions)}"
+            )
+        return decisions
+
+    def _end_episodes(self, rows: Bools) -> None:
+        latest = self._latest[rows]
+        self._link(latest, np.full(latest.shape, _NONE), access.returns(self._batch)[rows])
+        self._latest[rows] = _NONE
+        access.deal_anew(self._batch, rows)
+        self._opponents.begin(self._batch, self._seated, rows)
+
+    def _link(self, earlier: Ints, later: Ints, returns: Floats) -> None:
+        exists = earlier != _NONE
+        self._links.append((earlier[exists], later[exists], returns[exists]))
+
+    def _hand_over(self) -> Transitions:
+        log = {name: np.concatenate([each[name] for each in self._log]) for name in self._log[0]}
+        done, later, returns = map(np.concatenate, zip(*self._links, strict=True))
+        order = done.argsort()
+        done, later, returns = done[order], later[order], returns[order]
+        ended = later == _NONE
+
+        def upcoming(name: str) -> NDArray[Any]:
+            values = log[name].take(later, axis=0)
+            values[ended] = name == "action_mask"
+            return values
+
+        extras = {name.removeprefix(_EXTRA): name for name in log if name.startswith(_EXTRA)}
+        places = np.full(len(log["row"]) + 1, _NONE)  # the last one stands for _NONE itself
+        places[done] = np.arange(len(done))
+        columns: dict[str, Any] = {
+            name: log[name].take(done, axis=0)
+            for name in (*_SEEN, "row", "seat", "episode", "first", "action")
+        } | {f"next_{name}": upcoming(name) for name in _SEEN}
+        data = Transitions(
+            **columns,
+            extras={name: log[column].take(done, axis=0) for name, column in extras.items()},
+            next_extras={name: upcoming(column) for name, column in extras.items()},
+            reward=returns - log["earned"][done],
+            terminated=ended,
+            next_index=places[later],
+            episode_returns=returns[ended],
+        )
+        if "value" in extras:
+            values = data.extras["value"], data.next_extras["value"]
+            data.advantage = data.gae(*values, self._gamma, self._lambda)
+
+        is_waiting = self._latest != _NONE
+        waiting = np.sort(self._latest[is_waiting])
+        self._log = [{name: column.take(waiting, axis=0) for name, column in log.items()}]
+        self._latest[is_waiting], self._links = waiting.searchsorted(self._latest[is_waiting]), []
+        return data
+
+    def _where_the_batch_is(self) -> Ints:
+        states = access.states_of(self._batch)
+        return np.stack([states["key"], states["episode"], states["moves"]])
+
+
+def _checked_extra(name: str, values: ArrayLike, rows: int) -> NDArray[Any]:
+    if isinstance(values, tuple):
+        raise TypeError(f"the extra {name!r} must be one array, not a tuple: name each part")
+    array = np.asarray(values).copy()  # the policy may reuse its own
+    if array.shape[:1] != (rows,) or (name == "value" and array.size != rows):
+        wanted = "one number" if name == "value" else "a row"
+        raise ValueError(
+            f"the extra {name!r} must have {wanted} for each of {rows} tables, "
+            f"not shape {array.shape}"
+        )
+    return array
+
+
+def _forms(decisions: Columns) -> dict[str, tuple[int, ...]]:
+    return {
+        name.removeprefix(_EXTRA): values.shape[1:]
+        for name, values in decisions.items()
+        if name.startswith(_EXTRA)
+    }

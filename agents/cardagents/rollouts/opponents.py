@@ -1,0 +1,150 @@
+"""Who sits where, in each episode, around a learner."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from cardagents.policies.agent import Agent, AgentLike
+from cardagents.policies.catalog import make
+from cardagents.rollouts.lineup import LEARNER, Lineup, blamed
+from cardenvs import Batch, Game, IllegalAction, Table
+from cardenvs.play import access
+from cardenvs.support.arrays import Bools, Ints, Records
+from cardenvs.support.checks import whole_number
+
+# None is the learner, and a list a pool to draw from in each episode.
+Entry: TypeAlias = AgentLike | Sequence[AgentLike | None] | None
+OpponentsLike: TypeAlias = AgentLike | Sequence[Entry] | Mapping[int, Entry]
+
+MOST_SKIPPED = 200
+
+
+def seating(players: int, entries: int) -> Ints:
+    """For each seat of one agent, 0 in that seat and the number of an entry, from 1, elsewhere."""
+    seats = np.arange(players)
+    clockwise = (seats - seats[:, None]) % players
+    if entries == 1:
+        return np.minimum(clockwise, 1)
+    if entries == players - 1:
+        return clockwise
+    if entries == players:
+        return np.where(clockwise == 0, 0, seats + 1)
+    raise ValueError(
+        f"opponents must be one agent, or a list of {players - 1} or {players}, not of {entries}"
+    )
+
+
+def as_list(agents: object) -> list[Any]:
+    return (
+        list(agents) if isinstance(agents, Sequence) and not isinstance(agents, str) else [agents]
+    )
+
+
+class Opponents:
+    """If no entry is None, the learner takes one seat: `seat`, or else one drawn each episode.
+
+    The draws depend on the table's seed, number and episode alone.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        opponents: OpponentsLike | None,
+        seed: int,
+        seat: int | None = None,
+        skip_forced: bool = False,
+    ) -> None:
+        self._game, players = game, game.num_players
+        self._seat = None if seat is None else whole_number("seat", seat, 0, players - 1)
+        pools = [as_list(entry) for entry in _entries(opponents, players)]
+        if not all(pools):
+            raise ValueError("a pool of opponents must hold at least one agent")
+        self.places_learner = any(agent is None for pool in pools for agent in pool)
+        if self.places_learner and len(pools) != players:
+            raise ValueError(
+                f"opponents with None for the learner must have an entry for each of the "
+                f"{players} seats, not {len(pools)}"
+            )
+        self._seating = seating(players, len(pools))
+
+        agents: list[Agent] = []
+        self._sizes = np.array([1, *map(len, pools)])
+        self._pools = np.full((len(self._sizes), self._sizes.max()), LEARNER, np.int64)
+        for entry, pool in enumerate(pools, 1):
+            for place, agent in enumerate(pool):
+                if agent is not None:
+                    agents.append(make(agent, game, seed))
+                    self._pools[entry, place] = len(agents)
+        self._lineup = Lineup(game, agents, skip_forced)
+
+    def seat(self, states: Records) -> Ints:
+        """(tables, seats): the number of the agent that plays each seat, or LEARNER."""
+        players = self._game.num_players
+        tickets = access.seating_tickets(self._game, states, players + 1)
+        if self.places_learner:
+            entries = np.arange(1, players + 1)
+        else:
+            entries = self._seating[tickets[:, -1] % players if self._seat is None else self._seat]
+        return np.asarray(self._pools[entries, tickets[:, :-1] % self._sizes[entries]])
+
+    def play(self, batch: Batch, seated: Ints) -> None:
+        """Until, at each table, the episode is over or the learner is to act."""
+        self._lineup.play(batch, seated)
+
+    def begin(
+        self, batch: Batch, seated: Ints, rows: Bools, decks: Sequence[Sequence[int]] = ()
+    ) -> Ints:
+        """Seat the agents at these rows, and play on to the learner's first decision.
+
+        Returns how many episodes each row passed over, as they ended without one. A row with
+        one of the `decks` is dealt that in each of them, and in the one that begins.
+        """
+        skipped = np.zeros(len(batch), np.int64)
+        for _ in range(MOST_SKIPPED):
+            for row, deck in enumerate(decks):
+                if deck and rows[row]:
+                    access.deal_in_order(batch, row, deck)
+            seated[rows] = self.seat(access.states_of(batch).compress(rows))
+            self.play(batch, seated)
+            rows = rows & access.is_over(batch)
+            if not rows.any():
+                return skipped
+            skipped += rows
+            access.deal_anew(batch, rows)
+        raise self._never_acts()
+
+    def play_table(self, table: Table, seated: Ints) -> None:
+        while not table.done and seated[table.player] != LEARNER:
+            agent = self._lineup.agents[seated[table.player]]
+            try:
+                table.play(agent.act(table))
+            except IllegalAction as error:
+                raise blamed(error, agent) from None
+
+    def begin_table(self, table: Table) -> tuple[Table, Ints, int]:
+        """As `begin`: the table of the first episode that needs the learner, and its seating."""
+        for skipped in range(MOST_SKIPPED):
+            (seated,) = self.seat(access.states_of(table))
+            self.play_table(table, seated)
+            if not table.done:
+                return table, seated, skipped
+            table = access.next_episode(table, same_deals=True)
+        raise self._never_acts()
+
+    def _never_acts(self) -> ValueError:
+        who = "the learner" if self._seat is None else f"seat {self._seat}"
+        return ValueError(
+            f"{who} never gets to act in {self._game!r}: "
+            f"{MOST_SKIPPED} episodes in a row ended without it"
+        )
+
+
+def _entries(opponents: OpponentsLike | None, players: int) -> Sequence[object]:
+    if opponents is None:
+        return [None] * players
+    if isinstance(opponents, Mapping):
+        for seat in opponents:
+            whole_number("a seat of opponents", seat, 0, players - 1)
+        return [opponents.get(seat) for seat in range(players)]
+    return as_list(opponents)

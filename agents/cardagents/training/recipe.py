@@ -1,0 +1,77 @@
+"""Every hyperparameter of training. It needs no PyTorch, so that the command can list them."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+from cardenvs import Game
+from cardenvs.engine.options import Number, cleaned, option
+
+# Where a game's pretrained network departs from the defaults below.
+TUNED: dict[str, dict[str, Any]] = {
+    "schafkopf-v0": {
+        "decisions": 45_000_000,
+        "imitation": 0.8,
+        "width": 256,
+        "obedience": 0.004,
+        "actor_rate": 0.004,
+        # Most choices of card are worth a point or two, and the luck of a deal fifty.
+        "entropy": 0.005,
+        "gae_lambda": 0.8,
+        "report_every": 1_500_000,
+        "arena_deals": 5000,
+    },
+    "shithead-v0": {"decisions": 22_000_000, "imitation": 0.05, "depth": 2, "entropy": 0.03},
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """A decision counts only if it has two legal actions or more."""
+
+    decisions: int = option(
+        20_000_000, Number(int, 1), "Decisions to learn from, over all processes."
+    )
+    imitation: float = option(
+        0.1, Number(float, 0, 1), "The share of them that imitates the search first."
+    )
+    seed: int = option(0, Number(int, 0), "Fixes the first weights, the deals and the sampling.")
+    width: int = option(192, Number(int, 1, 4096), "Units in each hidden layer.")
+    depth: int = option(3, Number(int, 1, 8), "Hidden layers.")
+    imitation_tables: int = option(
+        2048, Number(int, 1), "Tables in each process, and so in each step."
+    )
+    imitation_rate: float = option(
+        0.05, Number(float, 0, 1), "The actor's peak learning rate in imitation."
+    )
+    obedience: float = option(
+        0.03, Number(float, 0, 1), "The pull of the heuristic's choice as imitation ends."
+    )
+    tables: int = option(256, Number(int, 1), "Tables in each process during PPO.")
+    steps: int = option(128, Number(int, 1), "Decisions at each table between PPO's updates.")
+    epochs: int = option(1, Number(int, 1), "Passes over each update's data.")
+    minibatches: int = option(8, Number(int, 1), "Gradient steps in each pass.")
+    actor_rate: float = option(0.02, Number(float, 0, 1), "The actor's peak learning rate in PPO.")
+    critic_rate: float = option(0.03, Number(float, 0, 1), "The critic's.")
+    entropy: float = option(
+        0.05, Number(float, 0), "The entropy bonus, beside advantages of deviation 1."
+    )
+    clip: float = option(
+        0.2, Number(float, 0, 1), "How far an update may move a probability's ratio."
+    )
+    gae_lambda: float = option(0.9, Number(float, 0, 1), "The decay of generalised advantages.")
+    report_every: int = option(
+        1_000_000, Number(int, 1), "Decisions between arena runs and checkpoints."
+    )
+    arena_deals: int = option(
+        2000, Number(int, 2, 10_000_000), "Deals in each of those arena runs."
+    )
+
+    @classmethod
+    def for_game(cls, game: Game, **changes: Any) -> Self:
+        """The recipe of the game's pretrained network, with these changes."""
+        return cls(**TUNED.get(game.id, {}) | changes)
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            value = cleaned(setting.name, setting.metadata["kind"], getattr(self, setting.name))
+            object.__setattr__(self, setting.name, value)

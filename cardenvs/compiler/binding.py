@@ -1,0 +1,59 @@
+"""Calls whose meaning depends on the game, which is known by the type of the record passed."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.np.numpy_support import from_dtype
+
+from cardenvs.compiler.interpreter import PlainRow
+from cardenvs.compiler.jit import bound, builtin
+from cardenvs.compiler.views import Row, on_stack, pair
+
+# By a record's dtype, and by numba's type for it.
+_OWNERS: dict[Any, Any] = {}
+
+
+def bind(owner: object, *dtypes: np.dtype[Any]) -> None:
+    """Make `owner` the one whose attributes the functions below use for these records."""
+    for dtype in dtypes:
+        _OWNERS[dtype] = _OWNERS[from_dtype(dtype)] = owner
+
+
+def owners_function(name: str) -> Callable[..., Any]:
+    """A function `(record, ...)` that calls the owner's function of this name."""
+
+    def call(*arguments: Any) -> Any:
+        return getattr(_OWNERS[arguments[0]._records.dtype], name)(*arguments)
+
+    return bound(call, lambda struct, *_: getattr(_OWNERS[struct.record], name))
+
+
+def owners_constant(name: str) -> Callable[[Any], Any]:
+    """A function `(record)` that gives the record, with the owner's bytes as its first fields.
+
+    The compiler folds those into the code. The caller must know that they are the same anyway.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        content = cgutils.make_bytearray(getattr(_OWNERS[signature.args[0].record], name))
+        constant = cgutils.global_constant(builder, name, content)
+        constant.align = 8
+        return pair(builder, constant, builder.extract_value(values[0], 1))
+
+    return builtin(lambda record: record, lambda _, struct: struct(struct), emit)
+
+
+def owners_scratch(name: str) -> Callable[[Any], Any]:
+    """A function `(record)` that gives as many unfilled bytes on the stack as the owner names."""
+
+    def in_python(record: Any) -> Any:
+        return PlainRow(np.zeros(getattr(_OWNERS[record._records.dtype], name), np.int8))
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        length = getattr(_OWNERS[signature.args[0].record], name)
+        return on_stack(context, builder, signature.return_type, length)
+
+    return builtin(in_python, lambda _, struct: Row(types.int8, "out")(struct), emit)

@@ -1,0 +1,89 @@
+"""Functions that kernels can call. Each stays a plain Python function too."""
+
+import inspect
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeAlias, TypeVar
+
+from numba import types
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
+
+from cardenvs.compiler import linker
+from cardenvs.compiler.digest import EMITTERS
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+# (context, builder, signature, arguments) -> an LLVM value, as in all of numba's lowering.
+Emitter: TypeAlias = Callable[[Any, Any, Any, Any], Any]
+
+# By the name of numba's typing context. The GPU's is added when it is first used.
+TRANSLATORS: dict[str, Callable[[Any, tuple[Any, ...], bool], Any]] = {"Context": linker.translate}
+
+
+def jitable(function: Function) -> Function:
+    """Let kernels call `function`. It is always inlined."""
+    return bound(function, lambda *_: function)
+
+
+def is_jitable(function: Callable[..., Any]) -> bool:
+    return function in EMITTERS
+
+
+def seldom(function: Function) -> Function:
+    """As `jitable`, but not forced inline: for a game's own long functions that run rarely."""
+    return bound(function, lambda *_: function, inline=False)
+
+
+def bound(name: Function, choose: Callable[..., Any], inline: bool = True) -> Function:
+    """Make a kernel's call of `name` run the function that `choose` picks by argument types."""
+
+    def signature(typing_context: Any, *arguments: Any) -> Any:
+        result = _translated(type(typing_context).__name__, choose(*arguments), arguments, inline)
+        return result.signature
+
+    def emit(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        target = type(context.typing_context).__name__
+        result = _translated(target, choose(*called.args), called.args, inline)
+        context.add_linking_libs([result.library])
+        return context.call_internal(builder, result.fndesc, called, values)
+
+    return builtin(name, signature, emit)
+
+
+def builtin(name: Function, signature: Callable[..., Any], emit: Emitter) -> Function:
+    """Make a kernel's call of `name` emit LLVM code. All integers arrive as int64.
+
+    `signature` gets the typing context and the argument types.
+    """
+
+    class Template(AbstractTemplate):
+        key = name
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            parameters = inspect.signature(name)
+            given = parameters.bind(*arguments, **keywords).args
+            found = signature(self.context, *map(_widened, given))
+            return found.replace(pysig=parameters) if keywords else found
+
+    EMITTERS[name] = emit
+    infer_global(name, types.Function(Template))
+    lower_builtin(name, types.VarArg(types.Any))(emit)
+    return name
+
+
+def kernels_only(name: str) -> Callable[..., Any]:
+    """A name for `bound` or `builtin` that has no meaning in Python."""
+
+    def function(*arguments: Any) -> Any:
+        raise TypeError(f"{name} can be called from compiled code only")
+
+    return function
+
+
+def _widened(argument: Any) -> Any:
+    return types.int64 if isinstance(argument, types.Integer) else types.unliteral(argument)
+
+
+@cache
+def _translated(target: str, function: Any, arguments: tuple[Any, ...], inline: bool) -> Any:
+    return TRANSLATORS[target](function, arguments, inline)

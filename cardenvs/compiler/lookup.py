@@ -1,0 +1,40 @@
+"""Functions of a few small numbers, which kernels look up in place of working them out."""
+
+from collections.abc import Callable
+from functools import cache
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numba import typeof, types
+from numba.core import cgutils
+from numpy.typing import DTypeLike
+
+from cardenvs.compiler.jit import Function, builtin
+
+
+def tabulated(dtype: DTypeLike, *limits: int) -> Callable[[Function], Function]:
+    """For a plain Python function whose n-th argument is in `range(limits[n])`.
+
+    It is run for all of them when a kernel that calls it is compiled, and not at import.
+    """
+    result = types.float64 if np.dtype(dtype).kind == "f" else types.int64
+
+    def register(function: Function) -> Function:
+        @cache
+        def table() -> Any:
+            values = [function(*arguments) for arguments in product(*map(range, limits))]
+            return np.array(values, dtype).reshape(limits)
+
+        def emit(context: Any, builder: Any, signature: Any, indices: Any) -> Any:
+            form = typeof(table())
+            constant = context.make_constant_array(builder, form, table())
+            array = context.make_array(form)(context, builder, constant)
+            item = cgutils.get_item_pointer(
+                context, builder, form, array, indices, boundscheck=context.enable_boundscheck
+            )
+            return context.cast(builder, builder.load(item), form.dtype, result)
+
+        return builtin(function, lambda *_: result(*[types.int64] * len(limits)), emit)
+
+    return register

@@ -1,0 +1,76 @@
+"""NumPy records declared as classes, so that kernels have named and type-checked fields."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+# The bool that stands before the `rare` or `live` fields. Only the rules use its value.
+DIVIDER = "is_usual"
+
+Declared = TypeVar("Declared")
+
+
+@dataclass(frozen=True)
+class _Member:
+    dtype: DTypeLike
+    shape: tuple[int | str, ...]
+    comes_last: bool
+
+
+def member(dtype: DTypeLike, *shape: int | str, rare: bool = False, live: bool = False) -> Any:
+    """A field of a record. A size is a number, or the name of one that is given later.
+
+    A `rare` field of a state is kept off the cache lines that every move needs. A `live` field
+    of the rules may differ from its default without the loss of the drivers' fast path.
+    """
+    return _Member(dtype, shape, rare or live)
+
+
+def declared(declaration: type, kind: type[Declared]) -> dict[str, Declared]:
+    """The attributes of a class and its bases that are of one kind, in the order written."""
+    return {
+        name: value
+        for base in reversed(declaration.__mro__)
+        for name, value in vars(base).items()
+        if isinstance(value, kind)
+    }
+
+
+def resolve(size: int | str, sizes: Mapping[str, int]) -> int:
+    if isinstance(size, str) and size not in sizes:
+        raise ValueError(f"a field names the size {size!r}, but the sizes are {', '.join(sizes)}")
+    return sizes[size] if isinstance(size, str) else size
+
+
+def record_dtype(declaration: type, sizes: Mapping[str, int], **more: DTypeLike) -> np.dtype[Any]:
+    """The fields as declared, but with the DIVIDER before those that come last."""
+    members = declared(declaration, _Member)
+    fields = {
+        name: np.dtype((field.dtype, tuple(resolve(size, sizes) for size in field.shape)))
+        for name, field in members.items()
+    } | {name: np.dtype(dtype) for name, dtype in more.items()}
+    last = {name: fields.pop(name) for name, field in members.items() if field.comes_last}
+    # Long arrays, of which few seats use little, follow the rest. Alignment orders each group.
+    first = sorted(fields.items(), key=lambda field: (field[1].itemsize > 32, -field[1].alignment))
+    rest = sorted(last.items(), key=lambda field: field[1].alignment)
+    return np.dtype([*first, (DIVIDER, np.bool_), *rest], align=True)
+
+
+def offset_of(record: np.dtype[Any], name: str) -> int:
+    return int(record.fields[name][1])  # type: ignore[index]
+
+
+def dtype_of(record: np.dtype[Any], name: str) -> np.dtype[Any] | None:
+    return record[name] if name in (record.names or ()) else None
+
+
+def as_plain(record: Any) -> Any:
+    """A record's fields as Python's own numbers and lists, which cannot overflow."""
+    values = (value.tolist() if isinstance(value, np.ndarray) else value for value in record.item())
+    fields = dict(zip(record.dtype.names, values, strict=True))
+    inner = {name: as_plain(record[name]) for name in fields if type(fields[name]) is tuple}
+    return SimpleNamespace(**fields | inner)

@@ -1,0 +1,257 @@
+"""The loops that Python calls, for any game. `options` is an array of one rules record.
+
+A driver that starts with `begin, end` works on those rows only, so threads can share it.
+"""
+
+from typing import TypeAlias
+
+from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.simd import clear, prefetch, prefetch_state
+from cardenvs.compiler.views import row_at, rules_at, state_at
+from cardenvs.engine import contract, flow
+from cardenvs.engine.bits import below
+from cardenvs.engine.chance import SEATING, derive
+from cardenvs.engine.contract import NOBODY, SECRET, BaseRules, BaseState, usual
+from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
+
+ILLEGAL = -9
+ALL_LEGAL = -1
+_ROWS_IN_CACHE = 16
+
+# The fields of a `Step`, in their order.
+Outputs: TypeAlias = tuple[Bytes, Bytes, Ints, Floats, Bools, Ints]
+
+
+def start_table(states: Records, options: Records, key: int, row: int, episode: int) -> None:
+    state = state_at(states, 0)
+    state.key = derive(key, row)
+    flow.begin_episode(state, rules_at(options, 0), episode)
+
+
+def deal_table(states: Records, options: Records, deck: Bytes, shuffle: bool) -> int:
+    """Deal a round from `deck`, which `shuffle` fills first. Returns the seat to act."""
+    state, rules = state_at(states, 0), rules_at(options, 0)
+    if shuffle:
+        flow.shuffle_deck(state, rules, row_at(deck, 0))
+    contract.deal(state, rules, row_at(deck, 0))
+    flow.prepare_turn(state, rules)
+    return int(state.player)
+
+
+def play_table(states: Records, options: Records, action: int) -> int:
+    """Returns the seat to act, NOBODY at the end of a round, or ILLEGAL."""
+    state, rules = state_at(states, 0), rules_at(options, 0)
+    if not flow.is_accepted(state, action):
+        return ILLEGAL
+    state.roll_choices = 0
+    state.shown = flow.move(state, rules, action)
+    state.next_roll = 0
+    flow.prepare_turn(state, rules)
+    return int(state.player)
+
+
+def rewards_table(states: Records, options: Records, out: Floats) -> None:
+    flow.write_rewards(state_at(states, 0), rules_at(options, 0), row_at(out, 0))
+
+
+def observe_table(states: Records, options: Records, seat: int, out: Bytes, mask: Bytes) -> None:
+    state, rules = state_at(states, 0), rules_at(options, 0)
+    flow.write_observation(state, rules, seat, row_at(out, 0))
+    if seat == state.player:
+        flow.write_mask(state, rules, row_at(mask, 0))
+    else:
+        clear(row_at(mask, 0), rules.actions)
+
+
+def number_tables(begin: int, end: int, states: Records, key: int, first_table: int) -> None:
+    for row in range(begin, end):
+        state = state_at(states, row)
+        state.key, state.episode = derive(key, first_table + row), 0
+
+
+def restart(
+    begin: int, end: int, states: Records, options: Records, active: Bools, skip: int
+) -> None:
+    """Deal each active table the episode that comes `skip` after its present one."""
+    for row in range(begin, end):
+        if active[row]:
+            state, rules = state_at(states, row), rules_at(options, 0)
+            flow.begin_episode(state, rules, state.episode + skip)
+            state.player = NOBODY
+            flow.carry_on(state, rules, False)
+
+
+def seating_tickets(states: Records, out: Ints) -> None:
+    """Random numbers that are not negative and depend on each table's episode alone."""
+    for row in range(len(states)):
+        stream, tickets = flow.episode_stream(state_at(states, row), SEATING), row_at(out, row)
+        for number in range(len(tickets)):
+            tickets[number] = derive(stream, number) & below(63)
+
+
+def refusals(states: Records, actions: Ints, active: Bools, out: Bools) -> None:
+    for row in range(len(states)):
+        out[row] = is_refused(state_at(states, row), actions[row], active[row])
+
+
+def first_illegal(begin: int, end: int, states: Records, actions: Ints, active: Bools) -> int:
+    for row in range(begin, end):
+        if is_refused(state_at(states, row), row_at(actions, 0)[row], row_at(active, 0)[row]):
+            return row
+    return ALL_LEGAL
+
+
+@jitable
+def is_refused(state: BaseState, action: int, is_active: bool) -> bool:
+    return is_active and not flow.is_accepted(state, action) and state.player != NOBODY
+
+
+def step(
+    begin: int,
+    end: int,
+    states: Records,
+    options: Records,
+    actions: Ints,
+    active: Bools,
+    autoreset: bool,
+    outputs: Outputs,
+) -> None:
+    rules = rules_at(options, 0)
+    if rules.is_usual:
+        _step(begin, end, states, usual(rules), actions, active, autoreset, outputs)
+    else:
+        _step(begin, end, states, rules, actions, active, autoreset, outputs)
+
+
+@jitable
+def _step(
+    begin: int,
+    end: int,
+    states: Records,
+    rules: BaseRules,
+    actions: Ints,
+    active: Bools,
+    autoreset: bool,
+    outputs: Outputs,
+) -> None:
+    # A few tables move before any is observed: reading a word just after one of its bytes was
+    # written stalls the processor. Each phase has the next one's memory fetched meanwhile.
+    for start in range(begin, end, _ROWS_IN_CACHE):
+        stop = min(start + _ROWS_IN_CACHE, end)
+        for row in range(start, stop):
+            prefetch(row_at(outputs[0], row), rules.observation_size)
+            step_row(row, states, rules, actions, active, autoreset, outputs)
+        for row in range(start, stop):
+            prefetch_state(state_at(states, min(row + _ROWS_IN_CACHE, end - 1)))
+            observation, mask = row_at(outputs[0], row), row_at(outputs[1], row)
+            flow.write_turn(state_at(states, row), rules, observation, mask)
+
+
+@jitable
+def step_row(
+    row: int,
+    states: Records,
+    rules: BaseRules,
+    actions: Ints,
+    active: Bools,
+    autoreset: bool,
+    outputs: Outputs,
+) -> None:
+    """Move, and write all outputs but the observation and the mask."""
+    _, _, players, rewards, terminated, last_actions = outputs
+    state, shown = state_at(states, row), SECRET
+    clear(row_at(rewards, row), rules.players)
+    moves = row_at(active, 0)[row] and state.player != NOBODY
+    if moves:
+        shown = flow.move(state, rules, row_at(actions, 0)[row])
+        if state.player == NOBODY:
+            flow.write_rewards(state, rules, row_at(rewards, row))
+    row_at(terminated, 0)[row] = state.player == NOBODY and flow.is_over(state, rules)
+    if moves:
+        flow.carry_on(state, rules, autoreset)
+    row_at(players, 0)[row], row_at(last_actions, 0)[row] = state.player, shown
+
+
+def advance(states: Records, options: Records, actions: Ints, active: Bools) -> None:
+    """A step that reports nothing, and leaves finished tables finished."""
+    for row in range(len(states)):
+        state, rules = state_at(states, row), rules_at(options, 0)
+        if active[row] and state.player != NOBODY:
+            flow.move(state, rules, actions[row])
+            flow.carry_on(state, rules, False)
+
+
+def random_actions(begin: int, end: int, states: Records, key: int, call: int, out: Ints) -> None:
+    key = derive(key, call)
+    for row in range(begin, end):
+        row_at(out, 0)[row] = flow.random_action(state_at(states, row), derive(key, row))
+
+
+def playouts(
+    begin: int, end: int, states: Records, options: Records, key: int, call: int, autoreset: bool
+) -> int:
+    rules = rules_at(options, 0)
+    if rules.is_usual:
+        return _playouts(begin, end, states, usual(rules), derive(key, call), autoreset)
+    return _playouts(begin, end, states, rules, derive(key, call), autoreset)
+
+
+@jitable
+def _playouts(
+    begin: int, end: int, states: Records, rules: BaseRules, key: int, autoreset: bool
+) -> int:
+    decisions = 0
+    for row in range(begin, end):
+        state, stream = state_at(states, row), derive(key, row)
+        playing, random = state.player != NOBODY, derive(stream, state.moves)
+        while playing:
+            # Drawn a move ahead, so that a wrongly guessed branch does not hold it up.
+            action, random = flow.random_action(state, random), derive(stream, state.moves + 1)
+            flow.move(state, rules, action)
+            playing = state.player != NOBODY or not flow.is_over(state, rules)
+            flow.carry_on(state, rules, autoreset)
+            decisions += 1
+    return decisions
+
+
+def resample(
+    begin: int, end: int, states: Records, options: Records, seats: Ints, key: int
+) -> None:
+    for row in range(begin, end):
+        flow.resample(state_at(states, row), rules_at(options, 0), seats[row], derive(key, row))
+
+
+def evaluate(
+    begin: int, end: int, states: Records, options: Records, key: int, out: Floats
+) -> None:
+    """Play the round out at random, and write what it pays."""
+    for row in range(begin, end):
+        state, rules, stream = state_at(states, row), rules_at(options, 0), derive(key, row)
+        state.key, state.episode = stream, 0  # or the true coming rolls would show
+        clear(row_at(out, row), rules.players)
+        if state.player != NOBODY:
+            while state.player != NOBODY:
+                flow.move(state, rules, flow.random_action(state, derive(stream, state.moves + 1)))
+                flow.prepare_turn(state, rules)
+            flow.write_rewards(state, rules, row_at(out, row))
+
+
+def observe(
+    begin: int, end: int, states: Records, options: Records, seats: Ints, out: Bytes
+) -> None:
+    for row in range(begin, end):
+        state, rules = state_at(states, row), rules_at(options, 0)
+        flow.write_observation(state, rules, seats[row], row_at(out, row))
+
+
+def masks(states: Records, options: Records, out: Bytes) -> None:
+    for row in range(len(states)):
+        flow.write_mask(state_at(states, row), rules_at(options, 0), row_at(out, row))
+
+
+def full_views(begin: int, end: int, states: Records, options: Records, out: Bytes) -> None:
+    for row in range(begin, end):
+        state, rules, view = state_at(states, row), rules_at(options, 0), row_at(out, row)
+        clear(view, len(view))
+        contract.observe(state, rules, max(state.player, 0), view)
+        contract.reveal(state, rules, max(state.player, 0), view)

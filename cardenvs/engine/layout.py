@@ -1,0 +1,90 @@
+"""Named fields in a flat int8 observation.
+
+A game declares its fields as a class. In a kernel, each attribute of that class is the offset
+at which its field starts.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.records import declared, resolve
+
+MAX_SIZE = 2**15 - 1  # an offset is an int16
+AMOUNT_LIMIT = 100  # where scores and counts of rounds saturate
+
+
+@dataclass(frozen=True)
+class Field:
+    """One field of a layout: `observation[field.slice].reshape(field.shape)`."""
+
+    slice: slice
+    shape: tuple[int, ...]
+    low: int
+    high: int
+    meaning: str
+
+
+@dataclass(frozen=True)
+class _Feature:
+    meaning: str
+    shape: tuple[int | str, ...]
+    low: int
+    high: int | str
+
+
+def feature(meaning: str, *shape: int | str, low: int = 0, high: int | str = 1) -> Any:
+    """Declare a field. Named sizes come from the options; a size of 0 leaves the field out."""
+    return _Feature(meaning, shape or (1,), low, high)
+
+
+def offsets_dtype(features: type) -> np.dtype[Any]:
+    return np.dtype([(name, np.int16) for name in declared(features, _Feature)], align=True)
+
+
+class Layout(Mapping[str, slice]):
+    """Maps the names of an observation's fields to their slices. `fields` says more."""
+
+    def __init__(self, features: type, sizes: Mapping[str, int]) -> None:
+        self.fields: dict[str, Field] = {}
+        self.size = 0
+        for name, spec in declared(features, _Feature).items():
+            shape = tuple(resolve(size, sizes) for size in spec.shape)
+            if length := math.prod(shape):
+                if self.size > MAX_SIZE:
+                    raise ValueError(f"the field {name!r} must start within {MAX_SIZE:,} bytes")
+                where = slice(self.size, self.size + length)
+                high = resolve(spec.high, sizes)
+                if not -128 <= spec.low <= high <= 127:
+                    raise ValueError(
+                        f"the field {name!r} must lie within -128 to 127, not {spec.low} to {high}"
+                    )
+                self.fields[name] = Field(where, shape, spec.low, high, spec.meaning)
+                self.size += length
+        if not self.size:
+            raise ValueError(f"{features.__name__} must have at least one `feature`")
+        self.low = np.empty(self.size, np.int8)
+        self.high = np.empty(self.size, np.int8)
+        for field in self.fields.values():
+            self.low[field.slice], self.high[field.slice] = field.low, field.high
+
+    def __getitem__(self, name: str) -> slice:
+        return self.fields[name].slice
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.fields)
+
+    def __len__(self) -> int:
+        return len(self.fields)
+
+    def __repr__(self) -> str:
+        return f"Layout({', '.join(f'{name}={at.start}:{at.stop}' for name, at in self.items())})"
+
+
+@jitable
+def saturate(amount: int) -> int:
+    return max(-AMOUNT_LIMIT, min(AMOUNT_LIMIT, amount))

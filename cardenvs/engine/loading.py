@@ -1,0 +1,38 @@
+"""A game's drivers, each compiled or loaded from the cache when it is first called."""
+
+from collections.abc import Callable
+from functools import cache
+from types import SimpleNamespace
+from typing import Any
+
+from cardenvs.compiler.cache import entry_point, specialise
+from cardenvs.engine import drivers
+from cardenvs.engine.spec import GameSpec
+
+
+@cache
+def dispatcher_of(spec: GameSpec[Any], name: str) -> Any:
+    # One table's drivers keep the GIL, so that no other thread meets it in the middle of a move.
+    nogil = not name.endswith("_table")
+    return specialise(getattr(drivers, name), spec.id, *spec.sources, nogil=nogil)
+
+
+def _lazy(engine: SimpleNamespace, spec: GameSpec[Any], name: str) -> Callable[..., Any]:
+    def first_call(*args: Any) -> Any:
+        # Looking at the argument types would take longer than a move. Callers always pass the
+        # same types, so they go straight to the compiled function.
+        driver = entry_point(dispatcher_of(spec, name), *args)
+        setattr(engine, name, driver)
+        return driver(*args)
+
+    return first_call
+
+
+@cache
+def engine_of(spec: GameSpec[Any]) -> SimpleNamespace:
+    """`engine.step` is `drivers.step` for this game, and so on."""
+    engine = SimpleNamespace()
+    for name, driver in vars(drivers).items():
+        if getattr(driver, "__module__", None) == drivers.__name__:
+            setattr(engine, name, _lazy(engine, spec, name))
+    return engine

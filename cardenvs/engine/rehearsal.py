@@ -1,0 +1,88 @@
+"""A round's written moves, played before its cards are known, to see who made which."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from cardenvs.engine.contract import NOBODY
+from cardenvs.engine.drivers import ILLEGAL
+from cardenvs.support.arrays import Records
+
+
+class WrittenMove(NamedTuple):
+    action: int
+    roll: int | None
+
+
+class GivingUp(Exception):
+    pass
+
+
+@dataclass
+class Effort:
+    """Counted in moves played, so that the same file gets the same answer on any machine."""
+
+    left: int
+
+    def spend(self, moves: int) -> None:
+        self.left -= moves
+        if self.left < 0:
+            raise GivingUp
+
+
+@dataclass
+class Rehearsal:
+    """A copy of a table just after the deal. A game may write into `state` as it needs."""
+
+    engine: Any
+    rules_record: Records
+    rules: Any  # that record, as plain numbers and lists
+    states: Records
+    script: Sequence[WrittenMove]  # of the whole game
+    at: int  # the number of the next one
+    effort: Effort
+
+    @property
+    def state(self) -> Any:
+        return self.states[0]
+
+    @property
+    def action(self) -> int | None:
+        """The next written one; None after the last, or once the round is over."""
+        is_over = self.at == len(self.script) or self.states["player"][0] == NOBODY
+        return None if is_over else self.script[self.at].action
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.states = self.states.copy()
+        return twin
+
+    def deal(self, deck: Sequence[int]) -> None:
+        self.engine.deal_table(self.states, self.rules_record, np.array(deck, np.int8), False)
+
+    def skip(self) -> None:
+        """Count the next move as made."""
+        self.at += 1
+        self.states["moves"] += 1
+
+    def force(self, action: int | None = None) -> bool:
+        """As `play`, even if it is illegal. It must suit the phase: kernels check no bounds."""
+        self.states["legal"] = -1
+        return self.play(action)
+
+    def play(self, action: int | None = None) -> bool:
+        """Make the next written move, or one that was left out. Returns whether that worked."""
+        self.effort.spend(1)
+        if action is None:
+            action, roll = self.script[self.at]
+            self.at += 1
+            if roll is not None:
+                trial = self.states.copy()
+                self.engine.play_table(trial, self.rules_record, action)
+                if roll >= trial["roll_choices"][0]:
+                    return False
+                self.states["next_roll"] = roll + 1
+        return bool(self.engine.play_table(self.states, self.rules_record, action) != ILLEGAL)

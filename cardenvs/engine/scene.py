@@ -1,0 +1,51 @@
+"""A table as plain Python, for the parts of a game that are not compiled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from cardenvs.engine.options import Options
+
+
+class Move(NamedTuple):
+    """One move of a table's history: its round from 0, the seat that made it, and its id."""
+
+    round: int
+    seat: int
+    action: int
+
+
+class Retold(NamedTuple):
+    """A round from its deal on."""
+
+    deck: Sequence[int]
+    actions: Sequence[int]
+
+
+GameOptions = TypeVar("GameOptions", bound=Options)
+
+
+@dataclass(frozen=True)
+class Scene(Generic[GameOptions]):
+    """A table for Python to read, with its records as plain numbers and lists.
+
+    Attributes:
+        options: The game's options.
+        rules: The rules record.
+        action_names: As in the `Setup`.
+        card_names: As in the `Setup`.
+        state: The state record, with all its hidden cards.
+        moves: Those of the round in play, or of the last one.
+        seat: Whose view it is: what is made of the scene must hide all that this seat cannot
+            see. `None` shows all cards.
+        names: What the seats are called.
+    """
+
+    options: GameOptions
+    rules: Any
+    action_names: Sequence[str]
+    card_names: Sequence[str]
+    state: Any
+    moves: Sequence[Move]
+    seat: int | None
+    names: Sequence[str]

@@ -1,0 +1,276 @@
+"""A game as the engine takes it: its parts, their defaults and their limits."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any, Generic
+
+import numpy as np
+
+from cardenvs.compiler.binding import bind
+from cardenvs.compiler.jit import is_jitable, jitable
+from cardenvs.compiler.records import DIVIDER, dtype_of, offset_of, record_dtype
+from cardenvs.engine import defaults
+from cardenvs.engine.contract import BaseRules, BaseState
+from cardenvs.engine.display import Display
+from cardenvs.engine.layout import Layout, offsets_dtype
+from cardenvs.engine.notation import Notation
+from cardenvs.engine.options import Options
+from cardenvs.engine.scene import GameOptions, Retold, Scene
+from cardenvs.engine.setup import (
+    DERIVED,
+    MAX_ACTIONS,
+    MAX_CARDS,
+    MAX_PLAYERS,
+    REQUIRED,
+    Setup,
+    check_required,
+)
+from cardenvs.support.arrays import Bytes, Records
+from cardenvs.support.checks import whole_number
+
+_KERNEL = ("start", "deal", "find_legal", "play", "reward", "observe", "reveal", "resample")
+# By the field that makes room for it in the records: its limit, and how much of it a setup needs.
+_ROOM: dict[str, tuple[int, Callable[[Setup], int]]] = {
+    "max_players": (MAX_PLAYERS, lambda setup: setup.players),
+    "max_cards": (MAX_CARDS, lambda setup: len(setup.deck)),
+    "max_actions": (MAX_ACTIONS, lambda setup: len(setup.action_names)),
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GameSpec(Generic[GameOptions]):
+    """A game, ready for `cardenvs.register`.
+
+    A game must give `name`, `setup`, `state`, `observation` and five kernel functions: `deal`,
+    `find_legal`, `play`, `reward` and `observe`. All else has a default. For searching and
+    resampling it also needs `has_seen`, or else `resample` and `retell`.
+
+    A kernel function is decorated with `@jitable`. It works on the records `state` and `rules`,
+    allocates nothing and raises nothing. The other functions are plain Python, and read a `Scene`.
+
+    Attributes:
+        name: What `cardenvs.load` takes: letters, digits and underscores.
+        version: The number in the id, as in `leduc-v0`.
+        summary: A line for `cardenvs games`.
+        options: A dataclass of `Options`. By default the game has none.
+        setup: `(options)` gives the `Setup`: the seats, the actions and the deck.
+        state: The record of one table, as a subclass of `BaseState`.
+        rules: The options as a record, a subclass of `BaseRules`. By default it has a field for
+            each number in `Setup.rules`.
+        observation: A class with a `feature` for each field of what a seat sees.
+        start: Kernel `(state, rules)`. It begins an episode, and by default does nothing.
+        deal: Kernel `(state, rules, deck)`. It begins a round with the cards in this order: it
+            sets `state.player`, and every field of its own that the last round may have changed.
+        find_legal: Kernel `(state, rules)`. It calls `allow` for the actions of the seat to act.
+        play: Kernel `(state, rules, action)`. It makes a legal move and sets `state.player`, to
+            `NOBODY` if the round is over. It returns the action, or `SECRET` if the other seats
+            do not see which it was.
+        reward: Kernel `(state, rules, seat)`. What the round that has just ended pays the seat.
+        observe: Kernel `(state, rules, seat, out)`. It writes what the seat knows into zeroed
+            bytes, each field at its offset in `rules.at`.
+        full_view: A subclass of `observation` that adds fields for the hidden cards. It lays out
+            `state()`. By default it adds the other seats' observations.
+        reveal: Kernel `(state, rules, seat, out)`. It writes the fields that `full_view` adds.
+        has_seen: Kernel `(state, rules, seat, place)`. Whether the seat has seen the card at that
+            place of the deck order. The engine then keeps that order in the state's field `deck`,
+            and derives `resample` and `retell`. That is right if the game reads its hidden cards
+            from there alone, and no move is secret or rules out a hidden card.
+        resample: Kernel `(state, rules, seat, key)`. It draws anew what the seat cannot see,
+            without looking at it.
+        retell: `(true scenes of the round, resampled scene, seat)` gives the deal and the moves
+            that lead to the resampled one. It reads only what the seat knows of the true ones.
+        facts: `(scene, seat)` gives all that the seat has been shown besides the moves, by name.
+            Information states list the changes. By default it is the observation's fields.
+        display: The table as people see it, for pictures and for `cardenvs play`. By default it
+            shows no cards, and the `facts` in words.
+        view: `(scene)` gives the lines of `Table.render`. By default it words the `display`.
+        notation: The spellings and shortcuts that typed games may use.
+        max_players: The most seats under any options, from 2 to 8. Like the next two, it is by
+            default the most that any one option reaches with the others at their defaults.
+        max_cards: The most cards in the deck.
+        max_actions: The most action ids, up to 32,767.
+
+    Raises:
+        TypeError: If a part is missing or is of the wrong kind.
+        ValueError: If a size is past its limit.
+    """
+
+    name: str = REQUIRED
+    version: int = 0
+    summary: str = ""
+    options: type[GameOptions] = Options  # type: ignore[assignment]
+    setup: Callable[[GameOptions], Setup] = REQUIRED
+    view: Callable[[Scene[GameOptions]], list[str]] = DERIVED
+    display: Display = DERIVED
+    facts: Callable[[Scene[GameOptions], int], dict[str, str]] = DERIVED
+    retell: Callable[[Sequence[Scene[GameOptions]], Scene[GameOptions], int], Retold] = DERIVED
+    max_players: int = DERIVED
+    max_cards: int = DERIVED
+    max_actions: int = DERIVED
+    state: type[BaseState] = REQUIRED
+    rules: type[BaseRules] = DERIVED
+    observation: type = REQUIRED
+    full_view: type = DERIVED
+    start: Callable[[Any, Any], None] = DERIVED
+    deal: Callable[[Any, Any, Bytes], None] = REQUIRED
+    find_legal: Callable[[Any, Any], None] = REQUIRED
+    play: Callable[[Any, Any, int], int] = REQUIRED
+    reward: Callable[[Any, Any, int], float] = REQUIRED
+    observe: defaults.Observe = REQUIRED
+    reveal: defaults.Observe = DERIVED
+    resample: Callable[[Any, Any, int, int], None] = DERIVED
+    notation: Notation = field(default_factory=Notation)
+    has_seen: defaults.HasSeen | None = None
+
+    def __post_init__(self) -> None:
+        check_required(self)
+        self._check_parts()
+        self._derive_records()
+        self._derive_functions()
+        self.rules_record(self.setup_under(self.options()))  # so that a fault shows now
+        bind(self, self.state_dtype, self.rules_dtype)
+
+    def __repr__(self) -> str:
+        return f"<GameSpec of {self.id}>"
+
+    @property
+    def id(self) -> str:
+        """The name with its version."""
+        return f"{self.name}-v{self.version}"
+
+    @property
+    def sources(self) -> tuple[object, ...]:
+        """What a driver gets from this game when it is compiled."""
+        kernel = (getattr(self, name) for name in _KERNEL)
+        return self.state_dtype, self.rules_dtype, self.usual_rules, *kernel
+
+    @cached_property
+    def state_dtype(self) -> np.dtype[Any]:
+        # A byte named after the game keeps two games apart even if their fields are the same.
+        return record_dtype(self.state, self.record_sizes, **{self.id: np.int8})
+
+    @cached_property
+    def rules_dtype(self) -> np.dtype[Any]:
+        more: dict[str, Any] = {"at": offsets_dtype(self.full_view), self.id: np.int8}
+        return record_dtype(self.rules, self.record_sizes, **more)
+
+    @cached_property
+    def usual_rules(self) -> bytes:
+        """The rules record under the default options, up to its `live` fields."""
+        return self._fixed_part(self._rules_record(self.setup_under(self.options())))
+
+    @property
+    def record_sizes(self) -> dict[str, int]:
+        """The numbers that a `member` of the records may name."""
+        words = -(-self.max_actions // 64)
+        return {"players": self.max_players, "cards": self.max_cards, "action_words": words}
+
+    def setup_under(self, options: GameOptions) -> Setup:
+        """The game's `setup`, if the records have room for it."""
+        setup = self.setup(options)
+        if not isinstance(setup, Setup):
+            raise TypeError(f"setup must return a Setup, not {setup!r}")
+        for name, (_, needed) in _ROOM.items():
+            if needed(setup) > getattr(self, name):
+                raise ValueError(
+                    f"under these options {self.id} needs a GameSpec with {name}={needed(setup)}, "
+                    f"not {getattr(self, name)}"
+                )
+        size = Layout(self.observation, setup.sizes).size
+        more = {"other_seats": setup.players - 1, "observation": size}
+        return replace(setup, sizes={**more, **setup.sizes})
+
+    def rules_record(self, setup: Setup) -> Records:
+        record = self._rules_record(setup)
+        record[DIVIDER] = self._fixed_part(record) == self.usual_rules
+        return record
+
+    def require(self, *parts: str) -> None:
+        """Raise a ValueError if `resample` or `retell` is asked for, and the game has none."""
+        if missing := [part for part in parts if getattr(self, part) is DERIVED]:
+            raise ValueError(
+                f"{self.id} cannot draw its hidden cards anew: "
+                f"its GameSpec needs has_seen, or {' and '.join(missing)}"
+            )
+
+    def _check_parts(self) -> None:
+        if not (isinstance(self.name, str) and re.fullmatch(r"\w[\w.-]*", self.name)):
+            raise ValueError(f"name must be letters, digits and underscores, not {self.name!r}")
+        whole_number("version", self.version, 0)
+        bases = {
+            "options": Options,
+            "state": BaseState,
+            "rules": BaseRules,
+            "observation": object,
+            "full_view": self.observation,
+        }
+        for name, base in bases.items():
+            part = getattr(self, name)
+            if part is not DERIVED and not (isinstance(part, type) and issubclass(part, base)):
+                raise TypeError(f"{name} must be a subclass of {base.__name__}, not {part!r}")
+        for name in (*_KERNEL, *["has_seen"] * (self.has_seen is not None)):
+            if (part := getattr(self, name)) is not DERIVED and not callable(part):
+                raise TypeError(f"{name} must be a function, not {part!r}")
+        if (self.full_view is DERIVED) != (self.reveal is DERIVED):
+            raise TypeError("GameSpec needs both of full_view and reveal, or neither")
+        if self.has_seen and (self.resample is not DERIVED or self.retell is not DERIVED):
+            raise TypeError("GameSpec takes has_seen, or resample and retell, but not both")
+
+    def _derive_records(self) -> None:
+        setups = [self.setup(self.options())]
+        if any(getattr(self, name) is DERIVED for name in (*_ROOM, "full_view")):
+            setups = list(defaults.extreme_setups(self.options, self.setup))
+        for name, (limit, needed) in _ROOM.items():
+            self._derive(name, max(map(needed, setups)))
+            whole_number(name, getattr(self, name), 2 if name == "max_players" else 1, limit)
+        if self.rules is DERIVED:
+            self._derive("rules", defaults.rules_with(setups[0].rules))
+        layouts = [Layout(self.observation, setup.sizes) for setup in setups]
+        self._derive("full_view", defaults.full_view_of(self.observation, layouts))
+
+    def _derive_functions(self) -> None:
+        for name in (*_KERNEL, "has_seen"):  # so that those derived below can call them
+            if callable(part := getattr(self, name)) and not is_jitable(part):
+                jitable(part)
+        self._derive("start", defaults.start)
+        if self.reveal is DERIVED:
+            self._derive("reveal", defaults.reveal_by(self.observe))
+        if self.has_seen:
+            if dtype_of(self.state_dtype, "deck") != np.dtype((np.int8, (self.max_cards,))):
+                raise TypeError('has_seen needs a state with `deck = member(np.int8, "cards")`')
+            vars(self)["deal"] = defaults.keeping_the_deck(self.deal)
+            self._derive("resample", defaults.resample_by(self.has_seen))
+            self._derive("retell", defaults.retell_from_the_deck)
+        self._derive("facts", partial(defaults.observed_facts, self.observe))
+        self._derive("display", defaults.display_of(self.facts))
+        self._derive("view", partial(defaults.view_of, self.display))
+
+    def _derive(self, name: str, part: object) -> None:
+        if getattr(self, name) is DERIVED:
+            vars(self)[name] = part
+
+    def _fixed_part(self, record: Records) -> bytes:
+        return record.tobytes()[: offset_of(self.rules_dtype, DIVIDER)]
+
+    def _rules_record(self, setup: Setup) -> Records:
+        record = np.zeros(1, self.rules_dtype)
+        common = {
+            "players": setup.players,
+            "rounds": setup.rounds,
+            "observation_size": Layout(self.observation, setup.sizes).size,
+            "actions": len(setup.action_names),
+            "deck_size": len(setup.deck),
+            "deck": setup.deck,
+        }
+        for name, value in {**common, **setup.rules}.items():
+            leading = tuple(slice(length) for length in np.shape(value))
+            try:
+                record[name][0, ...][leading] = value
+            except (IndexError, OverflowError, ValueError) as error:
+                raise ValueError(f"the rules record cannot hold {name!r}: {error}") from None
+        record["at"] = -1
+        for name, where in Layout(self.full_view, setup.sizes).items():
+            record["at"][name] = where.start
+        return record

@@ -1,0 +1,68 @@
+"""A round's history: what a seat learns besides the moves, and the way to a resampled world."""
+
+from collections.abc import Sequence
+
+from cardenvs.cards.counts import cards_in, spell
+from cardenvs.engine.bits import members
+from cardenvs.engine.contract import SECRET
+from cardenvs.engine.scene import Retold, Scene
+from cardenvs.games.president.knowledge import given_by, is_shown_to
+from cardenvs.games.president.options import PresidentOptions
+from cardenvs.games.president.state import TAKING, State
+
+
+def facts(scene: Scene[PresidentOptions], seat: int) -> dict[str, str]:
+    state: State = scene.state
+    viewer = list(state.seat).index(seat)
+    cards = {"dealt": _dealt(scene, viewer), "got": state.received[viewer]}
+    cards["gave"] = given_by(state, scene.rules, viewer)
+    if scene.rules.aside_is_open:
+        cards["set aside"] = state.aside
+    seen = {}
+    for position in range(scene.options.players):
+        other = f"seat {state.seat[position]}"
+        if state.moved[position]:
+            seen[f"{other} got"] = f"{state.moved[position]} card(s)"
+        if position in members(state.three_aces):
+            seen[f"{other} announces"] = "three aces"
+        if position != viewer and is_shown_to(state, scene.rules, viewer, position):
+            cards[f"{other} shows"] = state.hand[position] + state.played[position]
+    return {name: spell(held, scene.card_names) for name, held in cards.items() if held} | seen
+
+
+def retell(
+    past: Sequence[Scene[PresidentOptions]], world: Scene[PresidentOptions], seat: int
+) -> Retold:
+    """Secret picks are made anew, from low to high, unless the seat saw them."""
+    state: State = world.state
+    players, viewer = world.options.players, list(state.seat).index(seat)
+    dealer, first_citizen = state.holder[players - 1], state.holder[(players - 1) // 2]
+    deck = [
+        card
+        for block in range(1, players + 1)
+        for card in cards_in(_dealt(world, (dealer + block) % players))
+    ]
+    has_taken_up = world.rules.citizens and state.received[first_citizen]
+    deck += cards_in(state.received[first_citizen] if has_taken_up else state.aside)
+
+    picks: dict[tuple[int, int], list[int]] = {}
+    actions = []
+    for before, after, move in zip(past, past[1:], world.moves, strict=False):
+        phase, position, action = before.state.phase, before.state.turn, move.action
+        if after.state.shown == SECRET and viewer not in (position, state.partner[position]):
+            cards = (
+                state.received[position]
+                if phase == TAKING
+                else given_by(state, world.rules, position)
+            )
+            action = world.rules.first_pick + picks.setdefault(
+                (position, phase), cards_in(cards)
+            ).pop(0)
+        actions.append(action)
+    return Retold(deck, actions)
+
+
+def _dealt(scene: Scene[PresidentOptions], position: int) -> int:
+    state: State = scene.state
+    cards = state.hand[position] + state.played[position] - state.received[position]
+    return int(cards + given_by(state, scene.rules, position))

@@ -1,0 +1,79 @@
+"""What a move brought about, and a round's price in the players' words."""
+
+from collections.abc import Iterator
+
+from cardenvs.engine.bits import members
+from cardenvs.engine.scene import Scene
+from cardenvs.games.schafkopf.actions import PASS
+from cardenvs.games.schafkopf.cards import (
+    BETTEL,
+    CARD_NAMES,
+    CONTRACT_NAMES,
+    RAMSCH,
+    SAUSPIEL,
+    points_of_card,
+)
+from cardenvs.games.schafkopf.options import SchafkopfOptions
+from cardenvs.games.schafkopf.settlement import judge, paid_laufende, tout_factor
+from cardenvs.games.schafkopf.state import NONE, SETTLED, State
+from cardenvs.games.schafkopf.wording import (
+    contract_name,
+    latest_trick,
+    names_by_position,
+)
+
+
+def events(scene: Scene[SchafkopfOptions]) -> Iterator[str]:
+    state: State = scene.state
+    names = names_by_position(scene)
+    if scene.moves[-1].action < PASS and not state.trick:
+        points = sum(points_of_card(CARD_NAMES.index(card)) for _, card in latest_trick(scene))
+        yield f"{names[state.turn]} took the trick, with {points} points"
+    if state.phase != SETTLED:
+        return
+    if state.contract == RAMSCH:
+        yield from _ramsch(scene)
+    elif state.declarer == NONE:
+        stake = f", and each paid {state.price} into the Stock" if state.price else ""
+        yield f"All passed: the cards were thrown in{stake}"
+    else:
+        yield from _settlement(scene)
+
+
+def _settlement(scene: Scene[SchafkopfOptions]) -> Iterator[str]:
+    state: State = scene.state
+    tariff, side = scene.options.tariff, members(state.declaring)
+    won, schneider, schwarz = judge(state, scene.rules)
+    who = " and ".join(names_by_position(scene)[position] for position in side)
+    points = sum(state.points[position] for position in side)
+    how = "" if state.tout or state.contract == BETTEL else f", taking {points} points"
+    yield f"{who} {'won' if won else 'lost'} the {contract_name(state)}{how}"
+
+    base = {SAUSPIEL: tariff.sauspiel, BETTEL: tariff.bettel}.get(state.contract, tariff.solo)
+    run = paid_laufende(state) if state.contract != BETTEL else 0
+    parts = [f"{CONTRACT_NAMES[state.contract].title()} {base}"]
+    parts += [f"Schneider {tariff.schneider}"] * schneider
+    parts += [f"Schwarz {tariff.schneider}"] * schwarz
+    parts += [f"{run} Laufende {run * tariff.laufende}"] * bool(run)
+    factors = ["Sie ×4" if tout_factor(state) == 4 else "Tout ×2"] * state.tout
+    factors += ["Kontra ×2"] * (state.kontra_by != NONE) + ["Re ×2"] * (state.re_by != NONE)
+    price = ", ".join([" + ".join(parts), *factors])
+    total = f" = {abs(state.price)}" if len(parts) + len(factors) > 1 else ""
+    each = "" if state.contract == SAUSPIEL else f", {'from' if won else 'to'} each of the three"
+    yield f"{price}{total}{each}"
+    if state.from_pot:
+        yield f"{who} {'took' if won else 'doubled'} the Stock of {abs(state.from_pot)}"
+
+
+def _ramsch(scene: Scene[SchafkopfOptions]) -> Iterator[str]:
+    state: State = scene.state
+    (position,) = members(state.paid_side)
+    name, price = names_by_position(scene)[position], f"Ramsch {scene.options.tariff.ramsch}"
+    if scene.options.durchmarsch and state.tricks[position] == 8:
+        yield f"{name} took every trick: Durchmarsch"
+        yield f"{price}, from each of the three"
+        return
+    yield f"{name} lost the Ramsch with {state.points[position]} points"
+    maidens = list(state.tricks[:4]).count(0) * scene.options.jungfrau
+    total = f" = {-state.price}" if maidens else ""
+    yield f"{price}{', Jungfrau ×2' * maidens}{total}, to each of the three"

@@ -1,0 +1,148 @@
+"""What agents need of a game, a table and a batch beyond their public methods.
+
+`cardagents` reaches their insides through this module alone. It checks less than those methods do,
+and works on the CPU only.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cardenvs.engine.contract import NOBODY
+from cardenvs.engine.scene import Scene
+from cardenvs.engine.spec import GameSpec
+from cardenvs.play.batch import Batch
+from cardenvs.play.game import Game
+from cardenvs.play.table import Table
+from cardenvs.play.turn import Turn
+from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
+from cardenvs.support.guards import exclusive
+
+# The records, for compiled code.
+
+
+def spec_of(game: Game) -> GameSpec[Any]:
+    return game._spec
+
+
+def rules_of(game: Game) -> Records:
+    """An array of the one rules record."""
+    return game._rules_record
+
+
+def states_of(tables: Table | Batch | Turn) -> Records:
+    """Their own state records, and not a copy."""
+    return tables._states
+
+
+def blank_states(game: Game, count: int) -> Records:
+    return game._blank_states(count)
+
+
+def seating_tickets(game: Game, states: Records, count: int) -> Ints:
+    """For each table, random numbers that are not negative and depend on its episode alone."""
+    tickets = np.empty((len(states), count), np.int64)
+    game._engine.seating_tickets(states, tickets)
+    return tickets
+
+
+# Playing a batch without writing a step's arrays.
+
+
+def deals_itself(batch: Batch) -> bool:
+    return batch._autoreset
+
+
+def every_row(batch: Batch) -> Bools:
+    return batch._all_rows
+
+
+def players(batch: Batch) -> Bytes:
+    return batch._states["player"]
+
+
+def is_over(batch: Batch) -> Bools:
+    return np.asarray(players(batch) == NOBODY)
+
+
+def returns(batch: Batch) -> Floats:
+    return batch._states["returns"][:, : batch.game.num_players]
+
+
+def masks(batch: Batch) -> Bytes:
+    out = batch._supplies["action_mask"]()
+    batch.game._engine.masks(batch._states, batch._options, out)
+    return out
+
+
+def checked_actions(batch: Batch, actions: ArrayLike) -> Ints:
+    """A private copy, if each is legal; otherwise it raises as `step` does."""
+    return batch._legal(actions, batch._all_rows)
+
+
+def refused(batch: Batch, actions: Ints, active: Bools) -> Bools:
+    """The active rows whose action is illegal."""
+    out = np.empty(len(batch), np.bool_)
+    batch.game._engine.refusals(batch._states, actions.astype(np.int64), active, out)
+    return out
+
+
+@exclusive
+def advance(batch: Batch, actions: ArrayLike, active: Bools) -> None:
+    """A step that leaves finished tables finished."""
+    ids, batch._untouched = batch._legal(actions, active), False
+    batch.game._engine.advance(batch._states, batch._options, ids, active)
+
+
+@exclusive
+def deal_anew(batch: Batch, rows: Bools) -> None:
+    """Begin the next episode at these rows."""
+    batch._run("restart", batch._options, rows, 1)
+
+
+def deal_in_order(batch: Batch, row: int, deck: Sequence[int]) -> None:
+    """Replace the deal of a table that has not moved yet. The deck must have been checked."""
+    table, order = batch._states[row : row + 1], np.array(deck, np.int8)
+    batch.game._engine.deal_table(table, batch._options, order, False)
+
+
+# A table's episodes and its past.
+
+
+def seed_of(table: Table) -> int:
+    return table._seed
+
+
+def next_episode(table: Table, *, same_deals: bool = False) -> Table:
+    """A new table. With `same_deals`, it gets the deck orders that this one was given."""
+    return table._next_episode(table._deals if same_deals else ())
+
+
+def rounds_over(table: Table) -> int:
+    return table._round
+
+
+def payouts(table: Table) -> Floats:
+    """(rounds, seats): what each round that is over has paid."""
+    return table._history.payouts(table._states)[: table._round]
+
+
+def has_guessed_cards(table: Table) -> bool:
+    """Whether it comes from a typed game in which some cards were left open."""
+    return table._is_guessed
+
+
+def scene(table: Table, seat: int | None) -> Scene[Any]:
+    return table._scene(seat)
+
+
+def scene_of_last_move(table: Table, seat: int | None) -> Scene[Any]:
+    """Straight after that move, even if a new round has been dealt since."""
+    return table._latest_scene(seat)
+
+
+def scenes(table: Table, round_number: int | None) -> Iterator[Scene[Any]]:
+    """Of each deal and after each move: of all rounds, or of one, counted from 1."""
+    return table._scenes(table._history.chosen_rounds(round_number))

@@ -1,0 +1,279 @@
+"""Many games, stepped together."""
+
+import copy
+from collections.abc import Callable
+from functools import cached_property
+from operator import call
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from cardenvs.compiler.interpreter import IS_INTERPRETED
+from cardenvs.engine import chance
+from cardenvs.engine.drivers import ALL_LEGAL
+from cardenvs.engine.thread_pool import share_out
+from cardenvs.errors import IllegalAction, illegal_action
+from cardenvs.play.step import Form, Step, arrays_of, check_step, step_forms
+from cardenvs.play.turn import Turn
+from cardenvs.support import checks
+from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
+from cardenvs.support.guards import exclusive, fixed
+from cardenvs.support.memory import check_fits, supply_of
+from cardenvs.support.threads import MAX_THREADS, usable_cores
+
+if TYPE_CHECKING:
+    from cardenvs.play.game import Game
+
+MAX_TABLES = 2**31 - 1
+
+# The fewest rows that repay a thread. The quick parts of a step are shared out like the step
+# itself, so that each table stays in the cache of one core.
+_ROWS_A_THREAD = 512
+_ROWS_A_THREAD_BY_DRIVER = {"playouts": 64, "resample": 64, "evaluate": 64}
+
+
+def bytes_needed(game: "Game", size: int) -> int:
+    """For the tables, and for two steps: a loop holds one while it makes the next."""
+    step = game.observation_size + game.num_actions + 8 * game.num_players + 25
+    return size * (game._spec.state_dtype.itemsize + 2 * step)
+
+
+def check_room(game: "Game", size: int) -> None:
+    check_fits(f"a batch of {size:,} tables", bytes_needed(game, size))
+
+
+class Batch:
+    """Tables that deal themselves anew when an episode ends. Made by `Game.batch`."""
+
+    game: "Game" = fixed()
+    device = "cpu"
+
+    def __init__(
+        self, game: "Game", size: int, seed: int | None, threads: int = 1, first_table: int = 0
+    ) -> None:
+        size = checks.whole_number("size", size, 1, MAX_TABLES)
+        self.game = game
+        self._threads = checks.whole_number("threads", threads, 1, MAX_THREADS)
+        self._autoreset = True
+        self._check_room(size)
+        self._states = self._blank_states(size)
+        self._start(chance.checked_seed(seed), first_table)
+
+    def __len__(self) -> int:
+        return len(self._states)
+
+    @exclusive
+    def reset(self, seed: int | None = None, *, out: Step | None = None) -> Step:
+        """Deal every table its next episode, or with a `seed` that seed's episode 0.
+
+        A new batch is already dealt, and its first reset keeps those cards unless it has played.
+        """
+        out = self._output(out)
+        if seed is not None:
+            self._start(chance.checked_seed(seed), 0)
+        elif not self._untouched:
+            self._run("restart", self._options, self._all_rows, 1)
+        return self._step(np.zeros(len(self), np.int64), np.zeros(len(self), np.bool_), out)
+
+    @exclusive
+    def step(
+        self, actions: ArrayLike, *, active: ArrayLike | None = None, out: Step | None = None
+    ) -> Step:
+        """Play an action at each table, or at those that the bool mask `active` picks.
+
+        The other tables stand still, whatever their entry in `actions`. The result is written
+        into fresh arrays, or into those of `out`.
+        """
+        active = self._all_rows if active is None else checks.flags("active", active, len(self))
+        out = self._output(out)
+        return self._step(self._legal(actions, active), active, out)
+
+    @exclusive
+    def random_actions(self) -> Ints:
+        """A uniformly random legal action for each table, drawn anew at each call."""
+        out = self._supplies["player"]()
+        self._run("random_actions", *self._next_stream(), out)
+        return out
+
+    @exclusive
+    def playouts(self) -> int:
+        """Play every table to its end at random and deal anew. Returns the decisions made."""
+        self._untouched = False
+        arguments = self._options, *self._next_stream(), self._autoreset
+        return int(sum(self._run("playouts", *arguments)))
+
+    @exclusive
+    def observe(self, seats: ArrayLike) -> Bytes:
+        """What a seat knows at each table: one seat for all, or one for each."""
+        seats = self._seats(seats)
+        out = self._supplies["observation"]()
+        self._run("observe", self._options, seats, out)
+        return out
+
+    @exclusive
+    def state(self) -> Bytes:
+        """All cards of each table's round, counted from its seat to act."""
+        out = self._full_views()
+        self._run("full_views", self._options, out)
+        return out
+
+    @exclusive
+    def resample(self, seats: ArrayLike, seed: int | None = None) -> None:
+        """Draw anew, at each table, the cards that a seat cannot see, and the coming deals."""
+        self.game._spec.require("resample")
+        key = chance.stream_key(chance.checked_seed(seed), chance.RESAMPLING)
+        arguments = self._options, self._seats(seats), key
+        self._run("resample", *arguments)
+        self._untouched = False
+
+    @exclusive
+    def evaluate(self, seed: int | None = None) -> Floats:
+        """What each seat gets if the round is played out at random; 0 at a finished table."""
+        key = chance.stream_key(chance.checked_seed(seed), chance.EVALUATION)
+        out = self._supplies["rewards"]()
+        arguments = self._options, key, out
+        copy.copy(self)._run("evaluate", *arguments)
+        return out
+
+    @exclusive
+    def turn(self, rows: ArrayLike | None = None) -> Turn:
+        """The decisions at these rows (indices or a bool mask; all by default), for an agent."""
+        chosen = np.arange(len(self), dtype=np.int64) if rows is None else self._chosen(rows)
+        return Turn(self.game, self._on_host(), chosen)
+
+    @exclusive
+    def take(self, rows: ArrayLike) -> Self:
+        """A new batch with copies of these tables (indices or a bool mask), coming deals too."""
+        chosen = self._chosen(rows)
+        if not len(chosen):
+            raise ValueError("rows must pick at least one table")
+        self._check_room(len(chosen))
+        return self._with_states(self._own(self._on_host().take(chosen)))
+
+    def __copy__(self) -> Self:
+        return self.take(np.arange(len(self)))
+
+    @exclusive
+    def __getstate__(self) -> dict[str, Any]:
+        return self._uncached() | {"_states": self._on_host()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _states=self._own(state["_states"]))
+
+    def __repr__(self) -> str:
+        return f"<Batch of {len(self):,} tables of {self.game.id}>"
+
+    def _uncached(self) -> dict[str, Any]:
+        """The attributes without the cached properties, which hold arrays for these very rows."""
+        return {name: value for name, value in vars(self).items() if not hasattr(type(self), name)}
+
+    def _adopt(self, states: Records, autoreset: bool) -> None:
+        self.__dict__ = self._uncached()
+        self._states, self._autoreset, self._untouched = self._own(states), autoreset, False
+
+    def _with_states(self, states: Any) -> Self:
+        batch = object.__new__(type(self))
+        vars(batch).update(self._uncached(), _states=states)
+        return batch
+
+    # Where the tables and arrays lie. The batch on the GPU has its own of these, and of `_run`.
+
+    def _check_room(self, size: int) -> None:
+        check_room(self.game, size)
+
+    def _blank_states(self, size: int) -> Records:
+        return self.game._blank_states(size)
+
+    def _own(self, states: Records) -> Records:
+        # Some picklers, such as Ray's, hand back arrays that are shared and read-only.
+        return np.require(states, requirements=["O", "W"])
+
+    def _on_host(self) -> Records:
+        return self._states
+
+    def _supply(self, shape: tuple[int, ...], dtype: DTypeLike) -> Callable[[], NDArray[Any]]:
+        return supply_of(shape, dtype)
+
+    def _start(self, seed: int, first_table: int) -> None:
+        key = chance.stream_key(seed, chance.TABLES)
+        self._run("number_tables", key, first_table)
+        self._run("restart", self._options, self._all_rows, 0)
+        self._action_key = chance.stream_key(seed, chance.RANDOM_ACTIONS)
+        self._random_calls = 0
+        self._untouched = True
+
+    def _next_stream(self) -> tuple[int, int]:
+        self._random_calls += 1
+        return self._action_key, self._random_calls
+
+    def _legal(self, actions: ArrayLike, active: Bools) -> Ints:
+        """A private copy of the actions, if every active row's is legal."""
+        given = checks.integers("actions", actions, len(self))
+        ids = given.astype(np.int64)
+        for row in self._run("first_illegal", ids, active):
+            if row != ALL_LEGAL:
+                raise self._illegal(row, int(given[row]))
+        return ids
+
+    def _illegal(self, row: int, action: int) -> IllegalAction:
+        states = self._on_host()
+        seat, legal = int(states["player"][row]), self.game._legal_actions(states, row)
+        return illegal_action(self.game.action_names, seat, action, legal, row)
+
+    def _step(self, actions: Ints, active: Bools, out: Step) -> Step:
+        self._untouched = False
+        inputs = self._options, actions, active, self._autoreset
+        outputs = arrays_of(out)
+        self._run("step", *inputs, outputs)
+        return out
+
+    @cached_property
+    def _all_rows(self) -> Bools:
+        return np.ones(len(self), np.bool_)
+
+    @cached_property
+    def _cores(self) -> int:
+        # A system call, which would show in a small step. Only compiled code can share rows.
+        return 1 if IS_INTERPRETED else usable_cores()
+
+    @cached_property
+    def _options(self) -> Records:
+        return self.game._rules_record
+
+    @cached_property
+    def _forms(self) -> dict[str, Form]:
+        return step_forms(self.game, len(self))
+
+    @cached_property
+    def _supplies(self) -> dict[str, Callable[[], NDArray[Any]]]:
+        return {name: self._supply(*form) for name, form in self._forms.items()}
+
+    @cached_property
+    def _full_views(self) -> Callable[[], NDArray[Any]]:
+        return self._supply((len(self), self.game.state_size), np.int8)
+
+    def _output(self, out: Step | None) -> Step:
+        if out is None:
+            return Step(*map(call, self._supplies.values()))
+        check_step(out, self._forms)
+        return out
+
+    def _seats(self, seats: ArrayLike) -> Ints:
+        players = self.game.num_players
+        if np.ndim(seats) == 0:
+            seats = np.full(len(self), checks.whole_number("seats", seats, 0, players - 1))
+        return checks.indices("seats", seats, players, len(self))
+
+    def _chosen(self, rows: ArrayLike) -> Ints:
+        if np.asarray(rows).dtype == np.bool_:
+            return np.flatnonzero(checks.flags("rows", rows, len(self)))
+        return checks.indices("rows", rows, len(self))
+
+    def _run(self, driver: str, *args: Any) -> list[Any]:
+        states, rows = self._states, len(self._states)
+        if self._threads > 1:
+            least = _ROWS_A_THREAD_BY_DRIVER.get(driver, _ROWS_A_THREAD)
+            if (threads := min(self._threads, rows // least, self._cores)) > 1:
+                return share_out(self.game._spec, driver, rows, threads, least // 8, states, *args)
+        return [getattr(self.game._engine, driver)(0, rows, states, *args)]

@@ -1,0 +1,159 @@
+"""A game under one set of options."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from cardenvs.compiler.records import as_plain
+from cardenvs.engine.bits import members
+from cardenvs.engine.layout import Layout
+from cardenvs.engine.loading import engine_of
+from cardenvs.engine.options import Options
+from cardenvs.engine.spec import GameSpec
+from cardenvs.play import registry
+from cardenvs.play.batch import MAX_TABLES, Batch
+from cardenvs.play.gpu.batch import GpuBatch
+from cardenvs.play.gpu.device import is_gpu
+from cardenvs.play.table import Table
+from cardenvs.support.arrays import Records
+from cardenvs.support.checks import whole_number
+from cardenvs.support.guards import fixed
+
+
+class Game:
+    """Fixed facts about a game, and the source of its tables. Made by `cardenvs.load`.
+
+    Attributes:
+        id: The name with its version, such as `"schafkopf-v0"`.
+        rules: Every option's value, as a mapping and as attributes.
+        reward_range: Bounds on what one round pays a seat.
+        layout, state_layout: The fields of `observe(seat)` and of `state()`.
+    """
+
+    id: str = fixed()
+    rules: Options = fixed()
+    num_players: int = fixed()
+    num_rounds: int = fixed()
+    action_names: tuple[str, ...] = fixed()
+    num_actions: int = fixed()
+    deck: tuple[str, ...] = fixed()
+    reward_range: tuple[float, float] = fixed()
+    layout: Layout = fixed()
+    observation_size: int = fixed()
+    state_layout: Layout = fixed()
+    state_size: int = fixed()
+    _num_actions: int
+    _observation_size: int
+
+    def __init__(self, spec: GameSpec[Any], options: Mapping[str, Any]) -> None:
+        self.id = spec.id
+        self.rules = spec.options.checked(options)
+        setup = spec.setup_under(self.rules)
+        self.num_players = setup.players
+        self.num_rounds = setup.rounds
+        self.action_names = tuple(setup.action_names)
+        self.num_actions = len(self.action_names)
+        self.deck = tuple(setup.card_names[card] for card in setup.deck)
+        self.reward_range = (float(setup.reward_range[0]), float(setup.reward_range[1]))
+        self.layout = Layout(spec.observation, setup.sizes)
+        self.observation_size = self.layout.size
+        self.state_layout = Layout(spec.full_view, setup.sizes)
+        self.state_size = self.state_layout.size
+
+        self._spec = spec
+        self._engine = engine_of(spec)
+        self._action_ids = {name: action for action, name in enumerate(self.action_names)}
+        self._card_ids = dict(zip(self.deck, setup.deck, strict=True))
+        self._card_names = tuple(setup.card_names)
+        self._seat_names = tuple(f"Seat {seat}" for seat in range(self.num_players))
+        self._rules_record = spec.rules_record(setup)
+        self._plain_rules = as_plain(self._rules_record[0])
+        self._setup = setup
+
+    def table(
+        self, seed: int | None = None, *, deals: Iterable[Sequence[str]] | None = None
+    ) -> Table:
+        """One game. `deals` gives deck orders for the first rounds; the rest come from `seed`."""
+        return Table(self, seed, deals)
+
+    def batch(
+        self, size: int, seed: int | None = None, *, threads: int = 1, device: str = "cpu"
+    ) -> Batch:
+        """`size` tables that are stepped together, on the `"cpu"` or with `"cuda"` on a GPU."""
+        return (GpuBatch if is_gpu(device) else Batch)(self, size, seed, threads)
+
+    def batch_from(
+        self,
+        tables: Iterable[Table],
+        repeats: int = 1,
+        *,
+        autoreset: bool = False,
+        threads: int = 1,
+        device: str = "cpu",
+    ) -> Batch:
+        """A batch with `repeats` consecutive copies of each table, for a search of your own.
+
+        Without `autoreset`, finished tables stay finished and ignore their actions.
+        """
+        if isinstance(tables, Table):
+            raise TypeError("tables must be a list of tables, such as [table]")
+        tables = list(tables)
+        for number, table in enumerate(tables):
+            if not isinstance(table, Table) or table.game != self:
+                raise ValueError(f"tables[{number}] must be a table of {self!r}, not {table!r}")
+            if table.done and autoreset:
+                raise ValueError(f"tables[{number}] is finished, which needs autoreset=False")
+        if not tables:
+            raise ValueError("tables must hold at least one table")
+        repeats = whole_number("repeats", repeats, 1, MAX_TABLES // len(tables))
+        batch = self.batch(1, tables[0]._seed, threads=threads, device=device)
+        batch._check_room(repeats * len(tables))
+        states = np.concatenate([table._states for table in tables], dtype=self._spec.state_dtype)
+        streams = {(table._key, table._row, table._episode) for table in tables}
+        if autoreset and len(streams) < repeats * len(tables):
+            warnings.warn(
+                "copies of a table get the same coming deals in every later episode; "
+                "batch.resample(seats, seed) gives each its own",
+                stacklevel=2,
+            )
+        if any(len(table._deals) > table._round + 1 for table in tables):
+            warnings.warn(
+                "a batch takes later rounds from each table's seed, not from its `deals`",
+                stacklevel=2,
+            )
+        batch._adopt(states.repeat(repeats), bool(autoreset))
+        return batch
+
+    def _blank_states(self, count: int) -> Records:
+        return np.zeros(count, self._spec.state_dtype)
+
+    def _legal_actions(self, states: Records, row: int) -> list[int]:
+        return members(int.from_bytes(states["legal"][row].astype("<i8").tobytes(), "little"))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and (self.id, self.rules) == (other.id, other.rules)
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.rules))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _load, (self.id, self.rules.to_dict())
+
+    def __deepcopy__(self, memo: object) -> "Game":
+        return self
+
+    def __repr__(self) -> str:
+        defaults = self._spec.options()
+        changed = [f"{k}={value!r}" for k, value in self.rules.items() if value != defaults[k]]
+        return f"cardenvs.load({', '.join([repr(self.id), *changed])})"
+
+
+def load(name: str, /, **options: Any) -> Game:
+    """The game of that name or id, under these options. They are checked here."""
+    return _load(name, options)
+
+
+def _load(name: str, options: Mapping[str, Any]) -> Game:
+    return Game(registry.find(name), options)

@@ -1,0 +1,221 @@
+"""A batch whose tables and arrays lie on the GPU."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from cardenvs.play.batch import Batch, bytes_needed
+from cardenvs.play.gpu import arrays, device
+from cardenvs.play.gpu.arrays import ON_GPU, DeviceArray, as_bytes, borrowed
+from cardenvs.play.gpu.device import DEFAULT_STREAM, Gpu, stream_handle
+from cardenvs.play.gpu.launches import Launches
+from cardenvs.play.gpu.verdict import Verdict, refusal_dtype
+from cardenvs.play.step import Step, arrays_of, check_step
+from cardenvs.support import checks
+from cardenvs.support.arrays import Ints, Records
+from cardenvs.support.guards import exclusive
+from cardenvs.support.memory import refuse_above
+
+
+class GpuBatch(Batch):
+    """Made by `game.batch(..., device="cuda")`. It returns `DeviceArray`s in place of NumPy's.
+
+    Each method but `step_async` starts with `wait`, and returns when the GPU has finished.
+    """
+
+    device = "cuda"
+    _states: Any
+    # For good, as a CUDA graph may repeat that step without a word to this object.
+    _has_stepped_async = False
+
+    @exclusive
+    def step(
+        self, actions: ArrayLike, *, active: ArrayLike | None = None, out: Step | None = None
+    ) -> Step:
+        given = self._actions(actions), self._active(active)
+        return self._step(*given, self._output(out))
+
+    @exclusive
+    def step_async(
+        self, actions: Any, *, out: Step, active: Any = None, stream: Any = None
+    ) -> None:
+        """Queue a step into `out` on `stream`, and return at once. A CUDA graph can capture it.
+
+        All arrays must be on the GPU. A table whose action is illegal stands still while the
+        others move, and the next `wait` raises `IllegalAction`.
+        """
+        for name, values in {"actions": actions, "active": active}.items():
+            if values is not None and not hasattr(values, "__cuda_array_interface__"):
+                raise TypeError(
+                    f"step_async takes {name} on the GPU only, not a {type(values).__name__}"
+                )
+        given = self._actions(actions), self._active(active), self._outputs(out)
+        handle = stream_handle(stream)
+        self._has_stepped_async, self._untouched = True, False
+        self._queue_step(*given, handle, all_or_none=False)
+
+    @exclusive
+    def wait(self) -> None:
+        """Until the GPU has finished, on all streams.
+
+        Raises `IllegalAction` for the lowest row that `step_async` has refused since the last wait.
+        """
+        self._gpu.synchronize()
+        if self._has_stepped_async:
+            self._verdict.check()
+
+    @exclusive
+    def resample(self, seats: ArrayLike, seed: int | None = None) -> None:
+        """On the CPU: Schafkopf's would need 52 kB of memory in each thread."""
+        twin = object.__new__(Batch)
+        vars(twin).update(self.__getstate__())
+        twin.resample(self._fetched("seats", seats), seed)
+        arrays.upload(twin._states, self._states)  # in place, where a CUDA graph expects them
+        self._untouched = False
+        self._gpu.synchronize()
+
+    @exclusive
+    def __copy__(self) -> Self:
+        self._check_room(len(self))
+        self.wait()
+        states = arrays.duplicated(self._states)
+        self._gpu.synchronize()  # a copy within the GPU is only queued
+        return self._with_states(states)
+
+    def __repr__(self) -> str:
+        return f"<Batch of {len(self):,} tables of {self.game.id} on the GPU>"
+
+    def _check_room(self, size: int) -> None:
+        needed = bytes_needed(self.game, size) + size * (refusal_dtype(self.game).itemsize + 10)
+        refuse_above(self._gpu.free_bytes(), f"a batch of {size:,} tables on the GPU", needed)
+
+    def _blank_states(self, size: int) -> Any:
+        return arrays.zeros(self._gpu, (size,), self.game._spec.state_dtype)
+
+    def _own(self, states: Records) -> Any:
+        return arrays.uploaded(self._gpu, states)
+
+    def _on_host(self) -> Records:
+        self.wait()
+        return arrays.downloaded(self._states)
+
+    def _supply(self, shape: tuple[int, ...], dtype: DTypeLike) -> Callable[[], Any]:
+        return arrays.supply_of(self._gpu, shape, dtype)
+
+    @cached_property
+    def _gpu(self) -> Gpu:
+        return device.current_gpu()
+
+    @cached_property
+    def _launches(self) -> Launches:
+        return Launches(self._gpu, self.game, len(self))
+
+    @cached_property
+    def _options(self) -> Any:
+        return self._settled(self.game._rules_record)
+
+    @cached_property
+    def _all_rows(self) -> Any:
+        return self._settled(np.ones(len(self), np.bool_))
+
+    @cached_property
+    def _admitted(self) -> tuple[DeviceArray, ...]:
+        """The step's own copies of the actions and the active rows, which `out` may overwrite."""
+        return tuple(arrays.empty(self._gpu, (len(self),), kind) for kind in (np.int64, np.bool_))
+
+    @cached_property
+    def _verdict(self) -> Verdict:
+        return Verdict(self._gpu, self.game, len(self))
+
+    def _settled(self, values: Any) -> DeviceArray:
+        """An upload that any stream may read at once."""
+        array = arrays.uploaded(self._gpu, values)
+        self._gpu.synchronize()
+        return array
+
+    def _actions(self, actions: Any) -> Any:
+        return self._checked("actions", actions, checks.integers)
+
+    def _active(self, active: Any) -> Any:
+        return self._all_rows if active is None else self._checked("active", active, checks.flags)
+
+    def _checked(self, name: str, values: Any, check: Callable[..., Any]) -> Any:
+        if (array := borrowed(self._gpu, name, values)) is None:
+            return check(name, values, len(self))
+        stand_in = np.ndarray(array.shape, array.dtype, bytes(16), strides=[0] * len(array.shape))
+        check(name, stand_in, len(self))
+        return array
+
+    def _fetched(self, name: str, values: Any) -> Any:
+        array = borrowed(self._gpu, name, values)
+        return values if array is None else array.copy_to_host()
+
+    def _sent(self, value: Any) -> Any:
+        return arrays.uploaded(self._gpu, value) if isinstance(value, np.ndarray) else value
+
+    def _seats(self, seats: ArrayLike) -> Ints:
+        return super()._seats(self._fetched("seats", seats))
+
+    def _chosen(self, rows: ArrayLike) -> Ints:
+        return super()._chosen(self._fetched("rows", rows))
+
+    def _output(self, out: Step | None) -> Step:
+        if out is None:
+            return super()._output(None)
+        self._outputs(out)
+        return out
+
+    def _outputs(self, out: Step) -> tuple[DeviceArray, ...]:
+        """The caller's arrays, if a kernel may write into them."""
+        check_step(out := self._borrowed(out), self._forms, ON_GPU)
+        return tuple(arrays_of(out))
+
+    def _borrowed(self, out: Step) -> Step:
+        """What is no step, or not on the GPU, is left for `check_step` to name."""
+        if not isinstance(out, Step):
+            return out
+        pairs = zip(self._forms, arrays_of(out), strict=True)
+        return Step(*(self._to_write(f"out.{name}", array) for name, array in pairs))
+
+    def _to_write(self, name: str, values: Any) -> Any:
+        array = borrowed(self._gpu, name, values, to_write=True)
+        return values if array is None else array
+
+    def _next_stream(self) -> tuple[int, int]:
+        self.wait()  # which may raise, and then no random numbers have been used up
+        return super()._next_stream()
+
+    def _step(self, actions: Any, active: Any, out: Step) -> Step:
+        self.wait()
+        _ = self._all_rows  # now, as a CUDA graph cannot capture its upload
+        given = self._sent(actions), self._sent(active), arrays_of(self._borrowed(out))
+        self._queue_step(*given, DEFAULT_STREAM, all_or_none=True)
+        self._verdict.check()
+        self._untouched = False
+        return out
+
+    def _queue_step(
+        self,
+        actions: DeviceArray,
+        active: DeviceArray,
+        outputs: tuple[DeviceArray, ...],
+        stream: int,
+        all_or_none: bool,
+    ) -> None:
+        queue, states, admitted = self._launches.queue, self._states, self._admitted
+        refusals, lowest_row = self._verdict.refusals, self._verdict.lowest_row
+        given = as_bytes(actions), actions.dtype.kind == "i", as_bytes(active)
+        queue("admit", states, given, admitted, refusals, lowest_row, stream=stream)
+        inputs = states, self._options, admitted, self._autoreset
+        queue("step", *inputs, outputs, lowest_row, all_or_none, stream=stream)
+
+    def _run(self, driver: str, *args: Any) -> list[Any]:
+        self.wait()
+        sent = tuple(map(self._sent, args))
+        counts = [arrays.zeros(self._gpu, (1,), np.int64)] if driver == "playouts" else []
+        self._launches.queue(driver, self._states, sent, *counts)
+        self._gpu.synchronize()
+        return [arrays.downloaded(count)[0] for count in counts]

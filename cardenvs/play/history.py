@@ -1,0 +1,154 @@
+"""What has happened at a table: enough to replay any round, and to tell it to a seat."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from cardenvs.compiler.records import as_plain
+from cardenvs.engine.contract import NOBODY, SECRET
+from cardenvs.engine.scene import Move, Scene
+from cardenvs.support.arrays import Bytes, Floats, Records
+from cardenvs.support.checks import whole_number
+
+if TYPE_CHECKING:
+    from cardenvs.play.game import Game
+
+
+class _Recalled(NamedTuple):
+    """How far a seat's information state has been told."""
+
+    text: str
+    round: int
+    states: Records
+    facts: dict[str, str]
+
+
+@dataclass
+class History:
+    game: "Game"
+    openings: list[Records] = field(default_factory=list)  # each round's record after the deal
+    decks: list[Bytes] = field(default_factory=list)  # each round's deck order
+    moves: list[tuple[int, int, int]] = field(default_factory=list)
+    # By the number of the move: the outcomes of chance in play that do not come from the seed.
+    rolls: dict[int, int] = field(default_factory=dict)
+    _recalled: dict[int, _Recalled] = field(default_factory=dict)
+
+    def copy(self) -> "History":
+        lists = self.openings.copy(), self.decks.copy(), self.moves.copy()
+        return History(self.game, *lists, self.rolls.copy(), self._recalled.copy())
+
+    def forget_round(self) -> None:
+        start = int(self.openings.pop()["moves"][0])
+        del self.moves[start:], self.decks[-1]
+        self.rolls = {number: roll for number, roll in self.rolls.items() if number < start}
+        self._recalled = {}
+
+    def rewind(self, round_number: int, moves: int) -> Records:
+        """Forget all later rounds and moves. Returns the record as it was then."""
+        del self.openings[round_number + 1 :], self.decks[round_number + 1 :], self.moves[moves:]
+        self.rolls.pop(moves, None)
+        self._recalled = {}
+        states = self.openings[-1].copy()
+        deque(self._play_on(states, len(self.openings) - 1), 0)
+        return states
+
+    def scene(self, states: Records, round_number: int, seat: int | None = None) -> Scene[Any]:
+        """A record of that round, with the moves that led to it."""
+        game, state = self.game, as_plain(states[0])
+        start = int(self.openings[round_number]["moves"][0])
+        moves = _Moves(self.moves, range(start, state.moves))
+        names = game.action_names, game._card_names
+        return Scene(game.rules, game._plain_rules, *names, state, moves, seat, game._seat_names)
+
+    def replay(self, states: Records, round_number: int) -> Iterator[Scene[Any]]:
+        """Play on in `states`, and yield the scene after each of the round's moves."""
+        return (self.scene(states, round_number) for _ in self._play_on(states, round_number))
+
+    def all_rolls(self) -> dict[int, int]:
+        """As `rolls`, but also with those that came from the seed."""
+        rolls: dict[int, int] = {}
+        for round_number, opening in enumerate(self.openings):
+            states = opening.copy()
+            choices, rolled = states["roll_choices"], states["rolled"]
+            rolls |= {n: int(rolled[0]) for n in self._play_on(states, round_number) if choices[0]}
+        return rolls
+
+    def chosen_rounds(self, number: int | None) -> range:
+        """All that were dealt, or the one that people call `number`, counting from 1."""
+        if number is None:
+            return range(len(self.openings))
+        return range(whole_number("round", number, 1, len(self.openings)) - 1, number)
+
+    def payouts(self, states: Records) -> Floats:
+        """(rounds, seats), with zeros for a round that is still in play."""
+        returns = [each["returns"][0, : self.game.num_players] for each in (*self.openings, states)]
+        return np.diff(returns, axis=0)
+
+    def latest_scene(self, states: Records, seat: int | None) -> Scene[Any]:
+        """Straight after the last move, even if `states` has been dealt a new round since."""
+        round_number = self.moves[-1][0] if self.moves else 0
+        if round_number + 1 < len(self.openings):
+            states = self.openings[round_number].copy()
+            deque(self._play_on(states, round_number), 0)
+        return self.scene(states, round_number, seat)
+
+    def _play_on(self, states: Records, round_number: int) -> Iterator[int]:
+        game, next_roll = self.game, states["next_roll"]
+        for number in range(int(states["moves"][0]), len(self.moves)):
+            if self.moves[number][0] != round_number:
+                return
+            next_roll[0] = self.rolls.get(number, -1) + 1
+            game._engine.play_table(states, game._rules_record, self.moves[number][2])
+            yield number
+
+    def round_so_far(self, round_number: int) -> list[Scene[Any]]:
+        """The scenes after the deal and after each move."""
+        states = self.openings[round_number].copy()
+        return [self.scene(states, round_number), *self.replay(states, round_number)]
+
+    def recall(self, seat: int) -> str:
+        """All that the seat has seen, a line for each deal and move. It is told only once."""
+        known = self._recalled.get(seat) or self._open_round(f"Seat {seat}", 0, seat)
+        while True:
+            lines, states, facts = [known.text], known.states.copy(), known.facts
+            for scene in self.replay(states, known.round):
+                shown, move = scene.state.shown, scene.moves[-1]
+                is_secret = shown == SECRET and move.seat != seat
+                action = "?" if is_secret else self.game.action_names[move.action]
+                before, facts = facts, self.game._spec.facts(scene, seat)
+                lines.append(f"{move.seat}: {action}{_news(before, facts)}")
+                if scene.state.player == NOBODY:
+                    scores = np.array(scene.state.returns[: self.game.num_players]).round(3) + 0
+                    lines.append(f"Scores: {' '.join(f'{score:+.15g}' for score in scores)}")
+            known = _Recalled("\n".join(lines), known.round, states, facts)
+            if known.round + 1 == len(self.openings):
+                self._recalled[seat] = known
+                return known.text
+            known = self._open_round(known.text, known.round + 1, seat)
+
+    def _open_round(self, text: str, round_number: int, seat: int) -> _Recalled:
+        states = self.openings[round_number]
+        facts = self.game._spec.facts(self.scene(states, round_number), seat)
+        text = f"{text}\nRound {round_number + 1}{_news({}, facts)}"
+        return _Recalled(text, round_number, states, facts)
+
+
+class _Moves(Sequence[Move]):
+    """Some of the moves, without copying them: a round of Shithead can have 100,000."""
+
+    def __init__(self, moves: list[tuple[int, int, int]], numbers: range) -> None:
+        self._moves, self._numbers = moves, numbers
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, index: Any) -> Any:
+        return Move(*self._moves[self._numbers[index]])
+
+
+def _news(before: dict[str, str], now: dict[str, str]) -> str:
+    news = [f"{name} {fact}" for name, fact in now.items() if before.get(name) != fact]
+    return f" ({'; '.join(news)})" if news else ""

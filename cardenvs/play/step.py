@@ -1,0 +1,84 @@
+"""What a batch's step returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from itertools import combinations, compress, starmap
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
+
+if TYPE_CHECKING:
+    from cardenvs.play.game import Game
+
+
+@dataclass(eq=False)
+class Step:
+    """A batch after a step, a row for each table.
+
+    Where an episode ended, `rewards`, `terminated` and `last_action` belong to it, and the
+    other fields to the next one.
+    """
+
+    observation: Bytes  # of the seat to act
+    action_mask: Bytes
+    player: Ints
+    rewards: Floats  # by seat
+    terminated: Bools
+    last_action: Ints  # as all seats saw it; -1 if it was secret or there was none
+
+
+arrays_of = attrgetter(*(field.name for field in fields(Step)))
+
+
+class Form(NamedTuple):
+    shape: tuple[int, ...]
+    dtype: np.dtype[Any]
+
+
+def step_forms(game: "Game", rows: int) -> dict[str, Form]:
+    return {
+        "observation": Form((rows, game.observation_size), np.dtype(np.int8)),
+        "action_mask": Form((rows, game.num_actions), np.dtype(np.int8)),
+        "player": Form((rows,), np.dtype(np.int64)),
+        "rewards": Form((rows, game.num_players), np.dtype(np.float64)),
+        "terminated": Form((rows,), np.dtype(np.bool_)),
+        "last_action": Form((rows,), np.dtype(np.int64)),
+    }
+
+
+class Memory(NamedTuple):
+    """How to look at the caller's arrays on some device."""
+
+    # (name, array): its form, and whether it is writable, aligned and C-contiguous
+    inspect: Callable[[str, Any], tuple[tuple[int, ...], np.dtype[Any], bool]]
+    overlap: Callable[[Any, Any], bool]
+
+
+def _inspect_on_host(name: str, array: object) -> tuple[tuple[int, ...], np.dtype[Any], bool]:
+    if not isinstance(array, np.ndarray) or hasattr(array, "mask"):
+        raise TypeError(f"out.{name} must be a plain NumPy array, not {type(array).__name__}")
+    return array.shape, array.dtype, array.flags.carray
+
+
+_ON_HOST = Memory(_inspect_on_host, np.may_share_memory)
+
+
+def check_step(out: object, forms: dict[str, Form], memory: Memory = _ON_HOST) -> None:
+    """That a driver may write into `out`."""
+    if not isinstance(out, Step):
+        raise TypeError(f"out must be a Step, not {type(out).__name__}")
+    arrays = arrays_of(out)
+    for (name, form), array in zip(forms.items(), arrays, strict=True):
+        shape, dtype, is_plain = memory.inspect(name, array)
+        if dtype != form.dtype:
+            raise TypeError(f"out.{name} must have dtype {form.dtype}, not {dtype}")
+        if shape != form.shape:
+            raise ValueError(f"out.{name} must have shape {form.shape}, not {shape}")
+        if not is_plain:
+            raise ValueError(f"out.{name} must be writable, aligned and C-contiguous")
+    overlaps = starmap(memory.overlap, combinations(arrays, 2))
+    for one, other in compress(combinations(forms, 2), overlaps):
+        raise ValueError(f"out.{one} and out.{other} must not share memory")

@@ -1,0 +1,319 @@
+"""One game, move by move."""
+
+import copy
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex
+
+import numpy as np
+
+from cardenvs.engine import chance
+from cardenvs.engine.contract import NOBODY
+from cardenvs.engine.drivers import ILLEGAL
+from cardenvs.engine.scene import Move, Scene
+from cardenvs.errors import illegal_action
+from cardenvs.play.deals import checked_deals
+from cardenvs.play.history import History
+from cardenvs.play.turn import Turn
+from cardenvs.support.arrays import Bytes, Floats
+from cardenvs.support.checks import integer, plain_text, whole_number
+from cardenvs.support.files import PathLike
+from cardenvs.support.guards import fixed
+
+if TYPE_CHECKING:
+    from cardenvs.play.game import Game
+    from cardenvs.render.picture import Picture
+
+# A move takes a few microseconds, so these shortcuts show.
+_PLAIN_IDS = (np.int64, int)
+_INT8 = np.dtype(np.int8)
+
+
+class Table:
+    """One episode of a game, with its history. Made by `Game.table`."""
+
+    game: "Game" = fixed()
+    _game: "Game"
+    _history: History
+    _player: int
+    _paid: list[float]  # by the round that ended last
+    _names: tuple[str, ...] = ()
+    _note = ""
+    _is_guessed = False  # some cards of a typed deal were left open
+
+    def __init__(
+        self,
+        game: "Game",
+        seed: int | None,
+        deals: Iterable[Sequence[str]] | None = None,
+        row: int = 0,
+        episode: int = 0,
+    ) -> None:
+        self.game, self._row = game, row
+        self._seed = chance.checked_seed(seed)
+        self._key = chance.stream_key(self._seed, chance.TABLES)
+        self._deals: list[Sequence[int]] = [] if deals is None else checked_deals(game, deals)
+        self._begin(episode)
+
+    @property
+    def player(self) -> int:
+        """The seat to act, or -1 once the episode is over."""
+        return self._player
+
+    @property
+    def done(self) -> bool:
+        return self._player == NOBODY
+
+    @property
+    def returns(self) -> Floats:
+        """Each seat's rewards so far."""
+        return np.array(self._states["returns"][0, : self.game.num_players])
+
+    @property
+    def history(self) -> list[Move]:
+        """Every move so far as `(round, seat, action)`, secret ones included."""
+        return [Move(*move) for move in self._history.moves]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What pictures and saved games call the seats."""
+        return self._names or self.game._seat_names
+
+    @names.setter
+    def names(self, names: Sequence[str]) -> None:
+        if isinstance(names, str) or len(names) != self.game.num_players:
+            raise ValueError(f"names must be a list with one for each of {len(self.names)} seats")
+        self._names = tuple(plain_text("a name", name, 300) for name in names)
+
+    @property
+    def note(self) -> str:
+        """Free text that is saved with the game."""
+        return self._note
+
+    @note.setter
+    def note(self, text: str) -> None:
+        plain_text("the note", re.sub(r"[\n\r\t]", " ", text), 10_000)
+        self._note = text
+
+    def legal_actions(self) -> list[int]:
+        """The ids that the seat to act may play, sorted."""
+        return self.game._legal_actions(self._states, 0)
+
+    def play(self, action: SupportsIndex | str) -> None:
+        """Make a move, given by id or by name: whole, or under Ctrl-C not at all."""
+        game = self._game
+        action = int(action) if type(action) in _PLAIN_IDS else self._action_id(action)
+        moves, round_number = self._history.moves, self._round
+        number = len(moves)
+        try:
+            if 0 <= action < game._num_actions:
+                player = game._engine.play_table(self._states, game._rules_record, action)
+                if player != ILLEGAL:
+                    moves.append((round_number, self._player, action))
+                    self._player = player
+                    if player == NOBODY:
+                        self._end_round()
+                    return
+        except BaseException:
+            self._go_back(round_number, number)
+            raise
+        raise illegal_action(game.action_names, self._player, action, self.legal_actions())
+
+    def observe(self, seat: int) -> Bytes:
+        """What `seat` knows, laid out as `game.layout`."""
+        return self._observe(self._checked_seat(seat))[0]
+
+    def state(self) -> Bytes:
+        """All cards of this round, for a critic, laid out as `game.state_layout`.
+
+        Seats count from the seat to act, or from seat 0 once the episode is over.
+        """
+        out = np.empty((1, self.game.state_size), np.int8)
+        self.game._engine.full_views(0, 1, self._states, self.game._rules_record, out)
+        return out.reshape(-1)
+
+    def turn(self) -> Turn:
+        """The present decision in the form that an agent's `act_batch` takes."""
+        return Turn(self.game, self._states, np.zeros(1, np.int64))
+
+    def render(self, seat: int | None = None) -> str:
+        """The table as text, as `seat` sees it. `None` shows all cards."""
+        game, shown = self.game, len(self._history.openings) - 1
+        lines = game._spec.view(self._scene(seat))
+        title = f"{game._spec.name.title()}, round {shown + 1} of {game.num_rounds}"
+        if self._round:
+            scores = (
+                f"seat {n} {score:+.12g}" for n, score in enumerate(self.returns.round(2) + 0)
+            )
+            lines.append(f"Scores: {', '.join(scores)}")
+        lines.append("The game is over." if self.done else f"Seat {self._player} to act.")
+        return "\n".join([title, *lines])
+
+    def picture(self, seat: int | None = None) -> "Picture":
+        """The table as `seat` sees it. `None` shows all cards."""
+        from cardenvs.render.picture import picture_of
+
+        return picture_of(self, seat)
+
+    def save(self, path: PathLike) -> None:
+        """Write the game so far as JSON, with all its cards. `cardenvs.replay` reads it."""
+        from cardenvs.saved.json_file import save
+
+        save(self, path)
+
+    def save_html(self, path: PathLike, round: int | None = None) -> None:
+        """Write a page that steps through the game so far, or through one round, from 1."""
+        from cardenvs.render.page import save_page
+
+        save_page(self, path, round)
+
+    def information_state(self, seat: int) -> str:
+        """All that `seat` has seen, in order: equal for two tables that it cannot tell apart."""
+        text = self._history.recall(self._checked_seat(seat))
+        return text if self.done else f"{text}\n{self._player} to act"
+
+    def resample(self, seat: int, seed: int | None = None) -> Self:
+        """A table that `seat` cannot tell from this one, with the round's hidden cards drawn anew.
+
+        It has a deal and a history of its own, and new coming deals. Finished rounds stay.
+        """
+        game, twin, seat = self.game, self.copy(), self._checked_seat(seat)
+        key = chance.stream_key(chance.checked_seed(seed), chance.RESAMPLING)
+        game._spec.require("resample", "retell")
+        if self.done:
+            return twin
+        world = self._states.copy()
+        game._engine.resample(0, 1, world, game._rules_record, np.array([seat], np.int64), key)
+        past = self._history.round_so_far(self._round)
+        deck, actions = game._spec.retell(past, self._history.scene(world, self._round), seat)
+
+        # Not the caller's seed, which may well be the one that the true deals come from.
+        twin._seed = key % 2**63
+        twin._key = chance.stream_key(twin._seed, chance.TABLES)
+        twin._redeal(deck)
+        for action, scene in zip(actions, past[1:], strict=True):
+            twin._play_with_roll(action, scene.state.rolled if scene.state.roll_choices else None)
+        return twin
+
+    def copy(self) -> Self:
+        """An independent table that carries on identically."""
+        return copy.copy(self)
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _states=self._states.copy(), _history=self._history.copy())
+        return twin
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.__copy__()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Some picklers, such as Ray's, hand back arrays that are shared and read-only.
+        vars(self).update(state, _states=state["_states"].copy())
+
+    def __repr__(self) -> str:
+        status = "over" if self.done else f"seat {self._player} to act"
+        return f"<Table of {self.game.id} after {len(self._history.moves)} moves, {status}>"
+
+    def _repr_svg_(self) -> str:
+        return self.picture().svg()
+
+    def _scene(self, seat: int | None) -> Scene[Any]:
+        seat = None if seat is None else self._checked_seat(seat)
+        scene = self._history.scene(self._states, len(self._history.openings) - 1, seat)
+        return replace(scene, names=self.names)
+
+    def _scenes(self, rounds: range) -> Iterator[Scene[Any]]:
+        """Of each deal, and after each move."""
+        for number in rounds:
+            for scene in self._history.round_so_far(number):
+                yield replace(scene, names=self.names)
+
+    def _latest_scene(self, seat: int | None) -> Scene[Any]:
+        return replace(self._history.latest_scene(self._states, seat), names=self.names)
+
+    def _action_id(self, action: SupportsIndex | str) -> int:
+        game = self.game
+        if not isinstance(action, str):
+            return integer("action", action)
+        if action not in game._action_ids:
+            raise illegal_action(game.action_names, self._player, action, self.legal_actions())
+        return game._action_ids[action]
+
+    def _end_round(self) -> None:
+        game, rewards = self.game, np.empty(self.game.num_players)
+        game._engine.rewards_table(self._states, game._rules_record, rewards)
+        self._paid = rewards.tolist()
+        self._round += 1
+        if self._round < game.num_rounds:
+            self._deal()
+
+    def _go_back(self, round_number: int, moves: int) -> None:
+        """To that round after so many moves in all, from wherever a later move was broken off."""
+        self._states = self._history.rewind(round_number, moves)
+        self._round, self._player = round_number, int(self._states["player"][0])
+
+    def _next_episode(self, deals: Sequence[Sequence[int]] = ()) -> Self:
+        """A new table, with these checked deals and otherwise this one's seed."""
+        table = object.__new__(type(self))
+        vars(table).update(vars(self), _deals=list(deals))
+        table._begin(self._episode + 1)
+        return table
+
+    def _with_deals(self, deals: list[Sequence[int]]) -> Self:
+        """This table, which has not moved yet, dealt these checked deals."""
+        if deals:
+            self._deals = deals
+            self._begin(self._episode)
+        return self
+
+    def _begin(self, episode: int) -> None:
+        self._episode, self._round = episode, 0
+        self._history = History(self.game)
+        self._states = self.game._blank_states(1)
+        place = self._key, self._row, episode
+        self.game._engine.start_table(self._states, self.game._rules_record, *place)
+        self._deal()
+
+    def _deal(self) -> None:
+        game = self.game
+        given = self._round < len(self._deals)
+        deck = (
+            np.array(self._deals[self._round], _INT8) if given else np.empty(len(game.deck), _INT8)
+        )
+        self._player = game._engine.deal_table(self._states, game._rules_record, deck, not given)
+        self._history.openings.append(self._states.copy())
+        self._history.decks.append(deck)
+
+    def _redeal(self, deck: Sequence[int]) -> None:
+        """Start the present round again with this deck, and the later ones from the seed."""
+        self._deals = [*(earlier.tolist() for earlier in self._history.decks[:-1]), deck]
+        self._states, self._row, self._episode = self._history.openings[-1].copy(), 0, 0
+        self.game._engine.number_tables(0, 1, self._states, self._key, 0)
+        self._history.forget_round()
+        self._deal()
+
+    def _replace_deal(self, deck: Sequence[int]) -> None:
+        """Of a round that has a given deal and no move yet."""
+        self._deals = [*self._deals[: self._round], deck, *self._deals[self._round + 1 :]]
+        self._history.forget_round()
+        self._deal()
+
+    def _play_with_roll(self, action: int | str, roll: int | None) -> None:
+        """Make a move whose chance in play has this outcome."""
+        if roll is not None:
+            self._states["next_roll"] = roll + 1
+            self._history.rolls[len(self._history.moves)] = roll
+        self.play(action)
+
+    def _observe(self, seat: int) -> tuple[Bytes, Bytes]:
+        """A checked seat's observation and action mask."""
+        game = self._game
+        observation = np.empty(game._observation_size, _INT8)
+        mask = np.empty(game._num_actions, _INT8)
+        game._engine.observe_table(self._states, game._rules_record, seat, observation, mask)
+        return observation, mask
+
+    def _checked_seat(self, seat: int) -> int:
+        return whole_number("seat", seat, 0, self.game.num_players - 1)

@@ -1,0 +1,68 @@
+"""The decisions that an agent is asked to make."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cardenvs.engine.contract import NOBODY
+from cardenvs.support.arrays import Bools, Bytes, Ints, Records
+from cardenvs.support.guards import fixed
+
+if TYPE_CHECKING:
+    from cardenvs.play.game import Game
+
+
+class Turn:
+    """Tables at which one agent is to act. Made by `Batch.turn`, `Table.turn` and the arena.
+
+    A turn is a snapshot, whose arrays are made when they are first read.
+
+    Attributes:
+        row: Each table's row in its batch.
+        seat: The seat to act at each table.
+    """
+
+    game: "Game" = fixed()
+
+    def __init__(self, game: "Game", states: Records, rows: Ints) -> None:
+        self.game = game
+        self._states = states.take(rows)
+        self.row = rows
+        self.seat: Ints = self._seats()
+        if (self.seat == NOBODY).any():
+            raise ValueError("the game is over, so nobody is to act")
+
+    @cached_property
+    def observation(self) -> Bytes:
+        game = self.game
+        out = np.empty((len(self), game.observation_size), np.int8)
+        game._engine.observe(0, len(self), self._states, game._rules_record, self._seats(), out)
+        return out
+
+    @cached_property
+    def action_mask(self) -> Bytes:
+        out = np.empty((len(self), self.game.num_actions), np.int8)
+        self.game._engine.masks(self._states, self.game._rules_record, out)
+        return out
+
+    @cached_property
+    def state(self) -> Bytes:
+        """All cards, for a critic in training. A policy that looks at them cheats."""
+        game = self.game
+        out = np.empty((len(self), game.state_size), np.int8)
+        game._engine.full_views(0, len(self), self._states, game._rules_record, out)
+        return out
+
+    @cached_property
+    def first(self) -> Bools:
+        """Whether this is the seat's first decision of the episode."""
+        first: Bools = self._states["acted"] >> self._seats() & 1 == 0
+        return first
+
+    def __len__(self) -> int:
+        return len(self._states)
+
+    def _seats(self) -> Ints:
+        # Kernels never read `seat`, which is the caller's to change.
+        return self._states["player"].astype(np.int64)

@@ -1,0 +1,1 @@
+"""Saved games: their JSON, and the cards that a typed one leaves open."""

@@ -1,0 +1,218 @@
+"""Saved games: JSON that a person can read and type."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from cardenvs.engine.notation import by_spelling, plain
+from cardenvs.errors import IllegalAction
+from cardenvs.play.game import Game, load
+from cardenvs.play.registry import game_ids
+from cardenvs.play.table import Table
+from cardenvs.saved.by_trial import UNKNOWN
+from cardenvs.saved.deducing import completed
+from cardenvs.saved.script import Script
+from cardenvs.support.checks import whole_number
+from cardenvs.support.files import PathLike, read_limited, write_whole
+
+FORMAT_VERSION = 1
+MAX_BYTES = 8 * 2**20
+
+_KEYS = {
+    "format": int,
+    "game": str,
+    "note": str,
+    "names": list,
+    "rules": dict,
+    "seed": int,
+    "row": int,
+    "episode": int,
+    "deals": list,
+    "actions": list,
+    "rolls": dict,
+}
+_IN_JSON = {int: "a whole number", str: "text", list: "a list", dict: "an object"}
+_LARGEST_INDEX = 2**62
+_GUESSES = 12  # if they all show a seat the same, the moves have fixed its cards
+
+
+def save(table: Table, path: PathLike) -> None:
+    game, history = table.game, table._history
+    decks = [*history.decks, *table._deals[len(history.decks) :]]
+    extras = {"note": table.note, "names": table._names}
+    position = {"row": table._row, "episode": table._episode}
+    rolls = history.all_rolls()
+    record = {
+        "format": FORMAT_VERSION,
+        "game": game.id,
+        **{key: value for key, value in extras.items() if value},
+        "rules": game.rules.to_dict(),
+        "seed": table._seed,
+        **{key: value for key, value in position.items() if value},
+        "deals": [[game._card_names[card] for card in deck] for deck in decks],
+        "actions": [game.action_names[action] for _, _, action in history.moves],
+        **({"rolls": {str(move + 1): roll for move, roll in rolls.items()}} if rolls else {}),
+    }
+    members = ",\n".join(f'  "{key}": {_laid_out(key, value)}' for key, value in record.items())
+    content = f"{{\n{members}\n}}\n".encode()
+    if len(content) > MAX_BYTES:
+        raise ValueError(f"this game is too long to save: the limit is {MAX_BYTES >> 20} MiB")
+    write_whole(path, content)
+
+
+def _laid_out(key: str, value: Any) -> str:
+    """A line for each deal, and for each ten actions, so that a move is found by its number."""
+    if key not in ("deals", "actions") or not value:
+        return json.dumps(value, ensure_ascii=False)
+    each = 1 if key == "deals" else 10
+    lines = (json.dumps(value[at : at + each])[1:-1] for at in range(0, len(value), each))
+    return "[\n    " + ",\n    ".join(lines) + "\n  ]"
+
+
+def replay(path: PathLike, moves: int | None = None) -> Table:
+    """The table of a saved game, after all its moves or the first `moves` of them.
+
+    A ValueError names the cause, and the move if it is one.
+    """
+    return _replay(path, moves, guess=0)
+
+
+def is_view_guessed(path: PathLike, moves: int | None) -> bool:
+    """Whether the seat to act would have seen some of the cards that the file leaves open."""
+    tables = [_replay(path, moves, guess) for guess in range(_GUESSES)]
+    return len({table.information_state(max(table.player, 0)) for table in tables}) > 1
+
+
+def _replay(path: PathLike, moves: int | None, guess: int) -> Table:
+    content = read_limited(path, MAX_BYTES, "a saved game")
+    with _blaming(str(path)):
+        record = _parsed(content)
+        script = _script(record)
+        written = _deals(script.game, record.get("deals", []))
+        deals = completed(script, written, guess)
+        number, error = script.play(table := script.table(deals))
+        if error:
+            if deals != written and number < len(script.moves) and not table.done:
+                seat, action = table.player, script.actions[number]
+                cause = f"no guess at the {UNKNOWN} cards was found that lets seat {seat} play"
+                error = IllegalAction(f"{cause} {action!r}")
+            raise type(error)(f"move {number + 1}: {error}")
+        if moves is not None:
+            whole, table = table._history, script.table(deals)
+            for number in range(whole_number("moves", moves, 0, len(whole.moves))):
+                table._play_with_roll(whole.moves[number][2], whole.rolls.get(number))
+        table.note, table._is_guessed = record.get("note", ""), deals != written
+        if "names" in record:
+            table.names = record["names"]
+        return table
+
+
+def _script(record: dict[str, Any]) -> Script:
+    name = record["game"]
+    if isinstance(name, str) and not any(each.startswith(name) for each in game_ids()):
+        name = name.strip().lower()
+    game = load(name, **record.get("rules", {}))
+    actions = _actions(game, record.get("actions", []))
+    rolls = _rolls(record.get("rolls", {}), len(actions))
+    seed = whole_number("seed", record.get("seed", 0), 0)
+    place = [whole_number(key, record.get(key, 0), 0, _LARGEST_INDEX) for key in ("row", "episode")]
+    return Script(game, actions, rolls, seed, *place)
+
+
+@contextmanager
+def _blaming(where: str) -> Iterator[None]:
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        kind = IllegalAction if isinstance(error, IllegalAction) else ValueError
+        raise kind(f"{where}: {error}") from None
+    except RecursionError:
+        raise ValueError(f"{where}: its brackets are nested too deeply for a saved game") from None
+
+
+def _parsed(content: bytes) -> dict[str, Any]:
+    try:
+        record = json.loads(content, object_pairs_hook=_without_repeats)
+    except UnicodeDecodeError:
+        raise ValueError("it is not text in UTF-8: save it in that encoding") from None
+    except json.JSONDecodeError as error:
+        near = error.doc[max(error.pos - 12, 0) : error.pos + 12]
+        raise ValueError(
+            f"it is not valid JSON at line {error.lineno}, column {error.colno}, near {near!r}: "
+            f"{error.msg} (JSON takes straight double quotes, no comments and no last comma)"
+        ) from None
+    if not isinstance(record, dict) or "game" not in record:
+        raise ValueError('a saved game is a JSON object with at least the key "game"')
+    version = record.get("format", FORMAT_VERSION)
+    if version != FORMAT_VERSION:
+        raise ValueError(f"it has format {version!r}, but this cardenvs reads {FORMAT_VERSION}")
+    for key, value in record.items():
+        if key not in _KEYS:
+            raise ValueError(f"unknown key {key!r}; the keys are {', '.join(_KEYS)}")
+        if value is not None and type(value) is not _KEYS[key]:
+            raise ValueError(f'"{key}" must be {_IN_JSON[_KEYS[key]]}, not {_brief(value)}')
+    return {key: value for key, value in record.items() if value is not None or key == "game"}
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise ValueError(f"the key {key!r} stands twice")
+    return dict(pairs)
+
+
+def action_spellings(game: Game) -> dict[str, str]:
+    """Each action's name by its `plain` spellings. People also copy what the commands print."""
+    label, others = game._spec.display.label, game._spec.notation.spellings
+    return by_spelling({name: [label(name), *others(name)] for name in game.action_names})
+
+
+def _actions(game: Game, written: list[Any]) -> list[str]:
+    names = action_spellings(game)
+    for number, action in enumerate(written, 1):
+        if not isinstance(action, str):
+            raise ValueError(f"move {number}: an action goes by its name, not {_brief(action)}")
+    return [names.get(plain(action), action[:40]) for action in written]
+
+
+def _deals(game: Game, written: list[Any]) -> list[list[str]]:
+    """Each from a list of cards, or from text with any of space, comma, / and | between them."""
+    spec, deals = game._spec, []
+    spellings = {
+        card: [spec.display.face(card).name, *spec.notation.spellings(card)] for card in game.deck
+    }
+    names = by_spelling(spellings)
+    for number, deal in enumerate(written):
+        if len(cards := _cards(deal, names)) < 2:
+            raise ValueError(f"deals[{number}] must hold a round's whole deck, not {_brief(deal)}")
+        if number == game.num_rounds:
+            raise ValueError(f"deals has more deck orders than the game's {number} round(s)")
+        deals.append([names.get(plain(card), card[:40]) for card in cards])
+    return deals
+
+
+def _cards(deal: Any, names: dict[str, str]) -> list[str]:
+    if not isinstance(deal, str):
+        return list(map(str, deal)) if isinstance(deal, list) else []
+    cards: list[str] = []
+    for word in re.findall(r"[^\s,/|]+", deal):
+        if cards and plain(cards[-1]) not in names and plain(cards[-1] + word) in names:
+            cards[-1] += word  # a name of two words
+        else:
+            cards.append(word)
+    return cards
+
+
+def _rolls(written: dict[str, Any], moves: int) -> dict[int, int]:
+    for move in written:
+        if not (move.isdecimal() and 1 <= int(move) <= moves):
+            raise ValueError(f'"rolls" names the move {move!r}, but the moves are 1 to {moves}')
+    return {int(m) - 1: whole_number(f"move {m}: the roll", r, 0) for m, r in written.items()}
+
+
+def _brief(value: Any) -> str:
+    text = json.dumps(value)
+    return text if len(text) <= 40 else f"{text[:40]}..."

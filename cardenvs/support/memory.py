@@ -1,0 +1,102 @@
+"""Large arrays: refused if they cannot fit, and reused once nobody holds them."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+from weakref import ref
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+_WORTH_ASKING = 2**26
+# The allocator reuses smaller blocks by itself. Larger ones may come from the operating system each
+# time, which takes as long as a step.
+_WORTH_KEEPING = 2**19
+_SPARES = 2
+
+_MEMBERSHIPS, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+# By controller, in versions 2 and 1: the mount, the limit, the usage, and the cached files that
+# the system drops when it needs the room.
+_CGROUP_FILES = {
+    "": ("", "memory.max", "memory.current", ("active_file", "inactive_file")),
+    "memory": (
+        "memory",
+        "memory.limit_in_bytes",
+        "memory.usage_in_bytes",
+        ("total_active_file", "total_inactive_file"),
+    ),
+}
+
+Block = TypeVar("Block")
+Lease = TypeVar("Lease")
+
+
+def check_fits(what: str, size: int) -> None:
+    if size > _WORTH_ASKING:
+        import psutil  # slow to import
+
+        refuse_above(min([psutil.virtual_memory().available, *_room_in_cgroups()]), what, size)
+
+
+def _room_in_cgroups() -> Iterator[int]:
+    """Under each limit that Linux sets on this process, as for a container or a Slurm job."""
+    with suppress(OSError):
+        for line in _MEMBERSHIPS.read_text().splitlines():
+            _, controllers, path = line.split(":", 2)
+            if names := _CGROUP_FILES.get("memory" if "memory" in controllers else controllers):
+                mount, limit, usage, reclaimable = names
+                # In a container, only the root of the path may be there.
+                for group in (Path(path), *Path(path).parents):
+                    folder = _CGROUPS / mount / group.relative_to("/")
+                    with suppress(OSError, ValueError):  # no such group, or a limit of "max"
+                        most, used = (int((folder / n).read_text()) for n in (limit, usage))
+                        rows = map(str.split, (folder / "memory.stat").read_text().splitlines())
+                        cached = sum(int(size) for name, size in rows if name in reclaimable)
+                        yield max(most - used + cached, 0)
+
+
+def refuse_above(free: int, what: str, size: int) -> None:
+    if size > free:
+        raise MemoryError(
+            f"{what} would need {size / 2**30:,.1f} GiB of memory, "
+            f"and {free / 2**30:,.1f} GiB are free"
+        )
+
+
+def supply_of(shape: tuple[int, ...], dtype: DTypeLike) -> Callable[[], NDArray[Any]]:
+    """A source of unfilled arrays, each the caller's for as long as it or a view of it lives."""
+    allocate = partial(np.empty, shape, dtype)
+    if math.prod(shape) * np.dtype(dtype).itemsize < _WORTH_KEEPING:
+        return allocate
+    lease = recycled(allocate, _Lease)
+    return lambda: np.asarray(lease())
+
+
+def recycled(allocate: Callable[[], Block], lend: Callable[[Block], Lease]) -> Callable[[], Lease]:
+    """A source of leases on blocks. When a lease is gone, its block is spare."""
+    ended: deque[_Loan] = deque(maxlen=_SPARES)
+
+    def supply() -> Lease:
+        block = ended.pop().block if ended else allocate()
+        lease = lend(block)
+        # A callback in Python would swallow any Ctrl-C that lands in it.
+        loan = vars(lease)["_loan"] = _Loan(lease, ended.append)
+        loan.block = block
+        return lease
+
+    return supply
+
+
+class _Loan(ref[Any]):
+    block: Any
+
+
+class _Lease:
+    """The owner of a block's array and of all its views."""
+
+    def __init__(self, block: NDArray[Any]) -> None:
+        self.__array_interface__ = block.__array_interface__

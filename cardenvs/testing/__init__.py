@@ -1,0 +1,1 @@
+"""The common tests, for anyone's game."""

@@ -1,0 +1,39 @@
+"""Highcard: the cards are 1 to 24, and each seat gets six. The rest stay hidden.
+
+Any card may be played, and the highest takes the trick and leads. A round pays each seat its
+tricks less the average. Importing this package registers the game.
+"""
+
+import cardenvs
+from cardenvs.core.contract import GameSpec
+from cardenvs.core.display import Display
+from highcard import kernel, records, telling
+
+cardenvs.register(
+    GameSpec(
+        name="highcard",
+        version=0,
+        summary="The highest number takes the trick",
+        options=records.HighcardOptions,
+        setup=records.setup,
+        view=telling.view,
+        display=Display(telling.tableau, telling.events),
+        facts=telling.facts,
+        retell=telling.retell,
+        max_players=3,
+        max_cards=records.CARDS,
+        max_actions=records.CARDS,
+        state=records.State,
+        rules=records.Rules,
+        observation=records.Observation,
+        full_view=records.FullView,
+        start=kernel.start,
+        deal=kernel.deal,
+        find_legal=kernel.find_legal,
+        play=kernel.play,
+        reward=kernel.reward,
+        observe=kernel.observe,
+        reveal=kernel.reveal,
+        resample=kernel.resample,
+    )
+)

@@ -1,0 +1,89 @@
+"""The eight compiled functions."""
+
+from cardenvs.core.bits import below, has, nth, only, size
+from cardenvs.core.chance import derive, draw
+from cardenvs.core.contract import NOBODY, allow
+from cardenvs.core.jit import jitable
+from cardenvs.core.layout import mark_seat, place_after
+from cardenvs.core.struct import Bytes
+from highcard.records import CARDS, HAND, Rules, State
+
+
+@jitable
+def start(state: State, rules: Rules) -> None:
+    """Nothing carries over from round to round but the scores, which the core keeps."""
+
+
+@jitable
+def deal(state: State, rules: Rules, deck: Bytes) -> None:
+    for seat in range(rules.players):
+        state.hand[seat] = state.played[seat] = state.tricks[seat] = 0
+        for place in range(HAND * seat, HAND * (seat + 1)):
+            state.hand[seat] |= only(deck[place])
+    state.trick = 0
+    state.player = state.winner = state.round % rules.players
+
+
+@jitable
+def find_legal(state: State, rules: Rules) -> None:
+    allow(state, 0, state.hand[state.player])
+
+
+@jitable
+def play(state: State, rules: Rules, card: int) -> int:
+    seat = state.player
+    if only(card) > state.trick:
+        state.winner = seat
+    state.hand[seat] -= only(card)
+    state.played[seat] |= only(card)
+    state.trick |= only(card)
+    state.player = place_after(seat, 1, rules.players)
+    if size(state.trick) == rules.players:
+        state.tricks[state.winner] += 1
+        state.trick = 0
+        state.player = state.winner if state.hand[seat] else NOBODY
+    return card
+
+
+@jitable
+def reward(state: State, rules: Rules, seat: int) -> float:
+    return float(state.tricks[seat] - HAND / rules.players)
+
+
+@jitable
+def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
+    _write_cards(out, rules.at.hand, state.hand[seat])
+    _write_cards(out, rules.at.trick, state.trick)
+    for places in range(rules.players):
+        other = place_after(seat, places, rules.players)
+        _write_cards(out, rules.at.played + CARDS * places, state.played[other])
+        out[rules.at.tricks + places] = state.tricks[other]
+    if state.player != NOBODY:
+        mark_seat(out, rules.at.to_act, seat, state.player, rules.players)
+
+
+@jitable
+def reveal(state: State, rules: Rules, seat: int, out: Bytes) -> None:
+    for places in range(rules.players):
+        hand = state.hand[place_after(seat, places, rules.players)]
+        _write_cards(out, rules.at.hands + CARDS * places, hand)
+
+
+@jitable
+def resample(state: State, rules: Rules, seat: int, key: int) -> None:
+    unseen = below(CARDS) & ~state.hand[seat]
+    for other in range(rules.players):
+        unseen &= ~state.played[other]
+    for other in range(rules.players):
+        if other != seat:
+            state.hand[other] = 0
+            for _ in range(HAND - size(state.played[other])):
+                card = only(nth(unseen, draw(derive(key, size(unseen)), size(unseen))))
+                state.hand[other] |= card
+                unseen -= card
+
+
+@jitable
+def _write_cards(out: Bytes, field: int, cards: int) -> None:
+    for card in range(CARDS):
+        out[field + card] = has(cards, card)

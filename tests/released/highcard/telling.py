@@ -1,0 +1,50 @@
+"""The plain Python: what people and information states are told."""
+
+from collections.abc import Iterator, Sequence
+
+from cardenvs.core.bits import members
+from cardenvs.core.contract import Retold, Scene
+from cardenvs.core.display import Place, Tableau
+from highcard.records import CARDS, NAMES, HighcardOptions
+
+
+def tableau(scene: Scene[HighcardOptions]) -> Tableau:
+    state, players = scene.state, scene.options.players
+    places = [
+        Place(
+            [NAMES[card] if scene.seat in (None, seat) else None for card in members(hand)],
+            f"tricks: {state.tricks[seat]}",
+        )
+        for seat, hand in enumerate(state.hand[:players])
+    ]
+    cards = [(move.seat, NAMES[move.action]) for move in scene.moves]
+    trick = cards[-(len(cards) % players or players) :]
+    return Tableau("The highest card wins", places, trick, is_trick_over=not state.trick)
+
+
+def events(scene: Scene[HighcardOptions]) -> Iterator[str]:
+    if not scene.state.trick:
+        yield f"{scene.names[scene.state.winner]} took the trick"
+
+
+def view(scene: Scene[HighcardOptions]) -> list[str]:
+    shown = tableau(scene)
+    hands = [" ".join(card or "?" for card in place.hand) for place in shown.places]
+    lines = [f"Seat {n}: {hands[n]} ({place.status})" for n, place in enumerate(shown.places)]
+    return [*lines, f"Trick: {' '.join(card for _, card in shown.trick)}"]
+
+
+def facts(scene: Scene[HighcardOptions], seat: int) -> dict[str, str]:
+    return {"dealt": " ".join(NAMES[card] for card in _dealt(scene, seat))}
+
+
+def retell(
+    past: Sequence[Scene[HighcardOptions]], world: Scene[HighcardOptions], seat: int
+) -> Retold:
+    deck = [card for other in range(world.options.players) for card in _dealt(world, other)]
+    deck += [card for card in range(CARDS) if card not in deck]
+    return Retold(deck, [move.action for move in world.moves])
+
+
+def _dealt(scene: Scene[HighcardOptions], seat: int) -> list[int]:
+    return members(scene.state.hand[seat] | scene.state.played[seat])
