@@ -5,7 +5,11 @@ from contextlib import contextmanager
 
 
 class IllegalAction(ValueError):
-    """An action that the rules do not allow here. Nothing was played, at any table."""
+    """An action that the rules do not allow here.
+
+    It is a `ValueError` whose message names the seat, the action and the legal actions. Nothing
+    was played, at any table, except under the GPU's `step_async`.
+    """
 
 
 def illegal_action(

@@ -11,32 +11,69 @@ Cards: TypeAlias = Sequence[str | None]
 
 
 class Face(NamedTuple):
-    name: str  # as people say it
+    """How a card is named and drawn.
+
+    Attributes:
+        name: The card as people say it.
+        corner: The one or two characters in its corner.
+        suit: `"Eichel"`, `"Gras"`, `"Herz"` or `"Schellen"`, or `None` for no suit.
+        figure: `"king"`, `"queen"`, `"ober"`, `"unter"`, `"ace"` or `"joker"`, or `None`.
+    """
+
+    name: str
     corner: str
-    suit: str | None = None  # Eichel, Gras, Herz or Schellen
-    figure: str | None = None  # king, queen, ober, unter, ace or joker
+    suit: str | None = None
+    figure: str | None = None
 
 
 class Pile(NamedTuple):
+    """Cards in the middle of the table, such as a draw pile or a board.
+
+    Attributes:
+        label: The words under it.
+        cards: Card names from the bottom up, with `None` for each that the viewer cannot see. A
+            few from the top are enough.
+    """
+
     label: str
-    cards: Cards  # from the bottom; a few from the top are enough
+    cards: Cards
 
 
 @dataclass(frozen=True)
 class Place:
-    """One seat's part of the table."""
+    """One seat's part of the table. A card is its name, or `None` if the viewer cannot see it.
+
+    Attributes:
+        hand: The cards in its hand.
+        status: A few words under its name, such as its role or its stake.
+        face_up: The cards that lie open in front of it.
+        face_down: The cards that lie under those.
+    """
 
     hand: Cards
     status: str = ""
     face_up: Cards = ()
-    face_down: Cards = ()  # under those that are face up
+    face_down: Cards = ()
 
 
 @dataclass(frozen=True)
 class Tableau:
+    """The whole table as one viewer sees it.
+
+    Whatever it holds is shown, so it must hold nothing that `scene.seat` cannot see.
+
+    Attributes:
+        headline: One line on how the round stands.
+        places: A `Place` for each seat, from seat 0.
+        trick: `(seat, card)` for each card of the trick, in the order of play.
+        is_trick_over: Whether that trick has been taken, and is shown as the last one.
+        piles: The piles in the middle.
+        notes: Further short facts, which are shown under the table.
+    """
+
     headline: str
     places: Sequence[Place]
-    trick: Sequence[tuple[int, str]] = ()  # (seat, card), in the order of play
+    trick: Sequence[tuple[int, str]] = ()
     is_trick_over: bool = False
     piles: Sequence[Pile] = ()
     notes: Sequence[str] = ()
@@ -56,10 +93,18 @@ def plain_face(card: str) -> Face:
 
 @dataclass(frozen=True)
 class Display:
-    """Sentences are in the past tense, so that they suit a seat called "You" too."""
+    """How a game is shown to people, in pictures, on the replay page and in `cardenvs play`.
 
-    tableau: Callable[[Scene[Any]], Tableau]
-    # What the last move brought about for all to see; at a round's end, how it was scored.
-    events: Callable[[Scene[Any]], Iterable[str]] = no_events
-    face: Callable[[str], Face] = plain_face
-    label: Callable[[str], str] = str  # an action's name, as people say it
+    Attributes:
+        tableau: `(scene)` gives the `Tableau`, as `scene.seat` sees it.
+        events: `(scene)` gives sentences on what the last move brought about for all to see, and
+            at a round's end on how it was scored. Write them in the past tense, so that they suit
+            a seat called "You" too. By default there are none.
+        face: `(card name)` gives the card's `Face`. By default it shows the name.
+        label: `(action name)` gives the action as people say it. By default it is the name.
+    """
+
+    tableau: "Callable[[Scene[Any]], Tableau]"
+    events: "Callable[[Scene[Any]], Iterable[str]]" = no_events
+    face: "Callable[[str], Face]" = plain_face
+    label: "Callable[[str], str]" = str

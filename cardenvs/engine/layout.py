@@ -20,7 +20,15 @@ AMOUNT_LIMIT = 100  # where scores and counts of rounds saturate
 
 @dataclass(frozen=True)
 class Field:
-    """One field of a layout: `observation[field.slice].reshape(field.shape)`."""
+    """One field of a `Layout`. Read it with `observation[field.slice].reshape(field.shape)`.
+
+    Attributes:
+        slice: Where it lies in the flat array.
+        shape: Its dimensions. A single number has the shape `(1,)`.
+        low: The least value of an entry.
+        high: The greatest value of an entry.
+        meaning: What it holds, in words.
+    """
 
     slice: slice
     shape: tuple[int, ...]
@@ -38,7 +46,21 @@ class _Feature:
 
 
 def feature(meaning: str, *shape: int | str, low: int = 0, high: int | str = 1) -> Any:
-    """Declare a field. Named sizes come from the options; a size of 0 leaves the field out."""
+    """Declare a field of an observation, as an attribute of the game's observation class.
+
+    The fields lie in the order written. In a kernel, `rules.at.name` is the offset at which one
+    starts, and its entries follow in row-major order.
+
+    Args:
+        meaning: What it holds, in words.
+        *shape: Its dimensions, each a number or a name from `Setup.sizes`, such as `"seats"`.
+            Without any, it is one number. A size of 0 leaves the field out, and its offset is -1.
+        low: The least value of an entry, from -128.
+        high: The greatest value of an entry, up to 127, or a name from `Setup.sizes`.
+
+    Returns:
+        The declaration. It is checked when the `GameSpec` is made, and at each `load`.
+    """
     return _Feature(meaning, shape or (1,), low, high)
 
 
@@ -47,7 +69,18 @@ def offsets_dtype(features: type) -> np.dtype[Any]:
 
 
 class Layout(Mapping[str, slice]):
-    """Maps the names of an observation's fields to their slices. `fields` says more."""
+    """Maps the name of each field of an observation to its slice.
+
+    Made by `cardenvs.load`, as `game.layout` and `game.state_layout`. An observation is a flat
+    int8 array, and `observation[layout["hand"]]` picks a field out of it. The fields and their
+    sizes depend on the game's options.
+
+    Attributes:
+        fields (dict[str, Field]): The shape, bounds and meaning of each field, by name.
+        size (int): The length of the whole array.
+        low (numpy.ndarray): The least value of each of its entries.
+        high (numpy.ndarray): The greatest value of each of its entries.
+    """
 
     def __init__(self, features: type, sizes: Mapping[str, int]) -> None:
         self.fields: dict[str, Field] = {}

@@ -1,5 +1,7 @@
 """How people type a game in: their spellings, the moves they leave out, the cards they lack."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -10,14 +12,21 @@ from cardenvs.engine.rehearsal import Rehearsal
 
 @dataclass(frozen=True)
 class Notation:
-    """Every part is optional."""
+    """The spellings and shortcuts that people may use when they type a game in.
 
-    # (a card's or an action's name): its other spellings.
+    Every part is optional. Case, spaces, hyphens and the dots on ö and ü never count.
+
+    Attributes:
+        spellings: `(name of a card or an action)` gives its other spellings.
+        implied: `(state record, next written action)` gives the id of a move before that one
+            which goes without saying, or `None`.
+        deductions: `(a round's moves, what is written of its deck)` yields each way in which the
+            deck might allow the moves. One that proves wrong is passed over. Without this,
+            unknown cards are found by trial.
+    """
+
     spellings: Callable[[str], Iterable[str]] = lambda name: ()
-    # (the state record, the next written action): a move before it that goes without saying.
     implied: Callable[[Any, int], int | None] = lambda state, action: None
-    # (a round, what is written of its deck): each way in which the deck might allow the moves.
-    # One that proves wrong is passed over. Without this, unknown cards are found by trial.
     deductions: Callable[[Rehearsal, Clues], Iterator[Clues]] | None = None
 
 

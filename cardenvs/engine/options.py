@@ -1,5 +1,7 @@
 """A game's options: declared once, then checked, parsed from text and documented from that."""
 
+from __future__ import annotations
+
 import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,17 +14,41 @@ from cardenvs.support.checks import integer, real_number, shown, whole_number
 
 
 class Kind(ABC):
-    """The values that an option takes."""
+    """The values that an option takes. For a kind of your own, set `accepts` and write `clean`.
+
+    Attributes:
+        accepts: The values in words, for error messages and for tables of options.
+        extremes: The values at which a game may be at its largest, as text. `GameSpec` tries them
+            to size its records.
+    """
 
     accepts: str
-    extremes: Sequence[str] = ()  # as text: the values at which a game may be at its largest
+    extremes: Sequence[str] = ()
 
     @abstractmethod
     def clean(self, value: Any) -> Any:
-        """The value in its one standard form; a TypeError or ValueError if it has none."""
+        """Check a value, and bring it into its one standard form.
+
+        Args:
+            value: What the caller gave.
+
+        Returns:
+            The value in a form that can be hashed, and that JSON can hold.
+
+        Raises:
+            TypeError: If it has the wrong type.
+            ValueError: If it is not among the values. Neither error needs a message.
+        """
 
     def parse(self, text: str) -> Any:
-        """The value that `text` spells, for `clean` to judge."""
+        """Read a value as the command line spells it.
+
+        Args:
+            text: The spelling, such as `3`, `true` or `wenz+solo`.
+
+        Returns:
+            The value, not yet checked by `clean`. Text that spells nothing else stays text.
+        """
         words = {"true": True, "false": False, "none": None}
         try:
             return int(text)
@@ -31,7 +57,7 @@ class Kind(ABC):
 
 
 class Flag(Kind):
-    """A bool."""
+    """True or false. The numbers 0 and 1 are refused."""
 
     accepts = "true or false"
     extremes = ("true", "false")
@@ -43,7 +69,13 @@ class Flag(Kind):
 
 
 class Whole(Kind):
-    """An integer from `low` to `high`."""
+    """An integer from a range.
+
+    Args:
+        low: The least.
+        high: The greatest, which is included.
+        step: The distance from one to the next.
+    """
 
     def __init__(self, low: int, high: int, step: int = 1) -> None:
         self.numbers = range(low, high + 1, step)
@@ -57,7 +89,13 @@ class Whole(Kind):
 
 
 class Number(Kind):
-    """An `int` or a finite `float` of at least `low`, and of at most `high` if that is given."""
+    """A number within bounds. Unlike `Whole`, it has no `extremes`, so it should size nothing.
+
+    Args:
+        form: `int` for whole numbers, or `float` for finite ones.
+        low: The least.
+        high: The greatest, or `None` for no limit.
+    """
 
     def __init__(self, form: type[int] | type[float], low: int, high: int | None = None) -> None:
         self._check = whole_number if form is int else real_number
@@ -75,7 +113,11 @@ class Number(Kind):
 
 
 class OneOf(Kind):
-    """One of these names."""
+    """One of several names.
+
+    Args:
+        *choices: The names.
+    """
 
     def __init__(self, *choices: str) -> None:
         self.choices = self.extremes = choices
@@ -88,7 +130,12 @@ class OneOf(Kind):
 
 
 class Several(Kind):
-    """Values of another kind, which text joins with `+`."""
+    """A list of values of another kind, kept as a tuple. Text joins them with `+`.
+
+    Args:
+        item: The kind of each value.
+        accepts: The values in words, for error messages.
+    """
 
     def __init__(self, item: Kind, accepts: str) -> None:
         self.item, self.accepts = item, accepts
@@ -103,7 +150,11 @@ class Several(Kind):
 
 
 class SomeOf(Several):
-    """A non-empty set of names."""
+    """A non-empty set of names, kept as a tuple without repeats.
+
+    Args:
+        *names: The names to choose from, in the order in which they are kept.
+    """
 
     def __init__(self, *names: str) -> None:
         super().__init__(OneOf(*names), f"one or more of {', '.join(names)} (a list; as text, a+b)")
@@ -117,7 +168,12 @@ class SomeOf(Several):
 
 
 class Either(Kind):
-    """A value of one kind, or else several numbers."""
+    """A name or `None`, or else a list of numbers.
+
+    Args:
+        single: The kind that judges a name or `None`.
+        several: The kind that judges all other values, and text that begins with a digit.
+    """
 
     def __init__(self, single: Kind, several: Several) -> None:
         self.single, self.several = single, several
@@ -132,6 +188,8 @@ class Either(Kind):
 
 
 class Nothing(Kind):
+    """Only `None`. It serves as the `single` of an `Either`."""
+
     accepts = "none"
 
     def clean(self, value: Any) -> None:
@@ -139,8 +197,19 @@ class Nothing(Kind):
             raise ValueError
 
 
-def option(default: Any, kind: "Kind | type[Options]", meaning: str) -> Any:
-    """Declare a field of an `Options` dataclass. Another such class makes a group of options."""
+def option(default: Any, kind: Kind | type[Options], meaning: str) -> Any:
+    """Declare an option, as a field of an `Options` dataclass.
+
+    Args:
+        default: Its value unless another is given. It is not checked, so write it in the kind's
+            standard form, such as a tuple and not a list.
+        kind: The values that it takes, such as `Whole(2, 4)`. A subclass of `Options` makes a
+            group of options, whose default is an instance of that class.
+        meaning: What it does, in words, for the command line and for tables of options.
+
+    Returns:
+        A dataclass field.
+    """
     return dataclasses.field(default=default, metadata={"kind": kind, "meaning": meaning})
 
 
@@ -156,10 +225,29 @@ class OptionInfo:
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Options(Mapping[str, Any]):
-    """Checked, immutable options, to be read as a mapping or as attributes."""
+    """A game's options, checked and immutable, to be read as a mapping or as attributes.
+
+    `game.rules` is one, and `cardenvs.load(game.id, **game.rules)` gives the same game again.
+
+    A game declares its options as a subclass with `@dataclass(frozen=True, eq=False)` and an
+    `option` for each field. Calling that class checks nothing: `checked` does.
+    """
 
     @classmethod
     def checked(cls, values: Mapping[str, Any], prefix: str = "") -> Self:
+        """Make options from a caller's values.
+
+        Args:
+            values: Values by name, with a mapping for a group. The rest keep their defaults.
+            prefix: What error messages put before a name, such as `"tariff."`.
+
+        Returns:
+            The options, each in its standard form.
+
+        Raises:
+            TypeError: If a name is unknown, or a value has the wrong type.
+            ValueError: If a value is out of range, or `check_together` refuses them.
+        """
         kinds = {field.name: field.metadata["kind"] for field in dataclasses.fields(cls)}
         for name in values:
             _check_known(f"{prefix}{name}", [prefix + known for known in kinds])
@@ -170,10 +258,22 @@ class Options(Mapping[str, Any]):
         return options
 
     def check_together(self) -> None:
-        """Raise a ValueError for options that are each fine but do not go together."""
+        """Refuse options that are each fine, but do not go together. By default it refuses none.
+
+        Raises:
+            ValueError: From a game's own version, with a message that names the options.
+        """
 
     @classmethod
     def describe(cls, prefix: str = "") -> Iterator[OptionInfo]:
+        """List the options, with those of a group under names such as `tariff.solo`.
+
+        Args:
+            prefix: Text to put before each name.
+
+        Yields:
+            For each option its `name`, its `default` as text, its `kind` and its `meaning`.
+        """
         for field in dataclasses.fields(cls):
             name, kind = prefix + field.name, field.metadata["kind"]
             if isinstance(kind, Kind):
@@ -183,7 +283,18 @@ class Options(Mapping[str, Any]):
 
     @classmethod
     def parse(cls, settings: Iterable[str]) -> dict[str, Any]:
-        """Keyword arguments for `load`, from text such as `tariff.solo=60`."""
+        """Read options as the command line spells them.
+
+        Args:
+            settings: Texts such as `"players=4"` or `"tariff.solo=60"`.
+
+        Returns:
+            Keyword arguments for `cardenvs.load`, which is what checks their values.
+
+        Raises:
+            ValueError: If a text has no `=`, or an option is set twice.
+            TypeError: If a name is unknown.
+        """
         kinds = {info.name: info.kind for info in cls.describe()}
         values: dict[str, Any] = {}
         for setting in settings:
@@ -199,7 +310,7 @@ class Options(Mapping[str, Any]):
         return values
 
     def to_dict(self) -> dict[str, Any]:
-        """The options as plain values that JSON can hold."""
+        """Return the options as plain values that JSON can hold."""
         return dataclasses.asdict(self)
 
     def __getitem__(self, name: str) -> Any:

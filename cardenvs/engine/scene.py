@@ -8,7 +8,13 @@ from cardenvs.engine.options import Options
 
 
 class Move(NamedTuple):
-    """One move of a table's history: its round from 0, the seat that made it, and its id."""
+    """One move of a table's history.
+
+    Attributes:
+        round: The round in which it was made, counted from 0.
+        seat: The seat that made it.
+        action: The action's id.
+    """
 
     round: int
     seat: int

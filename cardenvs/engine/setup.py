@@ -1,5 +1,7 @@
 """What a game's options come to, and the limits within which the engine can play it."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any

@@ -1,5 +1,7 @@
 """A game as the engine takes it: its parts, their defaults and their limits."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -148,11 +150,13 @@ class GameSpec(Generic[GameOptions]):
 
     @cached_property
     def state_dtype(self) -> np.dtype[Any]:
+        """The NumPy type of a table's record."""
         # A byte named after the game keeps two games apart even if their fields are the same.
         return record_dtype(self.state, self.record_sizes, **{self.id: np.int8})
 
     @cached_property
     def rules_dtype(self) -> np.dtype[Any]:
+        """The NumPy type of the rules record."""
         more: dict[str, Any] = {"at": offsets_dtype(self.full_view), self.id: np.int8}
         return record_dtype(self.rules, self.record_sizes, **more)
 
@@ -168,7 +172,7 @@ class GameSpec(Generic[GameOptions]):
         return {"players": self.max_players, "cards": self.max_cards, "action_words": words}
 
     def setup_under(self, options: GameOptions) -> Setup:
-        """The game's `setup`, if the records have room for it."""
+        """Return the game's `setup` under these `options`, if the records have room for it."""
         setup = self.setup(options)
         if not isinstance(setup, Setup):
             raise TypeError(f"setup must return a Setup, not {setup!r}")
@@ -183,12 +187,13 @@ class GameSpec(Generic[GameOptions]):
         return replace(setup, sizes={**more, **setup.sizes})
 
     def rules_record(self, setup: Setup) -> Records:
+        """Return the rules record that kernels read under this `setup`."""
         record = self._rules_record(setup)
         record[DIVIDER] = self._fixed_part(record) == self.usual_rules
         return record
 
     def require(self, *parts: str) -> None:
-        """Raise a ValueError if `resample` or `retell` is asked for, and the game has none."""
+        """Raise a ValueError if the game lacks one of these `parts`, `"resample"` or `"retell"`."""
         if missing := [part for part in parts if getattr(self, part) is DERIVED]:
             raise ValueError(
                 f"{self.id} cannot draw its hidden cards anew: "

@@ -1,5 +1,7 @@
 """One seat of any game as a Gymnasium environment, alone or as a vector of many."""
 
+from __future__ import annotations
+
 from typing import Any, ClassVar, SupportsIndex
 
 import gymnasium
@@ -26,9 +28,33 @@ _ASSIGNED = -1  # Gymnasium's seed for a generator that was put into `np_random`
 
 
 class SeatEnv(gymnasium.Env[Bytes, Any]):
-    """Made by `gymnasium.make("cardenvs:cardenvs/Schafkopf-v0")`.
+    """One seat of a game as a Gymnasium environment, with agents in the other seats.
 
-    `seat=None` draws the seat anew for each episode.
+    `gymnasium.make("cardenvs:cardenvs/Schafkopf-v0", ...)` makes one, and passes on its keywords.
+    An observation is a flat int8 array. `info` holds the `action_mask`, the learner's `seat`,
+    whether there was a `forfeit`, and the number of `skipped_episodes`.
+
+    By default an illegal action raises no error, so broken masking shows only in one warning and
+    in `info["forfeit"]`.
+
+    Args:
+        game: The game's name or id.
+        opponents: One agent for all other seats, as `cardagents.make` takes it. Or a list: one
+            for each seat, of which the learner displaces one, or one fewer, seated clockwise from
+            the learner. An entry that is itself a list is a pool to draw from in each episode.
+        seat: The learner's seat. `None` draws it anew for each episode.
+        illegal: What an illegal action does. `"forfeit"` ends the episode with a penalty of
+            `num_rounds * reward_range[0]`, and `"raise"` raises `IllegalAction`.
+        render_mode: `"ansi"`, `"rgb_array"`, `"human"` or `None`.
+        **options: The game's options.
+
+    Attributes:
+        game: The `Game` that is played.
+        state_space (gymnasium.spaces.Box): The space of `state()`.
+
+    Raises:
+        ValueError: If the game or an agent is unknown, or a value is not among those accepted.
+        TypeError: If an option is unknown, or a value has the wrong type.
     """
 
     game: Game = fixed()
@@ -64,9 +90,21 @@ class SeatEnv(gymnasium.Env[Bytes, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Bytes, dict[str, Any]]:
-        """Start episode 0 of `seed`, or without one the next episode.
+        """Begin an episode, and play the opponents up to the learner's first turn.
 
-        `options={"deals": [...]}` gives it deck orders, as `Game.table` takes them.
+        An episode that ends before that turn is skipped, and its reward is lost.
+
+        Args:
+            seed: Begins episode 0 of this seed, which also fixes the learner's seats and the
+                chance of opponents given by name. Without one, the next episode begins.
+            options: `{"deals": [order, ...]}` gives this episode deck orders, as `Game.table`
+                takes them. Any other key gets a warning.
+
+        Returns:
+            The observation and the info.
+
+        Raises:
+            ValueError: If the seed or a deal is invalid, or 200 episodes in a row were skipped.
         """
         deals, (opponents, seat) = deals_in(self.game, options), self._choices
         seed = _seed_to_play(self, seed, self._table is not None)
@@ -81,7 +119,20 @@ class SeatEnv(gymnasium.Env[Bytes, Any]):
         return self._report(False, skipped)
 
     def step(self, action: SupportsIndex | str) -> tuple[Bytes, float, bool, bool, dict[str, Any]]:
-        """Play an action id or name, and then the opponents until this seat's next turn."""
+        """Play an action, and then the opponents until this seat's next turn or the end.
+
+        Args:
+            action: An action's id or name.
+
+        Returns:
+            The observation, the reward, `terminated`, `truncated` and the info. The reward is all
+            that the seat got since the last step, and `truncated` is always false.
+
+        Raises:
+            IllegalAction: If the action is illegal and `illegal="raise"`, or an opponent's is.
+            TypeError: If the action is neither an integer nor a name.
+            RuntimeError: If no episode is in play.
+        """
         if self._is_over:
             raise needs_reset()
         table, forfeited = self.table, False
@@ -102,18 +153,20 @@ class SeatEnv(gymnasium.Env[Bytes, Any]):
         return observation, reward, self._is_over, False, info
 
     def action_masks(self) -> Bytes:
-        """1 for each legal action; all ones once the episode is over."""
+        """Return 1 for each legal action, as int8. It is all ones once the episode is over."""
         return self._observe()[1]
 
     def state(self) -> Bytes:
-        """All cards, for a critic."""
+        """Return all cards, for a critic, as `Table.state` does."""
         return self.table.state()
 
     def render(self) -> Any:
+        """Show the learner's view, by `render_mode`: as text, as an RGB array or in a window."""
         fps = self.metadata["render_fps"]
         return self._screen.show(self.table, self._seat, self.render_mode, fps)
 
     def close(self) -> None:
+        """Close the window, if there is one."""
         self._screen.close()
 
     def _observe(self) -> tuple[Bytes, Bytes]:
@@ -128,7 +181,31 @@ class SeatEnv(gymnasium.Env[Bytes, Any]):
 
 
 class SeatVectorEnv(VectorEnv[Bytes, Any, NDArray[Any]]):
-    """Made by `gymnasium.make_vec`. All tables lie in one batch; row 0 plays as `SeatEnv` does."""
+    """One seat at each of many tables, as a Gymnasium vector environment on one batch.
+
+    `gymnasium.make_vec("cardenvs:cardenvs/Schafkopf-v0", num_envs, ...)` makes one. Row 0 plays as
+    a `SeatEnv` does with the same seed, and the infos have the same keys.
+
+    Args:
+        game: The game's name or id.
+        num_envs: The number of tables.
+        opponents: Who plays the other seats, as in `SeatEnv`.
+        seat: The learner's seat. `None` draws it anew for each table and episode.
+        illegal: `"forfeit"` or `"raise"`, as in `SeatEnv`.
+        autoreset_mode: With `NEXT_STEP`, a finished table ignores its next action and begins anew
+            in that step. With `SAME_STEP` it begins anew at once, and the infos hold the old
+            episode's `final_obs` and `final_info`.
+        render_mode: Must be `None`, as a vector does not render.
+        **options: The game's options.
+
+    Attributes:
+        game: The `Game` that is played.
+
+    Raises:
+        ValueError: If the game or an agent is unknown, or a value is not among those accepted.
+        TypeError: If an option is unknown, or a value has the wrong type.
+        MemoryError: If the tables would not fit.
+    """
 
     game: Game = fixed()
     _MODES: ClassVar = (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)
@@ -164,7 +241,19 @@ class SeatVectorEnv(VectorEnv[Bytes, Any, NDArray[Any]]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Bytes, dict[str, Any]]:
-        """`seed` is one number for all tables, and `options={"deals": [order]}` one deal."""
+        """Begin an episode at every table, and play the opponents up to the learner's first turn.
+
+        Args:
+            seed: One number for all tables, not a list. Without one, the next episodes begin.
+            options: `{"deals": [order]}` gives all tables this deck order for the first round.
+
+        Returns:
+            The observations and the infos.
+
+        Raises:
+            ValueError: If a deal is invalid, there is more than one, or a `reset_mask` is given.
+            TypeError: If the seed is no integer.
+        """
         if options and "reset_mask" in options:
             raise ValueError("options['reset_mask'] is not supported: tables reset themselves")
         decks = [only_deck(deals_in(self.game, options))] * self.num_envs
@@ -172,6 +261,21 @@ class SeatVectorEnv(VectorEnv[Bytes, Any, NDArray[Any]]):
         return self._seats.observe(), self._infos(np.zeros(self.num_envs, np.bool_), skipped)
 
     def step(self, actions: ArrayLike) -> tuple[Bytes, Floats, Bools, Bools, dict[str, Any]]:
+        """Play an action at each table, and then the opponents until the learner's next turn.
+
+        Args:
+            actions: An action id for each table.
+
+        Returns:
+            The observations, the rewards, `terminated`, `truncated` and the infos. `truncated` is
+            always false.
+
+        Raises:
+            IllegalAction: If an action is illegal and `illegal="raise"`, or an opponent's is.
+            TypeError: If the actions are not integers.
+            ValueError: If there is not one for each table.
+            RuntimeError: If `reset` has not been called.
+        """
         seats, final = self._seats, {}
         ending = seats.is_over
         rewards, terminated, forfeited = seats.step(actions)
@@ -182,15 +286,27 @@ class SeatVectorEnv(VectorEnv[Bytes, Any, NDArray[Any]]):
         return seats.observe(), rewards, terminated, np.zeros_like(terminated), infos
 
     def action_masks(self) -> Bytes:
-        """1 for each legal action; all ones where the episode is over and the action ignored."""
+        """Return 1 for each legal action at each table; all ones where the episode is over."""
         return self._seats.action_masks()
 
     def state(self) -> Bytes:
-        """All cards of each table, for a critic."""
+        """Return all cards of each table, for a critic."""
         return self._seats.state()
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
-        """As in Gymnasium's own vectors: a method's result, or an attribute, for each table."""
+        """Call a method or read an attribute for each table, as in Gymnasium's own vectors.
+
+        Args:
+            name: `"action_masks"`, `"state"`, or an attribute, which all tables share.
+            *args: Passed to the method.
+            **kwargs: Passed to the method.
+
+        Returns:
+            An entry for each table.
+
+        Raises:
+            AttributeError: For any other name.
+        """
         if name in BY_TABLE:
             return tuple(getattr(self, name)(*args, **kwargs))
         shared = getattr(self, f"single_{name}" if hasattr(self, f"single_{name}") else name)
@@ -199,9 +315,11 @@ class SeatVectorEnv(VectorEnv[Bytes, Any, NDArray[Any]]):
         return (shared,) * self.num_envs
 
     def get_attr(self, name: str) -> tuple[Any, ...]:
+        """Return the attribute `name` for each table, as `call` does."""
         return self.call(name)
 
     def set_attr(self, name: str, values: Any) -> None:
+        """Raise `AttributeError` for any `name` and `values`: the tables have nothing to set."""
         raise AttributeError(f"the tables lie in one batch, and have no {name!r} to set")
 
     def _infos(self, forfeited: Bools, skipped: Ints, rows: Bools | None = None) -> dict[str, Any]:

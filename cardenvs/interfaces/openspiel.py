@@ -1,5 +1,7 @@
 """Importing this module registers every game with OpenSpiel, as `cardenvs_schafkopf` and so on."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
@@ -20,7 +22,10 @@ _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL
 
 
 def _refuse_tensor(*_: Any, **__: Any) -> NoReturn:
-    """OpenSpiel would hand out an empty one, on which its Deep CFR trains without a word."""
+    """Raise `NotImplementedError`, as these games have no information state tensor.
+
+    OpenSpiel would hand out an empty one, on which its Deep CFR trains without a word.
+    """
     raise NotImplementedError(
         "the cardenvs games have no information state tensor, only an information state string; "
         "their observation tensor does not recall all that a seat has seen"
@@ -28,7 +33,23 @@ def _refuse_tensor(*_: Any, **__: Any) -> NoReturn:
 
 
 class OpenSpielGame(pyspiel.Game):
-    """`game` is the `cardenvs` game behind it."""
+    """A game as OpenSpiel's algorithms take it. It needs the extra `openspiel`.
+
+    `pyspiel.load_game("cardenvs_leduc(ranks=4)")` makes one, once this module is imported. It has
+    information state strings but no such tensors, so Deep CFR and NFSP do not run on it.
+
+    Args:
+        params: The game's options, spelt as on the command line. Inside a game's name, a list of
+            numbers needs brackets, as in `deck=[2+2+3]`.
+
+    Attributes:
+        game (Game): The `cardenvs` game behind it.
+        game_id: That game's id.
+
+    Raises:
+        ValueError: If an option is out of range, or some do not go together.
+        pyspiel.SpielError: From `load_game`, if an option is unknown or has the wrong type.
+    """
 
     game_id: str
 
@@ -52,14 +73,28 @@ class OpenSpielGame(pyspiel.Game):
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.get_parameters(),)
 
-    def new_initial_state(self) -> "OpenSpielState":
+    def new_initial_state(self) -> OpenSpielState:
+        """Return the state before the first card is dealt, which is a chance node."""
         return OpenSpielState(self)
 
     def max_chance_nodes_in_history(self) -> int:
+        """Return an upper bound on the chance nodes of an episode."""
         return (len(self.game.deck) + self.game._setup.most_moves) * self.game.num_rounds
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer | None":
-        """None for a kind that the game does not offer, as OpenSpiel's tools expect."""
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> _Observer | None:
+        """Make the observer through which OpenSpiel reads a state.
+
+        Args:
+            iig_obs_type: What it is to see. Only the public information together with one
+                player's own is offered, with or without perfect recall. The default is without.
+            params: Must be empty.
+
+        Returns:
+            The observer, or `None` for a kind that is not offered, as OpenSpiel's tools expect.
+
+        Raises:
+            ValueError: If there are `params`.
+        """
         if params:
             raise ValueError(f"an observer takes no parameters, not {params!r}")
         kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
@@ -71,7 +106,12 @@ class OpenSpielGame(pyspiel.Game):
 
 
 class OpenSpielState(pyspiel.State):
-    """Each round is dealt card by card. A random leader is drawn after the move that needs it."""
+    """A position of an `OpenSpielGame`. Made by its `new_initial_state`.
+
+    Each round begins with a chance node for every card of the deck, even for those that nobody
+    gets. Chance in play, such as a random leader, is a node after the move that needs it. Only
+    legal actions exist, so there are no fouls.
+    """
 
     def __init__(self, game: OpenSpielGame) -> None:
         super().__init__(game)
@@ -81,24 +121,31 @@ class OpenSpielState(pyspiel.State):
 
     @property
     def table(self) -> Table:
-        """A copy of the position, for an agent of `cardagents` to act on."""
+        """A copy of the position, for an agent of `cardagents` to act on.
+
+        Raises:
+            ValueError: At a chance node.
+        """
         if self.is_chance_node():
             raise ValueError("a chance node has no table")
         return self._table.copy()
 
     def current_player(self) -> int:
+        """Return the seat to act, or OpenSpiel's id for chance or for the end."""
         if self._dealing is not None or self._awaiting_roll:
             return _CHANCE
         return _TERMINAL if self._table.done else self._table.player
 
     def is_terminal(self) -> bool:
+        """Return whether the episode is over."""
         return self._table.done
 
     def returns(self) -> list[float]:
-        """Nothing until the end, as OpenSpiel's tree searches expect."""
+        """Return each seat's total, which is 0 until the end, as OpenSpiel's searches expect."""
         return [float(reward) * self._table.done for reward in self._table.returns]
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
+        """Return `(outcome, probability)` for each outcome of this chance node."""
         if self._awaiting_roll:
             choices = self._awaiting_roll[1]
             return [(outcome, 1 / choices) for outcome in range(choices)]
@@ -107,9 +154,19 @@ class OpenSpielState(pyspiel.State):
 
     information_state_tensor = _refuse_tensor
 
-    def resample_from_infostate(
-        self, player: int, sampler: Callable[[], float]
-    ) -> "OpenSpielState":
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> OpenSpielState:
+        """Draw the hidden cards anew, as `Table.resample` does.
+
+        Args:
+            player: The seat whose knowledge is kept.
+            sampler: A function that gives a uniform number from 0 to 1. It is called once.
+
+        Returns:
+            A state that the seat cannot tell from this one, with a history of its own.
+
+        Raises:
+            ValueError: At a chance node, or if the game cannot resample.
+        """
         world = self.table.resample(player, int(sampler() * 2**53))
         state: OpenSpielState = self.get_game().new_initial_state()
         for number, deck in enumerate(world._history.decks):

@@ -1,5 +1,7 @@
 """Any game as an RLlib multi-agent environment, in the form that its action masking wants."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
@@ -37,5 +39,22 @@ class _FloatEnv(CardEnv):
 
 
 def env(name: str, /, *, illegal: OnIllegal = "raise", **options: Any) -> PettingZooEnv:
-    """RLlib's `PettingZooEnv` around the game, with `observations` and `action_mask` as floats."""
+    """Make a game into a multi-agent environment for RLlib. It needs the extra `rllib`.
+
+    Set `disable_env_checking=True` in RLlib's configuration. Its check plays without the mask,
+    and leaves every environment with the same seed.
+
+    Args:
+        name: The game's name or id.
+        illegal: `"raise"` or `"forfeit"`, as in `cardenvs.env`.
+        **options: The game's options.
+
+    Returns:
+        RLlib's `PettingZooEnv` around the game. An observation is a dict of two float32 arrays,
+        `observations` and `action_mask`, as `ActionMaskingTorchRLModule` reads them.
+
+    Raises:
+        ValueError: If the game is unknown, or a value is not among those accepted.
+        TypeError: If an option is unknown, or has the wrong type.
+    """
     return PettingZooEnv(_FloatEnv(load(name, **options), illegal))

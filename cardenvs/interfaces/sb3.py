@@ -1,5 +1,7 @@
 """One seat at many tables as a Stable-Baselines3 `VecEnv`, for `MaskablePPO`."""
 
+from __future__ import annotations
+
 from functools import partial
 from typing import Any
 
@@ -25,7 +27,26 @@ __all__ = ["CardVecEnv"]
 
 
 class CardVecEnv(VecEnv):
-    """All tables lie in one batch. `seat=None` draws the seat anew for each episode."""
+    """One seat at each of many tables, as a Stable-Baselines3 `VecEnv` for `MaskablePPO`.
+
+    It needs the extra `sb3`. All tables lie in one batch, and agents play the other seats.
+
+    Args:
+        game: The game's name or id.
+        num_envs: The number of tables.
+        opponents: Who plays the other seats, as in `SeatEnv`.
+        seat: The learner's seat. `None` draws it anew for each table and episode.
+        illegal: `"raise"` or `"forfeit"`, as in `SeatEnv`, whose default is the other one.
+        **options: The game's options.
+
+    Attributes:
+        game: The `Game` that is played.
+
+    Raises:
+        ValueError: If the game or an agent is unknown, or a value is not among those accepted.
+        TypeError: If an option is unknown, or a value has the wrong type.
+        MemoryError: If the tables would not fit.
+    """
 
     game: Game = fixed()
     render_mode = None
@@ -46,9 +67,18 @@ class CardVecEnv(VecEnv):
         super().__init__(num_envs, box_of(self.game.layout), spaces.Discrete(self.game.num_actions))
 
     def reset(self) -> Bytes:
-        """The tables share the first of the seeds that `seed` has set.
+        """Begin an episode at every table, and play the opponents up to the learner's first turn.
 
-        `set_options({"deals": [order]})` deals that to all, and a list of such dicts to each.
+        The tables share the first of the seeds that `seed` has set. After
+        `set_options({"deals": [order]})` all get that first deal, and after a list of such dicts
+        each gets its own.
+
+        Returns:
+            The observations. `reset_infos` has each table's `seat` and `skipped_episodes`.
+
+        Raises:
+            ValueError: If a deal is invalid, a table is given more than one, or the list of
+                options has the wrong length.
         """
         decks = [only_deck(deals_in(self.game, options)) for options in self._options]
         if len(decks) != self.num_envs:
@@ -60,9 +90,20 @@ class CardVecEnv(VecEnv):
         return self._seats.observe()
 
     def step_async(self, actions: NDArray[Any]) -> None:
+        """Keep `actions`, an id for each table, for `step_wait` to play."""
         self._actions = actions
 
     def step_wait(self) -> tuple[Bytes, NDArray[np.float32], Bools, list[dict[str, Any]]]:
+        """Play the kept actions, and then the opponents. A finished table begins anew at once.
+
+        Returns:
+            The observations, the rewards, which episodes ended, and an info for each table. That
+            holds `seat` and `forfeit`, and where an episode ended its `terminal_observation`.
+
+        Raises:
+            IllegalAction: If an action is illegal and `illegal="raise"`, or an opponent's is.
+            RuntimeError: If `reset` has not been called.
+        """
         seats = self._seats
         rewards, terminated, forfeited = seats.step(self._actions)
         infos = [
@@ -78,10 +119,11 @@ class CardVecEnv(VecEnv):
         return seats.observe(), rewards.astype(np.float32), terminated, infos
 
     def action_masks(self) -> Bytes:
+        """Return 1 for each legal action at each table, as int8."""
         return self._seats.action_masks()
 
     def state(self) -> Bytes:
-        """All cards of each table, for a critic."""
+        """Return all cards of each table, for a critic."""
         return self._seats.state()
 
     def env_method(
@@ -91,18 +133,42 @@ class CardVecEnv(VecEnv):
         indices: VecEnvIndices = None,
         **method_kwargs: Any,
     ) -> list[Any]:
+        """Call a method for some of the tables.
+
+        Args:
+            method_name: `"action_masks"` or `"state"`.
+            *method_args: Passed to the method.
+            indices: The tables; all by default.
+            **method_kwargs: Passed to the method.
+
+        Returns:
+            An entry for each of those tables.
+
+        Raises:
+            AttributeError: For any other name.
+        """
         if method_name not in BY_TABLE:
             raise AttributeError(f"the tables offer {' and '.join(BY_TABLE)}, not {method_name!r}")
         rows = getattr(self, method_name)(*method_args, **method_kwargs)
         return [rows[row] for row in self._get_indices(indices)]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        """`action_masks` and `state` answer for their own table; all else is shared."""
+        """Read an attribute for some of the tables.
+
+        Args:
+            attr_name: The attribute. `action_masks` and `state` are functions that answer for
+                their own table, and all else is shared.
+            indices: The tables; all by default.
+
+        Returns:
+            An entry for each of those tables.
+        """
         if attr_name in BY_TABLE:
             return [partial(self._row_of, attr_name, row) for row in self._get_indices(indices)]
         return [getattr(self, attr_name) for _ in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        """Raise `AttributeError` for any `attr_name`, `value` and `indices`: nothing can be set."""
         raise AttributeError(f"the tables lie in one batch, and have no {attr_name!r} to set")
 
     def env_is_wrapped(
@@ -110,10 +176,11 @@ class CardVecEnv(VecEnv):
         wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]],
         indices: VecEnvIndices = None,
     ) -> list[bool]:
+        """Return false for each table of `indices`, as none is inside any `wrapper_class`."""
         return [False for _ in self._get_indices(indices)]
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Do nothing, as there is nothing to release."""
 
     def _row_of(self, method_name: str, row: int) -> Any:
         return self.env_method(method_name, indices=row)[0]

@@ -20,7 +20,7 @@ def add(spec: GameSpec[Any]) -> None:
 
 
 def game_ids() -> list[str]:
-    """The ids of all registered games."""
+    """Return the ids of all games, such as `"leduc-v0"`, with those of installed packages."""
     _register_installed()
     return list(_SPECS)
 

@@ -1,5 +1,7 @@
 """What a batch's step returns."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from itertools import combinations, compress, starmap
@@ -16,18 +18,31 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False)
 class Step:
-    """A batch after a step, a row for each table.
+    """What a batch returns from `reset` and `step`: arrays with a row for each table.
 
-    Where an episode ended, `rewards`, `terminated` and `last_action` belong to it, and the
-    other fields to the next one.
+    The next observation at a table usually belongs to another seat, so two consecutive steps are
+    not one player's transition. `cardagents.Collector` pairs each seat's own decisions.
+
+    Where an episode ended, a row mixes two: `rewards`, `terminated` and `last_action` belong to
+    the old one, and the other fields to the next.
+
+    Attributes:
+        observation: What the seat to act knows, as int8 of shape (tables, observation size).
+        action_mask: 1 for each of that seat's legal actions, as int8 of shape (tables, actions).
+        player: The seat to act, as int64. It is -1 at a table that stays finished.
+        rewards: What each seat was paid in this step, as float64 of shape (tables, seats).
+            Rewards come when a round ends.
+        terminated: Whether the episode ended, as bools.
+        last_action: The action just taken as all seats saw it, as int64. It is -1 if the action
+            was secret or there was none.
     """
 
-    observation: Bytes  # of the seat to act
+    observation: Bytes
     action_mask: Bytes
     player: Ints
-    rewards: Floats  # by seat
+    rewards: Floats
     terminated: Bools
-    last_action: Ints  # as all seats saw it; -1 if it was secret or there was none
+    last_action: Ints
 
 
 arrays_of = attrgetter(*(field.name for field in fields(Step)))
@@ -38,7 +53,7 @@ class Form(NamedTuple):
     dtype: np.dtype[Any]
 
 
-def step_forms(game: "Game", rows: int) -> dict[str, Form]:
+def step_forms(game: Game, rows: int) -> dict[str, Form]:
     return {
         "observation": Form((rows, game.observation_size), np.dtype(np.int8)),
         "action_mask": Form((rows, game.num_actions), np.dtype(np.int8)),

@@ -1,5 +1,7 @@
 """The decisions that an agent is asked to make."""
 
+from __future__ import annotations
+
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,18 +16,21 @@ if TYPE_CHECKING:
 
 
 class Turn:
-    """Tables at which one agent is to act. Made by `Batch.turn`, `Table.turn` and the arena.
+    """The pending decisions at some tables, in the form that an agent's `act_batch` takes.
 
-    A turn is a snapshot, whose arrays are made when they are first read.
+    Made by `Batch.turn` and `Table.turn`, and by the arena and the collector. It is a snapshot,
+    which later moves do not change. Each array has a row for each of its `len(turn)` tables, and
+    is made when it is first read.
 
     Attributes:
-        row: Each table's row in its batch.
+        game: The game that is being played.
+        row: Each table's row in its batch. A single `Table` is row 0.
         seat: The seat to act at each table.
     """
 
-    game: "Game" = fixed()
+    game: Game = fixed()
 
-    def __init__(self, game: "Game", states: Records, rows: Ints) -> None:
+    def __init__(self, game: Game, states: Records, rows: Ints) -> None:
         self.game = game
         self._states = states.take(rows)
         self.row = rows
@@ -35,6 +40,7 @@ class Turn:
 
     @cached_property
     def observation(self) -> Bytes:
+        """What the seat to act knows, as int8, laid out as `game.layout`."""
         game = self.game
         out = np.empty((len(self), game.observation_size), np.int8)
         game._engine.observe(0, len(self), self._states, game._rules_record, self._seats(), out)
@@ -42,6 +48,7 @@ class Turn:
 
     @cached_property
     def action_mask(self) -> Bytes:
+        """1 for each legal action and 0 for the others, as int8."""
         out = np.empty((len(self), self.game.num_actions), np.int8)
         self.game._engine.masks(self._states, self.game._rules_record, out)
         return out
@@ -56,7 +63,7 @@ class Turn:
 
     @cached_property
     def first(self) -> Bools:
-        """Whether this is the seat's first decision of the episode."""
+        """Whether this is the seat's first decision of the episode: time to clear a memory."""
         first: Bools = self._states["acted"] >> self._seats() & 1 == 0
         return first
 

@@ -1,5 +1,7 @@
 """One view of a table."""
 
+from __future__ import annotations
+
 import io
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,22 +17,31 @@ from cardenvs.support.files import PathLike, write_whole
 
 
 class Picture:
-    """Made by `Table.picture`. It shows itself in a notebook."""
+    """A drawing of a table, which shows itself in a notebook. Made by `Table.picture`."""
 
     def __init__(self, parts: Sequence[Part]) -> None:
         self._parts = parts
 
     def svg(self) -> str:
+        """Return the picture as the text of an SVG document."""
         return as_svg(self._parts)
 
     def array(self) -> NDArray[np.uint8]:
-        """RGB, as (height, width, 3)."""
+        """Return the picture as RGB pixels, in a uint8 array of shape (768, 1088, 3)."""
         from cardenvs.render.raster import as_pixels
 
         return as_pixels(self._parts)
 
     def save(self, path: PathLike) -> None:
-        """As SVG or PNG, by the file's ending."""
+        """Write the picture to a file.
+
+        Args:
+            path: The file, whose ending picks the format: `.svg` or `.png`.
+
+        Raises:
+            ValueError: If it has another ending.
+            OSError: If it cannot be written.
+        """
         ending = Path(path).suffix.lower()
         if ending not in (".png", ".svg"):
             raise ValueError(f"a picture's name must end in .png or .svg, unlike {path}")

@@ -1,5 +1,7 @@
 """Saved games: JSON that a person can read and type."""
 
+from __future__ import annotations
+
 import json
 import re
 from collections import Counter
@@ -73,9 +75,22 @@ def _laid_out(key: str, value: Any) -> str:
 
 
 def replay(path: PathLike, moves: int | None = None) -> Table:
-    """The table of a saved game, after all its moves or the first `moves` of them.
+    """Read a saved game, and play its moves on a new table.
 
-    A ValueError names the cause, and the move if it is one.
+    The file may come from `Table.save`, or be typed by hand. Cards that a typed deal leaves open
+    are filled in with a guess that allows the moves.
+
+    Args:
+        path: The JSON file.
+        moves: How many of its moves to play; all by default. The rest are still checked.
+
+    Returns:
+        The table after those moves, ready to be played on.
+
+    Raises:
+        IllegalAction: If a move is not allowed. The message gives its number.
+        ValueError: If the file is no valid saved game, or has fewer moves than `moves`.
+        OSError: If the file cannot be read.
     """
     return _replay(path, moves, guess=0)
 

@@ -20,9 +20,24 @@ class Standing(NamedTuple):
 
 
 class Tafel:
-    """A row for each game, with a signed amount for each player.
+    """The score sheet of an evening of Schafkopf: a row for each game, an amount for each player.
 
-    A row that does not sum to zero is kept, and listed in `off`. With a `stock`, any row may.
+    Amounts are signed, and are kept exactly, as `int` or `Decimal`. A row that does not sum to
+    zero raises no error: it is kept, and listed in `off`.
+
+    Args:
+        names: The players, at least two, all with different names.
+        stock: Whether the table plays with a Stock, a pot that players pay into and win from.
+            Rows then need not sum to zero.
+
+    Attributes:
+        names: The players, in the order of the columns.
+        stock: Whether there is a Stock.
+
+    Raises:
+        ValueError: If there are fewer than two names, or one is repeated, is longer than 300
+            characters or has control characters.
+        TypeError: If a name is not text.
     """
 
     def __init__(self, names: Sequence[str], *, stock: bool = False) -> None:
@@ -37,9 +52,19 @@ class Tafel:
         self._is_closed = False
 
     def add(self, amounts: Sequence[object] | Mapping[str, object]) -> Amount:
-        """Write a row, in the order of `names` or by name. None or a missing name is 0.
+        """Write a row.
 
-        Returns by how much the row is over zero, or short of it if negative; 0 with a Stock.
+        Args:
+            amounts: What each player won or lost, as a list in the order of `names` or as a
+                mapping by name. `None` and a missing name count as 0.
+
+        Returns:
+            The row's sum, which should be 0. With a Stock it is always given as 0.
+
+        Raises:
+            ValueError: If the sheet is closed, a name is unknown, the list has the wrong length
+                or an amount is not finite.
+            TypeError: If an amount is no number.
         """
         if self._is_closed:
             raise ValueError("the Tafel is closed, and admits no more rows")
@@ -55,7 +80,13 @@ class Tafel:
     def add_table(self, table: Table) -> None:
         """Write a row for each round of a finished table.
 
-        Seats go by `table.names` if that was set, and otherwise in the order of `names`.
+        Args:
+            table: The table. Its seats are matched to the players by `table.names` if that was
+                set, and otherwise in the order of `names`.
+
+        Raises:
+            ValueError: If the table is not finished, its seats do not match the players, it plays
+                with a Stock and the sheet does not, or the sheet is closed.
         """
         if not table.done:
             raise ValueError("the table is not finished")
@@ -73,19 +104,22 @@ class Tafel:
 
     @property
     def closed(self) -> bool:
+        """Whether `close` has been called."""
         return self._is_closed
 
     @property
     def rows(self) -> list[Row]:
+        """A copy of the rows, each with its amounts in the order of `names`."""
         return self._rows.copy()
 
     @property
     def running_totals(self) -> list[Row]:
-        """After each row."""
+        """The players' totals after each row, in the order of `names`."""
         return list(zip(*map(accumulate, zip(*self._rows, strict=True)), strict=True))
 
     @property
     def totals(self) -> dict[str, Amount]:
+        """Each player's total, by name."""
         return {name: sum(row[n] for row in self._rows) for n, name in enumerate(self.names)}
 
     @property
@@ -96,6 +130,7 @@ class Tafel:
 
     @property
     def standings(self) -> list[Standing]:
+        """`(place, name, total)` for each player, from the best. Equal totals share a place."""
         totals = self.totals
         return [
             Standing(1 + sum(other > total for other in totals.values()), name, total)

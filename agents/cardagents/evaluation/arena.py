@@ -1,5 +1,7 @@
 """The arena and the league, whose replays of each deal cancel much of the luck."""
 
+from __future__ import annotations
+
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from itertools import permutations
@@ -39,14 +41,37 @@ def arena(
     keep: int = 0,
     pick: Pick = "worst",
 ) -> ArenaResult:
-    """Play `agent` alone against a field, on the first episodes of `game.batch(deals, seed)`.
+    """Measure what one agent earns alone against a field of others.
 
-    `opponents` is one agent or a list: either one for each seat, of which `agent` displaces one
-    at a time, or one fewer, seated clockwise from `agent`. `batch_size` is how many tables are
-    in play at once, and `ray` the address of a Ray cluster to share the deals out over; neither
-    changes what built-in agents earn. Those use up to `threads` cores, which changes no result;
-    an agent of your own is always called from your thread. The result holds `keep` of the games as
-    tables: the agent's `"worst"` or `"best"`, or the `"first"`.
+    Each deal is played once with the agent in every seat, which cancels much of the luck. The
+    deals are the first episodes of `game.batch(deals, seed)`.
+
+    Args:
+        game: The game, from `cardenvs.load`.
+        agent: The agent to measure, as `make` takes it.
+        opponents: One agent for all other seats, or a list: either one for each seat, of which
+            `agent` displaces one at a time, or one fewer, seated clockwise from `agent`.
+        deals: How many deals to play, up to 100 million. A deal is the cards of a whole episode.
+        seed: Fixes the deals, and the chance of agents that are given by name. `None` draws one.
+        batch_size: How many tables are in play at once. It does not change what built-in agents
+            earn.
+        progress: Whether to show a bar on standard error, if that is a terminal.
+        threads: The most cores for built-in agents to use. It changes no result, and an agent of
+            your own is always called from your thread.
+        ray: The address of a Ray cluster to share the deals out over, in place of threads. It
+            does not change what built-in agents earn.
+        keep: How many of the games to keep as tables, up to 10,000.
+        pick: Which ones: the agent's `"worst"` or `"best"`, or the `"first"`.
+
+    Returns:
+        The agent's mean reward per round with its 95% interval, and the single rewards.
+
+    Raises:
+        ValueError: If an agent is unknown, the opponents do not fit the seats, a value is not
+            among those accepted, or both `threads` and `ray` are given.
+        TypeError: If `game` is no `Game`, or an agent or a number has the wrong type.
+        IllegalAction: If an agent chooses an illegal action. The message names the agent.
+        MemoryError: If the rewards would not fit.
     """
     seed = checked_seed(seed)
     agents = [_alone(agent, game, seed), *(_in_field(a, game, seed) for a in as_list(opponents))]
@@ -65,7 +90,28 @@ def league(
     threads: int = 1,
     ray: str | None = None,
 ) -> LeagueResult:
-    """The arena of each agent against a field of each other one, all on the same deals."""
+    """Run the `arena` of each agent against a field of each other one, all on the same deals.
+
+    Args:
+        game: The game, from `cardenvs.load`.
+        agents: Two or more agents with different names, each as `make` takes it.
+        deals: How many deals each pairing plays.
+        seed: Fixes the deals, and the chance of agents that are given by name. `None` draws one.
+        batch_size: How many tables are in play at once.
+        progress: Whether to show a bar on standard error, if that is a terminal.
+        threads: The most cores for built-in agents to use. It changes no result.
+        ray: The address of a Ray cluster to share the deals out over, in place of threads.
+
+    Returns:
+        A result for each ordered pair. With more than two seats, one agent among another's kind
+        is not the opposite of the reverse pairing.
+
+    Raises:
+        ValueError: If there are fewer than two agents, two share a name, or as in `arena`.
+        TypeError: As in `arena`.
+        IllegalAction: If an agent chooses an illegal action. The message names the agent.
+        MemoryError: If the rewards would not fit.
+    """
     seed, agents = checked_seed(seed), as_list(agents)
     alone = [_alone(agent, game, seed) for agent in agents]
     names = tuple(agent.name for agent in alone)

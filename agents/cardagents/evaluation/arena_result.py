@@ -1,5 +1,7 @@
 """The outcome of an arena run."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,25 +17,39 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True, eq=False)
 class ArenaResult:
-    """What one agent earned against a field, and all that is needed to run it again."""
+    """What one agent earned against a field, and all that is needed to run it again.
+
+    Made by `arena`. Printing it gives a line with the mean and its interval.
+
+    Attributes:
+        game: The game's id.
+        rules: All of the game's options.
+        agent: The name of the agent that was measured.
+        opponents: The names of the field, as it was given.
+        seed: The seed of the run, even if it was drawn.
+        version: The version of the library.
+        rewards: The agent's reward per round, with a row for each deal and a column for each seat
+            that it took.
+        tables: The games that were kept, by `(deal, the agent's seat)`, from the most wanted.
+    """
 
     game: str
     rules: dict[str, Any]
     agent: str
     opponents: tuple[str, ...]
     seed: int
-    version: str  # of the library
-    rewards: Floats = field(repr=False)  # (deals, seats): the agent's reward per round
-    # The games that were kept, by (deal, the agent's seat), from the most wanted.
+    version: str
+    rewards: Floats = field(repr=False)
     tables: dict[tuple[int, int], Table] = field(default_factory=dict, repr=False)
 
     @property
     def deals(self) -> int:
+        """The number of deals, each of which was played once for every seat."""
         return len(self.rewards)
 
     @property
     def mean(self) -> float:
-        """The agent's reward per round."""
+        """The agent's mean reward per round, which is not per episode if that has several."""
         return float(self.rewards.mean())
 
     @property
@@ -57,7 +73,7 @@ class ArenaResult:
         return float(self.deals * self.rewards.var(axis=0).mean() / paired)
 
     def to_dict(self) -> dict[str, Any]:
-        """Everything but the single rewards, as values that JSON can hold."""
+        """Return all but the single rewards and the tables, as values that JSON can hold."""
         return {
             "format": FORMAT_VERSION,
             "game": self.game,

@@ -1,5 +1,7 @@
 """The outcome of a league."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +23,15 @@ _SHARED = ("game", "rules", "deals", "seed", "version")
 
 @dataclass(frozen=True, eq=False)
 class LeagueResult:
-    """`result[agent, field]`, by name or by number, is that pairing's `ArenaResult`."""
+    """The results of every pairing of a league. Made by `league`.
+
+    `result[agent, field]`, by name or by number, is the `ArenaResult` of one agent alone among the
+    other's kind. A pair that did not play raises `KeyError`. Printing the result gives a table.
+
+    Attributes:
+        agents: The agents' names, in the order given.
+        results: The result of each ordered pair, by agent and then by field.
+    """
 
     agents: tuple[str, ...]
     results: tuple[ArenaResult, ...]
@@ -35,19 +45,30 @@ class LeagueResult:
 
     @property
     def means(self) -> Floats:
-        """(agents, fields): the reward per round, and NaN where an agent would meet itself."""
+        """The reward per round, with a row for each agent and a column for each field.
+
+        It is NaN where an agent would meet itself.
+        """
         means = np.full((len(self.agents),) * 2, np.nan)
         means[~np.eye(len(means), dtype=bool)] = [result.mean for result in self.results]
         return means
 
     def to_dict(self) -> dict[str, Any]:
-        """Everything but the single rewards, as values that JSON can hold."""
+        """Return all but the single rewards, as values that JSON can hold."""
         records = [result.to_dict() for result in self.results]
         shared = {name: records[0][name] for name in _SHARED}
         return {"format": FORMAT_VERSION, **shared, "agents": [*self.agents], "results": records}
 
     def save_csv(self, path: PathLike) -> None:
-        """A row for each pairing."""
+        """Write a row for each pairing, with its mean, its interval and the run's settings.
+
+        Args:
+            path: The file, which is replaced if it exists.
+
+        Raises:
+            ValueError: If the file holds JSON or weights, which a slip must not overwrite.
+            OSError: If it cannot be written.
+        """
         rows = [
             {
                 "agent": result.agent,
@@ -64,7 +85,15 @@ class LeagueResult:
         write_csv(path, list(rows[0]), rows)
 
     def save_heatmap(self, path: PathLike) -> None:
-        """As PNG, SVG or PDF, by the file's ending."""
+        """Draw the means and their intervals as a heat map, with logarithmic colours.
+
+        Args:
+            path: The file, whose ending picks the format: `.png`, `.svg` or `.pdf`.
+
+        Raises:
+            ValueError: If it has another ending.
+            OSError: If it cannot be written.
+        """
         write_figure(path, self._heatmap())
 
     def __str__(self) -> str:
@@ -90,7 +119,7 @@ class LeagueResult:
             for each in results
         ]
 
-    def _heatmap(self) -> "Figure":
+    def _heatmap(self) -> Figure:
         from matplotlib.colors import SymLogNorm
         from matplotlib.figure import Figure
 

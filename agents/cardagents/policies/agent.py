@@ -1,5 +1,7 @@
 """What an agent is."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol, TypeAlias, runtime_checkable
@@ -26,22 +28,46 @@ class BatchActor(Protocol):
 
 PolicyFunction: TypeAlias = Callable[[Bytes, Bytes], Decisions]
 AgentLike: TypeAlias = PathLike | BatchActor | PolicyFunction
+"""All that `make` takes: a name or a path, an object with `act_batch`, or a function."""
 
 
 class Agent(ABC):
-    """Chooses actions. A subclass writes `act_batch` and gets `act` from it."""
+    """Something that chooses actions, as `cardagents.make` returns it.
+
+    A subclass writes `act_batch`, and gets `act` from it. You need not subclass it: wherever an
+    agent is wanted, any object with `act_batch` will do, as will a function of observations and
+    action masks.
+    """
 
     @property
     def name(self) -> str:
-        """What results call this agent."""
+        """What results call this agent. By default it is the name of its class."""
         return type(self).__name__
 
     @abstractmethod
     def act_batch(self, turn: Turn) -> Ints:
-        """An action id for each of the turn's tables."""
+        """Choose an action at each of several tables.
+
+        Args:
+            turn: The pending decisions, as from `Batch.turn`.
+
+        Returns:
+            A legal action id for each of the turn's tables.
+        """
 
     def act(self, table: Table) -> int:
-        """An action id for the seat to act."""
+        """Choose an action at one table, without playing it.
+
+        Args:
+            table: A table whose episode is not over.
+
+        Returns:
+            An action id for the seat to act. It is not checked to be legal.
+
+        Raises:
+            ValueError: If the episode is over, or `act_batch` does not give exactly one action.
+            TypeError: If `act_batch` gives something other than integers.
+        """
         return int(self._decide(table.turn())[0][0])
 
     def _answer(self, turn: Turn) -> Decisions:

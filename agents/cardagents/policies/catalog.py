@@ -1,5 +1,7 @@
 """Agents by name: built in, added by another package, in a weights file or in a module."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Callable
@@ -48,15 +50,30 @@ def baseline(game: Game) -> str:
 
 
 def agent_names() -> list[str]:
-    """The names that `make` knows."""
+    """Return the names that `make` knows: the built-in agents, and those of installed packages."""
     return list(dict.fromkeys([*BUILT_IN, *sorted(entry_points(group=ENTRY_POINT_GROUP).names)]))
 
 
 def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any) -> Agent:
-    """An agent from a name, an object with `act_batch`, or a function of observations and masks.
+    """Make an `Agent` from a name, a weights file, an object or a function.
 
-    A name is one of `agent_names()`, the path of a weights file, or `module:function`.
-    A named agent may take settings, as keywords or in its name: `"search:simulations=200"`.
+    Args:
+        agent: One of `agent_names()`; the path of a weights file or of a training run's folder;
+            `"module:function"`; an object with `act_batch(turn)`; or a function from observations
+            and action masks to actions. A name may end in settings: `"search:simulations=200"`.
+        game: The game that it is to play. Weights fit only the options they were trained under.
+        seed: Fixes the chance of an agent that is given by name or as a file. `None` draws one.
+        **settings: For such an agent only: `simulations` for the search, and `temperature` for a
+            network, which by default plays its likeliest action. They win over those in the name.
+
+    Returns:
+        The agent. One that already is an `Agent` comes back as it is, whatever the seed.
+
+    Raises:
+        ValueError: If the name is unknown, the game has no such agent, the weights do not fit the
+            game, or a setting is out of range.
+        TypeError: If `agent` is none of these, has no such setting, or `game` is no `Game`.
+        FileNotFoundError: If there is no such weights file.
     """
     if not isinstance(game, Game):
         raise TypeError(f"game must come from cardenvs.load, not be {game!r}")

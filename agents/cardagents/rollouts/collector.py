@@ -1,5 +1,7 @@
 """Self-play data for a training loop of your own."""
 
+from __future__ import annotations
+
 import warnings
 from typing import Any, TypeAlias
 
@@ -26,11 +28,32 @@ _SEEN = ("observation", "action_mask", "state")
 
 
 class Collector:
-    """Plays a batch, and hands over each of the policy's decisions once its outcome is known.
+    """Plays a batch with your policy, and returns transitions for a training loop of your own.
 
-    That is when the same seat decides again or the episode ends, so a seat's latest decision
-    waits for a later `collect`. Nothing is lost or repeated, and the policy sees each turn once.
-    With `skip_forced`, a move that is the only legal one is played without asking the policy.
+    A decision is handed over once its outcome is known, which is when the same seat decides again
+    or the episode ends. So a seat's latest decision waits for a later `collect`, with the extras
+    that it had. Nothing is lost or repeated, and the policy sees each turn once.
+
+    Args:
+        batch: A batch on the CPU that deals itself anew. It is the collector's from now on, and
+            tables that are in mid-game are dealt anew, with a warning.
+        policy: The learner, as `make` takes it. It may return `(actions, extras)`, where the
+            extras are a dict of arrays with a row for each table. One named `"value"` turns on
+            the advantages.
+        opponents: `None` lets the policy play every seat. A list with an entry for each seat, or
+            a dict by seat, gives it the seats that are `None` or left out. One agent, or a list
+            without `None`, gives it one seat, drawn in each episode. An entry that is itself a
+            list is a pool to draw from in each episode.
+        gamma: The discount for the advantages, applied once for each decision of the same seat.
+        gae_lambda: The decay of the advantages.
+        seed: Fixes the chance of agents that are given by name. The deals come from the batch.
+        skip_forced: Whether to play a move that is the only legal one without asking the policy.
+            Such a move gives no transition.
+
+    Raises:
+        TypeError: If `batch` is no batch that deals itself anew, or an agent is of the wrong kind.
+        ValueError: If the batch is on the GPU, `gamma` or `gae_lambda` is not from 0 to 1, an
+            agent is unknown, or the opponents do not fit the seats.
     """
 
     def __init__(
@@ -71,7 +94,21 @@ class Collector:
 
     @exclusive
     def collect(self, steps: int) -> Transitions:
-        """Let the policy decide `steps` times at each table."""
+        """Let the policy decide a number of times at each table.
+
+        Args:
+            steps: How many times. In each step, the policy is called once for all tables.
+
+        Returns:
+            The decisions whose outcome has become known. Their number varies, and can be 0.
+
+        Raises:
+            IllegalAction: If the policy or an opponent chooses an illegal action.
+            ValueError: If `steps` is below 1, or the extras lack a row for each table or change
+                their names or shapes.
+            RuntimeError: If something else has played the batch, or an opponent failed earlier.
+            MemoryError: If the transitions would not fit.
+        """
         batch, game = self._batch, self._batch.game
         steps = whole_number("steps", steps, 1)
         size = game.observation_size + game.num_actions + game.state_size + 64

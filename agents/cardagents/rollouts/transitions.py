@@ -1,5 +1,7 @@
 """A learner's decisions, each with what followed for the same seat."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +13,35 @@ from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
 
 @dataclass(eq=False, kw_only=True)
 class Transitions:
-    """A row for each decision, in the order of play. "Next" is the same seat's next decision.
+    """A learner's decisions, each with what followed for the same seat.
 
-    Where `terminated`, there is none: `next_action_mask` is all ones, and the rest zeros.
+    Made by `Collector.collect`. The arrays have a row for each of `len(data)` decisions, in the
+    order of play. All tables and seats are interleaved, so the row after a decision is usually not
+    its successor: do not reshape them to (steps, tables), or run a recursion along them.
+
+    "Next" is the same seat's next decision. Where `terminated` is true there is none, so
+    `next_action_mask` is all ones, and the next observation, state and extras are zeros.
+
+    Attributes:
+        row: The table's row in the batch.
+        seat: The seat that decided.
+        episode: The number of the episode at that table.
+        first: Whether it was the seat's first decision of the episode.
+        observation: What the seat knew.
+        action_mask: 1 for each action that was legal.
+        state: All cards, for a critic.
+        action: The id that the policy chose.
+        extras: The policy's own arrays, by name.
+        reward: All that the seat got until its next decision. A first decision also gets what
+            came before it.
+        terminated: Whether it was the seat's last decision of the episode.
+        next_observation: The observation at the next decision.
+        next_action_mask: The mask at the next decision.
+        next_state: The state at the next decision.
+        next_extras: The extras at the next decision.
+        next_index: Where the next decision is in these arrays, or -1 if it is not among them.
+        episode_returns: The seat's return over its whole episode, for the terminated rows only.
+        advantage: Generalised advantages, or `None` if the policy has no extra named `"value"`.
     """
 
     row: Ints
@@ -24,16 +52,16 @@ class Transitions:
     action_mask: Bytes
     state: Bytes
     action: Ints
-    extras: dict[str, NDArray[Any]]  # the policy's own
-    reward: Floats  # all that the seat got until its next decision
+    extras: dict[str, NDArray[Any]]
+    reward: Floats
     terminated: Bools
     next_observation: Bytes
     next_action_mask: Bytes
     next_state: Bytes
     next_extras: dict[str, NDArray[Any]]
-    next_index: Ints  # of the next decision in these arrays, or -1 if it is not among them
-    episode_returns: Floats  # of the learner's seats in the episodes that ended
-    advantage: Floats | None = None  # if the policy has an extra named "value"
+    next_index: Ints
+    episode_returns: Floats
+    advantage: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.action)
@@ -41,7 +69,20 @@ class Transitions:
     def gae(
         self, values: ArrayLike, next_values: ArrayLike, gamma: float, gae_lambda: float
     ) -> Floats:
-        """Generalised advantages along each seat's decisions, from a critic's values."""
+        """Compute generalised advantages along each seat's own decisions.
+
+        Args:
+            values: A critic's value of each decision.
+            next_values: Its value of each next decision. It is ignored where `terminated`.
+            gamma: The discount, applied once for each decision of the same seat.
+            gae_lambda: The decay of the advantages.
+
+        Returns:
+            An advantage for each decision, not normalised. The field `advantage` does not change.
+
+        Raises:
+            ValueError: If the values are not one number for each decision.
+        """
         now, later = (
             self._one_each(*pair) for pair in (("values", values), ("next_values", next_values))
         )

@@ -1,5 +1,7 @@
 """The trainer, from top to bottom: imitate the search for a start, and then run masked PPO."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,10 +33,31 @@ def train(
     device: str = "cpu",
     progress: bool = False,
 ) -> Path:
-    """Train a network in the folder `out`, or resume there. Returns the path of its weights.
+    """Train a policy network, by imitating the search and then by PPO with action masks.
 
-    All seats share the network, unless it learns `against` a field of one agent. `start` names
-    weights to begin with, in place of imitation. The default recipe is that of `pretrained`.
+    It needs the extra `train`. A folder that holds a checkpoint is always resumed, and if its run
+    is finished, nothing is trained. So give each experiment a folder of its own.
+
+    Args:
+        game: The game, from `cardenvs.load`.
+        out: The run's folder. Each report writes a checkpoint, the weights, `log.csv` and
+            `curve.png` there.
+        recipe: The hyperparameters. The default is `Recipe.for_game(game)`.
+        against: An agent to learn a best response to, which then takes all seats but one. By
+            default all seats share the network.
+        start: A weights file, or `"pretrained"`, to begin with in place of imitation. It fixes
+            the actor's shape, so the recipe's `width` and `depth` apply to the critic only.
+        device: PyTorch's device for the networks. The games stay on the CPU.
+        progress: Whether to show a bar, and a line for each report, on standard error.
+
+    Returns:
+        The path of the last weights, which need not be the best. It works as an agent.
+
+    Raises:
+        ValueError: If the folder holds a run with other settings or is in use, the starting
+            weights do not fit the game, the device cannot be used, or training diverges.
+        TypeError: If `recipe` is no `Recipe`.
+        OSError: If the folder cannot be written, or `start` does not exist.
     """
     recipe = recipe or Recipe.for_game(game)
     with open_run(game, out, recipe, against, start, device, progress) as run:

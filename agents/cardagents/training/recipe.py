@@ -26,7 +26,37 @@ TUNED: dict[str, dict[str, Any]] = {
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """A decision counts only if it has two legal actions or more."""
+    """The hyperparameters of `train`.
+
+    `Recipe()` has the plain defaults, and `Recipe.for_game` those that were tuned for a game. A
+    decision counts only if it has two legal actions or more.
+
+    Attributes:
+        decisions: How many decisions to learn from, over both phases and all processes.
+        imitation: The share of them that imitates the search, before PPO begins.
+        seed: Fixes the first weights, the deals and the sampling.
+        width: The units in each hidden layer.
+        depth: The number of hidden layers.
+        imitation_tables: The tables in each process during imitation, and so its batch size.
+        imitation_rate: The actor's peak learning rate in imitation.
+        obedience: The weight of cloning the heuristic's choice as imitation ends. It starts at 1.
+        tables: The tables in each process during PPO.
+        steps: The decisions at each table between PPO's updates.
+        epochs: The passes over each update's data.
+        minibatches: The gradient steps in each pass.
+        actor_rate: The actor's peak learning rate in PPO. The rates are Muon's, and far above
+            those that are usual for Adam.
+        critic_rate: The critic's peak learning rate.
+        entropy: The entropy bonus, beside advantages that are scaled to a mean square of 1.
+        clip: How far from 1 an update may move a probability's ratio.
+        gae_lambda: The decay of generalised advantages.
+        report_every: The decisions between reports. Each saves a checkpoint and runs the arena.
+        arena_deals: The deals in each of those arena runs.
+
+    Raises:
+        ValueError: If a value is out of range.
+        TypeError: If a setting is unknown, or has the wrong type.
+    """
 
     decisions: int = option(
         20_000_000, Number(int, 1), "Decisions to learn from, over all processes."
@@ -68,7 +98,19 @@ class Recipe:
 
     @classmethod
     def for_game(cls, game: Game, **changes: Any) -> Self:
-        """The recipe of the game's pretrained network, with these changes."""
+        """Return the recipe of a game's pretrained network, or the defaults if none was tuned.
+
+        Args:
+            game: The game. Only its id counts, and not its options.
+            **changes: Settings to give other values.
+
+        Returns:
+            The recipe with those changes.
+
+        Raises:
+            ValueError: If a value is out of range.
+            TypeError: If a setting is unknown, or has the wrong type.
+        """
         return cls(**TUNED.get(game.id, {}) | changes)
 
     def __post_init__(self) -> None:

@@ -1,5 +1,7 @@
 """Arrays on the GPU: the caller's, and those that are handed to it."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from functools import partial
@@ -14,9 +16,15 @@ from cardenvs.support.memory import recycled
 
 
 class DeviceArray:
-    """An array on the GPU, which torch, CuPy and numba take without a copy.
+    """An array on the GPU, which PyTorch, CuPy and numba take without a copy.
 
-    It has no arithmetic of its own: use `torch.as_tensor(array, device="cuda")`.
+    Made by a `GpuBatch`. It has no arithmetic or indexing of its own, and cannot be pickled: use
+    `torch.as_tensor(array, device="cuda")`. `numpy.asarray(array)` copies it to the host.
+
+    Attributes:
+        shape (tuple[int, ...]): Its dimensions.
+        dtype (numpy.dtype): The type of its entries.
+        nbytes (int): Its size in bytes.
     """
 
     def __init__(
@@ -48,7 +56,7 @@ class DeviceArray:
         }
 
     def copy_to_host(self) -> NDArray[Any]:
-        """A NumPy array with the same content, once the GPU has finished its work."""
+        """Wait until the GPU has finished its work, and return the content as a NumPy array."""
         self._gpu.synchronize()
         return downloaded(self)
 

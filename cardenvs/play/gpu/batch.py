@@ -1,5 +1,7 @@
 """A batch whose tables and arrays lie on the GPU."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Self
@@ -21,7 +23,10 @@ from cardenvs.support.memory import refuse_above
 
 
 class GpuBatch(Batch):
-    """Made by `game.batch(..., device="cuda")`. It returns `DeviceArray`s in place of NumPy's.
+    """A `Batch` whose tables lie on an NVIDIA GPU, and play just as they do on the CPU.
+
+    Made by `game.batch(..., device="cuda")`. It takes arrays on the GPU or on the host, and returns
+    a `DeviceArray` wherever a `Batch` returns a NumPy array. Only `turn` gives arrays on the host.
 
     Each method but `step_async` starts with `wait`, and returns when the GPU has finished.
     """
@@ -35,6 +40,21 @@ class GpuBatch(Batch):
     def step(
         self, actions: ArrayLike, *, active: ArrayLike | None = None, out: Step | None = None
     ) -> Step:
+        """Play an action at each table, as `Batch.step` does, and wait for the result.
+
+        Args:
+            actions: An action id for each table, on the GPU or on the host.
+            active: A bool for each table, which says whether it moves. By default all do.
+            out: A `Step` of arrays on the GPU to overwrite, in place of fresh ones.
+
+        Returns:
+            The tables after the move, in arrays on the GPU.
+
+        Raises:
+            IllegalAction: If an active table's action is illegal. No table has moved then.
+            TypeError: If an array has the wrong type, or one of `out` is not on the GPU.
+            ValueError: If an array has the wrong shape, or `out` cannot be written into.
+        """
         given = self._actions(actions), self._active(active)
         return self._step(*given, self._output(out))
 
@@ -42,10 +62,22 @@ class GpuBatch(Batch):
     def step_async(
         self, actions: Any, *, out: Step, active: Any = None, stream: Any = None
     ) -> None:
-        """Queue a step into `out` on `stream`, and return at once. A CUDA graph can capture it.
+        """Queue a step and return at once, so that a CUDA graph can capture it.
 
-        All arrays must be on the GPU. A table whose action is illegal stands still while the
-        others move, and the next `wait` raises `IllegalAction`.
+        An illegal action raises nothing here. Its table stands still while the others move, and
+        the next `wait` raises `IllegalAction`.
+
+        Args:
+            actions: An action id for each table, on the GPU.
+            out: The `Step` of arrays on the GPU that gets the result, such as one from `reset`.
+            active: A bool for each table, on the GPU, which says whether it moves. By default all
+                do.
+            stream: The CUDA stream, or its handle. `None` is CUDA's default stream, which need
+                not be PyTorch's current one.
+
+        Raises:
+            TypeError: If an array is not on the GPU or has the wrong type, or `stream` is invalid.
+            ValueError: If an array has the wrong shape, or `out` cannot be written into.
         """
         for name, values in {"actions": actions, "active": active}.items():
             if values is not None and not hasattr(values, "__cuda_array_interface__"):
@@ -59,9 +91,10 @@ class GpuBatch(Batch):
 
     @exclusive
     def wait(self) -> None:
-        """Until the GPU has finished, on all streams.
+        """Wait until the GPU has finished, on all streams.
 
-        Raises `IllegalAction` for the lowest row that `step_async` has refused since the last wait.
+        Raises:
+            IllegalAction: For the lowest row that `step_async` has refused since the last wait.
         """
         self._gpu.synchronize()
         if self._has_stepped_async:
@@ -69,7 +102,17 @@ class GpuBatch(Batch):
 
     @exclusive
     def resample(self, seats: ArrayLike, seed: int | None = None) -> None:
-        """On the CPU: Schafkopf's would need 52 kB of memory in each thread."""
+        """Draw the hidden cards anew, as `Batch.resample` does, by way of the CPU.
+
+        The tables are copied there and back, as Schafkopf would need 52 kB in each GPU thread.
+
+        Args:
+            seats: The seat whose knowledge is kept: one for all tables, or one for each.
+            seed: Fixes the draws. `None` draws a seed.
+
+        Raises:
+            ValueError: If a seat does not exist, or the game cannot resample.
+        """
         twin = object.__new__(Batch)
         vars(twin).update(self.__getstate__())
         twin.resample(self._fetched("seats", seats), seed)
