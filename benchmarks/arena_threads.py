@@ -12,6 +12,7 @@ import cardenvs
 from benchmarks import report
 from benchmarks.timing import OPTIONS, Timer, rounded
 from benchmarks.workloads import Lap
+from cardagents.policies.weights import has_pretrained
 
 # The arena's default, but for the search, which needs far longer.
 DEALS = {"heuristic": 10_000, "pretrained": 10_000, "search": 50}
@@ -30,6 +31,8 @@ def main(
     timer, rows = Timer(repeats, seconds=0.1), []
     for name in OPTIONS:
         for agent, wanted in DEALS.items():
+            if agent == "pretrained" and not has_pretrained(cardenvs.load(name)):
+                continue
             deals = min(wanted, most_deals)
             row = timer.ratio(*(arena(name, agent, deals, count) for count in (threads, 1)))
             seconds = rounded(deals / row["other"])

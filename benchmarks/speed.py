@@ -22,11 +22,12 @@ from benchmarks.timing import OPTIONS, Timer
 from benchmarks.workloads import TABLES
 
 FORMAT_VERSION = 1
-# The related games of OpenSpiel and of RLCard.
+# The same game, or else a related one, of OpenSpiel and of RLCard.
 RELATED = {
     "schafkopf": ("skat", "bridge"),
     "president": ("dou_dizhu", "doudizhu"),
     "shithead": ("crazy_eights", "uno"),
+    "leduc": ("leduc_poker", "leduc-holdem"),
 }
 SIZES = (1, 16, 256, 1024, TABLES, 8192, 16_384, 65_536, 100_000, 1_000_000)
 PACKAGES = (
@@ -45,7 +46,8 @@ PACKAGES = (
 def compare(name: str, timer: Timer, sizes: tuple[int, ...]) -> dict[str, Any]:
     game, (spiel, rlcard) = cardenvs.load(name, **OPTIONS[name]), RELATED[name]
     stepping, playouts = workloads.stepping(game), workloads.playouts(game)
-    other_rules = cardenvs.load(name, **OPTIONS[name], players=5)
+    ((option, value),) = (other := {"ranks": 13} if name == "leduc" else {"players": 5}).items()
+    other_rules = cardenvs.load(name, **OPTIONS[name], **other)
     loop = workloads.agent_iter(cardenvs.env(name, **OPTIONS[name]))
     in_python = peers.openspiel_from_python(spiel)
     native = workloads.vector_env(game, "vector_entry_point", "heuristic")
@@ -53,7 +55,7 @@ def compare(name: str, timer: Timer, sizes: tuple[int, ...]) -> dict[str, Any]:
         ("stepping", stepping, f"OpenSpiel {spiel}, Python", in_python),
         ("stepping", stepping, f"Pgx {PGX_GAME}", peers.pgx_stepping(PGX_GAME, TABLES)),
         ("stepping", stepping, f"RLCard {rlcard}", peers.rlcard_from_python(rlcard)),
-        ("stepping, 5 players", workloads.stepping(other_rules), "stepping", stepping),
+        (f"stepping, {value} {option}", workloads.stepping(other_rules), "stepping", stepping),
         ("playouts", playouts, f"OpenSpiel {spiel}, C++", peers.openspiel_in_cpp(spiel)),
         ("playouts, 2 threads", workloads.playouts(game, threads=2), "playouts", playouts),
         ("arena", workloads.self_play(game), "playouts", playouts),

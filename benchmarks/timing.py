@@ -16,6 +16,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "schafkopf": {"tout": False},
     "president": {},
     "shithead": {},
+    "leduc": {},
 }
 
 

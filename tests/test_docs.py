@@ -4,6 +4,7 @@ import re
 import runpy
 import shlex
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,11 @@ def snippets(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 
 
+def installs_an_extra(command):
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    return command in [f'pip install ".[{name}]"' for name in extras["optional-dependencies"]]
+
+
 def run_python(page):
     names = {}
     for snippet in snippets(page, "python"):
@@ -66,7 +72,7 @@ def test_a_page_is_current_and_its_python_and_json_run(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
-    assert set(re.findall(r"```(\w+)", text)) <= {"python", "json", "sh"}
+    assert set(re.findall(r"```(\w+)", text)) <= {"python", "json", "sh", "text"}
     for snippet in snippets(page, "json"):
         Path("typed.json").write_text(snippet, encoding="utf-8")
         assert cardenvs.replay("typed.json").history
@@ -92,7 +98,7 @@ def test_a_pages_commands_run(page):
             torchrun(*words, *smaller)
         else:  # it installs, or runs tests or a benchmark
             script = (ROOT / ".ci" / "run").read_text(encoding="utf-8")
-            assert all(part in script for part in line.split(" && "))
+            assert all(part in script or installs_an_extra(part) for part in line.split(" && "))
 
 
 @pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)

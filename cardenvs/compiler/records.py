@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike
 
+from cardenvs.support.arrays import Records
+
 # The bool that stands before the `rare` or `live` fields. Only the rules use its value.
 DIVIDER = "is_usual"
 
@@ -58,6 +60,11 @@ def record_dtype(declaration: type, sizes: Mapping[str, int], **more: DTypeLike)
     first = sorted(fields.items(), key=lambda field: (field[1].itemsize > 32, -field[1].alignment))
     rest = sorted(last.items(), key=lambda field: field[1].alignment)
     return np.dtype([*first, (DIVIDER, np.bool_), *rest], align=True)
+
+
+def copied(records: Records) -> Records:
+    """NumPy's own `copy` goes field by field, which for one record takes ten times as long."""
+    return np.ndarray(len(records), records.dtype, bytearray(records.tobytes()))
 
 
 def offset_of(record: np.dtype[Any], name: str) -> int:

@@ -9,7 +9,7 @@ from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.simd import clear, prefetch, prefetch_state
 from cardenvs.compiler.views import row_at, rules_at, state_at
 from cardenvs.engine import contract, flow
-from cardenvs.engine.bits import below
+from cardenvs.engine.bits import below, first, without_first
 from cardenvs.engine.chance import SEATING, derive
 from cardenvs.engine.contract import NOBODY, SECRET, BaseRules, BaseState, usual
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
@@ -17,6 +17,7 @@ from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
 ILLEGAL = -9
 ALL_LEGAL = -1
 _ROWS_IN_CACHE = 16
+_CARDS_IN_A_SHORT_GAME = 8
 
 # The fields of a `Step`, in their order.
 Outputs: TypeAlias = tuple[Bytes, Bytes, Ints, Floats, Bools, Ints]
@@ -118,9 +119,10 @@ def step(
 ) -> None:
     rules = rules_at(options, 0)
     if rules.is_usual:
-        _step(begin, end, states, usual(rules), actions, active, autoreset, outputs)
+        is_short = usual(rules).deck_size <= _CARDS_IN_A_SHORT_GAME
+        _step(begin, end, states, usual(rules), actions, active, autoreset, outputs, is_short)
     else:
-        _step(begin, end, states, rules, actions, active, autoreset, outputs)
+        _step(begin, end, states, rules, actions, active, autoreset, outputs, False)
 
 
 @jitable
@@ -133,16 +135,26 @@ def _step(
     active: Bools,
     autoreset: bool,
     outputs: Outputs,
+    is_short: bool,
 ) -> None:
     # A few tables move before any is observed: reading a word just after one of its bytes was
     # written stalls the processor. Each phase has the next one's memory fetched meanwhile.
     for start in range(begin, end, _ROWS_IN_CACHE):
         stop = min(start + _ROWS_IN_CACHE, end)
+        ended = 0
         for row in range(start, stop):
             prefetch(row_at(outputs[0], row), rules.observation_size)
-            step_row(row, states, rules, actions, active, autoreset, outputs)
+            if is_short:  # where a jump at each round's end would mostly be guessed wrongly
+                ended |= _move_row(row, states, rules, actions, active, outputs) << (row - start)
+            else:
+                step_row(row, states, rules, actions, active, autoreset, outputs)
+        while ended:
+            _end_round(start + first(ended), states, rules, autoreset, outputs)
+            ended = without_first(ended)
         for row in range(start, stop):
             prefetch_state(state_at(states, min(row + _ROWS_IN_CACHE, end - 1)))
+            if is_short:
+                _open_turn(row, states, rules, outputs)
             observation, mask = row_at(outputs[0], row), row_at(outputs[1], row)
             flow.write_turn(state_at(states, row), rules, observation, mask)
 
@@ -158,18 +170,43 @@ def step_row(
     outputs: Outputs,
 ) -> None:
     """Move, and write all outputs but the observation and the mask."""
-    _, _, players, rewards, terminated, last_actions = outputs
-    state, shown = state_at(states, row), SECRET
+    if _move_row(row, states, rules, actions, active, outputs):
+        _end_round(row, states, rules, autoreset, outputs)
+    _open_turn(row, states, rules, outputs)
+
+
+@jitable
+def _move_row(
+    row: int, states: Records, rules: BaseRules, actions: Ints, active: Bools, outputs: Outputs
+) -> bool:
+    """Returns whether this ended a round."""
+    _, _, _, rewards, terminated, last_actions = outputs
+    state = state_at(states, row)
     clear(row_at(rewards, row), rules.players)
-    moves = row_at(active, 0)[row] and state.player != NOBODY
-    if moves:
-        shown = flow.move(state, rules, row_at(actions, 0)[row])
-        if state.player == NOBODY:
-            flow.write_rewards(state, rules, row_at(rewards, row))
-    row_at(terminated, 0)[row] = state.player == NOBODY and flow.is_over(state, rules)
-    if moves:
-        flow.carry_on(state, rules, autoreset)
-    row_at(players, 0)[row], row_at(last_actions, 0)[row] = state.player, shown
+    row_at(terminated, 0)[row], row_at(last_actions, 0)[row] = state.player == NOBODY, SECRET
+    if not row_at(active, 0)[row] or state.player == NOBODY:
+        return False
+    row_at(last_actions, 0)[row] = flow.move_unpaid(state, rules, row_at(actions, 0)[row])
+    return bool(state.player == NOBODY)
+
+
+@jitable
+def _end_round(
+    row: int, states: Records, rules: BaseRules, autoreset: bool, outputs: Outputs
+) -> None:
+    _, _, _, rewards, terminated, _ = outputs
+    state = state_at(states, row)
+    flow.pay(state, rules)
+    flow.write_rewards(state, rules, row_at(rewards, row))
+    row_at(terminated, 0)[row] = flow.is_over(state, rules)
+    flow.deal_if_due(state, rules, autoreset)
+
+
+@jitable
+def _open_turn(row: int, states: Records, rules: BaseRules, outputs: Outputs) -> None:
+    state = state_at(states, row)
+    flow.prepare_turn(state, rules)
+    row_at(outputs[2], 0)[row] = state.player
 
 
 def advance(states: Records, options: Records, actions: Ints, active: Bools) -> None:

@@ -44,14 +44,26 @@ def shuffle_deck(state: BaseState, rules: BaseRules, deck: Bytes) -> None:
 @jitable
 def move(state: BaseState, rules: BaseRules, action: int) -> int:
     """Play a legal action, and return it as all seats saw it. `prepare_turn` must follow."""
+    shown = move_unpaid(state, rules, action)
+    if state.player == NOBODY:
+        pay(state, rules)
+    return shown
+
+
+@jitable
+def move_unpaid(state: BaseState, rules: BaseRules, action: int) -> int:
+    """As `move`, but if the round ends, `pay` must follow."""
     state.acted |= only(state.player)
     shown = contract.play(state, rules, action)
     state.moves += 1
-    if state.player == NOBODY:
-        _count_rounds(state, rules, state.round + 1)
-        for seat in range(rules.players):
-            state.returns[seat] += contract.reward(state, rules, seat)
     return shown
+
+
+@jitable
+def pay(state: BaseState, rules: BaseRules) -> None:
+    _count_rounds(state, rules, state.round + 1)
+    for seat in range(rules.players):
+        state.returns[seat] += contract.reward(state, rules, seat)
 
 
 @jitable
@@ -77,13 +89,18 @@ def prepare_turn(state: BaseState, rules: BaseRules) -> None:
 def carry_on(state: BaseState, rules: BaseRules, autoreset: bool) -> None:
     """After a move: deal the next round or episode if it is due, and prepare the turn."""
     if state.player == NOBODY:
-        if autoreset and is_over(state, rules):
-            begin_episode(state, rules, state.episode + 1)
-        if not is_over(state, rules):
-            deck = deck_space(rules)
-            shuffle_deck(state, rules, deck)
-            contract.deal(state, rules, deck)
+        deal_if_due(state, rules, autoreset)
     prepare_turn(state, rules)
+
+
+@jitable
+def deal_if_due(state: BaseState, rules: BaseRules, autoreset: bool) -> None:
+    if autoreset and is_over(state, rules):
+        begin_episode(state, rules, state.episode + 1)
+    if not is_over(state, rules):
+        deck = deck_space(rules)
+        shuffle_deck(state, rules, deck)
+        contract.deal(state, rules, deck)
 
 
 @jitable

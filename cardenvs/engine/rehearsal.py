@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from cardenvs.compiler.records import copied
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.drivers import ILLEGAL
 from cardenvs.support.arrays import Records
@@ -57,7 +58,7 @@ class Rehearsal:
 
     def copy(self) -> Self:
         twin = copy(self)
-        twin.states = self.states.copy()
+        twin.states = copied(self.states)
         return twin
 
     def deal(self, deck: Sequence[int]) -> None:
@@ -80,7 +81,7 @@ class Rehearsal:
             action, roll = self.script[self.at]
             self.at += 1
             if roll is not None:
-                trial = self.states.copy()
+                trial = copied(self.states)
                 self.engine.play_table(trial, self.rules_record, action)
                 if roll >= trial["roll_choices"][0]:
                     return False

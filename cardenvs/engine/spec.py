@@ -174,8 +174,6 @@ class GameSpec(Generic[GameOptions]):
     def setup_under(self, options: GameOptions) -> Setup:
         """Return the game's `setup` under these `options`, if the records have room for it."""
         setup = self.setup(options)
-        if not isinstance(setup, Setup):
-            raise TypeError(f"setup must return a Setup, not {setup!r}")
         for name, (_, needed) in _ROOM.items():
             if needed(setup) > getattr(self, name):
                 raise ValueError(
@@ -220,11 +218,11 @@ class GameSpec(Generic[GameOptions]):
                 raise TypeError(f"{name} must be a function, not {part!r}")
         if (self.full_view is DERIVED) != (self.reveal is DERIVED):
             raise TypeError("GameSpec needs both of full_view and reveal, or neither")
-        if self.has_seen and (self.resample is not DERIVED or self.retell is not DERIVED):
-            raise TypeError("GameSpec takes has_seen, or resample and retell, but not both")
 
     def _derive_records(self) -> None:
         setups = [self.setup(self.options())]
+        if not isinstance(setups[0], Setup):
+            raise TypeError(f"setup must return a Setup, not {setups[0]!r}")
         if any(getattr(self, name) is DERIVED for name in (*_ROOM, "full_view")):
             setups = list(defaults.extreme_setups(self.options, self.setup))
         for name, (limit, needed) in _ROOM.items():

@@ -45,6 +45,9 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         }
         self.state_space = box_of(game.state_layout)
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        # To copy at each reset, which in a short game is a third of the time.
+        self._zeros = dict.fromkeys(self.possible_agents, 0.0)
+        self._falses = dict.fromkeys(self.possible_agents, False)
         self._forfeits = Forfeits(game, illegal)
         self._table: Table | None = None
 
@@ -66,17 +69,15 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
 
         `options={"deals": [...]}` gives it deck orders, as `Game.table` takes them.
         """
-        deals = deals_in(self.game, options)
+        deals = deals_in(self.game, options) if options else []
         if seed is None and self._table is not None:
             self._table = self._table._next_episode(deals)
         else:
             self._table = self.game.table(seed)._with_deals(deals)
         self.agents = agents = self.possible_agents.copy()
-        self.agent_selection = agents[self._table.player]
-        self.rewards = dict.fromkeys(agents, 0.0)
-        self._cumulative_rewards = dict.fromkeys(agents, 0.0)
-        self.terminations = dict.fromkeys(agents, False)
-        self.truncations = dict.fromkeys(agents, False)
+        self.agent_selection = agents[self._table._player]
+        self.rewards, self._cumulative_rewards = self._zeros.copy(), self._zeros.copy()
+        self.terminations, self.truncations = self._falses.copy(), self._falses.copy()
         # The key is there from the start, because TorchRL fixes the info keys at reset.
         self.infos = {agent: {"forfeit": False} if self._forfeits.apply else {} for agent in agents}
         self._has_paid = False

@@ -62,7 +62,7 @@ class Game:
         self.state_layout = Layout(spec.full_view, setup.sizes)
         self.state_size = self.state_layout.size
 
-        self._spec = spec
+        self._spec, self._state_dtype = spec, spec.state_dtype
         self._engine = engine_of(spec)
         self._action_ids = {name: action for action, name in enumerate(self.action_names)}
         self._card_ids = dict(zip(self.deck, setup.deck, strict=True))

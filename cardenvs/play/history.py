@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from cardenvs.compiler.records import as_plain
+from cardenvs.compiler.records import as_plain, copied
 from cardenvs.engine.contract import NOBODY, SECRET
 from cardenvs.engine.scene import Move, Scene
 from cardenvs.support.arrays import Bytes, Floats, Records
@@ -51,7 +51,7 @@ class History:
         del self.openings[round_number + 1 :], self.decks[round_number + 1 :], self.moves[moves:]
         self.rolls.pop(moves, None)
         self._recalled = {}
-        states = self.openings[-1].copy()
+        states = copied(self.openings[-1])
         deque(self._play_on(states, len(self.openings) - 1), 0)
         return states
 
@@ -71,7 +71,7 @@ class History:
         """As `rolls`, but also with those that came from the seed."""
         rolls: dict[int, int] = {}
         for round_number, opening in enumerate(self.openings):
-            states = opening.copy()
+            states = copied(opening)
             choices, rolled = states["roll_choices"], states["rolled"]
             rolls |= {n: int(rolled[0]) for n in self._play_on(states, round_number) if choices[0]}
         return rolls
@@ -91,7 +91,7 @@ class History:
         """Straight after the last move, even if `states` has been dealt a new round since."""
         round_number = self.moves[-1][0] if self.moves else 0
         if round_number + 1 < len(self.openings):
-            states = self.openings[round_number].copy()
+            states = copied(self.openings[round_number])
             deque(self._play_on(states, round_number), 0)
         return self.scene(states, round_number, seat)
 
@@ -106,14 +106,14 @@ class History:
 
     def round_so_far(self, round_number: int) -> list[Scene[Any]]:
         """The scenes after the deal and after each move."""
-        states = self.openings[round_number].copy()
+        states = copied(self.openings[round_number])
         return [self.scene(states, round_number), *self.replay(states, round_number)]
 
     def recall(self, seat: int) -> str:
         """All that the seat has seen, a line for each deal and move. It is told only once."""
         known = self._recalled.get(seat) or self._open_round(f"Seat {seat}", 0, seat)
         while True:
-            lines, states, facts = [known.text], known.states.copy(), known.facts
+            lines, states, facts = [known.text], copied(known.states), known.facts
             for scene in self.replay(states, known.round):
                 shown, move = scene.state.shown, scene.moves[-1]
                 is_secret = shown == SECRET and move.seat != seat

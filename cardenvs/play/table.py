@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 import numpy as np
 
+from cardenvs.compiler.records import copied
 from cardenvs.engine import chance
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.drivers import ILLEGAL
@@ -183,7 +184,7 @@ class Table:
         game._spec.require("resample", "retell")
         if self.done:
             return twin
-        world = self._states.copy()
+        world = copied(self._states)
         game._engine.resample(0, 1, world, game._rules_record, np.array([seat], np.int64), key)
         past = self._history.round_so_far(self._round)
         deck, actions = game._spec.retell(past, self._history.scene(world, self._round), seat)
@@ -202,7 +203,7 @@ class Table:
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _states=self._states.copy(), _history=self._history.copy())
+        vars(twin).update(vars(self), _states=copied(self._states), _history=self._history.copy())
         return twin
 
     def __deepcopy__(self, memo: object) -> Self:
@@ -242,7 +243,8 @@ class Table:
         return game._action_ids[action]
 
     def _end_round(self) -> None:
-        game, rewards = self.game, np.empty(self.game.num_players)
+        game = self._game
+        rewards = np.empty(game.num_players)
         game._engine.rewards_table(self._states, game._rules_record, rewards)
         self._paid = rewards.tolist()
         self._round += 1
@@ -257,7 +259,10 @@ class Table:
     def _next_episode(self, deals: Sequence[Sequence[int]] = ()) -> Self:
         """A new table, with these checked deals and otherwise this one's seed."""
         table = object.__new__(type(self))
-        vars(table).update(vars(self), _deals=list(deals))
+        # One by one, as touching `vars()` would slow every later use of an attribute.
+        table._game, table._row, table._seed = self._game, self._row, self._seed
+        table._key, table._deals = self._key, list(deals)
+        table._names, table._note, table._is_guessed = self._names, self._note, self._is_guessed
         table._begin(self._episode + 1)
         return table
 
@@ -269,27 +274,28 @@ class Table:
         return self
 
     def _begin(self, episode: int) -> None:
-        self._episode, self._round = episode, 0
-        self._history = History(self.game)
-        self._states = self.game._blank_states(1)
-        place = self._key, self._row, episode
-        self.game._engine.start_table(self._states, self.game._rules_record, *place)
+        game, self._episode, self._round = self._game, episode, 0
+        self._history = History(game, [], [], [], {}, {})
+        self._states = states = np.ndarray(
+            1, game._state_dtype, bytearray(game._state_dtype.itemsize)
+        )
+        game._engine.start_table(states, game._rules_record, self._key, self._row, episode)
         self._deal()
 
     def _deal(self) -> None:
-        game = self.game
+        game = self._game
         given = self._round < len(self._deals)
         deck = (
             np.array(self._deals[self._round], _INT8) if given else np.empty(len(game.deck), _INT8)
         )
         self._player = game._engine.deal_table(self._states, game._rules_record, deck, not given)
-        self._history.openings.append(self._states.copy())
+        self._history.openings.append(copied(self._states))
         self._history.decks.append(deck)
 
     def _redeal(self, deck: Sequence[int]) -> None:
         """Start the present round again with this deck, and the later ones from the seed."""
         self._deals = [*(earlier.tolist() for earlier in self._history.decks[:-1]), deck]
-        self._states, self._row, self._episode = self._history.openings[-1].copy(), 0, 0
+        self._states, self._row, self._episode = copied(self._history.openings[-1]), 0, 0
         self.game._engine.number_tables(0, 1, self._states, self._key, 0)
         self._history.forget_round()
         self._deal()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
 
+from cardenvs.compiler.records import copied
 from cardenvs.engine.clues import Clues
 from cardenvs.engine.rehearsal import Effort, GivingUp, Rehearsal
 from cardenvs.play.table import Table
@@ -89,7 +90,7 @@ class _Search:
             return
         ids = game._card_ids
         written = [None if card == UNKNOWN else ids[card] for card in self._written[number]]
-        rules, states = (game._rules_record, game._plain_rules), opening._states.copy()
+        rules, states = (game._rules_record, game._plain_rules), copied(opening._states)
         moves = self._script.moves[:end]
         rehearsal = Rehearsal(game._engine, *rules, states, moves, at, self._effort)
         clues = Clues([ids[card] for card in game.deck], written, self._chance)

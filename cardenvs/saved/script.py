@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
+from cardenvs.compiler.records import copied
 from cardenvs.engine.drivers import ILLEGAL
 from cardenvs.engine.rehearsal import WrittenMove
 from cardenvs.play.game import Game
@@ -49,7 +50,7 @@ class Script:
         while (implied := game._spec.notation.implied(table._states[0], action)) is not None:
             table.play(implied)
         if roll is not None:  # by a trial move, as nothing unchecked may reach a kernel
-            trial = table._states.copy()
+            trial = copied(table._states)
             if game._engine.play_table(trial, game._rules_record, action) == ILLEGAL:
                 table.play(action)  # which says why
             if roll >= (choices := int(trial["roll_choices"][0])):

@@ -5,7 +5,7 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
-from cardagents.evaluation.over_ray import usual_token
+from cardagents.evaluation.over_ray import token_at_home
 from tests.trainers.helpers import decisions_of
 
 # The example must be the first to import Ray, as it keeps it on loopback.
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module", autouse=True)
 def ray():
     # Other tests of this process start clusters too, and all must share one token.
-    with patch.dict(os.environ, usual_token()), with_rllib.local_ray():
+    with patch.dict(os.environ, token_at_home()), with_rllib.local_ray():
         assert with_rllib.ray.util.get_node_ip_address() == "127.0.0.1"
         yield
 

@@ -1,72 +1,51 @@
-"""Two rounds of betting, and the showdown."""
+"""The betting, in plain Python. It has only 85 nodes, so the kernel looks each one up.
 
-from cardenvs.compiler.intrinsics import either
-from cardenvs.compiler.jit import jitable
-from cardenvs.engine.bits import only
-from cardenvs.engine.contract import NOBODY, BaseRules, allow
-from cardenvs.games.leduc.state import (
-    ANTE,
-    BOARD,
-    CALL,
-    FIRST_RAISE,
-    FOLD,
-    MOST_BETS,
-    MOST_RAISES,
-    NONE,
-    RAISE,
-    State,
-    position_of,
-)
-from cardenvs.support.arrays import Bytes
+The players go by position: 0 starts the round.
+"""
 
-_PAIR = 13  # above every rank
+from typing import NamedTuple
+
+import numpy as np
+
+FOLD, CALL, RAISE = range(3)
+RAISE_BY_STREET, MOST_RAISES = (2, 4), 2
+MOST_BETS = MOST_RAISES + 2  # in a street: a check, the raises and a call
+NONE = -1
 
 
-@jitable
-def deal(state: State, rules: BaseRules, deck: Bytes) -> None:
-    state.player = state.starter = state.round & 1
-    state.street = state.bets = state.raises = state.betting = 0
-    state.stake[0] = state.stake[1] = ANTE
-    state.folded = NONE
+class Node(NamedTuple):
+    turn: int = 0  # NONE once the betting is over
+    street: int = 0  # the round of betting: 1 once the board is shown
+    bets: int = 0  # made in this street
+    raises: int = 0
+    stakes: tuple[int, ...] = (1, 1)
+    folded: int = NONE
+    history: int = 0  # two bits for each bet of each street: call, raise
 
 
-@jitable
-def find_legal(state: State, rules: BaseRules) -> None:
-    may_fold, may_raise = state.raises > 0, state.raises < MOST_RAISES
-    allow(state, 0, may_fold << FOLD | only(CALL) | may_raise << RAISE)
+def legal_actions(node: Node) -> list[int]:
+    actions = [FOLD] * (node.raises > 0) + [CALL] + [RAISE] * (node.raises < MOST_RAISES)
+    return [] if node.turn == NONE else actions
 
 
-@jitable
-def play(state: State, rules: BaseRules, action: int) -> int:
-    position, raises = position_of(state, state.player), action == RAISE
+def after(node: Node, action: int) -> Node:
     if action == FOLD:
-        state.folded, state.player = position, NOBODY
-        return action
-    state.betting |= only(2 * (MOST_BETS * state.street + state.bets) + raises)
-    state.stake[position] = state.stake[1 - position] + raises * (FIRST_RAISE << state.street)
-    if raises or not state.bets:
-        state.bets, state.raises, state.player = (
-            state.bets + 1,
-            state.raises + raises,
-            1 - state.player,
-        )
-    elif state.street:
-        state.player = NOBODY
-    else:
-        state.street, state.bets, state.raises, state.player = 1, 0, 0, state.starter
-    return action
+        return node._replace(turn=NONE, folded=node.turn)
+    stakes, raises = list(node.stakes), int(action == RAISE)
+    stakes[node.turn] = max(stakes) + raises * RAISE_BY_STREET[node.street]
+    history = node.history | 1 << 2 * (MOST_BETS * node.street + node.bets) + raises
+    node = node._replace(stakes=tuple(stakes), history=history)
+    if raises or not node.bets:
+        return node._replace(turn=1 - node.turn, bets=node.bets + 1, raises=node.raises + raises)
+    return node._replace(turn=NONE if node.street else 0, street=1, bets=0, raises=0)
 
 
-@jitable
-def reward(state: State, rules: BaseRules, seat: int) -> float:
-    """The loser's stake is the smaller one, if they differ."""
-    position = position_of(state, seat)
-    lead = strength(state, position) - strength(state, 1 - position)
-    lead = either(state.folded == NONE, lead, either(state.folded == position, -1, 1))
-    return float(min(state.stake[0], state.stake[1]) * ((lead > 0) - (lead < 0)))
-
-
-@jitable
-def strength(state: State, position: int) -> int:
-    rank = state.deck[position] >> 1
-    return either(rank == state.deck[BOARD] >> 1, _PAIR, rank)
+NODES, NEXT = [Node()], np.zeros((85, 3), np.int64)
+for _number, _node in enumerate(NODES):  # which grows on the way
+    for _action in legal_actions(_node):
+        NEXT[_number, _action] = len(NODES)
+        NODES.append(after(_node, _action))
+# By a node's number: each of its fields, and the set of its legal actions.
+TURN, STREET, _, RAISES, STAKES, FOLDED, HISTORY = map(np.array, zip(*NODES, strict=True))
+LEGAL = np.array([sum(1 << action for action in legal_actions(node)) for node in NODES])
+HIGHEST_STAKE = int(STAKES.max())

@@ -1,15 +1,14 @@
 """A round as people see it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from typing import Any
 
 from cardenvs.cards.faces import rank_face
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.display import Display, Face, Pile, Place, Tableau
 from cardenvs.engine.scene import Scene
-from cardenvs.games.leduc.betting import reward
-from cardenvs.games.leduc.observation import has_seen
-from cardenvs.games.leduc.state import BOARD, NONE, LeducOptions, position_of
+from cardenvs.games.leduc.betting import NODES, NONE
+from cardenvs.games.leduc.kernel import BOARD, has_seen, position_of, reward
 
 
 def face(card: str) -> Face:
@@ -17,41 +16,37 @@ def face(card: str) -> Face:
     return rank._replace(name=rank.name + "♠♥"[is_red], suit="Herz" if is_red else None)
 
 
-def facts(scene: Scene[LeducOptions], seat: int) -> dict[str, str]:
-    own, seen = position_of(scene.state, seat), replace(scene, seat=seat)
+def facts(scene: Scene[Any], seat: int) -> dict[str, str]:
+    own = position_of(scene.state, seat)
     places = {"dealt": own, "board": BOARD, "shown": 1 - own}
-    return {name: card for name, place in places.items() if (card := _card(seen, place))}
+    return {name: card for name, place in places.items() if (card := _card(scene, seat, place))}
 
 
-def tableau(scene: Scene[LeducOptions]) -> Tableau:
-    state, places = scene.state, []
-    for position in (position_of(state, seat) for seat in range(2)):
-        status = f"stake {state.stake[position]}" + ", folded" * (position == state.folded)
-        places.append(Place([_card(scene, position)], status))
-    headline = ("Before the board", "After the board")[state.street]
-    notes = [f"Moves: {', '.join(scene.action_names[move.action] for move in scene.moves)}"]
-    piles = [Pile("Board", [_card(scene, BOARD)])]
-    return Tableau(headline, places, piles=piles, notes=notes * bool(scene.moves))
+def tableau(scene: Scene[Any]) -> Tableau:
+    node, places = NODES[scene.state.node], []
+    for position in (position_of(scene.state, seat) for seat in range(2)):
+        status = f"stake {node.stakes[position]}" + ", folded" * (position == node.folded)
+        places.append(Place([_card(scene, scene.seat, position)], status))
+    moves = ", ".join(scene.action_names[move.action] for move in scene.moves)
+    headline, board = f"Betting round {node.street + 1}", [_card(scene, scene.seat, BOARD)]
+    return Tableau(headline, places, piles=[Pile("Board", board)], notes=[moves] * bool(moves))
 
 
-def events(scene: Scene[LeducOptions]) -> Iterator[str]:
-    state = scene.state
+def events(scene: Scene[Any]) -> Iterator[str]:
+    state, node = scene.state, NODES[scene.state.node]
+    cards = [face(scene.card_names[card]).name for card in state.deck[: BOARD + 1]]
     if state.player == NOBODY:
-        for seat in range(2 * (state.folded == NONE)):
-            yield f"{scene.names[seat]} showed {_spoken(scene, position_of(state, seat))}"
+        for seat in range(2) if node.folded == NONE else ():
+            yield f"{scene.names[seat]} showed {cards[position_of(state, seat)]}"
         won = reward(state, scene.rules, 0)
         yield f"{scene.names[won < 0]} won {abs(won):g}" if won else "The pot was split"
-    elif state.street and not state.bets:
-        yield f"The board was {_spoken(scene, BOARD)}"
+    elif not node.bets:
+        yield f"The board was {cards[BOARD]}"
 
 
-def _card(scene: Scene[LeducOptions], place: int) -> str | None:
-    is_seen = scene.seat is None or has_seen(scene.state, scene.rules, scene.seat, place)
+def _card(scene: Scene[Any], seat: int | None, place: int) -> str | None:
+    is_seen = seat is None or has_seen(scene.state, scene.rules, seat, place)
     return scene.card_names[scene.state.deck[place]] if is_seen else None
-
-
-def _spoken(scene: Scene[LeducOptions], place: int) -> str:
-    return face(scene.card_names[scene.state.deck[place]]).name
 
 
 DISPLAY = Display(tableau, events, face)

@@ -1,22 +1,17 @@
-"""The eight compiled functions."""
+"""The rules, as compiled functions."""
 
 from cardenvs.cards.marks import mark_seat
 from cardenvs.cards.seats import place_after
 from cardenvs.compiler.jit import jitable
 from cardenvs.engine.bits import below, has, nth, only, size
 from cardenvs.engine.chance import derive, draw
-from cardenvs.engine.contract import NOBODY, allow
+from cardenvs.engine.contract import NOBODY, BaseRules, allow
 from cardenvs.support.arrays import Bytes
-from highcard.records import CARDS, HAND, Rules, State
+from highcard.records import CARDS, HAND, State
 
 
 @jitable
-def start(state: State, rules: Rules) -> None:
-    """Nothing carries over from round to round but the scores, which the core keeps."""
-
-
-@jitable
-def deal(state: State, rules: Rules, deck: Bytes) -> None:
+def deal(state: State, rules: BaseRules, deck: Bytes) -> None:
     for seat in range(rules.players):
         state.hand[seat] = state.played[seat] = state.tricks[seat] = 0
         for place in range(HAND * seat, HAND * (seat + 1)):
@@ -26,12 +21,12 @@ def deal(state: State, rules: Rules, deck: Bytes) -> None:
 
 
 @jitable
-def find_legal(state: State, rules: Rules) -> None:
+def find_legal(state: State, rules: BaseRules) -> None:
     allow(state, 0, state.hand[state.player])
 
 
 @jitable
-def play(state: State, rules: Rules, card: int) -> int:
+def play(state: State, rules: BaseRules, card: int) -> int:
     seat = state.player
     if only(card) > state.trick:
         state.winner = seat
@@ -47,12 +42,12 @@ def play(state: State, rules: Rules, card: int) -> int:
 
 
 @jitable
-def reward(state: State, rules: Rules, seat: int) -> float:
+def reward(state: State, rules: BaseRules, seat: int) -> float:
     return float(state.tricks[seat] - HAND / rules.players)
 
 
 @jitable
-def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
+def observe(state: State, rules: BaseRules, seat: int, out: Bytes) -> None:
     _write_cards(out, rules.at.hand, state.hand[seat])
     _write_cards(out, rules.at.trick, state.trick)
     for places in range(rules.players):
@@ -64,14 +59,14 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
 
 
 @jitable
-def reveal(state: State, rules: Rules, seat: int, out: Bytes) -> None:
+def reveal(state: State, rules: BaseRules, seat: int, out: Bytes) -> None:
     for places in range(rules.players):
         hand = state.hand[place_after(seat, places, rules.players)]
         _write_cards(out, rules.at.hands + CARDS * places, hand)
 
 
 @jitable
-def resample(state: State, rules: Rules, seat: int, key: int) -> None:
+def resample(state: State, rules: BaseRules, seat: int, key: int) -> None:
     unseen = below(CARDS) & ~state.hand[seat]
     for other in range(rules.players):
         unseen &= ~state.played[other]

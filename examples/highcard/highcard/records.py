@@ -1,11 +1,11 @@
-"""The options, the observation and the two records. A set of cards has a bit for each card."""
+"""The options, the observation and a table's record. A set of cards has a bit for each card."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from cardenvs.compiler.records import member
-from cardenvs.engine.contract import BaseRules, BaseState
+from cardenvs.engine.contract import BaseState
 from cardenvs.engine.layout import feature
 from cardenvs.engine.options import Options, Whole, option
 from cardenvs.engine.setup import Setup
@@ -43,10 +43,6 @@ class State(BaseState):
     winner: int = member(np.int8)  # of the trick so far, or of the last one
 
 
-class Rules(BaseRules):
-    at: FullView
-
-
 def setup(options: HighcardOptions) -> Setup:
     average = HAND / options.players
     return Setup(
@@ -54,10 +50,7 @@ def setup(options: HighcardOptions) -> Setup:
         rounds=options.rounds,
         action_names=NAMES,
         card_names=NAMES,
-        deck=range(CARDS),
         reward_range=(-average, HAND - average),
         is_zero_sum=True,
         most_moves=HAND * options.players,
-        sizes={"seats": options.players},
-        rules={},
     )

@@ -1,4 +1,4 @@
-"""The plain Python: what people and information states are told."""
+"""The plain Python: what people are shown, and the deal behind a resampled table."""
 
 from collections.abc import Iterator, Sequence
 
@@ -32,10 +32,6 @@ def view(scene: Scene[HighcardOptions]) -> list[str]:
     hands = [" ".join(card or "?" for card in place.hand) for place in shown.places]
     lines = [f"Seat {n}: {hands[n]} ({place.status})" for n, place in enumerate(shown.places)]
     return [*lines, f"Trick: {' '.join(card for _, card in shown.trick)}"]
-
-
-def facts(scene: Scene[HighcardOptions], seat: int) -> dict[str, str]:
-    return {"dealt": " ".join(NAMES[card] for card in _dealt(scene, seat))}
 
 
 def retell(
