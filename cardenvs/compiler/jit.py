@@ -21,7 +21,18 @@ TRANSLATORS: dict[str, Callable[[Any, tuple[Any, ...], bool], Any]] = {"Context"
 
 
 def jitable(function: Function) -> Function:
-    """Let kernels call `function`. It is always inlined."""
+    """Let compiled code call a function. It is a decorator for kernels and all their helpers.
+
+    The function is compiled with its callers, and always inlined. It may use what numba can
+    compile, but must allocate nothing and raise nothing. Its integers are 64 bits wide, and its
+    indices are not checked.
+
+    Args:
+        function: The function.
+
+    Returns:
+        The same function, which Python can still call.
+    """
     return bound(function, lambda *_: function)
 
 
@@ -30,7 +41,16 @@ def is_jitable(function: Callable[..., Any]) -> bool:
 
 
 def seldom(function: Function) -> Function:
-    """As `jitable`, but not forced inline: for a game's own long functions that run rarely."""
+    """Let compiled code call a long function that runs rarely, without forcing it inline.
+
+    In all else this decorator is like `jitable`. It keeps the code of the common path short.
+
+    Args:
+        function: The function.
+
+    Returns:
+        The same function, which Python can still call.
+    """
     return bound(function, lambda *_: function, inline=False)
 
 

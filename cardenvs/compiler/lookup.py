@@ -1,5 +1,7 @@
 """Functions of a few small numbers, which kernels look up in place of working them out."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import cache
 from itertools import product
@@ -14,9 +16,19 @@ from cardenvs.compiler.jit import Function, builtin
 
 
 def tabulated(dtype: DTypeLike, *limits: int) -> Callable[[Function], Function]:
-    """For a plain Python function whose n-th argument is in `range(limits[n])`.
+    """Let compiled code look up a Python function of a few small numbers in a table.
 
-    It is run for all of them when a kernel that calls it is compiled, and not at import.
+    The function may use all of Python. It is run for every combination of arguments when a kernel
+    that calls it is compiled, and not at import. A kernel's arguments are not checked against the
+    limits.
+
+    Args:
+        dtype: The NumPy type in which the results are stored. A kernel reads a float as a
+            float64, and all else as an int64.
+        *limits: One for each argument: the n-th is in `range(limits[n])`.
+
+    Returns:
+        A decorator, which leaves the function as it is for Python.
     """
     result = types.float64 if np.dtype(dtype).kind == "f" else types.int64
 

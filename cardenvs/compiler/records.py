@@ -1,5 +1,7 @@
 """NumPy records declared as classes, so that kernels have named and type-checked fields."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from types import SimpleNamespace
@@ -24,10 +26,20 @@ class _Member:
 
 
 def member(dtype: DTypeLike, *shape: int | str, rare: bool = False, live: bool = False) -> Any:
-    """A field of a record. A size is a number, or the name of one that is given later.
+    """Declare a field of a record, as an attribute of a subclass of `BaseState` or `BaseRules`.
 
-    A `rare` field of a state is kept off the cache lines that every move needs. A `live` field
-    of the rules may differ from its default without the loss of the drivers' fast path.
+    Args:
+        dtype: The NumPy type in which it is stored. A kernel reads any integer as an int64, and
+            a value that does not fit wraps around without an error.
+        *shape: The size of an array: a number, or `"players"` or `"cards"` for the most that the
+            game can have. Without any, the field is one number.
+        rare: For a field of the state that most moves do not touch. It is kept off the cache
+            lines that every move needs.
+        live: For a field of the rules. It may differ from its default without the loss of the
+            fast path, in which the other fields are constants.
+
+    Returns:
+        The declaration.
     """
     return _Member(dtype, shape, rare or live)
 

@@ -4,6 +4,8 @@ Drivers call `start`, `deal` and the rest as they stand at the end of this file.
 to a game's own function by the type of the state record, so a driver is written once.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any
 
@@ -78,7 +80,14 @@ class BaseRules:
 
 @jitable
 def allow(state: BaseState, start: int, actions: int) -> None:
-    """Make action `start + n` legal for each n in the set `actions`."""
+    """Make some actions legal, from the kernel `find_legal`. Until then none is.
+
+    Args:
+        state: The table's record.
+        start: The id that bit 0 of `actions` stands for.
+        actions: A set of up to 64 bits, in which bit n allows the action `start + n`. So
+            `allow(state, action, 1)` allows one action, and 0 allows none. Ids are not checked.
+    """
     word, shift = start >> 6, start & 63
     state.legal[word] |= actions << shift
     if shift and word + 1 < len(state.legal):

@@ -19,7 +19,18 @@ def episode_stream(state: BaseState, stream: int) -> int:
 
 @jitable
 def roll(state: BaseState, choices: int) -> int:
-    """Chance in play, at most once a move: one of `range(choices)`. It leaves the deals alone."""
+    """Draw a uniformly random outcome, for chance that comes during play.
+
+    Call it from the kernel `play`, at most once in a move. The engine records the outcome for
+    saved games and for OpenSpiel, and the deals do not depend on it.
+
+    Args:
+        state: The table's record.
+        choices: The number of outcomes, from 1 to 127. That is not checked.
+
+    Returns:
+        One of `range(choices)`.
+    """
     drawn = draw(derive(episode_stream(state, IN_PLAY), state.moves), choices)
     state.roll_choices, state.rolled = choices, state.next_roll - 1 if state.next_roll else drawn
     return state.rolled

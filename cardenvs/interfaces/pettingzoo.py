@@ -1,5 +1,7 @@
 """Any game as a PettingZoo AEC environment."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Any, SupportsIndex, TypeAlias
 
@@ -20,9 +22,15 @@ Observation: TypeAlias = dict[str, Bytes]
 
 
 class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
-    """Seat n is the agent `player_n`. Made by `cardenvs.env`.
+    """A game as a PettingZoo AEC environment. Made by `cardenvs.env`.
 
-    It checks the order of calls itself, as PettingZoo's wrappers would triple a step's time.
+    Seat n is the agent `player_n`. An observation is a dict of two int8 arrays, `observation` and
+    `action_mask`. It checks the order of calls itself, as PettingZoo's wrappers would triple a
+    step's time: using it before `reset` raises `RuntimeError`.
+
+    Attributes:
+        game: The game that is being played.
+        state_space (gymnasium.spaces.Box): The space of `state()`.
     """
 
     game: Game = fixed()
@@ -59,15 +67,25 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         return self._table
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
+        """Return the space of the observations of `agent`, a `Dict` that is equal for all."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
+        """Return the space of the actions of `agent`, a `Discrete` that is equal for all."""
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Start episode 0 of `seed`, or without one the next episode.
+        """Begin an episode.
 
-        `options={"deals": [...]}` gives it deck orders, as `Game.table` takes them.
+        Args:
+            seed: Begins episode 0 of this seed, as `Game.table` deals it. Without one, the next
+                episode begins.
+            options: `{"deals": [order, ...]}` gives this episode deck orders, as `Game.table`
+                takes them. Any other key gets a warning.
+
+        Raises:
+            ValueError: If the seed is negative, or a deal is no order of the whole deck.
+            TypeError: If the seed is no integer, or the deals are no list of lists.
         """
         deals = deals_in(self.game, options) if options else []
         if seed is None and self._table is not None:
@@ -85,6 +103,17 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
             self.render()
 
     def agent_iter(self, max_iter: int = 2**63) -> Any:
+        """Iterate over the agents as they are selected, until all have left the episode.
+
+        Args:
+            max_iter: The most turns to give.
+
+        Returns:
+            An iterator of agents' names. Call `step` once for each.
+
+        Raises:
+            RuntimeError: If `reset` has not been called.
+        """
         if self._table is None:
             raise needs_reset()
         return self._turns(max_iter)
@@ -92,6 +121,18 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
     def last(
         self, observe: bool = True
     ) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
+        """Return what the selected agent needs for its turn.
+
+        Args:
+            observe: Whether to make its observation. If not, that is `None`.
+
+        Returns:
+            The observation, the reward, `terminated`, `truncated` and the info. The reward is all
+            that the agent got since it last acted.
+
+        Raises:
+            RuntimeError: If no episode is in play.
+        """
         table = self._table
         if table is None or not self.agents:
             raise needs_reset()
@@ -101,6 +142,18 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         return seen, self._cumulative_rewards[agent], terminated, truncated, self.infos[agent]
 
     def observe(self, agent: str) -> Observation:
+        """Return what an agent knows.
+
+        Args:
+            agent: Any agent's name, such as `"player_0"`.
+
+        Returns:
+            Its `observation` and its `action_mask`, which is all zeros unless it is to act.
+
+        Raises:
+            ValueError: If there is no such agent.
+            RuntimeError: If `reset` has not been called.
+        """
         if agent not in self._seats:
             raise ValueError(f"unknown agent {agent!r}; the agents are {', '.join(self._seats)}")
         table = self.table
@@ -114,7 +167,17 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         return {"observation": observation, "action_mask": mask}
 
     def step(self, action: SupportsIndex | str | None) -> None:
-        """Play an action id or name; `None` for an agent whose episode is over."""
+        """Make a move for the selected agent.
+
+        Args:
+            action: An action's id or name. Once the episode is over, each agent steps with `None`.
+
+        Raises:
+            IllegalAction: If the action is illegal and `illegal="raise"`. In either mode, also for
+                `None` during the episode, and for anything else after it.
+            TypeError: If the action is neither an integer nor a name.
+            RuntimeError: If no episode is in play.
+        """
         table = self._table
         if table is None or not self.agents:
             raise needs_reset()
@@ -142,14 +205,16 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
             self.render()
 
     def state(self) -> Bytes:
+        """Return all cards, for a critic, as `Table.state` does."""
         return self.table.state()
 
     def render(self) -> Any:
-        """The selected agent's view: as text, as an RGB array, or in a window."""
+        """Show the selected agent's view, by `render_mode`: as text, as RGB or in a window."""
         table, fps = self.table, self.metadata["render_fps"]
         return self._screen.show(table, self._seats[self.agent_selection], self.render_mode, fps)
 
     def close(self) -> None:
+        """Close the window, if there is one."""
         self._screen.close()
 
     def _turns(self, max_iter: int) -> Iterator[str]:
@@ -199,9 +264,22 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
 def env(
     name: str, /, *, render_mode: str | None = None, illegal: OnIllegal = "raise", **options: Any
 ) -> CardEnv:
-    """A game as a PettingZoo AEC environment.
+    """Make a game into a PettingZoo AEC environment, in which the agents act in turn.
 
-    With `illegal="forfeit"` an illegal action ends the episode, in place of raising.
+    Args:
+        name: The game's name or id.
+        render_mode: `"ansi"`, `"rgb_array"`, `"human"` or `None`.
+        illegal: What an illegal action does. `"raise"` raises `IllegalAction`. `"forfeit"` ends
+            the episode: the offender gets `num_rounds * reward_range[0]`, the others share the
+            opposite, and the offender's `info["forfeit"]` is true. Only the first one warns.
+        **options: The game's options, as for `load`.
+
+    Returns:
+        The environment, which needs no wrapper. Call its `reset` first.
+
+    Raises:
+        ValueError: If the game is unknown, or a value is not among those accepted.
+        TypeError: If an option is unknown, or has the wrong type.
     """
     return CardEnv(load(name, **options), render_mode, illegal)
 

@@ -1,5 +1,7 @@
 """Many games, stepped together."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Callable
 from functools import cached_property
@@ -33,24 +35,36 @@ _ROWS_A_THREAD = 512
 _ROWS_A_THREAD_BY_DRIVER = {"playouts": 64, "resample": 64, "evaluate": 64}
 
 
-def bytes_needed(game: "Game", size: int) -> int:
+def bytes_needed(game: Game, size: int) -> int:
     """For the tables, and for two steps: a loop holds one while it makes the next."""
     step = game.observation_size + game.num_actions + 8 * game.num_players + 25
     return size * (game._spec.state_dtype.itemsize + 2 * step)
 
 
-def check_room(game: "Game", size: int) -> None:
+def check_room(game: Game, size: int) -> None:
     check_fits(f"a batch of {size:,} tables", bytes_needed(game, size))
 
 
 class Batch:
-    """Tables that deal themselves anew when an episode ends. Made by `Game.batch`."""
+    """Many tables of one game, stepped together in compiled code.
 
-    game: "Game" = fixed()
+    Made by `Game.batch` and `Game.batch_from`. `len(batch)` is the number of tables. One whose
+    episode ends is dealt anew in the same step, unless it came from `batch_from` without
+    `autoreset`.
+
+    The arrays that it returns are yours, and change only if you pass them back as `out`. It serves
+    one call at a time: a second thread that calls it meanwhile gets a `RuntimeError`.
+
+    Attributes:
+        game: The game that is being played.
+        device (str): Where the tables lie: `"cpu"` or `"cuda"`.
+    """
+
+    game: Game = fixed()
     device = "cpu"
 
     def __init__(
-        self, game: "Game", size: int, seed: int | None, threads: int = 1, first_table: int = 0
+        self, game: Game, size: int, seed: int | None, threads: int = 1, first_table: int = 0
     ) -> None:
         size = checks.whole_number("size", size, 1, MAX_TABLES)
         self.game = game
@@ -65,9 +79,21 @@ class Batch:
 
     @exclusive
     def reset(self, seed: int | None = None, *, out: Step | None = None) -> Step:
-        """Deal every table its next episode, or with a `seed` that seed's episode 0.
+        """Begin a new episode at every table.
 
-        A new batch is already dealt, and its first reset keeps those cards unless it has played.
+        A batch from `Game.batch` is already dealt, and its first reset keeps those cards unless it
+        has played.
+
+        Args:
+            seed: Begins episode 0 of this seed. Without one, each table begins its next episode.
+            out: An earlier `Step` whose arrays to overwrite, in place of fresh ones.
+
+        Returns:
+            The tables before their first move.
+
+        Raises:
+            ValueError: If the seed is negative, or `out` has the wrong shape or is not writable.
+            TypeError: If the seed is no integer, or `out` is no `Step` of the right types.
         """
         out = self._output(out)
         if seed is not None:
@@ -80,10 +106,22 @@ class Batch:
     def step(
         self, actions: ArrayLike, *, active: ArrayLike | None = None, out: Step | None = None
     ) -> Step:
-        """Play an action at each table, or at those that the bool mask `active` picks.
+        """Play an action at each table, for whichever seat is to act there.
 
-        The other tables stand still, whatever their entry in `actions`. The result is written
-        into fresh arrays, or into those of `out`.
+        Args:
+            actions: An action id for each table, as a list or an array of any integer type.
+            active: A bool for each table, which says whether it moves. The others stand still,
+                whatever their entry in `actions`. By default all move.
+            out: An earlier `Step` whose arrays to overwrite, in place of fresh ones.
+
+        Returns:
+            The tables after the move. Where an episode ended, the observation is already the
+            next one's.
+
+        Raises:
+            IllegalAction: If an active table's action is illegal. No table has moved then.
+            TypeError: If an array has the wrong type, or `out` is no `Step`.
+            ValueError: If an array has the wrong shape, or `out` cannot be written into.
         """
         active = self._all_rows if active is None else checks.flags("active", active, len(self))
         out = self._output(out)
@@ -91,21 +129,39 @@ class Batch:
 
     @exclusive
     def random_actions(self) -> Ints:
-        """A uniformly random legal action for each table, drawn anew at each call."""
+        """Return a uniformly random legal action for each table, drawn anew at each call.
+
+        The batch's seed fixes the draws. A table that stays finished gets -1.
+        """
         out = self._supplies["player"]()
         self._run("random_actions", *self._next_stream(), out)
         return out
 
     @exclusive
     def playouts(self) -> int:
-        """Play every table to its end at random and deal anew. Returns the decisions made."""
+        """Play every table to the end of its episode at random, and deal anew as `step` does.
+
+        Returns:
+            The number of decisions that were made. For the rewards of random play, see `evaluate`.
+        """
         self._untouched = False
         arguments = self._options, *self._next_stream(), self._autoreset
         return int(sum(self._run("playouts", *arguments)))
 
     @exclusive
     def observe(self, seats: ArrayLike) -> Bytes:
-        """What a seat knows at each table: one seat for all, or one for each."""
+        """Return what a seat knows at each table, whether or not it is to act.
+
+        Args:
+            seats: One seat for all tables, or one for each.
+
+        Returns:
+            An int8 array with a row for each table, laid out as `game.layout`.
+
+        Raises:
+            ValueError: If a seat does not exist, or there is not one for each table.
+            TypeError: If the seats are not integers.
+        """
         seats = self._seats(seats)
         out = self._supplies["observation"]()
         self._run("observe", self._options, seats, out)
@@ -113,14 +169,31 @@ class Batch:
 
     @exclusive
     def state(self) -> Bytes:
-        """All cards of each table's round, counted from its seat to act."""
+        """Return all cards of each table's round, for a critic.
+
+        Returns:
+            An int8 array with a row for each table, laid out as `game.state_layout`. Seats count
+            from the table's seat to act.
+        """
         out = self._full_views()
         self._run("full_views", self._options, out)
         return out
 
     @exclusive
     def resample(self, seats: ArrayLike, seed: int | None = None) -> None:
-        """Draw anew, at each table, the cards that a seat cannot see, and the coming deals."""
+        """Draw anew, in place, the cards that a seat cannot see, and the coming deals.
+
+        Each table gets a draw of its own, as from `Table.resample` but without a history.
+
+        Args:
+            seats: The seat whose knowledge is kept: one for all tables, or one for each.
+            seed: Fixes the draws. `None` draws a seed.
+
+        Raises:
+            ValueError: If a seat does not exist, there is not one for each table, or the game
+                cannot resample.
+            TypeError: If the seats are not integers.
+        """
         self.game._spec.require("resample")
         key = chance.stream_key(chance.checked_seed(seed), chance.RESAMPLING)
         arguments = self._options, self._seats(seats), key
@@ -129,7 +202,17 @@ class Batch:
 
     @exclusive
     def evaluate(self, seed: int | None = None) -> Floats:
-        """What each seat gets if the round is played out at random; 0 at a finished table."""
+        """Play each table's round out once at random, on a copy. The batch does not change.
+
+        It plays with the cards as they lie, so a search must `resample` first.
+
+        Args:
+            seed: Fixes the random play. `None` draws a seed.
+
+        Returns:
+            What that round pays, with a row for each table and a column for each seat. A finished
+            table has zeros.
+        """
         key = chance.stream_key(chance.checked_seed(seed), chance.EVALUATION)
         out = self._supplies["rewards"]()
         arguments = self._options, key, out
@@ -138,13 +221,36 @@ class Batch:
 
     @exclusive
     def turn(self, rows: ArrayLike | None = None) -> Turn:
-        """The decisions at these rows (indices or a bool mask; all by default), for an agent."""
+        """Return the pending decisions at some tables, in the form that an agent takes.
+
+        Args:
+            rows: The tables, as indices or as a bool mask. By default all.
+
+        Returns:
+            A snapshot for `Agent.act_batch`.
+
+        Raises:
+            ValueError: If a row does not exist or is finished, or the mask has the wrong length.
+            TypeError: If the rows are neither integers nor bools.
+        """
         chosen = np.arange(len(self), dtype=np.int64) if rows is None else self._chosen(rows)
         return Turn(self.game, self._on_host(), chosen)
 
     @exclusive
     def take(self, rows: ArrayLike) -> Self:
-        """A new batch with copies of these tables (indices or a bool mask), coming deals too."""
+        """Copy some tables into a new batch.
+
+        Args:
+            rows: The tables, as indices, which may repeat, or as a bool mask.
+
+        Returns:
+            The new batch. Each copy has the same hidden cards and coming deals as its original.
+
+        Raises:
+            ValueError: If no row is picked, one does not exist, or the mask has the wrong length.
+            TypeError: If the rows are neither integers nor bools.
+            MemoryError: If the new batch would not fit.
+        """
         chosen = self._chosen(rows)
         if not len(chosen):
             raise ValueError("rows must pick at least one table")

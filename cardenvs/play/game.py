@@ -1,5 +1,7 @@
 """A game under one set of options."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -23,13 +25,24 @@ from cardenvs.support.guards import fixed
 
 
 class Game:
-    """Fixed facts about a game, and the source of its tables. Made by `cardenvs.load`.
+    """A game under one set of options: its fixed facts, and the source of its tables.
+
+    Made by `cardenvs.load`. The attributes are read-only, so load it again for other options.
+    Two games are equal if their ids and options are.
 
     Attributes:
         id: The name with its version, such as `"schafkopf-v0"`.
         rules: Every option's value, as a mapping and as attributes.
-        reward_range: Bounds on what one round pays a seat.
-        layout, state_layout: The fields of `observe(seat)` and of `state()`.
+        num_players: The number of seats.
+        num_rounds: The number of rounds in an episode. Each has a deal of its own.
+        action_names: The name of each action. An action's id is its index here.
+        num_actions: The number of action ids.
+        deck: The name of every card, unshuffled. A name may stand more than once.
+        reward_range: A lower and an upper bound on what one round pays a seat.
+        layout: The fields of an observation, which is what one seat knows.
+        observation_size: The length of an observation.
+        state_layout: The fields of `state()`, which adds the hidden cards to an observation.
+        state_size: The length of `state()`.
     """
 
     id: str = fixed()
@@ -75,13 +88,45 @@ class Game:
     def table(
         self, seed: int | None = None, *, deals: Iterable[Sequence[str]] | None = None
     ) -> Table:
-        """One game. `deals` gives deck orders for the first rounds; the rest come from `seed`."""
+        """Deal one episode, to be played move by move.
+
+        Args:
+            seed: A non-negative integer that fixes all chance, deals included. `None` draws one.
+            deals: A deck order for each of the first rounds: the names of all cards in `deck`, in
+                the order in which they are dealt. Later rounds are dealt from the seed.
+
+        Returns:
+            A table on which nobody has moved yet.
+
+        Raises:
+            ValueError: If the seed is negative, a deal is no order of the whole deck, or there are
+                more deals than rounds.
+            TypeError: If the seed is no integer, or `deals` is no list of lists.
+        """
         return Table(self, seed, deals)
 
     def batch(
         self, size: int, seed: int | None = None, *, threads: int = 1, device: str = "cpu"
     ) -> Batch:
-        """`size` tables that are stepped together, on the `"cpu"` or with `"cuda"` on a GPU."""
+        """Deal many tables, to be stepped together in compiled code.
+
+        Args:
+            size: The number of tables.
+            seed: A non-negative integer that fixes the deals and all other chance. `None` draws
+                one. Row 0 begins with the same episode as `table(seed)`.
+            threads: The most threads to use, up to 256. It changes no result.
+            device: `"cpu"`, or `"cuda"` for the current GPU.
+
+        Returns:
+            A `Batch`, or on the GPU a `GpuBatch`. Its `reset` gives the first observations.
+
+        Raises:
+            ValueError: If a number is out of range, or the device is neither of the two.
+            TypeError: If a number is no integer.
+            MemoryError: If the tables and the arrays of two steps would not fit.
+            ModuleNotFoundError: If the GPU is asked for without the extra `cuda12` or `cuda13`.
+            RuntimeError: If the GPU is asked for, and there is none.
+        """
         return (GpuBatch if is_gpu(device) else Batch)(self, size, seed, threads)
 
     def batch_from(
@@ -93,9 +138,27 @@ class Game:
         threads: int = 1,
         device: str = "cpu",
     ) -> Batch:
-        """A batch with `repeats` consecutive copies of each table, for a search of your own.
+        """Copy tables into a batch, for a search of your own.
 
-        Without `autoreset`, finished tables stay finished and ignore their actions.
+        The copies hold the true hidden cards, so a search that does not call `Batch.resample`
+        cheats. They take later rounds from their table's seed, even if it was given `deals`.
+
+        Args:
+            tables: One or more tables of this game. They do not change.
+            repeats: How many consecutive copies to make of each.
+            autoreset: Whether to deal a table anew when its episode ends. Otherwise it stays
+                finished, and ignores its actions.
+            threads: The most threads to use, as in `batch`.
+            device: `"cpu"` or `"cuda"`, as in `batch`.
+
+        Returns:
+            A batch of `len(tables) * repeats` tables. Calling its `reset` would discard them.
+
+        Raises:
+            ValueError: If there is no table, one is not of this game and these options, one is
+                finished though `autoreset` is set, or a number is out of range.
+            TypeError: If `tables` is a single table, and not a list.
+            MemoryError: If the batch would not fit.
         """
         if isinstance(tables, Table):
             raise TypeError("tables must be a list of tables, such as [table]")
@@ -141,7 +204,7 @@ class Game:
     def __reduce__(self) -> tuple[Any, ...]:
         return _load, (self.id, self.rules.to_dict())
 
-    def __deepcopy__(self, memo: object) -> "Game":
+    def __deepcopy__(self, memo: object) -> Game:
         return self
 
     def __repr__(self) -> str:
@@ -151,7 +214,23 @@ class Game:
 
 
 def load(name: str, /, **options: Any) -> Game:
-    """The game of that name or id, under these options. They are checked here."""
+    """Return a game under a set of options.
+
+    Nothing is compiled yet. Each part of a game is compiled when it is first used, which takes
+    some seconds, and is then cached on disk.
+
+    Args:
+        name: A name such as `"schafkopf"`, or an id such as `"schafkopf-v0"`. A name without a
+            version always means `-v0`.
+        **options: The game's options, which its page lists. The rest keep their defaults.
+
+    Returns:
+        The game, from which you make tables and batches.
+
+    Raises:
+        ValueError: If the game is unknown, an option is out of range, or some do not go together.
+        TypeError: If an option is unknown, or has the wrong type.
+    """
     return _load(name, options)
 
 

@@ -1,5 +1,7 @@
 """One game, move by move."""
 
+from __future__ import annotations
+
 import copy
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -32,10 +34,17 @@ _INT8 = np.dtype(np.int8)
 
 
 class Table:
-    """One episode of a game, with its history. Made by `Game.table`."""
+    """One episode of a game, played move by move, with its history.
 
-    game: "Game" = fixed()
-    _game: "Game"
+    Made by `Game.table` and `cardenvs.replay`. Use it to look at a game, to debug an agent or to
+    set up a position. For many games at once, a `Batch` is far faster.
+
+    Attributes:
+        game: The game that is being played.
+    """
+
+    game: Game = fixed()
+    _game: Game
     _history: History
     _player: int
     _paid: list[float]  # by the round that ended last
@@ -45,7 +54,7 @@ class Table:
 
     def __init__(
         self,
-        game: "Game",
+        game: Game,
         seed: int | None,
         deals: Iterable[Sequence[str]] | None = None,
         row: int = 0,
@@ -64,11 +73,12 @@ class Table:
 
     @property
     def done(self) -> bool:
+        """Whether the episode is over."""
         return self._player == NOBODY
 
     @property
     def returns(self) -> Floats:
-        """Each seat's rewards so far."""
+        """The sum of each seat's rewards so far. Rewards come when a round ends."""
         return np.array(self._states["returns"][0, : self.game.num_players])
 
     @property
@@ -78,7 +88,7 @@ class Table:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """What pictures and saved games call the seats."""
+        """What pictures and saved games call the seats. Set it to a list with a name for each."""
         return self._names or self.game._seat_names
 
     @names.setter
@@ -89,7 +99,7 @@ class Table:
 
     @property
     def note(self) -> str:
-        """Free text that is saved with the game."""
+        """Free text that is saved with the game. You may set it, to up to 10,000 characters."""
         return self._note
 
     @note.setter
@@ -98,11 +108,21 @@ class Table:
         self._note = text
 
     def legal_actions(self) -> list[int]:
-        """The ids that the seat to act may play, sorted."""
+        """Return the ids that the seat to act may play, sorted; none once the episode is over."""
         return self.game._legal_actions(self._states, 0)
 
     def play(self, action: SupportsIndex | str) -> None:
-        """Make a move, given by id or by name: whole, or under Ctrl-C not at all."""
+        """Make a move for the seat to act. If it ends a round, the next one is dealt at once.
+
+        The move happens whole or not at all, even under Ctrl-C.
+
+        Args:
+            action: An action's id, or its name from `game.action_names`.
+
+        Raises:
+            IllegalAction: If the action is unknown or not allowed here, or the episode is over.
+            TypeError: If it is neither an integer nor a name.
+        """
         game = self._game
         action = int(action) if type(action) in _PLAIN_IDS else self._action_id(action)
         moves, round_number = self._history.moves, self._round
@@ -122,24 +142,53 @@ class Table:
         raise illegal_action(game.action_names, self._player, action, self.legal_actions())
 
     def observe(self, seat: int) -> Bytes:
-        """What `seat` knows, laid out as `game.layout`."""
+        """Return what a seat knows.
+
+        It is a summary of fixed size, which may forget the order of events. `information_state`
+        forgets nothing.
+
+        Args:
+            seat: Any seat, whether or not it is to act.
+
+        Returns:
+            A fresh int8 array, laid out as `game.layout`.
+
+        Raises:
+            ValueError: If there is no such seat. `player` is -1 once the episode is over.
+        """
         return self._observe(self._checked_seat(seat))[0]
 
     def state(self) -> Bytes:
-        """All cards of this round, for a critic, laid out as `game.state_layout`.
+        """Return all cards of this round, for a critic. A policy that looks at them cheats.
 
-        Seats count from the seat to act, or from seat 0 once the episode is over.
+        Returns:
+            A fresh int8 array, laid out as `game.state_layout`. Seats count from the seat to act,
+            or from seat 0 once the episode is over.
         """
         out = np.empty((1, self.game.state_size), np.int8)
         self.game._engine.full_views(0, 1, self._states, self.game._rules_record, out)
         return out.reshape(-1)
 
     def turn(self) -> Turn:
-        """The present decision in the form that an agent's `act_batch` takes."""
+        """Return the pending decision, in the form that an agent's `act_batch` takes.
+
+        Raises:
+            ValueError: If the episode is over.
+        """
         return Turn(self.game, self._states, np.zeros(1, np.int64))
 
     def render(self, seat: int | None = None) -> str:
-        """The table as text, as `seat` sees it. `None` shows all cards."""
+        """Describe the table in text.
+
+        Args:
+            seat: Whose view to give. `None` shows all cards.
+
+        Returns:
+            Several lines, for people to read.
+
+        Raises:
+            ValueError: If there is no such seat.
+        """
         game, shown = self.game, len(self._history.openings) - 1
         lines = game._spec.view(self._scene(seat))
         title = f"{game._spec.name.title()}, round {shown + 1} of {game.num_rounds}"
@@ -151,33 +200,85 @@ class Table:
         lines.append("The game is over." if self.done else f"Seat {self._player} to act.")
         return "\n".join([title, *lines])
 
-    def picture(self, seat: int | None = None) -> "Picture":
-        """The table as `seat` sees it. `None` shows all cards."""
+    def picture(self, seat: int | None = None) -> Picture:
+        """Draw the table.
+
+        Args:
+            seat: Whose view to give. `None` shows all cards.
+
+        Returns:
+            A picture, which shows itself in a notebook and can be saved.
+
+        Raises:
+            ValueError: If there is no such seat.
+        """
         from cardenvs.render.picture import picture_of
 
         return picture_of(self, seat)
 
     def save(self, path: PathLike) -> None:
-        """Write the game so far as JSON, with all its cards. `cardenvs.replay` reads it."""
+        """Write the game so far as JSON, with all its hidden cards. `cardenvs.replay` reads it.
+
+        Args:
+            path: The file, which is replaced if it exists.
+
+        Raises:
+            ValueError: If the game would take more than 8 MiB.
+            OSError: If the file cannot be written.
+        """
         from cardenvs.saved.json_file import save
 
         save(self, path)
 
     def save_html(self, path: PathLike, round: int | None = None) -> None:
-        """Write a page that steps through the game so far, or through one round, from 1."""
+        """Write a page that steps through the game so far, in any seat's view or with all cards.
+
+        Args:
+            path: The file, which is replaced if it exists. The page needs no other.
+            round: The one round to show, counted from 1, unlike those of `history`. By default it
+                shows all.
+
+        Raises:
+            ValueError: If that round has not been dealt, there are more than 5,000 moves to show,
+                or the file holds JSON or weights, which a slip must not overwrite.
+            OSError: If the file cannot be written.
+        """
         from cardenvs.render.page import save_page
 
         save_page(self, path, round)
 
     def information_state(self, seat: int) -> str:
-        """All that `seat` has seen, in order: equal for two tables that it cannot tell apart."""
+        """Return all that a seat has seen, in order, as a key for tabular methods and searches.
+
+        Args:
+            seat: Any seat, whether or not it is to act.
+
+        Returns:
+            Text that is equal for two tables of one game exactly when the seat cannot tell them
+            apart. Compare it, but do not parse it.
+
+        Raises:
+            ValueError: If there is no such seat.
+        """
         text = self._history.recall(self._checked_seat(seat))
         return text if self.done else f"{text}\n{self._player} to act"
 
     def resample(self, seat: int, seed: int | None = None) -> Self:
-        """A table that `seat` cannot tell from this one, with the round's hidden cards drawn anew.
+        """Make a table that a seat cannot tell from this one, with the hidden cards drawn anew.
 
-        It has a deal and a history of its own, and new coming deals. Finished rounds stay.
+        The draw follows the rules, but has no model of how anybody plays, so it is not the
+        posterior under the opponents' policies.
+
+        Args:
+            seat: The seat whose knowledge is kept.
+            seed: Fixes the draw. `None` draws a seed.
+
+        Returns:
+            A new table, with a deal and a history of its own for this round, and new coming deals.
+            Finished rounds stay, so a finished table is just copied.
+
+        Raises:
+            ValueError: If there is no such seat, or the game cannot resample.
         """
         game, twin, seat = self.game, self.copy(), self._checked_seat(seat)
         key = chance.stream_key(chance.checked_seed(seed), chance.RESAMPLING)
@@ -198,7 +299,7 @@ class Table:
         return twin
 
     def copy(self) -> Self:
-        """An independent table that carries on identically."""
+        """Return an independent table with the same hidden cards and the same coming deals."""
         return copy.copy(self)
 
     def __copy__(self) -> Self:
