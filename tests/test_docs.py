@@ -4,6 +4,8 @@ import re
 import runpy
 import shlex
 import shutil
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -47,6 +49,9 @@ def installs_an_extra(command):
 
 def run_python(page):
     names = {}
+    if "cardenvs.register" in (code := "".join(snippets(page, "python"))):
+        subprocess.run([sys.executable, "-c", code], check=True)  # or all tests would see its game
+        return
     for snippet in snippets(page, "python"):
         for word, library in NEEDS.items():
             if word in snippet:
