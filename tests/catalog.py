@@ -11,6 +11,7 @@ import cardenvs
 
 OUTSIDER = os.environ.get("CARDENVS_TEST_GAME")
 GAME_IDS = [OUTSIDER] if OUTSIDER else ["schafkopf-v0", "president-v0", "shithead-v0", "leduc-v0"]
+WITHOUT_A_NETWORK = [OUTSIDER] if OUTSIDER else ["leduc-v0"]
 
 
 def _module(game_id, name):

@@ -42,7 +42,7 @@ def test_a_moved_module_is_an_attribute_of_its_package_and_holds_the_same_object
 def test_the_released_example_game_plays_its_golden_game_and_can_be_searched():
     code = """
 import re, sys, highcard, cardagents, cardenvs
-from tests.common.test_golden import playthrough
+from cardenvs.testing import playthrough
 assert "released" in highcard.__file__
 game, golden = cardenvs.load("highcard"), open(sys.argv[1]).read()
 moves = iter(re.findall(r"seat \\d: (.+) \\[", golden))

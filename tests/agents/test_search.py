@@ -3,8 +3,7 @@ import pytest
 
 import cardagents
 import cardenvs
-from tests.common.helpers import positions
-from tests.common.test_secrets import twins
+from tests.common.helpers import positions, twins
 
 
 def test_it_does_not_peek(game):

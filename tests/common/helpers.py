@@ -1,18 +1,49 @@
 import dataclasses
 import random
+from functools import cache
 
 import numpy as np
+import pytest
 
+import cardagents
 import cardenvs
+from cardagents.policies.catalog import baseline
+from cardenvs import testing
+from cardenvs.testing.trial import Trial
+from cardenvs.testing.trial import positions as positions
+from cardenvs.testing.twins import by_unseen
+from tests.catalog import OUTSIDER, traits
+
+CHECKS = {check.name: check for check in testing.CHECKS}
 
 
-def positions(table, seed=0):
-    """Play at random, and yield the table before each move and after the last."""
-    rng = random.Random(seed)
-    while not table.done:
-        yield table
-        table.play(rng.choice(table.legal_actions()))
-    yield table
+@cache
+def baseline_of(game):
+    return cardagents.make(baseline(game), game, seed=0)
+
+
+def sensible_move(table):
+    return baseline_of(table.game).act(table)
+
+
+def check(name, game, **keywords):
+    """Run one of `cardenvs.testing`'s checks, and return how many cases it looked at."""
+    try:
+        return CHECKS[name](game, policy=sensible_move, **keywords).cases
+    except testing.Skipped as skipped:
+        if OUTSIDER:
+            raise
+        pytest.fail(f"every check must apply to the library's own games: {skipped}")
+
+
+def trial_of(game):
+    known = traits(game.id)
+    return Trial(game, sensible_move, known.unseen, known.announced)
+
+
+def twins(game, attempts):
+    """Pairs of tables with the same history that differ only in cards that a seat cannot see."""
+    return by_unseen(trial_of(game), attempts)
 
 
 def arrays(step):
@@ -35,7 +66,7 @@ def in_mid_game(game, size=16, seed=0, **arguments):
 
 def an_illegal_action(game, mask):
     """An action that is refused, even where the rules punish fouls themselves."""
-    return game.num_actions if game.rules.get("foul_is_last") else int(mask.argmin())
+    return game.num_actions if game.rules.get("foul_is_last") or mask.all() else int(mask.argmin())
 
 
 def env_of(game, **arguments):

@@ -1,22 +1,14 @@
 """Chance is reproducible, and depends on nothing but what it should."""
 
 import copy
+import math
 import pickle
-import random
+from collections import Counter
 
 import numpy as np
-import pytest
 
-from tests.common.helpers import assert_same_step, env_of, in_mid_game, positions
-
-
-def through_read_only_buffers(thing):
-    buffers = []
-    data = pickle.dumps(thing, protocol=5, buffer_callback=buffers.append)
-    return pickle.loads(data, buffers=[bytes(buffer) for buffer in buffers])
-
-
-CLONES = [copy.deepcopy, lambda thing: pickle.loads(pickle.dumps(thing)), through_read_only_buffers]
+import cardenvs
+from tests.common.helpers import assert_same_step, check, env_of, in_mid_game, positions
 
 
 def decks(batch):
@@ -28,23 +20,13 @@ def decks(batch):
     return orders
 
 
-def test_deals_do_not_depend_on_the_batch_size(game):
-    small, large = game.batch(5, seed=4), game.batch(50, seed=4)
-    assert_same_step(small.reset(), large.reset(), slice(5))
-    for _ in range(200):
-        actions = large.random_actions()
-        assert np.array_equal(small.random_actions(), actions[:5])
-        assert_same_step(small.step(actions[:5]), large.step(actions), slice(5))
+def test_deals_depend_on_neither_the_batch_size_nor_the_actions(game):
+    check("chance", game)
 
 
-def test_deals_do_not_depend_on_the_actions(game):
-    def deck_of_each_round(seed):
-        orders = {t._round: t._history.decks[-1].tolist() for t in positions(game.table(5), seed)}
-        return [orders[number] for number in range(game.num_rounds)]
-
-    first = deck_of_each_round(1)
-    assert first == deck_of_each_round(2)
-    assert len(set(map(tuple, first))) == game.num_rounds
+def test_each_round_has_a_deal_of_its_own(game):
+    *_, table = positions(game.table(5), 1)
+    assert len(set(map(bytes, table._history.decks))) == game.num_rounds
 
 
 def test_an_episode_is_the_same_however_the_last_one_ended(game):
@@ -72,7 +54,12 @@ def test_neighbouring_seeds_tables_and_episodes_share_no_deal(default_game):
         for _ in range(4):
             batch.reset()
             seen += map(bytes, decks(batch))
-    assert len(set(seen)) == len(seen)
+    # A small deck has so few orders that independent deals meet: as often as birthdays do.
+    orders = math.factorial(len(default_game.deck))
+    orders //= math.prod(map(math.factorial, Counter(default_game.deck).values()))
+    expected = math.comb(len(seen), 2) / orders
+    pairs = sum(math.comb(count, 2) for count in Counter(seen).values())
+    assert abs(pairs - expected) <= 4 * expected**0.5
 
 
 def test_every_card_is_as_likely_at_every_place(default_game):
@@ -94,41 +81,23 @@ def test_random_actions_are_uniform_over_the_legal_ones(default_game):
 
 
 def test_no_seed_means_entropy(default_game):
-    assert not np.array_equal(default_game.batch(4).state(), default_game.batch(4).state())
+    assert not np.array_equal(default_game.batch(64).state(), default_game.batch(64).state())
 
 
-@pytest.mark.parametrize("clone", [*CLONES, copy.copy])
-def test_a_copied_table_carries_on_identically(game, clone):
-    table = game.table()
-    table.play(table.legal_actions()[0])
-    twin = clone(table)
-    played = [(t.render(), t.state().tobytes()) for t in positions(table)]
-    assert played == [(t.render(), t.state().tobytes()) for t in positions(twin)]
+def test_a_copied_table_batch_or_environment_carries_on_identically(game):
+    check("copies", game)
 
 
-@pytest.mark.parametrize("clone", [*CLONES, copy.copy])
-def test_a_copied_batch_carries_on_identically(game, clone):
-    batch, _ = in_mid_game(game, seed=None)
-    twin = clone(batch)
-    for _ in range(100):
-        assert_same_step(batch.step(batch.random_actions()), twin.step(twin.random_actions()))
+def test_copies_keep_a_seed_that_came_from_entropy(default_game):
+    (env := env_of(default_game)).reset()
+    for thing in (default_game.table(), default_game.batch(16), env):
+        for twin in (copy.deepcopy(thing), pickle.loads(pickle.dumps(thing))):
+            assert np.array_equal(twin.state(), thing.state())
+            assert np.array_equal(coming_state(twin), coming_state(copy.deepcopy(thing)))
 
 
-@pytest.mark.parametrize("clone", CLONES)
-def test_a_copied_environment_carries_on_identically(game, clone):
-    def play_on(env):
-        rng, seen = random.Random(0), []
-        for _ in range(2):
-            for agent in env.agent_iter():
-                observation, reward, terminated, _, _ = env.last()
-                seen.append((agent, observation["observation"].tobytes(), reward))
-                legal = np.flatnonzero(observation["action_mask"])
-                env.step(None if terminated else rng.choice(legal))
-            env.reset()
-        return seen
-
-    env = env_of(game)
-    env.reset()
-    env.step(env.table.legal_actions()[0])
-    twin = clone(env)
-    assert play_on(env) == play_on(twin)
+def coming_state(thing):
+    if isinstance(thing, cardenvs.Table):
+        return thing._next_episode().state()
+    thing.reset()
+    return thing.state()

@@ -3,7 +3,8 @@ import pickle
 import numpy as np
 import pytest
 
-from cardenvs.engine.options import as_text
+from cardenvs.testing import conformance
+from tests.common.helpers import check
 
 pyspiel = pytest.importorskip("pyspiel")
 
@@ -12,13 +13,15 @@ from open_spiel.python.algorithms import generate_playthrough, ismcts, mcts  # n
 import cardenvs.interfaces.openspiel  # noqa: E402
 
 
-def in_openspiel(game, **changes):
+def shortened(game, **changes):
     rules = {**game.rules, **changes}
-    rules |= {f"tariff.{name}": price for name, price in rules.pop("tariff", {}).items()}
     if "max_turns" in rules:
         rules["max_turns"] = min(rules["max_turns"], 60)
-    params = {name: v if isinstance(v, int) else as_text(v) for name, v in rules.items()}
-    return pyspiel.load_game(f"cardenvs_{game.id.removesuffix('-v0')}", params)
+    return cardenvs.load(game.id, **rules)
+
+
+def in_openspiel(game, **changes):
+    return conformance.in_openspiel(shortened(game, **changes))
 
 
 def states(spiel, rng, choose=None):
@@ -34,7 +37,7 @@ def states(spiel, rng, choose=None):
 
 
 def test_random_sim(game):
-    pyspiel.random_sim_test(in_openspiel(game), num_sims=2, serialize=True, verbose=False)
+    check("openspiel", shortened(game))
 
 
 def test_options_survive_the_games_name_and_a_pickle(game):

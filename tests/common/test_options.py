@@ -1,26 +1,11 @@
-import json
-import pickle
-
 import pytest
 
 import cardenvs
-from cardenvs.engine.options import as_text
+from tests.common.helpers import check
 
 
-def test_rules_load_the_same_game_again(game):
-    assert cardenvs.load(game.id, **game.rules) == game
-    assert cardenvs.load(game.id, **json.loads(json.dumps(game.rules.to_dict()))) == game
-    assert hash(pickle.loads(pickle.dumps(game))) == hash(game)
-
-
-def test_every_option_has_a_text_form(game):
-    settings = []
-    for info in game.rules.describe():
-        value = game.rules
-        for name in info.name.split("."):
-            value = value[name]
-        settings.append(f"{info.name}={as_text(value)}")
-    assert cardenvs.load(game.id, **game.rules.parse(settings)) == game
+def test_rules_load_the_same_game_again_also_from_text(game):
+    check("options", game)
 
 
 @pytest.mark.parametrize("value", ["nonsense", -1, 10**30, 1.5, [[]], object()])

@@ -8,16 +8,11 @@ import pytest
 from pettingzoo import test as conformance
 
 import cardenvs
-from tests.common.helpers import an_illegal_action, decks_of, env_of, positions, some_deals
+from tests.common.helpers import an_illegal_action, check, decks_of, env_of, positions, some_deals
 
 
-@pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")
-def test_api(game):
-    conformance.api_test(env_of(game), num_cycles=300)
-
-
-def test_seed(game):
-    conformance.seed_test(lambda: env_of(game))
+def test_api_and_seed(game):
+    check("pettingzoo", game)
 
 
 def test_render(default_game, capsys):

@@ -6,29 +6,16 @@ import numpy as np
 import pytest
 from matplotlib.image import imread
 
-from cardenvs.render import narration
-from tests.common.helpers import env_of, positions
-from tests.common.test_resampling import some_positions
+from tests.common.helpers import check, env_of
 
 
-def test_any_position_is_drawn_and_a_seats_view_owes_nothing_to_hidden_cards(game):
-    differ = 0
-    for table, seat in some_positions(game, 1, share=0.2):
-        world, drawn = table.resample(seat, 0), table.picture(seat).svg()
-        assert world.picture(seat).svg() == drawn
-        assert ElementTree.fromstring(drawn).tag.endswith("svg")
-        differ += world.picture().svg() != table.picture().svg()
-    assert differ
+def test_the_picture_of_all_cards_shows_the_hidden_ones(game):
+    table = game.table(1)
+    assert any(table.resample(0, n).picture().svg() != table.picture().svg() for n in range(5))
 
 
-def test_every_move_is_told_and_only_the_mover_hears_a_secret(game):
-    for table in positions(game.table(5)):
-        if table.history and len(table._history.moves) < 300:
-            _, mover, action = table._history.moves[-1]
-            scenes = [table._latest_scene(seat) for seat in (mover, mover - 1 if mover else 1)]
-            own, others = (narration.last_move(game, scene)[0] for scene in scenes)
-            assert own == f"Seat {mover}: {game._spec.display.label(game.action_names[action])}"
-            assert (own == others) == (scenes[0].state.shown == action)
+def test_positions_are_drawn_and_moves_told_and_only_the_mover_hears_a_secret(game):
+    check("display", game)
 
 
 def test_the_environments_give_pixels_of_the_seats_view(default_game):

@@ -1,12 +1,10 @@
 import json
 
-import numpy as np
 import pytest
 
 import cardenvs
 from cardenvs.saved import json_file
-from tests.common.helpers import env_of, positions
-from tests.common.test_resampling import some_positions
+from tests.common.helpers import check, positions
 
 
 @pytest.fixture
@@ -14,31 +12,13 @@ def path(tmp_path):
     return tmp_path / "game.json"
 
 
-def assert_comes_back(table, path):
-    table.save(path)
-    written, again = path.read_bytes(), cardenvs.replay(path)
-    assert (again.game, again.history) == (table.game, table.history)
-    assert again.information_state(1) == table.information_state(1)
-    again.save(path)
-    assert path.read_bytes() == written
-    ends = [list(positions(each))[-1] for each in (table.copy(), again)]
-    assert ends[0].history == ends[1].history
-    assert np.array_equal(ends[0].returns, ends[1].returns)
+def test_a_saved_table_comes_back_and_carries_on_identically(game):
+    check("saved_games", game)
 
 
-def test_a_saved_table_comes_back_and_carries_on_identically(game, path):
-    for table, seat in some_positions(game, 2, share=0.02):
-        assert_comes_back(table, path)
-        assert_comes_back(table.resample(seat, 0), path)
-    assert_comes_back(list(positions(game.table()))[-1], path)
-
-
-def test_so_do_a_later_episode_and_deals_that_are_still_to_come(game, path):
-    env = env_of(game)
-    env.reset(seed=1)
-    env.reset()
-    assert_comes_back(env.table, path)
-    assert_comes_back(game.table(0, deals=[game.deck[::-1]] * game.num_rounds), path)
+def test_a_seed_from_entropy_is_saved(default_game, path):
+    (table := default_game.table()).save(path)
+    assert cardenvs.replay(path)._seed == table._seed
 
 
 def test_the_file_has_everything_by_name(default_game, path):
@@ -77,7 +57,7 @@ def test_a_wrong_move_is_named_with_its_cause(default_game, path):
     illegal = next(name for n, name in enumerate(names) if n not in table.legal_actions())
     for action, cause in [
         (illegal, f"seat {table.player} cannot play '{illegal}'.*; legal: "),
-        ("fold", "seat .* 'fold', which is no action"),
+        ("dance", "seat .* 'dance', which is no action"),
         (4, "an action goes by its name"),
     ]:
         path.write_text(json.dumps(record | {"actions": [*record["actions"], action]}))
@@ -100,7 +80,7 @@ def test_a_wrong_move_is_named_with_its_cause(default_game, path):
         ('{"game": "GAME", "seed": "1"}', '"seed" must be a whole number'),
         ('{"game": "GAME", "seed": -1}', "seed must be at least 0"),
         ('{"game": "GAME", "row": 99999999999999999999}', "row must be from 0"),
-        ('{"game": "GAME", "rules": {"players": 99}}', "option 'players' accepts"),
+        ('{"game": "GAME", "rules": {"rounds": -1}}', "option 'rounds' accepts"),
         ('{"game": "GAME", "deals": ["A", "B"]}', r"deals\[0\] must hold a round's whole deck"),
         ('{"game": "GAME", "deals": ["A B"]}', r"deals\[0\] must order .* missing"),
         ('{"game": "GAME", "deals": ["? ?"]}', r"deals\[0\] must have \d+ cards, not 2"),

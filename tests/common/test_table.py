@@ -29,7 +29,7 @@ def test_a_finished_table_can_be_looked_at_but_not_played(game):
 def test_an_illegal_action_is_named_and_changes_nothing(game):
     table = game.table(0)
     before = table.state()
-    for action in (an_illegal_action(game, table.turn().action_mask[0]), -1, 2**70, "fold"):
+    for action in (an_illegal_action(game, table.turn().action_mask[0]), -1, 2**70, "dance"):
         with pytest.raises(cardenvs.IllegalAction, match=f"seat {table.player} cannot") as error:
             table.play(action)
         assert str(action) in str(error.value)

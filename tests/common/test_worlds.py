@@ -55,7 +55,10 @@ def test_each_row_gets_a_world_of_its_own_for_any_number_of_threads(default_game
     for worlds in (one, two):
         worlds.resample([1] * 600, seed=4)
     assert (one.observe(1) == table.observe(1)).all()
-    assert len(np.unique(one.state(), axis=0)) > 550
+    # Leduc has no more than 5 * 4 worlds: the other seat's card, and the board.
+    least = 20 if default_game.id == "leduc-v0" else 551
+    assert len(np.unique(one.state(), axis=0)) >= least
+    assert len(set(one._states["key"])) == 600
     assert np.array_equal(one.state(), two.state())
     assert np.array_equal(one.evaluate(seed=1), two.evaluate(seed=1))
 

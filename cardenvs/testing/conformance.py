@@ -1,0 +1,64 @@
+"""Other libraries' own tests of an environment."""
+
+import io
+import warnings
+from contextlib import redirect_stdout
+from importlib.util import find_spec
+from typing import Any
+
+from cardenvs.engine.options import as_text
+from cardenvs.interfaces.pettingzoo import CardEnv
+from cardenvs.play.game import Game
+from cardenvs.testing.faults import Skipped
+from cardenvs.testing.saving import flat_options
+from cardenvs.testing.trial import Trial, last, positions
+
+
+def pettingzoo(trial: Trial) -> int:
+    """PettingZoo's `api_test` and `seed_test` pass."""
+    tests, cycles = _pettingzoo_tests(), max(trial.scaled(300), 10)
+    with warnings.catch_warnings(), redirect_stdout(io.StringIO()):
+        # Its advice is on the form of the environment, which is the same for every game.
+        warnings.filterwarnings("ignore", module=r"pettingzoo\.test")
+        tests.api_test(CardEnv(trial.game), num_cycles=cycles)
+        tests.seed_test(lambda: CardEnv(trial.game), num_cycles=max(trial.scaled(500), 10))
+    return cycles
+
+
+def _pettingzoo_tests() -> Any:
+    try:
+        from pettingzoo import test
+    except ModuleNotFoundError as error:
+        raise Skipped(f"PettingZoo's tests need {error.name}") from error
+    return test
+
+
+def openspiel(trial: Trial) -> int:
+    """OpenSpiel's `random_sim_test` passes."""
+    if not find_spec("pyspiel"):
+        raise Skipped("OpenSpiel is not installed: it comes with cardenvs[openspiel]")
+    import pyspiel
+
+    # It copies and tells the whole history at every move.
+    most_moves = max(trial.scaled(900), 150)
+    if not last(positions(trial.game.table(0)), most_moves).done:
+        raise Skipped(f"an episode of over {most_moves} moves is too slow for random_sim_test")
+    episodes = len(trial.seeds(2))
+    pyspiel.random_sim_test(in_openspiel(trial.game), episodes, serialize=True, verbose=False)
+    return episodes
+
+
+def in_openspiel(game: Game) -> Any:
+    """The same game under the same options, as OpenSpiel loads it."""
+    import pyspiel
+
+    from cardenvs.interfaces import openspiel as bridge
+
+    kind = bridge._game_type(game)
+    if kind.short_name not in pyspiel.registered_names():  # it came after the bridge's import
+        members = {"game_id": game.id, "__module__": bridge.__name__}
+        setattr(bridge, kind.short_name, type(kind.short_name, (bridge.OpenSpielGame,), members))
+        pyspiel.register_game(kind, getattr(bridge, kind.short_name))
+    values = flat_options(game).items()
+    parameters = {name: v if isinstance(v, int) else as_text(v) for name, v in values}
+    return pyspiel.load_game(kind.short_name, parameters)

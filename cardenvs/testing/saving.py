@@ -1,0 +1,94 @@
+"""Saved games and options come back as they were."""
+
+import json
+import pickle
+from collections.abc import Callable, Iterator
+from functools import reduce
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from cardenvs.engine.options import as_text
+from cardenvs.interfaces.pettingzoo import CardEnv
+from cardenvs.play.game import Game, load
+from cardenvs.play.table import Table
+from cardenvs.saved.json_file import replay
+from cardenvs.testing.comparing import table_difference
+from cardenvs.testing.faults import Fault, first_of, text_difference, value_difference
+from cardenvs.testing.trial import Trial, last, positions
+
+
+def saved_games(trial: Trial) -> int:
+    """A saved table comes back, and carries on identically."""
+    saved = 0
+    with TemporaryDirectory() as folder:
+        for table in _tables_to_save(trial):
+            _require_it_back(table, Path(folder, "game.json"))
+            saved += 1
+    return saved
+
+
+def _tables_to_save(trial: Trial) -> Iterator[Table]:
+    game, env = trial.game, CardEnv(trial.game)
+    for seed in range(trial.scaled(4 if trial.is_short else 1)):
+        for table, seat in trial.some_positions(seed + 2, share=0.02):
+            yield table
+            if trial.can_resample:
+                yield table.resample(seat, 0)
+    yield last(positions(game.table(3)))
+    yield game.table(0, deals=[game.deck[::-1]] * game.num_rounds)
+    env.reset(seed=1)
+    env.reset()
+    yield env.table
+
+
+def _require_it_back(table: Table, path: Path) -> None:
+    table.save(path)
+    written = path.read_text("utf-8")
+    try:
+        again = replay(path)
+    except ValueError as error:
+        raise Fault(f"a saved game cannot be read: {error}", table) from error
+    again.save(path)
+    differences = {
+        "the game": value_difference(table.game, again.game),
+        "the history": value_difference(table._history.moves, again._history.moves),
+        "the information state": text_difference(
+            table.information_state(1), again.information_state(1)
+        ),
+        "the file, saved again,": text_difference(written, path.read_text("utf-8")),
+    }
+    if difference := first_of(differences):
+        raise Fault(f"a saved game does not come back: {difference}", table)
+    end, other_end = last(positions(table.copy())), last(positions(again))
+    moves = value_difference(end._history.moves, other_end._history.moves)
+    if difference := table_difference(end, other_end) or first_of({"the history": moves}):
+        raise Fault(f"a saved game carries on differently: at its end {difference}", table)
+
+
+def options(trial: Trial) -> int:
+    """The options load the same game again: as they are, from JSON, from text and from a pickle."""
+    game = trial.game
+    settings = [f"{name}={as_text(value)}" for name, value in flat_options(game).items()]
+    ways: dict[str, Callable[[], Game]] = {
+        "as they are": lambda: load(game.id, **game.rules),
+        "from JSON": lambda: load(game.id, **json.loads(json.dumps(game.rules.to_dict()))),
+        f"from the text {' '.join(settings)}": lambda: load(game.id, **game.rules.parse(settings)),
+        "from a pickle": lambda: pickle.loads(pickle.dumps(game)),
+    }
+    for way, load_again in ways.items():
+        try:
+            again = load_again()
+        except (TypeError, ValueError) as error:
+            raise Fault(f"the options cannot be loaded {way}: {error}") from error
+        if again != game or hash(again) != hash(game):
+            raise Fault(f"loaded {way}, the options give {again!r}")
+        if again._rules_record.tobytes() != game._rules_record.tobytes():
+            raise Fault(f"loaded {way}, the same options give other rules: setup must be pure")
+    return len(ways)
+
+
+def flat_options(game: Game) -> dict[str, Any]:
+    """Each option's value, with those of a group under names such as `tariff.solo`."""
+    names = (info.name for info in game.rules.describe())
+    return {name: reduce(getattr, name.split("."), game.rules) for name in names}

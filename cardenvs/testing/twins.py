@@ -1,0 +1,79 @@
+"""Pairs of tables with the same moves and different deals, which a seat cannot tell apart."""
+
+import random
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cardenvs.play.table import Table
+from cardenvs.testing.trial import Trial
+
+
+class Twins(NamedTuple):
+    table: Table
+    twin: Table
+    seat: int
+
+
+def by_unseen(trial: Trial, attempts: int) -> Iterator[Twins]:
+    """They differ in cards that the author's `unseen` names."""
+    unseen, announced, rng = trial.unseen, trial.announced, random.Random(0)
+    for _ in range(attempts if unseen else 0):
+        assert unseen
+        table, deal, seat = _in_the_first_round(trial, rng)
+        hidden = list(unseen(table, deal, seat))
+        places = rng.sample(hidden, min(len(hidden), rng.choice((2, 4, len(hidden)))))
+        other = _rotated(deal, places)
+        twin = other != deal and _replayed(table, other)
+        if twin and (not announced or announced(twin, other) == announced(table, deal)):
+            yield Twins(table, twin, seat)
+
+
+def by_information_state(trial: Trial, attempts: int) -> Iterator[Twins]:
+    """They differ in any two cards, and the game's own `facts` make no difference of it."""
+    rng = random.Random(1)
+    for _ in range(attempts):
+        table, deal, seat = _in_the_first_round(trial, rng)
+        for _ in range(4):
+            other = _rotated(deal, rng.sample(range(len(deal)), min(len(deal), 2)))
+            twin = other != deal and _replayed(table, other)
+            if twin and twin.information_state(seat) == table.information_state(seat):
+                yield Twins(table, twin, seat)
+                break
+
+
+def by_resampling(trial: Trial, share: float) -> Iterator[Twins]:
+    """The game's own `resample` draws the twin, whose secret moves may differ too."""
+    for seed in trial.seeds(1) if trial.can_resample else ():
+        for table, seat in trial.some_positions(seed + 1, share):
+            yield Twins(table, table.resample(seat, seed), seat)
+
+
+def _in_the_first_round(trial: Trial, rng: random.Random) -> tuple[Table, list[str], int]:
+    """Before its payout, which tells of the hidden cards."""
+    game = trial.game
+    deal = rng.sample(game.deck, len(game.deck))
+    table, whim = game.table(0, deals=[deal]), rng.choice((1, 0.1))
+    for _ in range(rng.randrange(rng.choice((2, 5, 16) if trial.is_short else (10, 40, 100)))):
+        table.play(trial.choose(table, rng, whim))
+        if table._round:
+            table._go_back(0, len(table._history.moves) - 1)
+            break
+    return table, deal, rng.choice((table.player, rng.randrange(game.num_players)))
+
+
+def _rotated(deal: list[str], places: list[int]) -> list[str]:
+    other = deal.copy()
+    for place, source in zip(places, places[1:] + places[:1], strict=True):
+        other[place] = deal[source]
+    return other
+
+
+def _replayed(table: Table, deal: list[str]) -> Table | None:
+    twin = table.game.table(0, deals=[deal])
+    for *_, action in table._history.moves:
+        if action not in twin.legal_actions():
+            return None
+        twin.play(action)
+        if twin._round:
+            return None
+    return twin

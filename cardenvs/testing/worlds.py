@@ -1,0 +1,85 @@
+"""Resampled worlds, which a seat cannot tell from the true one."""
+
+import numpy as np
+
+from cardenvs.errors import IllegalAction
+from cardenvs.play.table import Table
+from cardenvs.testing.faults import (
+    Fault,
+    array_difference,
+    deal_of,
+    first_of,
+    value_difference,
+)
+from cardenvs.testing.secrets import require_same_past, require_same_view
+from cardenvs.testing.trial import Trial
+from cardenvs.testing.twins import Twins
+
+
+def resampling(trial: Trial) -> int:
+    """A resampled world could have come about, and owes nothing to the true hidden cards."""
+    trial.require_resampling()
+    return sum(compare_worlds(trial, seed, share=0.12) for seed in trial.seeds(4))
+
+
+def compare_worlds(trial: Trial, seed: int, share: float) -> int:
+    """At some positions of one episode. Returns their number."""
+    compared = 0
+    for table, seat in trial.some_positions(seed, share):
+        try:
+            world = table.resample(seat, seed)
+        except IllegalAction as error:
+            what = f"the moves cannot be made in the world of resample({seat}, {seed}): {error}"
+            raise Fault(what, table, seat) from error
+        pair, what = Twins(table, world, seat), f"the seat can tell resample({seat}, {seed}) apart"
+        require_same_view(pair, what)
+        require_same_past(pair, what)
+        if fault := _unsound(pair) or _unlike_the_batch(pair, seed) or _peeks(pair, seed + 1):
+            raise Fault(f"{fault}\n  resample({seat}, {seed}): {deal_of(world)}", table, seat)
+        compared += 1
+    return compared
+
+
+def _unsound(pair: Twins) -> str | None:
+    table, world, _ = pair
+    if sorted(world._deals[-1]) != sorted(table.game._setup.deck):
+        return "the deal of a resampled world is not an order of the deck"
+    turns = ([move[:2] for move in each._history.moves] for each in (table, world))
+    return first_of({"in a resampled world, the order of turns": value_difference(*turns)})
+
+
+def _unlike_the_batch(pair: Twins, seed: int) -> str | None:
+    """The kernel's draw must be the very world that the retold deal and moves lead to."""
+    (table, world, seat), game = pair, pair.table.game
+    batch = game.batch_from([table])
+    batch.resample(seat, seed)
+    legal = np.flatnonzero(batch.turn().action_mask[0]).tolist()
+    differences = {
+        "the state": array_difference(game.state_layout, batch.state()[0], world.state()),
+        "the list of legal actions": value_difference(legal, world.legal_actions()),
+    }
+    for other in range(game.num_players):
+        seen = batch.observe(other)[0], world.observe(other)
+        differences[f"seat {other}'s observation"] = array_difference(game.layout, *seen)
+    difference = first_of(differences)
+    return difference and (
+        "the record that resample leaves is not the one that its deal and moves lead to "
+        f"(with has_seen, no other field may depend on a hidden card): {difference}"
+    )
+
+
+def _peeks(pair: Twins, seed: int) -> str | None:
+    table, world, seat = pair
+    one, other = table.resample(seat, seed), world.resample(seat, seed)
+    if _story(one) != _story(other):
+        return (
+            f"resample or retell looks at the hidden cards: with seed {seed} it draws "
+            f"{deal_of(one)} from the true table, and {deal_of(other)} from a resampled one"
+        )
+    if not one._states["key"] == other._states["key"] != table._states["key"]:
+        return "a resampled world's coming deals are not drawn anew"
+    return None
+
+
+def _story(table: Table) -> object:
+    return table._history.moves, table._history.decks[-1].tolist()
