@@ -208,7 +208,9 @@ def test_a_batch_that_was_played_meanwhile_is_refused(default_game):
 def test_a_second_collector_starts_on_fresh_episodes(default_game):
     batch = default_game.batch(TABLES, seed=0)
     cardagents.Collector(batch, "random").collect(5)
-    with pytest.warns(UserWarning, match="6 of the batch's 6 tables are in mid-game"):
+    begun = np.count_nonzero(batch._states["moves"])
+    assert begun == 6 or (begun and default_game.id == "leduc-v0")
+    with pytest.warns(UserWarning, match=f"{begun} of the batch's 6 tables are in mid-game"):
         data = cardagents.Collector(batch, "random").collect(40)
     _, earliest = np.unique(np.stack([data.row, data.seat]), axis=1, return_index=True)
     assert data.first[earliest].all()

@@ -12,6 +12,7 @@ from cardagents.evaluation.match import Match
 from cardagents.policies.network import NetworkAgent
 from tests.agents.test_arena import lowest_action
 from tests.agents.test_cli import run
+from tests.agents.test_weights import a_network
 
 GAME = cardenvs.load("schafkopf")
 
@@ -40,7 +41,12 @@ def threads_of_networks(monkeypatch):
         (lowest_action, "pretrained", 20),
     ],
 )
-def test_threads_change_no_result_and_no_kept_game(default_game, agent, field, deals):
+def test_threads_change_no_result_and_no_kept_game(default_game, agent, field, deals, tmp_path):
+    network = a_network(default_game, tmp_path)
+    agent, field = (
+        each.replace("pretrained", network) if isinstance(each, str) else each
+        for each in (agent, field)
+    )
     one, many = (
         cardagents.arena(default_game, agent, field, deals, threads=n, keep=2) for n in (1, 3)
     )

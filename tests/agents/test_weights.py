@@ -16,9 +16,13 @@ import cardenvs
 from cardagents.policies import file_format
 from cardagents.policies.weights import Layer, read_weights, write_weights
 from cardagents.training.recipe import Recipe
+from tests.catalog import GAME_IDS, WITHOUT_A_NETWORK
 
 PRESIDENT = cardenvs.load("president")
 SHIPPED = Path(cardagents.__file__).with_name("pretrained")
+with_a_network = pytest.mark.parametrize(
+    "default_game", [each for each in GAME_IDS if each not in WITHOUT_A_NETWORK], indirect=True
+)
 
 
 def random_layers(game, hidden=(24, 9)):
@@ -34,6 +38,14 @@ def logits_of(layers, turn):
     for number, (weight, bias) in enumerate(layers):
         values = (np.maximum(values, 0) if number else values) @ weight.T + bias
     return np.where(turn.action_mask, values, -np.inf)
+
+
+def a_network(game, folder):
+    """The name of the pretrained agent, or for a game without one that of random weights."""
+    if game.id not in WITHOUT_A_NETWORK:
+        return "pretrained"
+    write_weights(path := folder / "random.safetensors", game, random_layers(game))
+    return str(path)
 
 
 def midgame(game, tables=500):
@@ -81,11 +93,19 @@ def test_a_temperature_samples_the_softmax(path):
     assert agent.act(tables[7]) == agent.act_batch(turn)[7]
 
 
+@pytest.mark.parametrize("game_id", WITHOUT_A_NETWORK)
+def test_a_game_without_a_pretrained_agent_says_how_to_get_one(game_id):
+    with pytest.raises(ValueError, match=f"no pretrained agent for {game_id}.*cardenvs train"):
+        cardagents.make("pretrained", cardenvs.load(game_id))
+
+
+@with_a_network
 def test_the_pretrained_agent_beats_the_heuristic(default_game):
     result = cardagents.arena(default_game, "pretrained", "heuristic", deals=2000, seed=20261)
     assert result.interval[0] > 0
 
 
+@with_a_network
 def test_a_shipped_file_is_small_and_says_what_it_is_for(default_game):
     path = SHIPPED / f"{default_game.id}.safetensors"
     with safe_open(path, "numpy") as file:

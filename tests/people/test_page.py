@@ -1,6 +1,7 @@
 """The replay page, in Chromium from the PATH."""
 
 import shutil
+from itertools import count
 
 import pytest
 
@@ -29,7 +30,8 @@ def cards_in(markup):
 @pytest.mark.slow
 def test_the_page_steps_through_a_game_in_every_view(default_game, browser, tmp_path):
     tables = []
-    for table in positions(default_game.table(2)):
+    seed = next(n for n in count(2) if len(list(positions(default_game.table(n), n))) > 5)
+    for table in positions(default_game.table(seed), seed):
         table.names, table.note = [NASTY, *table.names[1:]], NASTY
         tables.append(table.copy())
         if len(tables) > 50:

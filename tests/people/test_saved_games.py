@@ -9,6 +9,7 @@ import pytest
 import cardagents
 import cardenvs
 from tests.agents.test_cli import run
+from tests.agents.test_weights import a_network
 from tests.common.helpers import positions
 
 ROOT = Path(__file__).parents[2]
@@ -76,11 +77,11 @@ def test_a_sie_is_worth_exactly_its_price():
     }
 
 
-def test_advice_owes_nothing_to_hidden_cards(default_game):
-    table = default_game.table(1)
+def test_advice_owes_nothing_to_hidden_cards(default_game, tmp_path):
+    table, network = default_game.table(1), a_network(default_game, tmp_path)
     world = table.resample(table.player, 0)
-    one, other = (cardagents.advise(each, "pretrained", worlds=20) for each in (table, world))
-    assert one == other != cardagents.advise(table, "pretrained", worlds=20, seed=1)
+    one, other = (cardagents.advise(each, network, worlds=20) for each in (table, world))
+    assert one == other != cardagents.advise(table, network, worlds=20, seed=1)
 
 
 def test_advise_shows_the_seats_view_the_choice_and_every_value():

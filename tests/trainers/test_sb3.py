@@ -115,5 +115,8 @@ def test_set_options_deals_once(default_game):
         assert np.array_equal(ours.reset()[0], theirs.reset()[0])
     table = default_game.table(0, deals=deals[1])
     ours = CardVecEnv(default_game.id, 2, seat=table.player)
+    # In a small game, row 0 could be dealt the same cards by chance.
+    seen = (default_game.table(seed).observe(table.player) for seed in range(20))
+    ours.seed(next(n for n, own in enumerate(seen) if (own != table.observe(table.player)).any()))
     ours.set_options([{}, {"deals": deals[1]}])
     assert [np.array_equal(row, table.observe(table.player)) for row in ours.reset()] == [0, 1]
