@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import count, islice
 from typing import SupportsIndex, TypeAlias
 
 from cardenvs.engine.setup import DERIVED
@@ -57,6 +57,16 @@ class Trial:
         legal = legal_actions(table)
         return rng.choice(legal) if rng.random() < whim or not self.policy else self.policy(table)
 
+    def sample(self, episodes: int, share: float) -> Iterator[tuple[Table, int, int]]:
+        """`some_positions` with their seeds, of further episodes while there are too few."""
+        seeds, wanted = self.seeds(episodes), max(self.scaled(40), 6)
+        for seed in count():
+            if seed not in seeds and wanted <= 0:
+                return
+            for table, seat in self.some_positions(seed, share):
+                wanted -= 1
+                yield table, seat, seed
+
     def some_positions(self, seed: int, share: float) -> Iterator[tuple[Table, int]]:
         """Each deal and this share of the other positions, each with a seat to look from.
 
@@ -64,6 +74,8 @@ class Trial:
         """
         game, rng = self.game, random.Random(seed)
         table, whim = game.table(seed), rng.choice((0.05, 0.5, 1))
+        if table.done:
+            raise Fault("deal must set state.player to a seat, not to NOBODY", table)
         share = max(share, 0.5) if self.is_short else share * min(self.effort, 1)
         while not table.done and len(table._history.moves) < 400:
             if rng.random() < share or not moves_in_round(table):

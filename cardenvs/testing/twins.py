@@ -43,9 +43,8 @@ def by_information_state(trial: Trial, attempts: int) -> Iterator[Twins]:
 
 def by_resampling(trial: Trial, share: float) -> Iterator[Twins]:
     """The game's own `resample` draws the twin, whose secret moves may differ too."""
-    for seed in trial.seeds(1) if trial.can_resample else ():
-        for table, seat in trial.some_positions(seed + 1, share):
-            yield Twins(table, table.resample(seat, seed), seat)
+    for table, seat, seed in trial.sample(1, share) if trial.can_resample else ():
+        yield Twins(table, table.resample(seat, seed), seat)
 
 
 def _in_the_first_round(trial: Trial, rng: random.Random) -> tuple[Table, list[str], int]:

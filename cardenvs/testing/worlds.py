@@ -19,25 +19,25 @@ from cardenvs.testing.twins import Twins
 def resampling(trial: Trial) -> int:
     """A resampled world could have come about, and owes nothing to the true hidden cards."""
     trial.require_resampling()
-    return sum(compare_worlds(trial, seed, share=0.12) for seed in trial.seeds(4))
-
-
-def compare_worlds(trial: Trial, seed: int, share: float) -> int:
-    """At some positions of one episode. Returns their number."""
     compared = 0
-    for table, seat in trial.some_positions(seed, share):
-        try:
-            world = table.resample(seat, seed)
-        except IllegalAction as error:
-            what = f"the moves cannot be made in the world of resample({seat}, {seed}): {error}"
-            raise Fault(what, table, seat) from error
-        pair, what = Twins(table, world, seat), f"the seat can tell resample({seat}, {seed}) apart"
-        require_same_view(pair, what)
-        require_same_past(pair, what)
-        if fault := _unsound(pair) or _unlike_the_batch(pair, seed) or _peeks(pair, seed + 1):
-            raise Fault(f"{fault}\n  resample({seat}, {seed}): {deal_of(world)}", table, seat)
+    for table, seat, seed in trial.sample(4, share=0.12):
+        require_a_sound_world(table, seat, seed)
         compared += 1
     return compared
+
+
+def require_a_sound_world(table: Table, seat: int, seed: int) -> None:
+    call = f"resample({seat}, {seed})"
+    try:
+        world = table.resample(seat, seed)
+    except IllegalAction as error:
+        what = f"the moves cannot be made in the world of {call}: {error}"
+        raise Fault(what, table, seat) from error
+    pair, what = Twins(table, world, seat), f"the seat can tell the world of {call} apart"
+    require_same_view(pair, what)
+    require_same_past(pair, what)
+    if fault := _unsound(pair) or _unlike_the_batch(pair, seed) or _peeks(pair, seed + 1):
+        raise Fault(f"{fault}\n  {call}: {deal_of(world)}", table, seat)
 
 
 def _unsound(pair: Twins) -> str | None:

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardenvs
-from cardenvs.testing.worlds import compare_worlds
+from cardenvs.testing.worlds import require_a_sound_world
 from tests.catalog import GAME_IDS, strategies
 from tests.common.helpers import check, positions, trial_of
 
@@ -20,7 +20,8 @@ def test_a_resampled_world_could_have_come_about(game):
 @pytest.mark.parametrize("game_id", GAME_IDS)
 def test_it_does_so_under_any_options(game_id, data, seed):
     game = cardenvs.load(game_id, **data.draw(strategies(game_id).options()))
-    assert compare_worlds(trial_of(game), seed, share=0.03)
+    for table, seat in trial_of(game).some_positions(seed, share=0.03):
+        require_a_sound_world(table, seat, seed)
 
 
 def test_tables_with_one_information_state_share_the_seats_view_and_worlds(game):
