@@ -15,7 +15,13 @@ def as_markdown(results: dict[str, Any]) -> str:
             (row["work"], rounded(row["rate"]), row["against"], rounded(row["other"]), ratio(row))
             for row in game["comparisons"]
         )
-        head = (name.title(), "decisions/s", "against", "decisions/s", "ratio (quartiles)")
+        head = (
+            name.title(),
+            "decisions a second",
+            "compared with",
+            "its decisions a second",
+            "ratio (quartiles)",
+        )
         sections.append(table(head, rows))
 
     names, first = [name.title() for name in games], next(iter(games.values()))
@@ -23,22 +29,19 @@ def as_markdown(results: dict[str, Any]) -> str:
         (part, *(f"{1e9 / game['parts_of_a_step'][part]:.0f}" for game in games.values()))
         for part in first["parts_of_a_step"]
     )
-    sizes = [
-        (
-            f"{int(size):,}",
-            *(_scaling(game["two_threads_by_size"][size]) for game in games.values()),
-        )
-        for size in first["two_threads_by_size"]
-    ]
+    by_size = [game["two_threads_by_size"] for game in games.values()]
+    rates = [(f"{int(n):,}", *(rounded(g[n]["other"] / 1e6) for g in by_size)) for n in by_size[0]]
+    gains = [(f"{int(n):,}", *(f"{g[n]['ratio']:.2f}" for g in by_size)) for n in by_size[0]]
     growth = (f"{1 / game['largest_against_next']['ratio']:.2f}" for game in games.values())
-    sizes.append((f"time a decision, {sizes[-1][0]} against {sizes[-2][0]}", *growth))
+    rates.append((f"time for a decision, at {rates[-1][0]} over that at {rates[-2][0]}", *growth))
     lengths = (
         (key.replace("_", " "), *(str(game[key]) for game in games.values()))
         for key in ("state_bytes", "observation_bytes", "openspiel_observation_floats")
     )
     sections += [
-        table(("ns a decision", *names), parts),
-        table(("tables", *names), sizes),
+        table(("nanoseconds for each decision", *names), parts),
+        table(("tables", *names), rates),
+        table(("tables, two threads", *names), gains),
         table(("size", *names), lengths),
     ]
     if startup := results["startup"]:
@@ -58,7 +61,3 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def ratio(row: dict[str, Any]) -> str:
     low, high = map(rounded, row["quartiles"])
     return f"{rounded(row['ratio'])} ({low} to {high})"
-
-
-def _scaling(row: dict[str, Any]) -> str:
-    return f"{rounded(row['other'] / 1e6)} M/s, {row['ratio']:.2f}x"

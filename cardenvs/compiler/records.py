@@ -89,7 +89,10 @@ def dtype_of(record: np.dtype[Any], name: str) -> np.dtype[Any] | None:
 
 def as_plain(record: Any) -> Any:
     """A record's fields as Python's own numbers and lists, which cannot overflow."""
-    values = (value.tolist() if isinstance(value, np.ndarray) else value for value in record.item())
-    fields = dict(zip(record.dtype.names, values, strict=True))
-    inner = {name: as_plain(record[name]) for name in fields if type(fields[name]) is tuple}
-    return SimpleNamespace(**fields | inner)
+    fields = dict(zip(record.dtype.names, record.item(), strict=True))
+    for name, value in fields.items():
+        if type(value) is np.ndarray:
+            fields[name] = value.tolist()
+        elif type(value) is tuple:
+            fields[name] = as_plain(record[name])
+    return SimpleNamespace(**fields)

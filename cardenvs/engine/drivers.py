@@ -1,6 +1,7 @@
 """The loops that Python calls, for any game. `options` is an array of one rules record.
 
 A driver that starts with `begin, end` works on those rows only, so threads can share it.
+A number that reaches a game is read through `row_at`, so that plain Python gets an `int` too.
 """
 
 from typing import TypeAlias
@@ -92,7 +93,7 @@ def seating_tickets(states: Records, out: Ints) -> None:
 
 def refusals(states: Records, actions: Ints, active: Bools, out: Bools) -> None:
     for row in range(len(states)):
-        out[row] = is_refused(state_at(states, row), actions[row], active[row])
+        out[row] = is_refused(state_at(states, row), row_at(actions, 0)[row], active[row])
 
 
 def first_illegal(begin: int, end: int, states: Records, actions: Ints, active: Bools) -> int:
@@ -214,7 +215,7 @@ def advance(states: Records, options: Records, actions: Ints, active: Bools) -> 
     for row in range(len(states)):
         state, rules = state_at(states, row), rules_at(options, 0)
         if active[row] and state.player != NOBODY:
-            flow.move(state, rules, actions[row])
+            flow.move(state, rules, row_at(actions, 0)[row])
             flow.carry_on(state, rules, False)
 
 
@@ -255,7 +256,8 @@ def resample(
     begin: int, end: int, states: Records, options: Records, seats: Ints, key: int
 ) -> None:
     for row in range(begin, end):
-        flow.resample(state_at(states, row), rules_at(options, 0), seats[row], derive(key, row))
+        state, rules = state_at(states, row), rules_at(options, 0)
+        flow.resample(state, rules, row_at(seats, 0)[row], derive(key, row))
 
 
 def evaluate(
@@ -278,7 +280,7 @@ def observe(
 ) -> None:
     for row in range(begin, end):
         state, rules = state_at(states, row), rules_at(options, 0)
-        flow.write_observation(state, rules, seats[row], row_at(out, row))
+        flow.write_observation(state, rules, row_at(seats, 0)[row], row_at(out, row))
 
 
 def masks(states: Records, options: Records, out: Bytes) -> None:

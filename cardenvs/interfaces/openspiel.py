@@ -284,8 +284,25 @@ def _game_type(game: Game) -> Any:
     )
 
 
+def register(game_id: str) -> str:
+    """Make a game known to OpenSpiel, if it was registered after this module was imported.
+
+    Args:
+        game_id: Its name or id in `cardenvs`.
+
+    Returns:
+        The name that `pyspiel.load_game` takes.
+
+    Raises:
+        ValueError: If there is no such game.
+    """
+    kind = _game_type(game := load(game_id))
+    if (name := str(kind.short_name)) not in globals():
+        # OpenSpiel wants a class for each game, and pickle wants to find it in this module.
+        globals()[name] = type(name, (OpenSpielGame,), {"game_id": game.id})
+        pyspiel.register_game(kind, globals()[name])
+    return name
+
+
 for _id in registry.game_ids():
-    _type = _game_type(load(_id))
-    # OpenSpiel wants a class for each game, and pickle wants to find it in this module.
-    globals()[_type.short_name] = type(_type.short_name, (OpenSpielGame,), {"game_id": _id})
-    pyspiel.register_game(_type, globals()[_type.short_name])
+    register(_id)

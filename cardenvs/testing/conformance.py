@@ -54,11 +54,6 @@ def in_openspiel(game: Game) -> Any:
 
     from cardenvs.interfaces import openspiel as bridge
 
-    kind = bridge._game_type(game)
-    if kind.short_name not in pyspiel.registered_names():  # it came after the bridge's import
-        members = {"game_id": game.id, "__module__": bridge.__name__}
-        setattr(bridge, kind.short_name, type(kind.short_name, (bridge.OpenSpielGame,), members))
-        pyspiel.register_game(kind, getattr(bridge, kind.short_name))
     values = flat_options(game).items()
     parameters = {name: v if isinstance(v, int) else as_text(v) for name, v in values}
-    return pyspiel.load_game(kind.short_name, parameters)
+    return pyspiel.load_game(bridge.register(game.id), parameters)
