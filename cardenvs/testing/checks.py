@@ -1,5 +1,7 @@
 """The list of the checks, and running them all."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any

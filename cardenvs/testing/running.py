@@ -1,5 +1,7 @@
 """One check, and what came of running it."""
 
+from __future__ import annotations
+
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
