@@ -32,6 +32,9 @@ def test_a_released_module_has_all_its_names(path, names):
 
 
 def test_a_moved_module_is_an_attribute_of_its_package_and_holds_the_same_objects():
+    assert cardenvs.batch is cardenvs.play.batch
+    assert cardenvs.core.contract.NOBODY == -1
+    assert cardenvs.games.shithead.story.facts is cardenvs.games.shithead.SPEC.facts
     assert cardenvs.table.Table is cardenvs.Table
     assert cardagents.duplicate.arena is cardagents.arena
     assert cardagents.heuristics.schafkopf.bidding.__name__.endswith("bidding")

@@ -17,6 +17,7 @@ from numba.core.registry import CPUDispatcher, cpu_target
 from cardenvs.compiler.cache_files import Forgiving
 from cardenvs.compiler.digest import digest_of
 from cardenvs.compiler.interpreter import IS_INTERPRETED
+from cardenvs.compiler.jit import fresh_translations
 from cardenvs.compiler.linker import DriverCompiler, VectorCompiler
 
 LOG = logging.getLogger("cardenvs.compiling")
@@ -125,11 +126,14 @@ class _Driver(CPUDispatcher):
             self._cache: Any = _Cache(function)
 
     def compile(self, sig: Any) -> Any:
+        if isinstance(sig, tuple) and sig in self.overloads:
+            return self.get_overload(sig)
         with _interrupts_kept():
             if not isinstance(self._cache, _Cache):
                 LOG.info("Compiling %s", self._game_id)
-                return super().compile(sig)
-            with self._cache.turn_to_compile(self._game_id):
+                with fresh_translations():
+                    return super().compile(sig)
+            with self._cache.turn_to_compile(self._game_id), fresh_translations():
                 return super().compile(sig)
 
 

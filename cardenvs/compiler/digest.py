@@ -4,16 +4,20 @@ It looks at the objects in memory, which are what numba compiles, and not at fil
 matter in which folder a helper lies, or whether its file was edited after the import.
 """
 
+import dis
 import hashlib
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
+from numba.core.typing.templates import builtin_registry
 
 # The code that stands in for a function when a kernel calls it. `jit.builtin` fills this.
 EMITTERS: dict[Callable[..., Any], Callable[..., Any]] = {}
@@ -53,7 +57,7 @@ def _taken_apart(value: Any) -> tuple[str, list[object]]:
     if isinstance(value, dict):
         return kind.__name__, list(value.items())
     if isinstance(value, set | frozenset):
-        return kind.__name__, sorted(map(digest_of, value))  # type: ignore[return-value]
+        return kind.__name__, sorted(value, key=_spelt)
     if isinstance(value, np.ndarray):
         content = value.tolist() if value.dtype.hasobject else value.tobytes()
         return kind.__name__, [value.dtype, value.shape, content]
@@ -67,9 +71,13 @@ def _taken_apart(value: Any) -> tuple[str, list[object]]:
             return label, [value.__bases__, _own_attributes(value)]
         return label, _parts_of_function(value)
     wrapped = [getattr(value, name) for name in _WRAPPED if hasattr(value, name)]
-    if _is_library(kind.__module__) or not hasattr(value, "__dict__"):
-        return _ADDRESS.sub("", repr(value)), wrapped
-    return "instance", [kind, _own_attributes(value), *wrapped]
+    if _is_library(kind.__module__):
+        return _spelt(value), wrapped
+    return "instance", [kind, object.__getstate__(value), *wrapped]
+
+
+def _spelt(value: object) -> str:
+    return _ADDRESS.sub("", repr(value))
 
 
 def _parts_of_function(function: FunctionType) -> list[object]:
@@ -77,9 +85,24 @@ def _parts_of_function(function: FunctionType) -> list[object]:
     parts = [function.__defaults__, function.__kwdefaults__, EMITTERS.get(function), *closure]
     if function.__globals__.get("__package__") == __package__:
         return parts
-    instructions, names = _summary(function.__code__)
+    instructions, names, imports = _summary(function.__code__)
+    parts += _overloads(len(builtin_registry.globals)).get(id(function), ())
     found = [function.__globals__[name] for name in names if name in function.__globals__]
+    for module, level, members in imports:
+        with suppress(ImportError):  # which the function itself will meet, if it gets there
+            found.append(__import__(module, function.__globals__, None, members, level))
+    names += tuple(part for module, _, _ in imports for part in module.split("."))
     return [instructions, *parts, *found, *_named(names, [*found, *closure], set())]
+
+
+@lru_cache(1)
+def _overloads(count: int) -> dict[int, list[object]]:
+    """What numba's `@overload` has put behind each function. Its list only grows."""
+    found = defaultdict(list)
+    for function, kind in builtin_registry.globals[:count]:
+        for template in getattr(kind, "templates", ()):
+            found[id(function)].append(getattr(template, "_overload_func", None))
+    return found
 
 
 def _named(names: tuple[str, ...], values: Iterable[object], seen: set[str]) -> list[object]:
@@ -95,18 +118,25 @@ def _named(names: tuple[str, ...], values: Iterable[object], seen: set[str]) -> 
 
 
 @cache
-def _summary(code: CodeType) -> tuple[str, tuple[str, ...]]:
-    """The instructions without their line numbers, and the names in them. Inner code included."""
+def _summary(code: CodeType) -> tuple[str, tuple[str, ...], list[tuple[str, int, Any]]]:
+    """The instructions without line numbers, their names and their imports, of inner code too."""
     inner = {each: _summary(each) for each in code.co_consts if isinstance(each, CodeType)}
     constants = [inner[each][0] if each in inner else each for each in code.co_consts]
-    names = code.co_names + tuple(name for _, more in inner.values() for name in more)
+    names = code.co_names + tuple(name for _, more, _ in inner.values() for name in more)
+    imports = [each for _, _, more in inner.values() for each in more]
+    if dis.opmap["IMPORT_NAME"] in code.co_code[::2]:
+        steps = [each for each in dis.get_instructions(code) if each.opname != "EXTENDED_ARG"]
+        for level, members, step in zip(steps, steps[1:], steps[2:], strict=False):
+            if step.opname == "IMPORT_NAME":
+                imports.append((step.argval, level.argval, members.argval))
     spelt = [sorted(map(repr, each)) if isinstance(each, frozenset) else each for each in constants]
     parts = code.co_code, code.co_exceptiontable, code.co_names, code.co_varnames, spelt
-    return hashlib.sha256(repr(parts).encode()).hexdigest(), names
+    return hashlib.sha256(repr(parts).encode()).hexdigest(), names, imports
 
 
-def _own_attributes(owner: object) -> dict[str, object]:
-    return {name: each for name, each in vars(owner).items() if not name.startswith("__")}
+def _own_attributes(owner: type) -> dict[str, object]:
+    members = vars(owner).items()
+    return {name: each for name, each in members if callable(each) or not name.startswith("__")}
 
 
 def _is_library(module: str | None) -> bool:

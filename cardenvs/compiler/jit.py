@@ -1,16 +1,18 @@
 """Functions that kernels can call. Each stays a plain Python function too."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeAlias, TypeVar
 
 from numba import types
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 from cardenvs.compiler import linker
-from cardenvs.compiler.digest import EMITTERS
+from cardenvs.compiler.digest import EMITTERS, digest_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 # (context, builder, signature, arguments) -> an LLVM value, as in all of numba's lowering.
@@ -106,4 +108,23 @@ def _widened(argument: Any) -> Any:
 
 @cache
 def _translated(target: str, function: Any, arguments: tuple[Any, ...], inline: bool) -> Any:
+    _TRANSLATED.append(function)
     return TRANSLATORS[target](function, arguments, inline)
+
+
+_TRANSLATED: list[Any] = []
+_DIGESTS = {digest_of()}  # of those, when a driver was last compiled
+
+
+@contextmanager
+def fresh_translations() -> Iterator[None]:
+    """Around compiling a driver. A notebook may have changed a constant since the last one."""
+    with global_compiler_lock:
+        if digest_of(*_TRANSLATED) not in _DIGESTS:
+            _translated.cache_clear()
+            _TRANSLATED.clear()
+        try:
+            yield
+        finally:
+            _DIGESTS.clear()
+            _DIGESTS.add(digest_of(*_TRANSLATED))

@@ -12,6 +12,7 @@ from numba import typeof, types
 from numba.core import cgutils
 from numpy.typing import DTypeLike
 
+from cardenvs.compiler.digest import digest_of
 from cardenvs.compiler.jit import Function, builtin
 
 
@@ -34,13 +35,14 @@ def tabulated(dtype: DTypeLike, *limits: int) -> Callable[[Function], Function]:
 
     def register(function: Function) -> Function:
         @cache
-        def table() -> Any:
+        def table(digest: str) -> Any:
             values = [function(*arguments) for arguments in product(*map(range, limits))]
             return np.array(values, dtype).reshape(limits)
 
         def emit(context: Any, builder: Any, signature: Any, indices: Any) -> Any:
-            form = typeof(table())
-            constant = context.make_constant_array(builder, form, table())
+            values = table(digest_of(function))
+            form = typeof(values)
+            constant = context.make_constant_array(builder, form, values)
             array = context.make_array(form)(context, builder, constant)
             item = cgutils.get_item_pointer(
                 context, builder, form, array, indices, boundscheck=context.enable_boundscheck

@@ -7,11 +7,12 @@ from functools import partial
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
+from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
 # By released module: the modules that hold its names, and `old=new` for each name that changed.
-# All are within the package.
+# They count from the package, unless they begin with "cardenvs".
 MOVED = {
     "batch": "play.batch",
     "deals": "play.deals",
@@ -33,6 +34,8 @@ MOVED = {
     "games.shithead.view": "games.shithead.display",
 }
 
+_ONCE_EAGER = ("core", "render", "games.president", "games.schafkopf", "games.shithead")
+
 
 @dataclass(frozen=True)
 class _Forwarder(MetaPathFinder, Loader):
@@ -44,31 +47,37 @@ class _Forwarder(MetaPathFinder, Loader):
     ) -> ModuleSpec | None:
         package, _, old = name.partition(".")
         if package == self.package and old in self.moved:
-            return ModuleSpec(
-                name, self, is_package=any(n.startswith(f"{old}.") for n in self.moved)
-            )
+            return ModuleSpec(name, self)
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        names: dict[str, Any] = {}
+        homes, renamed = [], {}
         for word in self.moved[module.__name__.partition(".")[2]].split():
             old, is_renamed, new = word.partition("=")
             if is_renamed:
-                names[old] = names[new]
+                renamed[old] = new
             else:
                 home = word if word.startswith("cardenvs.") else f"{self.package}.{word}"
-                names = vars(import_module(home)) | names
-        vars(module).update({n: each for n, each in names.items() if not n.startswith("__")})
-        vars(module)["__getattr__"] = partial(self.submodule, module.__name__)
+                homes.append(import_module(home))
+        if len(homes) == 1 and not renamed:  # the very module, so that a patch takes effect
+            sys.modules[module.__name__] = homes[0]
+            return
+        names = {n: each for home in homes[::-1] for n, each in vars(home).items() if n[:2] != "__"}
+        vars(module).update(names | {old: names[new] for old, new in renamed.items()})
 
-    def submodule(self, parent: str, name: str) -> ModuleType:
-        if f"{parent}.{name}".partition(".")[2] not in self.moved:
-            raise AttributeError(f"module {parent!r} has no attribute {name!r}")
-        return import_module(f"{parent}.{name}")
+
+def submodule(package: str, name: str) -> ModuleType:
+    """As a package's `__getattr__`: released ones had imported their modules with themselves."""
+    if name.startswith("_") or not name.isidentifier() or not find_spec(f"{package}.{name}"):
+        raise AttributeError(f"module {package!r} has no attribute {name!r}")
+    return import_module(f"{package}.{name}")
 
 
 def forward(package: str, moved: Mapping[str, str]) -> Callable[[str], Any]:
     """Make these modules importable. Returns a `__getattr__` that gives them to the package."""
-    forwarder = _Forwarder(package, moved)
-    sys.meta_path.insert(0, forwarder)
-    return partial(forwarder.submodule, package)
+    sys.meta_path.insert(0, _Forwarder(package, moved))
+    for name in _ONCE_EAGER if package == "cardenvs" else ():
+        vars(import_module(f"cardenvs.{name}"))["__getattr__"] = partial(
+            submodule, f"cardenvs.{name}"
+        )
+    return partial(submodule, package)

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from cardenvs.compiler.binding import owners_constant, owners_function, owners_scratch
+from cardenvs.compiler.intrinsics import shift_in_zeros
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.records import member
 from cardenvs.support.arrays import Bytes, Floats, Ints
@@ -91,7 +92,7 @@ def allow(state: BaseState, start: int, actions: int) -> None:
     word, shift = start >> 6, start & 63
     state.legal[word] |= actions << shift
     if shift and word + 1 < len(state.legal):
-        state.legal[word + 1] |= actions >> (64 - shift)
+        state.legal[word + 1] |= shift_in_zeros(actions, 64 - shift)
 
 
 # (rules): the same rules, if `is_usual`, but as constants that the compiler folds into the code.

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from types import SimpleNamespace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -55,6 +56,8 @@ def start(state: BaseState, rules: BaseRules) -> None:
 
 def full_view_of(observation: type, layouts: Sequence[Layout]) -> type:
     """The observation, and then those of the other seats."""
+    if hasattr(observation, "other_seats"):
+        raise TypeError("the default full_view has a field other_seats: give yours another name")
     low = min(int(layout.low.min()) for layout in layouts)
     high = max(int(layout.high.max()) for layout in layouts)
     meaning = "the observations of the other seats, clockwise"
@@ -114,7 +117,7 @@ def observed_facts(observe: Observe, scene: Scene[Any], seat: int) -> dict[str, 
     """Each field of the seat's observation: the indices that are 1, and index=value for others."""
     size = scene.rules.observation_size
     out: Any = PlainRow(np.zeros(size, np.int8))
-    observe(scene.state, scene.rules, seat, out)
+    observe(_flat(scene.state), _flat(scene.rules), seat, out)
     starts = {name: at for name, at in vars(scene.rules.at).items() if 0 <= at < size}
     fields = zip(starts, np.split(out.items, list(starts.values())[1:]), strict=True)
     return {
@@ -122,6 +125,14 @@ def observed_facts(observe: Observe, scene: Scene[Any], seat: int) -> dict[str, 
         or "none"
         for name, values in fields
     }
+
+
+def _flat(record: Any) -> Any:
+    """A kernel sees a field of several dimensions as one row."""
+    lists = {name: each for name, each in vars(record).items() if isinstance(each, list)}
+    return SimpleNamespace(
+        **vars(record) | {n: np.ravel(each).tolist() for n, each in lists.items()}
+    )
 
 
 def display_of(facts: Callable[[Scene[Any], int], dict[str, str]]) -> Display:

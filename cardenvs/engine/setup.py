@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from cardenvs.support.checks import whole_number
+from cardenvs.support.checks import real_number, whole_number
 
 # Each is as much as some field of the records holds, or for seats a word with a byte for each.
 MAX_PLAYERS = 8
@@ -67,7 +68,7 @@ class Setup:
         check_required(self)
         whole_number("players", self.players, 2, MAX_PLAYERS)
         whole_number("rounds", self.rounds, 1, MAX_ROUNDS)
-        whole_number("most_moves", self.most_moves, 1)
+        real_number("most_moves", self.most_moves, 1)
         _check_names("action_names", self.action_names, MAX_ACTIONS)
         _check_names("card_names", self.card_names, MAX_CARD_NAMES)
         if self.deck is DERIVED:
@@ -87,5 +88,7 @@ def _check_names(what: str, names: Sequence[str], most: int) -> None:
         if not isinstance(name, str):
             raise TypeError(f"{what} must be text, not {name!r}")
         if name in seen:
-            raise ValueError(f"{what} must differ, but {name!r} stands twice")
+            warnings.warn(
+                f"{name!r} stands twice in {what}, so saved games will go wrong", stacklevel=4
+            )
         seen.add(name)

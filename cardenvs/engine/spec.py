@@ -52,6 +52,8 @@ class GameSpec(Generic[GameOptions]):
     A kernel function is decorated with `@jitable`. It works on the records `state` and `rules`,
     allocates nothing and raises nothing. The other functions are plain Python, and read a `Scene`.
 
+    To vary a game, make a new spec. `dataclasses.replace` would keep the parts that were derived.
+
     Attributes:
         name: What `cardenvs.load` takes: letters, digits and underscores.
         version: The number in the id, as in `leduc-v0`.
@@ -201,7 +203,8 @@ class GameSpec(Generic[GameOptions]):
     def _check_parts(self) -> None:
         if not (isinstance(self.name, str) and re.fullmatch(r"\w[\w.-]*", self.name)):
             raise ValueError(f"name must be letters, digits and underscores, not {self.name!r}")
-        whole_number("version", self.version, 0)
+        if not str(self.version).isdecimal():
+            raise ValueError(f"version must be at least 0, and whole, not {self.version!r}")
         bases = {
             "options": Options,
             "state": BaseState,
@@ -230,8 +233,9 @@ class GameSpec(Generic[GameOptions]):
             whole_number(name, getattr(self, name), 2 if name == "max_players" else 1, limit)
         if self.rules is DERIVED:
             self._derive("rules", defaults.rules_with(setups[0].rules))
-        layouts = [Layout(self.observation, setup.sizes) for setup in setups]
-        self._derive("full_view", defaults.full_view_of(self.observation, layouts))
+        if self.full_view is DERIVED:
+            layouts = [Layout(self.observation, setup.sizes) for setup in setups]
+            self._derive("full_view", defaults.full_view_of(self.observation, layouts))
 
     def _derive_functions(self) -> None:
         for name in (*_KERNEL, "has_seen"):  # so that those derived below can call them
@@ -273,6 +277,11 @@ class GameSpec(Generic[GameOptions]):
                 record[name][0, ...][leading] = value
             except (IndexError, OverflowError, ValueError) as error:
                 raise ValueError(f"the rules record cannot hold {name!r}: {error}") from None
+            if record[name].dtype.kind in "iu" and isinstance(value, float) and value % 1:
+                raise ValueError(
+                    f"the rule {name!r} is {value}, but its field holds whole numbers: "
+                    "give it a float under the default options too, or declare it in `rules`"
+                )
         record["at"] = -1
         for name, where in Layout(self.full_view, setup.sizes).items():
             record["at"][name] = where.start

@@ -9,6 +9,7 @@ from operator import attrgetter
 import numba
 import pytest
 from numba.core import caching, codegen, compiler, registry
+from numba.core.typing import templates
 
 from cardenvs.compiler import cache, cache_files, linker
 
@@ -68,6 +69,7 @@ def test_the_passes_that_we_skip_and_the_optimiser_that_we_call_are_there():
     generator = registry.cpu_target.target_context.codegen()
     for name in ("_module_pass_manager", "magic_tuple"):
         assert hasattr(generator, name), gone(f"codegen.{name}")
+    assert hasattr(templates.builtin_registry, "globals"), gone("builtin_registry.globals")
     source = inspect.getsource(compiler.DefaultPassBuilder)
     for name in linker._IDLE_PASSES:
         assert name in source, gone(f"pass {name}")

@@ -131,6 +131,7 @@ def test_the_records_have_room_for_any_one_option_and_more_is_named():
         ({"reveal": observe}, "both of full_view and reveal"),
         ({"has_seen": observe, "state": BaseState}, "needs a state with `deck"),
         ({"setup": lambda options: None}, "must return a Setup"),
+        ({"observation": type("O", (), {"other_seats": feature("")})}, "give yours another name"),
         ({"observation": object}, "at least one `feature`"),
         ({"observation": type("O", (), {"a": feature("", high=200)})}, "within -128 to 127"),
         ({"observation": type("O", (), {"a": feature("", "cards")})}, "names the size 'cards'"),
@@ -149,7 +150,6 @@ def test_a_bad_part_is_refused_with_its_cause(parts, cause):
         ({"players": 20}, "players must be from 2 to 8"),
         ({"rounds": 70_000}, "rounds must be from 1 to 65,535"),
         ({"action_names": list(map(str, range(100_000)))}, "action_names must be from 1 to 32,767"),
-        ({"action_names": ["a", "a"]}, "'a' stands twice"),
         ({"card_names": list(map(str, range(129)))}, "card_names must be from 1 to 128"),
         ({"card_names": [1, 2, 3]}, "must be text"),
         ({"deck": [0, 3]}, "a card of deck must be from 0 to 2"),
@@ -166,3 +166,33 @@ def test_missing_parts_are_listed():
         GameSpec(name="empty")
     with pytest.raises(TypeError, match="Setup needs action_names, card_names"):
         Setup(players=2)
+
+
+def test_a_name_that_stands_twice_warns():
+    with pytest.warns(UserWarning, match="'a' stands twice"):
+        replace(SETUP, action_names=["a", "a"])
+
+
+def test_a_fraction_does_not_vanish_in_a_derived_field():
+    halved = spec(
+        options=Sizes, setup=lambda o: replace(SETUP, rules={"stake": o.decks // 3 * 0.5 or 1})
+    )
+    with pytest.raises(ValueError, match=r"'stake' is 0\.5"):
+        game_of(halved, decks=3)
+
+
+def test_the_default_facts_read_a_field_of_two_dimensions_and_the_top_bit_allows_one_action():
+    class Grid(State):
+        grid = member(np.int8, "players", 2)
+
+    def observe(state, rules, seat, out):
+        out[rules.at.card + state.grid[3]] = 1
+
+    def find_legal(state, rules):
+        allow(state, 2, 1 << 63 | 1)
+
+    wide = replace(SETUP, action_names=list(map(str, range(128))))
+    parts = {"state": Grid, "observe": observe, "find_legal": find_legal, "setup": lambda _: wide}
+    table = game_of(spec(**parts)).table(0)
+    assert "(card 0)" in table.information_state(0)
+    assert table.legal_actions() == [2, 65]
