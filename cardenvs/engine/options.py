@@ -103,8 +103,8 @@ class Number(Kind):
         span = f"of at least {low:,}" if high is None else f"from {low:,} to {high:,}"
         self.accepts = f"a {'whole' if form is int else 'finite'} number {span}"
 
-    def clean(self, value: Any) -> float:
-        return self._check("value", value, *self._bounds)
+    def clean(self, value: Any, name: str = "value") -> float:
+        return self._check(name, value, *self._bounds)
 
     def parse(self, text: str) -> Any:
         with suppress(ValueError):
@@ -251,9 +251,7 @@ class Options(Mapping[str, Any]):
         kinds = {field.name: field.metadata["kind"] for field in dataclasses.fields(cls)}
         for name in values:
             _check_known(f"{prefix}{name}", [prefix + known for known in kinds])
-        options = cls(
-            **{name: cleaned(prefix + name, kinds[name], values[name]) for name in values}
-        )
+        options = cls(**{name: _clean(prefix + name, kinds[name], values[name]) for name in values})
         options.check_together()
         return options
 
@@ -335,7 +333,7 @@ def _check_known(name: str, known: list[str]) -> None:
         raise TypeError(f"unknown option {name!r}; the options are {', '.join(known)}")
 
 
-def cleaned(name: str, kind: Kind | type[Options], value: Any) -> Any:
+def _clean(name: str, kind: Kind | type[Options], value: Any) -> Any:
     if not isinstance(kind, Kind):
         if not isinstance(value, Mapping):
             keys = ", ".join(info.name for info in kind.describe())

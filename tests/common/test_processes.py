@@ -63,7 +63,7 @@ def test_kernels_stay_in_bounds(default_game):
 def test_an_error_in_a_thread_is_raised():
     code = """
 import cardenvs, numpy
-from cardenvs.core.crews import share_out
+from cardenvs.engine.thread_pool import share_out
 batch = cardenvs.load("shithead").batch(1000, seed=0)
 for room in (1000, 999, 1000):
     try:
@@ -101,7 +101,7 @@ def test_an_edit_to_a_real_rule_or_heuristic_takes_effect(tmp_path):
     )
     edits = [
         ("cardenvs/games/shithead/pile.py", "BURNING_RUN = 4", "BURNING_RUN = 3"),
-        ("cardagents/heuristics/shithead/playing.py", "ESCAPE = 4.05", "ESCAPE = -9.0"),
+        ("cardagents/policies/heuristics/shithead/playing.py", "ESCAPE = 4.05", "ESCAPE = -9.0"),
     ]
     seen = python("-c", code, cwd=tmp_path)
     for name, old, new in edits:

@@ -15,7 +15,9 @@ pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:PettingZoo in
 
 @pytest.mark.parametrize("illegal", ["raise", "forfeit"])
 def test_the_specs_hold(default_game, illegal):
-    env = cardenvs.env(default_game.id, illegal=illegal)
+    # The checker draws an action after its three steps, even from a finished episode's empty mask.
+    longer = {"rounds": 2} if default_game.id == "leduc-v0" else {}
+    env = cardenvs.env(default_game.id, illegal=illegal, **longer)
     check_env_specs(PettingZooWrapper(env, use_mask=True, return_state=True, seed=0))
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 
 from cardenvs import Game
-from cardenvs.engine.options import Number, cleaned, option
+from cardenvs.engine.options import Number, option
 
 # Where a game's pretrained network departs from the defaults below.
 TUNED: dict[str, dict[str, Any]] = {
@@ -115,5 +115,5 @@ class Recipe:
 
     def __post_init__(self) -> None:
         for setting in fields(self):
-            value = cleaned(setting.name, setting.metadata["kind"], getattr(self, setting.name))
+            value = setting.metadata["kind"].clean(getattr(self, setting.name), setting.name)
             object.__setattr__(self, setting.name, value)
