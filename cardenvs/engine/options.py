@@ -104,6 +104,7 @@ class Number(Kind):
         self.accepts = f"a {'whole' if form is int else 'finite'} number {span}"
 
     def clean(self, value: Any, name: str = "value") -> float:
+        """`value` as a plain number. An error calls it `name`."""
         return self._check(name, value, *self._bounds)
 
     def parse(self, text: str) -> Any:
