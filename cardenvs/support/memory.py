@@ -78,21 +78,17 @@ def supply_of(shape: tuple[int, ...], dtype: DTypeLike) -> Callable[[], NDArray[
 
 def recycled(allocate: Callable[[], Block], lend: Callable[[Block], Lease]) -> Callable[[], Lease]:
     """A source of leases on blocks. When a lease is gone, its block is spare."""
-    ended: deque[_Loan] = deque(maxlen=_SPARES)
+    spares: deque[Block] = deque(maxlen=_SPARES)
 
     def supply() -> Lease:
-        block = ended.pop().block if ended else allocate()
+        block = spares.pop() if spares else allocate()
         lease = lend(block)
-        # A callback in Python would swallow any Ctrl-C that lands in it.
-        loan = vars(lease)["_loan"] = _Loan(lease, ended.append)
-        loan.block = block
+        # This is `spares.append(block)` with no Python in it, which would swallow a Ctrl-C.
+        give_back = partial(next, map(spares.append, [block]))
+        vars(lease)["_loan"] = ref(lease, give_back)
         return lease
 
     return supply
-
-
-class _Loan(ref[Any]):
-    block: Any
 
 
 class _Lease:

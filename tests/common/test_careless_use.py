@@ -13,7 +13,7 @@ import pytest
 import cardenvs
 from cardenvs.compiler.records import as_plain
 from cardenvs.support import memory
-from tests.common.helpers import decks_of, env_of, some_deals
+from tests.common.helpers import assert_same_step, decks_of, env_of, some_deals
 
 
 def interrupted(call, action, at):
@@ -97,6 +97,32 @@ def test_so_does_a_step_of_the_environment(short_game):
             if not was_cut:
                 break
         assert states == [states[-1]] * len(states)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda batch: batch.step(batch.random_actions()),
+        lambda batch: batch.reset(2),
+        lambda batch: batch.observe(0),
+        lambda batch: batch.state(),
+        lambda batch: batch.evaluate(0),
+    ],
+    ids=["step", "reset", "observe", "state", "evaluate"],
+)
+def test_a_batch_that_reuses_its_arrays_goes_on_after_ctrl_c(monkeypatch, call):
+    monkeypatch.setattr(memory, "_WORTH_KEEPING", 0)
+    batch = cardenvs.load("leduc").batch(4, seed=0)
+    call(batch)
+    expected = batch.take(range(4)).reset(1)
+    held = batch.reset(1)
+    for at in itertools.count():
+        if not interrupted(call, batch, at):
+            break
+        assert_same_step(batch.reset(1), expected)
+        call(batch)
+        assert_same_step(held, expected)
+    assert at > 30
 
 
 def test_what_the_kernels_bounds_rest_on_is_read_only(default_game):

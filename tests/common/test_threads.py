@@ -129,4 +129,5 @@ def test_ctrl_c_arrives_and_leaves_no_table_a_step_behind():
                 step_until_the_alarm(number * 3e-5)
             assert len(set(batch._states["moves"].tolist())) == 1
     finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)  # after a failure, the alarm would end pytest
         signal.signal(signal.SIGALRM, before)
