@@ -57,10 +57,16 @@ def enter_in_ranking(state: RankedState, position: int, seat: int) -> None:
 @jitable
 def reward_by_place(ranking: Bytes, players: int, seat: int) -> float:
     """From 1 for the first seat of `ranking` to -1 for the last, in even steps."""
+    return 1 - 2 * place_of(ranking, seat) / (players - 1)
+
+
+@jitable
+def place_of(ranking: Bytes, seat: int) -> int:
+    """From 0."""
     place = 0
     while ranking[place] != seat:
         place += 1
-    return 1 - 2 * place / (players - 1)
+    return place
 
 
 @jitable

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from cardenvs.compiler.interpreter import as_int64
+from cardenvs.compiler.interpreter import PlainStruct, as_int64
 from cardenvs.compiler.jit import Function, builtin, kernels_only
 from cardenvs.compiler.records import DIVIDER
-from cardenvs.compiler.views import BYTE, WORD, address, tagged
-from cardenvs.support.arrays import Bytes
+from cardenvs.compiler.views import BYTE, WORD, address, pair, tagged
+from cardenvs.support.arrays import Bytes, Words
 
 Writer: TypeAlias = Callable[[Bytes, int, int], None]
 
@@ -157,3 +158,61 @@ def _emit_copy(context: Any, builder: Any, struct: Any, target: Any, source: Any
 
 # (target, source)
 copy_state: Callable[[Any, Any], None] = _procedure(_emit_copy, _copy)
+
+
+def _emit_state_on_stack(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    with builder.goto_entry_block():
+        words = builder.alloca(ir.ArrayType(WORD, -(-signature.args[0].record.size // 8)))
+    return pair(builder, words, builder.bitcast(words, BYTE.as_pointer()))
+
+
+# (state): an unfilled record of the same type, good until the caller returns.
+state_on_stack: Callable[[Any], Any] = builtin(
+    lambda state: PlainStruct(np.zeros(1, state._records.dtype)),
+    lambda _, struct: struct(struct),
+    _emit_state_on_stack,
+)
+
+
+def _copy_items(target: Any, source: Any, count: int) -> None:
+    target.span(0, count)[:] = source.span(0, count)
+
+
+def _emit_copy_items(
+    context: Any, builder: Any, row: Any, target: Any, source: Any, count: Any
+) -> None:
+    for each in (target, source) if context.enable_boundscheck else ():
+        address(context, builder, row, each, builder.sub(count, WORD(1)))
+    size = context.get_abi_sizeof(context.get_data_type(row.item))
+    target, source = (builder.extract_value(each, 0) for each in (target, source))
+    cgutils.raw_memcpy(builder, target, source, count, size)
+
+
+# (target, source, count): the first items, at least one, between rows of one type.
+copy_items: Callable[[Any, Any, int], None] = _procedure(_emit_copy_items, _copy_items)
+
+LANES = 8
+
+
+def _copy_lanes(target: Words, at: int, source: Words, start: int, zeros: int) -> None:
+    for lane in range(LANES):
+        target[at + lane] = source[start + lane] if lane >= zeros else 0
+
+
+def _emit_copy_lanes(context: Any, builder: Any, row: Any, *values: Any) -> None:
+    (target, at, source, start, zeros), lanes = values, ir.VectorType(ir.IntType(32), LANES)
+    target, source = (
+        builder.bitcast(address(context, builder, row, *place, LANES), lanes.as_pointer())
+        for place in ((target, at), (source, start))
+    )
+    limit = builder.insert_element(lanes(None), builder.trunc(zeros, lanes.element), WORD(0))
+    limits = builder.shuffle_vector(limit, limit, lanes(None))
+    is_kept = builder.icmp_signed(">=", lanes(list(range(LANES))), limits)
+    kept = builder.select(is_kept, tagged(builder.load(source, align=4), row), lanes(None))
+    tagged(builder.store(kept, target, align=4), row)
+
+
+# (target, at, source, start, zeros): LANES items of 32 bits, with zeros in place of the first ones.
+copy_lanes: Callable[[Words, int, Words, int, int], None] = _procedure(
+    _emit_copy_lanes, _copy_lanes
+)

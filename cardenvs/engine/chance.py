@@ -15,7 +15,7 @@ from cardenvs.support.checks import whole_number
 # The streams of a seed.
 TABLES, RANDOM_ACTIONS, AGENTS, RESAMPLING, EVALUATION = range(5)
 # The streams of an episode.
-DEALS, IN_PLAY, CHOICES, SEATING = range(4)
+DEALS, IN_PLAY, CHOICES, SEATING, STARTS = range(5)
 
 
 def checked_seed(seed: object) -> int:

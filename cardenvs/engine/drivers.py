@@ -17,7 +17,7 @@ from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
 
 ILLEGAL = -9
 ALL_LEGAL = -1
-_ROWS_IN_CACHE = 16
+ROWS_IN_CACHE = 16
 _CARDS_IN_A_SHORT_GAME = 8
 
 # The fields of a `Step`, in their order.
@@ -140,8 +140,8 @@ def _step(
 ) -> None:
     # A few tables move before any is observed: reading a word just after one of its bytes was
     # written stalls the processor. Each phase has the next one's memory fetched meanwhile.
-    for start in range(begin, end, _ROWS_IN_CACHE):
-        stop = min(start + _ROWS_IN_CACHE, end)
+    for start in range(begin, end, ROWS_IN_CACHE):
+        stop = min(start + ROWS_IN_CACHE, end)
         ended = 0
         for row in range(start, stop):
             prefetch(row_at(outputs[0], row), rules.observation_size)
@@ -153,7 +153,7 @@ def _step(
             _end_round(start + first(ended), states, rules, autoreset, outputs)
             ended = without_first(ended)
         for row in range(start, stop):
-            prefetch_state(state_at(states, min(row + _ROWS_IN_CACHE, end - 1)))
+            prefetch_state(state_at(states, min(row + ROWS_IN_CACHE, end - 1)))
             if is_short:
                 _open_turn(row, states, rules, outputs)
             observation, mask = row_at(outputs[0], row), row_at(outputs[1], row)

@@ -32,7 +32,9 @@ def roll(state: BaseState, choices: int) -> int:
         One of `range(choices)`.
     """
     drawn = draw(derive(episode_stream(state, IN_PLAY), state.moves), choices)
-    state.roll_choices, state.rolled = choices, state.next_roll - 1 if state.next_roll else drawn
+    # One from a damaged file is kept in range, so that its reader lives to see the difference.
+    given = min(state.next_roll, choices) - 1
+    state.roll_choices, state.rolled = choices, given if state.next_roll else drawn
     return state.rolled
 
 
@@ -48,7 +50,12 @@ def begin_episode(state: BaseState, rules: BaseRules, episode: int) -> None:
 
 @jitable
 def shuffle_deck(state: BaseState, rules: BaseRules, deck: Bytes) -> None:
-    key = derive(episode_stream(state, DEALS), state.round)
+    shuffle_for_round(state, rules, state.round, deck)
+
+
+@jitable
+def shuffle_for_round(state: BaseState, rules: BaseRules, round_number: int, deck: Bytes) -> None:
+    key = derive(episode_stream(state, DEALS), round_number)
     shuffle(deck, rules.deck, rules.deck_size, key)
 
 

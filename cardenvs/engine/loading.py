@@ -6,15 +6,22 @@ from types import SimpleNamespace
 from typing import Any
 
 from cardenvs.compiler.cache import entry_point, specialise
-from cardenvs.engine import drivers
+from cardenvs.engine import drivers, journal_drivers
 from cardenvs.engine.spec import GameSpec
+
+DRIVERS = {
+    name: driver
+    for module in (drivers, journal_drivers)
+    for name, driver in vars(module).items()
+    if getattr(driver, "__module__", None) == module.__name__
+}
 
 
 @cache
 def dispatcher_of(spec: GameSpec[Any], name: str) -> Any:
     # One table's drivers keep the GIL, so that no other thread meets it in the middle of a move.
     nogil = not name.endswith("_table")
-    return specialise(getattr(drivers, name), spec.id, *spec.sources, nogil=nogil)
+    return specialise(DRIVERS[name], spec.id, *spec.sources, nogil=nogil)
 
 
 def _lazy(engine: SimpleNamespace, spec: GameSpec[Any], name: str) -> Callable[..., Any]:
@@ -32,7 +39,6 @@ def _lazy(engine: SimpleNamespace, spec: GameSpec[Any], name: str) -> Callable[.
 def engine_of(spec: GameSpec[Any]) -> SimpleNamespace:
     """`engine.step` is `drivers.step` for this game, and so on."""
     engine = SimpleNamespace()
-    for name, driver in vars(drivers).items():
-        if getattr(driver, "__module__", None) == drivers.__name__:
-            setattr(engine, name, _lazy(engine, spec, name))
+    for name in DRIVERS:
+        setattr(engine, name, _lazy(engine, spec, name))
     return engine

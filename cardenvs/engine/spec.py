@@ -16,9 +16,12 @@ from cardenvs.compiler.records import DIVIDER, dtype_of, offset_of, record_dtype
 from cardenvs.engine import defaults
 from cardenvs.engine.contract import BaseRules, BaseState
 from cardenvs.engine.display import Display
+from cardenvs.engine.events import Events
 from cardenvs.engine.layout import Layout, offsets_dtype
 from cardenvs.engine.notation import Notation
+from cardenvs.engine.observed_events import OBSERVED_EVENTS
 from cardenvs.engine.options import Options
+from cardenvs.engine.outcomes import PLACE_ALONE, Outcomes
 from cardenvs.engine.scene import GameOptions, Retold, Scene
 from cardenvs.engine.setup import (
     DERIVED,
@@ -33,6 +36,7 @@ from cardenvs.support.arrays import Bytes, Records
 from cardenvs.support.checks import whole_number
 
 _KERNEL = ("start", "deal", "find_legal", "play", "reward", "observe", "reveal", "resample")
+_JOURNAL_KERNEL = ("tell_deal", "tell_move", "outcome")
 # By the field that makes room for it in the records: its limit, and how much of it a setup needs.
 _ROOM: dict[str, tuple[int, Callable[[Setup], int]]] = {
     "max_players": (MAX_PLAYERS, lambda setup: setup.players),
@@ -95,6 +99,9 @@ class GameSpec(Generic[GameOptions]):
             default the most that any one option reaches with the others at their defaults.
         max_cards: The most cards in the deck.
         max_actions: The most action ids, up to 32,767.
+        events: The `facts` as kernels, for `Table.events` and the like. By default a seat is told
+            each change in its observation, which is exact but long and slow.
+        outcomes: What came of a round for each seat. By default that is its place by reward.
 
     Raises:
         TypeError: If a part is missing or is of the wrong kind.
@@ -127,6 +134,8 @@ class GameSpec(Generic[GameOptions]):
     resample: Callable[[Any, Any, int, int], None] = DERIVED
     notation: Notation = field(default_factory=Notation)
     has_seen: defaults.HasSeen | None = None
+    events: Events = DERIVED
+    outcomes: Outcomes = DERIVED
 
     def __post_init__(self) -> None:
         check_required(self)
@@ -147,7 +156,7 @@ class GameSpec(Generic[GameOptions]):
     @property
     def sources(self) -> tuple[object, ...]:
         """What a driver gets from this game when it is compiled."""
-        kernel = (getattr(self, name) for name in _KERNEL)
+        kernel = (getattr(self, name) for name in (*_KERNEL, *_JOURNAL_KERNEL))
         return self.state_dtype, self.rules_dtype, self.usual_rules, *kernel
 
     @cached_property
@@ -219,6 +228,9 @@ class GameSpec(Generic[GameOptions]):
         for name in (*_KERNEL, *["has_seen"] * (self.has_seen is not None)):
             if (part := getattr(self, name)) is not DERIVED and not callable(part):
                 raise TypeError(f"{name} must be a function, not {part!r}")
+        for name, base in {"events": Events, "outcomes": Outcomes}.items():
+            if (part := getattr(self, name)) is not DERIVED and not isinstance(part, base):
+                raise TypeError(f"{name} must be an instance of {base.__name__}, not {part!r}")
         if (self.full_view is DERIVED) != (self.reveal is DERIVED):
             raise TypeError("GameSpec needs both of full_view and reveal, or neither")
 
@@ -238,7 +250,11 @@ class GameSpec(Generic[GameOptions]):
             self._derive("full_view", defaults.full_view_of(self.observation, layouts))
 
     def _derive_functions(self) -> None:
-        for name in (*_KERNEL, "has_seen"):  # so that those derived below can call them
+        self._derive("events", OBSERVED_EVENTS)
+        self._derive("outcomes", PLACE_ALONE)
+        kernels = self.events.after_deal, self.events.after_move, self.outcomes.of_seat
+        vars(self).update(zip(_JOURNAL_KERNEL, kernels, strict=True))
+        for name in (*_KERNEL, *_JOURNAL_KERNEL, "has_seen"):  # so that derived ones can call them
             if callable(part := getattr(self, name)) and not is_jitable(part):
                 jitable(part)
         self._derive("start", defaults.start)

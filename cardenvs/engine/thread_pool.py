@@ -14,8 +14,7 @@ import numpy as np
 
 from cardenvs.compiler import work_stealing
 from cardenvs.compiler.cache import entry_point, machine_address, specialise
-from cardenvs.engine import drivers
-from cardenvs.engine.loading import dispatcher_of
+from cardenvs.engine.loading import DRIVERS, dispatcher_of
 from cardenvs.engine.spec import GameSpec
 from cardenvs.support.threads import MAX_THREADS
 
@@ -99,5 +98,5 @@ def _bound_lead(
 ) -> tuple[Callable[..., None], int]:
     """The threads call the very code that a single one runs, so the rules compile only once."""
     address = machine_address(dispatcher_of(spec, driver), 0, 0, *job[-1])
-    lead = specialise(work_stealing.lead, spec.id, *spec.sources, getattr(drivers, driver))
+    lead = specialise(work_stealing.lead, spec.id, *spec.sources, DRIVERS[driver])
     return entry_point(lead, *crew.board, address, *job), address

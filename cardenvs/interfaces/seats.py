@@ -1,8 +1,6 @@
 """One learning seat at each table among other agents: what Gymnasium and SB3 are built on."""
 
 from collections.abc import Sequence
-from functools import cache
-from importlib.metadata import entry_points
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +11,7 @@ from cardenvs.interfaces.common import needs_reset
 from cardenvs.interfaces.forfeits import Forfeits, OnIllegal
 from cardenvs.play import access
 from cardenvs.play.game import Game
+from cardenvs.play.hooks import opponents_class
 from cardenvs.support import checks
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
 from cardenvs.support.guards import exclusive, fixed
@@ -20,19 +19,13 @@ from cardenvs.support.guards import exclusive, fixed
 
 def find_opponents(game: Game, opponents: Any, seed: int, seat: int | None) -> Any:
     """A `cardagents.rollouts.opponents.Opponents`, which leaves one seat at each table free."""
-    found = _opponents_class()(game, opponents, seed, seat)
+    found = opponents_class()(game, opponents, seed, seat)
     if found.places_learner:
         raise ValueError(
             "opponents must be an agent or a list of them, with no dict and no None: "
             "the learner's place is set by `seat`"
         )
     return found
-
-
-@cache
-def _opponents_class() -> Any:
-    # The agents build on this package, so it reaches them through an entry point.
-    return entry_points(group="cardenvs.hooks")["opponents"].load()
 
 
 # The methods of a vector that answer with a row for each table.

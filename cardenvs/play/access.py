@@ -15,6 +15,14 @@ from cardenvs.engine.scene import Scene
 from cardenvs.engine.spec import GameSpec
 from cardenvs.play.batch import Batch
 from cardenvs.play.game import Game
+from cardenvs.play.journal import MAX_WINDOW as MAX_WINDOW
+from cardenvs.play.journal import USUAL_WINDOW as USUAL_WINDOW
+from cardenvs.play.journal import Journal as Journal
+from cardenvs.play.journal import checked_window as checked_window
+from cardenvs.play.journal import named_outcomes as named_outcomes
+from cardenvs.play.pasts import after_moves
+from cardenvs.play.starts import Starts as Starts
+from cardenvs.play.starts import StartsLike as StartsLike
 from cardenvs.play.table import Table
 from cardenvs.play.turn import Turn
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
@@ -93,19 +101,51 @@ def refused(batch: Batch, actions: Ints, active: Bools) -> Bools:
 def advance(batch: Batch, actions: ArrayLike, active: Bools) -> None:
     """A step that leaves finished tables finished."""
     ids, batch._untouched = batch._legal(actions, active), False
-    batch.game._engine.advance(batch._states, batch._options, ids, active)
+    arguments = batch._states, batch._options, ids, active
+    if batch._journal:
+        batch.game._engine.journal_advance(*arguments, batch._journal.for_a_move())
+    else:
+        batch.game._engine.advance(*arguments)
 
 
 @exclusive
 def deal_anew(batch: Batch, rows: Bools) -> None:
     """Begin the next episode at these rows."""
-    batch._run("restart", batch._options, rows, 1)
+    batch._restart(rows, 1)
 
 
 def deal_in_order(batch: Batch, row: int, deck: Sequence[int]) -> None:
     """Replace the deal of a table that has not moved yet. The deck must have been checked."""
     table, order = batch._states[row : row + 1], np.array(deck, np.int8)
     batch.game._engine.deal_table(table, batch._options, order, False)
+    if batch._journal:
+        batch._journal.note_deck(row, table, deck)
+
+
+def abandon(batch: Batch, rows: Bools) -> None:
+    """Leave these tables finished, wherever they stand."""
+    batch._states["player"][rows], batch._states["legal"][rows] = NOBODY, 0
+
+
+# A batch's journal.
+
+
+def journal_of(batch: Batch) -> Journal:
+    """Its own, or a blank one that keeps nothing."""
+    return batch._journal or batch._blank_journal
+
+
+def keep_history(batch: Batch) -> None:
+    """From now on, with events, unless it does already. A table in mid-game lacks its past."""
+    old = journal_of(batch)
+    if not old.keeps_moves:
+        batch._journal = Journal(batch.game, len(batch), USUAL_WINDOW, old.starts)
+        batch._journal.take_over(old, batch._states)
+
+
+def replayed(game: Game, seed: int, row: int, start: Table | None, moves: Sequence[int]) -> Table:
+    """The first episode of a row of a batch, from its `Journal.moves_of`."""
+    return after_moves(Table(game, seed, row=row), start, moves)
 
 
 # A table's episodes and its past.

@@ -13,9 +13,13 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from cardenvs.compiler.interpreter import IS_INTERPRETED
 from cardenvs.engine import chance
+from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.drivers import ALL_LEGAL
 from cardenvs.engine.thread_pool import share_out
 from cardenvs.errors import IllegalAction, illegal_action
+from cardenvs.play.hooks import opponents_class
+from cardenvs.play.journal import MAX_TABLES as MAX_TABLES
+from cardenvs.play.journal import Journal
 from cardenvs.play.step import Form, Step, arrays_of, check_step, step_forms
 from cardenvs.play.turn import Turn
 from cardenvs.support import checks
@@ -27,12 +31,10 @@ from cardenvs.support.threads import MAX_THREADS, usable_cores
 if TYPE_CHECKING:
     from cardenvs.play.game import Game
 
-MAX_TABLES = 2**31 - 1
-
 # The fewest rows that repay a thread. The quick parts of a step are shared out like the step
 # itself, so that each table stays in the cache of one core.
 _ROWS_A_THREAD = 512
-_ROWS_A_THREAD_BY_DRIVER = {"playouts": 64, "resample": 64, "evaluate": 64}
+_ROWS_A_THREAD_BY_DRIVER = {"playouts": 64, "journal_playouts": 64, "resample": 64, "evaluate": 64}
 
 
 def bytes_needed(game: Game, size: int) -> int:
@@ -49,8 +51,7 @@ class Batch:
     """Many tables of one game, stepped together in compiled code.
 
     Made by `Game.batch` and `Game.batch_from`. `len(batch)` is the number of tables. One whose
-    episode ends is dealt anew in the same step, unless it came from `batch_from` without
-    `autoreset`.
+    episode ends is dealt anew in the same step, unless it was made without `autoreset`.
 
     The arrays that it returns are yours, and change only if you pass them back as `out`. It serves
     one call at a time: a second thread that calls it meanwhile gets a `RuntimeError`.
@@ -62,14 +63,23 @@ class Batch:
 
     game: Game = fixed()
     device = "cpu"
+    _journal: Journal | None
 
     def __init__(
-        self, game: Game, size: int, seed: int | None, threads: int = 1, first_table: int = 0
+        self,
+        game: Game,
+        size: int,
+        seed: int | None,
+        threads: int = 1,
+        first_table: int = 0,
+        *,
+        autoreset: bool = True,
+        journal: Journal | None = None,
     ) -> None:
         size = checks.whole_number("size", size, 1, MAX_TABLES)
         self.game = game
         self._threads = checks.whole_number("threads", threads, 1, MAX_THREADS)
-        self._autoreset = True
+        self._autoreset, self._journal = autoreset, journal
         self._check_room(size)
         self._states = self._blank_states(size)
         self._start(chance.checked_seed(seed), first_table)
@@ -78,8 +88,10 @@ class Batch:
         return len(self._states)
 
     @exclusive
-    def reset(self, seed: int | None = None, *, out: Step | None = None) -> Step:
-        """Begin a new episode at every table.
+    def reset(
+        self, seed: int | None = None, *, out: Step | None = None, rows: ArrayLike | None = None
+    ) -> Step:
+        """Begin a new episode at every table, or at some.
 
         A batch from `Game.batch` is already dealt, and its first reset keeps those cards unless it
         has played.
@@ -87,19 +99,26 @@ class Batch:
         Args:
             seed: Begins episode 0 of this seed. Without one, each table begins its next episode.
             out: An earlier `Step` whose arrays to overwrite, in place of fresh ones.
+            rows: Only these tables begin their next episode, such as `step.terminated`. It is a
+                bool mask or indices, and does not go with a seed.
 
         Returns:
-            The tables before their first move.
+            All tables, of which those that were reset stand before their first move.
 
         Raises:
-            ValueError: If the seed is negative, or `out` has the wrong shape or is not writable.
+            ValueError: If the seed is negative or comes with `rows`, a row does not exist, or
+                `out` has the wrong shape or is not writable.
             TypeError: If the seed is no integer, or `out` is no `Step` of the right types.
         """
         out = self._output(out)
-        if seed is not None:
+        if rows is not None:
+            if seed is not None:
+                raise ValueError("a seed begins all tables anew, so it does not go with rows")
+            self._restart(np.bincount(self._chosen(rows), minlength=len(self)) > 0, 1)
+        elif seed is not None:
             self._start(chance.checked_seed(seed), 0)
         elif not self._untouched:
-            self._run("restart", self._options, self._all_rows, 1)
+            self._restart(self._all_rows, 1)
         return self._step(np.zeros(len(self), np.int64), np.zeros(len(self), np.bool_), out)
 
     @exclusive
@@ -145,8 +164,19 @@ class Batch:
             The number of decisions that were made. For the rewards of random play, see `evaluate`.
         """
         self._untouched = False
-        arguments = self._options, *self._next_stream(), self._autoreset
-        return int(sum(self._run("playouts", *arguments)))
+        arguments = self._options, *self._next_stream()
+        if not self._journal:
+            return int(sum(self._run("playouts", *arguments, self._autoreset)))
+        decisions, players = 0, self._states["player"]
+        try:
+            while (players != NOBODY).any():
+                decisions += sum(
+                    self._run("journal_playouts", *arguments, self._journal.for_a_run())
+                )
+        finally:
+            if self._autoreset:
+                self._restart(players == NOBODY, 1)
+        return decisions
 
     @exclusive
     def observe(self, seats: ArrayLike) -> Bytes:
@@ -168,6 +198,30 @@ class Batch:
         return out
 
     @exclusive
+    def events(self, seats: ArrayLike | None = None) -> Bytes:
+        """Return the latest things that a seat has seen in each table's episode.
+
+        Args:
+            seats: One seat for all tables, or one for each, such as `step.player`. By default it
+                is the seat to act. The seat -1, of a finished table, gets zeros.
+
+        Returns:
+            An int8 array of shape (tables, events, `game.event_size`). The latest event is last,
+            and rows of zeros stand in front if there are too few.
+
+        Raises:
+            ValueError: If the batch was made without `events`, a seat does not exist, or there is
+                not one for each table.
+            TypeError: If the seats are not integers.
+        """
+        if not (self._journal and self._journal.window):
+            raise ValueError("this batch keeps no events: make it with game.batch(..., events=64)")
+        chosen = self._seats(self._states["player"] if seats is None else seats, NOBODY)
+        out = self._events()
+        self._share("latest_events", *self._journal.reading(self._numbers, chosen, out))
+        return out
+
+    @exclusive
     def state(self) -> Bytes:
         """Return all cards of each table's round, for a critic.
 
@@ -183,7 +237,8 @@ class Batch:
     def resample(self, seats: ArrayLike, seed: int | None = None) -> None:
         """Draw anew, in place, the cards that a seat cannot see, and the coming deals.
 
-        Each table gets a draw of its own, as from `Table.resample` but without a history.
+        Each table gets a draw of its own, as from `Table.resample` but without a history. The seat
+        keeps its `events`. The others' would tell of the true cards, so they begin anew.
 
         Args:
             seats: The seat whose knowledge is kept: one for all tables, or one for each.
@@ -196,24 +251,35 @@ class Batch:
         """
         self.game._spec.require("resample")
         key = chance.stream_key(chance.checked_seed(seed), chance.RESAMPLING)
-        arguments = self._options, self._seats(seats), key
-        self._run("resample", *arguments)
+        chosen = self._seats(seats)
+        if self._journal:
+            self._journal.keep_only(chosen, self._states["player"] != NOBODY)
+        self._run("resample", self._options, chosen, key)
         self._untouched = False
 
     @exclusive
-    def evaluate(self, seed: int | None = None) -> Floats:
-        """Play each table's round out once at random, on a copy. The batch does not change.
+    def evaluate(self, seed: int | None = None, *, agent: Any = None) -> Floats:
+        """Play each table's round out once, on a copy. The batch does not change.
 
         It plays with the cards as they lie, so a search must `resample` first.
 
         Args:
-            seed: Fixes the random play. `None` draws a seed.
+            seed: Fixes the chance in play, and that of agents given by name. `None` draws a seed.
+            agent: Who plays all seats, as `cardagents.make` takes it, or a list with one for each
+                seat. By default the play is random.
 
         Returns:
             What that round pays, with a row for each table and a column for each seat. A finished
             table has zeros.
+
+        Raises:
+            ValueError: If an agent is unknown, or the list does not fit the seats.
+            IllegalAction: If an agent chooses an illegal action.
         """
-        key = chance.stream_key(chance.checked_seed(seed), chance.EVALUATION)
+        seed = chance.checked_seed(seed)
+        key = chance.stream_key(seed, chance.EVALUATION)
+        if agent is not None:
+            return self._played_out(opponents_class().for_all_seats(self.game, agent, seed), key)
         out = self._supplies["rewards"]()
         arguments = self._options, key, out
         copy.copy(self)._run("evaluate", *arguments)
@@ -234,7 +300,9 @@ class Batch:
             TypeError: If the rows are neither integers nor bools.
         """
         chosen = np.arange(len(self), dtype=np.int64) if rows is None else self._chosen(rows)
-        return Turn(self.game, self._on_host(), chosen)
+        states = self._on_host()
+        past = self._journal.past(chosen, states["player"][chosen]) if self._journal else None
+        return Turn(self.game, states, chosen, past)
 
     @exclusive
     def take(self, rows: ArrayLike) -> Self:
@@ -255,7 +323,9 @@ class Batch:
         if not len(chosen):
             raise ValueError("rows must pick at least one table")
         self._check_room(len(chosen))
-        return self._with_states(self._own(self._on_host().take(chosen)))
+        batch = self._with_states(self._own(self._on_host().take(chosen)))
+        batch._journal = self._journal and self._journal.take(chosen)
+        return batch
 
     def __copy__(self) -> Self:
         return self.take(np.arange(len(self)))
@@ -274,14 +344,24 @@ class Batch:
         """The attributes without the cached properties, which hold arrays for these very rows."""
         return {name: value for name, value in vars(self).items() if not hasattr(type(self), name)}
 
-    def _adopt(self, states: Records, autoreset: bool) -> None:
-        self.__dict__ = self._uncached()
+    def _adopt(self, states: Records, autoreset: bool, journal: Journal | None = None) -> None:
+        self.__dict__ = self._uncached() | {"_journal": journal}
         self._states, self._autoreset, self._untouched = self._own(states), autoreset, False
 
     def _with_states(self, states: Any) -> Self:
         batch = object.__new__(type(self))
         vars(batch).update(self._uncached(), _states=states)
         return batch
+
+    def _played_out(self, agents: Any, key: int) -> Floats:
+        twin = self.game.batch(1, 0)
+        journal = (self._journal or self._blank_journal).for_one_round()
+        twin._adopt(self._on_host().copy(), False, journal)
+        twin._run("number_tables", key, 0)  # or the true coming rolls would show
+        returns = twin._states["returns"][:, : self.game.num_players]
+        before = returns.copy()
+        agents.play_all_seats(twin)
+        return self._sent(returns - before)
 
     # Where the tables and arrays lie. The batch on the GPU has its own of these, and of `_run`.
 
@@ -298,16 +378,28 @@ class Batch:
     def _on_host(self) -> Records:
         return self._states
 
+    def _sent(self, value: Any) -> Any:
+        return value
+
     def _supply(self, shape: tuple[int, ...], dtype: DTypeLike) -> Callable[[], NDArray[Any]]:
         return supply_of(shape, dtype)
 
     def _start(self, seed: int, first_table: int) -> None:
         key = chance.stream_key(seed, chance.TABLES)
         self._run("number_tables", key, first_table)
-        self._run("restart", self._options, self._all_rows, 0)
+        if self._journal:
+            self._journal.take_starts_in_turn(first_table)
+        self._restart(self._all_rows, 0)
         self._action_key = chance.stream_key(seed, chance.RANDOM_ACTIONS)
         self._random_calls = 0
         self._untouched = True
+
+    def _restart(self, rows: Bools, skip: int) -> None:
+        if self._journal:
+            self._journal.forget_decks(rows)
+            self._run("journal_restart", self._options, rows, skip, self._journal.books)
+        else:
+            self._run("restart", self._options, rows, skip)
 
     def _next_stream(self) -> tuple[int, int]:
         self._random_calls += 1
@@ -329,14 +421,24 @@ class Batch:
 
     def _step(self, actions: Ints, active: Bools, out: Step) -> Step:
         self._untouched = False
-        inputs = self._options, actions, active, self._autoreset
-        outputs = arrays_of(out)
-        self._run("step", *inputs, outputs)
+        given, outputs = (actions, active, self._autoreset), arrays_of(out)
+        if self._journal:
+            self._run("journal_step", self._options, given, outputs, self._journal.for_a_move())
+        else:
+            self._run("step", self._options, *given, outputs)
         return out
 
     @cached_property
     def _all_rows(self) -> Bools:
         return np.ones(len(self), np.bool_)
+
+    @cached_property
+    def _numbers(self) -> Ints:
+        return np.arange(len(self), dtype=np.int64)
+
+    @cached_property
+    def _blank_journal(self) -> Journal:
+        return Journal(self.game, len(self))
 
     @cached_property
     def _cores(self) -> int:
@@ -359,17 +461,22 @@ class Batch:
     def _full_views(self) -> Callable[[], NDArray[Any]]:
         return self._supply((len(self), self.game.state_size), np.int8)
 
+    @cached_property
+    def _events(self) -> Callable[[], NDArray[Any]]:
+        assert self._journal
+        return self._supply((len(self), self._journal.window, self.game.event_size), np.int8)
+
     def _output(self, out: Step | None) -> Step:
         if out is None:
             return Step(*map(call, self._supplies.values()))
         check_step(out, self._forms)
         return out
 
-    def _seats(self, seats: ArrayLike) -> Ints:
+    def _seats(self, seats: ArrayLike, low: int = 0) -> Ints:
         players = self.game.num_players
         if np.ndim(seats) == 0:
-            seats = np.full(len(self), checks.whole_number("seats", seats, 0, players - 1))
-        return checks.indices("seats", seats, players, len(self))
+            seats = np.full(len(self), checks.whole_number("seats", seats, low, players - 1))
+        return checks.indices("seats", seats, players, len(self), low)
 
     def _chosen(self, rows: ArrayLike) -> Ints:
         if np.asarray(rows).dtype == np.bool_:
@@ -377,9 +484,12 @@ class Batch:
         return checks.indices("rows", rows, len(self))
 
     def _run(self, driver: str, *args: Any) -> list[Any]:
-        states, rows = self._states, len(self._states)
+        return self._share(driver, self._states, *args)
+
+    def _share(self, driver: str, *args: Any) -> list[Any]:
+        rows = len(self._states)
         if self._threads > 1:
             least = _ROWS_A_THREAD_BY_DRIVER.get(driver, _ROWS_A_THREAD)
             if (threads := min(self._threads, rows // least, self._cores)) > 1:
-                return share_out(self.game._spec, driver, rows, threads, least // 8, states, *args)
-        return [getattr(self.game._engine, driver)(0, rows, states, *args)]
+                return share_out(self.game._spec, driver, rows, threads, least // 8, *args)
+        return [getattr(self.game._engine, driver)(0, rows, *args)]

@@ -10,17 +10,21 @@ import numpy as np
 
 from cardenvs.compiler.records import as_plain
 from cardenvs.engine.bits import members
+from cardenvs.engine.events import COMMON_KINDS, Event
 from cardenvs.engine.layout import Layout
 from cardenvs.engine.loading import engine_of
 from cardenvs.engine.options import Options
+from cardenvs.engine.outcomes import COMMON_FIELDS, OutcomeField
 from cardenvs.engine.spec import GameSpec
 from cardenvs.play import registry
 from cardenvs.play.batch import MAX_TABLES, Batch
 from cardenvs.play.gpu.batch import GpuBatch
 from cardenvs.play.gpu.device import is_gpu
+from cardenvs.play.journal import Journal
+from cardenvs.play.starts import Starts, StartsLike
 from cardenvs.play.table import Table
 from cardenvs.support.arrays import Records
-from cardenvs.support.checks import whole_number
+from cardenvs.support.checks import flag, whole_number
 from cardenvs.support.guards import fixed
 
 
@@ -43,6 +47,10 @@ class Game:
         observation_size: The length of an observation.
         state_layout: The fields of `state()`, which adds the hidden cards to an observation.
         state_size: The length of `state()`.
+        event_layout: The columns of an event, which is one thing that a seat has seen.
+        event_size: The number of those columns.
+        event_kinds: The name of each kind of event. Its column `kind` is an index into these.
+        outcome_fields: What each of `Table.outcome` means, and what its values stand for.
     """
 
     id: str = fixed()
@@ -57,6 +65,10 @@ class Game:
     observation_size: int = fixed()
     state_layout: Layout = fixed()
     state_size: int = fixed()
+    event_layout: Layout = fixed()
+    event_size: int = fixed()
+    event_kinds: tuple[str, ...] = fixed()
+    outcome_fields: dict[str, OutcomeField] = fixed()
     _num_actions: int
     _observation_size: int
 
@@ -74,6 +86,11 @@ class Game:
         self.observation_size = self.layout.size
         self.state_layout = Layout(spec.full_view, setup.sizes)
         self.state_size = self.state_layout.size
+        self.event_kinds = (*COMMON_KINDS, *spec.events.kinds)
+        highest = {"kind": len(self.event_kinds) - 1, "seat": setup.players - 1}
+        self.event_layout = Layout(Event, {**highest, "seats": setup.players})
+        self.event_size = self.event_layout.size
+        self.outcome_fields = {**spec.outcomes.fields, **COMMON_FIELDS}
 
         self._spec, self._state_dtype = spec, spec.state_dtype
         self._engine = engine_of(spec)
@@ -106,7 +123,15 @@ class Game:
         return Table(self, seed, deals)
 
     def batch(
-        self, size: int, seed: int | None = None, *, threads: int = 1, device: str = "cpu"
+        self,
+        size: int,
+        seed: int | None = None,
+        *,
+        threads: int = 1,
+        device: str = "cpu",
+        events: int = 0,
+        starts: StartsLike | None = None,
+        autoreset: bool = True,
     ) -> Batch:
         """Deal many tables, to be stepped together in compiled code.
 
@@ -116,18 +141,32 @@ class Game:
                 one. Row 0 begins with the same episode as `table(seed)`.
             threads: The most threads to use, up to 256. It changes no result.
             device: `"cpu"`, or `"cuda"` for the current GPU.
+            events: How many of each seat's latest events to keep, for `Batch.events`, up to
+                65,536. With any, the batch also keeps the moves of each episode in play.
+            starts: Tables or deck orders at which every episode begins. Table i begins its first
+                at number i, counting round, and later ones at a random one. Each copy gets coming
+                deals and chance of its own.
+            autoreset: Whether to deal a table anew when its episode ends. Otherwise it stays
+                finished until `reset`, and `observe` gives its last view.
 
         Returns:
             A `Batch`, or on the GPU a `GpuBatch`. Its `reset` gives the first observations.
 
         Raises:
-            ValueError: If a number is out of range, or the device is neither of the two.
-            TypeError: If a number is no integer.
+            ValueError: If a number is out of range, the device is neither of the two, a start is
+                finished or of another game, or the GPU is asked for events or starts.
+            TypeError: If a number is no integer, or `starts` is no list.
             MemoryError: If the tables and the arrays of two steps would not fit.
             ModuleNotFoundError: If the GPU is asked for without the extra `cuda12` or `cuda13`.
             RuntimeError: If the GPU is asked for, and there is none.
         """
-        return (GpuBatch if is_gpu(device) else Batch)(self, size, seed, threads)
+        journal = Journal.if_needed(self, size, events, Starts.of(self, starts))
+        if is_gpu(device) and journal:
+            raise ValueError("events and starts need a batch on the CPU, not on the GPU")
+        kind = GpuBatch if is_gpu(device) else Batch
+        return kind(
+            self, size, seed, threads, autoreset=flag("autoreset", autoreset), journal=journal
+        )
 
     def batch_from(
         self,

@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardenvs.compiler.records import as_plain, copied
 from cardenvs.engine.contract import NOBODY, SECRET
 from cardenvs.engine.scene import Move, Scene
+from cardenvs.play.journal import named_outcomes
+from cardenvs.play.retracing import Retraced, retraced
 from cardenvs.support.arrays import Bytes, Floats, Records
 from cardenvs.support.checks import whole_number
 
@@ -35,31 +38,42 @@ class History:
     # By the number of the move: the outcomes of chance in play that do not come from the seed.
     rolls: dict[int, int] = field(default_factory=dict)
     _recalled: dict[int, _Recalled] = field(default_factory=dict)
+    _retraced: Retraced | None = None
+    # So many moves at the front are mere placeholders, as are the rounds up to theirs.
+    unknown: int = 0
 
     def copy(self) -> "History":
         lists = self.openings.copy(), self.decks.copy(), self.moves.copy()
-        return History(self.game, *lists, self.rolls.copy(), self._recalled.copy())
+        caches = self._recalled.copy(), self._retraced
+        return History(self.game, *lists, self.rolls.copy(), *caches, self.unknown)
+
+    def require_whole(self) -> None:
+        if self.unknown:
+            raise ValueError(
+                "this table has no past, as it comes from a batch that kept no history: "
+                "game.batch(..., events=64) keeps one, for as long as it is not resampled"
+            )
 
     def forget_round(self) -> None:
         start = int(self.openings.pop()["moves"][0])
         del self.moves[start:], self.decks[-1]
         self.rolls = {number: roll for number, roll in self.rolls.items() if number < start}
-        self._recalled = {}
+        self._recalled, self._retraced = {}, None
 
     def rewind(self, round_number: int, moves: int) -> Records:
         """Forget all later rounds and moves. Returns the record as it was then."""
         del self.openings[round_number + 1 :], self.decks[round_number + 1 :], self.moves[moves:]
         self.rolls.pop(moves, None)
-        self._recalled = {}
-        states = copied(self.openings[-1])
-        deque(self._play_on(states, len(self.openings) - 1), 0)
-        return states
+        self._recalled, self._retraced = {}, None
+        return self._ending(len(self.openings) - 1)
 
     def scene(self, states: Records, round_number: int, seat: int | None = None) -> Scene[Any]:
         """A record of that round, with the moves that led to it."""
         game, state = self.game, as_plain(states[0])
         start = int(self.openings[round_number]["moves"][0])
-        moves = _Moves(self.moves, range(start, state.moves))
+        moves = _Moves(
+            self.moves, range(start, start if 0 < self.unknown == start else state.moves)
+        )
         names = game.action_names, game._card_names
         return Scene(game.rules, game._plain_rules, *names, state, moves, seat, game._seat_names)
 
@@ -69,6 +83,7 @@ class History:
 
     def all_rolls(self) -> dict[int, int]:
         """As `rolls`, but also with those that came from the seed."""
+        self.require_whole()
         rolls: dict[int, int] = {}
         for round_number, opening in enumerate(self.openings):
             states = copied(opening)
@@ -78,12 +93,14 @@ class History:
 
     def chosen_rounds(self, number: int | None) -> range:
         """All that were dealt, or the one that people call `number`, counting from 1."""
+        self.require_whole()
         if number is None:
             return range(len(self.openings))
         return range(whole_number("round", number, 1, len(self.openings)) - 1, number)
 
     def payouts(self, states: Records) -> Floats:
         """(rounds, seats), with zeros for a round that is still in play."""
+        self.require_whole()
         returns = [each["returns"][0, : self.game.num_players] for each in (*self.openings, states)]
         return np.diff(returns, axis=0)
 
@@ -91,9 +108,29 @@ class History:
         """Straight after the last move, even if `states` has been dealt a new round since."""
         round_number = self.moves[-1][0] if self.moves else 0
         if round_number + 1 < len(self.openings):
-            states = copied(self.openings[round_number])
-            deque(self._play_on(states, round_number), 0)
+            states = self._ending(round_number)
         return self.scene(states, round_number, seat)
+
+    def outcomes(self, rounds: range) -> dict[str, NDArray[Any]]:
+        """Of these finished rounds, each as (rounds, seats)."""
+        self.require_whole()
+        game = self.game
+        sheets = np.empty((len(rounds), game.num_players, len(game.outcome_fields)))
+        for sheet, number in zip(sheets, rounds, strict=True):
+            game._engine.outcomes_table(self._ending(number), game._rules_record, sheet.reshape(-1))
+            sheet[:, -1] -= self.openings[number]["moves"]
+        return named_outcomes(game, sheets)
+
+    def events(self, seat: int, window: int | None = None) -> Bytes:
+        """All of them, or the latest in a window of this size. Each move is retraced only once."""
+        self.require_whole()
+        self._retraced = retraced(self, self._retraced)
+        return self._retraced.events(seat, window)
+
+    def _ending(self, round_number: int) -> Records:
+        states = copied(self.openings[round_number])
+        deque(self._play_on(states, round_number), 0)
+        return states
 
     def _play_on(self, states: Records, round_number: int) -> Iterator[int]:
         game, next_roll = self.game, states["next_roll"]
@@ -111,6 +148,7 @@ class History:
 
     def recall(self, seat: int) -> str:
         """All that the seat has seen, a line for each deal and move. It is told only once."""
+        self.require_whole()
         known = self._recalled.get(seat) or self._open_round(f"Seat {seat}", 0, seat)
         while True:
             lines, states, facts = [known.text], copied(known.states), known.facts

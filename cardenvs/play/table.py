@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardenvs.compiler.records import copied
 from cardenvs.engine import chance
@@ -18,8 +19,10 @@ from cardenvs.engine.scene import Move, Scene
 from cardenvs.errors import illegal_action
 from cardenvs.play.deals import checked_deals
 from cardenvs.play.history import History
+from cardenvs.play.journal import USUAL_WINDOW, checked_window
+from cardenvs.play.pasts import TablePast
 from cardenvs.play.turn import Turn
-from cardenvs.support.arrays import Bytes, Floats
+from cardenvs.support.arrays import Bytes, Floats, Records
 from cardenvs.support.checks import integer, plain_text, whole_number
 from cardenvs.support.files import PathLike
 from cardenvs.support.guards import fixed
@@ -84,7 +87,23 @@ class Table:
     @property
     def history(self) -> list[Move]:
         """Every move so far as `(round, seat, action)`, secret ones included."""
-        return [Move(*move) for move in self._history.moves]
+        return [Move(*move) for move in self._history.moves[self._history.unknown :]]
+
+    @property
+    def outcome(self) -> dict[str, NDArray[Any]]:
+        """What came of the round that ended last: by name, an array with a number for each seat.
+
+        It is empty until a round is over. `game.outcome_fields` explains the names and values.
+        """
+        if not self._round:
+            return {}
+        latest = self._history.outcomes(range(self._round - 1, self._round))
+        return {name: values[0] for name, values in latest.items()}
+
+    @property
+    def outcomes(self) -> dict[str, NDArray[Any]]:
+        """As `outcome`, but each array has a row for every round that is over."""
+        return self._history.outcomes(range(self._round))
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -144,8 +163,8 @@ class Table:
     def observe(self, seat: int) -> Bytes:
         """Return what a seat knows.
 
-        It is a summary of fixed size, which may forget the order of events. `information_state`
-        forgets nothing.
+        It is a summary of fixed size, which may forget the order of events. `events` and
+        `information_state` forget nothing.
 
         Args:
             seat: Any seat, whether or not it is to act.
@@ -158,6 +177,24 @@ class Table:
         """
         return self._observe(self._checked_seat(seat))[0]
 
+    def events(self, seat: int) -> Bytes:
+        """Return all that a seat has seen in this episode, as small integers.
+
+        Two tables of one game give a seat equal events exactly when they give it the same
+        `information_state`.
+
+        Args:
+            seat: Any seat, whether or not it is to act.
+
+        Returns:
+            A fresh int8 array with a row for each event, the oldest first. `game.event_layout`
+            names the columns.
+
+        Raises:
+            ValueError: If there is no such seat.
+        """
+        return self._history.events(self._checked_seat(seat))
+
     def state(self) -> Bytes:
         """Return all cards of this round, for a critic. A policy that looks at them cheats.
 
@@ -169,13 +206,17 @@ class Table:
         self.game._engine.full_views(0, 1, self._states, self.game._rules_record, out)
         return out.reshape(-1)
 
-    def turn(self) -> Turn:
+    def turn(self, events: int = USUAL_WINDOW) -> Turn:
         """Return the pending decision, in the form that an agent's `act_batch` takes.
 
+        Args:
+            events: How many of the seat's latest events `Turn.events` is to hold.
+
         Raises:
-            ValueError: If the episode is over.
+            ValueError: If the episode is over, or `events` is not from 0 to 65,536.
         """
-        return Turn(self.game, self._states, np.zeros(1, np.int64))
+        past = TablePast(self.copy(), checked_window(events))
+        return Turn(self.game, self._states, np.zeros(1, np.int64), past)
 
     def render(self, seat: int | None = None) -> str:
         """Describe the table in text.
@@ -287,6 +328,8 @@ class Table:
             return twin
         world = copied(self._states)
         game._engine.resample(0, 1, world, game._rules_record, np.array([seat], np.int64), key)
+        if self._history.unknown:
+            return twin._moved_to(world, key % 2**63)
         past = self._history.round_so_far(self._round)
         deck, actions = game._spec.retell(past, self._history.scene(world, self._round), seat)
 
@@ -400,6 +443,18 @@ class Table:
         self.game._engine.number_tables(0, 1, self._states, self._key, 0)
         self._history.forget_round()
         self._deal()
+
+    def _moved_to(self, states: Records, seed: int) -> Self:
+        """This table at a position whose past is not known, with later rounds from this seed."""
+        game, (moves, rounds) = self.game, states[["moves", "round"]].item()
+        self._states, self._round, self._player = copied(states), rounds, int(states["player"][0])
+        self._seed, self._key = seed, chance.stream_key(seed, chance.TABLES)
+        self._row, self._episode, self._deals = 0, 0, []
+        game._engine.number_tables(0, 1, self._states, self._key, 0)
+        openings, deck = [copied(self._states)] * (rounds + 1), np.zeros(len(game.deck), _INT8)
+        placeholders = [(rounds, NOBODY, NOBODY)] * moves
+        self._history = History(game, openings, [deck] * (rounds + 1), placeholders, unknown=moves)
+        return self
 
     def _replace_deal(self, deck: Sequence[int]) -> None:
         """Of a round that has a given deal and no move yet."""

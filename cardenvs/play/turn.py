@@ -7,12 +7,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from cardenvs.engine.chance import checked_seed
 from cardenvs.engine.contract import NOBODY
+from cardenvs.play.journal import MAX_TABLES, Journal
+from cardenvs.play.pasts import Past
 from cardenvs.support.arrays import Bools, Bytes, Ints, Records
+from cardenvs.support.checks import whole_number
 from cardenvs.support.guards import fixed
 
 if TYPE_CHECKING:
+    from cardenvs.play.batch import Batch
     from cardenvs.play.game import Game
+    from cardenvs.play.table import Table
 
 
 class Turn:
@@ -30,8 +36,8 @@ class Turn:
 
     game: Game = fixed()
 
-    def __init__(self, game: Game, states: Records, rows: Ints) -> None:
-        self.game = game
+    def __init__(self, game: Game, states: Records, rows: Ints, past: Past | None = None) -> None:
+        self.game, self._past = game, past or Past()
         self._states = states.take(rows)
         self.row = rows
         self.seat: Ints = self._seats()
@@ -54,6 +60,14 @@ class Turn:
         return out
 
     @cached_property
+    def events(self) -> Bytes:
+        """The latest things that the seat to act has seen, as `Batch.events` gives them.
+
+        It raises `ValueError` if the turn's batch was made without `events`.
+        """
+        return self._past.events()
+
+    @cached_property
     def state(self) -> Bytes:
         """All cards, for a critic in training. A policy that looks at them cheats."""
         game = self.game
@@ -67,8 +81,75 @@ class Turn:
         first: Bools = self._states["acted"] >> self._seats() & 1 == 0
         return first
 
+    def text(self, index: int) -> str:
+        """Put one decision into words, as for a language model.
+
+        Args:
+            index: Which of the turn's tables.
+
+        Returns:
+            The table as the seat to act sees it, and in the last line the names of its legal
+            actions. Earlier moves are left out if the turn's batch kept no history.
+
+        Raises:
+            ValueError: If there is no such table.
+        """
+        table = self._true_table(index)
+        legal = ", ".join(self.game.action_names[action] for action in table.legal_actions())
+        return f"{table.render(table.player)}\nYou are seat {table.player}.\nLegal moves: {legal}"
+
+    def table(self, index: int, seed: int | None = None) -> Table:
+        """Make a table that the seat to act cannot tell from the true one, as `Table.resample`.
+
+        Args:
+            index: Which of the turn's tables.
+            seed: Fixes the draw. `None` draws a seed.
+
+        Returns:
+            A new table. If the turn's batch kept no history, it begins at this position: it can be
+            played, observed and resampled, but has no events or information states.
+
+        Raises:
+            ValueError: If there is no such table, or the game cannot resample.
+        """
+        table = self._true_table(index)
+        world = table.resample(table.player, seed)
+        world.note = ""  # which may say how the true game went on
+        return world
+
+    def worlds(self, repeats: int, seed: int | None = None) -> Batch:
+        """Make a batch of worlds that the seat to act cannot tell from the true ones.
+
+        Args:
+            repeats: How many to draw for each table. Those of one table lie side by side.
+            seed: Fixes the draws. `None` draws a seed.
+
+        Returns:
+            A batch of `len(turn) * repeats` tables, as after `Batch.resample`. They stay finished
+            when their episodes end.
+
+        Raises:
+            ValueError: If `repeats` is out of range, or the game cannot resample.
+            MemoryError: If the batch would not fit.
+        """
+        repeats = whole_number("repeats", repeats, 1, MAX_TABLES // max(len(self), 1))
+        seed, seats = checked_seed(seed), self._seats().repeat(repeats)
+        batch, journal = self.game.batch(1, seed), None
+        batch._check_room(whole_number("the number of worlds", len(seats), 1))
+        if self._past.window:
+            journal = Journal(self.game, len(seats), self._past.window, keeps_moves=False)
+            journal.remember(seats, self._past.events().repeat(repeats, axis=0))
+        batch._adopt(self._states.repeat(repeats), False, journal)
+        batch.resample(seats, seed)
+        return batch
+
     def __len__(self) -> int:
         return len(self._states)
+
+    def _true_table(self, index: int) -> Table:
+        index = whole_number("index", index, 0, len(self) - 1)
+        states = self._states[index : index + 1]
+        return self._past.table(index, states) or self.game.table(0)._moved_to(states, 0)
 
     def _seats(self) -> Ints:
         # Kernels never read `seat`, which is the caller's to change.

@@ -39,6 +39,12 @@ def whole_number(name: str, value: object, low: int, high: int | None = None) ->
     return number
 
 
+def flag(name: str, value: object) -> bool:
+    if not isinstance(value, _BOOLS):
+        raise TypeError(f"{name} must be True or False, not {shown(value)}")
+    return bool(value)
+
+
 def real_number(name: str, value: object, low: float, high: float | None = None) -> float:
     if not isinstance(value, Real) or isinstance(value, _BOOLS):
         raise TypeError(f"{name} must be a number, not {shown(value)}")
@@ -69,14 +75,16 @@ def integers(name: str, values: ArrayLike, length: int | None = None) -> NDArray
     return array if array.size else array.astype(np.int64)
 
 
-def indices(name: str, values: ArrayLike, limit: int, length: int | None = None) -> Ints:
-    """A fresh array of `values`, each of them in `range(limit)`."""
+def indices(
+    name: str, values: ArrayLike, limit: int, length: int | None = None, low: int = 0
+) -> Ints:
+    """A fresh array of `values`, each of them in `range(low, limit)`."""
     array = integers(name, values, length)
-    outside = (array < 0) | (array >= limit)
+    outside = (array < low) | (array >= limit)
     if outside.any():
         position = outside.argmax()
         raise ValueError(
-            f"{name} must be from 0 to {limit - 1}, but {name}[{position}] is {array[position]}"
+            f"{name} must be from {low} to {limit - 1}, but {name}[{position}] is {array[position]}"
         )
     return array.astype(np.int64)
 

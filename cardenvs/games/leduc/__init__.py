@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from cardenvs.engine.options import Options, Whole, option
 from cardenvs.engine.setup import Setup
 from cardenvs.engine.spec import GameSpec
-from cardenvs.games.leduc import betting, display, kernel
+from cardenvs.games.leduc import betting, display, events, kernel, outcomes
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,4 +44,6 @@ SPEC = GameSpec(
     has_seen=kernel.has_seen,
     facts=display.facts,
     display=display.DISPLAY,
+    events=events.EVENTS,
+    outcomes=outcomes.OUTCOMES,
 )

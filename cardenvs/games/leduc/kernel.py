@@ -82,9 +82,12 @@ def _strength(state: State, position: int) -> int:
 def has_seen(state: State, rules: BaseRules, seat: int, place: int) -> bool:
     if place >= BOARD:
         return place == BOARD and bool(betting.STREET[state.node])
-    return place == position_of(state, seat) or (
-        state.player == NOBODY and FOLDED[state.node] == NONE
-    )
+    return place == position_of(state, seat) or is_showdown(state)
+
+
+@jitable
+def is_showdown(state: State) -> bool:
+    return bool(state.player == NOBODY and FOLDED[state.node] == NONE)
 
 
 @jitable

@@ -2,11 +2,13 @@
 
 from cardenvs.engine.spec import GameSpec
 from cardenvs.games.president.display import DISPLAY, view
+from cardenvs.games.president.events import EVENTS
 from cardenvs.games.president.history import facts, retell
 from cardenvs.games.president.layout import FullView, Observation
 from cardenvs.games.president.notation import NOTATION
 from cardenvs.games.president.observation import observe, reveal
 from cardenvs.games.president.options import MAX_CARDS, MAX_PLAYERS, PresidentOptions
+from cardenvs.games.president.outcomes import OUTCOMES
 from cardenvs.games.president.places import reward
 from cardenvs.games.president.resampling import resample
 from cardenvs.games.president.round import deal, find_legal, play, start
@@ -39,4 +41,6 @@ SPEC = GameSpec(
     reveal=reveal,
     resample=resample,
     notation=NOTATION,
+    events=EVENTS,
+    outcomes=OUTCOMES,
 )

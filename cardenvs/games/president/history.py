@@ -6,7 +6,7 @@ from cardenvs.cards.counts import cards_in, spell
 from cardenvs.engine.bits import members
 from cardenvs.engine.contract import SECRET
 from cardenvs.engine.scene import Retold, Scene
-from cardenvs.games.president.knowledge import given_by, is_shown_to
+from cardenvs.games.president.knowledge import dealt_to, given_by, has_fouled, is_shown_to
 from cardenvs.games.president.options import PresidentOptions
 from cardenvs.games.president.state import TAKING, State
 
@@ -14,7 +14,7 @@ from cardenvs.games.president.state import TAKING, State
 def facts(scene: Scene[PresidentOptions], seat: int) -> dict[str, str]:
     state: State = scene.state
     viewer = list(state.seat).index(seat)
-    cards = {"dealt": _dealt(scene, viewer), "got": state.received[viewer]}
+    cards = {"dealt": dealt_to(state, scene.rules, viewer), "got": state.received[viewer]}
     cards["gave"] = given_by(state, scene.rules, viewer)
     if scene.rules.aside_is_open:
         cards["set aside"] = state.aside
@@ -25,6 +25,8 @@ def facts(scene: Scene[PresidentOptions], seat: int) -> dict[str, str]:
             seen[f"{other} got"] = f"{state.moved[position]} card(s)"
         if position in members(state.three_aces):
             seen[f"{other} announces"] = "three aces"
+        if has_fouled(state, scene.rules, position):
+            seen[other] = "fouls"
         if position != viewer and is_shown_to(state, scene.rules, viewer, position):
             cards[f"{other} shows"] = state.hand[position] + state.played[position]
     return {name: spell(held, scene.card_names) for name, held in cards.items() if held} | seen
@@ -40,7 +42,7 @@ def retell(
     deck = [
         card
         for block in range(1, players + 1)
-        for card in cards_in(_dealt(world, (dealer + block) % players))
+        for card in cards_in(dealt_to(state, world.rules, (dealer + block) % players))
     ]
     has_taken_up = world.rules.citizens and state.received[first_citizen]
     deck += cards_in(state.received[first_citizen] if has_taken_up else state.aside)
@@ -60,9 +62,3 @@ def retell(
             ).pop(0)
         actions.append(action)
     return Retold(deck, actions)
-
-
-def _dealt(scene: Scene[PresidentOptions], position: int) -> int:
-    state: State = scene.state
-    cards = state.hand[position] + state.played[position] - state.received[position]
-    return int(cards + given_by(state, scene.rules, position))

@@ -15,7 +15,15 @@ from cardenvs.compiler.jit import jitable
 from cardenvs.engine.bits import has
 from cardenvs.games.president.exchange import citizen, is_asking, refused_ranks
 from cardenvs.games.president.options import MAX_PLAYERS
-from cardenvs.games.president.state import CHOOSE, HIGHEST, NONE, Rules, State, cards_in_hand
+from cardenvs.games.president.state import (
+    CHOOSE,
+    FOULED,
+    HIGHEST,
+    NONE,
+    Rules,
+    State,
+    cards_in_hand,
+)
 
 
 @jitable
@@ -27,6 +35,17 @@ def given_by(state: State, rules: Rules, position: int) -> int:
     if position == citizen(state, rules, 0) and rules.citizens == 2:
         return int(state.received[citizen(state, rules, 1)] or state.aside)
     return state.aside
+
+
+@jitable
+def dealt_to(state: State, rules: Rules, position: int) -> int:
+    cards = state.hand[position] + state.played[position] - state.received[position]
+    return int(cards + given_by(state, rules, position))
+
+
+@jitable
+def has_fouled(state: State, rules: Rules, position: int) -> bool:
+    return bool(state.last_column[position] == rules.ranks + FOULED)
 
 
 @jitable

@@ -3,11 +3,13 @@
 from cardenvs.engine.spec import GameSpec
 from cardenvs.games.schafkopf.actions import ACTION_NAMES
 from cardenvs.games.schafkopf.display import DISPLAY, view
+from cardenvs.games.schafkopf.events import EVENTS
 from cardenvs.games.schafkopf.history import facts, retell
 from cardenvs.games.schafkopf.layout import FullView, Observation
 from cardenvs.games.schafkopf.notation import NOTATION
 from cardenvs.games.schafkopf.observation import observe, reveal
 from cardenvs.games.schafkopf.options import SchafkopfOptions
+from cardenvs.games.schafkopf.outcomes import OUTCOMES
 from cardenvs.games.schafkopf.resampling import resample
 from cardenvs.games.schafkopf.round import deal, find_legal, play, start
 from cardenvs.games.schafkopf.settlement import reward
@@ -40,4 +42,6 @@ SPEC = GameSpec(
     reveal=reveal,
     resample=resample,
     notation=NOTATION,
+    events=EVENTS,
+    outcomes=OUTCOMES,
 )

@@ -1,5 +1,6 @@
 """A round as people see it."""
 
+from collections.abc import Iterator
 from itertools import takewhile
 
 from cardenvs.engine.bits import has, members
@@ -55,9 +56,25 @@ def view(scene: Scene[SchafkopfOptions]) -> list[str]:
     for start in range(0, len(cards), 4):
         lines.append(f"Trick {start // 4 + 1}: {'  '.join(cards[start : start + 4])}")
 
+    if not scene.moves:
+        lines += _without_history(state, seats)
+
     for seat, place in enumerate(shown.places):
         lines.append(f"Seat {seat}: {_player(state, seats.index(seat), place)}")
     return [*lines, *shown.notes]
+
+
+def _without_history(state: State, seats: list[int]) -> Iterator[str]:
+    """What the record alone says of the earlier moves."""
+    if state.phase == AUCTION and state.best_bid != NONE:
+        yield f"Auction: seat {seats[state.declarer]} has bid {BID_NAMES[state.best_bid]}"
+    for position in range(4):
+        if played := members(state.dealt[position] & ~state.hand[position]):
+            yield f"Seat {seats[position]} has played {' '.join(CARD_NAMES[c] for c in played)}"
+    if state.trick:
+        order = [(state.leader + number) % 4 for number in range(len(members(state.trick)))]
+        cards = (f"{seats[each]}:{CARD_NAMES[state.last_card[each]]}" for each in order)
+        yield f"Open trick: {'  '.join(cards)}"
 
 
 def sorted_hand(state: State, position: int) -> list[int]:

@@ -2,11 +2,13 @@
 
 from cardenvs.engine.spec import GameSpec
 from cardenvs.games.shithead.display import DISPLAY, view
+from cardenvs.games.shithead.events import EVENTS
 from cardenvs.games.shithead.history import facts, retell
 from cardenvs.games.shithead.layout import FullView, Observation
 from cardenvs.games.shithead.notation import NOTATION
 from cardenvs.games.shithead.observation import observe, reveal
 from cardenvs.games.shithead.options import MAX_CARDS, MAX_PLAYERS, ShitheadOptions
+from cardenvs.games.shithead.outcomes import OUTCOMES
 from cardenvs.games.shithead.places import reward
 from cardenvs.games.shithead.resampling import resample
 from cardenvs.games.shithead.round import deal, find_legal, play, start
@@ -39,4 +41,6 @@ SPEC = GameSpec(
     reveal=reveal,
     resample=resample,
     notation=NOTATION,
+    events=EVENTS,
+    outcomes=OUTCOMES,
 )

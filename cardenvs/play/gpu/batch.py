@@ -199,8 +199,8 @@ class GpuBatch(Batch):
     def _sent(self, value: Any) -> Any:
         return arrays.uploaded(self._gpu, value) if isinstance(value, np.ndarray) else value
 
-    def _seats(self, seats: ArrayLike) -> Ints:
-        return super()._seats(self._fetched("seats", seats))
+    def _seats(self, seats: ArrayLike, low: int = 0) -> Ints:
+        return super()._seats(self._fetched("seats", seats), low)
 
     def _chosen(self, rows: ArrayLike) -> Ints:
         return super()._chosen(self._fetched("rows", rows))

@@ -1,0 +1,164 @@
+"""What a seat has seen, as a stream of events. Each is a word of four small numbers.
+
+The engine tells the seats of each round, move and payout. A game tells them the rest.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from cardenvs.compiler.intrinsics import either, is_always
+from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.simd import LANES, copy_lanes
+from cardenvs.engine.contract import NOBODY
+from cardenvs.engine.layout import feature
+from cardenvs.engine.setup import Setup
+from cardenvs.support.arrays import Bytes, Words
+
+COMMON_KINDS = {
+    "none": "a row of zeros, in front of an episode's first event",
+    "round": "a round is dealt; the value is the observer's own seat number",
+    "move": "the seat makes the move whose action id is the value",
+    "secret": "the seat makes a move that the observer does not see",
+    "won": "the round pays the seat the value, as a whole number",
+    "lost": "the round costs the seat the value, as a whole number",
+    "thousandths": "that amount has this many thousandths more",
+    "more": "the last value was above 127, and this is its next digit in base 128",
+}
+_, ROUND, MOVE, SECRET_MOVE, WON, LOST, THOUSANDTHS, MORE = range(len(COMMON_KINDS))
+MAX_KINDS = 128
+_DIGIT = 7  # bits
+
+
+class Event:
+    """Seats count clockwise from the observer, which is 0."""
+
+    kind: int = feature("an index into `game.event_kinds`", high="kind")
+    seat: int = feature("the seat that it is about", high="seat")
+    value: int = feature("an action, a card or an amount, by the kind", high=127)
+    to_act: int = feature(
+        "1 + the seat that is to act next, or 0 if the round is over", high="seats"
+    )
+
+
+class EventLog(NamedTuple):
+    """Where a kernel's events go. It only hands this on to `tell` and `tell_all`."""
+
+    told: Words  # by seat: how many events it has had in this episode
+    rings: Words  # for each seat, a copy of its ring's last LANES events and then that ring
+    capacity: int  # of a ring: a power of two
+    players: int
+    to_act: int
+    spare: Bytes  # room for two observations, if the game's events are derived from those
+
+
+@dataclass(frozen=True)
+class Events:
+    """A game's own events: all that a seat is shown besides the moves and the payouts.
+
+    They must tell exactly what `GameSpec.facts` does, which the check `events` holds them to.
+    So cards that arrive together are told in sorted order.
+
+    Attributes:
+        kinds: What each kind of event means, by its name. `own_kinds` gives their numbers.
+        after_deal: Kernel `(state, rules, log)`. It calls `tell` for what the deal shows.
+        after_move: Kernel `(before, state, rules, log)`, with a copy of the state from before the
+            move. It calls `tell` for what the move has shown.
+        most: `(setup)` gives a bound on how many of these events a seat gets in one round.
+    """
+
+    kinds: Mapping[str, str]
+    after_deal: Callable[[Any, Any, EventLog], None]
+    after_move: Callable[[Any, Any, Any, EventLog], None]
+    most: Callable[[Setup], int]
+
+    def __post_init__(self) -> None:
+        if taken := [name for name in self.kinds if name in COMMON_KINDS]:
+            raise ValueError(f"the engine already has a kind of event named {taken[0]!r}")
+        if len(self.kinds) > (room := MAX_KINDS - len(COMMON_KINDS)):
+            raise ValueError(f"a game may have {room} kinds of event, not {len(self.kinds)}")
+
+
+def own_kinds(kinds: Mapping[str, str]) -> range:
+    """Return the numbers that a game's own `kinds` of event have, in their order."""
+    return range(len(COMMON_KINDS), len(COMMON_KINDS) + len(kinds))
+
+
+@jitable
+def tell(log: EventLog, observer: int, kind: int, seat: int, value: int) -> None:
+    """Add an event to what one seat has seen.
+
+    Args:
+        log: What the kernel was given.
+        observer: The seat that sees it.
+        kind: A number from `own_kinds`.
+        seat: The seat that it is about. It is stored as counted from the observer.
+        value: Such as a card. It must not be negative, and one above 127 takes several events.
+    """
+    to_act = either(log.to_act == NOBODY, 0, 1 + _seen_from(observer, log.to_act, log.players))
+    shared = _seen_from(observer, seat, log.players) << 8 | to_act << 24
+    _append(log, observer, shared | kind | (value & 127) << 16)
+    while value >> _DIGIT > 0:
+        value >>= _DIGIT
+        _append(log, observer, shared | MORE | (value & 127) << 16)
+
+
+@jitable
+def tell_all(log: EventLog, kind: int, seat: int, value: int) -> None:
+    """Add an event to what every seat has seen. `log`, `kind`, `seat` and `value` are as for
+    `tell`."""
+    for observer in range(log.players):
+        tell(log, observer, kind, seat, value)
+
+
+@jitable
+def tell_payout(log: EventLog, seat: int, reward: float) -> None:
+    amount = abs(reward)
+    whole = int(amount + 0.0005)
+    thousandths = int((amount - whole) * 1000 + 0.5)
+    tell_all(log, LOST if reward < 0 and whole + thousandths else WON, seat, whole)
+    if thousandths:
+        tell_all(log, THOUSANDTHS, seat, thousandths)
+
+
+@jitable
+def write_latest(told: int, ring: Words, capacity: int, out: Words) -> None:
+    """Fill `out` with the last events of a ring, after zeros if there are too few."""
+    window = len(out)
+    if window < LANES:
+        for at in range(window):
+            number = told - window + at
+            out[at] = ring[LANES + (number & capacity - 1)] if number >= 0 else 0
+        return
+    for start in range(0, window, LANES):
+        at = min(start, window - LANES)
+        number = told - window + at
+        copy_lanes(out, at, ring, max(number + LANES, 0) & capacity - 1, max(-number, 0))
+
+
+def events_for(value: float) -> int:
+    """How many events it takes to tell a value of at most this size."""
+    return max(-(-int(value).bit_length() // _DIGIT), 1)
+
+
+def most_in_a_round(setup: Setup, own: Events) -> int:
+    """A bound on the events that one seat gets."""
+    payout = events_for(max(map(abs, setup.reward_range)) + 1) + events_for(999)
+    moves = int(setup.most_moves) * events_for(len(setup.action_names) - 1)
+    return 1 + moves + setup.players * payout + own.most(setup)
+
+
+@jitable
+def _seen_from(observer: int, seat: int, players: int) -> int:
+    if is_always(players & players - 1 == 0):
+        return seat - observer & players - 1
+    return seat - observer + either(seat < observer, players, 0)
+
+
+@jitable
+def _append(log: EventLog, observer: int, event: int) -> None:
+    # The copy in front lets a reader take LANES events at once, wherever the ring wraps around.
+    ring, mask = observer * (LANES + log.capacity), log.capacity - 1
+    place = LANES + (log.told[observer] & mask)
+    log.rings[ring + place] = log.rings[ring + (place & mask)] = event
+    log.told[observer] += 1

@@ -1,0 +1,163 @@
+"""A table's life as in `flow`, for tables that also keep a journal of it.
+
+Each part of the journal is optional: events, moves, outcomes, and the positions at which
+episodes begin. One that is not kept has arrays of no width, or no rows.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.records import member, record_dtype
+from cardenvs.compiler.simd import copy_items, copy_state, state_on_stack
+from cardenvs.compiler.views import row_at, state_at
+from cardenvs.engine import contract, flow
+from cardenvs.engine.chance import STARTS, draw
+from cardenvs.engine.contract import NOBODY, SECRET, BaseRules, BaseState, deck_space
+from cardenvs.engine.events import MOVE, ROUND, SECRET_MOVE, EventLog, tell, tell_payout
+from cardenvs.engine.setup import MAX_PLAYERS
+from cardenvs.support.arrays import Bytes, Floats, Records, Words
+
+# Where an episode began, if not at one of the starts. Start n, if the moves since have been
+# forgotten, is UNKNOWN - n.
+DEALT, UNKNOWN = -1, -2
+# A move is kept as a word: its action, its seat, and 1 + the outcome of its roll or else 0.
+ACTION_BITS, SEAT_AT, ROLL_AT = 0xFFFF, 16, 24
+
+
+class Track:
+    """How far one table's journal has come."""
+
+    told: Words = member(np.int32, MAX_PLAYERS)
+    began: int = member(np.int32)  # this episode's moves lie from here up to `cursor`
+    cursor: int = member(np.int32)
+    start: int = member(np.int32)  # the index of a start, or DEALT or UNKNOWN
+
+
+TRACK = record_dtype(Track, {})
+
+
+class Books(NamedTuple):
+    """A journal's arrays. The first five have a row for each table."""
+
+    tracks: Records
+    rings: Words
+    spare: Bytes
+    moves: Words
+    outcomes: Floats  # by round and seat: the game's own, the reward, the episode's moves by then
+    start_states: Records
+    start_tracks: Records
+    start_rings: Words
+    capacity: int  # of a ring, or 0 without events
+    ends_with_round: bool  # no further round is dealt
+
+
+@jitable
+def move(state: BaseState, rules: BaseRules, action: int, books: Books, row: int) -> int:
+    """As `flow.move`. The row must not be `is_full`."""
+    before, mover, moves = state_on_stack(state), state.player, row_at(books.moves, row)
+    if books.capacity:
+        copy_state(before, state)
+    if len(moves):
+        state.roll_choices = 0
+    shown = flow.move(state, rules, action)
+    if len(moves):
+        track, roll = state_at(books.tracks, row), (state.rolled + 1) * (state.roll_choices > 0)
+        moves[track.cursor] = action | mover << SEAT_AT | roll << ROLL_AT
+        track.cursor += 1
+    if books.capacity:
+        log = _log(state, rules, books, row)
+        for seat in range(rules.players):
+            is_seen = shown != SECRET or seat == mover
+            tell(log, seat, MOVE if is_seen else SECRET_MOVE, mover, action * is_seen)
+        contract.tell_move(before, state, rules, log)
+    return shown
+
+
+@jitable
+def is_full(books: Books, row: int) -> bool:
+    return 0 < len(row_at(books.moves, row)) == state_at(books.tracks, row).cursor
+
+
+@jitable
+def carry_on(state: BaseState, rules: BaseRules, autoreset: bool, books: Books, row: int) -> None:
+    """As `flow.carry_on`. It must follow each move."""
+    if state.player == NOBODY:
+        is_new = autoreset and flow.is_over(state, rules)
+        if is_new:
+            begin_episode(state, rules, state.episode + 1, books, row)
+        else:
+            close_round(state, rules, books, row)
+        if state.player == NOBODY and not (flow.is_over(state, rules) or books.ends_with_round):
+            deal(state, rules, books, row)
+    flow.prepare_turn(state, rules)
+
+
+@jitable
+def begin_episode(state: BaseState, rules: BaseRules, episode: int, books: Books, row: int) -> None:
+    """Unless that leaves a seat to act, `deal` must follow. Episode 0 has its start already."""
+    track, key = state_at(books.tracks, row), state.key
+    track.began = track.cursor
+    if not len(books.start_states):
+        flow.begin_episode(state, rules, episode)
+        state.player, track.start = NOBODY, DEALT
+        for seat in range(rules.players):
+            track.told[seat] = 0
+        return
+    if episode:
+        state.episode = episode
+        track.start = draw(flow.episode_stream(state, STARTS), len(books.start_states))
+    copy_state(state, state_at(books.start_states, track.start))
+    state.key, state.episode, state.acted = key, episode, 0
+    if books.capacity:
+        rings = row_at(books.rings, row)
+        copy_items(rings, row_at(books.start_rings, track.start), len(rings))
+        for seat in range(rules.players):
+            track.told[seat] = state_at(books.start_tracks, track.start).told[seat]
+
+
+@jitable
+def deal(state: BaseState, rules: BaseRules, books: Books, row: int) -> None:
+    deck = deck_space(rules)
+    flow.shuffle_deck(state, rules, deck)
+    contract.deal(state, rules, deck)
+    open_round(state, rules, books, row)
+
+
+@jitable
+def open_round(state: BaseState, rules: BaseRules, books: Books, row: int) -> None:
+    """Just after the deal."""
+    if books.capacity:
+        log = _log(state, rules, books, row)
+        for seat in range(rules.players):
+            tell(log, seat, ROUND, seat, seat)
+        contract.tell_deal(state, rules, log)
+
+
+@jitable
+def close_round(state: BaseState, rules: BaseRules, books: Books, row: int) -> None:
+    """Just after the round's last move."""
+    if books.capacity:
+        for seat in range(rules.players):
+            tell_payout(_log(state, rules, books, row), seat, contract.reward(state, rules, seat))
+    if len(row_at(books.outcomes, row)):
+        write_outcomes(state, rules, row_at(books.outcomes, row), state.round - 1)
+
+
+@jitable
+def write_outcomes(state: BaseState, rules: BaseRules, out: Floats, round_number: int) -> None:
+    for seat in range(rules.players):
+        own = contract.outcome(state, rules, seat)
+        at = (round_number * rules.players + seat) * (len(own) + 2)
+        for field in range(len(own)):
+            out[at + field] = own[field]
+        out[at + len(own)] = contract.reward(state, rules, seat)
+        out[at + len(own) + 1] = state.moves
+
+
+@jitable
+def _log(state: BaseState, rules: BaseRules, books: Books, row: int) -> EventLog:
+    told, rings = state_at(books.tracks, row).told, row_at(books.rings, row)
+    spare = row_at(books.spare, row)
+    return EventLog(told, rings, books.capacity, rules.players, state.player, spare)

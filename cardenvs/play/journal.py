@@ -1,0 +1,240 @@
+"""What a batch keeps besides its tables, if it is asked to: events, moves, outcomes and starts."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardenvs.compiler.simd import LANES
+from cardenvs.engine.journal import DEALT, TRACK, UNKNOWN, Books
+from cardenvs.engine.observed_events import OBSERVED_EVENTS
+from cardenvs.play.pasts import BatchPast
+from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records, Words
+from cardenvs.support.checks import whole_number
+from cardenvs.support.memory import check_fits
+
+if TYPE_CHECKING:
+    from cardenvs.play.game import Game
+    from cardenvs.play.starts import Starts
+
+MAX_TABLES = 2**31 - 1
+MAX_WINDOW = 2**16
+USUAL_WINDOW = 64
+
+_FEWEST_MOVES = 128  # that a row has room for
+_NO_MOVES = np.empty(0, np.int32)
+
+
+def checked_window(events: object) -> int:
+    return whole_number("events", events, 0, MAX_WINDOW)
+
+
+def named_outcomes(game: Game, sheets: Floats) -> dict[str, NDArray[Any]]:
+    """From an array whose last dimension goes by `game.outcome_fields`."""
+    return {
+        name: sheets[..., column].astype(np.float64 if name == "reward" else np.int32)
+        for column, name in enumerate(game.outcome_fields)
+    }
+
+
+class Journal:
+    """The arrays of `engine.journal`, with room made in them as it is needed.
+
+    A move is never overwritten: a full array gives way to a new one. So a turn can keep the
+    history of its tables without copying it.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        size: int,
+        window: int = 0,
+        starts: Starts | None = None,
+        *,
+        keeps_moves: bool | None = None,
+        keeps_outcomes: bool = False,
+    ) -> None:
+        """By default it keeps the moves if it keeps events."""
+        self.game, self.window, self.starts = game, window, starts
+        self.keeps_moves = window > 0 if keeps_moves is None else keeps_moves
+        capacity = max(1 << (window - 1).bit_length(), LANES) if window else 0
+        is_observed = window and game._spec.events is OBSERVED_EVENTS
+        forms = (
+            (game.num_players * (LANES + capacity) * (window > 0), np.int32),
+            (2 * game.observation_size * is_observed, np.int8),
+            (_FEWEST_MOVES * self.keeps_moves, np.int32),
+            (game.num_rounds * game.num_players * len(game.outcome_fields) * keeps_outcomes, float),
+        )
+        each = TRACK.itemsize + sum(width * np.dtype(kind).itemsize for width, kind in forms)
+        check_fits(f"the events and moves of {size:,} tables", size * (each + 8 * window))
+        tracks, arrays = np.zeros(size, TRACK), [np.zeros((size, w), kind) for w, kind in forms]
+        tracks["start"] = DEALT
+        first = (game._blank_states(0), tracks[:0].copy(), arrays[0][:0].copy())
+        if starts:
+            first = (starts.states, *starts.journal(window).books[:2])
+        self.books = Books(tracks, *arrays, *first, capacity, False)
+        self._decks: dict[int, Sequence[int]] = {}  # by row: a first deal that was given
+        self._room = 0  # the moves that every row is known to have room for
+
+    @classmethod
+    def if_needed(cls, game: Game, size: int, events: int, starts: Starts | None) -> Journal | None:
+        size, window = whole_number("size", size, 1, MAX_TABLES), checked_window(events)
+        return cls(game, size, window, starts) if window or starts else None
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Some picklers, such as Ray's, hand back arrays that are shared and read-only.
+        parts = (np.require(p, requirements="W") if np.ndim(p) else p for p in state["books"])
+        vars(self).update(state, books=Books(*parts))
+
+    # For the drivers.
+
+    def for_a_move(self) -> Books:
+        """The books, with room for a move at each table."""
+        if self.keeps_moves:
+            self._room = (self._room or self._make_room()) - 1
+        return self.books
+
+    def for_a_run(self) -> Books:
+        """The same, for a driver that makes many moves and stops at a full row."""
+        self.for_a_move()
+        self._room = 0
+        return self.books
+
+    def reading(self, rows: Ints, seats: Ints, out: Bytes) -> tuple[Any, ...]:
+        """The arguments with which `latest_events` fills `out`."""
+        words = out.view(np.int32).reshape(out.shape[:2])
+        return self.books.tracks, self.books.rings, self.books.capacity, rows, seats, words
+
+    # Reading it.
+
+    def events(self, rows: Ints, seats: Ints, window: int) -> Bytes:
+        out = np.empty((len(rows), window, self.game.event_size), np.int8)
+        if out.size:
+            reading = self.reading(rows, seats.astype(np.int64), out)
+            self.game._engine.latest_events(0, len(rows), *reading)
+        return out
+
+    def past(self, rows: Ints, seats: Ints) -> BatchPast:
+        """A snapshot for a turn."""
+        events, tracks = self.events(rows, seats, self.window), self.books.tracks.take(rows)
+        if not self.keeps_moves:
+            tracks["start"] = UNKNOWN
+        moves, tables = self.books.moves, self.starts.tables if self.starts else []
+        return BatchPast(self.game, events, rows.copy(), tracks, moves, tables, self._decks)
+
+    def moves_of(self, row: int) -> Words:
+        """In its episode, as `engine.journal` packs them."""
+        track = self.books.tracks[row]
+        return self.books.moves[row, track["began"] : track["cursor"]]
+
+    def all_moves(self) -> tuple[Words, Words]:
+        """Those of all rows, one after the other, and how many each has."""
+        began, cursor = self.books.tracks["began"], self.books.tracks["cursor"]
+        places = np.arange(self.books.moves.shape[1])
+        is_made = (began[:, None] <= places) & (places < cursor[:, None])
+        return self.books.moves[is_made], cursor - began
+
+    def at_start(self, field: str) -> NDArray[Any]:
+        """A field of each table's record as its episode began, if that is 0 in a new one."""
+        starts = self.books.tracks["start"]
+        if not self.starts:
+            return np.zeros(len(starts), self.game._state_dtype[field])
+        values: NDArray[Any] = self.starts.states[field][
+            np.where(starts < 0, UNKNOWN - starts, starts)
+        ]
+        return values
+
+    def outcomes(self) -> Floats:
+        """(tables, rounds, seats, `game.outcome_fields`). Only rounds played here have any."""
+        game, books = self.game, self.books
+        sheets = books.outcomes.reshape(len(books.tracks), game.num_rounds, game.num_players, -1)
+        sheets, ends = sheets.copy(), sheets[:, :-1, :, -1]
+        sheets[:, 1:, :, -1] -= ends
+        if self.starts:
+            openings = [table._history.openings[-1]["moves"][0] for table in self.starts.tables]
+            began = np.array(openings)[books.tracks["start"], None]
+            sheets[np.arange(len(sheets)), self.at_start("round"), :, -1] -= began
+        return sheets
+
+    # Following what happens to the batch.
+
+    def take(self, rows: Ints) -> Journal:
+        twin, books = copy.copy(self), self.books
+        each = sum(part[:1].nbytes for part in books[:5])
+        check_fits(f"the events and moves of {len(rows):,} tables", len(rows) * each)
+        names = ("tracks", "rings", "spare", "moves", "outcomes")
+        twin.books = books._replace(**{n: getattr(books, n).take(rows, axis=0) for n in names})
+        decks = self._decks and enumerate(map(self._decks.get, rows.tolist()))
+        twin._decks = {row: deck for row, deck in decks if deck}
+        return twin
+
+    def for_one_round(self) -> Journal:
+        """A copy for tables that play their round out with chance of their own."""
+        twin = self.take(np.arange(len(self.books.tracks)))
+        twin.books = twin.books._replace(ends_with_round=True)
+        return twin
+
+    def take_starts_in_turn(self, first_table: int) -> None:
+        if self.starts:
+            rows = first_table + np.arange(len(self.books.tracks))
+            self.books.tracks["start"] = rows % len(self.starts)
+
+    def take_over(self, old: Journal, states: Records) -> None:
+        """From one that kept no events or moves."""
+        tracks, is_new = self.books.tracks, states["acted"] == 0
+        tracks["start"] = old.books.tracks["start"]
+        if self.starts:
+            numbers = np.maximum(tracks["start"], 0)
+            tracks["told"] = self.books.start_tracks["told"][numbers]
+            self.books.rings[:] = self.books.start_rings[numbers]
+        else:
+            for row in np.flatnonzero(is_new).tolist():
+                self._tell_deal(row, states[row : row + 1])
+        self.keep_only(np.full(len(tracks), -1), ~is_new)
+
+    def keep_only(self, seats: Ints, rows: Bools) -> None:
+        """At these rows, forget the moves, and the events of all but one seat."""
+        tracks = self.books.tracks
+        is_kept = ~rows[:, None] | (np.arange(tracks["told"].shape[1]) == seats[:, None])
+        tracks["told"] *= is_kept
+        # The number of a start is still needed for `at_start`.
+        starts = tracks["start"]
+        starts[:] = np.where(rows & (starts >= DEALT), UNKNOWN - np.maximum(starts, 0), starts)
+
+    def remember(self, seats: Ints, events: Bytes) -> None:
+        """Give a seat at each table these events, as `events` returns them."""
+        books, rows = self.books, np.arange(len(seats))
+        rings = books.rings.reshape(len(rows), self.game.num_players, -1)
+        # Rows of zeros count as events here, as they read the same.
+        rings[rows, seats, LANES : LANES + self.window] = events.view(np.int32)[..., 0]
+        rings[rows, seats, :LANES] = rings[rows, seats, -LANES:]
+        books.tracks["told"][rows, seats] = self.window
+
+    def note_deck(self, row: int, states: Records, deck: Sequence[int]) -> None:
+        """A table that has not moved was dealt this deck in place of its own."""
+        self._decks = self._decks | {row: deck}
+        self._tell_deal(row, states)
+
+    def forget_decks(self, rows: Bools) -> None:
+        if self._decks:
+            self._decks = {row: deck for row, deck in self._decks.items() if not rows[row]}
+
+    def _tell_deal(self, row: int, states: Records) -> None:
+        self.books.tracks["told"][row] = 0
+        self.game._engine.retrace(states, self.game._rules_record, True, _NO_MOVES, self.books, row)
+
+    def _make_room(self) -> int:
+        books, tracks = self.books, self.books.tracks
+        if tracks["cursor"].max() == books.moves.shape[1]:
+            width = max(2 * int((tracks["cursor"] - tracks["began"]).max()), _FEWEST_MOVES)
+            check_fits(f"the moves of {len(tracks):,} tables", 4 * width * len(tracks))
+            new = books._replace(
+                tracks=tracks.copy(), moves=np.empty((len(tracks), width), np.int32)
+            )
+            self.game._engine.keep_moves(new.tracks, books.moves, new.moves)
+            self.books = new
+        return int(self.books.moves.shape[1] - self.books.tracks["cursor"].max())

@@ -1,0 +1,105 @@
+"""What a turn knows of how its tables came about."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from cardenvs.compiler.records import copied
+from cardenvs.engine.journal import ACTION_BITS, DEALT, ROLL_AT
+from cardenvs.support.arrays import Bytes, Ints, Records, Words
+
+if TYPE_CHECKING:
+    from cardenvs.play.game import Game
+    from cardenvs.play.table import Table
+
+
+class Past:
+    """Of a batch without a journal: nothing."""
+
+    @property
+    def window(self) -> int:
+        return 0
+
+    def events(self) -> Bytes:
+        """A fresh array."""
+        raise ValueError("this turn has no events: ask for some, as in game.batch(..., events=64)")
+
+    def table(self, index: int, states: Records) -> Table | None:
+        """The true table whose record this is, with its history, if that is known."""
+        return None
+
+
+@dataclass(frozen=True)
+class TablePast(Past):
+    _table: Table
+    _window: int
+
+    @property
+    def window(self) -> int:
+        return 0 if self._table._history.unknown else self._window
+
+    def events(self) -> Bytes:
+        if not self._window:
+            return super().events()
+        return self._table._history.events(self._table.player, self._window)[None]
+
+    def table(self, index: int, states: Records) -> Table:
+        return self._table
+
+
+@dataclass(frozen=True)
+class BatchPast(Past):
+    _game: Game
+    _events: Bytes
+    _rows: Ints
+    _tracks: Records
+    _moves: Words  # of the whole batch
+    _starts: Sequence[Table]
+    _decks: Mapping[int, Sequence[int]]
+
+    @property
+    def window(self) -> int:
+        return int(self._events.shape[1])
+
+    def events(self) -> Bytes:
+        return self._events.copy() if self.window else super().events()
+
+    def table(self, index: int, states: Records) -> Table | None:
+        row, (began, cursor, start) = int(self._rows[index]), self._tracks[_SPAN][index].item()
+        if start < DEALT:
+            return None
+        table = self._game.table(0)
+        for field in ("key", "episode"):
+            table._states[field] = states[field]
+        table._deals = [self._decks[row]] if row in self._decks else []
+        table._history.forget_round()
+        table._deal()
+        moves = self._moves[row, began:cursor].tolist()
+        return after_moves(table, None if start == DEALT else self._starts[start], moves)
+
+
+_SPAN = ["began", "cursor", "start"]
+
+
+def after_moves(fresh: Table, start: Table | None, moves: Sequence[int]) -> Table:
+    """A new table after a journal's moves. With a start, it lends that only its chance."""
+    table = fresh if start is None else _with_chance_of(fresh, start)
+    for move in moves:
+        roll = (move >> ROLL_AT) - 1
+        table._play_with_roll(move & ACTION_BITS, roll if roll >= 0 else None)
+    return table
+
+
+def _with_chance_of(fresh: Table, start: Table) -> Table:
+    table = start.copy()
+    history = table._history
+    if not history.unknown:
+        history.rolls, table._deals = history.all_rolls(), [deck.tolist() for deck in history.decks]
+    history.openings = list(map(copied, history.openings))
+    for states in (table._states, *history.openings):
+        states["key"], states["episode"] = fresh._states["key"], fresh._states["episode"]
+    table._seed, table._key = fresh._seed, fresh._key
+    table._row, table._episode = fresh._row, fresh._episode
+    return table

@@ -1,0 +1,73 @@
+"""The positions at which a caller wants episodes to begin."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from cardenvs.play.journal import Journal
+from cardenvs.play.table import Table
+from cardenvs.support.arrays import Records
+
+if TYPE_CHECKING:
+    from cardenvs.play.game import Game
+
+# Each is a table, or the deck order of a first round.
+StartsLike: TypeAlias = Iterable[Table | Sequence[str]]
+
+
+class Starts:
+    """Private copies of the tables, and their records side by side."""
+
+    def __init__(self, game: Game, given: StartsLike) -> None:
+        if isinstance(given, Table | str) or not isinstance(given, Iterable):
+            raise TypeError(f"starts must be a list of tables or of deck orders, not {given!r}")
+        self._game = game
+        self.tables = [_checked(game, number, start) for number, start in enumerate(given)]
+        if not self.tables:
+            raise ValueError("starts must hold at least one table or deck order")
+        if any(len(table._deals) > table._round + 1 for table in self.tables):
+            warnings.warn(
+                "each copy of a start gets coming deals of its own, and not those in its `deals`",
+                stacklevel=4,
+            )
+        records = b"".join(table._states.tobytes() for table in self.tables)
+        self.states: Records = np.frombuffer(records, game._state_dtype).copy()
+        self._journals: dict[int, Journal] = {}
+
+    @classmethod
+    def of(cls, game: Game, given: StartsLike | Starts | None) -> Starts | None:
+        return given if given is None or isinstance(given, Starts) else cls(game, given)
+
+    def __len__(self) -> int:
+        return len(self.tables)
+
+    def journal(self, window: int) -> Journal:
+        """With a row for each start, which holds each seat's events up to there."""
+        if window not in self._journals:
+            journal = Journal(self._game, len(self), window, keeps_moves=False)
+            for seat in range(self._game.num_players) if window else ():
+                events = np.stack([table._history.events(seat, window) for table in self.tables])
+                journal.remember(np.full(len(self), seat), events)
+            self._journals[window] = journal
+        return self._journals[window]
+
+
+def _checked(game: Game, number: int, start: Table | Sequence[str]) -> Table:
+    if not isinstance(start, Table):
+        if isinstance(start, str) or not isinstance(start, Iterable):
+            raise TypeError(
+                f"starts[{number}] must be a table or a list of card names, not {start!r}"
+            )
+        try:
+            return game.table(0, deals=[start])
+        except ValueError as error:
+            raise ValueError(str(error).replace("deals[0]", f"starts[{number}]")) from None
+    if start.game != game:
+        raise ValueError(f"starts[{number}] must be a table of {game!r}, not of {start.game!r}")
+    if start.done:
+        raise ValueError(f"starts[{number}] is finished, so no episode can begin there")
+    return start.copy()
