@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from cardenvs.compiler.intrinsics import either, is_always
-from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.jit import jitable, seldom
 from cardenvs.compiler.simd import LANES, copy_lanes
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.layout import feature
@@ -27,7 +27,9 @@ COMMON_KINDS = {
 }
 _, ROUND, MOVE, SECRET_MOVE, WON, LOST, THOUSANDTHS, MORE = range(len(COMMON_KINDS))
 MAX_KINDS = 128
+USUAL_WINDOW = 64
 _DIGIT = 7  # bits
+_BOTH = 1 << 8 | 1 << 24  # 1 in each of the two columns for seats
 
 
 class Event:
@@ -52,6 +54,11 @@ class EventLog(NamedTuple):
     spare: Bytes  # room for two observations, if the game's events are derived from those
 
 
+@jitable
+def always(state: Any, rules: Any) -> bool:
+    return True
+
+
 @dataclass(frozen=True)
 class Events:
     """A game's own events: all that a seat is shown besides the moves and the payouts.
@@ -65,12 +72,15 @@ class Events:
         after_move: Kernel `(before, state, rules, log)`, with a copy of the state from before the
             move. It calls `tell` for what the move has shown.
         most: `(setup)` gives a bound on how many of these events a seat gets in one round.
+        may_show: Kernel `(state, rules)`, for speed alone. If it says that the coming move can show
+            nothing, `after_move` is not called.
     """
 
     kinds: Mapping[str, str]
     after_deal: Callable[[Any, Any, EventLog], None]
     after_move: Callable[[Any, Any, Any, EventLog], None]
     most: Callable[[Setup], int]
+    may_show: Callable[[Any, Any], bool] = always
 
     def __post_init__(self) -> None:
         if taken := [name for name in self.kinds if name in COMMON_KINDS]:
@@ -95,8 +105,7 @@ def tell(log: EventLog, observer: int, kind: int, seat: int, value: int) -> None
         seat: The seat that it is about. It is stored as counted from the observer.
         value: Such as a card. It must not be negative, and one above 127 takes several events.
     """
-    to_act = either(log.to_act == NOBODY, 0, 1 + _seen_from(observer, log.to_act, log.players))
-    shared = _seen_from(observer, seat, log.players) << 8 | to_act << 24
+    shared = _seats(log, observer, seat)
     _append(log, observer, shared | kind | (value & 127) << 16)
     while value >> _DIGIT > 0:
         value >>= _DIGIT
@@ -112,6 +121,22 @@ def tell_all(log: EventLog, kind: int, seat: int, value: int) -> None:
 
 
 @jitable
+def tell_move(log: EventLog, mover: int, action: int, is_secret: bool) -> None:
+    if is_secret or action >> _DIGIT or log.to_act == NOBODY:
+        _tell_rare_move(log, mover, action, is_secret)
+        return
+    for observer in range(log.players):
+        _append(log, observer, _seats(log, observer, mover) + (MOVE | action << 16))
+
+
+@seldom
+def _tell_rare_move(log: EventLog, mover: int, action: int, is_secret: bool) -> None:
+    for observer in range(log.players):
+        is_seen = observer == mover or not is_secret
+        tell(log, observer, MOVE if is_seen else SECRET_MOVE, mover, action * is_seen)
+
+
+@seldom
 def tell_payout(log: EventLog, seat: int, reward: float) -> None:
     amount = abs(reward)
     whole = int(amount + 0.0005)
@@ -125,15 +150,29 @@ def tell_payout(log: EventLog, seat: int, reward: float) -> None:
 def write_latest(told: int, ring: Words, capacity: int, out: Words) -> None:
     """Fill `out` with the last events of a ring, after zeros if there are too few."""
     window = len(out)
-    if window < LANES:
+    if window == capacity == USUAL_WINDOW:  # as constants, which unroll the loops
+        _write_in_lanes(told, ring, USUAL_WINDOW, out, USUAL_WINDOW)
+    elif window >= LANES:
+        _write_in_lanes(told, ring, capacity, out, window)
+    else:
         for at in range(window):
             number = told - window + at
             out[at] = ring[LANES + (number & capacity - 1)] if number >= 0 else 0
-        return
-    for start in range(0, window, LANES):
-        at = min(start, window - LANES)
-        number = told - window + at
-        copy_lanes(out, at, ring, max(number + LANES, 0) & capacity - 1, max(-number, 0))
+
+
+@jitable
+def _write_in_lanes(told: int, ring: Words, capacity: int, out: Words, window: int) -> None:
+    # Nearly all go whole, and the last ones may overlap those before.
+    number, at = told - window, 0
+    if number >= 0:
+        while at < window - LANES:
+            copy_lanes(out, at, ring, number + at + LANES & capacity - 1, 0)
+            at += LANES
+    else:  # so the ring has not wrapped around
+        while at < window - LANES:
+            copy_lanes(out, at, ring, max(number + at + LANES, 0), -number - at)
+            at += LANES
+    copy_lanes(out, window - LANES, ring, told & capacity - 1, LANES - told)
 
 
 def events_for(value: float) -> int:
@@ -149,16 +188,27 @@ def most_in_a_round(setup: Setup, own: Events) -> int:
 
 
 @jitable
-def _seen_from(observer: int, seat: int, players: int) -> int:
+def _seats(log: EventLog, observer: int, seat: int) -> int:
+    """The two columns of an event that are counted from the observer."""
+    # With the players added, no subtraction borrows from the other column.
+    seats = (seat << 8 | max(log.to_act, 0) << 24) + (log.players - observer) * _BOTH
+    counted = _wrapped(seats, log.players)
+    return either(log.to_act == NOBODY, counted & 0xFF00, counted + (1 << 24))
+
+
+@jitable
+def _wrapped(seats: int, players: int) -> int:
+    """Each of the two seats, which are below twice the players, modulo the players."""
     if is_always(players & players - 1 == 0):
-        return seat - observer & players - 1
-    return seat - observer + either(seat < observer, players, 0)
+        return seats & (players - 1) * _BOTH
+    return seats - (seats + (16 - players) * _BOTH >> 4 & _BOTH) * players
 
 
 @jitable
 def _append(log: EventLog, observer: int, event: int) -> None:
     # The copy in front lets a reader take LANES events at once, wherever the ring wraps around.
     ring, mask = observer * (LANES + log.capacity), log.capacity - 1
-    place = LANES + (log.told[observer] & mask)
+    told = log.told[observer]
+    place = LANES + (told & mask)
     log.rings[ring + place] = log.rings[ring + (place & mask)] = event
-    log.told[observer] += 1
+    log.told[observer] = told + 1

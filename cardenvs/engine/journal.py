@@ -15,7 +15,7 @@ from cardenvs.compiler.views import row_at, state_at
 from cardenvs.engine import contract, flow
 from cardenvs.engine.chance import STARTS, draw
 from cardenvs.engine.contract import NOBODY, SECRET, BaseRules, BaseState, deck_space
-from cardenvs.engine.events import MOVE, ROUND, SECRET_MOVE, EventLog, tell, tell_payout
+from cardenvs.engine.events import ROUND, EventLog, tell, tell_move, tell_payout
 from cardenvs.engine.setup import MAX_PLAYERS
 from cardenvs.support.arrays import Bytes, Floats, Records, Words
 
@@ -39,45 +39,46 @@ TRACK = record_dtype(Track, {})
 
 
 class Books(NamedTuple):
-    """A journal's arrays. The first five have a row for each table."""
+    """A journal's arrays. The first four have a row for each table."""
 
     tracks: Records
     rings: Words
     spare: Bytes
-    moves: Words
     outcomes: Floats  # by round and seat: the game's own, the reward, the episode's moves by then
+    moves: Words  # a column for each table, so that a step writes them side by side
     start_states: Records
     start_tracks: Records
     start_rings: Words
     capacity: int  # of a ring, or 0 without events
+    keeps_rolls: bool  # otherwise they follow from the table's key
     ends_with_round: bool  # no further round is dealt
 
 
 @jitable
 def move(state: BaseState, rules: BaseRules, action: int, books: Books, row: int) -> int:
     """As `flow.move`. The row must not be `is_full`."""
-    before, mover, moves = state_on_stack(state), state.player, row_at(books.moves, row)
-    if books.capacity:
+    before, mover = state_on_stack(state), state.player
+    may_show = books.capacity > 0 and contract.may_show(state, rules)
+    if may_show:
         copy_state(before, state)
-    if len(moves):
+    if books.keeps_rolls:
         state.roll_choices = 0
     shown = flow.move(state, rules, action)
-    if len(moves):
-        track, roll = state_at(books.tracks, row), (state.rolled + 1) * (state.roll_choices > 0)
-        moves[track.cursor] = action | mover << SEAT_AT | roll << ROLL_AT
+    if len(books.moves):
+        track = state_at(books.tracks, row)
+        roll = state.rolled + 1 if books.keeps_rolls and state.roll_choices else 0
+        row_at(books.moves, track.cursor)[row] = action | mover << SEAT_AT | roll << ROLL_AT
         track.cursor += 1
     if books.capacity:
-        log = _log(state, rules, books, row)
-        for seat in range(rules.players):
-            is_seen = shown != SECRET or seat == mover
-            tell(log, seat, MOVE if is_seen else SECRET_MOVE, mover, action * is_seen)
-        contract.tell_move(before, state, rules, log)
+        tell_move(_log(state, rules, books, row), mover, action, shown == SECRET)
+    if may_show:
+        contract.tell_move(before, state, rules, _log(state, rules, books, row))
     return shown
 
 
 @jitable
 def is_full(books: Books, row: int) -> bool:
-    return 0 < len(row_at(books.moves, row)) == state_at(books.tracks, row).cursor
+    return 0 < len(books.moves) == state_at(books.tracks, row).cursor
 
 
 @jitable

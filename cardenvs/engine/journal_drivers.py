@@ -1,7 +1,9 @@
 """The `drivers` for tables that keep a journal, and those that read one."""
 
+from typing import TypeAlias
+
 from cardenvs.compiler.jit import jitable
-from cardenvs.compiler.simd import LANES, clear, copy_items, prefetch, prefetch_state
+from cardenvs.compiler.simd import LANES, clear, prefetch, prefetch_state
 from cardenvs.compiler.views import rest_of, row_at, rules_at, state_at
 from cardenvs.engine import flow, journal
 from cardenvs.engine.chance import derive
@@ -10,6 +12,12 @@ from cardenvs.engine.drivers import ROWS_IN_CACHE, Outputs
 from cardenvs.engine.events import write_latest
 from cardenvs.engine.journal import ACTION_BITS, ROLL_AT, Books
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records, Words
+
+_ROWS_AHEAD = 8
+_BYTES_AHEAD = 256  # of a window; the processor follows a longer one by itself
+
+# The actions, the active rows, and whether to deal finished tables anew.
+Given: TypeAlias = tuple[Ints, Bools, bool]
 
 
 def journal_restart(
@@ -29,16 +37,17 @@ def journal_step(
     end: int,
     states: Records,
     options: Records,
-    given: tuple[Ints, Bools, bool],
+    given: Given,
     outputs: Outputs,
     books: Books,
+    events: Words,
 ) -> None:
-    """`given` has the actions, the active rows, and whether to deal finished tables anew."""
+    """`events` gets those of the seat to act. Here their memory is fetched beside other work."""
     rules = rules_at(options, 0)
     if rules.is_usual:
-        _step(begin, end, states, usual(rules), given, outputs, books)
+        _step(begin, end, states, usual(rules), given, outputs, books, events)
     else:
-        _step(begin, end, states, rules, given, outputs, books)
+        _step(begin, end, states, rules, given, outputs, books, events)
 
 
 @jitable
@@ -47,9 +56,10 @@ def _step(
     end: int,
     states: Records,
     rules: BaseRules,
-    given: tuple[Ints, Bools, bool],
+    given: Given,
     outputs: Outputs,
     books: Books,
+    events: Words,
 ) -> None:
     # In two phases, for the reasons given in `drivers`.
     for start in range(begin, end, ROWS_IN_CACHE):
@@ -58,26 +68,21 @@ def _step(
             prefetch(row_at(outputs[0], row), rules.observation_size)
             _step_row(row, states, rules, given, outputs, books)
         for row in range(start, stop):
-            ahead = min(row + ROWS_IN_CACHE, end - 1)
+            state, ahead = state_at(states, row), min(row + ROWS_IN_CACHE, end - 1)
             prefetch_state(state_at(states, ahead))
-            _prefetch_journal(rules, books, ahead)
-            observation, mask = row_at(outputs[0], row), row_at(outputs[1], row)
-            flow.write_turn(state_at(states, row), rules, observation, mask)
+            flow.write_turn(state, rules, row_at(outputs[0], row), row_at(outputs[1], row))
+            if books.capacity:
+                prefetch(_ring(books, row, max(state.player, 0)), _BYTES_AHEAD)
+        for row in range(start, stop if books.capacity else start):
+            _write_latest(books, row, row_at(outputs[2], 0)[row], row_at(events, row))
 
 
 @jitable
 def _step_row(
-    row: int,
-    states: Records,
-    rules: BaseRules,
-    given: tuple[Ints, Bools, bool],
-    outputs: Outputs,
-    books: Books,
+    row: int, states: Records, rules: BaseRules, given: Given, outputs: Outputs, books: Books
 ) -> None:
-    (actions, active, autoreset), (_, _, players, rewards, terminated, last_actions) = (
-        given,
-        outputs,
-    )
+    actions, active, autoreset = given
+    _, _, players, rewards, terminated, last_actions = outputs
     state, shown = state_at(states, row), SECRET
     is_over = state.player == NOBODY
     clear(row_at(rewards, row), rules.players)
@@ -92,17 +97,21 @@ def _step_row(
 
 
 @jitable
-def _prefetch_journal(rules: BaseRules, books: Books, row: int) -> None:
-    """The places at which its next move will be written."""
-    track, moves = state_at(books.tracks, row), row_at(books.moves, row)
-    if len(moves):
-        prefetch(rest_of(moves, min(track.cursor, len(moves) - 1)), 1)
-    if books.capacity:
-        for seat in range(rules.players):
-            place = (
-                seat * (LANES + books.capacity) + LANES + (track.told[seat] & books.capacity - 1)
-            )
-            prefetch(rest_of(row_at(books.rings, row), place), 1)
+def _prefetch_latest(books: Books, row: int, seat: int, out: Words) -> None:
+    prefetch(_ring(books, row, max(seat, 0)), _BYTES_AHEAD + 64)
+    prefetch(out, _BYTES_AHEAD)
+
+
+@jitable
+def _write_latest(books: Books, row: int, seat: int, out: Words) -> None:
+    told = state_at(books.tracks, row).told[max(seat, 0)] * (seat != NOBODY)
+    write_latest(told, _ring(books, row, max(seat, 0)), books.capacity, out)
+
+
+@jitable
+def _ring(books: Books, row: int, seat: int) -> Words:
+    ring: Words = rest_of(row_at(books.rings, row), seat * (LANES + books.capacity))
+    return ring
 
 
 def journal_advance(
@@ -154,32 +163,21 @@ def outcomes_table(states: Records, options: Records, out: Floats) -> None:
     journal.write_outcomes(state_at(states, 0), rules_at(options, 0), row_at(out, 0), 0)
 
 
-def latest_events(
-    begin: int,
-    end: int,
-    tracks: Records,
-    rings: Words,
-    capacity: int,
-    rows: Ints,
-    seats: Ints,
-    out: Words,
-) -> None:
+def latest_events(begin: int, end: int, books: Books, rows: Ints, seats: Ints, out: Words) -> None:
     """A row of `out` for each of these rows and seats; zeros for NOBODY."""
+    row, seat = row_at(rows, 0), row_at(seats, 0)
     for number in range(begin, end):
-        row, seat = row_at(rows, 0)[number], row_at(seats, 0)[number]
-        told = state_at(tracks, row).told[max(seat, 0)] * (seat != NOBODY)
-        ring = rest_of(row_at(rings, row), max(seat, 0) * (LANES + capacity))
-        write_latest(told, ring, capacity, row_at(out, number))
+        ahead = min(number + _ROWS_AHEAD, end - 1)
+        _prefetch_latest(books, row[ahead], seat[ahead], row_at(out, ahead))
+        _write_latest(books, row[number], seat[number], row_at(out, number))
 
 
-def keep_moves(tracks: Records, old: Words, new: Words) -> None:
-    """Copy the moves of each table's episode in play to the front of `new`."""
-    for number in range(len(tracks)):
-        track = state_at(tracks, number)
-        length = track.cursor - track.began
-        if length:
-            copy_items(row_at(new, number), rest_of(row_at(old, number), track.began), length)
-        track.began, track.cursor = 0, length
+def keep_moves(cursors: Words, old: Words, count: int, new: Words) -> None:
+    """Copy each table's last moves to the top of `new`. Where it has too few, any will do."""
+    for place in range(count):
+        line = row_at(new, place)
+        for row in range(len(cursors)):
+            line[row] = row_at(old, max(row_at(cursors, 0)[row] - count + place, 0))[row]
 
 
 def shuffled_decks(states: Records, options: Records, out: Bytes) -> None:

@@ -36,7 +36,7 @@ from cardenvs.support.arrays import Bytes, Records
 from cardenvs.support.checks import whole_number
 
 _KERNEL = ("start", "deal", "find_legal", "play", "reward", "observe", "reveal", "resample")
-_JOURNAL_KERNEL = ("tell_deal", "tell_move", "outcome")
+_JOURNAL_KERNEL = ("may_show", "tell_deal", "tell_move", "outcome")
 # By the field that makes room for it in the records: its limit, and how much of it a setup needs.
 _ROOM: dict[str, tuple[int, Callable[[Setup], int]]] = {
     "max_players": (MAX_PLAYERS, lambda setup: setup.players),
@@ -252,7 +252,8 @@ class GameSpec(Generic[GameOptions]):
     def _derive_functions(self) -> None:
         self._derive("events", OBSERVED_EVENTS)
         self._derive("outcomes", PLACE_ALONE)
-        kernels = self.events.after_deal, self.events.after_move, self.outcomes.of_seat
+        events = self.events
+        kernels = events.may_show, events.after_deal, events.after_move, self.outcomes.of_seat
         vars(self).update(zip(_JOURNAL_KERNEL, kernels, strict=True))
         for name in (*_KERNEL, *_JOURNAL_KERNEL, "has_seen"):  # so that derived ones can call them
             if callable(part := getattr(self, name)) and not is_jitable(part):

@@ -19,7 +19,7 @@ from cardenvs.engine.thread_pool import share_out
 from cardenvs.errors import IllegalAction, illegal_action
 from cardenvs.play.hooks import opponents_class
 from cardenvs.play.journal import MAX_TABLES as MAX_TABLES
-from cardenvs.play.journal import Journal
+from cardenvs.play.journal import Journal, as_words
 from cardenvs.play.step import Form, Step, arrays_of, check_step, step_forms
 from cardenvs.play.turn import Turn
 from cardenvs.support import checks
@@ -216,9 +216,12 @@ class Batch:
         """
         if not (self._journal and self._journal.window):
             raise ValueError("this batch keeps no events: make it with game.batch(..., events=64)")
+        journal = self._journal
+        if (out := journal.hand_out(seats)) is not None:
+            return out
         chosen = self._seats(self._states["player"] if seats is None else seats, NOBODY)
         out = self._events()
-        self._share("latest_events", *self._journal.reading(self._numbers, chosen, out))
+        self._share("latest_events", journal.books, self._numbers, chosen, as_words(out))
         return out
 
     @exclusive
@@ -396,8 +399,8 @@ class Batch:
 
     def _restart(self, rows: Bools, skip: int) -> None:
         if self._journal:
-            self._journal.forget_decks(rows)
-            self._run("journal_restart", self._options, rows, skip, self._journal.books)
+            books = self._journal.for_a_restart(rows)
+            self._run("journal_restart", self._options, rows, skip, books)
         else:
             self._run("restart", self._options, rows, skip)
 
@@ -423,7 +426,9 @@ class Batch:
         self._untouched = False
         given, outputs = (actions, active, self._autoreset), arrays_of(out)
         if self._journal:
-            self._run("journal_step", self._options, given, outputs, self._journal.for_a_move())
+            books, events = self._journal.for_a_move(), self._events()
+            self._run("journal_step", self._options, given, outputs, books, as_words(events))
+            self._journal.unread = out.player.tobytes(), events
         else:
             self._run("step", self._options, *given, outputs)
         return out

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardenvs.compiler.simd import LANES
+from cardenvs.engine.events import USUAL_WINDOW as USUAL_WINDOW
 from cardenvs.engine.journal import DEALT, TRACK, UNKNOWN, Books
 from cardenvs.engine.observed_events import OBSERVED_EVENTS
 from cardenvs.play.pasts import BatchPast
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 
 MAX_TABLES = 2**31 - 1
 MAX_WINDOW = 2**16
-USUAL_WINDOW = 64
 
 _FEWEST_MOVES = 128  # that a row has room for
 _NO_MOVES = np.empty(0, np.int32)
@@ -31,6 +31,17 @@ _NO_MOVES = np.empty(0, np.int32)
 
 def checked_window(events: object) -> int:
     return whole_number("events", events, 0, MAX_WINDOW)
+
+
+def _blank_moves(length: int, tables: int) -> Words:
+    # One cache line more, or a table's moves would all compete for one place in the cache.
+    check_fits(f"the moves of {tables:,} tables", 4 * length * tables)
+    return np.empty((length, tables + 16), np.int32)
+
+
+def as_words(events: Bytes) -> Words:
+    """(tables, window): a view with a word for each event, as the drivers write them."""
+    return np.ndarray(events.shape[:2], np.int32, events)
 
 
 def named_outcomes(game: Game, sheets: Floats) -> dict[str, NDArray[Any]]:
@@ -56,6 +67,7 @@ class Journal:
         starts: Starts | None = None,
         *,
         keeps_moves: bool | None = None,
+        keeps_rolls: bool = False,
         keeps_outcomes: bool = False,
     ) -> None:
         """By default it keeps the moves if it keeps events."""
@@ -66,19 +78,21 @@ class Journal:
         forms = (
             (game.num_players * (LANES + capacity) * (window > 0), np.int32),
             (2 * game.observation_size * is_observed, np.int8),
-            (_FEWEST_MOVES * self.keeps_moves, np.int32),
             (game.num_rounds * game.num_players * len(game.outcome_fields) * keeps_outcomes, float),
         )
         each = TRACK.itemsize + sum(width * np.dtype(kind).itemsize for width, kind in forms)
         check_fits(f"the events and moves of {size:,} tables", size * (each + 8 * window))
+        moves = _blank_moves(_FEWEST_MOVES * self.keeps_moves, size)
         tracks, arrays = np.zeros(size, TRACK), [np.zeros((size, w), kind) for w, kind in forms]
         tracks["start"] = DEALT
         first = (game._blank_states(0), tracks[:0].copy(), arrays[0][:0].copy())
         if starts:
             first = (starts.states, *starts.journal(window).books[:2])
-        self.books = Books(tracks, *arrays, *first, capacity, False)
+        self.books = Books(tracks, *arrays, moves, *first, capacity, keeps_rolls, False)
         self._decks: dict[int, Sequence[int]] = {}  # by row: a first deal that was given
         self._room = 0  # the moves that every row is known to have room for
+        # The seats to act and their events, as the last step wrote them, until they are handed out.
+        self.unread: tuple[bytes, Bytes] | None = None
 
     @classmethod
     def if_needed(cls, game: Game, size: int, events: int, starts: Starts | None) -> Journal | None:
@@ -88,12 +102,13 @@ class Journal:
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Some picklers, such as Ray's, hand back arrays that are shared and read-only.
         parts = (np.require(p, requirements="W") if np.ndim(p) else p for p in state["books"])
-        vars(self).update(state, books=Books(*parts))
+        vars(self).update(state, books=Books(*parts), unread=None)
 
     # For the drivers.
 
     def for_a_move(self) -> Books:
         """The books, with room for a move at each table."""
+        self.unread = None
         if self.keeps_moves:
             self._room = (self._room or self._make_room()) - 1
         return self.books
@@ -104,19 +119,31 @@ class Journal:
         self._room = 0
         return self.books
 
-    def reading(self, rows: Ints, seats: Ints, out: Bytes) -> tuple[Any, ...]:
-        """The arguments with which `latest_events` fills `out`."""
-        words = out.view(np.int32).reshape(out.shape[:2])
-        return self.books.tracks, self.books.rings, self.books.capacity, rows, seats, words
+    def for_a_restart(self, rows: Bools) -> Books:
+        self.unread = None
+        if self._decks:
+            self._decks = {row: deck for row, deck in self._decks.items() if not rows[row]}
+        return self.books
 
     # Reading it.
 
     def events(self, rows: Ints, seats: Ints, window: int) -> Bytes:
         out = np.empty((len(rows), window, self.game.event_size), np.int8)
         if out.size:
-            reading = self.reading(rows, seats.astype(np.int64), out)
-            self.game._engine.latest_events(0, len(rows), *reading)
+            arguments = self.books, rows, seats.astype(np.int64), as_words(out)
+            self.game._engine.latest_events(0, len(rows), *arguments)
         return out
+
+    def hand_out(self, seats: object) -> Bytes | None:
+        """The events that the last step wrote, if they are still unread and of these seats."""
+        if not self.unread:
+            return None
+        players, events = self.unread
+        is_like = isinstance(seats, np.ndarray) and (seats.ndim, seats.dtype) == (1, np.int64)
+        if seats is None or (is_like and np.asarray(seats).tobytes() == players):
+            self.unread = None
+            return events
+        return None
 
     def past(self, rows: Ints, seats: Ints) -> BatchPast:
         """A snapshot for a turn."""
@@ -129,14 +156,14 @@ class Journal:
     def moves_of(self, row: int) -> Words:
         """In its episode, as `engine.journal` packs them."""
         track = self.books.tracks[row]
-        return self.books.moves[row, track["began"] : track["cursor"]]
+        return self.books.moves[track["began"] : track["cursor"], row]
 
     def all_moves(self) -> tuple[Words, Words]:
         """Those of all rows, one after the other, and how many each has."""
         began, cursor = self.books.tracks["began"], self.books.tracks["cursor"]
-        places = np.arange(self.books.moves.shape[1])
+        places = np.arange(cursor.max())
         is_made = (began[:, None] <= places) & (places < cursor[:, None])
-        return self.books.moves[is_made], cursor - began
+        return self.books.moves[: len(places), : len(cursor)].T[is_made], cursor - began
 
     def at_start(self, field: str) -> NDArray[Any]:
         """A field of each table's record as its episode began, if that is 0 in a new one."""
@@ -164,10 +191,12 @@ class Journal:
 
     def take(self, rows: Ints) -> Journal:
         twin, books = copy.copy(self), self.books
-        each = sum(part[:1].nbytes for part in books[:5])
+        twin.unread = None
+        each = sum(part[:1].nbytes for part in books[:4]) + 4 * len(books.moves)
         check_fits(f"the events and moves of {len(rows):,} tables", len(rows) * each)
-        names = ("tracks", "rings", "spare", "moves", "outcomes")
-        twin.books = books._replace(**{n: getattr(books, n).take(rows, axis=0) for n in names})
+        names = ("tracks", "rings", "spare", "outcomes")
+        taken = {name: getattr(books, name).take(rows, axis=0) for name in names}
+        twin.books = books._replace(**taken, moves=books.moves.take(rows, axis=1))
         decks = self._decks and enumerate(map(self._decks.get, rows.tolist()))
         twin._decks = {row: deck for row, deck in decks if deck}
         return twin
@@ -176,6 +205,7 @@ class Journal:
         """A copy for tables that play their round out with chance of their own."""
         twin = self.take(np.arange(len(self.books.tracks)))
         twin.books = twin.books._replace(ends_with_round=True)
+        twin._forget_moves(np.ones(len(twin.books.tracks), np.bool_))
         return twin
 
     def take_starts_in_turn(self, first_table: int) -> None:
@@ -198,11 +228,12 @@ class Journal:
 
     def keep_only(self, seats: Ints, rows: Bools) -> None:
         """At these rows, forget the moves, and the events of all but one seat."""
-        tracks = self.books.tracks
-        is_kept = ~rows[:, None] | (np.arange(tracks["told"].shape[1]) == seats[:, None])
-        tracks["told"] *= is_kept
-        # The number of a start is still needed for `at_start`.
-        starts = tracks["start"]
+        told, self.unread = self.books.tracks["told"], None
+        told *= ~rows[:, None] | (np.arange(told.shape[1]) == seats[:, None])
+        self._forget_moves(rows)
+
+    def _forget_moves(self, rows: Bools) -> None:
+        starts = self.books.tracks["start"]
         starts[:] = np.where(rows & (starts >= DEALT), UNKNOWN - np.maximum(starts, 0), starts)
 
     def remember(self, seats: Ints, events: Bytes) -> None:
@@ -210,7 +241,7 @@ class Journal:
         books, rows = self.books, np.arange(len(seats))
         rings = books.rings.reshape(len(rows), self.game.num_players, -1)
         # Rows of zeros count as events here, as they read the same.
-        rings[rows, seats, LANES : LANES + self.window] = events.view(np.int32)[..., 0]
+        rings[rows, seats, LANES : LANES + self.window] = as_words(events)
         rings[rows, seats, :LANES] = rings[rows, seats, -LANES:]
         books.tracks["told"][rows, seats] = self.window
 
@@ -219,22 +250,18 @@ class Journal:
         self._decks = self._decks | {row: deck}
         self._tell_deal(row, states)
 
-    def forget_decks(self, rows: Bools) -> None:
-        if self._decks:
-            self._decks = {row: deck for row, deck in self._decks.items() if not rows[row]}
-
     def _tell_deal(self, row: int, states: Records) -> None:
-        self.books.tracks["told"][row] = 0
+        self.books.tracks["told"][row], self.unread = 0, None
         self.game._engine.retrace(states, self.game._rules_record, True, _NO_MOVES, self.books, row)
 
     def _make_room(self) -> int:
-        books, tracks = self.books, self.books.tracks
-        if tracks["cursor"].max() == books.moves.shape[1]:
-            width = max(2 * int((tracks["cursor"] - tracks["began"]).max()), _FEWEST_MOVES)
-            check_fits(f"the moves of {len(tracks):,} tables", 4 * width * len(tracks))
-            new = books._replace(
-                tracks=tracks.copy(), moves=np.empty((len(tracks), width), np.int32)
-            )
-            self.game._engine.keep_moves(new.tracks, books.moves, new.moves)
-            self.books = new
-        return int(self.books.moves.shape[1] - self.books.tracks["cursor"].max())
+        books, cursors = self.books, self.books.tracks["cursor"].copy()
+        if cursors.max() < len(books.moves):
+            return len(books.moves) - int(cursors.max())
+        lengths, tracks = cursors - books.tracks["began"], books.tracks.copy()
+        longest = int(lengths.max())
+        moves = _blank_moves(max(2 * longest, _FEWEST_MOVES), len(tracks))
+        self.game._engine.keep_moves(cursors, books.moves, longest, moves)
+        tracks["began"], tracks["cursor"] = longest - lengths, longest
+        self.books = books._replace(tracks=tracks, moves=moves)
+        return len(moves) - longest

@@ -76,7 +76,7 @@ class BatchPast(Past):
         table._deals = [self._decks[row]] if row in self._decks else []
         table._history.forget_round()
         table._deal()
-        moves = self._moves[row, began:cursor].tolist()
+        moves = self._moves[began:cursor, row].tolist()
         return after_moves(table, None if start == DEALT else self._starts[start], moves)
 
 

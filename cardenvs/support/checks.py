@@ -80,9 +80,8 @@ def indices(
 ) -> Ints:
     """A fresh array of `values`, each of them in `range(low, limit)`."""
     array = integers(name, values, length)
-    outside = (array < low) | (array >= limit)
-    if outside.any():
-        position = outside.argmax()
+    if array.size and (array.min() < low or array.max() >= limit):
+        position = ((array < low) | (array >= limit)).argmax()
         raise ValueError(
             f"{name} must be from {low} to {limit - 1}, but {name}[{position}] is {array[position]}"
         )

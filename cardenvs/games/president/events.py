@@ -32,10 +32,15 @@ def after_deal(state: State, rules: Rules, log: EventLog) -> None:
 
 
 @jitable
+def may_show(state: State, rules: Rules) -> bool:
+    return state.phase < TRICK or rules.foul_is_last
+
+
+@jitable
 def after_move(before: State, state: State, rules: Rules, log: EventLog) -> None:
     if before.phase < TRICK:
         _tell_exchange(before, True, state, rules, log)
-    elif rules.foul_is_last and has_fouled(state, rules, before.turn):
+    elif has_fouled(state, rules, before.turn):
         tell_all(log, FOUL, before.player, 0)
 
 
@@ -66,4 +71,4 @@ def _most(setup: Setup) -> int:
     return 6 * len(setup.deck) + 2 * setup.players
 
 
-EVENTS = Events(_KINDS, after_deal, after_move, _most)
+EVENTS = Events(_KINDS, after_deal, after_move, _most, may_show)

@@ -5,6 +5,7 @@ from cardenvs.cards.telling import tell_cards
 from cardenvs.compiler.jit import jitable
 from cardenvs.engine.events import EventLog, Events, own_kinds, tell_all
 from cardenvs.games.shithead.state import Rules, State
+from cardenvs.games.shithead.turns import playable_cards
 
 _KINDS = {
     "dealt": "the observer is dealt a card of this rank into its hand",
@@ -24,6 +25,13 @@ def after_deal(state: State, rules: Rules, log: EventLog) -> None:
 
 
 @jitable
+def may_show(state: State, rules: Rules) -> bool:
+    """Whether the seat may draw, or has only face-down cards."""
+    is_blind = not playable_cards(state, state.player)
+    return bool((state.drawn_to < rules.deck_size) | is_blind)
+
+
+@jitable
 def after_move(before: State, state: State, rules: Rules, log: EventLog) -> None:
     seat = before.player
     drawn = gather(state.deck, before.drawn_to, state.drawn_to - before.drawn_to)
@@ -32,4 +40,4 @@ def after_move(before: State, state: State, rules: Rules, log: EventLog) -> None
         tell_all(log, TURNED, seat, state.last_rank[seat])
 
 
-EVENTS = Events(_KINDS, after_deal, after_move, lambda setup: len(setup.deck))
+EVENTS = Events(_KINDS, after_deal, after_move, lambda setup: len(setup.deck), may_show)
