@@ -4,12 +4,16 @@ from functools import partial as _partial
 
 from cardagents.evaluation.arena import arena, league
 from cardagents.evaluation.arena_result import ArenaResult
+from cardagents.evaluation.breakdown import Breakdown, Group
 from cardagents.evaluation.league_result import LeagueResult
 from cardagents.moved import MOVED as _MOVED
 from cardagents.policies import catalog as _catalog
 from cardagents.policies.agent import Agent, AgentLike
 from cardagents.policies.catalog import agent_names, make
 from cardagents.rollouts.collector import Collector
+from cardagents.rollouts.dataset import Dataset
+from cardagents.rollouts.recording import record
+from cardagents.rollouts.samples import Samples
 from cardagents.rollouts.transitions import Transitions
 from cardagents.searching.advice import Advice, advise
 from cardagents.searching.search import SearchAgent as _SearchAgent
@@ -20,14 +24,19 @@ __all__ = [
     "Agent",
     "AgentLike",
     "ArenaResult",
+    "Breakdown",
     "Collector",
+    "Dataset",
+    "Group",
     "LeagueResult",
+    "Samples",
     "Transitions",
     "advise",
     "agent_names",
     "arena",
     "league",
     "make",
+    "record",
 ]
 
 _catalog.BUILT_IN.update(

@@ -13,6 +13,11 @@ def margin(samples: Floats) -> float:
     return _student_t(len(samples) - 1) * float(samples.std(ddof=1)) / math.sqrt(len(samples))
 
 
+def margin_of_equals(samples: int, low: float, high: float) -> float:
+    """The same where all were alike. By the rule of three, 3 in so many could still differ."""
+    return 3 * (high - low) / samples
+
+
 def _student_t(freedom: int) -> float:
     """The 97.5% quantile, by the Cornish-Fisher series: within 1% from two degrees on."""
     if freedom == 1:

@@ -23,7 +23,6 @@ MOVED = {
     "match": "evaluation.match",
     "network": "policies.network",
     "opponents": "rollouts.opponents",
-    "progress": "evaluation.progress",
     "recipe": "training.recipe",
     "result": "evaluation.arena_result",
     "search": "searching.search searching.playouts",

@@ -143,7 +143,7 @@ def _emit_prefetch_state(context: Any, builder: Any, struct: Any, state: Any) ->
 
 
 # (row, bytes) and (state): ask for memory that will be needed soon, of a state all but the rare.
-prefetch: Callable[[Bytes, int], None] = _procedure(_emit_prefetch, lambda row, size: None)
+prefetch: Callable[[Any, int], None] = _procedure(_emit_prefetch, lambda row, size: None)
 prefetch_state: Callable[[Any], None] = _procedure(_emit_prefetch_state, lambda state: None)
 
 

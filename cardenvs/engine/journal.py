@@ -10,12 +10,12 @@ import numpy as np
 
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.records import member, record_dtype
-from cardenvs.compiler.simd import copy_items, copy_state, state_on_stack
-from cardenvs.compiler.views import row_at, state_at
+from cardenvs.compiler.simd import LANES, copy_items, copy_state, state_on_stack
+from cardenvs.compiler.views import rest_of, row_at, state_at
 from cardenvs.engine import contract, flow
 from cardenvs.engine.chance import STARTS, draw
 from cardenvs.engine.contract import NOBODY, SECRET, BaseRules, BaseState, deck_space
-from cardenvs.engine.events import ROUND, EventLog, tell, tell_move, tell_payout
+from cardenvs.engine.events import ROUND, EventLog, tell, tell_move, tell_payout, write_latest
 from cardenvs.engine.setup import MAX_PLAYERS
 from cardenvs.support.arrays import Bytes, Floats, Records, Words
 
@@ -155,6 +155,19 @@ def write_outcomes(state: BaseState, rules: BaseRules, out: Floats, round_number
             out[at + field] = own[field]
         out[at + len(own)] = contract.reward(state, rules, seat)
         out[at + len(own) + 1] = state.moves
+
+
+@jitable
+def write_events(books: Books, row: int, seat: int, out: Words) -> None:
+    """A seat's latest, or zeros for NOBODY."""
+    told = state_at(books.tracks, row).told[max(seat, 0)] * (seat != NOBODY)
+    write_latest(told, ring_of(books, row, max(seat, 0)), books.capacity, out)
+
+
+@jitable
+def ring_of(books: Books, row: int, seat: int) -> Words:
+    ring: Words = rest_of(row_at(books.rings, row), seat * (LANES + books.capacity))
+    return ring
 
 
 @jitable

@@ -3,13 +3,12 @@
 from typing import TypeAlias
 
 from cardenvs.compiler.jit import jitable
-from cardenvs.compiler.simd import LANES, clear, prefetch, prefetch_state
+from cardenvs.compiler.simd import clear, prefetch, prefetch_state
 from cardenvs.compiler.views import rest_of, row_at, rules_at, state_at
 from cardenvs.engine import flow, journal
 from cardenvs.engine.chance import derive
 from cardenvs.engine.contract import NOBODY, SECRET, BaseRules, usual
 from cardenvs.engine.drivers import ROWS_IN_CACHE, Outputs
-from cardenvs.engine.events import write_latest
 from cardenvs.engine.journal import ACTION_BITS, ROLL_AT, Books
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records, Words
 
@@ -72,9 +71,9 @@ def _step(
             prefetch_state(state_at(states, ahead))
             flow.write_turn(state, rules, row_at(outputs[0], row), row_at(outputs[1], row))
             if books.capacity:
-                prefetch(_ring(books, row, max(state.player, 0)), _BYTES_AHEAD)
+                _prefetch_latest(books, row, state.player, row_at(events, row))
         for row in range(start, stop if books.capacity else start):
-            _write_latest(books, row, row_at(outputs[2], 0)[row], row_at(events, row))
+            journal.write_events(books, row, row_at(outputs[2], 0)[row], row_at(events, row))
 
 
 @jitable
@@ -98,20 +97,8 @@ def _step_row(
 
 @jitable
 def _prefetch_latest(books: Books, row: int, seat: int, out: Words) -> None:
-    prefetch(_ring(books, row, max(seat, 0)), _BYTES_AHEAD + 64)
+    prefetch(journal.ring_of(books, row, max(seat, 0)), _BYTES_AHEAD + 64)
     prefetch(out, _BYTES_AHEAD)
-
-
-@jitable
-def _write_latest(books: Books, row: int, seat: int, out: Words) -> None:
-    told = state_at(books.tracks, row).told[max(seat, 0)] * (seat != NOBODY)
-    write_latest(told, _ring(books, row, max(seat, 0)), books.capacity, out)
-
-
-@jitable
-def _ring(books: Books, row: int, seat: int) -> Words:
-    ring: Words = rest_of(row_at(books.rings, row), seat * (LANES + books.capacity))
-    return ring
 
 
 def journal_advance(
@@ -169,7 +156,7 @@ def latest_events(begin: int, end: int, books: Books, rows: Ints, seats: Ints, o
     for number in range(begin, end):
         ahead = min(number + _ROWS_AHEAD, end - 1)
         _prefetch_latest(books, row[ahead], seat[ahead], row_at(out, ahead))
-        _write_latest(books, row[number], seat[number], row_at(out, number))
+        journal.write_events(books, row[number], seat[number], row_at(out, number))
 
 
 def keep_moves(cursors: Words, old: Words, count: int, new: Words) -> None:

@@ -14,11 +14,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from cardenvs.engine.chance import checked_seed
 from cardenvs.errors import IllegalAction
-from cardenvs.interfaces.common import box_of, deals_in, needs_reset
+from cardenvs.interfaces.common import Seen, box_of, deals_in, needs_reset, seat_space
 from cardenvs.interfaces.forfeits import Forfeits, OnIllegal
 from cardenvs.interfaces.rendering import Screen, checked_render_mode, render_metadata
 from cardenvs.interfaces.seats import BY_TABLE, Seats, find_opponents, only_deck
 from cardenvs.play.game import Game, load
+from cardenvs.play.journal import checked_window
+from cardenvs.play.starts import StartsLike
 from cardenvs.play.table import Table
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
 from cardenvs.support.checks import whole_number
@@ -27,7 +29,7 @@ from cardenvs.support.guards import fixed
 _ASSIGNED = -1  # Gymnasium's seed for a generator that was put into `np_random`
 
 
-class SeatEnv(gymnasium.Env[Bytes, Any]):
+class SeatEnv(gymnasium.Env[Seen, Any]):
     """One seat of a game as a Gymnasium environment, with agents in the other seats.
 
     `gymnasium.make("cardenvs:cardenvs/Schafkopf-v0", ...)` makes one, and passes on its keywords.
@@ -46,6 +48,8 @@ class SeatEnv(gymnasium.Env[Bytes, Any]):
         illegal: What an illegal action does. `"forfeit"` ends the episode with a penalty of
             `num_rounds * reward_range[0]`, and `"raise"` raises `IllegalAction`.
         render_mode: `"ansi"`, `"rgb_array"`, `"human"` or `None`.
+        events: How many of the seat's latest events to show it. With any, an observation is a dict
+            of `observation` and `events`.
         **options: The game's options.
 
     Attributes:
@@ -67,11 +71,13 @@ class SeatEnv(gymnasium.Env[Bytes, Any]):
         seat: int | None = None,
         illegal: OnIllegal = "forfeit",
         render_mode: str | None = None,
+        *,
+        events: int = 0,
         **options: Any,
     ) -> None:
-        self.game = load(game, **options)
+        self.game, self._window = load(game, **options), checked_window(events)
         self.render_mode, self._screen = checked_render_mode(render_mode), Screen()
-        self.observation_space = box_of(self.game.layout)
+        self.observation_space = seat_space(self.game, self._window)
         self.action_space = spaces.Discrete(self.game.num_actions)
         self.state_space = box_of(self.game.state_layout)
         self._forfeits = Forfeits(self.game, illegal)
@@ -89,7 +95,7 @@ class SeatEnv(gymnasium.Env[Bytes, Any]):
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Bytes, dict[str, Any]]:
+    ) -> tuple[Seen, dict[str, Any]]:
         """Begin an episode, and play the opponents up to the learner's first turn.
 
         An episode that ends before that turn is skipped, and its reward is lost.
@@ -118,7 +124,7 @@ class SeatEnv(gymnasium.Env[Bytes, Any]):
         self._table, self._seat, self._paid, self._is_over = table, table.player, 0.0, False
         return self._report(False, skipped)
 
-    def step(self, action: SupportsIndex | str) -> tuple[Bytes, float, bool, bool, dict[str, Any]]:
+    def step(self, action: SupportsIndex | str) -> tuple[Seen, float, bool, bool, dict[str, Any]]:
         """Play an action, and then the opponents until this seat's next turn or the end.
 
         Args:
@@ -173,14 +179,18 @@ class SeatEnv(gymnasium.Env[Bytes, Any]):
         observation, mask = self.table._observe(self._seat)
         return observation, np.ones_like(mask) if self._is_over else mask
 
-    def _report(self, forfeited: bool, skipped: int) -> tuple[Bytes, dict[str, Any]]:
+    def _report(self, forfeited: bool, skipped: int) -> tuple[Seen, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
         observation, mask = self._observe()
-        return observation, _info(mask, self._seat, forfeited, skipped)
+        info = _info(mask, self._seat, forfeited, skipped)
+        if not self._window:
+            return observation, info
+        events = self.table._history.events(self._seat, self._window)
+        return {"observation": observation, "events": events}, info
 
 
-class SeatVectorEnv(VectorEnv[Bytes, Any, NDArray[Any]]):
+class SeatVectorEnv(VectorEnv[Seen, Any, NDArray[Any]]):
     """One seat at each of many tables, as a Gymnasium vector environment on one batch.
 
     `gymnasium.make_vec("cardenvs:cardenvs/Schafkopf-v0", num_envs, ...)` makes one. Row 0 plays as
@@ -196,6 +206,8 @@ class SeatVectorEnv(VectorEnv[Bytes, Any, NDArray[Any]]):
             in that step. With `SAME_STEP` it begins anew at once, and the infos hold the old
             episode's `final_obs` and `final_info`.
         render_mode: Must be `None`, as a vector does not render.
+        events: How many of the seat's latest events to show it, as in `SeatEnv`.
+        starts: Tables or deck orders at which every episode begins, as in `Game.batch`.
         **options: The game's options.
 
     Attributes:
@@ -219,6 +231,9 @@ class SeatVectorEnv(VectorEnv[Bytes, Any, NDArray[Any]]):
         illegal: OnIllegal = "forfeit",
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         render_mode: None = None,
+        *,
+        events: int = 0,
+        starts: StartsLike | None = None,
         **options: Any,
     ) -> None:
         if render_mode is not None:
@@ -230,17 +245,17 @@ class SeatVectorEnv(VectorEnv[Bytes, Any, NDArray[Any]]):
             )
         self.game = load(game, **options)
         self.num_envs = whole_number("num_envs", num_envs, 1)
-        self._seats = Seats(self.game, self.num_envs, opponents, seat, illegal)
+        self._seats = Seats(self.game, self.num_envs, opponents, seat, illegal, events, starts)
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = {"autoreset_mode": self.autoreset_mode, "render_modes": []}
-        self.single_observation_space = box_of(self.game.layout)
+        self.single_observation_space = seat_space(self.game, self._seats.window)
         self.single_action_space = spaces.Discrete(self.game.num_actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Bytes, dict[str, Any]]:
+    ) -> tuple[Seen, dict[str, Any]]:
         """Begin an episode at every table, and play the opponents up to the learner's first turn.
 
         Args:
@@ -251,7 +266,8 @@ class SeatVectorEnv(VectorEnv[Bytes, Any, NDArray[Any]]):
             The observations and the infos.
 
         Raises:
-            ValueError: If a deal is invalid, there is more than one, or a `reset_mask` is given.
+            ValueError: If a deal is invalid, there is more than one, the tables have `starts`, or
+                a `reset_mask` is given.
             TypeError: If the seed is no integer.
         """
         if options and "reset_mask" in options:
@@ -260,7 +276,7 @@ class SeatVectorEnv(VectorEnv[Bytes, Any, NDArray[Any]]):
         skipped = self._seats.reset(_seed_to_play(self, seed, self._seats.is_seeded), decks)
         return self._seats.observe(), self._infos(np.zeros(self.num_envs, np.bool_), skipped)
 
-    def step(self, actions: ArrayLike) -> tuple[Bytes, Floats, Bools, Bools, dict[str, Any]]:
+    def step(self, actions: ArrayLike) -> tuple[Seen, Floats, Bools, Bools, dict[str, Any]]:
         """Play an action at each table, and then the opponents until the learner's next turn.
 
         Args:

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Mapping
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
 from cardenvs.engine.chance import TABLES, stream_key
+from cardenvs.engine.events import ROUND
 from cardenvs.engine.options import OptionInfo, Whole
 from cardenvs.errors import illegal_action, missing_extra
+from cardenvs.interfaces.recall_tensor import has_tensor, require_tensor, tensor_shape, write_tensor
 from cardenvs.play import registry
 from cardenvs.play.game import Game, load
 from cardenvs.play.table import Table
+from cardenvs.support.arrays import Bytes, Singles
 
 with missing_extra("OpenSpiel", "openspiel"):
     import pyspiel
@@ -21,22 +25,11 @@ with missing_extra("OpenSpiel", "openspiel"):
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 
 
-def _refuse_tensor(*_: Any, **__: Any) -> NoReturn:
-    """Raise `NotImplementedError`, as these games have no information state tensor.
-
-    OpenSpiel would hand out an empty one, on which its Deep CFR trains without a word.
-    """
-    raise NotImplementedError(
-        "the cardenvs games have no information state tensor, only an information state string; "
-        "their observation tensor does not recall all that a seat has seen"
-    )
-
-
 class OpenSpielGame(pyspiel.Game):
     """A game as OpenSpiel's algorithms take it. It needs the extra `openspiel`.
 
-    `pyspiel.load_game("cardenvs_leduc(ranks=4)")` makes one, once this module is imported. It has
-    information state strings but no such tensors, so Deep CFR and NFSP do not run on it.
+    `pyspiel.load_game("cardenvs_leduc(ranks=4)")` makes one, once this module is imported. Its
+    information state tensor is made of a seat's events, so Deep CFR and NFSP run on it.
 
     Args:
         params: The game's options, spelt as on the command line. Inside a game's name, a list of
@@ -102,7 +95,18 @@ class OpenSpielGame(pyspiel.Game):
             return None
         return _Observer(self.game, kind.perfect_recall)
 
-    information_state_tensor_size = information_state_tensor_shape = _refuse_tensor
+    def information_state_tensor_shape(self) -> list[int]:
+        """Return the most events that an episode can have, and the entries for each.
+
+        Raises:
+            ValueError: If the tensor would have more than 16,777,216 entries.
+        """
+        require_tensor(self.game)
+        return list(tensor_shape(self.game))
+
+    def information_state_tensor_size(self) -> int:
+        """Return the product of `information_state_tensor_shape`, which raises as that does."""
+        return math.prod(self.information_state_tensor_shape())
 
 
 class OpenSpielState(pyspiel.State):
@@ -152,7 +156,20 @@ class OpenSpielState(pyspiel.State):
         left = Counter(self._table.game._setup.deck) - Counter(self._dealing)
         return [(card, copies / left.total()) for card, copies in sorted(left.items())]
 
-    information_state_tensor = _refuse_tensor
+    def information_state_tensor(self, player: int | None = None) -> list[float]:
+        """Return all that a seat has seen, as a flat list of zeros and ones.
+
+        Args:
+            player: The seat. By default it is the one to act.
+
+        Raises:
+            ValueError: If the tensor would have more than 16,777,216 entries.
+        """
+        require_tensor(self._table.game)
+        tensor: list[float] = super().information_state_tensor(
+            self.current_player() if player is None else player
+        )
+        return tensor
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> OpenSpielState:
         """Draw the hidden cards anew, as `Table.resample` does.
@@ -214,6 +231,13 @@ class OpenSpielState(pyspiel.State):
             return game.action_names[action]
         return f"draw {action}" if self._awaiting_roll else f"deal {game._card_names[action]}"
 
+    def _seen_by(self, player: int) -> Bytes:
+        """At a chance node, up to the last deal or move that is complete."""
+        events = self._table.events(player)
+        if self._dealing is None:
+            return events
+        return events[: np.flatnonzero(events[:, 0] == ROUND)[-1]]
+
     def _told_to(self, player: int) -> str:
         text = self._table.information_state(player)
         if self._dealing is not None:
@@ -239,12 +263,19 @@ class OpenSpielState(pyspiel.State):
 class _Observer:
     def __init__(self, game: Game, perfect_recall: bool) -> None:
         self._perfect_recall = perfect_recall
-        self.tensor = None if perfect_recall else np.zeros(game.observation_size, np.float32)
-        self.dict = {} if self.tensor is None else {"observation": self.tensor}
+        self.dict: dict[str, Singles] = {}
+        if not perfect_recall:
+            self.dict["observation"] = np.zeros(game.observation_size, np.float32)
+        elif has_tensor(game):
+            self.dict["events"] = np.zeros(tensor_shape(game), np.float32)
+        self.tensor = next((part.reshape(-1) for part in self.dict.values()), None)
 
     def set_from(self, state: OpenSpielState, player: int) -> None:
-        if self.tensor is not None:
-            self.tensor[:] = state._table.observe(player) if state._dealing is None else 0
+        table = state._table
+        if "events" in self.dict:
+            write_tensor(table.game, state._seen_by(player), self.dict["events"])
+        elif "observation" in self.dict:
+            self.dict["observation"][:] = table.observe(player) if state._dealing is None else 0
 
     def string_from(self, state: OpenSpielState, player: int) -> str:
         if self._perfect_recall:
@@ -277,7 +308,7 @@ def _game_type(game: Game) -> Any:
         max_num_players=counts[-1],
         min_num_players=counts[0],
         provides_information_state_string=True,
-        provides_information_state_tensor=False,
+        provides_information_state_tensor=has_tensor(game),
         provides_observation_string=True,
         provides_observation_tensor=True,
         parameter_specification={info.name: _default(info) for info in game.rules.describe()},

@@ -10,10 +10,11 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from cardenvs.errors import IllegalAction
-from cardenvs.interfaces.common import box_of, deals_in, needs_reset
+from cardenvs.interfaces.common import box_of, deals_in, events_box, needs_reset
 from cardenvs.interfaces.forfeits import Forfeits, OnIllegal
 from cardenvs.interfaces.rendering import Screen, checked_render_mode, render_metadata
 from cardenvs.play.game import Game, load
+from cardenvs.play.journal import checked_window
 from cardenvs.play.table import Table
 from cardenvs.support.arrays import Bytes
 from cardenvs.support.guards import fixed
@@ -25,8 +26,8 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
     """A game as a PettingZoo AEC environment. Made by `cardenvs.env`.
 
     Seat n is the agent `player_n`. An observation is a dict of two int8 arrays, `observation` and
-    `action_mask`. It checks the order of calls itself, as PettingZoo's wrappers would triple a
-    step's time: using it before `reset` raises `RuntimeError`.
+    `action_mask`, and on request of `events`. It checks the order of calls itself, as PettingZoo's
+    wrappers would triple a step's time: using it before `reset` raises `RuntimeError`.
 
     Attributes:
         game: The game that is being played.
@@ -36,9 +37,13 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
     game: Game = fixed()
 
     def __init__(
-        self, game: Game, render_mode: str | None = None, illegal: OnIllegal = "raise"
+        self,
+        game: Game,
+        render_mode: str | None = None,
+        illegal: OnIllegal = "raise",
+        events: int = 0,
     ) -> None:
-        self.game = game
+        self.game, self._window = game, checked_window(events)
         self.render_mode, self._screen = checked_render_mode(render_mode), Screen()
         self.metadata = {
             "name": game.id.replace("-", "_"),
@@ -47,7 +52,9 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         }
         self.possible_agents = [f"player_{seat}" for seat in range(game.num_players)]
         self.agents = []
-        self.observation_spaces = {agent: _seat_space(game) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: _seat_space(game, self._window) for agent in self.possible_agents
+        }
         self.action_spaces = {
             agent: spaces.Discrete(game.num_actions) for agent in self.possible_agents
         }
@@ -148,7 +155,8 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
             agent: Any agent's name, such as `"player_0"`.
 
         Returns:
-            Its `observation` and its `action_mask`, which is all zeros unless it is to act.
+            Its `observation` and its `action_mask`, which is all zeros unless it is to act. Its
+            `events` come too, if the environment was made with some.
 
         Raises:
             ValueError: If there is no such agent.
@@ -164,6 +172,9 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         observation, mask = table._observe(self._seats[agent])
         if has_ended:
             mask[:] = 0  # after a forfeit or a time limit the table itself is not finished
+        if self._window:
+            events = table._history.events(self._seats[agent], self._window)
+            return {"observation": observation, "action_mask": mask, "events": events}
         return {"observation": observation, "action_mask": mask}
 
     def step(self, action: SupportsIndex | str | None) -> None:
@@ -262,7 +273,13 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
 
 
 def env(
-    name: str, /, *, render_mode: str | None = None, illegal: OnIllegal = "raise", **options: Any
+    name: str,
+    /,
+    *,
+    render_mode: str | None = None,
+    illegal: OnIllegal = "raise",
+    events: int = 0,
+    **options: Any,
 ) -> CardEnv:
     """Make a game into a PettingZoo AEC environment, in which the agents act in turn.
 
@@ -272,6 +289,7 @@ def env(
         illegal: What an illegal action does. `"raise"` raises `IllegalAction`. `"forfeit"` ends
             the episode: the offender gets `num_rounds * reward_range[0]`, the others share the
             opposite, and the offender's `info["forfeit"]` is true. Only the first one warns.
+        events: How many of the agent's latest events to add to each observation, as `"events"`.
         **options: The game's options, as for `load`.
 
     Returns:
@@ -281,9 +299,10 @@ def env(
         ValueError: If the game is unknown, or a value is not among those accepted.
         TypeError: If an option is unknown, or has the wrong type.
     """
-    return CardEnv(load(name, **options), render_mode, illegal)
+    return CardEnv(load(name, **options), render_mode, illegal, events)
 
 
-def _seat_space(game: Game) -> spaces.Space[Any]:
+def _seat_space(game: Game, window: int) -> spaces.Space[Any]:
     mask = spaces.Box(0, 1, (game.num_actions,), np.int8)
-    return spaces.Dict({"observation": box_of(game.layout), "action_mask": mask})
+    events = {"events": events_box(game, window)} if window else {}
+    return spaces.Dict({"observation": box_of(game.layout), "action_mask": mask, **events})

@@ -8,6 +8,7 @@ import numpy as np
 from gymnasium import spaces
 
 from cardenvs.errors import missing_extra
+from cardenvs.interfaces.common import events_box
 from cardenvs.interfaces.forfeits import OnIllegal
 from cardenvs.interfaces.pettingzoo import CardEnv
 from cardenvs.play.game import Game, load
@@ -22,23 +23,29 @@ __all__ = ["env"]
 class _FloatEnv(CardEnv):
     """RLlib's masking module reads the key `observations`, and its networks take floats only."""
 
-    def __init__(self, game: Game, illegal: OnIllegal) -> None:
-        super().__init__(game, illegal=illegal)
+    def __init__(self, game: Game, illegal: OnIllegal, events: int = 0) -> None:
+        super().__init__(game, illegal=illegal, events=events)
         low, high = (bound.astype(np.float32) for bound in (game.layout.low, game.layout.high))
+        parts: dict[str, Any] = {"events": events_box(game, self._window)} if self._window else {}
         space: spaces.Space[Any] = spaces.Dict(
-            observations=spaces.Box(low, high), action_mask=spaces.Box(0, 1, (game.num_actions,))
+            observations=spaces.Box(low, high),
+            action_mask=spaces.Box(0, 1, (game.num_actions,)),
+            **parts,
         )
         self.observation_spaces = dict.fromkeys(self.possible_agents, space)
 
     def _observe(self, table: Table, agent: str, has_ended: bool) -> dict[str, Any]:
         plain = super()._observe(table, agent, has_ended)
         return {
-            "observations": plain["observation"].astype(np.float32),
-            "action_mask": plain["action_mask"].astype(np.float32),
+            "observations": plain.pop("observation").astype(np.float32),
+            "action_mask": plain.pop("action_mask").astype(np.float32),
+            **plain,
         }
 
 
-def env(name: str, /, *, illegal: OnIllegal = "raise", **options: Any) -> PettingZooEnv:
+def env(
+    name: str, /, *, illegal: OnIllegal = "raise", events: int = 0, **options: Any
+) -> PettingZooEnv:
     """Make a game into a multi-agent environment for RLlib. It needs the extra `rllib`.
 
     Set `disable_env_checking=True` in RLlib's configuration. Its check plays without the mask,
@@ -47,6 +54,8 @@ def env(name: str, /, *, illegal: OnIllegal = "raise", **options: Any) -> Pettin
     Args:
         name: The game's name or id.
         illegal: `"raise"` or `"forfeit"`, as in `cardenvs.env`.
+        events: How many of the agent's latest events to add as `"events"`, in int8, for a module
+            of your own.
         **options: The game's options.
 
     Returns:
@@ -57,4 +66,4 @@ def env(name: str, /, *, illegal: OnIllegal = "raise", **options: Any) -> Pettin
         ValueError: If the game is unknown, or a value is not among those accepted.
         TypeError: If an option is unknown, or has the wrong type.
     """
-    return PettingZooEnv(_FloatEnv(load(name, **options), illegal))
+    return PettingZooEnv(_FloatEnv(load(name, **options), illegal, events))

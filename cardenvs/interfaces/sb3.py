@@ -11,10 +11,11 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from cardenvs.errors import missing_extra
-from cardenvs.interfaces.common import box_of, deals_in
+from cardenvs.interfaces.common import Seen, deals_in, seat_space
 from cardenvs.interfaces.forfeits import OnIllegal
 from cardenvs.interfaces.seats import BY_TABLE, Seats, only_deck
 from cardenvs.play.game import Game, load
+from cardenvs.play.starts import StartsLike
 from cardenvs.support.arrays import Bools, Bytes, Ints
 from cardenvs.support.checks import whole_number
 from cardenvs.support.guards import fixed
@@ -37,6 +38,9 @@ class CardVecEnv(VecEnv):
         opponents: Who plays the other seats, as in `SeatEnv`.
         seat: The learner's seat. `None` draws it anew for each table and episode.
         illegal: `"raise"` or `"forfeit"`, as in `SeatEnv`, whose default is the other one.
+        events: How many of the seat's latest events to show it. With any, an observation is a dict
+            of `observation` and `events`, which needs `"MultiInputPolicy"`.
+        starts: Tables or deck orders at which every episode begins, as in `Game.batch`.
         **options: The game's options.
 
     Attributes:
@@ -59,14 +63,17 @@ class CardVecEnv(VecEnv):
         opponents: Any = "random",
         seat: int | None = None,
         illegal: OnIllegal = "raise",
+        events: int = 0,
+        starts: StartsLike | None = None,
         **options: Any,
     ) -> None:
         self.game = load(game, **options)
         num_envs = whole_number("num_envs", num_envs, 1)
-        self._seats = Seats(self.game, num_envs, opponents, seat, illegal)
-        super().__init__(num_envs, box_of(self.game.layout), spaces.Discrete(self.game.num_actions))
+        self._seats = Seats(self.game, num_envs, opponents, seat, illegal, events, starts)
+        space = seat_space(self.game, self._seats.window)
+        super().__init__(num_envs, space, spaces.Discrete(self.game.num_actions))
 
-    def reset(self) -> Bytes:
+    def reset(self) -> Seen:
         """Begin an episode at every table, and play the opponents up to the learner's first turn.
 
         The tables share the first of the seeds that `seed` has set. After
@@ -77,8 +84,8 @@ class CardVecEnv(VecEnv):
             The observations. `reset_infos` has each table's `seat` and `skipped_episodes`.
 
         Raises:
-            ValueError: If a deal is invalid, a table is given more than one, or the list of
-                options has the wrong length.
+            ValueError: If a deal is invalid, a table is given more than one or has `starts`, or
+                the list of options has the wrong length.
         """
         decks = [only_deck(deals_in(self.game, options)) for options in self._options]
         if len(decks) != self.num_envs:
@@ -93,7 +100,7 @@ class CardVecEnv(VecEnv):
         """Keep `actions`, an id for each table, for `step_wait` to play."""
         self._actions = actions
 
-    def step_wait(self) -> tuple[Bytes, NDArray[np.float32], Bools, list[dict[str, Any]]]:
+    def step_wait(self) -> tuple[Seen, NDArray[np.float32], Bools, list[dict[str, Any]]]:
         """Play the kept actions, and then the opponents. A finished table begins anew at once.
 
         Returns:

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cardenvs.engine.chance import checked_seed
-from cardenvs.interfaces.common import needs_reset
+from cardenvs.interfaces.common import Seen, needs_reset
 from cardenvs.interfaces.forfeits import Forfeits, OnIllegal
 from cardenvs.play import access
 from cardenvs.play.game import Game
 from cardenvs.play.hooks import opponents_class
+from cardenvs.play.starts import StartsLike
 from cardenvs.support import checks
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
 from cardenvs.support.guards import exclusive, fixed
@@ -54,12 +55,22 @@ class Seats:
     game: Game = fixed()
 
     def __init__(
-        self, game: Game, size: int, opponents: Any, seat: int | None, illegal: OnIllegal
+        self,
+        game: Game,
+        size: int,
+        opponents: Any,
+        seat: int | None,
+        illegal: OnIllegal,
+        events: int = 0,
+        starts: StartsLike | None = None,
     ) -> None:
         self.game, self._forfeits = game, Forfeits(game, illegal)
         self._choices = opponents, seat
         self._opponents = find_opponents(game, opponents, 0, seat)
-        self._batch = game.batch(size)
+        self._batch = game.batch(size, events=events, starts=starts)
+        self.window = access.journal_of(self._batch).window
+        if self._opponents.reads_history:
+            access.keep_history(self._batch)
         self._seated = np.zeros((size, game.num_players), np.int64)
         self._paid = np.zeros(size)
         self._is_reset = self.is_seeded = False
@@ -72,6 +83,8 @@ class Seats:
 
         `decks` has one for each table, which is empty if the seed is to deal.
         """
+        if any(decks) and access.journal_of(self._batch).starts:
+            raise ValueError("these tables begin at their starts, so reset takes no deals")
         everywhere = np.ones(len(self.seat), np.bool_)
         if seed is None and self.is_seeded:
             self._is_reset = False
@@ -106,7 +119,7 @@ class Seats:
         self._is_reset = False  # if an opponent fails, the learner must not move in its place
         self._opponents.play(batch, self._seated)
 
-        returns = access.returns(batch)[np.arange(len(batch)), self.seat]
+        returns = access.earned(batch)[np.arange(len(batch)), self.seat]
         rewards = returns - self._paid + np.where(forfeited, self._forfeits.penalty, 0)
         terminated = playing & (forfeited | access.is_over(batch))
         self._paid, self.is_over = returns, self.is_over | terminated
@@ -114,13 +127,21 @@ class Seats:
         return Outcome(rewards, terminated, forfeited)
 
     @exclusive
-    def observe(self) -> Bytes:
-        return self._batch.observe(self.seat)
+    def observe(self) -> Seen:
+        observations = self._batch.observe(self.seat)
+        if not self.window:
+            return observations
+        return {"observation": observations, "events": self._batch.events(self.seat)}
 
     @exclusive
-    def final_observations(self) -> Bytes:
-        """Of the tables whose episode is over, and of those only."""
-        return self._batch.take(self.is_over).observe(self.seat[self.is_over])
+    def final_observations(self) -> Sequence[Seen] | Bytes:
+        """One for each table whose episode is over, and for those only."""
+        rows, seats = np.flatnonzero(self.is_over), self.seat[self.is_over]
+        views = access.views(self._batch, rows, seats)
+        if not self.window:
+            return views
+        events = access.journal_of(self._batch).events(rows, seats, self.window)
+        return [{"observation": o, "events": e} for o, e in zip(views, events, strict=True)]
 
     @exclusive
     def action_masks(self) -> Bytes:

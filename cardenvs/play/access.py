@@ -15,7 +15,6 @@ from cardenvs.engine.scene import Scene
 from cardenvs.engine.spec import GameSpec
 from cardenvs.play.batch import Batch
 from cardenvs.play.game import Game
-from cardenvs.play.journal import MAX_WINDOW as MAX_WINDOW
 from cardenvs.play.journal import USUAL_WINDOW as USUAL_WINDOW
 from cardenvs.play.journal import Journal as Journal
 from cardenvs.play.journal import checked_window as checked_window
@@ -45,8 +44,18 @@ def states_of(tables: Table | Batch | Turn) -> Records:
     return tables._states
 
 
+def card_names(game: Game) -> tuple[str, ...]:
+    """By the number that a kernel knows a card by."""
+    return game._card_names
+
+
 def blank_states(game: Game, count: int) -> Records:
     return game._blank_states(count)
+
+
+def legal_actions(game: Game, states: Records) -> list[int]:
+    """At the first record."""
+    return game._legal_actions(states, 0)
 
 
 def seating_tickets(game: Game, states: Records, count: int) -> Ints:
@@ -77,6 +86,22 @@ def is_over(batch: Batch) -> Bools:
 
 def returns(batch: Batch) -> Floats:
     return batch._states["returns"][:, : batch.game.num_players]
+
+
+def earned(batch: Batch) -> Floats:
+    """The returns, less what each episode's start came with."""
+    if batch._journal and batch._journal.starts:
+        before: Floats = batch._journal.at_start("returns")[:, : batch.game.num_players]
+        return returns(batch) - before
+    return returns(batch)
+
+
+def views(batch: Batch, rows: Ints, seats: Ints) -> Bytes:
+    """The observation of each of these seats at its row."""
+    game, out = batch.game, np.empty((len(rows), batch.game.observation_size), np.int8)
+    arguments = batch._states.take(rows), batch._options, seats.astype(np.int64), out
+    game._engine.observe(0, len(rows), *arguments)
+    return out
 
 
 def masks(batch: Batch) -> Bytes:
@@ -143,12 +168,25 @@ def keep_history(batch: Batch) -> None:
         batch._journal.take_over(old, batch._states)
 
 
-def replayed(game: Game, seed: int, row: int, start: Table | None, moves: Sequence[int]) -> Table:
-    """The first episode of a row of a batch, from its `Journal.moves_of`."""
-    return after_moves(Table(game, seed, row=row), start, moves)
+def shuffled_decks(batch: Batch) -> Bytes:
+    """(tables, rounds, cards): the deck orders of each table's episode."""
+    game = batch.game
+    out = np.empty((len(batch), game.num_rounds * len(game.deck)), np.int8)
+    game._engine.shuffled_decks(batch._states, batch._options, out)
+    return out.reshape(len(batch), game.num_rounds, -1)
 
 
 # A table's episodes and its past.
+
+
+def first_table(game: Game, seed: int, row: int, starts: Starts | None) -> Table:
+    """As a row of a batch begins its first episode."""
+    start = starts.tables[row % len(starts)] if starts else None
+    return after_moves(Table(game, seed, row=row), start, ())
+
+
+def play_with_roll(table: Table, action: int, roll: int | None) -> None:
+    table._play_with_roll(action, roll)
 
 
 def seed_of(table: Table) -> int:

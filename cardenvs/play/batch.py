@@ -282,7 +282,7 @@ class Batch:
         seed = chance.checked_seed(seed)
         key = chance.stream_key(seed, chance.EVALUATION)
         if agent is not None:
-            return self._played_out(opponents_class().for_all_seats(self.game, agent, seed), key)
+            return self._played_out(agent, seed, key)
         out = self._supplies["rewards"]()
         arguments = self._options, key, out
         copy.copy(self)._run("evaluate", *arguments)
@@ -356,15 +356,16 @@ class Batch:
         vars(batch).update(self._uncached(), _states=states)
         return batch
 
-    def _played_out(self, agents: Any, key: int) -> Floats:
+    def _played_out(self, agents: Any, seed: int, key: int) -> Floats:
         twin = self.game.batch(1, 0)
         journal = (self._journal or self._blank_journal).for_one_round()
         twin._adopt(self._on_host().copy(), False, journal)
         twin._run("number_tables", key, 0)  # or the true coming rolls would show
         returns = twin._states["returns"][:, : self.game.num_players]
         before = returns.copy()
-        agents.play_all_seats(twin)
-        return self._sent(returns - before)
+        opponents_class().play_all_seats(twin, agents, seed)
+        paid: Floats = self._sent(returns - before)
+        return paid
 
     # Where the tables and arrays lie. The batch on the GPU has its own of these, and of `_run`.
 

@@ -83,12 +83,15 @@ class Journal:
         each = TRACK.itemsize + sum(width * np.dtype(kind).itemsize for width, kind in forms)
         check_fits(f"the events and moves of {size:,} tables", size * (each + 8 * window))
         moves = _blank_moves(_FEWEST_MOVES * self.keeps_moves, size)
-        tracks, arrays = np.zeros(size, TRACK), [np.zeros((size, w), kind) for w, kind in forms]
+        tracks = np.zeros(size, TRACK)
+        rings, spare, outcomes = (np.zeros((size, width), kind) for width, kind in forms)
         tracks["start"] = DEALT
-        first = (game._blank_states(0), tracks[:0].copy(), arrays[0][:0].copy())
+        first = (game._blank_states(0), tracks[:0].copy(), rings[:0].copy())
         if starts:
-            first = (starts.states, *starts.journal(window).books[:2])
-        self.books = Books(tracks, *arrays, moves, *first, capacity, keeps_rolls, False)
+            told = starts.journal(window).books
+            first = starts.states, told.tracks, told.rings
+        arrays = tracks, rings, spare, outcomes, moves, *first
+        self.books: Books = Books(*arrays, capacity, keeps_rolls, False)
         self._decks: dict[int, Sequence[int]] = {}  # by row: a first deal that was given
         self._room = 0  # the moves that every row is known to have room for
         # The seats to act and their events, as the last step wrote them, until they are handed out.
@@ -153,13 +156,8 @@ class Journal:
         moves, tables = self.books.moves, self.starts.tables if self.starts else []
         return BatchPast(self.game, events, rows.copy(), tracks, moves, tables, self._decks)
 
-    def moves_of(self, row: int) -> Words:
-        """In its episode, as `engine.journal` packs them."""
-        track = self.books.tracks[row]
-        return self.books.moves[track["began"] : track["cursor"], row]
-
     def all_moves(self) -> tuple[Words, Words]:
-        """Those of all rows, one after the other, and how many each has."""
+        """Each row's episode in turn, as `engine.journal` packs moves, and how many each has."""
         began, cursor = self.books.tracks["began"], self.books.tracks["cursor"]
         places = np.arange(cursor.max())
         is_made = (began[:, None] <= places) & (places < cursor[:, None])
@@ -175,16 +173,24 @@ class Journal:
         ]
         return values
 
-    def outcomes(self) -> Floats:
-        """(tables, rounds, seats, `game.outcome_fields`). Only rounds played here have any."""
-        game, books = self.game, self.books
-        sheets = books.outcomes.reshape(len(books.tracks), game.num_rounds, game.num_players, -1)
-        sheets, ends = sheets.copy(), sheets[:, :-1, :, -1]
-        sheets[:, 1:, :, -1] -= ends
+    def outcomes(self, *, in_turn: bool = False) -> Floats:
+        """(tables, rounds, seats, `game.outcome_fields`). Only rounds played here have any.
+
+        `in_turn` takes as many tables as there are seats for one: seat 0 of the first, and so on.
+        """
+        game, books, players = self.game, self.books, self.game.num_players
+        sheets = books.outcomes.reshape(len(books.tracks), game.num_rounds, players, -1)
+        if in_turn:
+            seats = np.arange(players)
+            sheets = sheets.reshape(-1, players, *sheets.shape[1:])[:, seats, :, seats]
+            sheets = sheets.transpose(1, 2, 0, 3)
+        else:
+            sheets = sheets.copy()
+        sheets[:, 1:, :, -1] -= sheets[:, :-1, :, -1].copy()
         if self.starts:
-            openings = [table._history.openings[-1]["moves"][0] for table in self.starts.tables]
-            began = np.array(openings)[books.tracks["start"], None]
-            sheets[np.arange(len(sheets)), self.at_start("round"), :, -1] -= began
+            starts = books.tracks["start"][:: players if in_turn else 1]
+            first = np.arange(len(sheets)), self.starts.states["round"][starts]
+            sheets[*first, :, -1] -= self.starts.earlier_moves[starts, None]
         return sheets
 
     # Following what happens to the batch.
@@ -197,7 +203,7 @@ class Journal:
         names = ("tracks", "rings", "spare", "outcomes")
         taken = {name: getattr(books, name).take(rows, axis=0) for name in names}
         twin.books = books._replace(**taken, moves=books.moves.take(rows, axis=1))
-        decks = self._decks and enumerate(map(self._decks.get, rows.tolist()))
+        decks = enumerate(map(self._decks.get, rows.tolist() if self._decks else ()))
         twin._decks = {row: deck for row, deck in decks if deck}
         return twin
 

@@ -36,6 +36,8 @@ class Starts:
             )
         records = b"".join(table._states.tobytes() for table in self.tables)
         self.states: Records = np.frombuffer(records, game._state_dtype).copy()
+        # Those of the rounds that are over.
+        self.earlier_moves = np.array([t._history.openings[-1]["moves"][0] for t in self.tables])
         self._journals: dict[int, Journal] = {}
 
     @classmethod

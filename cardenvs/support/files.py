@@ -5,8 +5,8 @@ import os
 import secrets
 import shutil
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
@@ -29,16 +29,24 @@ def write_whole(path: PathLike, content: bytes | str) -> None:
 
     It keeps its permissions, and a read-only one is refused. A pipe or a device is written to.
     """
-    content = content.encode() if isinstance(content, str) else content
+    with writing_whole(path) as file, _naming(path):
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def writing_whole(path: PathLike) -> Iterator[BinaryIO]:
+    """As `write_whole`, for content that comes in parts. An error in the block discards it."""
     if _is_stream(path):
-        Path(path).write_bytes(content)
+        with open(path, "wb") as stream:
+            yield stream
         return
     with _draft(path) as (file, target):
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-        file.close()
-        os.replace(file.name, target)
+        yield file
+        with _naming(path):
+            file.flush()
+            os.fsync(file.fileno())
+            file.close()
+            os.replace(file.name, target)
 
 
 def check_writable(path: PathLike) -> None:
@@ -48,13 +56,14 @@ def check_writable(path: PathLike) -> None:
             pass
 
 
-def check_holds_no_record(path: PathLike) -> None:
-    """Before a page or a sheet is written: a slip must not cost a saved game or weights."""
+def check_holds_no_record(path: PathLike, *, but_parquet: bool = False) -> None:
+    """Before a file of another kind is written: a slip must not cost games or weights."""
     if os.path.isfile(path):
         with open(path, "rb") as file:
             start = file.read(4096)
         # Safetensors has the length of its JSON in front of it.
-        if start.lstrip(_BEFORE_JSON).startswith(b"{") or start[4:9] == b"\0\0\0\0{":
+        is_json = start.lstrip(_BEFORE_JSON).startswith(b"{") or start[4:9] == b"\0\0\0\0{"
+        if is_json or (start.startswith(b"PAR1") and not but_parquet):
             raise ValueError(f"{path} holds a saved game or other data, which this would overwrite")
 
 
@@ -67,21 +76,34 @@ def _draft(path: PathLike) -> Iterator[tuple[BinaryIO, Path]]:
     """A new file beside the one that `path` leads to, with its permissions, and that one's path."""
     target = Path(os.path.realpath(path))
     draft = target.parent / f".{secrets.token_hex(8)}.part"
+    with ExitStack() as cleanup:
+        cleanup.callback(_quietly, draft.unlink)
+        with _naming(path):
+            old = _replaceable(target)
+            opener = partial(os.open, mode=0o600 if old else 0o666)
+            file = open(draft, "xb", opener=opener)  # noqa: SIM115
+        cleanup.callback(_quietly, file.close)  # on a full disk it fails once more
+        if old:
+            with suppress(AttributeError, OSError):  # only root may give a file away
+                os.chown(draft, -1, old.st_gid)
+                os.chown(draft, old.st_uid, -1)
+            with suppress(OSError):  # some file systems have no permissions
+                shutil.copystat(target, draft)
+        yield file, target
+
+
+def _quietly(action: Callable[[], None]) -> None:
+    with suppress(OSError):
+        action()
+
+
+@contextmanager
+def _naming(path: PathLike) -> Iterator[None]:
+    """An error names the file that was asked for, and not its draft."""
     try:
-        old = _replaceable(target)
-        with open(draft, "xb", opener=partial(os.open, mode=0o600 if old else 0o666)) as file:
-            if old:
-                with suppress(AttributeError, OSError):  # only root may give a file away
-                    os.chown(draft, -1, old.st_gid)
-                    os.chown(draft, old.st_uid, -1)
-                with suppress(OSError):  # some file systems have no permissions
-                    shutil.copystat(target, draft)
-            yield file, target
+        yield
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def _replaceable(target: Path) -> os.stat_result | None:

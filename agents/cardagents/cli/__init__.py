@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from cardagents.cli import compare, listings, play, review, tafel, train
+from cardagents.cli import compare, listings, play, record, review, tafel, train
 
 app = typer.Typer(
     help="Card games for reinforcement learning.",
@@ -16,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for _command in (
-    *(compare.arena, compare.league, train.train),
+    *(compare.arena, compare.league, record.record, train.train),
     *(play.play, review.advise, review.replay, tafel.tafel),
     *(listings.games, listings.rules),
 ):

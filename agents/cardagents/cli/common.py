@@ -23,6 +23,10 @@ Rules = Annotated[
         "--rule", metavar="NAME=VALUE", help="An option from `cardenvs rules`. Repeatable."
     ),
 ]
+Seed = Annotated[int, typer.Option(help="Fixes the deals and the agents' chance.")]
+SkipForced = Annotated[
+    bool, typer.Option("--skip-forced", help="Play an only legal move without asking an agent.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 
 

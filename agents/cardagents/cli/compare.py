@@ -7,21 +7,33 @@ from typing import Annotated, Any
 import typer
 
 import cardagents
+import cardenvs
 from cardagents.cli.common import (
     AGENT_HELP,
     AsJson,
     GameName,
     Rules,
+    Seed,
+    SkipForced,
     check_output,
     input_errors,
     load_game,
     unused_path,
 )
+from cardagents.evaluation.breakdown import checked_fields
 from cardagents.evaluation.exports import figure_format
+from cardenvs.play import access
 from cardenvs.support.threads import usable_cores
 
-Deals = Annotated[int, typer.Option(help="Each is played once for every seat.")]
-Seed = Annotated[int, typer.Option(help="Fixes the deals and the agents' chance.")]
+Deals = Annotated[
+    int | None,
+    typer.Option(help="Each is played once for every seat.", show_default="10000, or the starts"),
+]
+Starts = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="PATH", help="Begin at this saved game, or a folder's. Repeatable."),
+]
+Illegal = Annotated[str, typer.Option(help="What an agent's bad answer does: raise or forfeit.")]
 Threads = Annotated[
     int | None,
     typer.Option(help="Cores for the built-in agents. It changes no result.", show_default="all"),
@@ -41,7 +53,7 @@ def arena(
     opponents: Annotated[
         list[str], typer.Argument(help="The agent in all other seats, or one for each.")
     ],
-    deals: Deals = 10_000,
+    deals: Deals = None,
     seed: Seed = 0,
     rules: Rules = None,
     as_json: AsJson = False,
@@ -55,10 +67,21 @@ def arena(
         typer.Option(help="Which: the agent's worst or best, or the first.", show_default="worst"),
     ] = None,
     threads: Threads = None,
+    by: Annotated[
+        list[str] | None,
+        typer.Option(metavar="OUTCOME", help="Split the result, as by contract. Repeatable."),
+    ] = None,
+    starts: Starts = None,
+    illegal: Illegal = "raise",
+    skip_forced: SkipForced = False,
 ) -> None:
     """Measure an agent's reward per round against a field of others."""
     with input_errors():
         loaded = load_game(game, rules)
+        names = [name.strip() for text in by or () for name in text.split(",")]
+        if names:
+            checked_fields(loaded, names, illegal == "forfeit")
+        terms = _terms(loaded, starts, illegal, skip_forced, bool(names)) | _cores(threads, ray)
         kept: dict[str, Any] = {}
         if save:
             save.mkdir(parents=True, exist_ok=True)
@@ -67,9 +90,15 @@ def arena(
         elif keep is not None or pick:
             raise ValueError("--keep and --pick need --save FOLDER")
         result = cardagents.arena(
-            loaded, agent, opponents, deals, seed, progress=True, **_cores(threads, ray), **kept
+            loaded, agent, opponents, deals, seed, progress=True, **terms, **kept
         )
-        typer.echo(json.dumps(result.to_dict()) if as_json else result)
+        split = result.by(*names) if names else None
+        if as_json:
+            typer.echo(
+                json.dumps(result.to_dict() | ({"breakdown": split.to_dict()} if split else {}))
+            )
+        else:
+            typer.echo(f"{result}\n\n{split}" if split else result)
         if save:
             digits = len(str(len(result.tables)))
             for rank, ((deal, seat), table) in enumerate(result.tables.items(), 1):
@@ -81,7 +110,7 @@ def arena(
 def league(
     game: GameName,
     agents: Annotated[list[str], typer.Argument(help=f"Two or more of: {AGENT_HELP}.")],
-    deals: Deals = 10_000,
+    deals: Deals = None,
     seed: Seed = 0,
     rules: Rules = None,
     as_json: AsJson = False,
@@ -89,6 +118,9 @@ def league(
     heatmap: Annotated[Path | None, typer.Option(help="Draw a .png, .svg or .pdf.")] = None,
     ray: Ray = None,
     threads: Threads = None,
+    starts: Starts = None,
+    illegal: Illegal = "raise",
+    skip_forced: SkipForced = False,
 ) -> None:
     """Measure each agent alone against a field of each other one, on the same deals."""
     with input_errors():
@@ -99,14 +131,38 @@ def league(
             if csv and csv.resolve() == heatmap.resolve():
                 raise ValueError(f"--csv and --heatmap both name {csv}")
         loaded = load_game(game, rules)
-        result = cardagents.league(
-            loaded, agents, deals, seed, progress=True, **_cores(threads, ray)
-        )
+        terms = _terms(loaded, starts, illegal, skip_forced, False) | _cores(threads, ray)
+        result = cardagents.league(loaded, agents, deals, seed, progress=True, **terms)
         typer.echo(json.dumps(result.to_dict()) if as_json else result)
         if csv:
             result.save_csv(csv)
         if heatmap:
             result.save_heatmap(heatmap)
+
+
+def _terms(
+    game: cardenvs.Game, starts: list[Path] | None, illegal: str, skip_forced: bool, outcomes: bool
+) -> dict[str, Any]:
+    tables = [_start(game, file) for path in starts for file in _files(path)] if starts else None
+    return {"starts": tables, "illegal": illegal, "skip_forced": skip_forced, "outcomes": outcomes}
+
+
+def _files(path: Path) -> list[Path]:
+    files = sorted(path.glob("*.[jJ][sS][oO][nN]")) if path.is_dir() else [path]
+    if not files:
+        raise ValueError(f"the folder {path} holds no saved games, whose names end in .json")
+    return files
+
+
+def _start(game: cardenvs.Game, file: Path) -> cardenvs.Table:
+    table = cardenvs.replay(file)
+    if table.game != game:
+        raise ValueError(f"{file} is a game of {table.game!r}, not of {game!r}: see --rule")
+    if table.done:
+        raise ValueError(f"{file} is played to its end, so no deal can begin there")
+    if access.has_guessed_cards(table):
+        raise ValueError(f"{file} has cards written as ?, and a start needs all of them")
+    return table
 
 
 def _cores(threads: int | None, ray: str | None) -> dict[str, Any]:

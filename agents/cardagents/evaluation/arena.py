@@ -2,36 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Sequence
+import warnings
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from itertools import permutations
 
-import numpy as np
-
-import cardenvs
 from cardagents.evaluation.arena_result import ArenaResult
 from cardagents.evaluation.league_result import LeagueResult
-from cardagents.evaluation.match import Candidate, Match, Outcome, Pick, shards
+from cardagents.evaluation.match import Match, OnIllegal, Outcome, Pick, Terms, shards
 from cardagents.evaluation.over_threads import outcomes_in_threads
-from cardagents.evaluation.progress import progress_bar
+from cardagents.evaluation.tally import Tally
 from cardagents.policies.agent import Agent, AgentLike
 from cardagents.policies.catalog import make
+from cardagents.progress import progress_bar
 from cardagents.rollouts.opponents import as_list
 from cardenvs import Game
 from cardenvs.engine.chance import checked_seed
-from cardenvs.support.checks import whole_number
+from cardenvs.play import access
+from cardenvs.support.checks import flag, plain_text, whole_number
 from cardenvs.support.memory import check_fits
 from cardenvs.support.threads import MAX_THREADS, usable_cores
 
 MAX_DEALS = 100_000_000
 MAX_KEPT = 10_000
+USUAL_DEALS = 10_000
+MOST_OUTCOMES_UNASKED = 4_000_000  # rounds, at about 50 bytes each
 
 
 def arena(
     game: Game,
     agent: AgentLike,
     opponents: AgentLike | Sequence[AgentLike],
-    deals: int = 10_000,
+    deals: int | None = None,
     seed: int | None = 0,
     *,
     batch_size: int = 4096,
@@ -40,6 +42,11 @@ def arena(
     ray: str | None = None,
     keep: int = 0,
     pick: Pick = "worst",
+    starts: access.StartsLike | None = None,
+    illegal: OnIllegal = "raise",
+    skip_forced: bool = False,
+    events: int = access.USUAL_WINDOW,
+    outcomes: bool | None = None,
 ) -> ArenaResult:
     """Measure what one agent earns alone against a field of others.
 
@@ -52,6 +59,7 @@ def arena(
         opponents: One agent for all other seats, or a list: either one for each seat, of which
             `agent` displaces one at a time, or one fewer, seated clockwise from `agent`.
         deals: How many deals to play, up to 100 million. A deal is the cards of a whole episode.
+            By default there are 10,000, or one for each of the `starts`.
         seed: Fixes the deals, and the chance of agents that are given by name. `None` draws one.
         batch_size: How many tables are in play at once. It does not change what built-in agents
             earn.
@@ -62,45 +70,68 @@ def arena(
             does not change what built-in agents earn.
         keep: How many of the games to keep as tables, up to 10,000.
         pick: Which ones: the agent's `"worst"` or `"best"`, or the `"first"`.
+        starts: Tables or deck orders at which the deals begin, in turn. Only the rounds that end
+            after a start count.
+        illegal: With `"forfeit"`, an answer that is no legal action ends that game and is counted.
+            The offender gets `game.reward_range[0]` per round, and the others share the opposite.
+        skip_forced: Whether to play a move that is the only legal one without asking an agent.
+        events: How many `turn.events` holds for an agent with `act_batch`. With 0 no history is
+            kept for it, which is faster.
+        outcomes: Whether to keep what came of each round. By default they are kept for up to
+            4 million rounds.
 
     Returns:
-        The agent's mean reward per round with its 95% interval, and the single rewards.
+        The agent's mean reward per round with its 95% interval, and the single rewards and
+        outcomes.
 
     Raises:
         ValueError: If an agent is unknown, the opponents do not fit the seats, a value is not
-            among those accepted, or both `threads` and `ray` are given.
+            among those accepted, a start is finished or of another game, or both `threads` and
+            `ray` are given.
         TypeError: If `game` is no `Game`, or an agent or a number has the wrong type.
-        IllegalAction: If an agent chooses an illegal action. The message names the agent.
+        IllegalAction: If an agent chooses an illegal action, and `illegal` is `"raise"`.
         MemoryError: If the rewards would not fit.
     """
     seed = checked_seed(seed)
     agents = [_alone(agent, game, seed), *(_in_field(a, game, seed) for a in as_list(opponents))]
-    match = Match(game, agents, seed, whole_number("keep", keep, 0, MAX_KEPT), pick)
+    deals, terms = _deals_and_terms(game, 1, deals, starts, illegal, skip_forced, events, outcomes)
+    match = Match(game, agents, seed, whole_number("keep", keep, 0, MAX_KEPT), pick, terms)
     return _play([match], deals, batch_size, progress, threads, ray)[0]
 
 
 def league(
     game: Game,
-    agents: Sequence[AgentLike],
-    deals: int = 10_000,
+    agents: Sequence[AgentLike] | Mapping[str, AgentLike],
+    deals: int | None = None,
     seed: int | None = 0,
     *,
     batch_size: int = 4096,
     progress: bool = False,
     threads: int = 1,
     ray: str | None = None,
+    starts: access.StartsLike | None = None,
+    illegal: OnIllegal = "raise",
+    skip_forced: bool = False,
+    events: int = access.USUAL_WINDOW,
+    outcomes: bool | None = None,
 ) -> LeagueResult:
     """Run the `arena` of each agent against a field of each other one, all on the same deals.
 
     Args:
         game: The game, from `cardenvs.load`.
-        agents: Two or more agents with different names, each as `make` takes it.
-        deals: How many deals each pairing plays.
+        agents: Two or more agents with different names, each as `make` takes it. A dict gives
+            them the names that are its keys.
+        deals: How many deals each pairing plays, as in `arena`.
         seed: Fixes the deals, and the chance of agents that are given by name. `None` draws one.
         batch_size: How many tables are in play at once.
         progress: Whether to show a bar on standard error, if that is a terminal.
         threads: The most cores for built-in agents to use. It changes no result.
         ray: The address of a Ray cluster to share the deals out over, in place of threads.
+        starts: Tables or deck orders at which the deals begin, as in `arena`.
+        illegal: `"raise"` or `"forfeit"`, as in `arena`.
+        skip_forced: Whether to spare the agents a move that is the only legal one.
+        events: How many `turn.events` holds, as in `arena`.
+        outcomes: Whether to keep what came of each round, as in `arena`.
 
     Returns:
         A result for each ordered pair. With more than two seats, one agent among another's kind
@@ -109,20 +140,37 @@ def league(
     Raises:
         ValueError: If there are fewer than two agents, two share a name, or as in `arena`.
         TypeError: As in `arena`.
-        IllegalAction: If an agent chooses an illegal action. The message names the agent.
+        IllegalAction: If an agent chooses an illegal action, and `illegal` is `"raise"`.
         MemoryError: If the rewards would not fit.
     """
-    seed, agents = checked_seed(seed), as_list(agents)
+    seed, names = checked_seed(seed), tuple[str, ...]()
+    if isinstance(agents, Mapping):
+        names, agents = tuple(map(_checked_name, agents)), list(agents.values())
+    agents = as_list(agents)
     alone = [_alone(agent, game, seed) for agent in agents]
-    names = tuple(agent.name for agent in alone)
+    names = names or tuple(agent.name for agent in alone)
     if len(names) < 2:
         raise ValueError(f"a league needs at least two agents, not {len(names)}")
     if twice := next((name for name in names if names.count(name) > 1), None):
-        raise ValueError(f"a league's agents need different names, but two are called {twice!r}")
+        raise ValueError(
+            f"a league's agents need different names, but two are called {twice!r}: "
+            "a dict can name them"
+        )
     fields = [_in_field(agent, game, seed) for agent in agents]
-    pairs = permutations(range(len(agents)), 2)
-    matches = [Match(game, [alone[one], fields[other]], seed) for one, other in pairs]
+    pairs = list(permutations(range(len(agents)), 2))
+    given = starts, illegal, skip_forced, events, outcomes
+    deals, terms = _deals_and_terms(game, len(pairs), deals, *given)
+    matches = [
+        Match(game, [alone[a], fields[b]], seed, terms=terms, aliases=(names[a], names[b]))
+        for a, b in pairs
+    ]
     return LeagueResult(names, tuple(_play(matches, deals, batch_size, progress, threads, ray)))
+
+
+def _checked_name(name: object) -> str:
+    if not (text := plain_text("an agent's name", name, 200)).strip():
+        raise ValueError(f"an agent's name must not be blank, as {name!r} is")
+    return text
 
 
 def _alone(agent: AgentLike, game: Game, seed: int) -> Agent:
@@ -134,39 +182,51 @@ def _in_field(agent: AgentLike, game: Game, seed: int) -> Agent:
     return make(agent, game, 2 * seed + 1)
 
 
+def _deals_and_terms(
+    game: Game,
+    matches: int,
+    deals: int | None,
+    starts: access.StartsLike | None,
+    illegal: OnIllegal,
+    skip_forced: bool,
+    events: int,
+    outcomes: bool | None,
+) -> tuple[int, Terms]:
+    if illegal not in ("raise", "forfeit"):
+        raise ValueError(f"illegal accepts raise or forfeit, not {illegal!r}")
+    checked = access.Starts.of(game, starts)
+    if deals is None:
+        deals = len(checked) if checked else USUAL_DEALS
+    deals = whole_number("deals", deals, 1, MAX_DEALS)
+    if checked and deals < len(checked):
+        warnings.warn(
+            f"{deals:,} deals play only so many of the {len(checked):,} starts", stacklevel=3
+        )
+    games = matches * deals * game.num_players
+    rounds = games * game.num_rounds
+    keeps = rounds <= MOST_OUTCOMES_UNASKED if outcomes is None else flag("outcomes", outcomes)
+    size = 9 * games + 16 * deals + keeps * rounds * (4 * len(game.outcome_fields) + 12)
+    check_fits(f"the rewards {'and outcomes ' * keeps}of {deals:,} deals", size)
+    window = access.checked_window(events)
+    return deals, Terms(checked, illegal, flag("skip_forced", skip_forced), window, keeps)
+
+
 def _play(
     matches: list[Match], deals: int, batch_size: int, progress: bool, threads: int, ray: str | None
 ) -> list[ArenaResult]:
-    game, deals = matches[0].game, whole_number("deals", deals, 1, MAX_DEALS)
-    at_once = max(whole_number("batch_size", batch_size, 1) // game.num_players, 1)
+    at_once = max(whole_number("batch_size", batch_size, 1) // matches[0].game.num_players, 1)
     threads = whole_number("threads", threads, 1, MAX_THREADS)
     if threads > 1 and ray is not None:
         raise ValueError("threads and ray exclude each other: Ray already uses its workers' cores")
-    size = 8 * deals * (len(matches) * game.num_players + 2)
-    check_fits(f"the rewards of {deals:,} deals", size)
-    rewards, done = np.empty((len(matches), deals, game.num_players)), 0
-    kept: list[list[Candidate]] = [[] for _ in matches]
+    tallies, done = [Tally(match, deals) for match in matches], 0
     with (
         progress_bar("Deals", len(matches) * deals, progress) as bar,
         closing(_outcomes(matches, deals, at_once, threads, ray)) as outcomes,
     ):
-        for number, shard, (earned, candidates) in outcomes:
-            kept[number] = sorted(kept[number] + candidates)[: matches[number].keep]
-            rewards[number, shard.start : shard.stop], done = earned, done + len(shard)
-            bar.show(done)
-    return [
-        ArenaResult(
-            game=game.id,
-            rules=game.rules.to_dict(),
-            agent=match.agents[0].name,
-            opponents=tuple(other.name for other in match.agents[1:]),
-            seed=match.seed,
-            version=cardenvs.__version__,
-            rewards=earned,
-            tables={(each.deal, each.seat): match.table_of(each) for each in chosen},
-        )
-        for match, earned, chosen in zip(matches, rewards, kept, strict=True)
-    ]
+        for number, shard, outcome in outcomes:
+            tallies[number].add(shard, outcome)
+            bar.show(done := done + len(shard))
+    return [tally.result() for tally in tallies]
 
 
 def _outcomes(

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cardagents.intervals import margin
+from cardagents.evaluation.breakdown import Breakdown, break_down
+from cardagents.intervals import margin, margin_of_equals
 from cardenvs import Table, load
 from cardenvs.support.arrays import Floats
 
@@ -31,6 +33,14 @@ class ArenaResult:
         rewards: The agent's reward per round, with a row for each deal and a column for each seat
             that it took.
         tables: The games that were kept, by `(deal, the agent's seat)`, from the most wanted.
+        outcomes: What came of the agent's rounds, by the names in `game.outcome_fields`. Each array
+            has a row for each round of each deal, and a column for each seat that the agent took.
+            `deal`, `round` and `seat` say which that is. It is empty if none were kept.
+        starts: The number of starts that the deals began at, or 0.
+        illegal: `"raise"` or `"forfeit"`, as it was given.
+        forfeits: How many games the agent forfeited, of one for each deal and seat.
+        opponent_forfeits: How many its opponents forfeited.
+        first_forfeit: What was wrong in the first such game, or empty text.
     """
 
     game: str
@@ -41,6 +51,12 @@ class ArenaResult:
     version: str
     rewards: Floats = field(repr=False)
     tables: dict[tuple[int, int], Table] = field(default_factory=dict, repr=False)
+    outcomes: dict[str, NDArray[Any]] = field(default_factory=dict, repr=False)
+    starts: int = 0
+    illegal: str = "raise"
+    forfeits: int = 0
+    opponent_forfeits: int = 0
+    first_forfeit: str = field(default="", repr=False)
 
     @property
     def deals(self) -> int:
@@ -57,9 +73,7 @@ class ArenaResult:
         """The mean's 95% interval. A deal's replays are related, so it counts as one sample."""
         half = margin(self.rewards.mean(axis=1))
         if self.deals > 1 and self.rewards[0, 0] and not np.ptp(self.rewards):
-            # Every game ended alike. By the rule of three, 3 in so many deals could still differ.
-            low, high = load(self.game, **self.rules).reward_range
-            half = 3 * (high - low) / self.deals
+            half = margin_of_equals(self.deals, *load(self.game, **self.rules).reward_range)
         return self.mean - half, self.mean + half
 
     @property
@@ -72,8 +86,25 @@ class ArenaResult:
             return math.nan
         return float(self.deals * self.rewards.var(axis=0).mean() / paired)
 
+    def by(self, *names: str) -> Breakdown:
+        """Split the agent's rounds by what came of them.
+
+        An amount with more than 20 values goes into up to 10 ranges. A seat, such as the partner,
+        goes by the name of the agent in it.
+
+        Args:
+            *names: One or more names from `outcomes`, such as `"contract"` and `"role"`.
+
+        Returns:
+            Each group's share of the rounds and its mean reward, with 95% intervals.
+
+        Raises:
+            ValueError: If a name is unknown, or the run kept no outcomes.
+        """
+        return break_down(self, names)
+
     def to_dict(self) -> dict[str, Any]:
-        """Return all but the single rewards and the tables, as values that JSON can hold."""
+        """Return all but the single rewards, outcomes and tables, as values that JSON can hold."""
         return {
             "format": FORMAT_VERSION,
             "game": self.game,
@@ -86,12 +117,30 @@ class ArenaResult:
             "mean": self.mean,
             "interval": [end if math.isfinite(end) else None for end in self.interval],
             "plain_deals": None if math.isnan(self.plain_deals) else self.plain_deals,
+            **special_terms(self),
         }
 
     def __str__(self) -> str:
         low, high = self.interval
-        return (
+        starts = f" from {self.starts:,} starts" if self.starts else ""
+        lines = [
             f"{self.agent} against {', '.join(self.opponents)} in {self.game}: "
             f"{self.mean:+.3f} per round (95% interval {low:+.3f} to {high:+.3f}; "
-            f"{self.deals:,} deals, seed {self.seed})"
-        )
+            f"{self.deals:,} deals{starts}, seed {self.seed})"
+        ]
+        if self.illegal == "forfeit":
+            lines.append(
+                f"Of {self.rewards.size:,} games, the agent forfeited {self.forfeits:,} "
+                f"and its opponents {self.opponent_forfeits:,}."
+            )
+        if self.first_forfeit:
+            lines.append(f"The first was by {self.first_forfeit}")
+        return "\n".join(lines)
+
+
+def special_terms(result: ArenaResult) -> dict[str, Any]:
+    """What JSON and CSV say only of a run with starts or forfeits."""
+    names = ["starts"] if result.starts else []
+    if result.illegal == "forfeit":
+        names += ["illegal", "forfeits", "opponent_forfeits"]
+    return {name: getattr(result, name) for name in names}

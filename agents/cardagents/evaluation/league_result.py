@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cardagents.evaluation.arena_result import ArenaResult
+from cardagents.evaluation.arena_result import ArenaResult, special_terms
 from cardagents.evaluation.exports import aligned, write_csv, write_figure
 from cardenvs.engine.options import as_text
 from cardenvs.support.arrays import Floats
@@ -79,6 +79,7 @@ class LeagueResult:
                 **{name: getattr(result, name) for name in _SHARED},
                 "rules": " ".join(_settings(result.rules)),
                 "format": FORMAT_VERSION,
+                **special_terms(result),
             }
             for result in self.results
         ]
@@ -103,12 +104,20 @@ class LeagueResult:
         if worth:
             span = f"{min(worth):.1f} to {max(worth):.1f}"
             lines += ["", f"Replayed in every seat, a deal did the work of {span} plain deals."]
+        if self.results[0].illegal == "forfeit":
+            lines += ["", f"Games forfeited: {', '.join(map(self._forfeits_of, self.agents))}."]
         return "\n".join([*self._caption(), "", *lines])
+
+    def _forfeits_of(self, agent: str) -> str:
+        alone = sum(each.forfeits for each in self.results if each.agent == agent)
+        in_field = sum(each.opponent_forfeits for each in self.results if agent in each.opponents)
+        return f"{agent} {alone + in_field:,}"
 
     def _caption(self) -> tuple[str, str]:
         first = self.results[0]
+        starts = f" from {first.starts:,} starts" if first.starts else ""
         return (
-            f"{first.game}, {first.deals:,} deals, seed {first.seed}",
+            f"{first.game}, {first.deals:,} deals{starts}, seed {first.seed}",
             "Reward per round, with its 95% interval, of a row's agent in a field of the column's",
         )
 

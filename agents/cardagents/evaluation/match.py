@@ -8,14 +8,17 @@ import numpy as np
 
 from cardagents.policies.agent import Agent
 from cardagents.policies.compiled import CompiledAgent
-from cardagents.rollouts.lineup import Lineup
+from cardagents.rollouts.lineup import Forfeit, Lineup, journal_for
 from cardagents.rollouts.opponents import seating
 from cardenvs import Batch, Game, Table
 from cardenvs.play import access
 from cardenvs.render.narration import signed
-from cardenvs.support.arrays import Floats, Ints
+from cardenvs.support.arrays import Bytes, Floats, Ints
 
 Pick: TypeAlias = Literal["worst", "best", "first"]
+OnIllegal: TypeAlias = Literal["raise", "forfeit"]
+
+NO_FORFEIT, BY_AGENT, BY_FIELD = range(3)
 
 _DIRECTIONS = {"worst": 1, "best": -1, "first": 0}
 
@@ -28,11 +31,35 @@ class Candidate(NamedTuple):
     seat: int
     # Of the agents that were asked from Python: a user's might choose otherwise a second time.
     answers: list[int]
+    forfeit: str = ""
 
 
 class Outcome(NamedTuple):
-    rewards: Floats  # the agent's, per round, as (deals, seats)
+    """Of a shard. The arrays go by deal and by the seat of the agent that plays alone."""
+
+    rewards: Floats  # per round
     candidates: list[Candidate]
+    sheets: Floats | None = None  # (deals, rounds, seats, `game.outcome_fields`)
+    forfeits: Bytes | None = None  # NO_FORFEIT, BY_AGENT or BY_FIELD
+    first_forfeit: tuple[int, str] | None = None  # the deal, and the reason
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What holds for all matches of a run."""
+
+    starts: access.Starts | None = None
+    illegal: OnIllegal = "raise"
+    skip_forced: bool = False
+    events: int = 0
+    keeps_outcomes: bool = False
+
+    def first_rounds(self, deals: range) -> Ints:
+        """The round in which each deal begins."""
+        if not self.starts:
+            return np.zeros(len(deals), np.int64)
+        rounds = self.starts.states["round"].astype(np.int64)
+        return np.asarray(rounds[np.arange(deals.start, deals.stop) % len(rounds)])
 
 
 @dataclass(frozen=True)
@@ -42,6 +69,8 @@ class Match:
     seed: int
     keep: int = 0
     pick: Pick = "worst"
+    terms: Terms = Terms()
+    aliases: Sequence[str] = ()  # in place of the agents' own names
 
     def __post_init__(self) -> None:
         self._seating()  # refuses a field of the wrong size
@@ -49,47 +78,91 @@ class Match:
             raise ValueError(f"pick accepts {', '.join(_DIRECTIONS)}, not {self.pick!r}")
 
     @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.aliases or (agent.name for agent in self.agents))
+
+    @property
     def is_built_in(self) -> bool:
         """Whether its outcome is sure to be the same however the deals are cut into shards."""
         return all(isinstance(agent, CompiledAgent) for agent in self.agents)
 
     def compile(self) -> None:
-        Lineup(self.game, self.agents).compile(self.game)
+        self._dealt(range(1))
+        self._lineup().compile(self.game)
 
     def play(self, deals: range) -> Outcome:
-        players, count = self.game.num_players, len(deals)
-        dealt = Batch(self.game, count, self.seed, first_table=deals.start)
-        batch, answers = dealt.take(np.arange(count).repeat(players)), list[Ints]()
+        game, count, answers = self.game, len(deals), list[Ints]()
+        players = game.num_players
+        batch = self._dealt(deals).take(np.arange(count).repeat(players))
         seated = np.tile(self._seating(), (count, 1))
-        Lineup(self.game, self.agents).play(batch, seated, answers if self.keep else None)
-        returns = access.returns(batch).reshape(-1, players, players).diagonal(axis1=1, axis2=2)
-        rewards = returns / self.game.num_rounds
-        return Outcome(rewards, self._candidates(deals, rewards, answers) if self.keep else [])
+        forfeits = sorted(self._lineup().play(batch, seated, answers if self.keep else None))
+        earned = access.earned(batch).reshape(-1, players, players).diagonal(axis1=1, axis2=2)
+        rewards = earned / (game.num_rounds - self.terms.first_rounds(deals)[:, None])
+
+        blame = np.zeros(rewards.shape, np.int8)
+        for row, seat, _ in forfeits:
+            blame.flat[row] = BY_AGENT if seat == row % players else BY_FIELD
+        if forfeits:  # as in the environments: no legal play earns less
+            rewards[blame == BY_AGENT] = game.reward_range[0]
+            rewards[blame == BY_FIELD] = -game.reward_range[0] / (players - 1)
+        return Outcome(
+            rewards,
+            self._candidates(deals, rewards, answers, forfeits) if self.keep else [],
+            access.journal_of(batch).outcomes(in_turn=True) if self.terms.keeps_outcomes else None,
+            blame if forfeits else None,
+            (deals[forfeits[0].row // players], forfeits[0].reason) if forfeits else None,
+        )
 
     def table_of(self, candidate: Candidate) -> Table:
         """That game again, with its history."""
-        _, deal, seat, answers = candidate
-        lineup, seated, asked = Lineup(self.game, self.agents), self._seating()[seat], iter(answers)
-        table = Table(self.game, self.seed, row=deal)
+        _, deal, seat, answers, forfeit = candidate
+        lineup, seated, asked = self._lineup(), self._seating()[seat], iter(answers)
+        table = access.first_table(self.game, self.seed, deal, self.terms.starts)
+        before = table.returns[seat]
         while not table.done:
             number = seated[table.player]
-            table.play(next(asked) if lineup.asks(number) else lineup.agents[number].act(table))
-        table.names = [
-            f"{lineup.agents[number].name[-200:]} #{n}" for n, number in enumerate(seated)
-        ]
-        earned = signed(table.returns[seat])
-        table.note = f"Arena deal {deal} of seed {self.seed}. Seat {seat} played alone: {earned}."
+            if self.terms.skip_forced and len(legal := table.legal_actions()) == 1:
+                table.play(legal[0])
+            elif not lineup.asks(number):
+                table.play(lineup.agents[number].act(table))
+            elif (action := next(asked, None)) is not None:
+                table.play(action)
+            else:
+                break
+        table.names = [f"{self.names[number - 1][-200:]} #{n}" for n, number in enumerate(seated)]
+        end = f"forfeited by {forfeit[:5000]}" if forfeit else signed(table.returns[seat] - before)
+        table.note = f"Arena deal {deal} of seed {self.seed}. Seat {seat} played alone: {end}."
         return table
+
+    def _dealt(self, deals: range) -> Batch:
+        game, terms = self.game, self.terms
+        journal = journal_for(
+            game, len(deals), self.agents, terms.events, terms.starts, outcomes=terms.keeps_outcomes
+        )
+        return Batch(game, len(deals), self.seed, first_table=deals.start, journal=journal)
+
+    def _lineup(self) -> Lineup:
+        spares, forfeits = self.terms.skip_forced, self.terms.illegal == "forfeit"
+        return Lineup(
+            self.game, self.agents, spares_agents=spares, forfeits=forfeits, names=self.names
+        )
 
     def _seating(self) -> Ints:
         return seating(self.game.num_players, len(self.agents) - 1) + 1
 
-    def _candidates(self, deals: range, rewards: Floats, answers: list[Ints]) -> list[Candidate]:
+    def _candidates(
+        self, deals: range, rewards: Floats, answers: list[Ints], forfeits: list[Forfeit]
+    ) -> list[Candidate]:
         ranks, players = _DIRECTIONS[self.pick] * rewards.ravel(), self.game.num_players
         rows, actions = np.concatenate([np.empty((2, 0), np.int64), *answers], axis=1)
+        reasons = {forfeit.row: forfeit.reason for forfeit in forfeits}
         return [
             Candidate(
-                ranks[row], deals[row // players], row % players, actions[rows == row].tolist()
+                ranks[row],
+                deals[row // players],
+                row % players,
+                actions[rows == row].tolist(),
+                reasons.get(row, ""),
             )
             for row in ranks.argsort(kind="stable")[: self.keep].tolist()
         ]

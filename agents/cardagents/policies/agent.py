@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, Protocol, SupportsIndex, TypeAlias, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cardenvs import Table, Turn
-from cardenvs.support.arrays import Bytes, Ints
-from cardenvs.support.checks import integers
+from cardagents.policies.answers import action_ids, refusal
+from cardenvs import Game, Table, Turn
+from cardenvs.engine import chance
+from cardenvs.play import access
+from cardenvs.support.arrays import Bytes, Floats, Ints
 from cardenvs.support.files import PathLike
 
 RAISED_IN_AGENT = "Raised in the agent"
@@ -26,17 +29,22 @@ class BatchActor(Protocol):
     def act_batch(self, turn: Turn, /) -> Decisions: ...
 
 
+@runtime_checkable
+class TableActor(Protocol):
+    def act(self, table: Table, /) -> SupportsIndex | str: ...
+
+
 PolicyFunction: TypeAlias = Callable[[Bytes, Bytes], Decisions]
-AgentLike: TypeAlias = PathLike | BatchActor | PolicyFunction
-"""All that `make` takes: a name or a path, an object with `act_batch`, or a function."""
+AgentLike: TypeAlias = PathLike | BatchActor | TableActor | PolicyFunction
+"""All that `make` takes: a name or a path, an object with `act_batch` or `act`, or a function."""
 
 
 class Agent(ABC):
     """Something that chooses actions, as `cardagents.make` returns it.
 
     A subclass writes `act_batch`, and gets `act` from it. You need not subclass it: wherever an
-    agent is wanted, any object with `act_batch` will do, as will a function of observations and
-    action masks.
+    agent is wanted, any object with `act_batch(turn)` or `act(table)` will do, as will a function
+    of observations and action masks.
     """
 
     @property
@@ -52,7 +60,7 @@ class Agent(ABC):
             turn: The pending decisions, as from `Batch.turn`.
 
         Returns:
-            A legal action id for each of the turn's tables.
+            A legal action id for each of the turn's tables. An agent of your own may give names.
         """
 
     def act(self, table: Table) -> int:
@@ -66,14 +74,34 @@ class Agent(ABC):
 
         Raises:
             ValueError: If the episode is over, or `act_batch` does not give exactly one action.
-            TypeError: If `act_batch` gives something other than integers.
+            TypeError: If `act_batch` gives something other than integers or names.
+            IllegalAction: If it gives a name that is no action's.
         """
         return int(self._decide(table.turn())[0][0])
+
+    def probabilities(self, turn: Turn) -> Floats:
+        """Give the chance with which it plays each action.
+
+        The built-in agents and networks give their true policy. An agent of your own that has no
+        such method gets a 1 for the action that it chooses, which is right if it never draws lots.
+
+        Args:
+            turn: The pending decisions, as from `Batch.turn`.
+
+        Returns:
+            A float64 array with a row for each table and a column for each action. A row sums to 1.
+
+        Raises:
+            IllegalAction: If the choice that gets the 1 is no action of the game.
+        """
+        actions = self._decide(turn)[0]
+        return certain(turn, actions)
 
     def _answer(self, turn: Turn) -> Decisions:
         return self.act_batch(turn)
 
-    def _decide(self, turn: Turn) -> tuple[Ints, Extras]:
+    def _decide(self, turn: Turn, nonsense: dict[int, str] | None = None) -> tuple[Ints, Extras]:
+        """With `nonsense`, answers that are no action go there by their index, and do not raise."""
         actions: Any = self._answer(turn)
         extras = None
         if isinstance(actions, tuple | list) and actions and np.ndim(actions[0]):
@@ -83,13 +111,13 @@ class Agent(ABC):
                     f"extras, not a {type(actions).__name__} of {len(actions)} arrays"
                 )
             actions, extras = actions
-        return integers(f"the actions of agent {self.name!r}", actions, len(turn)), extras or {}
+        return action_ids(self.name, actions, turn, nonsense), extras or {}
 
 
 class UsersAgent(Agent):
     """An object with `act_batch`, or a function of observations and masks, as an `Agent`."""
 
-    def __init__(self, actor: BatchActor | PolicyFunction, name: str | None = None) -> None:
+    def __init__(self, actor: Any, name: str | None = None) -> None:
         self._actor = actor
         self._name = name or getattr(
             actor, "name", getattr(actor, "__name__", type(actor).__name__)
@@ -102,11 +130,64 @@ class UsersAgent(Agent):
     def act_batch(self, turn: Turn) -> Ints:
         return self._decide(turn)[0]
 
-    def _answer(self, turn: Turn) -> Decisions:
+    @property
+    def is_function(self) -> bool:
+        return callable(self._actor) and not isinstance(self._actor, BatchActor)
+
+    def probabilities(self, turn: Turn) -> Floats:
+        if not callable(own := getattr(self._actor, "probabilities", None)):
+            return super().probabilities(turn)
+        with self._named_in_errors():
+            chances = np.array(own(turn), np.float64)
+        if chances.shape != (shape := (len(turn), turn.game.num_actions)):
+            raise ValueError(
+                f"the probabilities of agent {self.name!r} must have shape {shape}, "
+                f"not {chances.shape}"
+            )
+        return chances
+
+    def _answer(self, turn: Turn) -> Any:
+        with self._named_in_errors():
+            if self.is_function:
+                return self._actor(turn.observation, turn.action_mask)
+            return self._actor.act_batch(turn)
+
+    @contextmanager
+    def _named_in_errors(self) -> Iterator[None]:
         try:
-            if isinstance(self._actor, BatchActor):
-                return self._actor.act_batch(turn)
-            return self._actor(turn.observation, turn.action_mask)
+            yield
         except Exception as error:
             error.add_note(f"{RAISED_IN_AGENT} {self.name!r}")
             raise
+
+
+class TableAgent(UsersAgent):
+    """An object with `act(table)`. It gets a resampled table, so it cannot cheat.
+
+    That world depends on the agent's seed, the episode and the move, and not on the batch.
+    """
+
+    def __init__(self, actor: TableActor, game: Game, seed: int, name: str | None = None) -> None:
+        access.spec_of(game).require("resample", "retell")
+        super().__init__(actor, name)
+        self._seed = seed
+
+    def _answer(self, turn: Turn) -> Any:
+        # As objects, or a list that it answers with would be taken for several actions.
+        answers = np.empty(len(turn), object)
+        for index, move in enumerate(access.states_of(turn)[["key", "episode", "moves"]].tolist()):
+            entropy = np.random.SeedSequence(
+                [self._seed, chance.AGENTS, *(n % 2**64 for n in move)]
+            )
+            world = turn.table(index, int(entropy.generate_state(1, np.uint64)[0]))
+            with self._named_in_errors():
+                answers[index] = self._actor.act(world)
+        return answers
+
+
+def certain(turn: Turn, actions: Ints) -> Floats:
+    """The probabilities of an agent that is sure to play these."""
+    names = turn.game.action_names
+    for index in np.flatnonzero((actions < 0) | (actions >= len(names)))[:1].tolist():
+        raise refusal(turn, index, int(actions[index]))
+    return np.asarray(np.arange(len(names)) == actions[:, None], np.float64)

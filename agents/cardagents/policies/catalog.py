@@ -12,13 +12,21 @@ from inspect import signature
 from pkgutil import resolve_name
 from typing import Any
 
-from cardagents.policies.agent import Agent, AgentLike, BatchActor, UsersAgent
+from cardagents.policies.agent import (
+    Agent,
+    AgentLike,
+    BatchActor,
+    TableActor,
+    TableAgent,
+    UsersAgent,
+)
 from cardagents.policies.compiled import CompiledAgent, play_at_random
 from cardagents.policies.heuristics import HEURISTICS
 from cardagents.policies.network import NetworkAgent
 from cardagents.policies.weights import read_weights
 from cardenvs import Game
 from cardenvs.engine.chance import checked_seed
+from cardenvs.support.checks import flag
 
 ENTRY_POINT_GROUP = "cardenvs.agents"
 
@@ -36,8 +44,14 @@ def heuristic_agent(game: Game, seed: int) -> Agent:
     return CompiledAgent("heuristic", HEURISTICS[game.id], game, seed)
 
 
-def network_agent(source: str, game: Game, seed: int, temperature: float = 0) -> Agent:
-    return NetworkAgent(source, read_weights(source, game), game, seed, temperature)
+def network_agent(
+    source: str, game: Game, seed: int, temperature: float = 0, strict: bool | str = True
+) -> Agent:
+    spelt = {"true": True, "false": False}  # as in a name
+    is_strict = flag(
+        "strict", spelt.get(strict.lower(), strict) if isinstance(strict, str) else strict
+    )
+    return NetworkAgent(source, read_weights(source, game, is_strict), game, seed, temperature)
 
 
 # By name: `(game, seed, **settings)` gives the agent. The package's `__init__` fills this.
@@ -59,19 +73,23 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
 
     Args:
         agent: One of `agent_names()`; the path of a weights file or of a training run's folder;
-            `"module:function"`; an object with `act_batch(turn)`; or a function from observations
-            and action masks to actions. A name may end in settings: `"search:simulations=200"`.
-        game: The game that it is to play. Weights fit only the options they were trained under.
-        seed: Fixes the chance of an agent that is given by name or as a file. `None` draws one.
-        **settings: For such an agent only: `simulations` for the search, and `temperature` for a
-            network, which by default plays its likeliest action. They win over those in the name.
+            `"module:function"`; an object with `act_batch(turn)`; a function from observations
+            and action masks to actions; or an object with `act(table)`, in this order. A name may
+            end in settings: `"search:simulations=200"`.
+        game: The game that it is to play.
+        seed: Fixes the chance of an agent that is given by name or as a file, and the worlds that
+            one with `act(table)` is handed. `None` draws one.
+        **settings: For a name or a file only. The search takes `simulations`. A network takes
+            `temperature`, without which it plays its likeliest action, and `strict`. With
+            `strict=False` its weights may have been trained under other options that give the
+            same layout and actions, which gets a warning. They win over the settings in the name.
 
     Returns:
         The agent. One that already is an `Agent` comes back as it is, whatever the seed.
 
     Raises:
         ValueError: If the name is unknown, the game has no such agent, the weights do not fit the
-            game, or a setting is out of range.
+            game, a setting is out of range, or the game cannot resample for `act(table)`.
         TypeError: If `agent` is none of these, has no such setting, or `game` is no `Game`.
         FileNotFoundError: If there is no such weights file.
     """
@@ -89,12 +107,15 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
         raise TypeError(f"only a named agent takes settings such as {', '.join(settings)}")
     if isinstance(agent, Agent):
         return agent
-    if isinstance(agent, type) or not (isinstance(agent, BatchActor) or callable(agent)):
-        raise TypeError(
-            "an agent is a name, an object with act_batch, or a function "
-            f"(observations, action_masks) -> actions, not {agent!r}"
-        )
-    return UsersAgent(agent, name)
+    if not isinstance(agent, type):
+        if isinstance(agent, BatchActor) or callable(agent):
+            return UsersAgent(agent, name)
+        if isinstance(agent, TableActor):
+            return TableAgent(agent, game, seed, name)
+    raise TypeError(
+        "an agent is a name, an object with act_batch(turn) or act(table), or a function "
+        f"(observations, action_masks) -> actions, not {agent!r}"
+    )
 
 
 def _named(text: str, game: Game, seed: int, settings: dict[str, Any]) -> AgentLike:

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardagents.policies.agent import Agent
+from cardagents.policies.agent import Agent, certain
 from cardenvs import Game, Table, Turn
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
@@ -16,7 +16,7 @@ from cardenvs.engine.chance import CHOICES, derive
 from cardenvs.engine.contract import BaseRules, BaseState
 from cardenvs.engine.spec import GameSpec
 from cardenvs.play import access
-from cardenvs.support.arrays import Ints, Records
+from cardenvs.support.arrays import Floats, Ints, Records
 
 # (state, rules, a random number) -> a legal action of the seat to act
 Policy: TypeAlias = Callable[[Any, Any, int], int]
@@ -36,11 +36,18 @@ class CompiledAgent(Agent):
         return self._name
 
     def act_batch(self, turn: Turn) -> Ints:
-        if not isinstance(turn, Turn):
-            raise TypeError(
-                f"act_batch takes a Turn, such as batch.turn(), not {type(turn).__name__}"
-            )
-        return self._actions(turn.game, access.states_of(turn))
+        return self._actions(checked_turn(turn, "act_batch").game, access.states_of(turn))
+
+    def probabilities(self, turn: Turn) -> Floats:
+        actions = self.act_batch(checked_turn(turn, "probabilities"))
+        if not self._draws_lots:
+            return certain(turn, actions)
+        return np.asarray(turn.action_mask / turn.action_mask.sum(axis=1, keepdims=True))
+
+    @property
+    def _draws_lots(self) -> bool:
+        """The heuristics leave their random number unused."""
+        return self._policy is play_at_random
 
     def act(self, table: Table) -> int:
         if table.done:
@@ -58,6 +65,12 @@ class CompiledAgent(Agent):
         _driver(access.spec_of(game), self._policy)(
             states, access.rules_of(game), self._key, actions
         )
+
+
+def checked_turn(turn: object, method: str) -> Turn:
+    if not isinstance(turn, Turn):
+        raise TypeError(f"{method} takes a Turn, such as batch.turn(), not {type(turn).__name__}")
+    return turn
 
 
 @jitable

@@ -39,8 +39,13 @@ class Format:
         notes = {name: json.dumps(note) for name, note in notes.items()}
         write_whole(path, save(tensors, header | notes))
 
-    def read(self, path: PathLike, game: Game, *notes: str) -> tuple[Tensors, list[Any]]:
-        """The tensors and these notes, or a ValueError that says why the file does not fit."""
+    def read(
+        self, path: PathLike, game: Game, *notes: str, strict: bool = True
+    ) -> tuple[Tensors, list[Any]]:
+        """The tensors and these notes, or a ValueError that says why the file does not fit.
+
+        Unless it is `strict`, it takes other options with the same layout and actions.
+        """
         if not Path(path).is_file():
             raise FileNotFoundError(f"there is no {self.kind} file {path}")
         try:
@@ -48,7 +53,7 @@ class Format:
                 raise ValueError(f"it is larger than {MAX_BYTES >> 30} GiB")
             with safe_open(path, "numpy") as file:
                 header = file.metadata() or {}
-                self._check(header, game)
+                self._check(header, game, strict)
             stored = deserialize(Path(path).read_bytes())  # type: ignore[no-untyped-call]
             tensors = {name: _floats(name, **tensor) for name, tensor in stored}
             return tensors, [json.loads(header[name]) for name in notes]
@@ -62,7 +67,7 @@ class Format:
             reason = str(error)
         raise ValueError(f"cannot use {path}: {reason}")
 
-    def _check(self, header: Mapping[str, str], game: Game) -> None:
+    def _check(self, header: Mapping[str, str], game: Game, strict: bool) -> None:
         if (kind := header.get("kind")) != self.kind:
             found = f"a {kind} file" if kind else "a safetensors file of another program"
             raise ValueError(f"it is {found}, not a {self.kind} file")
@@ -76,8 +81,23 @@ class Format:
         if not isinstance(rules := json.loads(header["rules"]), dict):
             raise ValueError("the rules in its header must be a JSON object")
         trained = game.rules.checked(rules)
-        if trained != game.rules:
-            raise ValueError(f"it was trained with {differences(trained, game.rules)}")
+        if trained == game.rules:
+            return
+        complaint = f"it was trained with {differences(trained, game.rules)}"
+        if strict:
+            raise ValueError(complaint)
+        if change := _change_in_form(cardenvs.load(game.id, **trained.to_dict()), game):
+            raise ValueError(f"{complaint}, and even strict=False needs {change}")
+
+
+def _change_in_form(then: Game, now: Game) -> str:
+    if then.action_names != now.action_names:
+        return "the same actions"
+    old, new = ([(name, f.shape) for name, f in g.layout.fields.items()] for g in (then, now))
+    if old != new:
+        changed = dict.fromkeys(name for name, _ in sorted({*old} ^ {*new}))
+        return f"the same layout, which differs in {', '.join(changed)}"
+    return ""
 
 
 def _floats(name: str, dtype: str, shape: list[int], data: bytes) -> NDArray[Any]:

@@ -10,13 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from cardagents.policies.compiled import CompiledAgent
+from cardagents.policies.compiled import CompiledAgent, checked_turn
 from cardagents.policies.weights import Layer
 from cardenvs import Game, Turn
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
 from cardenvs.engine.chance import derive, fraction
-from cardenvs.support.arrays import Bytes, Ints, Records, Singles
+from cardenvs.play import access
+from cardenvs.support.arrays import Bytes, Floats, Ints, Records, Singles
 from cardenvs.support.checks import real_number
 
 
@@ -34,14 +35,31 @@ class NetworkAgent(CompiledAgent):
         # Each layer as its bias, and then what each input adds to it.
         self._parameters = np.concatenate([np.vstack([b, w.T]).ravel() for w, b in layers])
 
+    def probabilities(self, turn: Turn) -> Floats:
+        if not self._temperature:
+            return super().probabilities(turn)
+        self._check_game(checked_turn(turn, "probabilities").game)
+        turn = Turn(turn.game, access.states_of(turn), np.arange(len(turn)))  # with fresh arrays
+        logits = np.empty((len(turn), turn.game.num_actions), np.float32)
+        _logits_driver()(turn.observation, *self._network(), logits)
+        scores = np.where(turn.action_mask, logits.astype(np.float64), -np.inf)
+        with np.errstate(over="ignore"):  # at a tiny temperature, towards a weight of 0
+            weights = np.exp((scores - scores.max(axis=1, keepdims=True)) / self._temperature)
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
     def _choose(self, game: Game, states: Records, actions: Ints) -> None:
-        if game != self._game:
-            raise ValueError(f"agent {self.name!r} was made for {self._game!r}, not for {game!r}")
+        self._check_game(game)
         if self._temperature:
             super()._choose(game, states, actions)
         turn = Turn(game, states, np.arange(len(states)))
-        network = self._parameters, self._sizes, np.empty((2, self._sizes.max()), np.float32)
-        _driver()(turn.observation, turn.action_mask, *network, self._temperature, actions)
+        _driver()(turn.observation, turn.action_mask, *self._network(), self._temperature, actions)
+
+    def _check_game(self, game: Game) -> None:
+        if game != self._game:
+            raise ValueError(f"agent {self.name!r} was made for {self._game!r}, not for {game!r}")
+
+    def _network(self) -> tuple[Singles, Ints, Singles]:
+        return self._parameters, self._sizes, np.empty((2, self._sizes.max()), np.float32)
 
 
 @jitable
@@ -109,3 +127,16 @@ def _driver() -> Any:
             actions[row] = _pick(logits, masks[row], temperature, actions[row])
 
     return specialise(choose, "networks", vectorise=True)
+
+
+@cache
+def _logits_driver() -> Any:
+    def write_logits(
+        observations: Bytes, parameters: Singles, sizes: Ints, spare: Singles, out: Singles
+    ) -> None:
+        for row in range(len(out)):
+            _forward(observations[row], parameters, sizes, spare)
+            for action in range(sizes[-1]):
+                out[row, action] = spare[(len(sizes) - 1) & 1, action]
+
+    return specialise(write_logits, "networks", vectorise=True)

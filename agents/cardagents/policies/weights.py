@@ -1,12 +1,14 @@
 """A policy network's weights: layers from the raw observation to logits, with ReLU between."""
 
+import warnings
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardagents.policies.file_format import Format, Tensors
+from cardagents.policies.file_format import Format, Tensors, differences
 from cardenvs import Game, load
+from cardenvs.engine.options import Options
 from cardenvs.support.arrays import Singles
 from cardenvs.support.files import PathLike
 
@@ -30,15 +32,26 @@ def write_weights(path: PathLike, game: Game, layers: list[Layer], **notes: Any)
     WEIGHTS.write(path, game, tensors, **notes)
 
 
-def read_weights(source: PathLike, game: Game) -> list[Layer]:
+def read_weights(source: PathLike, game: Game, strict: bool = True) -> list[Layer]:
     """From a file, the folder of a training run, or the name `pretrained`."""
     if source == "pretrained":
-        return _pretrained(game)
-    path = Path(source).expanduser()
-    path = path / FILE_IN_A_RUN if path.is_dir() else path
-    tensors, _ = WEIGHTS.read(path, game)
+        layers, trained = _pretrained(game, strict)
+    else:
+        path = Path(source).expanduser()
+        layers, trained = _read(path / FILE_IN_A_RUN if path.is_dir() else path, game, strict)
+    if trained != game.rules:
+        warnings.warn(
+            f"{source} was trained with {differences(trained, game.rules)}, and may play worse "
+            "under these options",
+            stacklevel=6,  # the caller of `make`
+        )
+    return layers
+
+
+def _read(path: Path, game: Game, strict: bool) -> tuple[list[Layer], Options]:
+    tensors, (rules,) = WEIGHTS.read(path, game, "rules", strict=strict)
     try:
-        return _layers(tensors, game)
+        return _layers(tensors, game), game.rules.checked(rules)
     except ValueError as error:
         raise ValueError(f"cannot use {path}: {error}") from None
 
@@ -51,16 +64,17 @@ def _shipped(game: Game) -> Path:
     return _PRETRAINED / f"{game.id}.safetensors"
 
 
-def _pretrained(game: Game) -> list[Layer]:
+def _pretrained(game: Game, strict: bool) -> tuple[list[Layer], Options]:
     path = _shipped(game)
     advice = "`cardenvs train` makes one"
     if not path.exists():
         raise ValueError(f"there is no pretrained agent for {game.id}; {advice}")
     try:
-        return read_weights(path, game)
+        return _read(path, game, strict)
     except ValueError as error:
         reason = str(error).replace(str(path), "the pretrained agent")
-        raise ValueError(f"{reason}; {advice} for these rules") from None
+        loosely = ", and strict=False lets it play if they keep the layout and the actions" * strict
+        raise ValueError(f"{reason}; {advice} for these rules{loosely}") from None
 
 
 def _layers(tensors: Tensors, game: Game) -> list[Layer]:

@@ -1,1 +1,1 @@
-"""Agents playing a batch on: line-ups, a learner's opponents, and the collector of its data."""
+"""Agents playing batches on: line-ups, opponents, the collector, and games kept as datasets."""

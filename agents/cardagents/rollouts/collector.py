@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cardagents.policies.agent import AgentLike
+from cardagents.policies.agent import AgentLike, TableAgent
 from cardagents.policies.catalog import make
 from cardagents.rollouts.opponents import Opponents, OpponentsLike
 from cardagents.rollouts.transitions import Transitions
 from cardenvs import Batch
 from cardenvs.engine.chance import checked_seed
 from cardenvs.play import access
-from cardenvs.support.arrays import Bools, Floats, Ints
+from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
 from cardenvs.support.checks import real_number, whole_number
 from cardenvs.support.guards import exclusive
 from cardenvs.support.memory import check_fits
@@ -36,7 +37,8 @@ class Collector:
 
     Args:
         batch: A batch on the CPU that deals itself anew. It is the collector's from now on, and
-            tables that are in mid-game are dealt anew, with a warning.
+            tables that are in mid-game are dealt anew, with a warning. Its `events` go into the
+            transitions, and its `starts` begin the episodes.
         policy: The learner, as `make` takes it. It may return `(actions, extras)`, where the
             extras are a dict of arrays with a row for each table. One named `"value"` turns on
             the advantages.
@@ -49,6 +51,8 @@ class Collector:
         seed: Fixes the chance of agents that are given by name. The deals come from the batch.
         skip_forced: Whether to play a move that is the only legal one without asking the policy.
             Such a move gives no transition.
+        shape_reward: A function that gets the transitions of each `collect`, and returns a reward
+            for each in place of the game's. The advantages use it, and `episode_returns` do not.
 
     Raises:
         TypeError: If `batch` is no batch that deals itself anew, or an agent is of the wrong kind.
@@ -66,30 +70,39 @@ class Collector:
         gae_lambda: float = 0.95,
         seed: int | None = 0,
         skip_forced: bool = False,
+        shape_reward: Callable[[Transitions], ArrayLike] | None = None,
     ) -> None:
         if not isinstance(batch, Batch) or not access.deals_itself(batch):
             raise TypeError(f"batch must be a Batch that deals itself anew, not {batch!r}")
         if batch.device != "cpu":
             raise ValueError(f"the collector needs a batch on the CPU, not {batch!r}")
+        if not (shape_reward is None or callable(shape_reward)):
+            raise TypeError(f"shape_reward must be a function, not {shape_reward!r}")
+        self._shape_reward = shape_reward
         self._gamma = real_number("gamma", gamma, 0, 1)
         self._lambda = real_number("gae_lambda", gae_lambda, 0, 1)
         game, seed = batch.game, checked_seed(seed)
         self._batch, self._policy = batch, make(policy, game, 2 * seed)
         self._opponents = Opponents(game, opponents, 2 * seed + 1, skip_forced=skip_forced)
         self._seated = np.zeros((len(batch), game.num_players), np.int64)
-        if (begun := access.states_of(batch)["moves"] > 0).any():
+        if (begun := access.states_of(batch)["acted"] != 0).any():
             warnings.warn(
                 f"{begun.sum():,} of the batch's {len(batch):,} tables are in mid-game, and the "
                 "collector deals them anew: it needs whole episodes",
                 stacklevel=2,
             )
             access.deal_anew(batch, begun)  # or `first` and the sums would be wrong
+        self._window = access.journal_of(batch).window
+        self._seen = (*_SEEN, "events") if self._window else _SEEN
+        if isinstance(self._policy, TableAgent) or self._opponents.needs_history:
+            access.keep_history(batch)
         self._opponents.begin(batch, self._seated, np.ones(len(batch), np.bool_))
         # The decisions that have not been handed over, and by table and seat the latest of them.
         self._log: list[Columns] = []
         self._latest = np.full(self._seated.shape, _NONE)
         # (decision, the next one or _NONE, the seat's returns by then)
         self._links: list[tuple[Ints, Ints, Floats]] = []
+        self._last_views: list[tuple[Ints, Bytes]] = []  # (a seat's last decision, its view then)
         self._position: Any = self._where_the_batch_is()
 
     @exclusive
@@ -105,13 +118,14 @@ class Collector:
         Raises:
             IllegalAction: If the policy or an opponent chooses an illegal action.
             ValueError: If `steps` is below 1, or the extras lack a row for each table or change
-                their names or shapes.
+                their names or shapes, or `shape_reward` gives no finite number for each decision.
             RuntimeError: If something else has played the batch, or an opponent failed earlier.
             MemoryError: If the transitions would not fit.
         """
         batch, game = self._batch, self._batch.game
         steps = whole_number("steps", steps, 1)
         size = game.observation_size + game.num_actions + game.state_size + 64
+        size += self._window * game.event_size
         check_fits(f"{steps:,} steps of {len(batch):,} tables", 4 * size * steps * len(batch))
         if not np.array_equal(self._position, self._where_the_batch_is()):
             raise RuntimeError(
@@ -142,9 +156,9 @@ class Collector:
         turn = self._batch.turn()
         turn.first = self._latest[turn.row, turn.seat] == _NONE  # a skipped move does not count
         # Read first and copied, as a policy may change what it is given.
-        seen = {name: getattr(turn, name).copy() for name in (*_SEEN, "row", "seat", "first")}
+        seen = {name: getattr(turn, name).copy() for name in (*self._seen, "row", "seat", "first")}
         actions, extras = self._policy._decide(turn)
-        returns = access.returns(self._batch)[seen["row"], seen["seat"]]
+        returns = access.earned(self._batch)[seen["row"], seen["seat"]]
         decisions = seen | {
             f"{_EXTRA}{name}": _checked_extra(name, values, len(turn))
             for name, values in extras.items()
@@ -162,7 +176,10 @@ class Collector:
 
     def _end_episodes(self, rows: Bools) -> None:
         latest = self._latest[rows]
-        self._link(latest, np.full(latest.shape, _NONE), access.returns(self._batch)[rows])
+        self._link(latest, np.full(latest.shape, _NONE), access.earned(self._batch)[rows])
+        tables, seats = np.nonzero(latest != _NONE)
+        views = access.views(self._batch, np.flatnonzero(rows)[tables], seats)
+        self._last_views.append((latest[tables, seats], views))
         self._latest[rows] = _NONE
         access.deal_anew(self._batch, rows)
         self._opponents.begin(self._batch, self._seated, rows)
@@ -188,8 +205,8 @@ class Collector:
         places[done] = np.arange(len(done))
         columns: dict[str, Any] = {
             name: log[name].take(done, axis=0)
-            for name in (*_SEEN, "row", "seat", "episode", "first", "action")
-        } | {f"next_{name}": upcoming(name) for name in _SEEN}
+            for name in (*self._seen, "row", "seat", "episode", "first", "action")
+        } | {f"next_{name}": upcoming(name) for name in self._seen}
         data = Transitions(
             **columns,
             extras={name: log[column].take(done, axis=0) for name, column in extras.items()},
@@ -198,7 +215,10 @@ class Collector:
             terminated=ended,
             next_index=places[later],
             episode_returns=returns[ended],
+            final_observation=self._final_observations(),
         )
+        if self._shape_reward:
+            data.reward = _checked_rewards(self._shape_reward(data), len(data))
         if "value" in extras:
             values = data.extras["value"], data.next_extras["value"]
             data.advantage = data.gae(*values, self._gamma, self._lambda)
@@ -207,7 +227,13 @@ class Collector:
         waiting = np.sort(self._latest[is_waiting])
         self._log = [{name: column.take(waiting, axis=0) for name, column in log.items()}]
         self._latest[is_waiting], self._links = waiting.searchsorted(self._latest[is_waiting]), []
+        self._last_views = []
         return data
+
+    def _final_observations(self) -> Bytes:
+        none = np.empty(0, np.int64), np.empty((0, self._batch.game.observation_size), np.int8)
+        decisions, views = map(np.concatenate, zip(none, *self._last_views, strict=True))
+        return np.asarray(views.take(decisions.argsort(), axis=0))
 
     def _where_the_batch_is(self) -> Ints:
         states = access.states_of(self._batch)
@@ -225,6 +251,18 @@ def _checked_extra(name: str, values: ArrayLike, rows: int) -> NDArray[Any]:
             f"not shape {array.shape}"
         )
     return array
+
+
+def _checked_rewards(values: ArrayLike, count: int) -> Floats:
+    rewards = np.array(values, np.float64)
+    if rewards.shape != (count,):
+        raise ValueError(
+            f"shape_reward must return one number for each of {count:,} decisions, "
+            f"not {'None' if values is None else f'shape {rewards.shape}'}"
+        )
+    if not np.isfinite(rewards).all():
+        raise ValueError("shape_reward must return finite numbers, not NaN or infinity")
+    return rewards
 
 
 def _forms(decisions: Columns) -> dict[str, tuple[int, ...]]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardagents.policies.agent import Agent
+from cardagents.policies import answers as answering
+from cardagents.policies.agent import Agent, TableAgent, UsersAgent
 from cardagents.policies.compiled import (
     MOVES_A_CALL,
     CompiledAgent,
@@ -19,21 +20,43 @@ from cardenvs import Batch, Game, IllegalAction
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.views import row_at, rules_at, state_at
-from cardenvs.engine import flow
+from cardenvs.engine import flow, journal
 from cardenvs.engine.contract import NOBODY, usual
+from cardenvs.engine.journal import Books
 from cardenvs.engine.spec import GameSpec
 from cardenvs.play import access
-from cardenvs.support.arrays import Ints, Records
+from cardenvs.support.arrays import Bools, Ints, Records
 
 LEARNER = 0
 _IN_PYTHON, _AT_RANDOM, _BY_POLICY, _IF_FORCED = range(4)
 
 
-class Lineup:
-    """The agents are numbered from 1. The built-in fast ones play in one compiled loop."""
+class Forfeit(NamedTuple):
+    row: int
+    seat: int
+    reason: str
 
-    def __init__(self, game: Game, agents: Sequence[Agent], skip_forced: bool = False) -> None:
+
+class Lineup:
+    """The agents are numbered from 1. The built-in fast ones play in one compiled loop.
+
+    `skip_forced` spares the learner a move that is the only legal one, and `spares_agents` the
+    others. With `forfeits`, a bad answer ends its game, and not the run.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        agents: Sequence[Agent],
+        skip_forced: bool = False,
+        *,
+        spares_agents: bool = False,
+        forfeits: bool = False,
+        names: Sequence[str] = (),
+    ) -> None:
         self.agents = dict(enumerate(agents, LEARNER + 1))
+        self._names = dict(enumerate(names or [agent.name for agent in agents], LEARNER + 1))
+        self._forfeits, asked = forfeits, _IF_FORCED if spares_agents else _IN_PYTHON
         compiled = {
             number: agent
             for number, agent in self.agents.items()
@@ -43,25 +66,26 @@ class Lineup:
         self._policy = next((p for p in policies if p is not play_at_random), play_at_random)
         ways = {self._policy: _BY_POLICY, play_at_random: _AT_RANDOM}
         self._ways, self._keys = np.zeros((2, len(agents) + 1), np.int64)
+        self._ways[:] = asked
         self._ways[LEARNER] = _IF_FORCED if skip_forced else _IN_PYTHON
         for number, agent in compiled.items():
-            self._ways[number], self._keys[number] = ways.get(agent._policy, _IN_PYTHON), agent._key
+            self._ways[number], self._keys[number] = ways.get(agent._policy, asked), agent._key
 
     def asks(self, number: int) -> bool:
         """Whether this agent plays outside the compiled loop."""
-        return bool(self._ways[number] == _IN_PYTHON)
+        return bool(self._ways[number] in (_IN_PYTHON, _IF_FORCED))
 
-    def play(self, batch: Batch, seated: Ints, answers: list[Ints] | None = None) -> None:
+    def play(self, batch: Batch, seated: Ints, answers: list[Ints] | None = None) -> list[Forfeit]:
         """`seated` has the number of the agent in each seat of each table, or LEARNER.
 
         `answers` gets the rows and actions of the agents that are asked.
         """
-        in_python = list(filter(self.asks, self.agents))
+        in_python, forfeits = list(filter(self.asks, self.agents)), list[Forfeit]()
         while True:
             check_not_stopped()
             self._play_compiled(batch, seated)
-            if not (in_python and self._ask(batch, seated, in_python, answers)):
-                return
+            if not (in_python and self._ask(batch, seated, in_python, answers, forfeits)):
+                return forfeits
 
     def compile(self, game: Game) -> None:
         """Call each driver that `play` needs, for a move at most."""
@@ -69,19 +93,24 @@ class Lineup:
             batch = game.batch(1, seed=0)
             self._play_compiled(batch, np.full((1, game.num_players), LEARNER))
             if self.asks(number):
-                self._ask(batch, np.full((1, game.num_players), number), [number], None)
+                self._ask(batch, np.full((1, game.num_players), number), [number], None, [])
 
     def _play_compiled(self, batch: Batch, seated: Ints) -> None:
         game, row = batch.game, 0
         while row < len(batch) and self._ways.any():
             check_not_stopped()
-            cast = seated, self._ways, self._keys
+            cast, books = (seated, self._ways, self._keys), access.journal_of(batch).for_a_run()
             row = _driver(access.spec_of(game), self._policy)(
-                row, access.states_of(batch), access.rules_of(game), cast
+                row, access.states_of(batch), access.rules_of(game), cast, books
             )
 
     def _ask(
-        self, batch: Batch, seated: Ints, numbers: list[int], answers: list[Ints] | None
+        self,
+        batch: Batch,
+        seated: Ints,
+        numbers: list[int],
+        answers: list[Ints] | None,
+        forfeits: list[Forfeit],
     ) -> bool:
         """One move at each table where one of these agents is to act. Returns if there was any."""
         players = access.players(batch)
@@ -89,31 +118,85 @@ class Lineup:
         actions, active = np.zeros(len(batch), np.int64), to_act != LEARNER
         for number in numbers:
             if len(rows := np.flatnonzero(to_act == number)):
-                actions[rows] = self.agents[number]._decide(batch.turn(rows))[0]
+                turn, nonsense = batch.turn(rows), dict[int, str]() if self._forfeits else None
+                actions[rows] = self.agents[number]._decide(turn, nonsense)[0]
+                if nonsense is not None:
+                    forfeits += self._forfeit(batch, actions, to_act == number, nonsense, number)
+        active &= players != NOBODY
         try:
             access.advance(batch, actions, active)
         except IllegalAction as error:
-            culprit = self.agents[to_act[access.refused(batch, actions, active).argmax()]]
-            raise blamed(error, culprit) from None
+            culprit = self._names[to_act[access.refused(batch, actions, active).argmax()]]
+            raise answering.blamed(error, culprit) from None
         if answers is not None:
             answers.append(np.stack([np.flatnonzero(active), actions[active]]))
         return bool(active.any())
 
+    def _forfeit(
+        self, batch: Batch, actions: Ints, asked: Bools, nonsense: dict[int, str], number: int
+    ) -> list[Forfeit]:
+        """End the games in which this agent's answer is refused."""
+        refused, forfeits = access.refused(batch, actions, asked), []
+        turn, indices = batch.turn(refused), np.flatnonzero(refused[asked]).tolist()
+        for place, (row, index) in enumerate(zip(turn.row.tolist(), indices, strict=True)):
+            error = nonsense.get(index) or answering.refusal(turn, place, int(actions[row]))
+            forfeits.append(Forfeit(row, int(turn.seat[place]), f"{self._names[number]}: {error}"))
+        access.abandon(batch, refused)
+        return forfeits
 
-def blamed(error: IllegalAction, agent: Agent) -> IllegalAction:
-    return IllegalAction(f"{error} (chosen by agent {agent.name!r})")
+
+def blamed(error: IllegalAction, agent: Agent) -> Exception:
+    return answering.blamed(error, agent.name)
+
+
+def reads_history(agent: Agent) -> bool:
+    """Whether it may: the built-in ones do not, and a function sees only observations."""
+    is_function = isinstance(agent, UsersAgent) and agent.is_function
+    return not (is_function or isinstance(agent, CompiledAgent))
+
+
+def journal_for(
+    game: Game,
+    size: int,
+    agents: Sequence[Agent],
+    events: int,
+    starts: access.Starts | None = None,
+    *,
+    outcomes: bool = False,
+    moves: bool = False,
+) -> access.Journal | None:
+    """With what is asked for, and as much of the past as these agents can read."""
+    readers = list(filter(reads_history, agents))
+    at_tables = [isinstance(agent, TableAgent) for agent in readers]
+    window = 0 if all(at_tables) else events
+    if not (window or any(at_tables) or starts or outcomes or moves):
+        return None
+    return access.Journal(
+        game,
+        size,
+        window,
+        starts,
+        keeps_moves=moves or window > 0 or any(at_tables),
+        keeps_rolls=moves,
+        keeps_outcomes=outcomes,
+    )
 
 
 @jitable
 def _play_on(
-    first: int, states: Records, rules: Any, cast: tuple[Ints, Ints, Ints], policy: Policy
+    first: int,
+    states: Records,
+    rules: Any,
+    cast: tuple[Ints, Ints, Ints],
+    books: Books,
+    policy: Policy,
 ) -> int:
     """Returns the row at which to go on."""
     moves, ways, keys = 0, row_at(cast[1], 0), row_at(cast[2], 0)
     for row in range(first, len(states)):
         state, seated = state_at(states, row), row_at(cast[0], row)
         while state.player != NOBODY and ways[seated[state.player]] != _IN_PYTHON:
-            if moves == MOVES_A_CALL:
+            if moves == MOVES_A_CALL or journal.is_full(books, row):
                 return row
             agent = seated[state.player]
             if ways[agent] == _BY_POLICY:
@@ -122,8 +205,8 @@ def _play_on(
                 break
             else:
                 action = flow.random_action(state, chance_of_move(state, keys[agent]))
-            flow.move(state, rules, action)
-            flow.carry_on(state, rules, False)
+            journal.move(state, rules, action, books, row)
+            journal.carry_on(state, rules, False, books, row)
             moves += 1
     return len(states)
 
@@ -131,11 +214,11 @@ def _play_on(
 @cache
 def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
     def play_on(
-        first: int, states: Records, options: Records, cast: tuple[Ints, Ints, Ints]
+        first: int, states: Records, options: Records, cast: tuple[Ints, Ints, Ints], books: Books
     ) -> int:
         rules = rules_at(options, 0)
         if rules.is_usual:
-            return _play_on(first, states, usual(rules), cast, policy)
-        return _play_on(first, states, rules, cast, policy)
+            return _play_on(first, states, usual(rules), cast, books, policy)
+        return _play_on(first, states, rules, cast, books, policy)
 
     return specialise(play_on, spec.id, *spec.sources, policy)

@@ -5,9 +5,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardagents.policies.agent import Agent, AgentLike
+from cardagents.policies.agent import Agent, AgentLike, TableAgent
 from cardagents.policies.catalog import make
-from cardagents.rollouts.lineup import LEARNER, Lineup, blamed
+from cardagents.rollouts.lineup import LEARNER, Lineup, blamed, reads_history
 from cardenvs import Batch, Game, IllegalAction, Table
 from cardenvs.play import access
 from cardenvs.support.arrays import Bools, Ints, Records
@@ -39,6 +39,17 @@ def as_list(agents: object) -> list[Any]:
     return (
         list(agents) if isinstance(agents, Sequence) and not isinstance(agents, str) else [agents]
     )
+
+
+def for_all_seats(
+    game: Game, agents: AgentLike | Sequence[AgentLike], seed: int
+) -> tuple[list[Agent], Ints]:
+    """From one for all seats or one for each: the agents, and by seat the number of its own."""
+    made = [make(agent, game, seed) for agent in as_list(agents)]
+    players = game.num_players
+    if len(made) not in (1, players):
+        raise ValueError(f"the seats need one agent, or a list of {players}, not of {len(made)}")
+    return made, np.arange(players) % len(made) + 1
 
 
 class Opponents:
@@ -77,6 +88,20 @@ class Opponents:
                     agents.append(make(agent, game, seed))
                     self._pools[entry, place] = len(agents)
         self._lineup = Lineup(game, agents, skip_forced)
+
+    @property
+    def reads_history(self) -> bool:
+        return any(map(reads_history, self._lineup.agents.values()))
+
+    @property
+    def needs_history(self) -> bool:
+        return any(isinstance(agent, TableAgent) for agent in self._lineup.agents.values())
+
+    @staticmethod
+    def play_all_seats(batch: Batch, agents: Any, seed: int) -> None:
+        """For `Batch.evaluate`."""
+        made, seated = for_all_seats(batch.game, agents, seed)
+        Lineup(batch.game, made).play(batch, np.tile(seated, (len(batch), 1)))
 
     def seat(self, states: Records) -> Ints:
         """(tables, seats): the number of the agent that plays each seat, or LEARNER."""

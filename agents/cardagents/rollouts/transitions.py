@@ -20,7 +20,7 @@ class Transitions:
     its successor: do not reshape them to (steps, tables), or run a recursion along them.
 
     "Next" is the same seat's next decision. Where `terminated` is true there is none, so
-    `next_action_mask` is all ones, and the next observation, state and extras are zeros.
+    `next_action_mask` is all ones, and the next observation, state, events and extras are zeros.
 
     Attributes:
         row: The table's row in the batch.
@@ -42,6 +42,10 @@ class Transitions:
         next_index: Where the next decision is in these arrays, or -1 if it is not among them.
         episode_returns: The seat's return over its whole episode, for the terminated rows only.
         advantage: Generalised advantages, or `None` if the policy has no extra named `"value"`.
+        final_observation: What the seat knew when its episode had ended, for the terminated rows
+            only.
+        events: The latest things that the seat had seen, or `None` if the batch keeps no events.
+        next_events: Those at the next decision, or `None` likewise.
     """
 
     row: Ints
@@ -62,6 +66,9 @@ class Transitions:
     next_index: Ints
     episode_returns: Floats
     advantage: Floats | None = None
+    final_observation: Bytes | None = None
+    events: Bytes | None = None
+    next_events: Bytes | None = None
 
     def __len__(self) -> int:
         return len(self.action)

@@ -70,6 +70,10 @@ class SearchAgent(CompiledAgent):
         )
         super().__init__(name, playout_policy(game), game, seed)
 
+    @property
+    def _draws_lots(self) -> bool:
+        return False  # not even if its playouts are random: its seed fixes each choice
+
     def _choose(self, game: Game, states: Records, actions: Ints) -> None:
         driver = _driver(access.spec_of(game), self._policy, plausibility_of(game))
         tallies = *np.empty((2, game.num_actions)), np.empty(game.num_actions, np.bool_)

@@ -12,12 +12,12 @@ import torch
 from torch import Tensor
 
 from cardagents.evaluation.arena import arena
-from cardagents.evaluation.progress import Bar, progress_bar
 from cardagents.policies.agent import AgentLike
 from cardagents.policies.catalog import baseline, make
 from cardagents.policies.file_format import Tensors
 from cardagents.policies.network import NetworkAgent
 from cardagents.policies.weights import read_weights
+from cardagents.progress import Bar, progress_bar
 from cardagents.training.distributed import Processes, join_processes
 from cardagents.training.folder import Folder
 from cardagents.training.log import Row, as_line, is_finished

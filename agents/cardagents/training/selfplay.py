@@ -33,5 +33,5 @@ class SelfPlay:
 def reward_scale(game: Game) -> float:
     """The standard deviation of a round's reward among sensible players."""
     deals = max(1000 // game.num_rounds, 10)
-    rewards = arena(game, baseline(game), baseline(game), deals).rewards
+    rewards = arena(game, baseline(game), baseline(game), deals, outcomes=False).rewards
     return float(rewards.std() * game.num_rounds**0.5) or 1.0

@@ -1,0 +1,67 @@
+"""What an agent answers, as action ids."""
+
+import reprlib
+from typing import Any
+
+import numpy as np
+
+from cardenvs import IllegalAction, Turn
+from cardenvs.errors import illegal_action
+from cardenvs.support.arrays import Ints
+from cardenvs.support.checks import integer, integers
+
+_NO_ACTION = -1
+_LONGEST_SHOWN = 100  # letters of an answer, as a language model may write pages
+
+
+def action_ids(agent: str, answers: Any, turn: Turn, nonsense: dict[int, str] | None) -> Ints:
+    """From an id or a name for each table. An id is not checked to be legal.
+
+    Any other answer raises, unless `nonsense` is given. That gets the complaint by the answer's
+    index, and its id is one that no table accepts.
+    """
+    if isinstance(answers, list | tuple):
+        is_plain = all(isinstance(answer, int | np.integer) for answer in answers)
+    else:
+        is_plain = not isinstance(answers, np.ndarray) or answers.dtype.kind not in "OUT"
+    if is_plain:
+        return integers(f"the actions of agent {agent!r}", answers, len(turn))
+    if len(answers) != len(turn):
+        raise ValueError(
+            f"the actions of agent {agent!r} must have shape ({len(turn)},), "
+            f"not shape ({len(answers)},)"
+        )
+    ids = np.full(len(turn), _NO_ACTION, np.int64)
+    for index, answer in enumerate(answers):
+        try:
+            ids[index] = _action_id(answer, turn, index)
+        except (IllegalAction, TypeError) as error:
+            if nonsense is None:
+                raise blamed(error, agent) from None
+            nonsense[index] = str(error)
+    return ids
+
+
+def _action_id(answer: object, turn: Turn, index: int) -> int:
+    names = turn.game.action_names
+    if isinstance(answer, str):
+        if answer in names:
+            return names.index(answer)
+        cut = "..." * (len(answer) > _LONGEST_SHOWN)
+        raise refusal(turn, index, f"{answer[:_LONGEST_SHOWN]}{cut}")
+    try:
+        action = integer("an action", answer)
+    except TypeError:
+        raise TypeError(f"actions must be integers or names, not {reprlib.repr(answer)}") from None
+    if not 0 <= action < len(names):
+        raise refusal(turn, index, action)
+    return action
+
+
+def refusal(turn: Turn, index: int, action: int | str) -> IllegalAction:
+    legal = np.flatnonzero(turn.action_mask[index]).tolist()
+    return illegal_action(turn.game.action_names, int(turn.seat[index]), action, legal)
+
+
+def blamed(error: Exception, agent: str) -> Exception:
+    return type(error)(f"{error} (chosen by agent {agent!r})")

@@ -1,0 +1,282 @@
+"""A dataset's file. docs/datasets.md describes its columns and its header."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+import cardenvs
+from cardagents.rollouts.recorded_games import BadData, RecordedGames, bad_row
+from cardenvs import Game
+from cardenvs.engine.outcomes import OutcomeField
+from cardenvs.errors import missing_extra
+from cardenvs.play import access
+from cardenvs.support.arrays import Ints
+
+with missing_extra("pyarrow", "data"):
+    import pyarrow as pa
+    import pyarrow.compute as pc
+    import pyarrow.parquet as pq
+
+KIND, FORMAT_VERSION = "cardenvs dataset", 1
+
+# pandas keeps what lies under this key in `DataFrame.attrs`, so a filtered copy stays a dataset.
+_HEADER = b"PANDAS_ATTRS"
+_ENTRIES_AT_ONCE = 2**17  # of the longest column
+_READ_BUFFER = 2**18
+
+
+def schema_of(game: Game) -> Any:
+    names, small = pa.list_(pa.string()), pa.list_(pa.int8())
+    outcomes = {
+        name: pa.list_(_type_of(name, field)) for name, field in game.outcome_fields.items()
+    }
+    moves = {"deals": pa.list_(names), "moves": names, "seats": small, "rolls": small}
+    return pa.schema({"agents": names, **moves, "returns": pa.list_(pa.float64()), **outcomes})
+
+
+def _type_of(name: str, field: OutcomeField) -> Any:
+    return pa.string() if field.names else pa.float64() if name == "reward" else pa.int32()
+
+
+# Writing.
+
+
+def write(
+    file: BinaryIO, game: Game, agents: Sequence[str], seed: int, parts: Iterable[RecordedGames]
+) -> None:
+    """Each of the parts becomes a row group."""
+    header = {
+        "kind": KIND,
+        "format": FORMAT_VERSION,
+        "game": game.id,
+        "rules": game.rules.to_dict(),
+        "seed": seed,
+        "version": cardenvs.__version__,
+    }
+    schema = schema_of(game).with_metadata({_HEADER: json.dumps(header)})
+    with pq.ParquetWriter(file, schema, compression="zstd", write_page_checksum=True) as writer:
+        for games in parts:
+            writer.write_table(pa.table(_columns(game, agents, games), schema))
+
+
+def _columns(game: Game, agents: Sequence[str], games: RecordedGames) -> dict[str, Any]:
+    count = len(games)
+
+    def by_game(values: Any) -> Any:
+        return pa.ListArray.from_arrays(np.linspace(0, len(values), count + 1, dtype=int), values)
+
+    cards = _spelt(access.card_names(game), games.decks)
+    deals = pa.ListArray.from_arrays(np.arange(0, len(cards) + 1, len(game.deck)), cards)
+    outcomes = {
+        name: by_game(_spelt(names, values) if names else values.ravel())
+        for name, values in games.outcomes.items()
+        for names in [game.outcome_fields[name].names]
+    }
+    return {
+        "agents": by_game(_spelt(agents, np.tile(np.arange(len(agents)), count))),
+        "deals": by_game(deals),
+        "moves": pa.ListArray.from_arrays(
+            games.move_ends, _spelt(game.action_names, games.actions)
+        ),
+        "seats": pa.ListArray.from_arrays(games.move_ends, games.seats.astype(np.int8)),
+        "rolls": pa.ListArray.from_arrays(games.roll_ends, games.rolls.astype(np.int8)),
+        "returns": by_game(games.returns.ravel()),
+        **outcomes,
+    }
+
+
+def _spelt(names: Sequence[str], numbers: NDArray[Any]) -> Any:
+    return pa.array(names, pa.string()).take(numbers.ravel())
+
+
+# Reading.
+
+
+class Reader:
+    """An open file whose header and columns are in order. All its faults raise `BadData`."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        with _faults("it is not a whole Parquet file"):
+            options = {"pre_buffer": False, "page_checksum_verification": True}
+            self._file = pq.ParquetFile(file, buffer_size=_READ_BUFFER, **options)
+            found, footer = self._file.schema_arrow, self._file.metadata
+            sizes = [footer.row_group(n).num_rows for n in range(footer.num_row_groups)]
+        self.game = _game_in((found.metadata or {}).get(_HEADER))
+        self.group_starts = np.cumsum([0, *sizes])
+        # Outcomes that a later version adds are missing from older files.
+        self._schema = pa.schema(
+            field
+            for field in schema_of(self.game)
+            if field.name in found.names or field.name not in self.game.outcome_fields
+        )
+        if missing := [name for name in self._schema.names if found.names.count(name) != 1]:
+            raise BadData(f"it must have one column named {missing[0]!r}")
+
+    def __len__(self) -> int:
+        return int(self.group_starts[-1])
+
+    def games_in(self, group: int) -> Iterator[RecordedGames]:
+        for first_row, rows in self._parts(group):
+            yield _Rows(self.game, self._schema, rows, first_row).games()
+
+    def part_with(self, row: int) -> tuple[int, Any]:
+        """The first row of some that include this one, and those rows, still unchecked."""
+        parts = self._parts(int(self.group_starts.searchsorted(row, side="right")) - 1)
+        return next((first, rows) for first, rows in parts if row < first + len(rows))
+
+    def one_game(self, part: tuple[int, Any], row: int) -> tuple[RecordedGames, list[str]]:
+        """And the names of its agents."""
+        rows = _Rows(self.game, self._schema, part[1].slice(row - part[0], 1), row)
+        return rows.games(), rows.agents().to_pylist()
+
+    def _parts(self, group: int) -> Iterator[tuple[int, Any]]:
+        row, end = self.group_starts[group : group + 2].tolist()
+        with _faults("its footer is damaged"):
+            chunks = self._file.metadata.row_group(group)
+            longest = max(chunks.column(n).num_values for n in range(chunks.num_columns))
+        at_once = max(_ENTRIES_AT_ONCE * (end - row) // max(longest, end - row, 1), 1)
+        parts = self._file.iter_batches(at_once, [group], self._schema.names, False)
+        while row < end:
+            with _faults(f"it is damaged within rows {row} to {end - 1}"):
+                rows = next(parts)
+                rows.validate(full=True)
+            yield row, rows
+            row += len(rows)
+
+
+@contextmanager
+def _faults(what: str) -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowException, OSError, StopIteration, UnicodeError) as error:
+        raise BadData(f"{what} ({' '.join(str(error).split()) or 'rows are missing'})") from None
+
+
+def _game_in(text: bytes | None) -> Game:
+    try:
+        header = json.loads(text or "{}")
+        if not isinstance(header, dict) or header.get("kind") != KIND:
+            raise ValueError("it is a Parquet file of another program, with no cardenvs header")
+        if header["format"] != FORMAT_VERSION:
+            raise ValueError(
+                f"it has format {header['format']!r}, and cardenvs {cardenvs.__version__} reads "
+                f"format {FORMAT_VERSION}: upgrade cardenvs"
+            )
+        return cardenvs.load(header["game"], **header["rules"])
+    except KeyError as error:
+        raise BadData(f"its header lacks {error}") from None
+    except (json.JSONDecodeError, RecursionError, UnicodeError):
+        raise BadData("its header is damaged, as it is no JSON") from None
+    except (TypeError, ValueError) as error:
+        raise BadData(str(error)) from None
+
+
+class _Rows:
+    """Turns rows into arrays, and checks all that can be checked without playing them."""
+
+    def __init__(self, game: Game, schema: Any, rows: Any, first_row: int) -> None:
+        self._game, self._schema, self._rows, self._first_row = game, schema, rows, first_row
+
+    def agents(self) -> Any:
+        return self._entries("agents", self._game.num_players)[0]
+
+    def games(self) -> RecordedGames:
+        game, count = self._game, len(self._rows)
+        moves, move_ends = self._entries("moves")
+        seats, _ = self._entries("seats")
+        rolls, roll_ends = self._entries("rolls")
+        returns, _ = self._entries("returns", game.num_players)
+        self.agents()
+        return RecordedGames(
+            self._first_row,
+            self._decks(),
+            self._numbers("moves", moves, move_ends, game.action_names, "action of this game"),
+            self._seats(seats, move_ends),
+            move_ends,
+            rolls.to_numpy().astype(np.int64),
+            roll_ends,
+            returns.to_numpy().reshape(count, -1),
+            {
+                name: self._outcome(name)
+                for name in game.outcome_fields
+                if name in self._schema.names
+            },
+        )
+
+    def _seats(self, seats: Any, move_ends: Ints) -> Ints:
+        lengths = np.diff(self._entries("seats")[1])
+        for game in np.flatnonzero(lengths != np.diff(move_ends))[:1].tolist():
+            moves = move_ends[game + 1] - move_ends[game]
+            raise self._fault(game, f"it has {moves} moves, but {lengths[game]} in `seats`")
+        return np.asarray(seats.to_numpy().astype(np.int64))
+
+    def _decks(self) -> NDArray[np.int8]:
+        game, names = self._game, access.card_names(self._game)
+        deals, deal_ends = self._entries("deals", game.num_rounds)
+        cards, size = deals.flatten(), len(game.deck)
+        lengths = deals.value_lengths().to_numpy()
+        for deal in np.flatnonzero(lengths != size)[:1].tolist():
+            cause = f"a deal must have the deck's {size} cards, not {lengths[deal]}"
+            raise self._fault(deal // game.num_rounds, cause)
+        numbers = self._numbers("deals", cards, deal_ends * size, names, "card of this game")
+        decks, whole = numbers.reshape(-1, size), sorted(map(names.index, game.deck))
+        for deal in np.flatnonzero((np.sort(decks) != whole).any(axis=1))[:1].tolist():
+            counts, wanted = (np.bincount(d, minlength=len(names)) for d in (decks[deal], whole))
+            card = (counts - wanted).argmax()
+            cause = f"a deal has {names[card]} {counts[card]} time(s), and the deck {wanted[card]}"
+            raise self._fault(deal // game.num_rounds, cause)
+        return decks.astype(np.int8).reshape(-1, game.num_rounds, size)
+
+    def _outcome(self, name: str) -> NDArray[Any]:
+        game = self._game
+        values, ends = self._entries(name, game.num_rounds * game.num_players)
+        names = game.outcome_fields[name].names
+        numbers = self._numbers(name, values, ends, names, name) if names else values.to_numpy()
+        return np.asarray(numbers.reshape(-1, game.num_rounds, game.num_players))
+
+    def _entries(self, name: str, length: int | None = None) -> tuple[Any, Ints]:
+        """Those of a column's lists, one after the other, and where each list ends."""
+        column = self._typed(name)
+        for game in _nulls(column):
+            raise self._fault(game, f"`{name}` is empty")
+        offsets = column.offsets.to_numpy().astype(np.int64)
+        lengths = np.diff(offsets)
+        for game in np.flatnonzero(lengths != length)[:1].tolist() if length else ():
+            raise self._fault(game, f"`{name}` must have {length} entries, not {lengths[game]}")
+        entries, ends = column.values[offsets[0] : offsets[-1]], offsets - offsets[0]
+        for place in _nulls(entries):
+            raise self._fault(_owner(ends, place), f"`{name}` has an empty entry")
+        return entries, ends
+
+    def _typed(self, name: str) -> Any:
+        column, wanted = self._rows.column(name), self._schema.field(name).type
+        try:
+            return column if column.type == wanted else column.cast(wanted)
+        except pa.ArrowException:
+            for game in range(len(column)):
+                with _faults(f"row {self._first_row + game}: `{name}` must be a {wanted}"):
+                    column.take([game]).cast(wanted)
+            raise
+
+    def _numbers(self, name: str, words: Any, ends: Ints, names: Sequence[str], what: str) -> Ints:
+        numbers = pc.index_in(words, pa.array(names, pa.string()))
+        for place in _nulls(numbers):
+            word = repr(words[place].as_py())[:100]
+            raise self._fault(_owner(ends, place), f"{word} in `{name}` is no {what}")
+        return np.asarray(numbers.to_numpy().astype(np.int64))
+
+    def _fault(self, game: int, cause: str) -> BadData:
+        return bad_row(self._first_row + game, cause)
+
+
+def _nulls(array: Any) -> list[int]:
+    """The place of the first one, if there is any."""
+    return [pc.index(array.is_null(), True).as_py()] if array.null_count else []
+
+
+def _owner(ends: Ints, place: int) -> int:
+    return int(ends.searchsorted(place, side="right")) - 1

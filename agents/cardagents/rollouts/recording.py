@@ -1,0 +1,111 @@
+"""Playing games into a dataset."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from cardagents.policies.agent import Agent, AgentLike
+from cardagents.progress import progress_bar
+from cardagents.rollouts.dataset import Dataset
+from cardagents.rollouts.lineup import Lineup, journal_for
+from cardagents.rollouts.opponents import for_all_seats
+from cardagents.rollouts.recorded_games import RecordedGames
+from cardenvs import Batch, Game
+from cardenvs.engine.chance import checked_seed
+from cardenvs.engine.journal import ACTION_BITS, ROLL_AT, SEAT_AT
+from cardenvs.play import access
+from cardenvs.support.arrays import Ints
+from cardenvs.support.checks import flag, whole_number
+from cardenvs.support.files import PathLike, check_holds_no_record, writing_whole
+
+MAX_GAMES = 100_000_000
+
+_ROUNDS_AT_ONCE = 4096
+
+
+def record(
+    game: Game,
+    agents: AgentLike | Sequence[AgentLike],
+    games: int,
+    path: PathLike,
+    seed: int | None = 0,
+    *,
+    progress: bool = False,
+    skip_forced: bool = False,
+    events: int = access.USUAL_WINDOW,
+) -> Dataset:
+    """Let agents play, and write their games to a Parquet file. It needs the extra `data`.
+
+    The file has a row for each game, with its deals, moves and outcomes. It is written whole or not
+    at all. Row n has the deals of table n in `game.batch(games, seed)`.
+
+    Args:
+        game: The game, from `cardenvs.load`.
+        agents: One agent for all seats, as `make` takes it, or a list with one for each seat.
+        games: How many episodes to play, up to 100 million.
+        path: The file, which is replaced if it exists.
+        seed: Fixes the deals, and the chance of agents that are given by name. `None` draws one.
+        progress: Whether to show a bar on standard error, if that is a terminal.
+        skip_forced: Whether to play a move that is the only legal one without asking an agent. It
+            is recorded all the same.
+        events: How many `turn.events` holds for an agent with `act_batch`, as in `arena`.
+
+    Returns:
+        The file as a `Dataset`.
+
+    Raises:
+        ValueError: If an agent is unknown, the agents do not fit the seats, a number is out of
+            range, or the path is no file or holds JSON or weights, which a slip must not overwrite.
+        TypeError: If `game` is no `Game`, or an agent or a number has the wrong type.
+        IllegalAction: If an agent chooses an illegal action.
+        OSError: If the file cannot be written.
+        ModuleNotFoundError: If pyarrow is not installed.
+    """
+    from cardagents.rollouts import parquet
+
+    seed, games = checked_seed(seed), whole_number("games", games, 1, MAX_GAMES)
+    made, seated = for_all_seats(game, agents, seed)
+    lineup = Lineup(game, made, spares_agents=flag("skip_forced", skip_forced))
+    window, size = access.checked_window(events), max(_ROUNDS_AT_ONCE // game.num_rounds, 1)
+    if Path(path).exists() and not Path(path).is_file():
+        raise ValueError(f"cannot write {path}: it is a folder or a device, and not a file")
+    check_holds_no_record(path, but_parquet=True)
+
+    def parts() -> Iterator[RecordedGames]:
+        for first in range(0, games, size):
+            batch = _dealt(game, range(first, min(first + size, games)), seed, made, window)
+            lineup.play(batch, np.tile(seated, (len(batch), 1)))
+            yield _recorded(batch, first)
+            bar.show(first + len(batch))
+
+    with writing_whole(path) as file, progress_bar("Games", games, progress) as bar:
+        parquet.write(file, game, [made[number - 1].name for number in seated], seed, parts())
+    return Dataset(path)
+
+
+def _dealt(game: Game, rows: range, seed: int, agents: Sequence[Agent], events: int) -> Batch:
+    journal = journal_for(game, len(rows), agents, events, outcomes=True, moves=True)
+    return Batch(game, len(rows), seed, first_table=rows.start, journal=journal)
+
+
+def _recorded(batch: Batch, first_row: int) -> RecordedGames:
+    journal = access.journal_of(batch)
+    words, lengths = journal.all_moves()
+    moves, move_ends = words.astype(np.int64), _ends(lengths)
+    rolls = moves >> ROLL_AT
+    return RecordedGames(
+        first_row,
+        access.shuffled_decks(batch),
+        moves & ACTION_BITS,
+        moves >> SEAT_AT & 0xFF,
+        move_ends,
+        rolls[rolls > 0] - 1,
+        _ends(rolls > 0)[move_ends],
+        access.returns(batch),
+        access.named_outcomes(batch.game, journal.outcomes()),
+    )
+
+
+def _ends(lengths: np.ndarray) -> Ints:
+    return np.concatenate([[0], lengths.cumsum(dtype=np.int64)])

@@ -1,0 +1,231 @@
+"""Recorded games, played again in compiled code into a pool of decisions."""
+
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardagents.rollouts.recorded_games import BadData, RecordedGames, bad_row
+from cardagents.rollouts.samples import Samples
+from cardenvs import Game, Turn
+from cardenvs.compiler.cache import specialise
+from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.records import member, record_dtype
+from cardenvs.compiler.simd import copy_items, copy_state
+from cardenvs.compiler.views import row_at, rules_at, state_at
+from cardenvs.engine import contract, flow, journal
+from cardenvs.engine.bits import has, only
+from cardenvs.engine.contract import NOBODY
+from cardenvs.engine.journal import Books
+from cardenvs.engine.spec import GameSpec
+from cardenvs.errors import illegal_action
+from cardenvs.play import access
+from cardenvs.support.arrays import Bytes, Floats, Ints, Records, Words
+from cardenvs.support.memory import check_fits
+
+NO_ROLL = -1
+
+_WHOLE, _ILLEGAL, _OTHER_SEAT, _OTHER_ROLLS, _UNFINISHED = range(5)
+
+# The decks, and as in `RecordedGames` the actions, seats, their ends, the rolls and their ends.
+_Script: TypeAlias = tuple[Bytes, Ints, Ints, Ints, Ints, Ints]
+# Each decision's state, its other numbers, and its events.
+_Shelves: TypeAlias = tuple[Records, Records, Words]
+
+
+class _Decision:
+    row: int = member(np.int64)
+    move: int = member(np.int64)
+    action: int = member(np.int64)
+    roll: int = member(np.int64)
+    reward: float = member(np.float64)
+    return_to_go: float = member(np.float64)
+    episode_returns: float = member(np.float64)
+    terminated: int = member(np.int64)
+
+
+_DECISION = record_dtype(_Decision, {})
+
+
+class Pool:
+    """It holds each decision's state, from which a batch's arrays are made when they are drawn."""
+
+    def __init__(self, game: Game, capacity: int, window: int) -> None:
+        self._game, self._window, self._count = game, window, 0
+        self._table = access.blank_states(game, 1)
+        self._journal = access.Journal(
+            game, 1, window, keeps_moves=False, keeps_rolls=True, keeps_outcomes=True
+        )
+        self._shelves = self._blank_shelves(capacity)
+
+    def __len__(self) -> int:
+        return self._count
+
+    @property
+    def room(self) -> int:
+        return len(self._shelves[0]) - self._count
+
+    @property
+    def rolls(self) -> Ints:
+        """For each decision, or NO_ROLL."""
+        return self._shelves[1]["roll"][: self._count]
+
+    def add(self, games: RecordedGames, chosen: range) -> None:
+        """It grows if they do not fit. A game that breaks the rules raises `BadData`."""
+        game, count = self._game, int(games.move_ends[chosen.stop] - games.move_ends[chosen.start])
+        if count > self.room:
+            self._move_to(self._blank_shelves(self._count + count), np.arange(self._count))
+        decks = games.decks.reshape(-1, len(game.deck))
+        script = decks, games.actions, games.seats, games.move_ends, games.rolls, games.roll_ends
+        sheets = np.empty((len(chosen), self._journal.books.outcomes.size))
+        fault, number, move = _driver(access.spec_of(game))(
+            (games.first_row, chosen.start, self._count),
+            self._table,
+            access.rules_of(game),
+            script,
+            self._journal.books,
+            self._shelves,
+            sheets,
+        )
+        if fault != _WHOLE:
+            raise self._complaint(games, fault, number, move)
+        _check_outcomes(game, games, chosen, sheets)
+        self._count += count
+
+    def samples(self, chosen: Ints) -> Samples:
+        states, decisions, events = self._shelves
+        turn, numbers = Turn(self._game, states, chosen), decisions.take(chosen)
+        words = events.take(chosen, axis=0).view(np.int8)
+        plain = ("row", "move", "action", "reward", "return_to_go", "episode_returns")
+        columns: dict[str, Any] = {name: numbers[name].copy() for name in plain}
+        seen = ("seat", "first", "observation", "action_mask", "state")
+        return Samples(
+            **columns,
+            **{name: getattr(turn, name) for name in seen},
+            terminated=numbers["terminated"] != 0,
+            events=words.reshape(len(chosen), self._window, -1) if self._window else None,
+        )
+
+    def keep_only(self, chosen: Ints) -> None:
+        self._move_to(self._shelves, chosen)
+
+    def _move_to(self, shelves: _Shelves, chosen: Ints) -> None:
+        for new, old in zip(shelves, self._shelves, strict=True):
+            new[: len(chosen)] = old.take(chosen, axis=0)
+        self._shelves, self._count = shelves, len(chosen)
+
+    def _blank_shelves(self, capacity: int) -> _Shelves:
+        each = self._table.itemsize + _DECISION.itemsize + 4 * self._window
+        check_fits(f"a buffer of {capacity:,} decisions", capacity * each)
+        states, events = access.blank_states(self._game, capacity), (capacity, self._window)
+        return states, np.empty(capacity, _DECISION), np.empty(events, np.int32)
+
+    def _complaint(self, games: RecordedGames, fault: int, number: int, move: int) -> BadData:
+        game, place = self._game, games.move_ends[number] + move
+        seat = int(self._table["player"][0])
+        if fault == _ILLEGAL:
+            legal = access.legal_actions(game, self._table)
+            error = illegal_action(game.action_names, seat, int(games.actions[place]), legal)
+            cause = f"at moves[{move}], {error}"
+        elif fault == _OTHER_SEAT:
+            cause = f"seats[{move}] is {games.seats[place]}, but seat {seat} is to act"
+        elif fault == _OTHER_ROLLS:
+            cause = "`rolls` must hold one possible outcome for each move that involves chance"
+        else:
+            cause = f"the game is not over after its {move} moves"
+        return bad_row(games.first_row + number, cause)
+
+
+def _check_outcomes(game: Game, games: RecordedGames, chosen: range, sheets: Floats) -> None:
+    sheets = sheets.reshape(len(chosen), game.num_rounds, game.num_players, -1)
+    sheets[:, 1:, :, -1] -= sheets[:, :-1, :, -1].copy()
+    found: dict[str, NDArray[Any]] = access.named_outcomes(game, sheets)
+    found["returns"] = found["reward"].sum(axis=1)
+    for name, stored in ({"returns": games.returns} | games.outcomes).items():
+        is_off = ~(np.abs(stored[chosen.start : chosen.stop] - found[name]) <= 1e-6)
+        for number in np.flatnonzero(is_off.reshape(len(chosen), -1).any(axis=1))[:1].tolist():
+            cause = f"`{name}` is not what its deals and moves lead to"
+            raise bad_row(games.first_row + chosen[number], cause)
+
+
+@jitable
+def _play(
+    number: int, at: int, state: Any, rules: Any, script: _Script, books: Books, shelves: _Shelves
+) -> tuple[int, int]:
+    """One game, onto the shelves from `at`. Returns its fault, if any, and how far it came."""
+    decks, actions, seats = script[0], row_at(script[1], 0), row_at(script[2], 0)
+    ends, rolls, roll_ends = row_at(script[3], 0), row_at(script[4], 0), row_at(script[5], 0)
+    roll, last_roll, moves = (
+        roll_ends[number],
+        roll_ends[number + 1],
+        ends[number + 1] - ends[number],
+    )
+    journal.begin_episode(state, rules, 0, books, 0)
+    for move in range(moves):
+        if state.player == NOBODY and not flow.is_over(state, rules):
+            contract.deal(state, rules, row_at(decks, number * rules.rounds + state.round))
+            journal.open_round(state, rules, books, 0)
+        flow.prepare_turn(state, rules)
+        action, decision = actions[ends[number] + move], state_at(shelves[1], at + move)
+        if not flow.is_accepted(state, action):
+            return _ILLEGAL, move
+        if seats[ends[number] + move] != state.player:
+            return _OTHER_SEAT, move
+        copy_state(state_at(shelves[0], at + move), state)
+        if books.capacity:
+            journal.write_events(books, 0, state.player, row_at(shelves[2], at + move))
+        state.next_roll = 1 + (min(max(rolls[roll], 0), 126) if roll < last_roll else 0)
+        journal.move(state, rules, action, books, 0)
+        decision.move, decision.action, decision.roll = move, action, NO_ROLL
+        if state.roll_choices:
+            if roll == last_roll or rolls[roll] != state.rolled:
+                return _OTHER_ROLLS, move
+            decision.roll, roll = state.rolled, roll + 1
+        if state.player == NOBODY:
+            journal.close_round(state, rules, books, 0)
+    if not flow.is_over(state, rules):
+        return _UNFINISHED, moves
+    return _WHOLE if roll == last_roll else _OTHER_ROLLS, moves
+
+
+@jitable
+def _share_out_returns(row: int, begin: int, end: int, last: Any, shelves: _Shelves) -> None:
+    """From the end, where `last` stands. Its returns count back to each seat's next decision."""
+    seen = 0
+    for at in range(begin, end):
+        state_at(shelves[1], at).episode_returns = last.returns[state_at(shelves[0], at).player]
+    for at in range(end - 1, begin - 1, -1):
+        state, decision = state_at(shelves[0], at), state_at(shelves[1], at)
+        seat = state.player
+        earned = state.returns[seat] if has(state.acted, seat) else 0.0
+        decision.row, decision.terminated = row, not has(seen, seat)
+        decision.reward = last.returns[seat] - earned
+        decision.return_to_go = decision.episode_returns - earned
+        last.returns[seat], seen = earned, seen | only(seat)
+
+
+@cache
+def _driver(spec: GameSpec[Any]) -> Any:
+    def replay(
+        places: tuple[int, int, int],
+        table: Records,
+        options: Records,
+        script: _Script,
+        books: Books,
+        shelves: _Shelves,
+        sheets: Floats,
+    ) -> tuple[int, int, int]:
+        """A game for each of the `sheets`. Returns the first fault, its game and its move."""
+        (first_row, first, at), state, rules = places, state_at(table, 0), rules_at(options, 0)
+        for number in range(first, first + len(sheets)):
+            fault, moves = _play(number, at, state, rules, script, books, shelves)
+            if fault != _WHOLE:
+                return fault, number, moves
+            _share_out_returns(first_row + number, at, at + moves, state, shelves)
+            sheet = row_at(sheets, number - first)
+            copy_items(sheet, row_at(books.outcomes, 0), len(sheet))
+            at += moves
+        return _WHOLE, 0, 0
+
+    return specialise(replay, spec.id, *spec.sources)

@@ -1,0 +1,43 @@
+"""All that a seat has seen as zeros and ones: OpenSpiel's information state tensor."""
+
+import numpy as np
+
+from cardenvs.engine.events import most_in_a_round
+from cardenvs.play.game import Game
+from cardenvs.support.arrays import Bytes, Singles
+
+MAX_ENTRIES = 2**24
+
+_VALUE_BITS = 7
+
+
+def tensor_shape(game: Game) -> tuple[int, int]:
+    """A row for each event that an episode can have."""
+    rows = game.num_rounds * most_in_a_round(game._setup, game._spec.events)
+    return rows, len(game.event_kinds) + 2 * game.num_players + 1 + _VALUE_BITS
+
+
+def has_tensor(game: Game) -> bool:
+    rows, columns = tensor_shape(game)
+    return rows * columns <= MAX_ENTRIES
+
+
+def require_tensor(game: Game) -> None:
+    """OpenSpiel would hand out an empty one, on which its Deep CFR trains without a word."""
+    if not has_tensor(game):
+        raise ValueError(
+            f"an episode of {game!r} can have {tensor_shape(game)[0]:,} events, so its information "
+            f"state tensor would exceed {MAX_ENTRIES:,} entries: play fewer or shorter rounds"
+        )
+
+
+def write_tensor(game: Game, events: Bytes, out: Singles) -> None:
+    """The oldest event comes first, so that each keeps its row as the episode goes on.
+
+    A row has the kind, the seat and the seat to act one-hot, and then the value in binary.
+    """
+    kind, seat, value, to_act = events.T.astype(np.int64)
+    rows, kinds = np.arange(len(events)), len(game.event_kinds)
+    out[:] = 0
+    out[rows, kind] = out[rows, kinds + seat] = out[rows, kinds + game.num_players + to_act] = 1
+    out[rows, -_VALUE_BITS:] = value[:, None] >> np.arange(_VALUE_BITS) & 1
