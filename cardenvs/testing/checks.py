@@ -15,6 +15,7 @@ from cardenvs.testing.copies import copies
 from cardenvs.testing.information import information_states
 from cardenvs.testing.leftovers import new_episodes, new_rounds
 from cardenvs.testing.plain_python import plain_python
+from cardenvs.testing.recall import events
 from cardenvs.testing.running import Check, Outcome
 from cardenvs.testing.saving import options, saved_games
 from cardenvs.testing.secrets import hidden_cards, same_information
@@ -42,6 +43,7 @@ CHECKS: tuple[Check, ...] = (
             resampling,
             information_states,
             same_information,
+            events,
             saved_games,
             pettingzoo,
             openspiel,

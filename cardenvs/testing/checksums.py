@@ -57,6 +57,13 @@ def checksums(
     text = (table.resample(0, seed) if can_resample else table).render()
     text += table.information_state(1) + str(table.state().tolist())
     yield f"game.table(seed={seed}) after {len(table.history)} moves", zlib.crc32(text.encode())
+    for move in range(steps):
+        if not table.done:
+            legal = legal_actions(table)
+            table.play(legal[move % len(legal)])
+    place = f"game.table(seed={seed}) after {len(table.history)} moves"
+    yield f"{place}, events(1)", _crc(table.events(1))
+    yield from ((f"{place}, outcome {name!r}", _crc(each)) for name, each in table.outcome.items())
 
 
 def _by_field(what: str, layout: Layout, arrays: NDArray[Any]) -> Iterator[tuple[str, int]]:

@@ -13,6 +13,7 @@ from cardenvs.testing.faults import (
     text_difference,
     value_difference,
 )
+from cardenvs.testing.recall import events_difference
 from cardenvs.testing.showing import checked_svg
 from cardenvs.testing.trial import Trial
 from cardenvs.testing.twins import Twins
@@ -21,7 +22,7 @@ _LEAK = "a hidden card shows"
 
 
 def hidden_cards(trial: Trial) -> int:
-    """Hidden cards leak into no observation, mask, text, picture or information state."""
+    """Hidden cards leak into no observation, mask, text, picture, information state or event."""
     if not (trial.can_resample or trial.unseen):
         raise Skipped("nothing says which cards are hidden: give has_seen, resample or unseen=")
     compared = 0
@@ -74,6 +75,8 @@ def require_same_past(pair: Twins, what: str) -> None:
     table, twin, seat = pair
     if difference := text_difference(table.information_state(seat), twin.information_state(seat)):
         _fail(pair, f"{what}: the information state differs {difference}")
+    if difference := events_difference(table, table.events(seat), twin.events(seat)):
+        _fail(pair, f"{what}: the events differ {difference}")
 
 
 def _require_same_worlds(trial: Trial, pair: Twins) -> None:

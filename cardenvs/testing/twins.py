@@ -47,6 +47,12 @@ def by_resampling(trial: Trial, share: float) -> Iterator[Twins]:
         yield Twins(table, table.resample(seat, seed), seat)
 
 
+def with_cards_swapped(table: Table, rng: random.Random) -> Table | None:
+    """Its first round so far with any two cards exchanged, if the moves can still be made."""
+    deal = [table.game._card_names[card] for card in table._history.decks[0]]
+    return _replayed(table, _rotated(deal, rng.sample(range(len(deal)), min(len(deal), 2))))
+
+
 def _in_the_first_round(trial: Trial, rng: random.Random) -> tuple[Table, list[str], int]:
     """Before its payout, which tells of the hidden cards."""
     game = trial.game

@@ -23,6 +23,7 @@ from cardenvs.compiler.records import member
 from cardenvs.engine import defaults
 from cardenvs.engine.contract import NOBODY, BaseState, allow
 from cardenvs.engine.display import Display, Face, Pile, Place, Tableau
+from cardenvs.engine.events import Events, own_kinds, tell, tell_all
 from cardenvs.engine.flow import roll
 from cardenvs.engine.layout import feature
 from cardenvs.engine.options import Options, Whole, option
@@ -249,6 +250,22 @@ def facts_with_the_deck(scene, seat):
     return {"deck": str(scene.state.deck)}
 
 
+(SEEN,) = own_kinds({"seen": ""})
+
+
+def own_events(dealt=lambda seat: [seat], kind=SEEN, most=2):
+    def after_deal(state, rules, log):
+        for seat in range(2):
+            for place in dealt(seat):
+                tell(log, seat, kind, seat, state.deck[place])
+
+    def after_move(before, state, rules, log):
+        if state.turn == 2:
+            tell_all(log, SEEN, 0, state.deck[BOARD])
+
+    return Events({"seen": "a card"}, after_deal, after_move, lambda setup: most)
+
+
 def face_of_the_first_cards(name):
     return Face({"A": "ace", "B": "bee"}[name], name)
 
@@ -295,6 +312,11 @@ variant("doubles", "resampling", **by_hand(resample_a_card_twice))
 variant("unlike", "resampling", **by_hand(resample_and_change_the_stake))
 variant("tells", "hidden_cards", "information_states", facts=facts_with_the_deck)
 variant("omits", "information_states", facts=lambda scene, seat: {})
+variant("told", "events", events=own_events())
+variant("blabs", "events", "hidden_cards", events=own_events(lambda seat: [seat, 1 - seat], most=3))
+variant("mute", "events", events=own_events(lambda seat: []))
+variant("kindless", "events", events=own_events(kind=SEEN + 1))
+variant("wordy", "events", events=own_events(lambda seat: [seat] * 9))
 variant("misread", "options", options=MisreadOptions, max_players=2, max_cards=8, max_actions=3)
 variant("overpaid", "openspiel", setup=changed_setup(reward_range=(-1, 1)))
 # Only `unseen` can tell, since the game's own parts agree with each other.

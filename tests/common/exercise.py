@@ -33,10 +33,28 @@ def exercise(game):
     cardagents.arena(game, "random", lambda _, masks: masks.argmax(axis=1), deals=1)
     cardagents.Collector(game.batch(8, seed=0), baseline(game), "random").collect(5)
     assert access.refused(batch, np.full(len(batch), -1), batch._all_rows).all()
+    recalled = exercise_a_journal(game)
     searched = cardagents.make("search", game, seed=0, simulations=30).act_batch(
         batch.turn(range(8))
     )
-    return int(step.observation.sum() + turn.action_mask.sum()), result.mean, searched.tolist()
+    return (
+        int(step.observation.sum() + turn.action_mask.sum()),
+        result.mean,
+        searched.tolist(),
+        recalled,
+    )
+
+
+def exercise_a_journal(game):
+    start = game.table(0)
+    start.play(start.legal_actions()[0])
+    batch = game.batch(8, seed=0, events=20, starts=[start, game.deck])
+    for _ in range(150):
+        batch.step(batch.random_actions())
+    batch.playouts()
+    data = cardagents.Collector(batch, "random").collect(5)
+    *_, end = positions(start)
+    return int(data.events.sum() + end.events(0).sum() + end.outcome["place"][0])
 
 
 def catches_an_overrun(game):

@@ -81,3 +81,14 @@ def some_deals(game, seed=0):
 
 def decks_of(table):
     return [[table.game._card_names[card] for card in deck] for deck in table._history.decks]
+
+
+def windowed(events, window):
+    """The latest ones, after rows of zeros."""
+    return np.concatenate([np.zeros((window, events.shape[1]), np.int8), events])[-window:]
+
+
+def some_starts(game):
+    """At a deal, early in a round, and just before the end of the episode."""
+    played = [[t.copy() for t in positions(game.table(seed), seed)][:-1] for seed in range(3)]
+    return [played[0][0], played[1][:6][-1], played[2][-2:][0]]

@@ -1,4 +1,5 @@
 import pickle
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -121,16 +122,39 @@ def test_a_bad_option_is_named():
         pyspiel.load_game("cardenvs_schafkopf(players=3)")
 
 
-def test_there_is_no_information_state_tensor_to_train_on(default_game):
-    spiel = in_openspiel(default_game)
+def test_tensors_differ_exactly_when_information_state_strings_do(default_game):
+    spiel, pairs = in_openspiel(default_game, rounds=2), set()
+    for seed in range(3):
+        for state in islice(states(spiel, np.random.default_rng(seed)), 150):
+            for seat in range(2 * (not state.is_chance_node())):
+                tensor = np.array(state.information_state_tensor(seat), np.int8)
+                pairs.add((tensor.tobytes(), state.information_state_string(seat)))
+    assert len(pairs) == len({a for a, _ in pairs}) == len({b for _, b in pairs}) > 20
+    assert tensor.size == spiel.information_state_tensor_size()
+    assert set(tensor) == {0, 1}
+
+
+def test_while_cards_are_dealt_the_tensor_holds_the_finished_rounds_alone(default_game):
+    spiel, before = in_openspiel(default_game, rounds=2), None
+    for state in states(spiel, np.random.default_rng(0)):
+        tensor = np.reshape(
+            state.information_state_tensor(0), spiel.information_state_tensor_shape()
+        )
+        rounds = tensor[:, spiel.game.event_kinds.index("round")].sum()
+        if state.is_chance_node():
+            assert rounds == state._table._round
+        assert before is None or np.array_equal(tensor[before.any(1)], before[before.any(1)])
+        before = tensor
+    assert rounds == 2
+
+
+def test_a_tensor_that_would_be_huge_is_refused_and_the_strings_remain():
+    spiel = pyspiel.load_game("cardenvs_shithead(rounds=1000,max_turns=100000)")
     state = next(s for s in states(spiel, np.random.default_rng(0)) if not s.is_chance_node())
-    for ask in (
-        state.information_state_tensor,
-        lambda: state.information_state_tensor(0),
-        spiel.information_state_tensor_size,
-        spiel.information_state_tensor_shape,
-    ):
-        with pytest.raises(NotImplementedError, match="no information state tensor"):
+    assert not spiel.get_type().provides_information_state_tensor
+    assert state.information_state_string(0).startswith("Seat 0")
+    for ask in (state.information_state_tensor, spiel.information_state_tensor_size):
+        with pytest.raises(ValueError, match="play fewer or shorter rounds"):
             ask()
 
 

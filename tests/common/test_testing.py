@@ -63,6 +63,12 @@ FAULTS = {
     "unlike resampling": "not the one that its deal and moves lead to .*field 'stake'",
     "tells information_states": "facts tells what no observation showed",
     "omits information_states": "facts omits what the observation showed .*field 'hand'",
+    "blabs events": r"events tell what facts does not: they differ in event 2: \('seen', .*"
+    + WITH_A_SEAT,
+    "blabs hidden_cards": "the events differ in event 2",
+    "mute events": "events omit what facts tells: the texts differ in 'Round 1 .hand",
+    "kindless events": "an event has no such kind or seat",
+    "wordy events": r"a round has \d+ events, but `most` allows 15",
     "overpaid openspiel": "M(ax|in)Utility",
 }
 
@@ -96,6 +102,7 @@ def test_each_fault_is_found_and_a_sound_game_passes(verdicts):
         "bounds fails for cardenvs.load('toy_extreme-v0', cards=8)"
         in verdicts["extreme check_game"]
     )
+    assert verdicts["told events"].startswith("passed"), verdicts["told events"]
     assert verdicts["late openspiel"].startswith("passed" if has_openspiel else "Skipped")
 
     always = {"plain_python", *["openspiel"] * (not has_openspiel)}

@@ -166,7 +166,9 @@ def _game_in(text: bytes | None) -> Game:
                 f"it has format {header['format']!r}, and cardenvs {cardenvs.__version__} reads "
                 f"format {FORMAT_VERSION}: upgrade cardenvs"
             )
-        return cardenvs.load(header["game"], **header["rules"])
+        if not isinstance(header["rules"], dict):
+            raise ValueError("the rules in its header must be a JSON object")
+        return cardenvs.load(str(header["game"]), **header["rules"])
     except KeyError as error:
         raise BadData(f"its header lacks {error}") from None
     except (json.JSONDecodeError, RecursionError, UnicodeError):

@@ -1,0 +1,90 @@
+"""Agents' probabilities, and weights under other options."""
+
+import numpy as np
+import pytest
+
+import cardagents
+import cardenvs
+from tests.common.helpers import in_mid_game
+
+GAME = cardenvs.load("schafkopf")
+
+
+@pytest.mark.parametrize("name", ["heuristic", "search:simulations=20", "pretrained"])
+def test_an_agent_without_chance_is_sure_of_its_choice(default_game, name):
+    if (name, default_game.id) == ("pretrained", "leduc-v0"):
+        name = "heuristic"
+    turn = in_mid_game(default_game)[0].turn()
+    agent = cardagents.make(name, default_game, 0)
+    chances = agent.probabilities(turn)
+    assert np.array_equal(chances, np.eye(default_game.num_actions)[agent.act_batch(turn)])
+    if not name.startswith("search"):
+        assert np.array_equal(cardagents.make(name, default_game, 1).probabilities(turn), chances)
+
+
+@pytest.mark.parametrize("name", ["random", "pretrained:temperature=1", "pretrained:temperature=4"])
+def test_one_with_chance_plays_as_often_as_it_says(name):
+    table = GAME.table(2)
+    for action in ["solo-E", "pass", "pass", "pass", "pass", "pass", "pass"]:
+        if action in [GAME.action_names[legal] for legal in table.legal_actions()]:
+            table.play(action)
+    while len(table.legal_actions()) < 6:
+        table.play(table.legal_actions()[0])
+    agent, turn = cardagents.make(name, GAME, 0), table.turn().worlds(5000, 0).turn()
+    chances = agent.probabilities(turn)
+    assert (chances == chances[0]).all()
+    assert chances[0].sum() == pytest.approx(1)
+    assert np.flatnonzero(chances[0]).tolist() == table.legal_actions()
+    assert chances.max() < 0.95
+    played = np.bincount(agent.act_batch(turn), minlength=GAME.num_actions) / 5000
+    assert played == pytest.approx(chances[0], abs=0.025)
+
+
+def test_a_tiny_temperature_overflows_nothing():
+    turn = in_mid_game(GAME)[0].turn()
+    cold, greedy = (cardagents.make("pretrained", GAME, temperature=t) for t in (1e-320, 0))
+    assert np.array_equal(cold.probabilities(turn), greedy.probabilities(turn))
+
+
+def test_a_users_agent_gives_its_own_or_its_choice():
+    class Own:
+        def act_batch(self, turn):
+            return turn.action_mask.argmax(axis=1)
+
+        def probabilities(self, turn):
+            return turn.action_mask[:2] / 2
+
+    turn, lowest = GAME.batch(2, 0).turn(), cardagents.make(lambda _, m: m.argmax(axis=1), GAME)
+    assert np.array_equal(cardagents.make(Own(), GAME).probabilities(turn), turn.action_mask / 2)
+    assert lowest.probabilities(turn).nonzero()[1].tolist() == lowest.act_batch(turn).tolist()
+    with pytest.raises(ValueError, match=r"must have shape \(3, 51\), not \(2, 51\)"):
+        cardagents.make(Own(), GAME).probabilities(GAME.batch(3, 0).turn())
+    with pytest.raises(cardenvs.IllegalAction, match="cannot play action 99"):
+        cardagents.make(lambda *_: [99, 99], GAME).probabilities(turn)
+    with pytest.raises(TypeError, match="probabilities takes a Turn"):
+        cardagents.make("random", GAME).probabilities(GAME.table(0))
+
+
+@pytest.mark.parametrize("options", [{"rounds": 4}, {"tariff": {"solo": 60}}])
+def test_weights_play_under_other_options_if_asked_to_with_one_warning(options):
+    game = cardenvs.load("schafkopf", **options)
+    with pytest.raises(ValueError, match=r"it was trained with .*strict=False lets it play"):
+        cardagents.make("pretrained", game)
+    with pytest.warns(UserWarning, match=r"pretrained was trained with .* \(not (4|60)\)") as said:
+        agent = cardagents.make("pretrained", game, strict=False)
+    result = cardagents.arena(game, agent, "random", 20)
+    assert [warning.filename for warning in said] == [__file__]
+    assert result.interval[0] > 0
+    with pytest.warns(UserWarning, match="may play worse"):
+        assert cardagents.make("pretrained:strict=false", game).name == "pretrained"
+
+
+@pytest.mark.filterwarnings("error")
+def test_but_not_with_another_layout_or_other_actions():
+    assert cardagents.make("pretrained", GAME, strict=False).name == "pretrained"
+    with pytest.raises(ValueError, match="even strict=False needs the same layout, which differs"):
+        cardagents.make("pretrained", cardenvs.load("schafkopf", players=5), strict=False)
+    with pytest.raises(ValueError, match="even strict=False needs the same actions"):
+        cardagents.make("pretrained", cardenvs.load("president", jokers=2), strict=False)
+    with pytest.raises(TypeError, match="strict must be True or False, not 'maybe'"):
+        cardagents.make("pretrained:strict=maybe", GAME)
