@@ -56,6 +56,7 @@ def compare(name: str, timer: Timer, sizes: tuple[int, ...]) -> dict[str, Any]:
         ("stepping", stepping, f"Pgx {PGX_GAME}", peers.pgx_stepping(PGX_GAME, TABLES)),
         ("stepping", stepping, f"RLCard {rlcard}", peers.rlcard_from_python(rlcard)),
         (f"stepping, {value} {option}", workloads.stepping(other_rules), "stepping", stepping),
+        ("stepping, 64 events", workloads.stepping_with_events(game), "stepping", stepping),
         ("playouts", playouts, f"OpenSpiel {spiel}, C++", peers.openspiel_in_cpp(spiel)),
         ("playouts, 2 threads", workloads.playouts(game, threads=2), "playouts", playouts),
         ("arena", workloads.self_play(game), "playouts", playouts),

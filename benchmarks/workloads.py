@@ -27,6 +27,12 @@ def stepping(game: Game, size: int = TABLES, **where: Any) -> Lap:
     return lambda: len(batch.step(batch.random_actions()).player)
 
 
+def stepping_with_events(game: Game) -> Lap:
+    """It also reads the latest 64 events of the seat to act."""
+    batch = _in_mid_game(game, TABLES, events=64)
+    return lambda: len(batch.events(batch.step(batch.random_actions()).player))
+
+
 def playouts(game: Game, size: int = TABLES, **where: Any) -> Lap:
     return game.batch(size, seed=0, **where).playouts
 

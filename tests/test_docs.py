@@ -24,16 +24,23 @@ EXAMPLES = {
     "batch_loop.py": "17,354 episodes; mean reward by seat: [-199.7  -10.5   81.1  129. ]",
     "gymnasium_loop.py": "earned -2.37 in each of 4,107 episodes",
     "own_agent.py": "-12.703 per round (95% interval -13.531 to -11.874;",
-    "own_search.py": "The search plays 7x2\n",
+    "own_search.py": "9x1\nOwnSearch against heuristic in president-v0: +0.107 per round",
     "solve_with_cfr.py": "32 iterations: 0.0009\nrandom: 0.3667\nheuristic: 0.0000\n",
     "pettingzoo_loop.py": "-120\nplayer_2 earned +520\nplayer_3 earned +520\n",
     "table_game.py": "seat 0 -150, seat 1 +50, seat 2 +50, seat 3 +50\nThe game is over.",
 }
-NEEDS = {"pyspiel": "pyspiel", "cardagents.training": "torch", "import torch": "torch"}
+NEEDS = {
+    "pyspiel": "pyspiel",
+    "cardagents.training": "torch",
+    "import torch": "torch",
+    "cardagents.record": "pyarrow",
+    "import pandas": "pandas",
+}
 # The last of a repeated option counts, so these cut a command down to seconds.
 SMALLER = {
     "arena": "--deals 2",
     "league": "--deals 2",
+    "record": "--games 2",
     "train": "--decisions 64 --imitation-tables 8 --tables 8 --steps 4 --arena-deals 2",
 }
 

@@ -1,10 +1,13 @@
-"""The trainers and OpenSpiel are optional."""
+"""The trainers, OpenSpiel and pyarrow are optional."""
 
 import importlib
 import subprocess
 import sys
 
 import pytest
+
+import cardagents
+import cardenvs
 
 LIBRARIES = [
     "torch",
@@ -14,6 +17,7 @@ LIBRARIES = [
     "stable_baselines3",
     "sb3_contrib",
     "pyspiel",
+    "pyarrow",
     "matplotlib",
     "numba.cuda",
 ]
@@ -38,3 +42,15 @@ def test_a_missing_one_names_its_extra(monkeypatch, extra, library):
     monkeypatch.setitem(sys.modules, library, None)
     with pytest.raises(ModuleNotFoundError, match=rf"install the extra cardenvs\[{extra}\]"):
         importlib.import_module(f"cardenvs.interfaces.{extra}")
+
+
+def test_datasets_name_their_extra(monkeypatch, tmp_path):
+    monkeypatch.delitem(sys.modules, "cardagents.rollouts.parquet", raising=False)
+    monkeypatch.delattr(cardagents.rollouts, "parquet", raising=False)
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    for call in (
+        lambda: cardagents.record(cardenvs.load("leduc"), "random", 1, tmp_path / "games.parquet"),
+        lambda: cardagents.Dataset(__file__),
+    ):
+        with pytest.raises(ModuleNotFoundError, match=r"install the extra cardenvs\[data\]"):
+            call()

@@ -133,9 +133,10 @@ class Turn:
             MemoryError: If the batch would not fit.
         """
         repeats = whole_number("repeats", repeats, 1, MAX_TABLES // max(len(self), 1))
-        seed, seats = checked_seed(seed), self._seats().repeat(repeats)
+        seed = checked_seed(seed)
         batch, journal = self.game.batch(1, seed), None
-        batch._check_room(whole_number("the number of worlds", len(seats), 1))
+        batch._check_room(whole_number("the number of worlds", len(self) * repeats, 1))
+        seats = self._seats().repeat(repeats)
         if self._past.window:
             journal = Journal(self.game, len(seats), self._past.window, keeps_moves=False)
             journal.remember(seats, self._past.events().repeat(repeats, axis=0))

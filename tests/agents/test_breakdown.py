@@ -111,7 +111,8 @@ def test_the_command_breaks_a_result_down():
     assert run("--deals=30", "--by=contract").stdout == f"{result}\n\n{result.by('contract')}\n"
     for words in (["--by=role", "--by=partner"], ["--by=role, partner"]):
         found = json.loads(run("--deals=30", "--json", *words).stdout)
-        assert found == result.to_dict() | {"breakdown": result.by("role", "partner").to_dict()}
+        expected = result.to_dict() | {"breakdown": result.by("role", "partner").to_dict()}
+        assert found == json.loads(json.dumps(expected))
     refused = run("--deals=100000000", "--by=colour")
     assert (refused.exit_code, "no outcome 'colour'" in refused.stderr) == (2, True)
 

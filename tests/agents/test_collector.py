@@ -5,6 +5,7 @@ import pytest
 
 import cardagents
 import cardenvs
+from tests.common.helpers import windowed
 
 TABLES = 6
 
@@ -246,3 +247,34 @@ def test_bad_input_is_refused_with_its_cause(arguments, cause):
     usual = {"batch": cardenvs.load("president").batch(2), "policy": "random"}
     with pytest.raises((TypeError, ValueError), match=cause):
         cardagents.Collector(**usual | arguments).collect(2)
+
+
+def test_transitions_have_each_seats_events_now_and_at_its_next_decision(default_game):
+    data = cardagents.Collector(default_game.batch(1, 0, events=12), by_checksum).collect(1100)
+    table, first = default_game.table(0), np.flatnonzero(data.episode == 0)
+    for n in first:
+        assert np.array_equal(data.events[n], windowed(table.events(data.seat[n]), 12))
+        upcoming = 0 if data.terminated[n] else data.events[data.next_index[n]]
+        assert (data.next_events[n] == upcoming).all()
+        table.play(data.action[n])
+    assert table.done
+
+
+def test_shaped_rewards_reach_the_advantages_and_not_the_returns():
+    def collect(**keywords):
+        batch = cardenvs.load("leduc").batch(TABLES, seed=1)
+        return cardagents.Collector(batch, Learner(), gae_lambda=0, **keywords).collect(20)
+
+    plain, shaped = collect(), collect(shape_reward=lambda data: data.reward + data.action)
+    assert plain.action.any()
+    assert shaped.reward - plain.reward == pytest.approx(plain.action)
+    assert shaped.advantage - plain.advantage == pytest.approx(plain.action)
+    assert np.array_equal(shaped.episode_returns, plain.episode_returns)
+    for shape, cause in [
+        (lambda data: None, "one number for each of .* decisions, not None"),
+        (lambda data: data.observation, r"not shape \(\d+, 42\)"),
+        (lambda data: data.reward * np.nan, "finite numbers"),
+        (0.5, "shape_reward must be a function"),
+    ]:
+        with pytest.raises((TypeError, ValueError), match=cause):
+            collect(shape_reward=shape)

@@ -5,7 +5,7 @@ import pytest
 
 import cardagents
 import cardenvs
-from tests.common.helpers import in_mid_game
+from tests.common.helpers import in_mid_game, sensible_move
 
 GAME = cardenvs.load("schafkopf")
 
@@ -25,11 +25,8 @@ def test_an_agent_without_chance_is_sure_of_its_choice(default_game, name):
 @pytest.mark.parametrize("name", ["random", "pretrained:temperature=1", "pretrained:temperature=4"])
 def test_one_with_chance_plays_as_often_as_it_says(name):
     table = GAME.table(2)
-    for action in ["solo-E", "pass", "pass", "pass", "pass", "pass", "pass"]:
-        if action in [GAME.action_names[legal] for legal in table.legal_actions()]:
-            table.play(action)
-    while len(table.legal_actions()) < 6:
-        table.play(table.legal_actions()[0])
+    while GAME.action_names[table.legal_actions()[0]] not in GAME.deck:
+        table.play(sensible_move(table))
     agent, turn = cardagents.make(name, GAME, 0), table.turn().worlds(5000, 0).turn()
     chances = agent.probabilities(turn)
     assert (chances == chances[0]).all()

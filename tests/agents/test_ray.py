@@ -17,6 +17,7 @@ import pytest
 import cardagents
 import cardenvs
 from cardagents.evaluation.over_ray import connected
+from tests.common.helpers import some_starts
 
 pytestmark = pytest.mark.slow
 if importlib.util.find_spec("ray") is None:  # importing it here would fix its settings too early
@@ -56,6 +57,20 @@ def test_a_league_over_ray_equals_a_local_one(ray):
     assert there.to_dict() == here.to_dict()
     for one, other in zip(here.results, there.results, strict=True):
         assert np.array_equal(one.rewards, other.rewards)
+
+
+def test_starts_forfeits_and_outcomes_travel(ray):
+    class Careless:
+        def act(self, table):
+            return "no idea" if len(table.history) == 40 else table.legal_actions()[0]
+
+    terms = {"starts": some_starts(GAME), "illegal": "forfeit", "batch_size": 8}
+    here, there = (
+        cardagents.arena(GAME, Careless(), "heuristic", 9, ray=where, **terms)
+        for where in (None, "auto")
+    )
+    assert (str(there), there.by("place")) == (str(here), here.by("place"))
+    assert 0 < here.forfeits < here.rewards.size
 
 
 def test_a_killed_worker_changes_nothing(ray, tmp_path):

@@ -15,7 +15,7 @@ def test_a_table_has_them_for_each_round_that_is_over(game):
     assert list(outcomes) == list(game.outcome_fields)
     assert all(np.array_equal(table.outcome[name], outcomes[name][-1]) for name in outcomes)
     assert outcomes["reward"].sum(axis=0) == pytest.approx(table.returns)
-    assert (outcomes["length"].T == np.bincount(rounds)).all()
+    assert (np.bincount(rounds) == outcomes["length"].T).all()
     for places, rewards in zip(outcomes["place"], outcomes["reward"], strict=True):
         assert places.min() == 1
         assert (np.diff(rewards[places.argsort()]) <= 0).all()

@@ -73,6 +73,15 @@ def test_a_batch_from_tables(default_game, gpu):
     assert_same(cpu.state(), device.state())
 
 
+def test_tables_that_stay_finished_until_they_are_reset(default_game, gpu):
+    cpu, device = (default_game.batch(6, 0, device=d, autoreset=False) for d in ("cpu", "cuda"))
+    assert_same(cpu.evaluate(0, agent="heuristic"), device.evaluate(0, agent="heuristic"))
+    assert cpu.playouts() == device.playouts()
+    assert_same(cpu.observe(1), device.observe(1))
+    assert_same(step := cpu.reset(rows=[1, 4]), device.reset(rows=[1, 4]))
+    assert np.flatnonzero(step.player >= 0).tolist() == [1, 4]
+
+
 def test_returned_arrays_never_change(default_game, gpu):
     cpu, device = twins(default_game)
     expected, kept = cpu.reset(), arrays_of(device.reset())

@@ -171,6 +171,9 @@ def test_a_bad_array_is_refused_before_any_launch(idle, method, name, values, in
         (lambda b, out: b.observe(uploaded(b._gpu, ints(4) + 9)), r"seats\[0\] is 9"),
         (lambda b, out: cardagents.Collector(b, "random"), "needs a batch on the CPU"),
         (lambda b, out: copy.deepcopy(out), "copy_to_host"),
+        (lambda b, out: b.events(), "keeps no events"),
+        (lambda b, out: GAME.batch(4, device="cuda", events=8), "need a batch on the CPU"),
+        (lambda b, out: GAME.batch(4, device="cuda", starts=[GAME.deck]), "on the CPU"),
     ],
 )
 def test_other_bad_input_is_refused_with_its_cause(idle, call, cause):

@@ -17,6 +17,12 @@ def compare(table, model):
     assert model.done or table.player == model.player
     assert {table.game.action_names[action] for action in table.legal_actions()} == model.legal()
     assert table.returns.tolist() == model.returns
+    if model.done:
+        outcome, ranks = table.outcome, [card[0] for card in full_deck(model.ranks)[::2]]
+        assert outcome["stake"].tolist() == model.stakes
+        assert outcome["role"].tolist() == [model.starter, 1 - model.starter]
+        assert outcome["rank"].tolist() == [ranks.index(model.cards[seat][0]) for seat in (0, 1)]
+        assert (outcome["showdown"] == (model.betting[-1][-1] != "fold")).all()
 
 
 def endings_in_lockstep(table, model):

@@ -110,6 +110,18 @@ def round_events(finished):
     }
 
 
+def compare_outcomes(outcomes, rounds):
+    for number, played in enumerate(rounds):
+        for seat, hand in enumerate(played.hands):
+            expected = {
+                "place": 1 + played.places().index(seat),
+                "role": 1 + played.offices.index(seat) if played.offices else 0,
+                "penalised": seat in played.penalised,
+                **({} if seat in played.penalised else {"cards_left": len(hand)}),
+            }
+            assert {name: outcomes[name][number, seat] for name in expected} == expected
+
+
 def play_in_lockstep(options, seed):
     """Play an episode and return the names of the rare things that happened in it."""
     rng = random.Random(seed)
@@ -134,6 +146,7 @@ def play_in_lockstep(options, seed):
         model.play(name)
     compare(game, table, model)
     assert len(table.legal_actions()) == 0
+    compare_outcomes(table.outcomes, model.finished)
     happenings += [round_events(finished) for finished in model.finished]
     return {name for happened in happenings for name, it_did in happened.items() if it_did}
 

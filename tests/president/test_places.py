@@ -144,6 +144,19 @@ def test_after_a_foul_by_the_leader_the_lead_passes_as_when_a_seat_is_out(rule, 
     assert "pass" not in script.legal
 
 
+def test_all_see_a_foul_and_its_cards_count_as_left():
+    """Without it, a seat could not tell a foul from the same move made legally."""
+    fouled, fair = (Script(hands, foul_is_last=True) for hands in ("9T 7K 8Q", "9T 7Q 8K"))
+    for script in (fouled, fair):
+        script.play("9x1, Qx1")
+    kinds = [[s.game.event_kinds[kind] for kind in s.table.events(0)[:, 0]] for s in (fouled, fair)]
+    assert kinds[0] == [*kinds[1], "foul"]
+    assert fouled.table.information_state(0) != fair.table.information_state(0)
+    outcome = fouled.play("Qx1, pass, 8x1").table.outcome
+    assert outcome["cards_left"].tolist() == [1, 2, 0]
+    assert outcome["penalised"].tolist() == [0, 1, 0]
+
+
 def test_a_foul_can_end_the_round():
     assert Script("7K 89", foul_is_last=True).play("pass").returns == [-1, 1]
 

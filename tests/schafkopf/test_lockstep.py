@@ -76,7 +76,28 @@ def play_in_lockstep(options, seed):
             assert all(low <= reward <= high for reward in (table.returns - before).tolist())
     assert table.done
     assert len(table.legal_actions()) == 0
+    compare_outcomes(table, model)
     return model
+
+
+def compare_outcomes(table, model):
+    outcomes, fields = table.outcomes, table.game.outcome_fields
+    for number, game in enumerate(model.finished):
+        for seat in range(model.rules["players"]):
+            side, role = [seat], "no side" if seat in game.seats else "sat out"
+            if seat in game.seats and game.declarer is not None:
+                side = game.declarers() if seat in game.declarers() else game.defenders()
+                role = {game.declarer: "declarer", game.partner: "partner"}.get(seat, "defender")
+            expected = {
+                "contract": fields["contract"].names.index(game.contract or "thrown in"),
+                "tout": game.tout,
+                "role": fields["role"].names.index(role),
+                "partner": sum(side) - seat if len(side) == 2 else -1,
+                "points": game.points[seat],
+                "side_points": sum(game.points[member] for member in side),
+                "tricks": game.tricks[seat],
+            }
+            assert {name: outcomes[name][number, seat] for name in expected} == expected
 
 
 @settings(max_examples=200, derandomize=True, database=None, deadline=None)

@@ -56,6 +56,21 @@ def test_rank_pays_by_the_order_of_going_out():
     )
 
 
+def test_the_outcomes_name_the_places_and_who_began_the_next_round():
+    script = four_seats(rounds=2).play(WHOLE_ROUND)
+    assert script.table.outcome["place"].tolist() == [1, 4, 2, 3]
+    outcomes = script.play(WHOLE_ROUND).table.outcomes
+    assert outcomes["role"].tolist() == [[1, 2, 3, 4], [3, 4, 1, 2]]
+    assert outcomes["cards_left"][0].tolist() == [0, script.hand_sizes[3] + 6, 0, 0]
+    assert not outcomes["by_count"].any()
+
+
+def test_the_outcomes_say_that_a_round_ended_by_count():
+    outcome = four_seats(max_turns=16).play(UNTIL_0_IS_OUT).table.outcome
+    assert (outcome["by_count"].all(), outcome["place"].tolist()) == (True, [1, 4, 2, 3])
+    assert outcome["cards_left"][[0, 2, 3]].tolist() == [0, 3, 3]
+
+
 def test_nothing_can_be_played_after_the_last_round():
     script = four_seats().play(WHOLE_ROUND)
     assert script.legal == set()

@@ -52,6 +52,15 @@ def test_an_episode_holds_each_seats_own_decisions_and_rewards(game):
             assert np.cumsum(data.get_rewards()[::-1])[::-1] == pytest.approx(earnings)
 
 
+def test_events_come_on_request(default_game):
+    from cardenvs.interfaces import rllib
+
+    env = rllib.env(default_game.id, events=8)
+    ((agent, seen),) = env.reset(seed=0)[0].items()
+    assert env.observation_space[agent].contains(seen)
+    assert np.array_equal(seen["events"], default_game.table(0).turn(8).events[0])
+
+
 def test_the_example_trains(default_game):
     losses = with_rllib.main(default_game.id)
     assert np.isfinite(losses).sum() == 3

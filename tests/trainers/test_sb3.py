@@ -16,7 +16,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv, VecMoni
 import cardenvs
 from cardenvs.interfaces.sb3 import CardVecEnv
 from examples.trainers import with_sb3
-from tests.common.helpers import some_deals
+from tests.common.helpers import some_deals, some_starts, windowed
 
 pytestmark = pytest.mark.slow
 
@@ -70,6 +70,14 @@ def test_the_buffer_holds_each_decision_with_its_own_mask_and_reward(default_gam
         if begins:
             observation, info = again.reset()
     assert buffer.episode_starts[1:, 0].any()
+
+
+def test_it_trains_on_events_from_chosen_starts(default_game):
+    start = some_starts(default_game)[0]
+    env = CardVecEnv(default_game.id, 2, seat=start.player, events=8, starts=[start])
+    assert (env.reset()["events"] == windowed(start.events(start.player), 8)).all()
+    model = MaskablePPO("MultiInputPolicy", env, n_steps=256, n_epochs=1, seed=0, device="cpu")
+    assert model.learn(512).rollout_buffer.episode_starts[1:].any()
 
 
 def test_subprocesses_train_too(default_game):

@@ -26,6 +26,7 @@ KIND, FORMAT_VERSION = "cardenvs dataset", 1
 # pandas keeps what lies under this key in `DataFrame.attrs`, so a filtered copy stays a dataset.
 _HEADER = b"PANDAS_ATTRS"
 _ENTRIES_AT_ONCE = 2**17  # of the longest column
+_SAMPLE = 16  # rows, from which that column's length is judged
 _READ_BUFFER = 2**18
 
 
@@ -135,17 +136,21 @@ class Reader:
 
     def _parts(self, group: int) -> Iterator[tuple[int, Any]]:
         row, end = self.group_starts[group : group + 2].tolist()
-        with _faults("its footer is damaged"):
-            chunks = self._file.metadata.row_group(group)
-            longest = max(chunks.column(n).num_values for n in range(chunks.num_columns))
-        at_once = max(_ENTRIES_AT_ONCE * (end - row) // max(longest, end - row, 1), 1)
-        parts = self._file.iter_batches(at_once, [group], self._schema.names, False)
+        parts = self._batches(group)
         while row < end:
             with _faults(f"it is damaged within rows {row} to {end - 1}"):
                 rows = next(parts)
                 rows.validate(full=True)
             yield row, rows
             row += len(rows)
+
+    def _batches(self, group: int) -> Iterator[Any]:
+        # The footer has each column's length, but pyarrow aborts the process if that is damaged.
+        sample = next(self._file.iter_batches(_SAMPLE, [group], ["seats"], False), None)
+        if sample:
+            longest = max(sample.nbytes // len(sample), self.game.num_rounds * len(self.game.deck))
+            at_once = max(_ENTRIES_AT_ONCE // longest, 1)
+            yield from self._file.iter_batches(at_once, [group], self._schema.names, False)
 
 
 @contextmanager
