@@ -122,11 +122,10 @@ def tell_all(log: EventLog, kind: int, seat: int, value: int) -> None:
 
 @jitable
 def tell_move(log: EventLog, mover: int, action: int, is_secret: bool) -> None:
-    if is_secret or action >> _DIGIT or log.to_act == NOBODY:
+    if is_secret or action >> _DIGIT:
         _tell_rare_move(log, mover, action, is_secret)
-        return
-    for observer in range(log.players):
-        _append(log, observer, _seats(log, observer, mover) + (MOVE | action << 16))
+    else:
+        _append_to_all(log, MOVE, mover, action)
 
 
 @seldom
@@ -136,8 +135,17 @@ def _tell_rare_move(log: EventLog, mover: int, action: int, is_secret: bool) -> 
         tell(log, observer, MOVE if is_seen else SECRET_MOVE, mover, action * is_seen)
 
 
-@seldom
+@jitable
 def tell_payout(log: EventLog, seat: int, reward: float) -> None:
+    whole = int(abs(reward))
+    if whole != abs(reward) or whole >> _DIGIT:
+        _tell_long_payout(log, seat, reward)
+    else:
+        _append_to_all(log, either(reward < 0, LOST, WON), seat, whole)
+
+
+@seldom
+def _tell_long_payout(log: EventLog, seat: int, reward: float) -> None:
     amount = abs(reward)
     whole = int(amount + 0.0005)
     thousandths = int((amount - whole) * 1000 + 0.5)
@@ -164,14 +172,9 @@ def write_latest(told: int, ring: Words, capacity: int, out: Words) -> None:
 def _write_in_lanes(told: int, ring: Words, capacity: int, out: Words, window: int) -> None:
     # Nearly all go whole, and the last ones may overlap those before.
     number, at = told - window, 0
-    if number >= 0:
-        while at < window - LANES:
-            copy_lanes(out, at, ring, number + at + LANES & capacity - 1, 0)
-            at += LANES
-    else:  # so the ring has not wrapped around
-        while at < window - LANES:
-            copy_lanes(out, at, ring, max(number + at + LANES, 0), -number - at)
-            at += LANES
+    while at < window - LANES:
+        copy_lanes(out, at, ring, number + at + LANES & capacity - 1, -number - at)
+        at += LANES
     copy_lanes(out, window - LANES, ring, told & capacity - 1, LANES - told)
 
 
@@ -202,6 +205,13 @@ def _wrapped(seats: int, players: int) -> int:
     if is_always(players & players - 1 == 0):
         return seats & (players - 1) * _BOTH
     return seats - (seats + (16 - players) * _BOTH >> 4 & _BOTH) * players
+
+
+@jitable
+def _append_to_all(log: EventLog, kind: int, seat: int, value: int) -> None:
+    """A quicker `tell_all`, for a value of one digit."""
+    for observer in range(log.players):
+        _append(log, observer, _seats(log, observer, seat) + (kind | value << 16))
 
 
 @jitable

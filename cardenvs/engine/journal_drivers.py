@@ -3,12 +3,13 @@
 from typing import TypeAlias
 
 from cardenvs.compiler.jit import jitable
-from cardenvs.compiler.simd import clear, prefetch, prefetch_state
+from cardenvs.compiler.simd import LANES, clear, prefetch, prefetch_state
 from cardenvs.compiler.views import rest_of, row_at, rules_at, state_at
 from cardenvs.engine import flow, journal
 from cardenvs.engine.chance import derive
 from cardenvs.engine.contract import NOBODY, SECRET, BaseRules, usual
 from cardenvs.engine.drivers import ROWS_IN_CACHE, Outputs
+from cardenvs.engine.events import USUAL_WINDOW
 from cardenvs.engine.journal import ACTION_BITS, ROLL_AT, Books
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records, Words
 
@@ -43,10 +44,24 @@ def journal_step(
 ) -> None:
     """`events` gets those of the seat to act. Here their memory is fetched beside other work."""
     rules = rules_at(options, 0)
-    if rules.is_usual:
+    # The first two calls are alike, but the compiler folds in all that each condition has shown.
+    if rules.is_usual and _is_usual(books, usual(rules), events):  # noqa: SIM114
+        _step(begin, end, states, usual(rules), given, outputs, books, events)
+    elif rules.is_usual:
         _step(begin, end, states, usual(rules), given, outputs, books, events)
     else:
         _step(begin, end, states, rules, given, outputs, books, events)
+
+
+@jitable
+def _is_usual(books: Books, rules: BaseRules, events: Words) -> bool:
+    """Whether they keep just what `game.batch(..., events=64)` does."""
+    return bool(
+        books.capacity == events.shape[1] == USUAL_WINDOW
+        and books.rings.shape[1] == rules.players * (LANES + USUAL_WINDOW)
+        and books.outcomes.shape[1] == len(books.start_states) == 0
+        and not (books.keeps_rolls or books.ends_with_round)
+    )
 
 
 @jitable
@@ -66,14 +81,14 @@ def _step(
         for row in range(start, stop):
             prefetch(row_at(outputs[0], row), rules.observation_size)
             _step_row(row, states, rules, given, outputs, books)
+            if books.capacity:
+                _prefetch_latest(books, row, state_at(states, row).player, row_at(events, row))
         for row in range(start, stop):
             state, ahead = state_at(states, row), min(row + ROWS_IN_CACHE, end - 1)
             prefetch_state(state_at(states, ahead))
             flow.write_turn(state, rules, row_at(outputs[0], row), row_at(outputs[1], row))
             if books.capacity:
-                _prefetch_latest(books, row, state.player, row_at(events, row))
-        for row in range(start, stop if books.capacity else start):
-            journal.write_events(books, row, row_at(outputs[2], 0)[row], row_at(events, row))
+                journal.write_events(books, row, state.player, row_at(events, row))
 
 
 @jitable
