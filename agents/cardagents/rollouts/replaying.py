@@ -12,7 +12,7 @@ from cardenvs import Game, Turn
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.records import member, record_dtype
-from cardenvs.compiler.simd import copy_items, copy_state
+from cardenvs.compiler.simd import copy_items, copy_state, prefetch
 from cardenvs.compiler.views import row_at, rules_at, state_at
 from cardenvs.engine import contract, flow, journal
 from cardenvs.engine.bits import has, only
@@ -26,6 +26,7 @@ from cardenvs.support.memory import check_fits
 
 NO_ROLL = -1
 
+_ROWS_AHEAD = 8
 _WHOLE, _ILLEGAL, _OTHER_SEAT, _OTHER_ROLLS, _UNFINISHED = range(5)
 
 # The decks, and as in `RecordedGames` the actions, seats, their ends, the rolls and their ends.
@@ -94,15 +95,15 @@ class Pool:
         self._count += count
 
     def samples(self, chosen: Ints) -> Samples:
-        states, decisions, events = self._shelves
-        turn, numbers = Turn(self._game, states, chosen), decisions.take(chosen)
-        words = events.take(chosen, axis=0).view(np.int8)
+        states, numbers, events = (_taken(shelf, chosen) for shelf in self._shelves)
+        turn, words = Turn(self._game, states, np.arange(len(chosen))), events.view(np.int8)
         plain = ("row", "move", "action", "reward", "return_to_go", "episode_returns")
         columns: dict[str, Any] = {name: numbers[name].copy() for name in plain}
-        seen = ("seat", "first", "observation", "action_mask", "state")
+        seen = ("seat", "first", "action_mask", "state")
         return Samples(
             **columns,
             **{name: getattr(turn, name) for name in seen},
+            observation=turn.state[:, : self._game.observation_size].copy(),
             terminated=numbers["terminated"] != 0,
             events=words.reshape(len(chosen), self._window, -1) if self._window else None,
         )
@@ -135,6 +136,26 @@ class Pool:
         else:
             cause = f"the game is not over after its {move} moves"
         return bad_row(games.first_row + number, cause)
+
+
+def _taken(shelf: NDArray[Any], chosen: Ints) -> NDArray[Any]:
+    """As `take`, which would wait for each scattered row to come from memory."""
+    out = np.empty((len(chosen), *shelf.shape[1:]), shelf.dtype)
+    if out.size:
+        source, target = (np.ndarray((len(a), out[0].nbytes), np.int8, a) for a in (shelf, out))
+        _taking_driver()(source, chosen, target)
+    return out
+
+
+@cache
+def _taking_driver() -> Any:
+    def take_rows(source: Bytes, chosen: Ints, out: Bytes) -> None:
+        rows, width = row_at(chosen, 0), out.shape[1]
+        for at in range(len(out)):
+            prefetch(row_at(source, rows[min(at + _ROWS_AHEAD, len(out) - 1)]), width)
+            copy_items(row_at(out, at), row_at(source, rows[at]), width)
+
+    return specialise(take_rows, "datasets")
 
 
 def _check_outcomes(game: Game, games: RecordedGames, chosen: range, sheets: Floats) -> None:
