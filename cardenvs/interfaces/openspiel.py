@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -13,7 +12,13 @@ from cardenvs.engine.chance import TABLES, stream_key
 from cardenvs.engine.events import ROUND
 from cardenvs.engine.options import OptionInfo, Whole
 from cardenvs.errors import illegal_action, missing_extra
-from cardenvs.interfaces.recall_tensor import has_tensor, require_tensor, tensor_shape, write_tensor
+from cardenvs.interfaces.recall_tensor import (
+    has_tensor,
+    parts_of,
+    require_tensor,
+    tensor_size,
+    write_events,
+)
 from cardenvs.play import registry
 from cardenvs.play.game import Game, load
 from cardenvs.play.table import Table
@@ -29,7 +34,7 @@ class OpenSpielGame(pyspiel.Game):
     """A game as OpenSpiel's algorithms take it. It needs the extra `openspiel`.
 
     `pyspiel.load_game("cardenvs_leduc(ranks=4)")` makes one, once this module is imported. Its
-    information state tensor is made of a seat's events, so Deep CFR and NFSP run on it.
+    information state tensor holds all of a seat's events, so Deep CFR and NFSP run on it.
 
     Args:
         params: The game's options, spelt as on the command line. Inside a game's name, a list of
@@ -95,18 +100,18 @@ class OpenSpielGame(pyspiel.Game):
             return None
         return _Observer(self.game, kind.perfect_recall)
 
-    def information_state_tensor_shape(self) -> list[int]:
-        """Return the most events that an episode can have, and the entries for each.
+    def information_state_tensor_size(self) -> int:
+        """Return the length of an observation and of the most events that an episode can have.
 
         Raises:
             ValueError: If the tensor would have more than 16,777,216 entries.
         """
         require_tensor(self.game)
-        return list(tensor_shape(self.game))
+        return tensor_size(self.game)
 
-    def information_state_tensor_size(self) -> int:
-        """Return the product of `information_state_tensor_shape`, which raises as that does."""
-        return math.prod(self.information_state_tensor_shape())
+    def information_state_tensor_shape(self) -> list[int]:
+        """Return `information_state_tensor_size` in a list, or raise as that does."""
+        return [self.information_state_tensor_size()]
 
 
 class OpenSpielState(pyspiel.State):
@@ -157,7 +162,7 @@ class OpenSpielState(pyspiel.State):
         return [(card, copies / left.total()) for card, copies in sorted(left.items())]
 
     def information_state_tensor(self, player: int | None = None) -> list[float]:
-        """Return all that a seat has seen, as a flat list of zeros and ones.
+        """Return a seat's observation, and then all its events as zeros and ones.
 
         Args:
             player: The seat. By default it is the one to act.
@@ -264,17 +269,18 @@ class _Observer:
     def __init__(self, game: Game, perfect_recall: bool) -> None:
         self._perfect_recall = perfect_recall
         self.dict: dict[str, Singles] = {}
+        self.tensor: Singles | None = None
         if not perfect_recall:
-            self.dict["observation"] = np.zeros(game.observation_size, np.float32)
+            self.tensor = self.dict["observation"] = np.zeros(game.observation_size, np.float32)
         elif has_tensor(game):
-            self.dict["events"] = np.zeros(tensor_shape(game), np.float32)
-        self.tensor = next((part.reshape(-1) for part in self.dict.values()), None)
+            self.tensor = np.zeros(tensor_size(game), np.float32)
+            self.dict = parts_of(game, self.tensor)
 
     def set_from(self, state: OpenSpielState, player: int) -> None:
         table = state._table
         if "events" in self.dict:
-            write_tensor(table.game, state._seen_by(player), self.dict["events"])
-        elif "observation" in self.dict:
+            write_events(table.game, state._seen_by(player), self.dict["events"])
+        if "observation" in self.dict:
             self.dict["observation"][:] = table.observe(player) if state._dealing is None else 0
 
     def string_from(self, state: OpenSpielState, player: int) -> str:

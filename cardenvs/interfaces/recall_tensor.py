@@ -1,4 +1,10 @@
-"""All that a seat has seen as zeros and ones: OpenSpiel's information state tensor."""
+"""OpenSpiel's information state tensor: a seat's observation, and then all its events.
+
+The events alone would tell as much. But a card's place among them depends on the moves before it,
+so a network learns far more slowly without the observation.
+"""
+
+import math
 
 import numpy as np
 
@@ -11,27 +17,37 @@ MAX_ENTRIES = 2**24
 _VALUE_BITS = 7
 
 
-def tensor_shape(game: Game) -> tuple[int, int]:
+def _events_shape(game: Game) -> tuple[int, int]:
     """A row for each event that an episode can have."""
     rows = game.num_rounds * most_in_a_round(game._setup, game._spec.events)
     return rows, len(game.event_kinds) + 2 * game.num_players + 1 + _VALUE_BITS
 
 
+def tensor_size(game: Game) -> int:
+    return game.observation_size + math.prod(_events_shape(game))
+
+
 def has_tensor(game: Game) -> bool:
-    rows, columns = tensor_shape(game)
-    return rows * columns <= MAX_ENTRIES
+    return tensor_size(game) <= MAX_ENTRIES
 
 
 def require_tensor(game: Game) -> None:
     """OpenSpiel would hand out an empty one, on which its Deep CFR trains without a word."""
     if not has_tensor(game):
         raise ValueError(
-            f"an episode of {game!r} can have {tensor_shape(game)[0]:,} events, so its information "
-            f"state tensor would exceed {MAX_ENTRIES:,} entries: play fewer or shorter rounds"
+            f"an episode of {game!r} can have {_events_shape(game)[0]:,} events, so its "
+            f"information state tensor would exceed {MAX_ENTRIES:,} entries: play fewer or shorter "
+            "rounds"
         )
 
 
-def write_tensor(game: Game, events: Bytes, out: Singles) -> None:
+def parts_of(game: Game, tensor: Singles) -> dict[str, Singles]:
+    """Views of it."""
+    observation, events = np.split(tensor, [game.observation_size])
+    return {"observation": observation, "events": events.reshape(_events_shape(game))}
+
+
+def write_events(game: Game, events: Bytes, out: Singles) -> None:
     """The oldest event comes first, so that each keeps its row as the episode goes on.
 
     A row has the kind, the seat and the seat to act one-hot, and then the value in binary.

@@ -12,6 +12,7 @@ pyspiel = pytest.importorskip("pyspiel")
 from open_spiel.python.algorithms import generate_playthrough, ismcts, mcts  # noqa: E402
 
 import cardenvs.interfaces.openspiel  # noqa: E402
+from cardenvs.interfaces.recall_tensor import parts_of  # noqa: E402
 
 
 def shortened(game, **changes):
@@ -129,17 +130,17 @@ def test_tensors_differ_exactly_when_information_state_strings_do(default_game):
             for seat in range(2 * (not state.is_chance_node())):
                 tensor = np.array(state.information_state_tensor(seat), np.int8)
                 pairs.add((tensor.tobytes(), state.information_state_string(seat)))
+                observation, events = np.split(tensor, [spiel.game.observation_size])
+                assert observation.tolist() == state.observation_tensor(seat)
     assert len(pairs) == len({a for a, _ in pairs}) == len({b for _, b in pairs}) > 20
     assert tensor.size == spiel.information_state_tensor_size()
-    assert set(tensor) == {0, 1}
+    assert set(events) == {0, 1}
 
 
 def test_while_cards_are_dealt_the_tensor_holds_the_finished_rounds_alone(default_game):
     spiel, before = in_openspiel(default_game, rounds=2), None
     for state in states(spiel, np.random.default_rng(0)):
-        tensor = np.reshape(
-            state.information_state_tensor(0), spiel.information_state_tensor_shape()
-        )
+        tensor = parts_of(spiel.game, np.array(state.information_state_tensor(0)))["events"]
         rounds = tensor[:, spiel.game.event_kinds.index("round")].sum()
         if state.is_chance_node():
             assert rounds == state._table._round
