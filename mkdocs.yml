@@ -48,7 +48,10 @@ nav:
       - glossary.md
   - Playing:
       - interface.md
+      - events.md
+      - starts.md
       - agents.md
+      - outcomes.md
       - research.md
       - people.md
       - gpu.md
@@ -56,6 +59,7 @@ nav:
       - training.md
       - trainers.md
       - collector.md
+      - datasets.md
   - Games:
       - schafkopf.md
       - president.md

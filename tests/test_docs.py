@@ -124,5 +124,5 @@ def test_an_example_runs(example, capsys):
 def test_every_game_has_a_page(default_game):
     name = default_game.id.partition("-")[0]
     text = (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
-    assert f"<!-- options {name} -->" in text
-    assert f"<!-- layout {name} -->" in text
+    for table in ("options", "layout", "events", "outcomes"):
+        assert f"<!-- {table} {name} -->" in text

@@ -1,26 +1,29 @@
-"""Rewrite the docs' tables of options and fields from the code.
+"""Rewrite the docs' tables of options, fields, events and outcomes from the code.
 
-A table stands between `<!-- options GAME -->`, `<!-- layout GAME -->` or `<!-- recipe -->`, and
+A table stands between a mark such as `<!-- options GAME -->` or `<!-- recipe -->`, and
 `<!-- end -->`.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from pathlib import Path
 
 import cardenvs
 from cardagents.training.recipe import TUNED, Recipe
+from cardenvs.engine.events import COMMON_KINDS
+from cardenvs.play import access
 
 DOCS = Path(__file__).parents[1] / "docs"
-_BLOCK = re.compile(r"(<!-- (options|layout|recipe) (\S+ )?-->\n).*?(<!-- end -->)", re.DOTALL)
+_BLOCK = re.compile(r"(<!-- (\w+) (\S+ )?-->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def with_fresh_tables(page: str) -> str:
     def fresh(block: re.Match[str]) -> str:
-        if block[2] == "recipe":
-            return f"{block[1]}{_recipe()}{block[4]}"
-        table = _options if block[2] == "options" else _layout
+        if not block[3]:
+            common = {"recipe": _recipe, "events": lambda: _kinds(COMMON_KINDS)}[block[2]]
+            return f"{block[1]}{common()}{block[4]}"
+        table = _OF_A_GAME[block[2]]
         return f"{block[1]}{table(cardenvs.load(block[3].strip()))}{block[4]}"
 
     return _BLOCK.sub(fresh, page)
@@ -46,6 +49,29 @@ def _layout(game: cardenvs.Game) -> str:
         for name, field in game.state_layout.fields.items()
     )
     return _markdown(("field", "slice", "shape", "values", "meaning"), rows)
+
+
+def _events(game: cardenvs.Game) -> str:
+    return _kinds(access.spec_of(game).events.kinds)
+
+
+def _kinds(kinds: Mapping[str, str]) -> str:
+    return _markdown(("kind", "meaning"), ((f"`{name}`", text) for name, text in kinds.items()))
+
+
+def _outcomes(game: cardenvs.Game) -> str:
+    rows = (
+        (
+            f"`{name}`",
+            "a seat, or -1" if field.is_seat else ", ".join(field.names) or "a number",
+            field.meaning,
+        )
+        for name, field in access.spec_of(game).outcomes.fields.items()
+    )
+    return _markdown(("outcome", "values", "meaning"), rows)
+
+
+_OF_A_GAME = {"options": _options, "layout": _layout, "events": _events, "outcomes": _outcomes}
 
 
 def _recipe() -> str:

@@ -5,5 +5,6 @@ from pathlib import Path
 
 if __name__ == "__main__":
     project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))
-    for requirement in project["project"]["dependencies"]:
+    data = project["project"]["optional-dependencies"]["data"]
+    for requirement in project["project"]["dependencies"] + data:
         print(requirement.partition(",")[0].replace(">=", "=="))

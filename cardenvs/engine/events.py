@@ -44,7 +44,7 @@ class Event:
 
 
 class EventLog(NamedTuple):
-    """Where a kernel's events go. It only hands this on to `tell` and `tell_all`."""
+    """Where a kernel's events go. Made by the engine, to be handed on to `tell` or `tell_all`."""
 
     told: Words  # by seat: how many events it has had in this episode
     rings: Words  # for each seat, a copy of its ring's last LANES events and then that ring

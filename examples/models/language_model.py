@@ -30,12 +30,14 @@ class LanguageModel:
 
     def answer(self, view: str, legal: list[str]) -> str:
         question = f"You are playing a card game.\n\n{view}\n\nAnswer with one legal move alone."
-        prompt = self.tokenizer.apply_chat_template(
-            [{"role": "user", "content": question}],
-            add_generation_prompt=True,
-            return_dict=True,
-            return_tensors="pt",
-        )
+        if self.tokenizer.chat_template:
+            chat = [{"role": "user", "content": question}]
+            text = self.tokenizer.apply_chat_template(
+                chat, add_generation_prompt=True, tokenize=False
+            )
+        else:
+            text = f"{question}\nMove:\n"
+        prompt = self.tokenizer(text, add_special_tokens=False, return_tensors="pt")
         start, end = prompt["input_ids"].shape[1], self.tokenizer.eos_token_id
         moves = [[*self.tokenizer.encode(name, add_special_tokens=False), end] for name in legal]
 
@@ -47,6 +49,7 @@ class LanguageModel:
             **prompt,
             do_sample=False,
             eos_token_id=end,
+            pad_token_id=end,
             max_new_tokens=max(map(len, moves)) + 8,
             prefix_allowed_tokens_fn=None if self.is_free else towards_a_legal_move,
         )
@@ -56,7 +59,7 @@ class LanguageModel:
 def main(
     name: Annotated[str, typer.Argument()] = "leduc",
     model: Annotated[
-        str, typer.Option(help="A chat model on Hugging Face, or its folder.")
+        str, typer.Option(help="A language model on Hugging Face, or its folder.")
     ] = "HuggingFaceTB/SmolLM2-135M-Instruct",
     deals: int = 50,
     free: Annotated[bool, typer.Option(help="Let it write anything, and forfeit.")] = False,

@@ -18,7 +18,8 @@ def test_a_language_model_picks_legal_moves_and_forfeits_if_it_may_chat():
     pytest.importorskip("transformers")
     from examples.models import language_model
 
-    assert language_model.main("schafkopf", deals=1).forfeits == 0
-    chatty = language_model.main("leduc", deals=2, free=True)
+    model = "distilbert/distilgpt2"
+    assert language_model.main("schafkopf", model, deals=1).forfeits == 0
+    chatty = language_model.main("leduc", model, deals=2, free=True)
     assert chatty.forfeits > 0
     assert "which is no action" in chatty.first_forfeit
