@@ -27,6 +27,7 @@ NEEDS = {
 MEMBERS = FunctionType, cached_property, classmethod, property, staticmethod
 LONGEST_SIGNATURE = 400
 ROOM_FOR_A_FIELD = 70  # in a class that has too many for that
+ROOM_FOR_AN_ARGUMENT = 30  # likewise in a function
 
 
 def case(name):
@@ -109,7 +110,7 @@ def test_its_attributes_are_named(parts):
 def test_its_signatures_can_be_read(parts):
     for name, (thing, _) in parts.items():
         if callable(thing) and not is_error(thing):
-            fields = len(parameters(thing)) * inspect.isclass(thing)
+            room = ROOM_FOR_A_FIELD if inspect.isclass(thing) else ROOM_FOR_AN_ARGUMENT
             signature = str(inspect.signature(thing))
-            assert len(signature) <= max(LONGEST_SIGNATURE, ROOM_FOR_A_FIELD * fields), name
+            assert len(signature) <= max(LONGEST_SIGNATURE, room * len(parameters(thing))), name
             assert "numpy.ndarray[" not in signature, name

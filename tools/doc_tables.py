@@ -21,8 +21,8 @@ _BLOCK = re.compile(r"(<!-- (\w+) (\S+ )?-->\n).*?(<!-- end -->)", re.DOTALL)
 def with_fresh_tables(page: str) -> str:
     def fresh(block: re.Match[str]) -> str:
         if not block[3]:
-            common = {"recipe": _recipe, "events": lambda: _kinds(COMMON_KINDS)}[block[2]]
-            return f"{block[1]}{common()}{block[4]}"
+            common = _recipe() if block[2] == "recipe" else _kinds(COMMON_KINDS)
+            return f"{block[1]}{common}{block[4]}"
         table = _OF_A_GAME[block[2]]
         return f"{block[1]}{table(cardenvs.load(block[3].strip()))}{block[4]}"
 

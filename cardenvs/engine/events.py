@@ -3,6 +3,8 @@
 The engine tells the seats of each round, move and payout. A game tells them the rest.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple

@@ -361,6 +361,7 @@ class Batch:
         journal = (self._journal or self._blank_journal).for_one_round()
         twin._adopt(self._on_host().copy(), False, journal)
         twin._run("number_tables", key, 0)  # or the true coming rolls would show
+        twin._states["acted"] = 0  # so that `Turn.first` tells an agent to begin a new memory
         returns = twin._states["returns"][:, : self.game.num_players]
         before = returns.copy()
         opponents_class().play_all_seats(twin, agents, seed)

@@ -176,6 +176,7 @@ class Game:
         autoreset: bool = False,
         threads: int = 1,
         device: str = "cpu",
+        events: int = 0,
     ) -> Batch:
         """Copy tables into a batch, for a search of your own.
 
@@ -189,6 +190,7 @@ class Game:
                 finished, and ignores its actions.
             threads: The most threads to use, as in `batch`.
             device: `"cpu"` or `"cuda"`, as in `batch`.
+            events: How many of each seat's latest events to keep, beginning with the tables' own.
 
         Returns:
             A batch of `len(tables) * repeats` tables. Calling its `reset` would discard them.
@@ -210,7 +212,7 @@ class Game:
         if not tables:
             raise ValueError("tables must hold at least one table")
         repeats = whole_number("repeats", repeats, 1, MAX_TABLES // len(tables))
-        batch = self.batch(1, tables[0]._seed, threads=threads, device=device)
+        batch = self.batch(1, tables[0]._seed, threads=threads, device=device, events=events)
         batch._check_room(repeats * len(tables))
         states = np.concatenate([table._states for table in tables], dtype=self._spec.state_dtype)
         streams = {(table._key, table._row, table._episode) for table in tables}
@@ -225,7 +227,9 @@ class Game:
                 "a batch takes later rounds from each table's seed, not from its `deals`",
                 stacklevel=2,
             )
-        batch._adopt(states.repeat(repeats), bool(autoreset))
+        journal = batch._journal and Journal.of_tables(self, tables, batch._journal.window)
+        rows = np.arange(len(tables)).repeat(repeats)
+        batch._adopt(states.take(rows), bool(autoreset), journal and journal.take(rows))
         return batch
 
     def _blank_states(self, count: int) -> Records:

@@ -21,6 +21,7 @@ from cardenvs.support.memory import check_fits
 if TYPE_CHECKING:
     from cardenvs.play.game import Game
     from cardenvs.play.starts import Starts
+    from cardenvs.play.table import Table
 
 MAX_TABLES = 2**31 - 1
 MAX_WINDOW = 2**16
@@ -101,6 +102,15 @@ class Journal:
     def if_needed(cls, game: Game, size: int, events: int, starts: Starts | None) -> Journal | None:
         size, window = whole_number("size", size, 1, MAX_TABLES), checked_window(events)
         return cls(game, size, window, starts) if window or starts else None
+
+    @classmethod
+    def of_tables(cls, game: Game, tables: Sequence[Table], window: int) -> Journal:
+        """With a row for each, which holds each seat's events but none of the moves."""
+        journal = cls(game, len(tables), window, keeps_moves=False)
+        for seat in range(game.num_players) if window else ():
+            events = np.stack([table._history.events(seat, window) for table in tables])
+            journal.remember(np.full(len(tables), seat), events)
+        return journal
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Some picklers, such as Ray's, hand back arrays that are shared and read-only.
@@ -190,7 +200,8 @@ class Journal:
         if self.starts:
             starts = books.tracks["start"][:: players if in_turn else 1]
             first = np.arange(len(sheets)), self.starts.states["round"][starts]
-            sheets[*first, :, -1] -= self.starts.earlier_moves[starts, None]
+            lengths = sheets[*first, :, -1] - self.starts.earlier_moves[starts, None]
+            sheets[*first, :, -1] = np.maximum(lengths, -1)
         return sheets
 
     # Following what happens to the batch.

@@ -24,7 +24,7 @@ class Past:
 
     def events(self) -> Bytes:
         """A fresh array."""
-        raise ValueError("this turn has no events: ask for some, as in game.batch(..., events=64)")
+        raise ValueError("this turn has no events: pass events=64 to the batch or arena it is from")
 
     def table(self, index: int, states: Records) -> Table | None:
         """The true table whose record this is, with its history, if that is known."""

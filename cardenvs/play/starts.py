@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -36,8 +37,7 @@ class Starts:
             )
         records = b"".join(table._states.tobytes() for table in self.tables)
         self.states: Records = np.frombuffer(records, game._state_dtype).copy()
-        # Those of the rounds that are over.
-        self.earlier_moves = np.array([t._history.openings[-1]["moves"][0] for t in self.tables])
+        self.earlier_moves = np.array(list(map(_earlier_moves, self.tables)))
         self._journals: dict[int, Journal] = {}
 
     @classmethod
@@ -50,17 +50,19 @@ class Starts:
     def journal(self, window: int) -> Journal:
         """With a row for each start, which holds each seat's events up to there."""
         if window not in self._journals:
-            journal = Journal(self._game, len(self), window, keeps_moves=False)
-            for seat in range(self._game.num_players) if window else ():
-                events = np.stack([table._history.events(seat, window) for table in self.tables])
-                journal.remember(np.full(len(self), seat), events)
-            self._journals[window] = journal
+            self._journals[window] = Journal.of_tables(self._game, self.tables, window)
         return self._journals[window]
+
+
+def _earlier_moves(table: Table) -> float:
+    """Those of the rounds that are over, or infinity if the table's past is not known."""
+    moves = int(table._history.openings[-1]["moves"][0]) if table._round else 0
+    return math.inf if 0 < table._history.unknown == moves else moves
 
 
 def _checked(game: Game, number: int, start: Table | Sequence[str]) -> Table:
     if not isinstance(start, Table):
-        if isinstance(start, str) or not isinstance(start, Iterable):
+        if isinstance(start, str | Set) or not isinstance(start, Iterable):
             raise TypeError(
                 f"starts[{number}] must be a table or a list of card names, not {start!r}"
             )

@@ -44,7 +44,7 @@ def events_difference(table: Table, one: Bytes, other: Bytes) -> str | None:
     number = int(np.append((one[:shared] != other[:shared]).any(axis=1), True).argmax())
     kinds = table.game.event_kinds
     mine, theirs = (
-        [(kinds[kind], *rest) for kind, *rest in each[number : number + 1].tolist()] or ["nothing"]
+        [str((kinds[k], *rest)) for k, *rest in each[number : number + 1].tolist()] or ["nothing"]
         for each in (one, other)
     )
     return f"in event {number}: {mine[0]} against {theirs[0]}"

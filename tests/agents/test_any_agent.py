@@ -11,7 +11,7 @@ import pytest
 import cardagents
 import cardenvs
 from cardenvs import IllegalAction
-from tests.common.helpers import baseline_of, twins
+from tests.common.helpers import baseline_of, in_mid_game, twins
 
 GAME = cardenvs.load("schafkopf")
 LEDUC = cardenvs.load("leduc")
@@ -196,3 +196,27 @@ def test_it_plays_in_the_collector_and_in_both_kinds_of_gymnasium():
 def test_bad_input_is_refused_with_its_cause(keywords, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
         cardagents.league(LEDUC, **{"agents": ["random", "heuristic"], "deals": 1} | keywords)
+
+
+class Remembering:
+    def __init__(self):
+        self.known = set()
+
+    def act_batch(self, turn):
+        keys = list(zip(turn.row.tolist(), turn.seat.tolist(), strict=True))
+        assert turn.first.tolist() == [key not in self.known for key in keys]
+        self.known.update(keys)
+        return turn.action_mask.argmax(axis=1)
+
+
+def test_first_marks_the_first_time_that_a_seat_is_asked():
+    game, spared, evaluating = cardenvs.load("president"), Remembering(), Remembering()
+    cardagents.arena(game, spared, "heuristic", deals=50, skip_forced=True)
+    assert len(spared.known) == 200
+    in_mid_game(game)[0].evaluate(0, agent=evaluating)
+    assert evaluating.known
+
+
+def test_one_name_for_a_whole_turn_is_refused():
+    with pytest.raises(TypeError, match=r"a list that has an action for each table.*'call'"):
+        cardagents.arena(LEDUC, lambda observations, masks: "call", "random", deals=1)

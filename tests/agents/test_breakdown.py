@@ -126,3 +126,24 @@ def test_the_command_begins_at_saved_games(tmp_path):
     assert "0.json is a game of" in run("--starts", tmp_path, "--rule=rounds=2").stderr
     list(positions(table))[-1].save(tmp_path / "over.json")
     assert "over.json is played to its end" in run("--starts", tmp_path / "over.json").stderr
+
+
+@pytest.mark.parametrize(("moves", "length"), [(1, 4), (5, -1)])
+def test_the_length_of_a_round_from_a_start_without_history_is_right_or_unknown(moves, length):
+    game = cardenvs.load("leduc", rounds=2)
+    batch = game.batch(1, 0)
+    for _ in range(moves):
+        batch.step([1])
+
+    def calling(observations, masks):
+        return np.ones(len(masks), int)
+
+    result = cardagents.arena(game, calling, calling, starts=[batch.turn().table(0, 0)])
+    assert result.outcomes["length"][0].tolist() == [length, length]
+
+
+def test_a_group_by_reward_is_sure_of_its_reward():
+    result = cardagents.arena(cardenvs.load("leduc"), "random", "random", deals=200)
+    assert result.by("reward")[-3].interval == (-3, -3)
+    with pytest.raises(TypeError, match="on its own"):
+        result.by(["role", "place"])

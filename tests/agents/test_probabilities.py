@@ -1,5 +1,7 @@
 """Agents' probabilities, and weights under other options."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -49,10 +51,10 @@ def test_a_users_agent_gives_its_own_or_its_choice():
             return turn.action_mask.argmax(axis=1)
 
         def probabilities(self, turn):
-            return turn.action_mask[:2] / 2
+            return np.eye(51)[:2] / 2 + np.eye(51)[1:3] / 2
 
     turn, lowest = GAME.batch(2, 0).turn(), cardagents.make(lambda _, m: m.argmax(axis=1), GAME)
-    assert np.array_equal(cardagents.make(Own(), GAME).probabilities(turn), turn.action_mask / 2)
+    assert np.array_equal(cardagents.make(Own(), GAME).probabilities(turn), Own().probabilities(0))
     assert lowest.probabilities(turn).nonzero()[1].tolist() == lowest.act_batch(turn).tolist()
     with pytest.raises(ValueError, match=r"must have shape \(3, 51\), not \(2, 51\)"):
         cardagents.make(Own(), GAME).probabilities(GAME.batch(3, 0).turn())
@@ -85,3 +87,11 @@ def test_but_not_with_another_layout_or_other_actions():
         cardagents.make("pretrained", cardenvs.load("president", jokers=2), strict=False)
     with pytest.raises(TypeError, match="strict must be True or False, not 'maybe'"):
         cardagents.make("pretrained:strict=maybe", GAME)
+
+
+@pytest.mark.parametrize("chances", [[5, 5, 5], [-1, 1, 1], [0, np.nan, 1]])
+def test_probabilities_that_are_none_are_refused(chances):
+    game = cardenvs.load("leduc")
+    own = SimpleNamespace(act=lambda table: "call", probabilities=lambda turn: [chances])
+    with pytest.raises(ValueError, match="must sum to 1 with none below 0, but row 0"):
+        cardagents.make(own, game).probabilities(game.table(0).turn())

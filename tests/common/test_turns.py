@@ -115,3 +115,19 @@ def test_bad_input_is_refused_with_its_cause(default_game):
     ]:
         with pytest.raises((MemoryError, ValueError), match=cause):
             call()
+
+
+def test_copies_of_tables_go_on_from_their_events(default_game):
+    tables = [in_step(default_game, steps)[1] for steps in (1, 9)]
+    batch = default_game.batch_from(tables, 2, events=16)
+    actions = batch.random_actions()
+    batch.step(actions)
+    for row, action in enumerate(actions):
+        table = tables[row // 2].copy()
+        table.play(action)
+        assert np.array_equal(batch.events(1)[row], windowed(table.events(1), 16))
+
+
+def test_a_set_is_no_deck_order(default_game):
+    with pytest.raises(TypeError, match="a list of card names"):
+        default_game.batch(1, starts=[set(default_game.deck)])

@@ -115,6 +115,8 @@ def checked_fields(game: Game, names: Sequence[str], has_forfeits: bool) -> list
     if not names:
         raise ValueError(f"name at least one outcome, of {', '.join(fields)}")
     for name in names:
+        if not isinstance(name, str):
+            raise TypeError(f'name each outcome on its own, as in by("role", "place"): {name!r}')
         if name not in fields:
             raise ValueError(f"{game.id} has no outcome {name!r}; it has {', '.join(fields)}")
     return [fields[name] for name in names]
@@ -134,22 +136,30 @@ def break_down(result: ArenaResult, names: tuple[str, ...]) -> Breakdown:
     for members in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
         numbers = np.unravel_index(keys[members[0]], shape)
         labels = tuple(labels[n] for (_, labels), n in zip(columns, numbers, strict=True))
-        groups.append(_group(game, labels, deals[members], rewards[members], all_rounds))
+        is_fixed = "reward" in names or not {*_FORFEITS[BY_AGENT:]}.isdisjoint(labels)
+        span = (0.0, 0.0) if is_fixed else game.reward_range
+        groups.append(_group(span, labels, deals[members], rewards[members], all_rounds))
     return Breakdown(names, tuple(groups))
 
 
 def _group(
-    game: Game, labels: tuple[str, ...], deals: Ints, rewards: Floats, all_rounds: Ints
+    span: tuple[float, float],
+    labels: tuple[str, ...],
+    deals: Ints,
+    rewards: Floats,
+    all_rounds: Ints,
 ) -> Group:
-    """A deal's rounds and replays are related, so each deal is one sample of either ratio."""
+    """A deal's rounds and replays are related, so each deal is one sample of either ratio.
+
+    `span` bounds the rewards that such rounds can have, and is a point if the labels fix them.
+    """
     counts = np.bincount(deals, minlength=len(all_rounds))
     sums, occurs = np.bincount(deals, rewards, len(all_rounds)), counts > 0
     share, mean = len(deals) / int(all_rounds.sum()), float(rewards.mean())
     wide = margin(counts - share * all_rounds) / float(all_rounds.mean())
     half = margin((sums - mean * counts)[occurs]) / float(counts[occurs].mean())
-    is_fixed = not {*_FORFEITS[BY_AGENT:]}.isdisjoint(labels)
-    if occurs.sum() > 1 and rewards[0] and not np.ptp(rewards) and not is_fixed:
-        half = margin_of_equals(int(occurs.sum()), *game.reward_range)
+    if occurs.sum() > 1 and rewards[0] and not np.ptp(rewards):
+        half = margin_of_equals(int(occurs.sum()), *span)
     shares = max(share - wide, 0.0), min(share + wide, 1.0)
     return Group(labels, len(deals), share, shares, mean, (mean - half, mean + half))
 

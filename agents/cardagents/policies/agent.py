@@ -18,6 +18,7 @@ from cardenvs.support.arrays import Bytes, Floats, Ints
 from cardenvs.support.files import PathLike
 
 RAISED_IN_AGENT = "Raised in the agent"
+_ROUNDING = 0.01  # of a sum of probabilities, which may have had only 16 bits
 
 Extras: TypeAlias = Mapping[str, ArrayLike]
 # The actions, alone or with arrays of the agent's own that a `Collector` is to keep.
@@ -143,6 +144,13 @@ class UsersAgent(Agent):
             raise ValueError(
                 f"the probabilities of agent {self.name!r} must have shape {shape}, "
                 f"not {chances.shape}"
+            )
+        is_sound = (chances >= 0).all(axis=1) & (abs(chances.sum(axis=1) - 1) <= _ROUNDING)
+        if not is_sound.all():
+            row = int(is_sound.argmin())
+            raise ValueError(
+                f"the probabilities of agent {self.name!r} must sum to 1 with none below 0, but "
+                f"row {row} sums to {chances[row].sum():g}, and its least is {chances[row].min():g}"
             )
         return chances
 

@@ -20,6 +20,11 @@ def action_ids(agent: str, answers: Any, turn: Turn, nonsense: dict[int, str] | 
     Any other answer raises, unless `nonsense` is given. That gets the complaint by the answer's
     index, and its id is one that no table accepts.
     """
+    if isinstance(answers, str):
+        raise TypeError(
+            f"agent {agent!r} must answer with a list that has an action for each table, "
+            f"not with {reprlib.repr(answers)}"
+        )
     if isinstance(answers, list | tuple):
         is_plain = all(isinstance(answer, int | np.integer) for answer in answers)
     else:

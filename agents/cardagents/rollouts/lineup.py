@@ -198,7 +198,7 @@ def _play_on(
         while state.player != NOBODY and ways[seated[state.player]] != _IN_PYTHON:
             if moves == MOVES_A_CALL or journal.is_full(books, row):
                 return row
-            agent = seated[state.player]
+            agent, acted = seated[state.player], state.acted
             if ways[agent] == _BY_POLICY:
                 action = policy(state, rules, chance_of_move(state, keys[agent]))
             elif ways[agent] == _IF_FORCED and flow.count_legal(state) > 1:
@@ -206,6 +206,8 @@ def _play_on(
             else:
                 action = flow.random_action(state, chance_of_move(state, keys[agent]))
             journal.move(state, rules, action, books, row)
+            if ways[agent] == _IF_FORCED and agent != LEARNER:
+                state.acted = acted  # so that `Turn.first` marks the first time that it is asked
             journal.carry_on(state, rules, False, books, row)
             moves += 1
     return len(states)

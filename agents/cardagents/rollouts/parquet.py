@@ -165,7 +165,10 @@ def _game_in(text: bytes | None) -> Game:
     try:
         header = json.loads(text or "{}")
         if not isinstance(header, dict) or header.get("kind") != KIND:
-            raise ValueError("it is a Parquet file of another program, with no cardenvs header")
+            raise ValueError(
+                "it is a Parquet file of another program, or a copy that has lost the cardenvs "
+                "header, which pandas holds in `attrs`"
+            )
         if header["format"] != FORMAT_VERSION:
             raise ValueError(
                 f"it has format {header['format']!r}, and cardenvs {cardenvs.__version__} reads "

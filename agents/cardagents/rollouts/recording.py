@@ -1,5 +1,7 @@
 """Playing games into a dataset."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 

@@ -1,5 +1,7 @@
 """Decisions from recorded games."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
