@@ -12,6 +12,7 @@ from tests.president.model_options import (
     ranks_of,
     refusal,
     sets_in,
+    smallest_hand,
     takeable_ranks,
 )
 
@@ -68,7 +69,7 @@ class Round:
         return self.out + self.still_in(self.order) + self.penalised
 
     def deal(self, deck):
-        size, surplus = divmod(len(deck), len(self.order))
+        size, surplus = smallest_hand(self.rules), len(deck) % len(self.order)
         dealer = (self.offices or self.order)[-1]
         self.dealt = [[] for _ in self.order]
         for position, seat in enumerate(self.after(dealer)):

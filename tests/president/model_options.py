@@ -26,6 +26,7 @@ DEFAULTS = {
     "red_joker_high": False,
     "joker_beats_sets": False,
     "surplus": "deal",
+    "hand_size": None,
     "second_citizen": False,
     "exchange_counts": None,
     "take": "highest",
@@ -67,8 +68,12 @@ def ranks_of(options):
     return list(dict.fromkeys(deck_of(options)))
 
 
-def smallest_hand(options):
+def even_share(options):
     return len(deck_of(options)) // (DEFAULTS | options)["players"]
+
+
+def smallest_hand(options):
+    return options.get("hand_size") or even_share(options)
 
 
 def exchange_counts(rules):
@@ -129,8 +134,12 @@ def refusal(options):
     for name in ["red_joker_high", "joker_beats_sets"]:
         if rules[name] and rules["jokers"] == 0:
             return f"{name} needs jokers"
-    if smallest_hand(rules) == 0:
+    if even_share(rules) == 0:
         return "players need a card each"
+    if rules["hand_size"] is not None and rules["surplus"] != "remove_hidden":
+        return "hand_size needs a surplus that is removed face down"
+    if rules["hand_size"] is not None and not 1 <= rules["hand_size"] <= even_share(rules):
+        return "hand_size must be from 1 to an even share of the cards"
     if rules["offices"] is not None and sorted(rules["offices"]) != list(range(players)):
         return "offices must name each seat once"
     if rules["surplus"] == "citizen" and players not in (3, 5, 6, 7):

@@ -2,11 +2,18 @@
 
 from hypothesis import strategies as st
 
-from tests.president.model_options import CHOICES, DECKS, DEFAULTS, deck_of, smallest_hand
+from tests.president.model_options import (
+    CHOICES,
+    DECKS,
+    DEFAULTS,
+    deck_of,
+    even_share,
+    smallest_hand,
+)
 
 FLAGS = [name for name, default in DEFAULTS.items() if isinstance(default, bool)]
 FLAGS.remove("second_citizen")  # drawn together with the players and the surplus
-CITIZEN = {"surplus": "citizen", "offices": None, "exchange_counts": None}
+CITIZEN = {"surplus": "citizen", "offices": None, "exchange_counts": None, "hand_size": None}
 
 
 def tuples(values, shortest, longest):
@@ -39,7 +46,11 @@ def options(draw):
             chosen["players"] = cards
         has_citizen = chosen.get("players") in (3, 5, 6, 7)
         ways = [way for way in CHOICES["surplus"] if way != "citizen" or has_citizen]
-        maybe("surplus", st.sampled_from(ways))
+        if draw(st.sampled_from([False, True, False])):
+            chosen["surplus"] = "remove_hidden"
+            chosen["hand_size"] = draw(st.sampled_from(range(even_share(chosen), 0, -1)))
+        else:
+            maybe("surplus", st.sampled_from(ways))
     players = (DEFAULTS | chosen)["players"]
     maybe("rounds", st.integers(1, 4))
     maybe("offices", st.none() | st.permutations(range(players)).map(tuple))
@@ -65,7 +76,7 @@ def any_options(draw):
     """Valid options with a few replaced by values of the right type, in range or just outside."""
     chosen = draw(options())
     players, hand = (DEFAULTS | chosen)["players"], smallest_hand(chosen)
-    pairs = players // 2
+    pairs, share = players // 2, even_share(chosen)
     values = {
         "players": st.integers(1, 9),
         "rounds": st.sampled_from([-1, 0, 1, 1000, 1001]),
@@ -75,6 +86,7 @@ def any_options(draw):
         "jokers": st.integers(-1, 4),
         "red_joker_high": st.just(True),
         "joker_beats_sets": st.just(True),
+        "hand_size": st.sampled_from([share + 1, share, 0, 1, -1, None]),
         "second_citizen": st.just(True),
         "exchange_counts": tuples(st.sampled_from([0, hand, hand + 1, -1]), pairs, pairs)
         | tuples(st.just(1), pairs - 1, pairs + 1),
@@ -84,6 +96,9 @@ def any_options(draw):
     # These matter only beside another option.
     changes += [
         st.fixed_dictionaries({"asks": values["asks"], "take": st.sampled_from(CHOICES["take"])}),
+        st.fixed_dictionaries(
+            {"hand_size": values["hand_size"], "surplus": st.just("remove_hidden")}
+        ),
         st.fixed_dictionaries(
             {"players": st.sampled_from(range(2, 9)), "second_citizen": st.booleans()}
         ).map(lambda change: change | CITIZEN),

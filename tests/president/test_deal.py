@@ -26,6 +26,9 @@ def hand_sizes(**options):
         ({"players": 5, "surplus": "remove_open"}, [6, 6, 6, 6, 6]),
         ({"players": 5, "surplus": "remove_hidden"}, [6, 6, 6, 6, 6]),
         ({"players": 5, "surplus": "citizen"}, [6, 6, 6, 6, 6]),
+        ({"players": 2, "surplus": "remove_hidden", "hand_size": 5}, [5, 5]),
+        ({"players": 3, "surplus": "remove_hidden", "hand_size": 1}, [1, 1, 1]),
+        ({"players": 5, "surplus": "remove_hidden", "hand_size": 6}, [6, 6, 6, 6, 6]),
     ],
     ids=str,
 )
@@ -81,6 +84,40 @@ def test_a_deal_may_not_hold_a_card_that_was_removed():
 def test_the_last_cards_are_set_aside(surplus):
     script = exchange("78 9T JQ", aside="KA", surplus=surplus, exchange_counts=(0,))
     assert (script.hands, script.player, script.legal) == ("78 9T JQ", 2, names("Jx1, Qx1"))
+
+
+def test_hand_size_deals_short_blocks_in_every_round():
+    script = Script("7A 8K", aside="9TJQQ", surplus="remove_hidden", hand_size=2, rounds=2)
+    assert script.hands == "7A 8K"
+    # Seat 0 is king, and takes one card.
+    assert script.play("Ax1, pass, 7x1").hands == "KA 78"
+
+
+@pytest.mark.parametrize(
+    ("blocks", "hands"),
+    [("2 3 4 5", "2 3 4 5"), ("234 567 89T JQK", "34K 67T 589 2JQ")],
+)
+def test_hand_size_caps_the_default_exchange(blocks, hands):
+    size = len(blocks.split()[0])
+    script = exchange(blocks, aside="AAAA", surplus="remove_hidden", hand_size=size)
+    assert script.hands == hands
+
+
+@pytest.mark.parametrize(
+    ("options", "culprit"),
+    [
+        ({"hand_size": 0}, "hand_size"),
+        ({"hand_size": 9}, "hand_size"),
+        ({"hand_size": 8, "surplus": "deal"}, "hand_size"),
+        ({"hand_size": 2, "surplus": "remove_open"}, "hand_size"),
+        ({"hand_size": 2, "exchange_counts": (3, 1)}, "exchange_counts"),
+        ({"hand_size": 2, "take": "ask"}, "asks"),
+    ],
+    ids=str,
+)
+def test_what_hand_size_does_not_allow(options, culprit):
+    with pytest.raises(ValueError, match=culprit):
+        cardenvs.load("president", **{"surplus": "remove_hidden"} | options)
 
 
 def test_without_offices_the_citizens_cards_stay_aside():

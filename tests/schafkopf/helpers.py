@@ -1,7 +1,7 @@
 """A short notation for playing set hands through the public interface."""
 
 import cardenvs
-from tests.schafkopf.model import CONTRACTS, DECK
+from tests.schafkopf.model import CONTRACTS, deck_of
 from tests.script import BaseScript
 
 EVERY_CONTRACT = tuple(CONTRACTS)
@@ -20,11 +20,12 @@ class Script(BaseScript):
 
     def __init__(self, *hands, **options):
         hands = [hand.split() for hand in [*hands, "", "", "", ""][:4]]
-        rest = [card for card in DECK if not any(card in hand for hand in hands)]
+        deck = deck_of(options)
+        rest = [card for card in deck if not any(card in hand for hand in hands)]
         self.deck = []
         for hand in hands:
-            self.deck += hand + [rest.pop() for _ in range(8 - len(hand))]
-        assert sorted(self.deck) == sorted(DECK)
+            self.deck += hand + [rest.pop() for _ in range(len(deck) // 4 - len(hand))]
+        assert sorted(self.deck) == sorted(deck)
         self.game = cardenvs.load("schafkopf", **options)
         self.table = self.game.table(deals=[self.deck] * options.get("rounds", 1))
 

@@ -26,6 +26,7 @@ TARIFF = {"sauspiel": 10, "solo": 50, "bettel": 50, "ramsch": 10, "schneider": 1
 DEFAULTS = {
     "players": 4,
     "rounds": 1,
+    "ranks": "ATKOU987",
     "contracts": ("sauspiel", "wenz", "solo"),
     "tout": True,
     "solos_equal": False,
@@ -40,17 +41,21 @@ DEFAULTS = {
 }
 
 
-def trumps_of(contract, suit=None):
+def deck_of(options):
+    return [card for card in DECK if card[1] in (DEFAULTS | options)["ranks"]]
+
+
+def trumps_of(contract, suit=None, deck=DECK):
     """The trumps from the top, given the suit that the declarer named."""
-    top = TOP_TRUMPS[contract]
+    top = [card for card in TOP_TRUMPS[contract] if card in deck]
     if contract in ("sauspiel", "ramsch"):
         suit = "H"
-    return top + [card for card in DECK if card[0] == suit and card not in top]
+    return top + [card for card in deck if card[0] == suit and card not in top]
 
 
-def callable_suits(hand):
+def callable_suits(hand, deck):
     plain = [card for card in hand if card not in trumps_of("sauspiel")]
-    return {card[0] for card in plain if card[0] + "A" not in hand}
+    return {card[0] for card in plain if card[0] + "A" in set(deck) - set(hand)}
 
 
 class Round:
@@ -58,10 +63,12 @@ class Round:
 
     def __init__(self, deck, seats, rules):
         self.rules, self.seats = rules, seats
+        self.deck, self.size = deck_of(rules), len(rules["ranks"])
+        self.all_points = sum(POINTS[card[1]] for card in self.deck)
         self.tariff = TARIFF | rules["tariff"]
         self.dealt = [[] for _ in range(rules["players"])]
         for position, seat in enumerate(seats):
-            self.dealt[seat] = list(deck[8 * position : 8 * position + 8])
+            self.dealt[seat] = list(deck[self.size * position : self.size * (position + 1)])
         self.hands = [list(hand) for hand in self.dealt]
         self.points = [0] * rules["players"]
         self.tricks = [0] * rules["players"]
@@ -80,7 +87,7 @@ class Round:
             return {"pass"} | {"bid " + bid for bid in CONTRACTS + TOUTS if self.may_bid(bid)}
         if self.phase == "suit":
             calls = self.contract == "sauspiel"
-            suits = callable_suits(self.hands[self.player]) if calls else SUITS
+            suits = callable_suits(self.hands[self.player], self.deck) if calls else SUITS
             return {"suit " + suit for suit in suits}
         if self.phase == "kontra":
             return {"pass", "kontra"} if self.player in self.defenders() else {"pass"}
@@ -121,7 +128,7 @@ class Round:
             return False
         if bid in TOUTS and not self.rules["tout"]:
             return False
-        if bid == "sauspiel" and not callable_suits(self.hands[self.player]):
+        if bid == "sauspiel" and not callable_suits(self.hands[self.player], self.deck):
             return False
         if self.bid is None or self.rank(bid) > self.rank(self.bid):
             return True
@@ -147,7 +154,7 @@ class Round:
                 self.start_play(None)
 
     def start_play(self, suit):
-        self.trumps = trumps_of(self.contract, suit)
+        self.trumps = trumps_of(self.contract, suit, self.deck)
         if self.contract == "sauspiel":
             self.bound_sau = suit + "A"
             [self.partner] = [seat for seat in self.seats if self.bound_sau in self.hands[seat]]
@@ -196,7 +203,7 @@ class Round:
         self.trick, self.player = [], winner
         tout_lost = self.tout and winner != self.declarer
         bettel_lost = self.contract == "bettel" and winner == self.declarer
-        if tout_lost or bettel_lost or sum(self.tricks) == 8:
+        if tout_lost or bettel_lost or sum(self.tricks) == self.size:
             self.phase = "over"
 
     # Kontra and Re
@@ -225,8 +232,8 @@ class Round:
         if self.contract == "bettel":
             return self.tricks[self.declarer] == 0
         if self.tout:
-            return self.tricks[self.declarer] == 8
-        return sum(self.points[seat] for seat in self.declarers()) >= 61
+            return self.tricks[self.declarer] == self.size
+        return sum(self.points[seat] for seat in self.declarers()) > self.all_points / 2
 
     def losers(self):
         return self.defenders() if self.won() else self.declarers()
@@ -240,8 +247,10 @@ class Round:
         return run if run >= (2 if self.contract in ("wenz", "geier") else 3) else 0
 
     def schneider(self):
-        free_at = self.rules["defenders_free_at"] if self.won() else 31
-        return sum(self.points[seat] for seat in self.losers()) < free_at
+        points, quarter = sum(self.points[seat] for seat in self.losers()), self.all_points / 4
+        if self.won() and self.rules["defenders_free_at"] == 30:
+            return points < quarter
+        return points <= quarter
 
     def schwarz(self):
         return sum(self.tricks[seat] for seat in self.losers()) == 0
@@ -261,8 +270,8 @@ class Round:
     def ramsch(self):
         """The seat that stands alone, and what it gets from each of the others."""
         price = self.tariff["ramsch"]
-        if self.rules["durchmarsch"] and 8 in self.tricks:
-            return self.tricks.index(8), price
+        if self.rules["durchmarsch"] and self.size in self.tricks:
+            return self.tricks.index(self.size), price
         if self.rules["jungfrau"]:
             price *= 2 ** sum(self.tricks[seat] == 0 for seat in self.seats)
         tied = [seat for seat in self.seats if self.points[seat] == max(self.points)]

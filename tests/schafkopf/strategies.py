@@ -2,7 +2,16 @@
 
 from hypothesis import strategies as st
 
-from tests.schafkopf.model import CONTRACTS, TARIFF
+from tests.schafkopf.model import CONTRACTS, POINTS, TARIFF
+
+
+@st.composite
+def ranks(draw):
+    """Two to eight ranks, one of which is sure to count points."""
+    scoring = draw(st.sampled_from("ATKOU"))
+    others = draw(st.permutations([rank for rank in POINTS if rank != scoring]))
+    kept = [scoring, *others[: draw(st.sampled_from([2, 1, 1, 2, 3, 4, 5, 6, 7]))]]
+    return "".join(rank for rank in POINTS if rank in kept)
 
 
 @st.composite
@@ -23,6 +32,8 @@ def options(draw):
         "tariff": st.fixed_dictionaries({}, optional=dict.fromkeys(TARIFF, amounts)),
     }
     chosen = {name: draw(value) for name, value in values.items() if draw(st.integers(0, 3))}
+    if draw(st.booleans()):
+        chosen["ranks"] = draw(ranks())
     # These options depend on each other, so they are drawn together.
     all_pass = [
         {},

@@ -3,12 +3,13 @@
 import random
 from typing import NamedTuple
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardenvs
 from tests.schafkopf import strategies
-from tests.schafkopf.model import CONTRACTS, DECK, DEFAULTS, POINTS, Model, trumps_of
+from tests.schafkopf.model import CONTRACTS, DEFAULTS, POINTS, Model, deck_of, trumps_of
 
 
 class Plan(NamedTuple):
@@ -24,18 +25,19 @@ class Plan(NamedTuple):
 def make_plan(rng, rules):
     contract = rng.choice([*rules["contracts"], rules["contracts"][0], "ramsch", "ramsch"])
     suit, bidder = rng.choice("EGHS"), rng.randrange(4)
-    deck = rng.sample(DECK, 32)
+    size = len(rules["ranks"])
+    deck = rng.sample(deck_of(rules), 4 * size)
     if rng.random() < 0.6:
         # The bidder gets the best cards for the contract, give or take a few.
-        trumps = trumps_of(contract, suit)
+        trumps = trumps_of(contract, suit, deck_of(rules))
         deck.sort(key=lambda card: POINTS[card[1]], reverse=contract != "bettel")
         deck = trumps + [card for card in deck if card not in trumps]
         for _ in range(rng.choice([0, 0, 1, 3, 8])):
-            one, other = rng.randrange(16), rng.randrange(32)
+            one, other = rng.randrange(2 * size), rng.randrange(4 * size)
             deck[one], deck[other] = deck[other], deck[one]
         if rng.random() < 0.3:
-            deck[8:] = sorted(deck[8:])  # long suits, for Davonlaufen
-        deck = deck[32 - 8 * bidder :] + deck[: 32 - 8 * bidder]
+            deck[size:] = sorted(deck[size:])  # long suits, for Davonlaufen
+        deck = deck[size * (4 - bidder) :] + deck[: size * (4 - bidder)]
     bid = None if contract == "ramsch" else contract
     if bid and rules["tout"] and bid not in ("sauspiel", "bettel") and rng.random() < 0.4:
         bid += " tout"
@@ -104,6 +106,13 @@ def compare_outcomes(table, model):
 @given(options=strategies.options(), seed=st.integers(0, 2**32))
 def test_any_options(options, seed):
     play_in_lockstep(options, seed)
+
+
+@pytest.mark.parametrize("ranks", ["AT", "OU", "K7", "ATO", "AU9", "AK987", "ATKOU9", "TKOU987"])
+def test_small_decks(ranks):
+    options = {"ranks": ranks, "contracts": tuple(CONTRACTS), "rounds": 24, "all_pass": "ramsch"}
+    play_in_lockstep(options | {"jungfrau": True}, seed=0)
+    play_in_lockstep(options | {"durchmarsch": True, "defenders_free_at": 30}, seed=1)
 
 
 def events(model):

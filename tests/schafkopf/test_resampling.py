@@ -9,7 +9,7 @@ import pytest
 
 import cardenvs
 from tests.schafkopf.helpers import Script
-from tests.schafkopf.model import DECK, Model
+from tests.schafkopf.model import DECK, Model, deck_of
 
 
 def splits(cards, sizes):
@@ -24,7 +24,8 @@ def splits(cards, sizes):
 def possible_worlds(table, deal, seat, options):
     """Each as the four sets of cards still in hand."""
     names = [table.game.action_names[move.action] for move in table.history]
-    dealt = [deal[8 * n : 8 * n + 8] for n in range(4)]
+    size = len(deal) // 4
+    dealt = [deal[size * n : size * (n + 1)] for n in range(4)]
     held = [[card for card in hand if card not in names] for hand in dealt]
     others = [n for n in range(4) if n != seat]
     hidden = [card for n in others for card in held[n]]
@@ -45,12 +46,12 @@ def assert_uniform(table, deal, seat, options):
     batch = game.batch_from([table], repeats=60 * len(worlds))
     batch.resample(seat, seed=0)
     planes = batch.state()[:, game.state_layout["hands"]].reshape(len(batch), -1, 32)
-    rows, counts = np.unique(
-        np.roll(planes, table.player, axis=1)[:, :4], axis=0, return_counts=True
-    )
-    drawn = {
-        tuple(frozenset(game.deck[c] for c in np.flatnonzero(hand)) for hand in row) for row in rows
-    }
+    hands = np.roll(planes, table.player, axis=1)[:, :4].astype(bool)
+    # As bytes, because sorting whole rows is slow.
+    keys = np.packbits(hands).view("S16")
+    _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+    names = np.array(game.action_names[:32])
+    drawn = {tuple(frozenset(names[hand].tolist()) for hand in row) for row in hands[firsts]}
     assert drawn == worlds
     freedom = len(worlds) - 1
     assert ((counts - 60) ** 2 / 60).sum() <= freedom + 6 * (2 * freedom) ** 0.5
@@ -74,6 +75,22 @@ def test_endgames_against_enumeration(options):
             table.play(rng.choice(table.legal_actions()))
         sizes[assert_uniform(table, deal, seat, options) > 10] += 1
     assert sizes[True] > 5
+
+
+@pytest.mark.parametrize("ranks", ["ATO", "AK9", "TU9"])
+def test_openings_of_a_small_deck_against_enumeration(ranks):
+    options = {"ranks": ranks, "tout": False, "all_pass": "ramsch"}
+    game, rng, sizes = cardenvs.load("schafkopf", **options), random.Random(0), []
+    for moves in [2, 6, 9, 10, 11, 12, 13]:
+        deal = rng.sample(deck_of(options), 12)
+        table = game.table(0, deals=[deal])
+        for _ in range(moves):
+            legal = [game.action_names[action] for action in table.legal_actions()]
+            # Random bidders would hardly ever leave a Sauspiel standing.
+            wish = "bid sauspiel" if "bid sauspiel" in legal else "pass"
+            table.play(wish if wish in legal and rng.random() < 0.8 else rng.choice(legal))
+        sizes.append(assert_uniform(table, deal, rng.randrange(4), options))
+    assert max(sizes) > 500
 
 
 def hands_drawn(script, seat):
