@@ -169,14 +169,14 @@ class SomeOf(Several):
 
 
 class Either(Kind):
-    """A name or `None`, or else a list of numbers.
+    """A name or `None`, or else a number or a list of numbers.
 
     Args:
         single: The kind that judges a name or `None`.
         several: The kind that judges all other values, and text that begins with a digit.
     """
 
-    def __init__(self, single: Kind, several: Several) -> None:
+    def __init__(self, single: Kind, several: Kind) -> None:
         self.single, self.several = single, several
         self.accepts = f"{single.accepts}; or {several.accepts}"
 
@@ -326,7 +326,9 @@ class Options(Mapping[str, Any]):
 
 
 def as_text(value: Any) -> str:
-    return "+".join(map(as_text, value)) if isinstance(value, tuple) else str(value).lower()
+    if isinstance(value, tuple):
+        return "+".join(map(as_text, value))
+    return value if isinstance(value, str) else str(value).lower()
 
 
 def _check_known(name: str, known: list[str]) -> None:

@@ -14,6 +14,8 @@ VARIANTS = [
     {"players": 5, "offices": (4, 3, 2, 1, 0), "give_back": "choice", "announce_aces": True}
     | {"exchange_aces": False, "surplus": "remove_hidden", "foul_is_last": True},
     {"players": 2, "deck": (2, 2, 3), "surplus": "remove_hidden", "lead_after_out": "next"},
+    {"players": 2, "deck": (4, 4, 4, 4, 4), "hand_size": 4, "surplus": "remove_hidden"}
+    | {"offices": (1, 0), "rounds": 2},
 ]
 
 
@@ -23,6 +25,7 @@ def owners(game):
     order = list(rules.offices if rules.reseat and rules.offices else range(players))
     start = order.index((rules.offices or order)[-1]) + 1
     size, surplus = divmod(len(game.deck), players)
+    size = rules.hand_size or size
     longer = surplus if rules.surplus == "deal" else 0
     seats = [
         s for n, s in enumerate(order[start:] + order[:start]) for _ in range(size + (n < longer))

@@ -7,12 +7,13 @@ VARIANTS = [
     {"contracts": ("sauspiel",), "all_pass": "ramsch", "jungfrau": True, "rounds": 2},
     {"contracts": ALL_CONTRACTS, "tout": False, "solos_equal": True, "players": 5, "rounds": 3},
     {"contracts": ("wenz",), "tout": False, "stock": True, "stock_doubles": True, "rounds": 4},
+    {"ranks": "ATKO", "contracts": ALL_CONTRACTS, "all_pass": "ramsch", "rounds": 2},
 ]
 
 
 def unseen(table, deal, seat):
     played = {table.game.action_names[move.action] for move in table.history}
-    return [n for n, card in enumerate(deal) if n // 8 != seat and card not in played]
+    return [n for n, card in enumerate(deal) if 4 * n // len(deal) != seat and card not in played]
 
 
 def announced(table, deal):
@@ -20,7 +21,8 @@ def announced(table, deal):
 
 
 def has_every_card(game, fields):
-    return ((fields["hands"] + fields["played"]).sum(axis=1) == 1).all()
+    in_deck = np.isin(game.action_names[:32], game.deck)
+    return ((fields["hands"] + fields["played"]).sum(axis=1) == in_deck).all()
 
 
 def pays_by_the_rules(game, step, ended, before, after):

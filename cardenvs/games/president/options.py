@@ -62,6 +62,11 @@ class PresidentOptions(Options):
     foul_is_last: bool = option(False, Flag(), "an illegal action in a trick means last place")
     announce_aces: bool = option(False, Flag(), "three aces are announced, four played open")
     reseat: bool = option(False, Flag(), "the turn order follows the offices")
+    hand_size: int | None = option(
+        None,
+        Either(Nothing(), Whole(1, MAX_CARDS // 2)),
+        "the cards for each seat, which leaves all others as the surplus; none deals out the deck",
+    )
 
     def cards(self) -> list[str]:
         """The deck from low to high."""
@@ -74,7 +79,7 @@ class PresidentOptions(Options):
         return cards[len(cards) % self.players :] if self.surplus == "remove_lowest" else cards
 
     def smallest_hand(self) -> int:
-        return len(self.cards()) // self.players
+        return self.hand_size or len(self.cards()) // self.players
 
     def trades(self) -> tuple[int, ...]:
         """The count of each pair of offices that may trade."""
@@ -106,8 +111,12 @@ class PresidentOptions(Options):
         for name in ("red_joker_high", "joker_beats_sets"):
             if self[name] and not self.jokers:
                 _refuse(name, "jokers")
-        if not self.smallest_hand():
+        if not (most := len(self.cards()) // self.players):
             _refuse("players", f"a card for each of {self.players}, and the deck has fewer")
+        if self.hand_size and self.surplus != "remove_hidden":
+            _refuse("hand_size", "surplus='remove_hidden'")
+        if self.smallest_hand() > most:
+            _refuse("hand_size", f"at most {most}, for {self.players} seats, not {self.hand_size}")
 
 
 def _refuse(name: str, what: str) -> None:

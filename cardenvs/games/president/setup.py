@@ -24,7 +24,10 @@ def setup(options: PresidentOptions) -> Setup:
     copies = Counter(options.cards())
     ranks = list(copies)
     deck = [ranks.index(card) for card in copies.elements()]
-    hand_size, surplus = divmod(len(deck), options.players)
+    hand_size = options.smallest_hand()
+    surplus = len(deck) - hand_size * options.players
+
+    in_play = hand_size * options.players if options.hand_size else len(deck)
 
     def rank_set(names: Iterable[str]) -> int:
         return counts_of(ranks.index(name) for name in names if name in ranks)
@@ -53,7 +56,7 @@ def setup(options: PresidentOptions) -> Setup:
         reward_range=(-1, 1),
         is_zero_sum=True,
         # A card can be picked, and played to a round of passes and a revolution; a rank refused.
-        most_moves=len(deck) * (options.players + 4) + options.players * (len(ranks) + 1),
+        most_moves=in_play * (options.players + 4) + options.players * (len(ranks) + 1),
         sizes={
             "seats": options.players,
             "ranks": len(ranks),

@@ -21,6 +21,7 @@ from cardenvs.games.schafkopf.state import (
     Rules,
     State,
     all_but,
+    deck_of,
 )
 
 _SAUSPIEL_TRUMPS = trumps_of(SAUSPIEL, 0)
@@ -100,5 +101,5 @@ def name_suit(state: State, suit: int) -> None:
 
 @jitable
 def _begin_tricks(state: State) -> None:
-    state.trumps = trumps_of(state.contract, state.suit)
+    state.trumps = trumps_of(state.contract, state.suit) & deck_of(state)
     state.phase, state.turn, state.leader = TRICKS, 0, 0

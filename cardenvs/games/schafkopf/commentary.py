@@ -69,7 +69,7 @@ def _ramsch(scene: Scene[SchafkopfOptions]) -> Iterator[str]:
     state: State = scene.state
     (position,) = members(state.paid_side)
     name, price = names_by_position(scene)[position], f"Ramsch {scene.options.tariff.ramsch}"
-    if scene.options.durchmarsch and state.tricks[position] == 8:
+    if scene.options.durchmarsch and state.tricks[position] == scene.rules.hand_size:
         yield f"{name} took every trick: Durchmarsch"
         yield f"{price}, from each of the three"
         return

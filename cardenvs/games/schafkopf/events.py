@@ -13,7 +13,7 @@ _KINDS = {"dealt": "the observer is dealt the card whose action id is the value"
 def after_deal(state: State, rules: Rules, log: EventLog) -> None:
     for position in range(4):
         seat, cards = seat_at(state, rules, position), state.dealt[position]
-        for _ in range(8):
+        for _ in range(rules.hand_size):
             tell(log, seat, DEALT, seat, first(cards))
             cards = without_first(cards)
 
@@ -23,4 +23,4 @@ def after_move(before: State, state: State, rules: Rules, log: EventLog) -> None
     """Every move is public, and shows nothing but itself."""
 
 
-EVENTS = Events(_KINDS, after_deal, after_move, lambda setup: 8)
+EVENTS = Events(_KINDS, after_deal, after_move, lambda setup: len(setup.deck) // 4)

@@ -80,7 +80,8 @@ class _Seen:
 def deductions(rehearsal: Rehearsal, clues: Clues) -> Iterator[Clues]:
     if (seen := _rehearse(rehearsal)) is None:
         return
-    state, hands = rehearsal.state, [list(range(8 * n, 8 * n + 8)) for n in range(4)]
+    state, size = rehearsal.state, rehearsal.rules.hand_size
+    hands = [list(range(size * n, size * (n + 1))) for n in range(4)]
     for position, hand in enumerate(hands):
         lacked = (
             cards_of(suit, int(state["trumps"])) for suit in members(int(state["lacks"][position]))
@@ -101,13 +102,13 @@ def deductions(rehearsal: Rehearsal, clues: Clues) -> Iterator[Clues]:
         case, rests = clues.copy(), [hand.copy() for hand in hands]
         if is_called:
             sau, length = sau_of(called), seen[partner].length_with_sau
-            if not _was_dealt(case, partner, rests, sau, 1):
+            if not _was_dealt(case, hands[partner], rests[partner], sau, 1):
                 continue
-            if not _was_dealt(case, partner, rests, _plain_cards(called), length):
+            if not _was_dealt(case, hands[partner], rests[partner], _plain_cards(called), length):
                 continue
         if all(
-            case.limit(range(8 * bidder, 8 * bidder + 8), ~sau_of(suit))
-            and _was_dealt(case, bidder, rests, _plain_cards(suit), 1)
+            case.limit(hands[bidder], ~sau_of(suit))
+            and _was_dealt(case, hands[bidder], rests[bidder], _plain_cards(suit), 1)
             for bidder, suit in zip(bidders, callable_suits, strict=True)
         ):
             yield case
@@ -116,7 +117,8 @@ def deductions(rehearsal: Rehearsal, clues: Clues) -> Iterator[Clues]:
 def _rehearse(rehearsal: Rehearsal) -> list[_Seen] | None:
     """Who acts when does not depend on the hands, so the moves are forced through with any."""
     state, seen = rehearsal.state, [_Seen() for _ in range(4)]
-    while (action := rehearsal.action) is not None and min(len(each.cards) for each in seen) < 8:
+    size = rehearsal.rules.hand_size
+    while (action := rehearsal.action) is not None and min(len(s.cards) for s in seen) < size:
         while implied(state, action) is not None:
             rehearsal.force(PASS)
         if action not in _ACTIONS_BY_PHASE[state["phase"]]:
@@ -141,11 +143,11 @@ def _plain_cards(suit: int) -> int:
     return cards_of(suit, trumps_of(SAUSPIEL, 0))
 
 
-def _was_dealt(clues: Clues, position: int, rests: list[list[int]], cards: int, count: int) -> bool:
-    """Make the hand hold so many of the cards; `rests` are the places that are not spoken for."""
-    spoken_for = set(range(8 * position, 8 * position + 8)) - set(rests[position])
+def _was_dealt(clues: Clues, hand: list[int], rest: list[int], cards: int, count: int) -> bool:
+    """Make the hand hold so many of the cards; `rest` are its places that are not spoken for."""
+    spoken_for = set(hand) - set(rest)
     count -= sum(not clues.options[place] & ~cards for place in spoken_for)
-    return all(clues.claim(rests[position], cards) is not None for _ in range(count))
+    return all(clues.claim(rest, cards) is not None for _ in range(count))
 
 
 NOTATION = Notation(spellings, implied, deductions)

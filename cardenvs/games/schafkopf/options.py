@@ -1,11 +1,29 @@
 """Schafkopf's options."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from cardenvs.engine.options import Flag, OneOf, Options, SomeOf, Whole, option
+from cardenvs.engine.options import Flag, Kind, OneOf, Options, SomeOf, Whole, option
+from cardenvs.games.schafkopf.cards import RANK_NAMES
 
 _AMOUNT = Whole(0, 1000)
 MAX_ROUNDS_OF_DOUBLING = 32
+
+
+class Ranks(Kind):
+    accepts = f"two or more of the ranks {RANK_NAMES}, each once, and not only 9, 8 and 7"
+    extremes = ("AO", "T9")
+
+    def clean(self, value: Any) -> str:
+        if not isinstance(value, str):
+            raise TypeError
+        ranks = "".join(rank for rank in RANK_NAMES if rank in value.upper())
+        if not 2 <= len(ranks) == len(value) or ranks.isdigit():
+            raise ValueError
+        return ranks
+
+    def parse(self, text: str) -> str:
+        return text
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +59,7 @@ class SchafkopfOptions(Options):
     tariff: Tariff = option(Tariff(), Tariff, "the prices")  # noqa: RUF009
     stock: bool = option(False, Flag(), "throw-ins fill a pot for the next lone winner")
     stock_doubles: bool = option(False, Flag(), "a lone declarer who loses doubles the pot")
+    ranks: str = option(RANK_NAMES, Ranks(), "the ranks in the deck, and so the size of a hand")
 
     def check_together(self) -> None:
         if self.stock and self.all_pass != "throw_in":

@@ -30,7 +30,7 @@ def start(state: State, rules: Rules) -> None:
 def deal(state: State, rules: Rules, deck: Bytes) -> None:
     for position in range(4):
         hand = 0
-        for index in range(8 * position, 8 * position + 8):
+        for index in range(rules.hand_size * position, rules.hand_size * (position + 1)):
             hand |= only(deck[index])
         state.dealt[position] = state.hand[position] = hand
         state.last_card[position] = NONE

@@ -16,6 +16,7 @@ from cardenvs.games.schafkopf.cards import (
 )
 from cardenvs.games.schafkopf.state import NONE, SETTLED, Rules, State
 
+# In the full deck.
 WINNING_POINTS = 61
 DECLARERS_FREE_AT = 31
 _MOST_TRUMPS = 14
@@ -64,10 +65,10 @@ def judge(state: State, rules: Rules) -> tuple[bool, bool, bool]:
     if state.contract == BETTEL:
         return tricks == 0, False, False
     if state.tout:
-        return tricks == 8, False, False
-    won = points >= WINNING_POINTS
-    schneider = 120 - points < rules.defenders_free_at if won else points < DECLARERS_FREE_AT
-    return won, schneider, tricks == (8 if won else 0)
+        return tricks == rules.hand_size, False, False
+    won, left = 2 * points > rules.deck_points, rules.deck_points - points
+    schneider = left < rules.defenders_free_at if won else 4 * points <= rules.deck_points
+    return won, schneider, tricks == (rules.hand_size if won else 0)
 
 
 @jitable
@@ -107,10 +108,18 @@ def _laufende(state: State) -> int:
             declarers |= state.dealt[position]
         else:
             defenders |= state.dealt[position]
-    side = declarers if has(declarers, nth_trump(state.contract, state.suit, 0)) else defenders
+    return max(_run_until(state, defenders), _run_until(state, declarers))
+
+
+@jitable
+def _run_until(state: State, cards: int) -> int:
+    """How many of the deck's trumps are above all of these cards."""
     run = 0
-    while has(side, nth_trump(state.contract, state.suit, run)):
-        run += 1
+    for place in range(_MOST_TRUMPS):
+        trump = nth_trump(state.contract, state.suit, place)
+        if has(cards, trump):
+            break
+        run += has(state.trumps, trump)
     return run
 
 
@@ -131,7 +140,7 @@ def _settle_ramsch(state: State, rules: Rules) -> None:
             loser = position
         if rules.jungfrau and state.tricks[position] == 0:
             price *= 2
-    is_durchmarsch = rules.durchmarsch and state.tricks[loser] == 8
+    is_durchmarsch = rules.durchmarsch and state.tricks[loser] == rules.hand_size
     _pay(state, only(loser), rules.ramsch_price if is_durchmarsch else -price)
 
 

@@ -9,6 +9,7 @@ from cardenvs.games.schafkopf.cards import (
     CONTRACT_NAMES,
     SAUSPIEL,
     SOLO,
+    points_of,
     trump_order,
 )
 from cardenvs.games.schafkopf.options import SchafkopfOptions
@@ -24,24 +25,29 @@ def setup(options: SchafkopfOptions) -> Setup:
         and (options.tout or bid < FIRST_TOUT)
     ]
     rank = [_rank(bid, options.solos_equal) for bid in _BIDS]
+    deck = [card for card, name in enumerate(CARD_NAMES) if name[1] in options.ranks]
+    deck_points = points_of(set_of(*deck))
     flags = ("kontra", "jungfrau", "durchmarsch", "stock", "stock_doubles")
     return Setup(
         players=options.players,
         rounds=options.rounds,
         action_names=ACTION_NAMES,
         card_names=CARD_NAMES,
-        deck=range(len(CARD_NAMES)),
+        deck=deck,
         reward_range=_reward_range(options, offered),
         is_zero_sum=not options.stock,
         # Each bid can be made by every seat; then the passes, a suit, the cards, Kontra and Re.
-        most_moves=4 * len(offered) + 4 + 1 + 32 + 6,
+        most_moves=4 * len(offered) + 4 + 1 + len(deck) + 6,
         sizes={"seats": options.players},
         rules={
-            "offered_bids": set_of(*offered),
+            "all_cards": set_of(*deck),
+            "hand_size": len(options.ranks),
+            "deck_points": deck_points,
+            "offered_bids": set_of(*offered) & ~(("A" not in options.ranks) << SAUSPIEL),
             "bids_above": [set_of(*(b for b in _BIDS if rank[b] > best)) for best in rank],
             "bids_level_with": [set_of(*(b for b in _BIDS if rank[b] == best)) for best in rank],
             "ramsch": options.all_pass == "ramsch",
-            "defenders_free_at": options.defenders_free_at,
+            "defenders_free_at": deck_points // 4 + options.defenders_free_at - 30,
             **{name: options[name] for name in flags},
             **{f"{name}_price": price for name, price in options.tariff.items()},
         },
@@ -70,12 +76,18 @@ def _reward_range(options: SchafkopfOptions, offered: list[int]) -> tuple[int, i
 def _dearest(options: SchafkopfOptions, bid: int) -> int:
     """A bound on what the declarer of this bid wins or loses, before any Kontra."""
     tariff, contract = options.tariff, contract_of(bid)
-    laufende = tariff.laufende * len(trump_order(contract, 0))
+    laufende = tariff.laufende * sum(
+        CARD_NAMES[card][1] in options.ranks for card in trump_order(contract, 0)
+    )
     if contract == SAUSPIEL:
         return tariff.sauspiel + 2 * tariff.schneider + laufende
     if contract == BETTEL:
         return 3 * tariff.bettel
     if bid < FIRST_TOUT:
         return 3 * (tariff.solo + 2 * tariff.schneider + laufende)
-    sie = 4 * (tariff.solo + 8 * tariff.laufende) if contract == SOLO else 0
+    sie = (
+        4 * (tariff.solo + 8 * tariff.laufende)
+        if contract == SOLO and len(options.ranks) == 8
+        else 0
+    )
     return 3 * max(2 * (tariff.solo + laufende), sie)

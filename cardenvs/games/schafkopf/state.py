@@ -68,6 +68,10 @@ class State(BaseState):
 class Rules(BaseRules):
     at: FullView
 
+    all_cards: int = member(np.int64)
+    hand_size: int = member(np.int64)
+    deck_points: int = member(np.int64)
+
     offered_bids: int = member(np.int64, live=True)
     bids_above: Ints = member(np.int64, len(BID_NAMES), live=True)
     bids_level_with: Ints = member(np.int64, len(BID_NAMES), live=True)
@@ -89,6 +93,11 @@ class Rules(BaseRules):
 @jitable
 def seat_at(state: State, rules: Rules, position: int) -> int:
     return place_after(state.forehand, position, rules.players)
+
+
+@jitable
+def deck_of(state: State) -> int:
+    return int(state.dealt[0] | state.dealt[1] | state.dealt[2] | state.dealt[3])
 
 
 @jitable

@@ -1,7 +1,11 @@
 """A sound club player."""
 
 from cardagents.policies.heuristics.schafkopf.avoiding import bettel_card, ramsch_card
-from cardagents.policies.heuristics.schafkopf.bidding import best_suit, choose_bid, wants_to_double
+from cardagents.policies.heuristics.schafkopf.bidding import (
+    best_suit_in,
+    choose_bid,
+    wants_to_double,
+)
 from cardagents.policies.heuristics.schafkopf.following import following_card
 from cardagents.policies.heuristics.schafkopf.knowledge import knowledge_of
 from cardagents.policies.heuristics.schafkopf.leading import leading_card
@@ -20,7 +24,9 @@ def choose(state: State, rules: Rules, random: int) -> int:
     if state.phase == AUCTION:
         return choose_bid(hand, leads, legal >> FIRST_BID, state.pot, rules)
     if state.phase == NAMING:
-        return FIRST_SUIT + best_suit(hand, leads, state.contract, state.tout)[0]
+        return (
+            FIRST_SUIT + best_suit_in(rules.all_cards, hand, leads, state.contract, state.tout)[0]
+        )
 
     know = knowledge_of(state)
     if state.phase != TRICKS:

@@ -6,18 +6,29 @@ from cardagents.policies.heuristics.schafkopf.hands import (
     takes_every_trick,
 )
 from cardagents.policies.heuristics.schafkopf.knowledge import Knowledge
+from cardagents.policies.heuristics.schafkopf.small_decks import chance_in_small_deck
 from cardenvs.compiler.intrinsics import either
 from cardenvs.compiler.jit import jitable
 from cardenvs.engine.bits import first, has, size, without_first
 from cardenvs.games.schafkopf.actions import FIRST_BID, FIRST_TOUT, PASS, contract_of
 from cardenvs.games.schafkopf.auction import may_call
-from cardenvs.games.schafkopf.cards import BETTEL, NAMES_A_SUIT, SAUSPIEL, nth_trump, trumps_of
+from cardenvs.games.schafkopf.cards import (
+    ALL_CARDS,
+    BETTEL,
+    NAMES_A_SUIT,
+    SAUSPIEL,
+    nth_trump,
+    trumps_of,
+)
 from cardenvs.games.schafkopf.state import Rules
 
 # How many times as much a bid must stand to gain as to lose. With these, the heuristic bids
 # about as often as people do.
 SAUSPIEL_CAUTION = 3.1
 LONE_CAUTION = 2.0
+# With ranks missing, the estimates are too low for a Sauspiel and too high for a Tout.
+SMALL_SAUSPIEL_CAUTION = 1.2
+SMALL_TOUT_CAUTION = 9.0
 # A seat doubles if its own hand, as declarer of this game, would win this often.
 KONTRA_CHANCE = 0.8
 SUIT_GAME_KONTRA_CHANCE = 0.1
@@ -35,7 +46,7 @@ def choose_bid(hand: int, leads: bool, legal_bids: int, pot: int, rules: Rules) 
     while legal_bids:
         bid, legal_bids = first(legal_bids), without_first(legal_bids)
         contract, tout = contract_of(bid), bid >= FIRST_TOUT
-        chance = best_suit(hand, leads, contract, tout)[1]
+        chance = best_suit_in(rules.all_cards, hand, leads, contract, tout)[1]
         if contract == SAUSPIEL:
             gain = loss = max(rules.sauspiel_price, 1)
         else:
@@ -43,10 +54,25 @@ def choose_bid(hand: int, leads: bool, legal_bids: int, pot: int, rules: Rules) 
             price = 3 * max(price, 1) * (2 if tout else 1)
             gain, loss = price + pot, price + pot * rules.stock_doubles
         caution = SAUSPIEL_CAUTION if contract == SAUSPIEL else LONE_CAUTION
+        if rules.all_cards != ALL_CARDS and (tout or contract == SAUSPIEL):
+            caution = SMALL_TOUT_CAUTION if tout else SMALL_SAUSPIEL_CAUTION
         promise = chance * gain - (1 - chance) * loss
         if chance * gain > caution * (1 - chance) * loss and promise > best:
             action, best = FIRST_BID + bid, promise
     return action
+
+
+@jitable
+def best_suit_in(deck: int, hand: int, leads: bool, contract: int, tout: bool) -> tuple[int, float]:
+    """As `best_suit`, for any deck."""
+    if deck == ALL_CARDS:
+        return best_suit(hand, leads, contract, tout)
+    best, best_chance = 0, -1.0
+    for suit in range(4 if has(NAMES_A_SUIT, contract) else 1):
+        chance = chance_in_small_deck(hand, deck, leads, contract, suit, tout)
+        if chance > best_chance and (contract != SAUSPIEL or may_call(hand, suit)):
+            best, best_chance = suit, chance
+    return best, best_chance
 
 
 @jitable
@@ -70,13 +96,38 @@ def best_suit(hand: int, leads: bool, contract: int, tout: bool) -> tuple[int, f
 @jitable
 def wants_to_double(know: Knowledge, dealt: int) -> bool:
     leads = know.me == 0
+    if know.deck != ALL_CARDS:
+        return _doubles_in_small_deck(know, dealt)
     if know.contract == BETTEL:
         return know.declaring and bettel_risks(dealt) == 0
     if know.tout:
         if know.declaring:
             return dealt & know.trumps == know.trumps
         return has(dealt, nth_trump(know.contract, know.suit, 0))
-    chance = chance_to_win(dealt, leads, know.contract, know.suit)
+    return _is_worth_doubling(know, chance_to_win(dealt, leads, know.contract, know.suit))
+
+
+@jitable
+def _doubles_in_small_deck(know: Knowledge, dealt: int) -> bool:
+    if know.tout and not know.declaring:  # the highest trump is sure of a trick
+        trump = _highest_trump(know)
+        return has(dealt & know.trumps, trump)
+    chance = chance_in_small_deck(
+        dealt, know.deck, know.me == 0, know.contract, know.suit, know.tout
+    )
+    return (know.declaring or know.contract != BETTEL) and _is_worth_doubling(know, chance)
+
+
+@jitable
+def _highest_trump(know: Knowledge) -> int:
+    place = 0
+    while know.trumps and not has(know.trumps, nth_trump(know.contract, know.suit, place)):
+        place += 1
+    return nth_trump(know.contract, know.suit, place)
+
+
+@jitable
+def _is_worth_doubling(know: Knowledge, chance: float) -> bool:
     if know.contract == SAUSPIEL:
         return chance > (RE_CHANCE if know.declaring else KONTRA_CHANCE)
     if know.declaring:

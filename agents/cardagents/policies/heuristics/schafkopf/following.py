@@ -22,7 +22,6 @@ from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.lookup import tabulated
 from cardenvs.engine.bits import has, only, size
 from cardenvs.games.schafkopf.cards import SAUSPIEL, TRUMP, cards_of, points_of, points_of_card
-from cardenvs.games.schafkopf.settlement import WINNING_POINTS
 from cardenvs.games.schafkopf.state import EVERYONE
 
 # The weights were tuned in self-play.
@@ -59,9 +58,10 @@ def _merit(know: Knowledge, card: int) -> float:
     points = points_of(know.trick | only(card))
     stake = points + POINTS_PER_LATER_CARD * still_to_play(know)
     stake += 0.0 if know.declaring else LEAD_TO_DEFENDERS
-    # At 60 points each, the defenders win.
-    we_need = WINNING_POINTS - (not know.declaring) - know.our_points
-    they_need = WINNING_POINTS - know.declaring - know.their_points
+    # At half of the points each, the defenders win.
+    half = points_of(know.deck) >> 1
+    we_need = half + know.declaring - know.our_points
+    they_need = half + (not know.declaring) - know.their_points
     gain = stake + DECISIVE_TRICK * (0 < we_need <= points)
     loss = stake + DECISIVE_TRICK * (0 < they_need <= points)
     return ours * gain - (1 - ours) * loss - worth_keeping(know, card)

@@ -11,7 +11,6 @@ from cardenvs.compiler.lookup import tabulated
 from cardenvs.compiler.simd import read_word
 from cardenvs.engine.bits import bytes_with, first, has, members, only, set_of, size, without_first
 from cardenvs.games.schafkopf.cards import (
-    ALL_CARDS,
     CONTRACTS,
     TRUMP,
     cards_of,
@@ -20,7 +19,7 @@ from cardenvs.games.schafkopf.cards import (
     trumps_of,
 )
 from cardenvs.games.schafkopf.observation import known_sides
-from cardenvs.games.schafkopf.state import State
+from cardenvs.games.schafkopf.state import State, deck_of
 
 
 class Knowledge(NamedTuple):
@@ -46,6 +45,7 @@ class Knowledge(NamedTuple):
     winning_card: int
     our_points: int
     their_points: int
+    deck: int
 
 
 @jitable
@@ -62,7 +62,7 @@ def knowledge_of(state: State) -> Knowledge:
     return Knowledge(
         me=me,
         hand=state.hand[me],
-        unseen=ALL_CARDS & ~(played | state.hand[me]),
+        unseen=deck_of(state) & ~(played | state.hand[me]),
         lacks=read_word(state.lacks),
         contract=state.contract,
         suit=state.suit,
@@ -80,6 +80,7 @@ def knowledge_of(state: State) -> Knowledge:
         winning_card=state.last_card[max(state.winner, 0)],
         our_points=ours,
         their_points=theirs,
+        deck=deck_of(state),
     )
 
 

@@ -1,11 +1,12 @@
 """What the calls say about hidden hands. The rules let anyone bid on anything, but few do."""
 
 from cardagents.policies.heuristics.schafkopf.hands import bettel_risks, chance_to_win
+from cardagents.policies.heuristics.schafkopf.small_decks import chance_in_small_deck
 from cardenvs.cards.seats import counted_from
 from cardenvs.compiler.jit import jitable
 from cardenvs.engine.bits import has
-from cardenvs.games.schafkopf.cards import BETTEL, NAMES_A_SUIT, SAUSPIEL
-from cardenvs.games.schafkopf.state import NONE, Rules, State
+from cardenvs.games.schafkopf.cards import ALL_CARDS, BETTEL, NAMES_A_SUIT, SAUSPIEL
+from cardenvs.games.schafkopf.state import NONE, Rules, State, deck_of
 
 
 @jitable
@@ -21,11 +22,18 @@ def plausibility(state: State, rules: Rules, seat: int) -> float:
 @jitable
 def _strength(state: State, position: int, expected: float) -> float:
     """1 for a hand that would win the contract as often as expected, and less for a weaker one."""
-    hand = state.dealt[position]
-    if state.contract == BETTEL:
-        return 0.5 ** bettel_risks(hand)
-    chance = chance_to_win(hand, position == 0, state.contract, state.suit)
+    if state.contract == BETTEL and deck_of(state) == ALL_CARDS:
+        return 0.5 ** bettel_risks(state.dealt[position])
+    chance = _chance(state, position, state.suit)
     if not state.trumps and has(NAMES_A_SUIT, state.contract):
         for suit in range(1, 4):
-            chance = max(chance, chance_to_win(hand, position == 0, state.contract, suit))
+            chance = max(chance, _chance(state, position, suit))
     return min(chance / expected, 1.0) ** (20 if state.contract == SAUSPIEL else 6)
+
+
+@jitable
+def _chance(state: State, position: int, suit: int) -> float:
+    hand, deck, leads = state.dealt[position], deck_of(state), position == 0
+    if deck == ALL_CARDS:
+        return chance_to_win(hand, leads, state.contract, suit)
+    return chance_in_small_deck(hand, deck, leads, state.contract, suit, False)
