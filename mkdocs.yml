@@ -53,6 +53,7 @@ nav:
       - agents.md
       - outcomes.md
       - research.md
+      - exact.md
       - people.md
       - gpu.md
   - Learning:

@@ -5,17 +5,21 @@ from functools import partial as _partial
 from cardagents.evaluation.arena import arena, league
 from cardagents.evaluation.arena_result import ArenaResult
 from cardagents.evaluation.breakdown import Breakdown, Group
+from cardagents.evaluation.exact.exploitability import Exploitability, exploitability
+from cardagents.evaluation.exact.solve import solve
 from cardagents.evaluation.league_result import LeagueResult
 from cardagents.moved import MOVED as _MOVED
 from cardagents.policies import catalog as _catalog
 from cardagents.policies.agent import Agent, AgentLike
 from cardagents.policies.catalog import agent_names, make
+from cardagents.policies.tabular import TabularAgent
 from cardagents.rollouts.collector import Collector
 from cardagents.rollouts.dataset import Dataset
 from cardagents.rollouts.recording import record
 from cardagents.rollouts.samples import Samples
 from cardagents.rollouts.transitions import Transitions
 from cardagents.searching.advice import Advice, advise
+from cardagents.searching.open_cards import open_values
 from cardagents.searching.search import SearchAgent as _SearchAgent
 from cardenvs.core.moved import forward as _forward
 
@@ -27,16 +31,21 @@ __all__ = [
     "Breakdown",
     "Collector",
     "Dataset",
+    "Exploitability",
     "Group",
     "LeagueResult",
     "Samples",
+    "TabularAgent",
     "Transitions",
     "advise",
     "agent_names",
     "arena",
+    "exploitability",
     "league",
     "make",
+    "open_values",
     "record",
+    "solve",
 ]
 
 _catalog.BUILT_IN.update(

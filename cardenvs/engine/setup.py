@@ -47,6 +47,8 @@ class Setup:
         most_moves: A bound on the moves of one round.
         sizes: The numbers that the observation's fields name. `"seats"` is always there.
         rules: Values for the game's own fields of the rules record.
+        piles: The sizes of the parts of a deck order, such as hands, within which the order makes
+            no difference. Exact answers then need each deal only once. Any further card is a pile.
 
     Raises:
         TypeError: If a required field is missing, or is of the wrong kind.
@@ -63,6 +65,7 @@ class Setup:
     most_moves: int = REQUIRED
     sizes: Mapping[str, int] = field(default_factory=dict)
     rules: Mapping[str, Any] = field(default_factory=dict)
+    piles: Sequence[int] = ()
 
     def __post_init__(self) -> None:
         check_required(self)
@@ -76,9 +79,16 @@ class Setup:
         whole_number("the number of cards in deck", len(self.deck), 1, MAX_CARDS)
         for card in set(self.deck):
             whole_number("a card of deck", card, 0, len(self.card_names) - 1)
+        piled = sum(whole_number("a pile's size", size, 0) for size in self.piles)
+        if piled > len(self.deck):
+            raise ValueError(f"piles has {piled} cards, but the deck only {len(self.deck)}")
         if len(self.reward_range) != 2 or not self.reward_range[0] <= self.reward_range[1]:
             raise ValueError(f"reward_range must be (lowest, highest), not {self.reward_range}")
         vars(self)["sizes"] = {"seats": self.players, **self.sizes}
+
+
+def all_piles(setup: Setup) -> list[int]:
+    return [*filter(None, setup.piles), *[1] * (len(setup.deck) - sum(setup.piles))]
 
 
 def _check_names(what: str, names: Sequence[str], most: int) -> None:

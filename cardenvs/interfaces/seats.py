@@ -70,7 +70,7 @@ class Seats:
         self._batch = game.batch(size, events=events, starts=starts)
         self.window = access.journal_of(self._batch).window
         if self._opponents.reads_history:
-            access.keep_history(self._batch)
+            access.keep_history(self._batch, self._opponents.events_needed)
         self._seated = np.zeros((size, game.num_players), np.int64)
         self._paid = np.zeros(size)
         self._is_reset = self.is_seeded = False

@@ -12,13 +12,16 @@ from numpy.typing import ArrayLike
 
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.scene import Scene
+from cardenvs.engine.setup import Setup
 from cardenvs.engine.spec import GameSpec
 from cardenvs.play.batch import Batch
 from cardenvs.play.game import Game
+from cardenvs.play.journal import MAX_WINDOW as MAX_WINDOW
 from cardenvs.play.journal import USUAL_WINDOW as USUAL_WINDOW
 from cardenvs.play.journal import Journal as Journal
 from cardenvs.play.journal import checked_window as checked_window
 from cardenvs.play.journal import named_outcomes as named_outcomes
+from cardenvs.play.pasts import Past as Past
 from cardenvs.play.pasts import after_moves
 from cardenvs.play.starts import Starts as Starts
 from cardenvs.play.starts import StartsLike as StartsLike
@@ -32,6 +35,10 @@ from cardenvs.support.guards import exclusive
 
 def spec_of(game: Game) -> GameSpec[Any]:
     return game._spec
+
+
+def setup_of(game: Game) -> Setup:
+    return game._setup
 
 
 def rules_of(game: Game) -> Records:
@@ -160,11 +167,11 @@ def journal_of(batch: Batch) -> Journal:
     return batch._journal or batch._blank_journal
 
 
-def keep_history(batch: Batch) -> None:
+def keep_history(batch: Batch, events: int = 0) -> None:
     """From now on, with events, unless it does already. A table in mid-game lacks its past."""
     old = journal_of(batch)
     if not old.keeps_moves:
-        batch._journal = Journal(batch.game, len(batch), USUAL_WINDOW, old.starts)
+        batch._journal = Journal(batch.game, len(batch), max(events, USUAL_WINDOW), old.starts)
         batch._journal.take_over(old, batch._states)
 
 

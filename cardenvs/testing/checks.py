@@ -14,6 +14,7 @@ from cardenvs.testing.conformance import openspiel, pettingzoo
 from cardenvs.testing.copies import copies
 from cardenvs.testing.information import information_states
 from cardenvs.testing.leftovers import new_episodes, new_rounds
+from cardenvs.testing.piles import piles
 from cardenvs.testing.plain_python import plain_python
 from cardenvs.testing.recall import events
 from cardenvs.testing.running import Check, Outcome
@@ -44,6 +45,7 @@ CHECKS: tuple[Check, ...] = (
             information_states,
             same_information,
             events,
+            piles,
             saved_games,
             pettingzoo,
             openspiel,

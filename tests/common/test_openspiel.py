@@ -4,12 +4,19 @@ from itertools import islice
 import numpy as np
 import pytest
 
+import cardagents
 from cardenvs.testing import conformance
 from tests.common.helpers import check
 
 pyspiel = pytest.importorskip("pyspiel")
 
-from open_spiel.python.algorithms import generate_playthrough, ismcts, mcts  # noqa: E402
+from open_spiel.python import policy  # noqa: E402
+from open_spiel.python.algorithms import (  # noqa: E402
+    exploitability,
+    generate_playthrough,
+    ismcts,
+    mcts,
+)
 
 import cardenvs.interfaces.openspiel  # noqa: E402
 from cardenvs.interfaces.recall_tensor import parts_of  # noqa: E402
@@ -170,3 +177,28 @@ def test_openspiel_writes_a_playthrough(default_game):
 def test_the_number_of_players_is_declared(name, fewest, most):
     kind = pyspiel.load_game(f"cardenvs_{name}").get_type()
     assert (kind.min_num_players, kind.max_num_players) == (fewest, most)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"players": 2, "deck": (1, 2, 2), "surplus": "remove_hidden"},
+        {"players": 3, "deck": (2, 1, 2), "lead_after_out": "random"},
+        {"players": 2, "deck": (2, 2), "offices": (1, 0), "take": "choose", "give_back": "choice"},
+        {"players": 2, "deck": (1, 2, 2), "surplus": "remove_hidden", "hand_size": 1},
+    ],
+)
+def test_its_exploitability_is_ours(options):
+    game = cardenvs.load("president", rounds=1, **options)
+    spiel, heuristic = in_openspiel(game), cardagents.make("heuristic", game)
+    policies = {
+        "random": policy.UniformRandomPolicy(spiel),
+        "heuristic": policy.tabular_policy_from_callable(
+            spiel, lambda state: {heuristic.act(state.table): 1.0}
+        ),
+    }
+    for name, theirs in policies.items():
+        found = cardagents.exploitability(game, name)
+        gains = exploitability.nash_conv(spiel, theirs, return_only_nash_conv=False)
+        assert found.gains == pytest.approx(gains.player_improvements, abs=1e-12)
+    assert found.information_states == len(policies["heuristic"].state_lookup)

@@ -68,6 +68,7 @@ FAULTS = {
     "blabs hidden_cards": "the events differ in event 2",
     "mute events": "events omit what facts tells: the texts differ in 'Round 1 .hand",
     "kindless events": "an event has no such kind or seat",
+    "heaped piles": "the order within a pile matters: what the seats know differs",
     "wordy events": r"a round has \d+ events, but `most` allows 15",
     "overpaid openspiel": "M(ax|in)Utility",
 }

@@ -2,6 +2,8 @@
 
 import pytest
 
+import cardagents
+import cardenvs
 from tests.schafkopf.helpers import Script
 from tests.script import BaseScript
 
@@ -87,3 +89,12 @@ def test_it_doubles_on_a_strong_hand_only(hand, call):
 def test_it_ducks_in_a_ramsch_and_sheds_points():
     script = Script("GA", "GT G7 EO GO HO SO EU GU", all_pass="ramsch")
     assert choice(script.play("pass, pass, pass, pass, GA")) == "GT"
+
+
+@pytest.mark.parametrize("ranks", ["ATKOU9", "ATKO"])
+def test_with_ranks_missing_it_still_bids_and_mostly_wins(ranks):
+    game = cardenvs.load("schafkopf", ranks=ranks)
+    groups = cardagents.arena(game, "heuristic", "heuristic", 1000).by("contract", "role")
+    for contract in ("sauspiel", "wenz", "solo"):
+        assert groups[contract, "declarer"].rounds > 80
+        assert groups[contract, "declarer"].interval[0] > 0

@@ -15,6 +15,11 @@ import cardenvs
         ({"tariff": {"solo": 0.5}}, "'tariff.solo' accepts 0 to 1,000"),
         ({"tariff": {"wenz": 30}}, "unknown option 'tariff.wenz'.*tariff.solo"),
         ({"stock": True, "all_pass": "ramsch"}, "'stock' needs all_pass='throw_in'"),
+        ({"ranks": "A"}, "'ranks' accepts two or more of the ranks ATKOU987"),
+        ({"ranks": "987"}, "'ranks' accepts .*not only 9, 8 and 7"),
+        ({"ranks": "AAT"}, "'ranks' accepts .*each once"),
+        ({"ranks": "A10K"}, "'ranks' accepts"),
+        ({"ranks": ["A", "T"]}, "'ranks' accepts"),
         ({"stock_doubles": True}, "'stock_doubles' needs stock"),
         ({"stock": True, "stock_doubles": True, "rounds": 33}, "at most 32 rounds"),
     ],
@@ -27,3 +32,7 @@ def test_bad_options_are_refused(options, cause):
 def test_a_tariff_replaces_only_the_prices_that_it_names():
     rules = cardenvs.load("schafkopf", tariff={"solo": 60}).rules
     assert (rules["tariff"]["solo"], rules.tariff.sauspiel) == (60, 10)
+
+
+def test_ranks_may_come_in_any_order_and_case():
+    assert cardenvs.load("schafkopf", ranks="oTa") == cardenvs.load("schafkopf", ranks="ATO")

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from cardagents.cli import compare, listings, play, record, review, tafel, train
+from cardagents.cli import compare, exact, listings, play, record, review, tafel, train
 
 app = typer.Typer(
     help="Card games for reinforcement learning.",
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 for _command in (
     *(compare.arena, compare.league, record.record, train.train),
+    *(exact.exploit, exact.solve),
     *(play.play, review.advise, review.replay, tafel.tafel),
     *(listings.games, listings.rules),
 ):

@@ -30,6 +30,9 @@ def advise(
     ] = 2000,
     seed: Annotated[int, typer.Option(help="Fixes those guesses and the agent's chance.")] = 0,
     as_json: AsJson = False,
+    open_cards: Annotated[
+        bool, typer.Option("--open", help="Also solve Schafkopf with all cards known.")
+    ] = False,
 ) -> None:
     """Show what an agent would do in a saved position, and the search's value of each action."""
     with input_errors():
@@ -42,15 +45,26 @@ def advise(
                 f"seat {table.player} is to act, and has seen some of the cards written as ?: "
                 "fill those in, and check that each hand has the right number of cards"
             )
+        exact = _open_values(table) if open_cards else {}
         advice = cardagents.advise(table, agent, worlds=worlds, seed=seed)
     if as_json:
-        typer.echo(json.dumps(advice.to_dict()))
+        typer.echo(json.dumps(advice.to_dict() | ({"open": exact} if exact else {})))
         return
     out = terminal.console()
     terminal.show_table(out, table.game, access.scene(table, table.player))
     out.print(f"\nMove {len(table.history) + 1}: {table.names[table.player]} to act")
     terminal.show_advice(out, table.game, advice)
     out.print("A value is the seat's mean reward for this round; ± is a 95% interval.", style="dim")
+    if exact:
+        terminal.show_open_values(out, table.game, exact)
+
+
+def _open_values(table: cardenvs.Table) -> dict[str, float]:
+    """By the cards' names, from the best."""
+    if access.has_guessed_cards(table):
+        raise ValueError("--open needs all the cards, but some are written as ?")
+    values = sorted(cardagents.open_values(table).items(), key=lambda item: -item[1])
+    return {table.game.action_names[card]: value for card, value in values}
 
 
 def replay(

@@ -1,6 +1,6 @@
 """A table and advice on it, in the terminal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from rich.console import Console
@@ -61,6 +61,13 @@ def show_advice(out: Console, game: Game, advice: Advice, most: int | None = Non
     ]
     out.print(f"{advice.agent} would play: {label(advice.choice)}", style="bold")
     out.print("\n".join(aligned([["action", "value", "behind the best"], *rows])), soft_wrap=True)
+
+
+def show_open_values(out: Console, game: Game, values: Mapping[str, float]) -> None:
+    label = access.spec_of(game).display.label
+    rows = [[f"{label(card)} ({card})", f"{value:+g}"] for card, value in values.items()]
+    out.print("\nWith open cards and the best play on both sides:", style="bold")
+    out.print("\n".join(aligned([["card", "payout"], *rows])), soft_wrap=True)
 
 
 def _place(out: Console, game: Game, place: Place) -> Text:

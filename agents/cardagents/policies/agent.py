@@ -10,7 +10,7 @@ from typing import Any, Protocol, SupportsIndex, TypeAlias, runtime_checkable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cardagents.policies.answers import action_ids, refusal
+from cardagents.policies.answers import action_ids, check_probabilities, refusal
 from cardenvs import Game, Table, Turn
 from cardenvs.engine import chance
 from cardenvs.play import access
@@ -18,7 +18,6 @@ from cardenvs.support.arrays import Bytes, Floats, Ints
 from cardenvs.support.files import PathLike
 
 RAISED_IN_AGENT = "Raised in the agent"
-_ROUNDING = 0.01  # of a sum of probabilities, which may have had only 16 bits
 
 Extras: TypeAlias = Mapping[str, ArrayLike]
 # The actions, alone or with arrays of the agent's own that a `Collector` is to keep.
@@ -140,18 +139,7 @@ class UsersAgent(Agent):
             return super().probabilities(turn)
         with self._named_in_errors():
             chances = np.array(own(turn), np.float64)
-        if chances.shape != (shape := (len(turn), turn.game.num_actions)):
-            raise ValueError(
-                f"the probabilities of agent {self.name!r} must have shape {shape}, "
-                f"not {chances.shape}"
-            )
-        is_sound = (chances >= 0).all(axis=1) & (abs(chances.sum(axis=1) - 1) <= _ROUNDING)
-        if not is_sound.all():
-            row = int(is_sound.argmin())
-            raise ValueError(
-                f"the probabilities of agent {self.name!r} must sum to 1 with none below 0, but "
-                f"row {row} sums to {chances[row].sum():g}, and its least is {chances[row].min():g}"
-            )
+        check_probabilities(self.name, chances, turn)
         return chances
 
     def _answer(self, turn: Turn) -> Any:

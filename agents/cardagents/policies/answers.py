@@ -1,4 +1,4 @@
-"""What an agent answers, as action ids."""
+"""What an agent answers, as action ids or as probabilities."""
 
 import reprlib
 from typing import Any
@@ -7,10 +7,11 @@ import numpy as np
 
 from cardenvs import IllegalAction, Turn
 from cardenvs.errors import illegal_action
-from cardenvs.support.arrays import Ints
+from cardenvs.support.arrays import Floats, Ints
 from cardenvs.support.checks import integer, integers
 
 _NO_ACTION = -1
+_ROUNDING = 0.01  # of a sum of probabilities, which may have had only 16 bits
 _LONGEST_SHOWN = 100  # letters of an answer, as a language model may write pages
 
 
@@ -61,6 +62,20 @@ def _action_id(answer: object, turn: Turn, index: int) -> int:
     if not 0 <= action < len(names):
         raise refusal(turn, index, action)
     return action
+
+
+def check_probabilities(agent: str, chances: Floats, turn: Turn) -> None:
+    if chances.shape != (shape := (len(turn), turn.game.num_actions)):
+        raise ValueError(
+            f"the probabilities of agent {agent!r} must have shape {shape}, not {chances.shape}"
+        )
+    is_sound = (chances >= 0).all(axis=1) & (abs(chances.sum(axis=1) - 1) <= _ROUNDING)
+    if not is_sound.all():
+        row = int(is_sound.argmin())
+        raise ValueError(
+            f"the probabilities of agent {agent!r} must sum to 1 with none below 0, but "
+            f"row {row} sums to {chances[row].sum():g}, and its least is {chances[row].min():g}"
+        )
 
 
 def refusal(turn: Turn, index: int, action: int | str) -> IllegalAction:

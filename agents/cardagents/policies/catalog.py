@@ -23,6 +23,7 @@ from cardagents.policies.agent import (
 from cardagents.policies.compiled import CompiledAgent, play_at_random
 from cardagents.policies.heuristics import HEURISTICS
 from cardagents.policies.network import NetworkAgent
+from cardagents.policies.tabular import POLICY, tabular_agent
 from cardagents.policies.weights import read_weights
 from cardenvs import Game
 from cardenvs.engine.chance import checked_seed
@@ -72,7 +73,7 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
     """Make an `Agent` from a name, a weights file, an object or a function.
 
     Args:
-        agent: One of `agent_names()`; the path of a weights file or of a training run's folder;
+        agent: One of `agent_names()`; the path of weights, a solved policy or a run's folder;
             `"module:function"`; an object with `act_batch(turn)`; a function from observations
             and action masks to actions; or an object with `act(table)`, in this order. A name may
             end in settings: `"search:simulations=200"`.
@@ -93,14 +94,10 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
         TypeError: If `agent` is none of these, has no such setting, or `game` is no `Game`.
         FileNotFoundError: If there is no such weights file.
     """
-    if not isinstance(game, Game):
-        raise TypeError(f"game must come from cardenvs.load, not be {game!r}")
-    seed = checked_seed(seed)
+    game, seed = checked_game(game), checked_seed(seed)
     name = None
     if isinstance(agent, os.PathLike):
-        agent = _with_settings(
-            partial(network_agent, os.fspath(agent)), str(agent), game, seed, settings
-        )
+        agent = _with_settings(_from_file(os.fspath(agent)), str(agent), game, seed, settings)
     elif isinstance(agent, str):
         name, agent = agent, _named(agent, game, seed, settings)
     elif settings:
@@ -116,6 +113,18 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
         "an agent is a name, an object with act_batch(turn) or act(table), or a function "
         f"(observations, action_masks) -> actions, not {agent!r}"
     )
+
+
+def checked_game(game: object) -> Game:
+    if not isinstance(game, Game):
+        raise TypeError(f"game must come from cardenvs.load, not be {game!r}")
+    return game
+
+
+def _from_file(path: str) -> Callable[..., AgentLike]:
+    if POLICY.is_kind_of(expanded := os.path.expanduser(path)):
+        return partial(tabular_agent, expanded)
+    return partial(network_agent, path)
 
 
 def _named(text: str, game: Game, seed: int, settings: dict[str, Any]) -> AgentLike:
@@ -154,7 +163,7 @@ def _factory(name: str) -> Callable[..., AgentLike]:
     if _IN_A_MODULE.fullmatch(name) and not os.path.exists(name):
         return lambda game, seed: _imported(name)
     if os.path.exists(name) or os.path.dirname(name) or name.endswith(".safetensors"):
-        return partial(network_agent, name)
+        return _from_file(name)
     raise ValueError(
         f"unknown agent {name!r}; the agents are {', '.join(agent_names())}, "
         "a weights file, or module:function"

@@ -79,6 +79,12 @@ def play_at_random(state: BaseState, rules: BaseRules, random: int) -> int:
 
 
 @jitable
+def random_number(state: BaseState, rules: BaseRules, random: int) -> int:
+    """In place of a policy, for an agent that makes its choice from that number elsewhere."""
+    return random
+
+
+@jitable
 def chance_of_move(state: BaseState, agent_key: int) -> int:
     return derive(agent_key ^ flow.episode_stream(state, CHOICES), state.moves)
 

@@ -27,6 +27,17 @@ _FLOATS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4", "F64": "<f8"}
 class Format:
     kind: str
     version: int
+    integers: tuple[str, ...] = ()  # the tensors that hold no floating-point numbers
+
+    def is_kind_of(self, path: PathLike) -> bool:
+        """Whatever else is wrong with a file, `read` says."""
+        if not Path(path).is_file():
+            return False
+        try:
+            with safe_open(path, "numpy") as file:
+                return (file.metadata() or {}).get("kind") == self.kind
+        except (OSError, SafetensorError):
+            return False
 
     def write(self, path: PathLike, game: Game, tensors: Tensors, **notes: Any) -> None:
         header = {
@@ -55,7 +66,10 @@ class Format:
                 header = file.metadata() or {}
                 self._check(header, game, strict)
             stored = deserialize(Path(path).read_bytes())  # type: ignore[no-untyped-call]
-            tensors = {name: _floats(name, **tensor) for name, tensor in stored}
+            tensors = {
+                name: (_integers if name in self.integers else _floats)(name, **tensor)
+                for name, tensor in stored
+            }
             return tensors, [json.loads(header[name]) for name in notes]
         except RecursionError:
             reason = "the brackets in its header are nested too deeply"
@@ -98,6 +112,12 @@ def _change_in_form(then: Game, now: Game) -> str:
         changed = dict.fromkeys(name for name, _ in sorted({*old} ^ {*new}))
         return f"the same layout, which differs in {', '.join(changed)}"
     return ""
+
+
+def _integers(name: str, dtype: str, shape: list[int], data: bytes) -> NDArray[Any]:
+    if dtype != "I64":
+        raise ValueError(f"{name} must hold integers of 64 bits, not {dtype}")
+    return np.frombuffer(data, "<i8").reshape(shape)
 
 
 def _floats(name: str, dtype: str, shape: list[int], data: bytes) -> NDArray[Any]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from cardagents.policies.compiled import CompiledAgent, checked_turn
+from cardagents.policies.compiled import CompiledAgent, checked_turn, random_number
 from cardagents.policies.weights import Layer
 from cardenvs import Game, Turn
 from cardenvs.compiler.cache import specialise
@@ -29,7 +29,7 @@ class NetworkAgent(CompiledAgent):
     ) -> None:
         self._temperature = real_number("temperature", temperature, 0)
         name = f"{name}:temperature={temperature:g}" if temperature else name
-        super().__init__(name, _random_number, game, seed)
+        super().__init__(name, random_number, game, seed)
         self._game = game
         self._sizes = np.array([game.observation_size, *(len(bias) for _, bias in layers)])
         # Each layer as its bias, and then what each input adds to it.
@@ -60,11 +60,6 @@ class NetworkAgent(CompiledAgent):
 
     def _network(self) -> tuple[Singles, Ints, Singles]:
         return self._parameters, self._sizes, np.empty((2, self._sizes.max()), np.float32)
-
-
-@jitable
-def _random_number(state: Any, rules: Any, random: int) -> int:
-    return random
 
 
 @jitable

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from cardagents.policies.agent import AgentLike, TableAgent
 from cardagents.policies.catalog import make
+from cardagents.rollouts.lineup import events_needed
 from cardagents.rollouts.opponents import Opponents, OpponentsLike
 from cardagents.rollouts.transitions import Transitions
 from cardenvs import Batch
@@ -94,8 +95,9 @@ class Collector:
             access.deal_anew(batch, begun)  # or `first` and the sums would be wrong
         self._window = access.journal_of(batch).window
         self._seen = (*_SEEN, "events") if self._window else _SEEN
-        if isinstance(self._policy, TableAgent) or self._opponents.needs_history:
-            access.keep_history(batch)
+        needed = max(events_needed([self._policy]), self._opponents.events_needed)
+        if needed or isinstance(self._policy, TableAgent) or self._opponents.needs_history:
+            access.keep_history(batch, needed)
         self._opponents.begin(batch, self._seated, np.ones(len(batch), np.bool_))
         # The decisions that have not been handed over, and by table and seat the latest of them.
         self._log: list[Columns] = []

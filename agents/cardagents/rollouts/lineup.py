@@ -1,6 +1,6 @@
 """Agents that play a batch's tables on until an episode ends or the learner is to act."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from cardagents.policies.compiled import (
     play_at_random,
 )
 from cardagents.policies.stopping import check_not_stopped
+from cardagents.policies.tabular import TabularAgent
 from cardenvs import Batch, Game, IllegalAction
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
@@ -155,6 +156,10 @@ def reads_history(agent: Agent) -> bool:
     return not (is_function or isinstance(agent, CompiledAgent))
 
 
+def events_needed(agents: Iterable[Agent]) -> int:
+    return max((agent.events for agent in agents if isinstance(agent, TabularAgent)), default=0)
+
+
 def journal_for(
     game: Game,
     size: int,
@@ -168,7 +173,7 @@ def journal_for(
     """With what is asked for, and as much of the past as these agents can read."""
     readers = list(filter(reads_history, agents))
     at_tables = [isinstance(agent, TableAgent) for agent in readers]
-    window = 0 if all(at_tables) else events
+    window = max(0 if all(at_tables) else events, events_needed(agents))
     if not (window or any(at_tables) or starts or outcomes or moves):
         return None
     return access.Journal(

@@ -7,7 +7,7 @@ import numpy as np
 
 from cardagents.policies.agent import Agent, AgentLike, TableAgent
 from cardagents.policies.catalog import make
-from cardagents.rollouts.lineup import LEARNER, Lineup, blamed, reads_history
+from cardagents.rollouts.lineup import LEARNER, Lineup, blamed, events_needed, reads_history
 from cardenvs import Batch, Game, IllegalAction, Table
 from cardenvs.play import access
 from cardenvs.support.arrays import Bools, Ints, Records
@@ -96,6 +96,10 @@ class Opponents:
     @property
     def needs_history(self) -> bool:
         return any(isinstance(agent, TableAgent) for agent in self._lineup.agents.values())
+
+    @property
+    def events_needed(self) -> int:
+        return events_needed(self._lineup.agents.values())
 
     @staticmethod
     def play_all_seats(batch: Batch, agents: Any, seed: int) -> None:

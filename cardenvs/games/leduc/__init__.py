@@ -23,6 +23,7 @@ def setup(options: LeducOptions) -> Setup:
         reward_range=(-betting.HIGHEST_STAKE, betting.HIGHEST_STAKE),
         is_zero_sum=True,
         most_moves=2 * betting.MOST_BETS,
+        piles=(1, 1, 1, 2 * options.ranks - 3),
         sizes={"cards": 2 * options.ranks},
     )
 

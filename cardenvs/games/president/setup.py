@@ -27,6 +27,7 @@ def setup(options: PresidentOptions) -> Setup:
     hand_size = options.smallest_hand()
     surplus = len(deck) - hand_size * options.players
 
+    longer = surplus if options.surplus == "deal" else 0
     in_play = hand_size * options.players if options.hand_size else len(deck)
 
     def rank_set(names: Iterable[str]) -> int:
@@ -53,6 +54,7 @@ def setup(options: PresidentOptions) -> Setup:
         action_names=names,
         card_names=ranks,
         deck=deck,
+        piles=[hand_size + (n < longer) for n in range(options.players)] + [surplus - longer],
         reward_range=(-1, 1),
         is_zero_sum=True,
         # A card can be picked, and played to a round of passes and a revolution; a rank refused.
@@ -84,7 +86,7 @@ def setup(options: PresidentOptions) -> Setup:
             # Without offices, this order makes the last seat deal.
             "offices": options.offices or range(options.players),
             "hand_size": hand_size,
-            "longer_hands": surplus if options.surplus == "deal" else 0,
+            "longer_hands": longer,
             "aside_is_open": options.surplus == "remove_open",
             "pairs": len(options.trades()),
             "exchange_counts": options.trades(),

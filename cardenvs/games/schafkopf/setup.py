@@ -34,6 +34,7 @@ def setup(options: SchafkopfOptions) -> Setup:
         action_names=ACTION_NAMES,
         card_names=CARD_NAMES,
         deck=deck,
+        piles=[len(options.ranks)] * 4,
         reward_range=_reward_range(options, offered),
         is_zero_sum=not options.stock,
         # Each bid can be made by every seat; then the passes, a suit, the cards, Kontra and Re.

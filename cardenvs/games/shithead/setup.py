@@ -19,6 +19,7 @@ def setup(options: ShitheadOptions) -> Setup:
         action_names=names,
         card_names=RANK_NAMES,
         deck=deck,
+        piles=([1] * TABLE_CARDS + [TABLE_CARDS, options.hand_size]) * options.players,
         reward_range=(-1, 1 if options.reward == "rank" else 1 / (players - 1)),
         is_zero_sum=True,
         most_moves=TABLE_CARDS * players + options.max_turns,

@@ -1,0 +1,69 @@
+"""`cardenvs exploit` and `cardenvs solve`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import cardagents
+from cardagents.cli.common import (
+    AGENT_HELP,
+    AsJson,
+    GameName,
+    Rules,
+    input_errors,
+    load_game,
+    unused_path,
+)
+from cardagents.policies.tabular import check_may_hold_a_policy
+from cardenvs.support.files import check_writable
+from cardenvs.support.threads import usable_cores
+
+
+def exploit(
+    game: GameName,
+    agents: Annotated[
+        list[str], typer.Argument(help=f"The agent in all seats, or one for each: {AGENT_HELP}.")
+    ],
+    rules: Rules = None,
+    seed: Annotated[int, typer.Option(help="Fixes the chance of the search.")] = 0,
+    as_json: AsJson = False,
+    threads: Annotated[
+        int | None,
+        typer.Option(
+            help="Cores for the built-in agents. It changes no result.", show_default="all"
+        ),
+    ] = None,
+) -> None:
+    """Compute exactly what a best response gains against an agent, in a small game."""
+    with input_errors():
+        cores = usable_cores() if threads is None else threads
+        loaded = load_game(game, rules)
+        found = cardagents.exploitability(loaded, agents, seed, progress=True, threads=cores)
+    typer.echo(json.dumps(found.to_dict()) if as_json else found)
+
+
+def solve(
+    game: GameName,
+    rules: Rules = None,
+    iterations: Annotated[int, typer.Option(help="The most to run.")] = 1000,
+    target: Annotated[
+        float | None, typer.Option(help="An exploitability at which to stop early.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(help="The file, which is replaced.", show_default="a new GAME.safetensors"),
+    ] = None,
+) -> None:
+    """Solve a small game by CFR, and save the result as an agent."""
+    with input_errors():
+        loaded, path = load_game(game, rules), out or unused_path(Path(f"{game}.safetensors"))
+        check_may_hold_a_policy(path)
+        check_writable(path)
+        agent = cardagents.solve(loaded, iterations, target=target, progress=True)
+        agent.save(path)
+    typer.echo(
+        f"Wrote {path}: exploitability {agent.exploitability:.6f} after {agent.iterations:,} "
+        "iterations"
+    )

@@ -1,0 +1,1 @@
+"""Exact answers for small games, from their whole tree: exploitability and equilibria."""

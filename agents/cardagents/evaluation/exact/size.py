@@ -1,0 +1,113 @@
+"""How large a game's tree is, estimated before any work on it begins."""
+
+import math
+from dataclasses import replace
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from cardagents.evaluation.exact.deals import Deals, some_deals
+from cardagents.evaluation.exact.layers import Layer
+from cardagents.evaluation.exact.tree import Level, Tree, bytes_of_a_history
+from cardenvs import Game
+from cardenvs.support.arrays import Floats, Words
+from cardenvs.support.memory import check_fits
+
+MAX_HISTORIES = 20_000_000_000
+MAX_MOVES = 250
+
+# Histories of each length. A small sample tends to miss the large parts of a large tree.
+_SAMPLE, _LARGE_SAMPLE, _LARGE_TREE = 500, 10_000, 1_000_000
+_LATER_DEALS = 4
+_LAYERS_OF_ALL_DEALS = 8  # are in memory at once, roughly
+
+
+class Size(NamedTuple):
+    histories: float
+    finished: float
+
+
+def checked_size(tree: Tree) -> Size:
+    """It refuses a game that is too large, and does so without compiling if its deals show it."""
+    game = tree.game
+    logs = some_deals(game, _SAMPLE)[1]
+    digits = (-logs.min() + math.log(np.exp(logs.min() - logs).mean())) / math.log(10)
+    if (digits * game.num_rounds) > math.log10(MAX_HISTORIES):
+        raise _too_large(game, f"its deals alone number about {_written(digits * game.num_rounds)}")
+    size = _estimate(tree, _SAMPLE)
+    if _LARGE_TREE < size.histories <= MAX_HISTORIES:
+        size = _estimate(tree, _LARGE_SAMPLE)
+    if size.histories > MAX_HISTORIES:
+        raise _too_large(game, f"it has about {_written(math.log10(size.histories))} histories")
+    check_fits(
+        f"a game of about {_written(digits)} deals and {_written(math.log10(size.histories))} "
+        "histories",
+        int(10**digits) * _LAYERS_OF_ALL_DEALS * bytes_of_a_history(game),
+    )
+    return size
+
+
+def _estimate(tree: Tree, sample: int) -> Size:
+    """Follow a sample, in which each history stands for so many. So do the deals' `chances`."""
+    decks, logs = some_deals(tree.game, sample)
+    deals = Deals(decks, np.exp(-logs))
+    level, counts, rng = tree.root(), np.ones(1), np.random.default_rng(0)
+    histories = finished = 0.0
+    for depth in range(MAX_MOVES):
+        decisions = tree.decisions(level)
+        drawn = rng.choice(sample, _LATER_DEALS) if depth else np.arange(sample)
+        dealt, chances = (
+            Deals._make(part[drawn] for part in deals),
+            np.ones(decisions.choice_ends[-1]),
+        )
+        parts = []
+        for child in tree.children(level, decisions, chances, dealt):
+            layer = child.layer
+            many = counts[layer.parents]
+            many[layer.moves < 0] *= dealt.chances[-1 - layer.moves[layer.moves < 0]] / len(drawn)
+            histories += many.sum()
+            finished += many.sum() - many[layer.order].sum()
+            parts.append((child, many))
+        going_on = np.array([many[child.layer.order].sum() for child, many in parts])
+        if not going_on.any():
+            return Size(float(histories), float(finished))
+        child, many = parts[rng.choice(len(parts), p=going_on / going_on.sum())]
+        rows, shares = _thinned(child.layer.order, many, sample, rng)
+        level, counts = _with_only(child, rows), shares * going_on.sum()
+        for child, _ in parts:
+            tree.release(child)
+    raise ValueError(
+        f"{tree.game!r} is too long for exact answers, as an episode can have more than "
+        f"{MAX_MOVES} moves. It has more than {_written(math.log10(histories))} histories"
+    )
+
+
+def _thinned(
+    rows: Words, many: Floats, sample: int, rng: np.random.Generator
+) -> tuple[Words, Floats]:
+    ends = many[rows].cumsum()
+    drawn = ends.searchsorted((rng.random() + np.arange(sample)) * ends[-1] / sample)
+    places, repeats = np.unique(np.minimum(drawn, len(rows) - 1), return_counts=True)
+    return rows[places], repeats / sample
+
+
+def _with_only(level: Level, rows: Words) -> Level:
+    """Copies of these histories, each as a node of its own."""
+    ends = np.arange(len(rows) + 1, dtype=np.int32)
+    layer = Layer._make([*(part.take(rows, axis=0) for part in level.layer[:6]), ends[:-1], ends])
+    return replace(level, layer=layer, above=None, room=layer.states)
+
+
+def _written(digits: float) -> str:
+    if digits < 6:
+        return f"{float(f'{10**digits:.2g}'):,.0f}"
+    return f"{Decimal(10) ** Decimal(digits):.1e}"
+
+
+def _too_large(game: Game, cause: str) -> ValueError:
+    hint = "rounds=1 and " * (game.num_rounds > 1)
+    return ValueError(
+        f"{game!r} is too large for exact answers: {cause}, and the limit is "
+        f"{MAX_HISTORIES:,} histories. Try {hint}fewer cards"
+    )
