@@ -117,3 +117,8 @@ def test_the_command_writes_an_agent(tmp_path, monkeypatch):
     said = CliRunner().invoke(app, ["solve", "leduc", "--iterations", "5"]).stdout
     measured = CliRunner().invoke(app, ["exploit", "leduc", "leduc.safetensors"]).stdout
     assert said.split()[3][:-1] in measured
+
+
+def test_a_missed_target_gets_a_warning():
+    with pytest.warns(UserWarning, match="and not 0.001: allow more than 20 iterations"):
+        cardagents.solve(LEDUC, 20, target=0.001)

@@ -34,9 +34,14 @@ class TableActor(Protocol):
     def act(self, table: Table, /) -> SupportsIndex | str: ...
 
 
+@runtime_checkable
+class MixedActor(Protocol):
+    def probabilities(self, turn: Turn, /) -> ArrayLike: ...
+
+
 PolicyFunction: TypeAlias = Callable[[Bytes, Bytes], Decisions]
-AgentLike: TypeAlias = PathLike | BatchActor | TableActor | PolicyFunction
-"""All that `make` takes: a name or a path, an object with `act_batch` or `act`, or a function."""
+AgentLike: TypeAlias = PathLike | BatchActor | TableActor | MixedActor | PolicyFunction
+"""All that `make` takes: a name or a path, an object with a method that it knows, or a function."""
 
 
 class Agent(ABC):

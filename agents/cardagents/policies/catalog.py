@@ -16,12 +16,14 @@ from cardagents.policies.agent import (
     Agent,
     AgentLike,
     BatchActor,
+    MixedActor,
     TableActor,
     TableAgent,
     UsersAgent,
 )
 from cardagents.policies.compiled import CompiledAgent, play_at_random
 from cardagents.policies.heuristics import HEURISTICS
+from cardagents.policies.mixed import MixedAgent
 from cardagents.policies.network import NetworkAgent
 from cardagents.policies.tabular import POLICY, tabular_agent
 from cardagents.policies.weights import read_weights
@@ -75,8 +77,9 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
     Args:
         agent: One of `agent_names()`; the path of weights, a solved policy or a run's folder;
             `"module:function"`; an object with `act_batch(turn)`; a function from observations
-            and action masks to actions; or an object with `act(table)`, in this order. A name may
-            end in settings: `"search:simulations=200"`.
+            and action masks to actions; or an object with `act(table)`, or else with
+            `probabilities(turn)`, in this order. A name may end in settings, as in
+            `"search:simulations=200"`.
         game: The game that it is to play.
         seed: Fixes the chance of an agent that is given by name or as a file, and the worlds that
             one with `act(table)` is handed. `None` draws one.
@@ -109,6 +112,8 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
             return UsersAgent(agent, name)
         if isinstance(agent, TableActor):
             return TableAgent(agent, game, seed, name)
+        if isinstance(agent, MixedActor):
+            return MixedAgent(agent, game, seed, name)
     raise TypeError(
         "an agent is a name, an object with act_batch(turn) or act(table), or a function "
         f"(observations, action_masks) -> actions, not {agent!r}"

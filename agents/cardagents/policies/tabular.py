@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardagents.policies.agent import Agent
-from cardagents.policies.compiled import CompiledAgent, checked_turn, random_number
+from cardagents.policies.compiled import checked_turn
 from cardagents.policies.file_format import MAX_BYTES, Format
+from cardagents.policies.mixed import Lots
 from cardenvs import Game, Table, Turn
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
@@ -74,7 +75,7 @@ class TabularAgent(Agent):
         exploitability: float,
     ) -> None:
         self._name, self._table, self._game = name, table, game
-        self._lots = CompiledAgent(name, random_number, game, seed)
+        self._lots = Lots(game, seed)
         self.iterations, self.exploitability = iterations, exploitability
         most = game.num_rounds * most_in_a_round(access.setup_of(game), access.spec_of(game).events)
         self.events = min(most, access.MAX_WINDOW)
@@ -97,9 +98,7 @@ class TabularAgent(Agent):
         return chances
 
     def act_batch(self, turn: Turn) -> Ints:
-        ends = self.probabilities(turn).cumsum(axis=1)
-        lots = (self._lots.act_batch(turn) & 2**52 - 1) / 2**52 * ends[:, -1]
-        return np.asarray((ends <= lots[:, None]).sum(axis=1))
+        return self._lots.draw(turn, self.probabilities(turn))
 
     def act(self, table: Table) -> int:
         return int(self.act_batch(table.turn(self.events))[0])

@@ -1,5 +1,6 @@
 """What agents would do in a layer's information states."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -89,6 +90,12 @@ class Panel:
         turn = Turn(game, level.layer.states, rows.copy(), past)
         is_legal = turn.action_mask != 0  # a copy, as the agent may change what it is given
         answers = np.asarray(agent.probabilities(turn), np.float64)
+        if "state" in vars(turn):
+            warnings.warn(
+                f"agent {agent.name!r} reads turn.state, but is asked only once in each "
+                "information state: the result is wrong if its play depends on hidden cards",
+                stacklevel=1,
+            )
         if answers.shape != is_legal.shape:
             check_probabilities(agent.name, answers, turn)
         chances = answers[is_legal]

@@ -109,5 +109,5 @@ def _too_large(game: Game, cause: str) -> ValueError:
     hint = "rounds=1 and " * (game.num_rounds > 1)
     return ValueError(
         f"{game!r} is too large for exact answers: {cause}, and the limit is "
-        f"{MAX_HISTORIES:,} histories. Try {hint}fewer cards"
+        f"{MAX_HISTORIES:,} histories. Try {hint}a game with fewer cards"
     )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import warnings
+
 import numpy as np
 
 from cardagents.evaluation.exact.cfr import Solver
@@ -40,7 +42,8 @@ def solve(
         game: The game, from `cardenvs.load`. All its finished histories must fit into memory.
         iterations: How many to run, up to 100 million.
         seed: Fixes the lots that the agent draws in play. The solving uses no chance.
-        target: An exploitability at which to stop early. It is checked every ten iterations.
+        target: An exploitability at which to stop early. It is checked every ten iterations,
+            and missing it gets a warning.
         progress: Whether to show a bar on standard error, if that is a terminal.
 
     Returns:
@@ -67,9 +70,15 @@ def solve(
         for done in range(1, iterations + 1):
             solver.iterate()
             bar.show(done)
-            is_checked = target is not None and done % _BETWEEN_CHECKS == 0
-            if is_checked and solver.exploitability() <= (target or 0):
+            is_due = done % _BETWEEN_CHECKS == 0
+            if target is not None and is_due and solver.exploitability() <= target:
                 break
-    chances = solver.average()[0][1:]
+    reached, chances = solver.exploitability(), solver.average()[0][1:]
+    if target is not None and reached > target:
+        warnings.warn(
+            f"the exploitability is {reached:.3g} and not {target:g}: allow more than "
+            f"{iterations:,} iterations",
+            stacklevel=2,
+        )
     table = PolicyTable.of(form.keys, np.diff(form.ends), chances)
-    return TabularAgent("solved", table, game, seed, solver.iterations, solver.exploitability())
+    return TabularAgent("solved", table, game, seed, solver.iterations, reached)
