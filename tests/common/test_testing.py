@@ -69,7 +69,7 @@ FAULTS = {
     "mute events": "events omit what facts tells: the texts differ in 'Round 1 .hand",
     "kindless events": "an event has no such kind or seat",
     "heaped piles": "the order within a pile matters: what the seats know differs",
-    "wordy events": r"a round has \d+ events, but `most` allows 15",
+    "wordy events": r"a round has \d+ events, but `most` allows 13",
     "overpaid openspiel": "M(ax|in)Utility",
 }
 
