@@ -42,6 +42,7 @@ def test_a_moved_module_is_an_attribute_of_its_package_and_holds_the_same_object
         _ = cardenvs.tables
 
 
+@pytest.mark.slow
 def test_the_released_example_game_plays_its_golden_game_and_can_be_searched():
     code = """
 import re, sys, highcard, cardagents, cardenvs

@@ -15,7 +15,7 @@ VARIANTS = [
     | {"exchange_aces": False, "surplus": "remove_hidden", "foul_is_last": True},
     {"players": 2, "deck": (2, 2, 3), "surplus": "remove_hidden", "lead_after_out": "next"},
     {"players": 2, "deck": (4, 4, 4, 4, 4), "hand_size": 4, "surplus": "remove_hidden"}
-    | {"offices": (1, 0), "rounds": 2},
+    | {"rounds": 2},
 ]
 
 

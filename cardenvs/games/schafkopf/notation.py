@@ -81,7 +81,8 @@ def deductions(rehearsal: Rehearsal, clues: Clues) -> Iterator[Clues]:
     if (seen := _rehearse(rehearsal)) is None:
         return
     state, size = rehearsal.state, rehearsal.rules.hand_size
-    hands = [list(range(size * n, size * (n + 1))) for n in range(4)]
+    places = [range(size * n, size * (n + 1)) for n in range(4)]
+    hands = list(map(list, places))  # of which each claim takes one off
     for position, hand in enumerate(hands):
         lacked = (
             cards_of(suit, int(state["trumps"])) for suit in members(int(state["lacks"][position]))
@@ -102,13 +103,13 @@ def deductions(rehearsal: Rehearsal, clues: Clues) -> Iterator[Clues]:
         case, rests = clues.copy(), [hand.copy() for hand in hands]
         if is_called:
             sau, length = sau_of(called), seen[partner].length_with_sau
-            if not _was_dealt(case, hands[partner], rests[partner], sau, 1):
+            if not _was_dealt(case, places[partner], rests[partner], sau, 1):
                 continue
-            if not _was_dealt(case, hands[partner], rests[partner], _plain_cards(called), length):
+            if not _was_dealt(case, places[partner], rests[partner], _plain_cards(called), length):
                 continue
         if all(
-            case.limit(hands[bidder], ~sau_of(suit))
-            and _was_dealt(case, hands[bidder], rests[bidder], _plain_cards(suit), 1)
+            case.limit(places[bidder], ~sau_of(suit))
+            and _was_dealt(case, places[bidder], rests[bidder], _plain_cards(suit), 1)
             for bidder, suit in zip(bidders, callable_suits, strict=True)
         ):
             yield case
@@ -143,7 +144,7 @@ def _plain_cards(suit: int) -> int:
     return cards_of(suit, trumps_of(SAUSPIEL, 0))
 
 
-def _was_dealt(clues: Clues, hand: list[int], rest: list[int], cards: int, count: int) -> bool:
+def _was_dealt(clues: Clues, hand: range, rest: list[int], cards: int, count: int) -> bool:
     """Make the hand hold so many of the cards; `rest` are its places that are not spoken for."""
     spoken_for = set(hand) - set(rest)
     count -= sum(not clues.options[place] & ~cards for place in spoken_for)
