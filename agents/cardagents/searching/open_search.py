@@ -29,7 +29,7 @@ from cardenvs.games.schafkopf.tricks import legal_cards, play_card
 from cardenvs.support.arrays import Ints, Records
 
 DEEPEST = 33
-TABLE_BITS = 18
+TABLE_BITS = 21
 
 _NO, _YES, _OPEN = range(3)
 _NO_CARD = 32

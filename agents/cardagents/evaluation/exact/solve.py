@@ -59,7 +59,7 @@ def solve(
     tree = Tree(checked_game(game))
     size = checked_size(tree)
     what = f"solving a game of about {size.histories:.2g} histories"
-    check_fits(what, int(size.finished * 12 * game.num_players + size.histories * 4))
+    check_fits(what, int(size.finished * 12 * game.num_players + size.histories * 8))
     if size.histories > MOST_HISTORIES:
         raise ValueError(f"{what} is past the limit of {MOST_HISTORIES:,}")
     with progress_bar("Histories", int(size.histories), progress) as bar:

@@ -1,4 +1,4 @@
-"""A game's tree, handed out a few thousand histories at a time."""
+"""A game's tree, handed out some 30,000 histories at a time."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from cardenvs.play import access
 from cardenvs.support.arrays import Floats, Ints, Records, Words
 from cardenvs.support.memory import check_fits
 
-ENOUGH = 2**14  # histories in a layer: enough to repay the calls, and few enough for the cache
+ENOUGH = 2**15  # histories in a layer: enough to repay the calls, and few enough for the cache
 
 _USUAL_ROOM = ENOUGH * 3 // 2
 
