@@ -10,7 +10,7 @@ import numpy as np
 
 from cardenvs.engine.chance import TABLES, stream_key
 from cardenvs.engine.events import ROUND
-from cardenvs.engine.options import OptionInfo, Whole
+from cardenvs.engine.options import Either, OptionInfo, Whole
 from cardenvs.errors import illegal_action, missing_extra
 from cardenvs.interfaces.recall_tensor import (
     has_tensor,
@@ -53,8 +53,11 @@ class OpenSpielGame(pyspiel.Game):
 
     def __init__(self, params: Mapping[str, Any] | None = None) -> None:
         params = {name: _bracketed(value) for name, value in (params or {}).items()}
-        settings = (f"{name}={str(value).strip('[]')}" for name, value in params.items())
-        self.game = game = load(self.game_id, **load(self.game_id).rules.parse(settings))
+        rules = load(self.game_id).rules
+        unset = {info.name: 0 for info in rules.describe() if is_optional_number(info)}
+        texts = {name: "none" if unset.get(name) == v else str(v) for name, v in params.items()}
+        settings = (f"{name}={text.strip('[]')}" for name, text in texts.items())
+        self.game = game = load(self.game_id, **rules.parse(settings))
         low, high = game.reward_range
         info = pyspiel.GameInfo(
             num_distinct_actions=game.num_actions,
@@ -294,8 +297,14 @@ def _bracketed(value: Any) -> Any:
     return f"[{value}]" if isinstance(value, str) and value[:1].isdigit() else value
 
 
+def is_optional_number(info: OptionInfo) -> bool:
+    """A parameter has one type, so 0 stands for none."""
+    number = info.kind.several if isinstance(info.kind, Either) else None
+    return info.default == "none" and isinstance(number, Whole) and 0 not in number.numbers
+
+
 def _default(info: OptionInfo) -> Any:
-    value = info.kind.parse(info.default)
+    value = 0 if is_optional_number(info) else info.kind.parse(info.default)
     return value if isinstance(value, int) else info.default
 
 

@@ -56,4 +56,6 @@ def in_openspiel(game: Game) -> Any:
 
     values = flat_options(game).items()
     parameters = {name: v if isinstance(v, int) else as_text(v) for name, v in values}
+    for info in filter(bridge.is_optional_number, game.rules.describe()):
+        parameters[info.name] = flat_options(game)[info.name] or 0
     return pyspiel.load_game(bridge.register(game.id), parameters)

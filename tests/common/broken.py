@@ -317,7 +317,7 @@ variant("blabs", "events", "hidden_cards", events=own_events(lambda seat: [seat,
 variant("mute", "events", events=own_events(lambda seat: []))
 variant("kindless", "events", events=own_events(kind=SEEN + 1))
 variant("wordy", "events", events=own_events(lambda seat: [seat] * 9))
-variant("heaped", "piles", setup=changed_setup(piles=(6,)))
+variant("heaped", "piles", setup=changed_setup(piles=(4,)))
 variant("misread", "options", options=MisreadOptions, max_players=2, max_cards=8, max_actions=3)
 variant("overpaid", "openspiel", setup=changed_setup(reward_range=(-1, 1)))
 # Only `unseen` can tell, since the game's own parts agree with each other.

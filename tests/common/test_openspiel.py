@@ -202,3 +202,9 @@ def test_its_exploitability_is_ours(options):
         gains = exploitability.nash_conv(spiel, theirs, return_only_nash_conv=False)
         assert found.gains == pytest.approx(gains.player_improvements, abs=1e-12)
     assert found.information_states == len(policies["heuristic"].state_lookup)
+
+
+def test_a_number_that_may_be_none_is_a_plain_parameter():
+    name = "cardenvs_president(hand_size={},surplus=remove_hidden)"
+    sizes = [pyspiel.load_game(name.format(size)).game.rules.hand_size for size in (5, 0)]
+    assert sizes == [5, None]
