@@ -1,4 +1,6 @@
+import gc
 import os
+import signal
 import subprocess
 import sys
 
@@ -38,6 +40,16 @@ def default_game(request):
 def many_cores(monkeypatch):
     """So that all threads that a test asks for are used, on any machine."""
     monkeypatch.setattr(os, "sched_getaffinity", lambda process: range(64), raising=False)
+
+
+@pytest.fixture
+def interruptible():
+    """A background job ignores SIGINT, and Hypothesis's hook in the collector would swallow it."""
+    handler, hooks = signal.signal(signal.SIGINT, signal.default_int_handler), gc.callbacks[:]
+    gc.callbacks.clear()
+    yield
+    gc.callbacks[:] = hooks
+    signal.signal(signal.SIGINT, handler)
 
 
 def pytest_addoption(parser):

@@ -114,7 +114,7 @@ def test_where_no_thread_can_start_the_caller_does_it_all(default_game, monkeypa
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sets a POSIX timer")
-def test_ctrl_c_arrives_and_leaves_no_table_a_step_behind():
+def test_ctrl_c_arrives_and_leaves_no_table_a_step_behind(interruptible):
     def step_until_the_alarm(seconds):
         signal.setitimer(signal.ITIMER_REAL, seconds)
         for _ in range(1000):
