@@ -27,6 +27,10 @@ Seed = Annotated[int, typer.Option(help="Fixes the deals and the agents' chance.
 SkipForced = Annotated[
     bool, typer.Option("--skip-forced", help="Play an only legal move without asking an agent.")
 ]
+Threads = Annotated[
+    int | None,
+    typer.Option(help="Cores for the built-in agents. It changes no result.", show_default="all"),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 
 

@@ -15,6 +15,7 @@ from cardagents.cli.common import (
     Rules,
     Seed,
     SkipForced,
+    Threads,
     check_output,
     input_errors,
     load_game,
@@ -34,10 +35,6 @@ Starts = Annotated[
     typer.Option(metavar="PATH", help="Begin at this saved game, or a folder's. Repeatable."),
 ]
 Illegal = Annotated[str, typer.Option(help="What an agent's bad answer does: raise or forfeit.")]
-Threads = Annotated[
-    int | None,
-    typer.Option(help="Cores for the built-in agents. It changes no result.", show_default="all"),
-]
 Ray = Annotated[
     str | None,
     typer.Option(

@@ -12,6 +12,7 @@ from cardagents.cli.common import (
     AsJson,
     GameName,
     Rules,
+    Threads,
     input_errors,
     load_game,
     unused_path,
@@ -29,12 +30,7 @@ def exploit(
     rules: Rules = None,
     seed: Annotated[int, typer.Option(help="Fixes the chance of the search.")] = 0,
     as_json: AsJson = False,
-    threads: Annotated[
-        int | None,
-        typer.Option(
-            help="Cores for the built-in agents. It changes no result.", show_default="all"
-        ),
-    ] = None,
+    threads: Threads = None,
 ) -> None:
     """Compute exactly what a best response gains against an agent, in a small game."""
     with input_errors():
