@@ -12,14 +12,17 @@ import gymnasium
 import numpy as np
 
 import cardagents
+from cardagents.policies.agent import Decisions
 from cardenvs import Batch, Game
 from cardenvs.play.step import arrays_of
+from cardenvs.support.arrays import Bytes
 
 # A lap may return a function in place of the number, to count after the clock has stopped.
 Lap: TypeAlias = Callable[[], int | Callable[[], int]]
 
 TABLES = 4096
 _STEPS_TO_MIX = 1000
+_STEPS_A_COLLECT = 64
 
 
 def stepping(game: Game, size: int = TABLES, **where: Any) -> Lap:
@@ -112,3 +115,16 @@ def agent_iter(env: Any) -> Lap:
         return decisions
 
     return lap
+
+
+def collecting(game: Game) -> Lap:
+    """With observation, mask, state and advantages, for a policy that reads the first two."""
+    batch, values = game.batch(TABLES, seed=0), np.zeros(TABLES, np.float32)
+
+    def policy(observations: Bytes, masks: Bytes) -> Decisions:
+        return batch.random_actions(), {"value": values}
+
+    collector = cardagents.Collector(batch, policy)
+    for _ in range(_STEPS_TO_MIX // _STEPS_A_COLLECT):
+        collector.collect(_STEPS_A_COLLECT)
+    return lambda: len(collector.collect(_STEPS_A_COLLECT))

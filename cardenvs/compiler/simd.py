@@ -147,6 +147,14 @@ prefetch: Callable[[Any, int], None] = _procedure(_emit_prefetch, lambda row, si
 prefetch_state: Callable[[Any], None] = _procedure(_emit_prefetch_state, lambda state: None)
 
 
+def _emit_prefetch_record(context: Any, builder: Any, struct: Any, state: Any) -> None:
+    _emit_prefetch(context, builder, struct, state, WORD(struct.record.size))
+
+
+# With its rare fields.
+prefetch_record: Callable[[Any], None] = _procedure(_emit_prefetch_record, lambda state: None)
+
+
 def _copy(target: Any, source: Any) -> None:
     target._records[:] = source._records
 

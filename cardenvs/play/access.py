@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cardenvs.engine.contract import NOBODY
+from cardenvs.engine.journal import Books
 from cardenvs.engine.scene import Scene
 from cardenvs.engine.setup import Setup
 from cardenvs.engine.spec import GameSpec
@@ -95,20 +96,41 @@ def returns(batch: Batch) -> Floats:
     return batch._states["returns"][:, : batch.game.num_players]
 
 
-def earned(batch: Batch) -> Floats:
-    """The returns, less what each episode's start came with."""
+def head_starts(batch: Batch) -> Floats | None:
+    """The returns that each episode's start came with, if the batch has starts."""
     if batch._journal and batch._journal.starts:
-        before: Floats = batch._journal.at_start("returns")[:, : batch.game.num_players]
-        return returns(batch) - before
-    return returns(batch)
+        return batch._journal.at_start("returns")[:, : batch.game.num_players]
+    return None
+
+
+def earned(batch: Batch) -> Floats:
+    """The returns, less the `head_starts`."""
+    return returns(batch) if (before := head_starts(batch)) is None else returns(batch) - before
+
+
+def books_for_a_move(batch: Batch) -> Books:
+    """For a driver that makes one move at each table."""
+    batch._untouched = False
+    return journal_of(batch).for_a_move()
 
 
 def views(batch: Batch, rows: Ints, seats: Ints) -> Bytes:
     """The observation of each of these seats at its row."""
-    game, out = batch.game, np.empty((len(rows), batch.game.observation_size), np.int8)
-    arguments = batch._states.take(rows), batch._options, seats.astype(np.int64), out
-    game._engine.observe(0, len(rows), *arguments)
+    return observations(batch.game, batch._states.take(rows), seats)
+
+
+def observations(game: Game, states: Records, seats: ArrayLike) -> Bytes:
+    out = np.empty((len(states), game.observation_size), np.int8)
+    game._engine.observe(0, len(out), states, game._rules_record, np.array(seats, np.int64), out)
     return out
+
+
+def turn_of_snapshot(batch: Batch, records: Records, seats: Ints) -> Turn:
+    """As `Batch.turn`, where these records hold a copy of the tables and are never written to."""
+    turn, rows = object.__new__(Turn), batch._numbers.copy()
+    turn.game, turn._states, turn.row, turn.seat = batch.game, records, rows, seats
+    turn._past = batch._journal.past(rows, seats) if batch._journal else Past()
+    return turn
 
 
 def masks(batch: Batch) -> Bytes:

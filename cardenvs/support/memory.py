@@ -70,10 +70,11 @@ def refuse_above(free: int, what: str, size: int) -> None:
 def supply_of(shape: tuple[int, ...], dtype: DTypeLike) -> Callable[[], NDArray[Any]]:
     """A source of unfilled arrays, each the caller's for as long as it or a view of it lives."""
     allocate = partial(np.empty, shape, dtype)
-    if math.prod(shape) * np.dtype(dtype).itemsize < _WORTH_KEEPING:
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    if size < _WORTH_KEEPING or np.dtype(dtype).hasobject:
         return allocate
-    lease = recycled(allocate, _Lease)
-    return lambda: np.asarray(lease())
+    lease = recycled(partial(np.empty, size, np.uint8), _Lease)
+    return lambda: np.asarray(lease()).view(dtype).reshape(shape)
 
 
 def recycled(allocate: Callable[[], Block], lend: Callable[[Block], Lease]) -> Callable[[], Lease]:

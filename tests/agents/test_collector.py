@@ -1,4 +1,7 @@
 from collections import defaultdict
+from copy import deepcopy
+from dataclasses import asdict, fields, replace
+from pickle import dumps, loads
 
 import numpy as np
 import pytest
@@ -8,6 +11,7 @@ import cardenvs
 from tests.common.helpers import windowed
 
 TABLES = 6
+FIELDS = [field.name for field in fields(cardagents.Transitions)]
 
 
 def by_checksum(observations, masks):
@@ -278,3 +282,54 @@ def test_shaped_rewards_reach_the_advantages_and_not_the_returns():
     ]:
         with pytest.raises((TypeError, ValueError), match=cause):
             collect(shape_reward=shape)
+
+
+def leduc_collector(**keywords):
+    return cardagents.Collector(cardenvs.load("leduc").batch(TABLES, seed=1), Learner(), **keywords)
+
+
+def assert_equal_fields(one, other):
+    np.testing.assert_equal(one, other)
+    assert {"next_observation", "next_extras", "final_observation"} <= one.keys()
+
+
+def test_what_is_made_on_demand_is_the_same_however_late_and_however_it_is_read():
+    expected = {name: getattr(leduc_collector().collect(9), name) for name in FIELDS}
+    for read in (vars, asdict, lambda d: vars(replace(d)), lambda d: vars(loads(dumps(d)))):
+        assert_equal_fields(read(leduc_collector().collect(9)), expected)
+    collector = leduc_collector()
+    data = collector.collect(9)
+    data.observation[:] = data.terminated[:] = data.extras["value"][:] = data.next_index[:] = 0
+    collector.collect(9)
+    for name in ("next_observation", "next_extras", "final_observation"):
+        np.testing.assert_equal(getattr(data, name), expected[name])
+
+
+def test_large_transitions_stay_as_they_are_while_more_are_collected():
+    game = cardenvs.load("president")
+    one, other = (cardagents.Collector(game.batch(512, seed=0), "random") for _ in range(2))
+    kept, expected = one.collect(40), deepcopy(vars(other.collect(40)))
+    for _ in range(4):
+        one.collect(40)
+    assert_equal_fields(vars(kept), expected)
+
+
+def test_a_copy_of_a_collector_goes_on_alike():
+    collector = leduc_collector()
+    collector.collect(3)
+    twins = deepcopy(collector), loads(dumps(collector))
+    expected = vars(collector.collect(5))
+    for twin in twins:
+        assert_equal_fields(vars(twin.collect(5)), expected)
+
+
+def test_an_extra_may_begin_as_whole_numbers():
+    policy = giving(*({"value": np.full(2, value)} for value in (0, 0.5, 0, 0, 0, 0)))
+    data = cardagents.Collector(cardenvs.load("leduc").batch(2, seed=0), policy).collect(6)
+    assert data.extras["value"].sum() == 1
+
+
+def test_the_advantages_are_those_of_gae():
+    data = leduc_collector(gamma=0.9, gae_lambda=0.7).collect(30)
+    values = data.extras["value"], data.next_extras["value"]
+    assert data.advantage == pytest.approx(data.gae(*values, 0.9, 0.7))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, Protocol, SupportsIndex, TypeAlias, runtime_checkable
 
 import numpy as np
@@ -135,7 +136,7 @@ class UsersAgent(Agent):
     def act_batch(self, turn: Turn) -> Ints:
         return self._decide(turn)[0]
 
-    @property
+    @cached_property
     def is_function(self) -> bool:
         return callable(self._actor) and not isinstance(self._actor, BatchActor)
 

@@ -4,29 +4,26 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cardagents.policies.agent import AgentLike, TableAgent
 from cardagents.policies.catalog import make
-from cardagents.rollouts.lineup import events_needed
+from cardagents.rollouts.ledger import Columns as Columns
+from cardagents.rollouts.ledger import Ledger
+from cardagents.rollouts.lineup import LEARNER, events_needed
 from cardagents.rollouts.opponents import Opponents, OpponentsLike
 from cardagents.rollouts.transitions import Transitions
 from cardenvs import Batch
 from cardenvs.engine.chance import checked_seed
+from cardenvs.engine.contract import NOBODY
 from cardenvs.play import access
-from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
+from cardenvs.support.arrays import Floats, Ints
 from cardenvs.support.checks import real_number, whole_number
 from cardenvs.support.guards import exclusive
 from cardenvs.support.memory import check_fits
-
-Columns: TypeAlias = dict[str, NDArray[Any]]
-
-_NONE = -1
-_EXTRA = "extras."
-_SEEN = ("observation", "action_mask", "state")
 
 
 class Collector:
@@ -93,19 +90,14 @@ class Collector:
                 stacklevel=2,
             )
             access.deal_anew(batch, begun)  # or `first` and the sums would be wrong
-        self._window = access.journal_of(batch).window
-        self._seen = (*_SEEN, "events") if self._window else _SEEN
         needed = max(events_needed([self._policy]), self._opponents.events_needed)
+        self._ledger = Ledger(batch, skip_forced)
         if needed or isinstance(self._policy, TableAgent) or self._opponents.needs_history:
             access.keep_history(batch, needed)
         self._opponents.begin(batch, self._seated, np.ones(len(batch), np.bool_))
-        # The decisions that have not been handed over, and by table and seat the latest of them.
-        self._log: list[Columns] = []
-        self._latest = np.full(self._seated.shape, _NONE)
-        # (decision, the next one or _NONE, the seat's returns by then)
-        self._links: list[tuple[Ints, Ints, Floats]] = []
-        self._last_views: list[tuple[Ints, Bytes]] = []  # (a seat's last decision, its view then)
-        self._position: Any = self._where_the_batch_is()
+        self._is_asked = self._seated == LEARNER
+        self._forms: dict[str, tuple[int, ...]] | None = None  # of the extras
+        self._position: Any = self._where_the_batch_is()  # or None in mid-move
 
     @exclusive
     def collect(self, steps: int) -> Transitions:
@@ -127,115 +119,60 @@ class Collector:
         batch, game = self._batch, self._batch.game
         steps = whole_number("steps", steps, 1)
         size = game.observation_size + game.num_actions + game.state_size + 64
-        size += self._window * game.event_size
-        check_fits(f"{steps:,} steps of {len(batch):,} tables", 4 * size * steps * len(batch))
+        size += access.journal_of(batch).window * game.event_size + access.states_of(batch).itemsize
+        check_fits(f"{steps:,} steps of {len(batch):,} tables", 2 * size * steps * len(batch))
         if not np.array_equal(self._position, self._where_the_batch_is()):
             raise RuntimeError(
                 "the batch was played outside this collector, or its opponents failed in mid-move, "
                 "so rewards could go to the wrong decisions: make a new collector"
             )
-        for _ in range(steps):
-            self._step()
-        return self._hand_over()
+        self._ledger.make_room(steps)
+        self._ledger.open(np.arange(len(batch), dtype=np.int64), self._is_asked)
+        try:
+            for _ in range(steps):
+                self._step()
+        finally:
+            if self._position is not None:
+                self._position = self._where_the_batch_is()
+        return self._ledger.closed(self._shaped, self._gamma, self._lambda)
+
+    def _shaped(self, data: Transitions) -> Floats:
+        if not self._shape_reward:
+            return data.reward
+        return _checked_rewards(self._shape_reward(data), len(data))
 
     def _step(self) -> None:
-        batch = self._batch
-        decisions = self._decide()
-        access.advance(batch, decisions["action"], access.every_row(batch))
+        batch, (actions, extras) = self._batch, self._decide()
+        position, self._position = self._position, None
+        if len(left := self._ledger.play(actions, extras, self._is_asked)):
+            self._opponents.play(batch, self._seated)
+            if len(finished := left[access.players(batch)[left] == NOBODY]):
+                self._deal_anew(finished)
+            self._ledger.open(left, self._is_asked)
+        self._position = position
 
-        rows, seats = decisions["row"], decisions["seat"]
-        numbers = sum(len(each["row"]) for each in self._log) + rows
-        self._log.append(decisions)
-        self._link(self._latest[rows, seats], numbers, decisions["earned"])
-        self._latest[rows, seats] = numbers
+    def _deal_anew(self, rows: Ints) -> None:
+        self._ledger.close(rows)
+        over = np.zeros(len(self._batch), np.bool_)
+        over[rows] = True
+        access.deal_anew(self._batch, over)
+        if not self._opponents.is_absent:
+            self._opponents.begin(self._batch, self._seated, over)
+            self._is_asked = self._seated == LEARNER
 
-        self._opponents.play(batch, self._seated)
-        if (over := access.is_over(batch)).any():
-            self._end_episodes(over)
-        self._position = self._where_the_batch_is()
-
-    def _decide(self) -> Columns:
-        turn = self._batch.turn()
-        turn.first = self._latest[turn.row, turn.seat] == _NONE  # a skipped move does not count
-        # Read first and copied, as a policy may change what it is given.
-        seen = {name: getattr(turn, name).copy() for name in (*self._seen, "row", "seat", "first")}
-        actions, extras = self._policy._decide(turn)
-        returns = access.earned(self._batch)[seen["row"], seen["seat"]]
-        decisions = seen | {
-            f"{_EXTRA}{name}": _checked_extra(name, values, len(turn))
-            for name, values in extras.items()
-        }
-        decisions["action"] = access.checked_actions(self._batch, actions)
-        decisions["episode"] = access.states_of(self._batch)["episode"].copy()
-        # What a seat got before it first acted goes to its first decision.
-        decisions["earned"] = np.where(seen["first"], 0.0, returns)
-        if self._log and _forms(decisions) != _forms(self._log[-1]):
+    def _decide(self) -> tuple[Ints, Columns]:
+        turn = self._ledger.turn()
+        actions, given = self._policy._decide(turn)
+        extras = {name: _checked_extra(name, values, len(turn)) for name, values in given.items()}
+        actions = access.checked_actions(self._batch, actions)
+        forms = {name: values.shape[1:] for name, values in extras.items()}
+        if self._forms not in (None, forms):
             raise ValueError(
                 "the policy's extras must keep their names and shapes, but went from "
-                f"{_forms(self._log[-1])} to {_forms(decisions)}"
+                f"{self._forms} to {forms}"
             )
-        return decisions
-
-    def _end_episodes(self, rows: Bools) -> None:
-        latest = self._latest[rows]
-        self._link(latest, np.full(latest.shape, _NONE), access.earned(self._batch)[rows])
-        tables, seats = np.nonzero(latest != _NONE)
-        views = access.views(self._batch, np.flatnonzero(rows)[tables], seats)
-        self._last_views.append((latest[tables, seats], views))
-        self._latest[rows] = _NONE
-        access.deal_anew(self._batch, rows)
-        self._opponents.begin(self._batch, self._seated, rows)
-
-    def _link(self, earlier: Ints, later: Ints, returns: Floats) -> None:
-        exists = earlier != _NONE
-        self._links.append((earlier[exists], later[exists], returns[exists]))
-
-    def _hand_over(self) -> Transitions:
-        log = {name: np.concatenate([each[name] for each in self._log]) for name in self._log[0]}
-        done, later, returns = map(np.concatenate, zip(*self._links, strict=True))
-        order = done.argsort()
-        done, later, returns = done[order], later[order], returns[order]
-        ended = later == _NONE
-
-        def upcoming(name: str) -> NDArray[Any]:
-            values = log[name].take(later, axis=0)
-            values[ended] = name == "action_mask"
-            return values
-
-        extras = {name.removeprefix(_EXTRA): name for name in log if name.startswith(_EXTRA)}
-        places = np.full(len(log["row"]) + 1, _NONE)  # the last one stands for _NONE itself
-        places[done] = np.arange(len(done))
-        columns: dict[str, Any] = {
-            name: log[name].take(done, axis=0)
-            for name in (*self._seen, "row", "seat", "episode", "first", "action")
-        } | {f"next_{name}": upcoming(name) for name in self._seen}
-        data = Transitions(
-            **columns,
-            extras={name: log[column].take(done, axis=0) for name, column in extras.items()},
-            next_extras={name: upcoming(column) for name, column in extras.items()},
-            reward=returns - log["earned"][done],
-            terminated=ended,
-            next_index=places[later],
-            episode_returns=returns[ended],
-            final_observation=self._final_observations(),
-        )
-        if self._shape_reward:
-            data.reward = _checked_rewards(self._shape_reward(data), len(data))
-        if "value" in extras:
-            values = data.extras["value"], data.next_extras["value"]
-            data.advantage = data.gae(*values, self._gamma, self._lambda)
-
-        is_waiting = self._latest != _NONE
-        waiting = np.sort(self._latest[is_waiting])
-        self._log = [{name: column.take(waiting, axis=0) for name, column in log.items()}]
-        self._latest[is_waiting], self._links = waiting.searchsorted(self._latest[is_waiting]), []
-        self._last_views = []
-        return data
-
-    def _final_observations(self) -> Bytes:
-        none = np.empty(0, np.int64), np.empty((0, self._batch.game.observation_size), np.int8)
-        decisions, views = map(np.concatenate, zip(none, *self._last_views, strict=True))
-        return np.asarray(views.take(decisions.argsort(), axis=0))
+        self._forms = forms
+        return actions, extras
 
     def _where_the_batch_is(self) -> Ints:
         states = access.states_of(self._batch)
@@ -245,7 +182,7 @@ class Collector:
 def _checked_extra(name: str, values: ArrayLike, rows: int) -> NDArray[Any]:
     if isinstance(values, tuple):
         raise TypeError(f"the extra {name!r} must be one array, not a tuple: name each part")
-    array = np.asarray(values).copy()  # the policy may reuse its own
+    array = np.asarray(values)
     if array.shape[:1] != (rows,) or (name == "value" and array.size != rows):
         wanted = "one number" if name == "value" else "a row"
         raise ValueError(
@@ -265,11 +202,3 @@ def _checked_rewards(values: ArrayLike, count: int) -> Floats:
     if not np.isfinite(rewards).all():
         raise ValueError("shape_reward must return finite numbers, not NaN or infinity")
     return rewards
-
-
-def _forms(decisions: Columns) -> dict[str, tuple[int, ...]]:
-    return {
-        name.removeprefix(_EXTRA): values.shape[1:]
-        for name, values in decisions.items()
-        if name.startswith(_EXTRA)
-    }

@@ -88,6 +88,7 @@ class Opponents:
                     agents.append(make(agent, game, seed))
                     self._pools[entry, place] = len(agents)
         self._lineup = Lineup(game, agents, skip_forced)
+        self.is_absent = not (agents or skip_forced)  # so that the learner makes every move
 
     @property
     def reads_history(self) -> bool:

@@ -2,13 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class _Pending:
+    make: Callable[[], Any]
+
+
+def on_demand(make: Callable[[], Value]) -> Value:
+    """For a field of `Transitions`, which is then made when it is first read."""
+    return cast(Value, _Pending(make))
 
 
 @dataclass(eq=False, kw_only=True)
@@ -21,6 +34,7 @@ class Transitions:
 
     "Next" is the same seat's next decision. Where `terminated` is true there is none, so
     `next_action_mask` is all ones, and the next observation, state, events and extras are zeros.
+    These five and `final_observation` are made when they are first read.
 
     Attributes:
         row: The table's row in the batch.
@@ -72,6 +86,20 @@ class Transitions:
 
     def __len__(self) -> int:
         return len(self.action)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self)
+
+    if not TYPE_CHECKING:  # or a checker would let any misspelt field pass
+
+        def __getattribute__(self, name: str) -> Any:
+            value = super().__getattribute__(name)
+            if name == "__dict__":
+                for field in list(value):
+                    getattr(self, field)
+            elif isinstance(value, _Pending):
+                setattr(self, name, value := value.make())
+            return value
 
     def gae(
         self, values: ArrayLike, next_values: ArrayLike, gamma: float, gae_lambda: float
