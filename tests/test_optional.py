@@ -18,6 +18,7 @@ LIBRARIES = [
     "sb3_contrib",
     "pyspiel",
     "pyarrow",
+    "onnxruntime",
     "matplotlib",
     "numba.cuda",
 ]

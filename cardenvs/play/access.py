@@ -1,7 +1,7 @@
 """What agents need of a game, a table and a batch beyond their public methods.
 
 `cardagents` reaches their insides through this module alone. It checks less than those methods do,
-and works on the CPU only.
+and but for its last part works on the CPU only.
 """
 
 from collections.abc import Iterator, Sequence
@@ -26,6 +26,7 @@ from cardenvs.play.pasts import Past as Past
 from cardenvs.play.pasts import after_moves
 from cardenvs.play.starts import Starts as Starts
 from cardenvs.play.starts import StartsLike as StartsLike
+from cardenvs.play.step import Step
 from cardenvs.play.table import Table
 from cardenvs.play.turn import Turn
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
@@ -189,6 +190,11 @@ def journal_of(batch: Batch) -> Journal:
     return batch._journal or batch._blank_journal
 
 
+def window_of(turn: Turn) -> int:
+    """How many events it has."""
+    return turn._past.window
+
+
 def keep_history(batch: Batch, events: int = 0) -> None:
     """From now on, with events, unless it does already. A table in mid-game lacks its past."""
     old = journal_of(batch)
@@ -253,3 +259,25 @@ def scene_of_last_move(table: Table, seat: int | None) -> Scene[Any]:
 def scenes(table: Table, round_number: int | None) -> Iterator[Scene[Any]]:
     """Of each deal and after each move: of all rounds, or of one, counted from 1."""
     return table._scenes(table._history.chosen_rounds(round_number))
+
+
+# A batch on any device.
+
+
+def tables_on_host(batch: Batch) -> Records:
+    return batch._on_host()
+
+
+def bytes_of_tables(batch: Batch) -> Any:
+    """Its own records, with a row of bytes for each."""
+    return batch._bytes_of_tables()
+
+
+@exclusive
+def step_to_the_end(batch: Batch, actions: Any, active: Any) -> Step:
+    """As `Batch.step` without `autoreset`."""
+    autoreset, batch._autoreset = batch._autoreset, False
+    try:
+        return batch.step(actions, active=active)
+    finally:
+        batch._autoreset = autoreset

@@ -383,6 +383,9 @@ class Batch:
     def _on_host(self) -> Records:
         return self._states
 
+    def _bytes_of_tables(self) -> Any:
+        return self._states.view(np.uint8).reshape(len(self), -1)
+
     def _sent(self, value: Any) -> Any:
         return value
 

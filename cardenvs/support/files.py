@@ -63,7 +63,8 @@ def check_holds_no_record(path: PathLike, *, but_parquet: bool = False) -> None:
             start = file.read(4096)
         # Safetensors has the length of its JSON in front of it.
         is_json = start.lstrip(_BEFORE_JSON).startswith(b"{") or start[4:9] == b"\0\0\0\0{"
-        if is_json or (start.startswith(b"PAR1") and not but_parquet):
+        is_onnx = start.startswith(b"\x08")  # its first field, which is no text's first letter
+        if is_json or is_onnx or (start.startswith(b"PAR1") and not but_parquet):
             raise ValueError(f"{path} holds a saved game or other data, which this would overwrite")
 
 

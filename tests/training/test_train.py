@@ -1,11 +1,10 @@
-import csv
 import json
 import os
 import shutil
 import subprocess
 import sys
 import time
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -22,40 +21,15 @@ from cardagents.cli import app
 from cardagents.searching.lookahead import look_ahead
 from tests.agents.test_cli import run
 from tests.agents.test_weights import rewrite
+from tests.training.common import GAME, SMALL, TINY, flags, log_of
 from tests.training.launch import torchrun
 
 torch = pytest.importorskip("torch")
-from cardagents.training import Recipe, ppo, train  # noqa: E402
+from cardagents.training import ppo, train  # noqa: E402
 from cardagents.training.distributed import Processes  # noqa: E402
 from cardagents.training.run import open_run  # noqa: E402
 
 pytestmark = pytest.mark.slow
-
-GAME = cardenvs.load("president", rounds=1)
-TINY = Recipe(
-    decisions=4096,
-    imitation=0.25,
-    width=16,
-    depth=1,
-    imitation_tables=64,
-    tables=32,
-    steps=16,
-    minibatches=2,
-    report_every=2048,
-    arena_deals=20,
-)
-SMALL = replace(
-    TINY, decisions=100_000, width=64, imitation_tables=512, tables=128, report_every=10**6
-)
-
-
-def flags(recipe):
-    return [f"--{name.replace('_', '-')}={value}" for name, value in asdict(recipe).items()]
-
-
-def log_of(folder):
-    with open(folder / "log.csv", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
 
 
 def test_the_command_leaves_weights_a_log_and_a_curve(default_game, tmp_path, monkeypatch):
@@ -251,7 +225,7 @@ with open_run({GAME!r}, {str(tmp_path)!r}, {TINY!r}, None, None, "cpu", False) a
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.rglob("*.*")}
 
 
 @pytest.mark.parametrize("factor", [np.nan, 1e30])

@@ -14,7 +14,7 @@ import cardenvs
 from cardagents.policies.agent import RAISED_IN_AGENT
 from cardenvs.support.files import check_holds_no_record, check_writable
 
-AGENT_HELP = "random, heuristic, search, pretrained, a weights file, or module:function"
+AGENT_HELP = "random, heuristic, search, pretrained, a weights or ONNX file, or module:function"
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A name from `cardenvs games`.")]
 Rules = Annotated[

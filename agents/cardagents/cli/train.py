@@ -10,6 +10,7 @@ import typer
 
 from cardagents import training
 from cardagents.cli.common import AGENT_HELP, GameName, Rules, input_errors, load_game
+from cardagents.policies.catalog import imported
 from cardagents.training.recipe import TUNED, Recipe
 
 
@@ -36,6 +37,31 @@ def train(
     ] = None,
     rules: Rules = None,
     device: Annotated[str, typer.Option(help="PyTorch's, such as cuda.")] = "cpu",
+    batch_device: Annotated[
+        str, typer.Option(help="With cuda, PPO's tables and data lie on the GPU too.")
+    ] = "cpu",
+    model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="The actor: events, or a module:function that makes a torch module for the game.",
+            show_default="a perceptron",
+        ),
+    ] = None,
+    pool: Annotated[
+        list[str] | None,
+        typer.Option("--pool", metavar="AGENT", help="A fixed opponent for the pool. Repeatable."),
+    ] = None,
+    tensorboard: Annotated[
+        bool, typer.Option("--tensorboard", help="Write the reports for TensorBoard too.")
+    ] = False,
+    callback: Annotated[
+        str | None, typer.Option(metavar="MODULE:FUNCTION", help="It gets each report, as a dict.")
+    ] = None,
+    exploitability: Annotated[
+        bool | None,
+        typer.Option(help="Compute it exactly at each report.", show_default="in small games"),
+    ] = None,
     **settings: Any,
 ) -> None:
     """Train a network by PPO, in self-play or against one agent."""
@@ -47,7 +73,19 @@ def train(
         folder = out or Path("runs", game if against is None else f"{game}-best-response")
         try:
             weights = training.train(
-                loaded, folder, recipe, against=against, start=start, device=device, progress=True
+                loaded,
+                folder,
+                recipe,
+                against=against,
+                start=start,
+                device=device,
+                progress=True,
+                model=model,
+                pool=pool or (),
+                tensorboard=tensorboard,
+                exploitability=exploitability,
+                callback=None if callback is None else imported("callback", callback),
+                batch_device=batch_device,
             )
         except KeyboardInterrupt:
             typer.echo("Stopped. The same command resumes from the last report.", err=True)

@@ -53,6 +53,8 @@ class Agent(ABC):
     of observations and action masks.
     """
 
+    _events_needed = 0  # without which it cannot choose
+
     @property
     def name(self) -> str:
         """What results call this agent. By default it is the name of its class."""

@@ -25,8 +25,9 @@ from cardagents.policies.compiled import CompiledAgent, play_at_random
 from cardagents.policies.heuristics import HEURISTICS
 from cardagents.policies.mixed import MixedAgent
 from cardagents.policies.network import NetworkAgent
+from cardagents.policies.onnx_agent import OnnxAgent, onnx_file, read_onnx
 from cardagents.policies.tabular import POLICY, tabular_agent
-from cardagents.policies.weights import read_weights
+from cardagents.policies.weights import read_network
 from cardenvs import Game
 from cardenvs.engine.chance import checked_seed
 from cardenvs.support.checks import flag
@@ -34,6 +35,7 @@ from cardenvs.support.checks import flag
 ENTRY_POINT_GROUP = "cardenvs.agents"
 
 _SETTING_AT_THE_END = re.compile(r":(\w+)=([^:]*)$")
+_FILE_ENDINGS = (".safetensors", ".onnx")
 _IN_A_MODULE = re.compile(r"[\w.]+:[\w.]+")
 
 
@@ -54,7 +56,10 @@ def network_agent(
     is_strict = flag(
         "strict", spelt.get(strict.lower(), strict) if isinstance(strict, str) else strict
     )
-    return NetworkAgent(source, read_weights(source, game, is_strict), game, seed, temperature)
+    if source not in BUILT_IN and (path := onnx_file(source)):
+        return OnnxAgent(source, read_onnx(path), game, seed, temperature, is_strict)
+    layers, heads, _ = read_network(source, game, is_strict)
+    return NetworkAgent(source, layers, game, seed, temperature, heads)
 
 
 # By name: `(game, seed, **settings)` gives the agent. The package's `__init__` fills this.
@@ -75,9 +80,9 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
     """Make an `Agent` from a name, a weights file, an object or a function.
 
     Args:
-        agent: One of `agent_names()`; the path of weights, a solved policy or a run's folder;
-            `"module:function"`; an object with `act_batch(turn)`; a function from observations
-            and action masks to actions; or an object with `act(table)`, or else with
+        agent: One of `agent_names()`; the path of weights, an ONNX network, a solved policy or a
+            run's folder; `"module:function"`; an object with `act_batch(turn)`; a function from
+            observations and action masks to actions; or an object with `act(table)`, or else with
             `probabilities(turn)`, in this order. A name may end in settings, as in
             `"search:simulations=200"`.
         game: The game that it is to play.
@@ -96,6 +101,7 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
             game, a setting is out of range, or the game cannot resample for `act(table)`.
         TypeError: If `agent` is none of these, has no such setting, or `game` is no `Game`.
         FileNotFoundError: If there is no such weights file.
+        ModuleNotFoundError: If the file is ONNX, and the extra `onnx` is not installed.
     """
     game, seed = checked_game(game), checked_seed(seed)
     name = None
@@ -166,8 +172,8 @@ def _factory(name: str) -> Callable[..., AgentLike]:
     if name.partition(":")[0] in agent_names():
         raise ValueError(f"an agent's settings are written name:setting=value, not {name!r}")
     if _IN_A_MODULE.fullmatch(name) and not os.path.exists(name):
-        return lambda game, seed: _imported(name)
-    if os.path.exists(name) or os.path.dirname(name) or name.endswith(".safetensors"):
+        return lambda game, seed: imported("agent", name)
+    if os.path.exists(name) or os.path.dirname(name) or name.lower().endswith(_FILE_ENDINGS):
         return _from_file(name)
     raise ValueError(
         f"unknown agent {name!r}; the agents are {', '.join(agent_names())}, "
@@ -175,10 +181,9 @@ def _factory(name: str) -> Callable[..., AgentLike]:
     )
 
 
-def _imported(name: str) -> AgentLike:
+def imported(what: str, name: str) -> Any:
     try:
-        agent: AgentLike = resolve_name(name)
+        return resolve_name(name)
     except (AttributeError, ImportError, ValueError) as error:
         hint = " (write the module without .py)" if ".py:" in name else ""
-        raise ValueError(f"cannot load the agent {name!r}: {error}{hint}") from error
-    return agent
+        raise ValueError(f"cannot load the {what} {name!r}: {error}{hint}") from error

@@ -1,6 +1,7 @@
 """Safetensors files that say what they are, and which game they are for. None holds a pickle."""
 
 import json
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,7 @@ from safetensors.numpy import save
 
 import cardenvs
 from cardenvs import Game
-from cardenvs.engine.options import as_text
+from cardenvs.engine.options import Options, as_text
 from cardenvs.support.files import PathLike, write_whole
 
 Tensors: TypeAlias = dict[str, NDArray[Any]]
@@ -26,7 +27,7 @@ _FLOATS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4", "F64": "<f8"}
 @dataclass(frozen=True)
 class Format:
     kind: str
-    version: int
+    version: int  # the newest, and all before it are read too
     integers: tuple[str, ...] = ()  # the tensors that hold no floating-point numbers
 
     def is_kind_of(self, path: PathLike) -> bool:
@@ -40,6 +41,9 @@ class Format:
             return False
 
     def write(self, path: PathLike, game: Game, tensors: Tensors, **notes: Any) -> None:
+        write_whole(path, save(tensors, self.header(game, **notes)))
+
+    def header(self, game: Game, **notes: Any) -> dict[str, str]:
         header = {
             "kind": self.kind,
             "format": str(self.version),
@@ -47,8 +51,7 @@ class Format:
             "rules": json.dumps(game.rules.to_dict()),
             "version": cardenvs.__version__,
         }
-        notes = {name: json.dumps(note) for name, note in notes.items()}
-        write_whole(path, save(tensors, header | notes))
+        return header | {name: json.dumps(note) for name, note in notes.items()}
 
     def read(
         self, path: PathLike, game: Game, *notes: str, strict: bool = True
@@ -64,7 +67,7 @@ class Format:
                 raise ValueError(f"it is larger than {MAX_BYTES >> 30} GiB")
             with safe_open(path, "numpy") as file:
                 header = file.metadata() or {}
-                self._check(header, game, strict)
+                self.check(header, game, strict)
             stored = deserialize(Path(path).read_bytes())  # type: ignore[no-untyped-call]
             tensors = {
                 name: (_integers if name in self.integers else _floats)(name, **tensor)
@@ -81,14 +84,14 @@ class Format:
             reason = str(error)
         raise ValueError(f"cannot use {path}: {reason}")
 
-    def _check(self, header: Mapping[str, str], game: Game, strict: bool) -> None:
+    def check(self, header: Mapping[str, str], game: Game, strict: bool) -> None:
         if (kind := header.get("kind")) != self.kind:
             found = f"a {kind} file" if kind else "a safetensors file of another program"
             raise ValueError(f"it is {found}, not a {self.kind} file")
-        if header["format"] != str(self.version):
+        if header["format"] not in map(str, range(1, self.version + 1)):
             raise ValueError(
                 f"it has format {header['format']}, and cardenvs {cardenvs.__version__} reads "
-                f"format {self.version}: upgrade cardenvs"
+                f"{'up to ' * (self.version > 1)}format {self.version}: upgrade cardenvs"
             )
         if header["game"] != game.id:
             raise ValueError(f"it was trained for {header['game']}, not for {game.id}")
@@ -102,6 +105,15 @@ class Format:
             raise ValueError(complaint)
         if change := _change_in_form(cardenvs.load(game.id, **trained.to_dict()), game):
             raise ValueError(f"{complaint}, and even strict=False needs {change}")
+
+
+def warn_of_other_rules(source: object, trained: Options, game: Game, stacklevel: int) -> None:
+    if trained != game.rules:
+        warnings.warn(
+            f"{source} was trained with {differences(trained, game.rules)}, and may play worse "
+            "under these options",
+            stacklevel=stacklevel,
+        )
 
 
 def _change_in_form(then: Game, now: Game) -> str:

@@ -5,12 +5,14 @@ batch and the processor, and would now and then tip a choice.
 """
 
 import math
+from collections.abc import Mapping
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from cardagents.policies.compiled import CompiledAgent, checked_turn, random_number
+from cardagents.policies.heads import WithHeads, no_such_head
 from cardagents.policies.weights import Layer
 from cardenvs import Game, Turn
 from cardenvs.compiler.cache import specialise
@@ -21,45 +23,82 @@ from cardenvs.support.arrays import Bytes, Floats, Ints, Records, Singles
 from cardenvs.support.checks import real_number
 
 
-class NetworkAgent(CompiledAgent):
+class NetworkAgent(WithHeads, CompiledAgent):
     """At temperature 0 it plays its likeliest action, and at 1 it samples as in training."""
 
     def __init__(
-        self, name: str, layers: list[Layer], game: Game, seed: int, temperature: float = 0
+        self,
+        name: str,
+        layers: list[Layer],
+        game: Game,
+        seed: int,
+        temperature: float = 0,
+        heads: Mapping[str, Layer] | None = None,
     ) -> None:
         self._temperature = real_number("temperature", temperature, 0)
-        name = f"{name}:temperature={temperature:g}" if temperature else name
-        super().__init__(name, random_number, game, seed)
-        self._game = game
-        self._sizes = np.array([game.observation_size, *(len(bias) for _, bias in layers)])
-        # Each layer as its bias, and then what each input adds to it.
-        self._parameters = np.concatenate([np.vstack([b, w.T]).ravel() for w, b in layers])
+        super().__init__(with_temperature(name, temperature), random_number, game, seed)
+        self._game, self._packed = game, _Packed.of(layers)
+        self._heads = {n: _Packed.of([*layers[:-1], head]) for n, head in (heads or {}).items()}
 
     def probabilities(self, turn: Turn) -> Floats:
         if not self._temperature:
             return super().probabilities(turn)
-        self._check_game(checked_turn(turn, "probabilities").game)
-        turn = Turn(turn.game, access.states_of(turn), np.arange(len(turn)))  # with fresh arrays
-        logits = np.empty((len(turn), turn.game.num_actions), np.float32)
-        _logits_driver()(turn.observation, *self._network(), logits)
-        scores = np.where(turn.action_mask, logits.astype(np.float64), -np.inf)
-        with np.errstate(over="ignore"):  # at a tiny temperature, towards a weight of 0
-            weights = np.exp((scores - scores.max(axis=1, keepdims=True)) / self._temperature)
-        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+        turn = self._fresh(checked_turn(turn, "probabilities"))
+        return at_temperature(self._packed.outputs(turn), turn.action_mask, self._temperature)
+
+    def _head(self, name: str, turn: Turn) -> Singles:
+        if name not in self._heads:
+            raise no_such_head(self.name, name)
+        return self._heads[name].outputs(self._fresh(checked_turn(turn, name)))
+
+    def _fresh(self, turn: Turn) -> Turn:
+        """With arrays that nobody has changed."""
+        self._check_game(turn.game)
+        return Turn(turn.game, access.states_of(turn), np.arange(len(turn)))
 
     def _choose(self, game: Game, states: Records, actions: Ints) -> None:
         self._check_game(game)
         if self._temperature:
             super()._choose(game, states, actions)
         turn = Turn(game, states, np.arange(len(states)))
-        _driver()(turn.observation, turn.action_mask, *self._network(), self._temperature, actions)
+        network = self._packed.with_spare()
+        _driver()(turn.observation, turn.action_mask, *network, self._temperature, actions)
 
     def _check_game(self, game: Game) -> None:
         if game != self._game:
             raise ValueError(f"agent {self.name!r} was made for {self._game!r}, not for {game!r}")
 
-    def _network(self) -> tuple[Singles, Ints, Singles]:
-        return self._parameters, self._sizes, np.empty((2, self._sizes.max()), np.float32)
+
+class _Packed(NamedTuple):
+    parameters: Singles  # each layer as its bias, and then what each input adds to it
+    sizes: Ints
+
+    @classmethod
+    def of(cls, layers: list[Layer]) -> Self:
+        sizes = np.array([layers[0].weight.shape[1], *(len(bias) for _, bias in layers)])
+        return cls(np.concatenate([np.vstack([b, w.T]).ravel() for w, b in layers]), sizes)
+
+    def with_spare(self) -> tuple[Singles, Ints, Singles]:
+        return self.parameters, self.sizes, np.empty((2, self.sizes.max()), np.float32)
+
+    def outputs(self, turn: Turn) -> Singles:
+        out = np.empty((len(turn), self.sizes[-1]), np.float32)
+        _logits_driver()(turn.observation, *self.with_spare(), out)
+        return out
+
+
+def with_temperature(name: str, temperature: float) -> str:
+    return f"{name}:temperature={temperature:g}" if temperature else name
+
+
+def at_temperature(logits: Singles, mask: Bytes, temperature: float) -> Floats:
+    """The chances of the actions. At 0, the first of the likeliest gets them all."""
+    scores = np.where(mask, logits.astype(np.float64), -np.inf)
+    if not temperature:
+        return np.asarray(np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None], np.float64)
+    with np.errstate(over="ignore"):  # at a tiny temperature, towards a weight of 0
+        weights = np.exp((scores - scores.max(axis=1, keepdims=True)) / temperature)
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
 @jitable

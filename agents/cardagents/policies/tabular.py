@@ -78,7 +78,7 @@ class TabularAgent(Agent):
         self._lots = Lots(game, seed)
         self.iterations, self.exploitability = iterations, exploitability
         most = game.num_rounds * most_in_a_round(access.setup_of(game), access.spec_of(game).events)
-        self.events = min(most, access.MAX_WINDOW)
+        self.events = self._events_needed = min(most, access.MAX_WINDOW)
 
     @property
     def name(self) -> str:

@@ -15,8 +15,8 @@ from cardagents.policies.compiled import (
     chance_of_move,
     play_at_random,
 )
+from cardagents.policies.modelled import ModelAgent
 from cardagents.policies.stopping import check_not_stopped
-from cardagents.policies.tabular import TabularAgent
 from cardenvs import Batch, Game, IllegalAction
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
@@ -152,12 +152,14 @@ def blamed(error: IllegalAction, agent: Agent) -> Exception:
 
 def reads_history(agent: Agent) -> bool:
     """Whether it may: the built-in ones do not, and a function sees only observations."""
+    if isinstance(agent, ModelAgent):
+        return agent._events_needed > 0
     is_function = isinstance(agent, UsersAgent) and agent.is_function
     return not (is_function or isinstance(agent, CompiledAgent))
 
 
 def events_needed(agents: Iterable[Agent]) -> int:
-    return max((agent.events for agent in agents if isinstance(agent, TabularAgent)), default=0)
+    return max((agent._events_needed for agent in agents), default=0)
 
 
 def journal_for(

@@ -7,6 +7,8 @@ import numpy as np
 
 from cardagents.policies.agent import Agent, AgentLike, TableAgent
 from cardagents.policies.catalog import make
+from cardagents.policies.compiled import CompiledAgent
+from cardagents.policies.modelled import ModelAgent
 from cardagents.rollouts.lineup import LEARNER, Lineup, blamed, events_needed, reads_history
 from cardenvs import Batch, Game, IllegalAction, Table
 from cardenvs.play import access
@@ -79,14 +81,19 @@ class Opponents:
             )
         self._seating = seating(players, len(pools))
 
-        agents: list[Agent] = []
+        agents, numbers = list[Agent](), dict[int, int]()
         self._sizes = np.array([1, *map(len, pools)])
         self._pools = np.full((len(self._sizes), self._sizes.max()), LEARNER, np.int64)
         for entry, pool in enumerate(pools, 1):
             for place, agent in enumerate(pool):
-                if agent is not None:
-                    agents.append(make(agent, game, seed))
-                    self._pools[entry, place] = len(agents)
+                if agent is None:
+                    continue
+                made = make(agent, game, seed)
+                # One that has no memory is asked once for all its seats.
+                if not (isinstance(made, CompiledAgent | ModelAgent) and id(made) in numbers):
+                    agents.append(made)
+                    numbers[id(made)] = len(agents)
+                self._pools[entry, place] = numbers[id(made)]
         self._lineup = Lineup(game, agents, skip_forced)
         self.is_absent = not (agents or skip_forced)  # so that the learner makes every move
 

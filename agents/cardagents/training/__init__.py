@@ -1,6 +1,6 @@
 """Masked PPO in self-play, or against one agent. It is the only place that imports PyTorch.
 
-`train` needs the extra `cardenvs[train]`. `Recipe` does not.
+All of it but `Recipe` needs the extra `cardenvs[train]`.
 """
 
 from importlib import import_module
@@ -11,17 +11,21 @@ from cardagents.training.recipe import Recipe
 from cardenvs.errors import missing_extra
 
 if TYPE_CHECKING:
+    from cardagents.training.event_model import EventModel
     from cardagents.training.ppo import train
+    from cardagents.training.to_onnx import export_onnx
 
-__all__ = ["Recipe", "train"]
+__all__ = ["EventModel", "Recipe", "export_onnx", "train"]
+
+_HOMES = {"EventModel": "event_model", "export_onnx": "to_onnx", "train": "ppo"}
 
 
 def __getattr__(name: str) -> Any:
-    if name.startswith("_") or not (name == "train" or find_spec(f"{__name__}.{name}")):
+    if name.startswith("_") or not (name in _HOMES or find_spec(f"{__name__}.{name}")):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     with missing_extra("PyTorch", "train"):
-        module = import_module(f"{__name__}.{'ppo' if name == 'train' else name}")
-    return module.train if name == "train" else module
+        module = import_module(f"{__name__}.{_HOMES.get(name, name)}")
+    return getattr(module, name) if name in _HOMES else module
 
 
 def __dir__() -> list[str]:

@@ -43,6 +43,13 @@ class Processes:
             distributed.broadcast_object_list(parcel)
         return parcel[0]
 
+    def mean_count(self, count: int) -> int:
+        if self.size == 1:
+            return count
+        total = torch.tensor(count, device=self.device)
+        distributed.all_reduce(total)
+        return int(total) // self.size
+
     def average(self, gradients: list[Tensor]) -> None:
         if self.size > 1:
             total = torch.cat([gradient.flatten() for gradient in gradients])

@@ -15,6 +15,7 @@ Row: TypeAlias = dict[str, Any]
 
 _ARENA = ("against", "mean", "low", "high")
 _COLUMNS = ("decisions", "seconds", "phase", *_ARENA, "entropy", "value_loss", "kl")
+_IF_MEASURED = ("value_head_loss", "belief_loss", "exploitability")
 _TYPES = {"decisions": (int,), "phase": (str,), "against": (str,)}
 
 
@@ -30,7 +31,7 @@ def is_log(log: Any) -> bool:
     for row in log:
         needed = {"decisions", "seconds", "phase"}
         needed |= set(_ARENA) if is_finished(row) or row is not log[-1] else set()
-        if not needed <= row.keys() <= set(_COLUMNS):
+        if not needed <= row.keys() <= {*_COLUMNS, *_IF_MEASURED}:
             return False
         if any(type(value) not in _TYPES.get(name, (int, float)) for name, value in row.items()):
             return False
@@ -42,15 +43,17 @@ def is_log(log: Any) -> bool:
 
 
 def as_line(row: Row) -> str:
+    exact = ", exploitability {exploitability:.4f}" * ("exploitability" in row)
     return (
         "{decisions:>12,} decisions, {seconds:5.0f} s, {phase}: {mean:+.3f} per round against "
-        "{against} ({low:+.3f} to {high:+.3f})".format_map(row)
-    )
+        "{against} ({low:+.3f} to {high:+.3f})" + exact
+    ).format_map(row)
 
 
 def write_log(folder: Path, game: Game, log: list[Row]) -> None:
+    more = [name for name in _IF_MEASURED if any(name in row for row in log)]
     with _unless_in_use():
-        write_csv(folder / "log.csv", _COLUMNS, log)
+        write_csv(folder / "log.csv", [*_COLUMNS, *more], log)
     with _unless_in_use():
         write_figure(folder / "curve.png", _curve(game, log))
 
@@ -69,8 +72,11 @@ def _unless_in_use() -> Iterator[None]:
 
 
 def _curve(game: Game, log: list[Row]) -> Figure:
-    figure = Figure((7, 4), layout="constrained")
-    axes = figure.subplots()
+    exact = [
+        (row["decisions"] / 1e6, row["exploitability"]) for row in log if "exploitability" in row
+    ]
+    figure = Figure((7, 7 if exact else 4), layout="constrained")
+    axes, *below = figure.subplots(1 + bool(exact), squeeze=False)[:, 0]
     millions = [row["decisions"] / 1e6 for row in log]
     mean, low, high = ([row[name] for row in log] for name in ("mean", "low", "high"))
     if imitated := [row["decisions"] / 1e6 for row in log if row["phase"] == "imitation"]:
@@ -81,4 +87,9 @@ def _curve(game: Game, log: list[Row]) -> Figure:
     axes.set_title(f"{game.id}, alone against {log[-1]['against']}", parse_math=False)
     axes.set(xlabel="million decisions", ylabel="reward per round", xlim=(0, None))
     axes.legend(loc="lower right")
+    for lower in below:
+        lower.plot(*zip(*exact, strict=True), marker=".", color="C3")
+        lower.set_title("exact exploitability, at temperature 1")
+        lower.set(xlabel="million decisions", ylabel="reward per episode", xlim=axes.get_xlim())
+        lower.set_yscale("log" if min(value for _, value in exact) > 0 else "linear")
     return figure

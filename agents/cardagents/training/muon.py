@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.optim.adam import adam
 
 from cardagents.training.distributed import Processes
-from cardagents.training.model import Network
+from cardagents.training.model import Actor
 
 _MOMENTUM = 0.9
 _WEIGHT_DECAY = 0.01
@@ -19,11 +19,13 @@ _QUINTIC = (3.4445, -4.775, 2.0315)  # five rounds take singular values to about
 
 
 class Muon:
-    def __init__(self, network: Network, processes: Processes) -> None:
-        self._network, self._processes = network, processes
-        self._matrices = [layer.weight for layer in network.layers[:-1]]
+    def __init__(self, network: Actor, processes: Processes) -> None:
+        self._processes, self._matrices = processes, network.hidden_matrices()
         self._momenta = [torch.zeros_like(matrix) for matrix in self._matrices]
-        self._rest = [network.layers[-1].weight, *(layer.bias for layer in network.layers)]
+        self._trained = [each for each in network.parameters() if each.requires_grad]
+        hidden = set(self._matrices)
+        rest = (each for each in self._trained if each not in hidden)
+        self._rest = sorted(rest, key=lambda each: -each.ndim)  # the order of the checkpoints
         self._moments = [[torch.zeros_like(each) for each in self._rest] for _ in range(2)]
         self._steps = [torch.zeros(()) for _ in self._rest]
 
@@ -33,10 +35,11 @@ class Muon:
 
     def descend(self, loss: Tensor, rate: float) -> None:
         """One step against the gradient of `loss`, averaged over the processes."""
-        self._network.zero_grad()
+        for each in self._trained:
+            each.grad = torch.zeros_like(each)  # also of those that this loss does not reach
         loss.backward()
-        self._processes.average([each.grad for each in self._network.parameters()])
-        torch.nn.utils.clip_grad_norm_(self._network.parameters(), _MAX_GRADIENT_NORM)
+        self._processes.average([each.grad for each in self._trained])
+        torch.nn.utils.clip_grad_norm_(self._trained, _MAX_GRADIENT_NORM)
         with torch.no_grad():
             for matrix, momentum in zip(self._matrices, self._momenta, strict=True):
                 momentum.lerp_(matrix.grad, 1 - _MOMENTUM)

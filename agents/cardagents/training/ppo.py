@@ -2,23 +2,36 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from cardagents.policies.agent import AgentLike, Decisions
 from cardagents.rollouts.collector import Collector
+from cardagents.rollouts.lineup import events_needed
+from cardagents.rollouts.opponents import as_list
 from cardagents.searching.lookahead import look_ahead
+from cardagents.training.learning import Lessons, learn, minibatches
+from cardagents.training.losses import RAMP as RAMP
+from cardagents.training.losses import Diverged, legal_sample
+from cardagents.training.losses import entropy as entropy
+from cardagents.training.losses import mean as mean
+from cardagents.training.losses import of_actions as of_actions
+from cardagents.training.losses import sample as sample
+from cardagents.training.losses import schedule as schedule
+from cardagents.training.own_model import ModelFactory, seen_in
+from cardagents.training.playouts import improve
 from cardagents.training.recipe import Recipe
-from cardagents.training.run import Diverged, Run, open_run
-from cardagents.training.selfplay import SelfPlay, reward_scale
+from cardagents.training.run import Additions, Run, open_run
+from cardagents.training.selfplay import SelfPlay
+from cardagents.training.tracking import Callback
 from cardenvs import Game, Turn
 from cardenvs.support.files import PathLike
 
-RAMP = 0.05  # of a phase, over which the actor's rate rises: a new critic's advantages are noise
 FIRST_OBEDIENCE = 1.0
 DOUBT = 0.02  # the share of the heuristic's vote that is spread over all legal actions
 
@@ -32,6 +45,12 @@ def train(
     start: PathLike | None = None,
     device: str = "cpu",
     progress: bool = False,
+    model: ModelFactory | str | None = None,
+    pool: Sequence[AgentLike] = (),
+    callback: Callback | None = None,
+    tensorboard: bool = False,
+    exploitability: bool | None = None,
+    batch_device: str = "cpu",
 ) -> Path:
     """Train a policy network, by imitating the search and then by PPO with action masks.
 
@@ -40,46 +59,98 @@ def train(
 
     Args:
         game: The game, from `cardenvs.load`.
-        out: The run's folder. Each report writes a checkpoint, the weights, `log.csv` and
-            `curve.png` there.
+        out: The run's folder. Each report writes a checkpoint, the weights, a snapshot,
+            `log.csv` and `curve.png` there.
         recipe: The hyperparameters. The default is `Recipe.for_game(game)`.
         against: An agent to learn a best response to, which then takes all seats but one. By
             default all seats share the network.
         start: A weights file, or `"pretrained"`, to begin with in place of imitation. It fixes
             the actor's shape, so the recipe's `width` and `depth` apply to the critic only.
-        device: PyTorch's device for the networks. The games stay on the CPU.
+        device: PyTorch's device for the networks.
         progress: Whether to show a bar, and a line for each report, on standard error.
+        model: The actor, in place of a perceptron: `"events"` for an `EventModel`, or a function
+            of the game that makes a torch module, or `"module:function"`. The module's
+            `forward(observation, events, action_mask)` gives a logit for each action. The weights
+            are then an ONNX file, which needs the extra `onnx`.
+        pool: Fixed opponents, which share the recipe's `pool_share` of the seats in PPO with its
+            `past_selves`.
+        callback: A function that gets each report once it is saved, as a dict like a row of the
+            log.
+        tensorboard: Whether to write the reports for TensorBoard too, into `tensorboard` in `out`.
+        exploitability: Whether each report computes the exact exploitability. By default it does
+            in a game of up to 5 million histories.
+        batch_device: With `"cuda"`, PPO's tables and data lie on the GPU too. That takes plain
+            self-play, a model without events, and `device="cuda"`.
 
     Returns:
         The path of the last weights, which need not be the best. It works as an agent.
 
     Raises:
         ValueError: If the folder holds a run with other settings or is in use, the starting
-            weights do not fit the game, the device cannot be used, or training diverges.
-        TypeError: If `recipe` is no `Recipe`.
+            weights or the model do not fit the game, two arguments exclude each other, the device
+            cannot be used, or training diverges.
+        TypeError: If `recipe` is no `Recipe`, or `model` or `callback` is no function.
         OSError: If the folder cannot be written, or `start` does not exist.
     """
     recipe = recipe or Recipe.for_game(game)
-    with open_run(game, out, recipe, against, start, device, progress) as run:
+    additions = Additions(
+        model=model,
+        pool=as_list(pool),
+        callback=callback,
+        tensorboard=tensorboard,
+        exploitability=exploitability,
+        batch_device=batch_device,
+    )
+    if isinstance(recipe, Recipe):
+        _check_all_is_used(recipe, against, 0 if start else recipe.imitation, device, additions)
+    with open_run(game, out, recipe, against, start, device, progress, additions) as run:
         imitated = 0 if start else round(recipe.imitation * recipe.decisions)
-        if run.phase == "ppo":  # a run that was made longer does not go back
+        if run.phase in ("playouts", "ppo"):  # a run that was made longer does not go back
             imitated = min(imitated, run.decisions)
+        improved = min(imitated + round(recipe.playouts * recipe.decisions), recipe.decisions)
+        if run.phase == "ppo":
+            improved = min(improved, run.decisions)
         imitate(run, imitated)
-        reinforce(run, imitated, against)
+        improve(run, imitated, improved)
+        reinforce(run, improved, against)
         return run.weights
+
+
+def _check_all_is_used(
+    recipe: Recipe, against: AgentLike | None, imitation: float, device: str, additions: Additions
+) -> None:
+    has_pool, is_on_gpu = additions.pool or recipe.past_selves, additions.batch_device != "cpu"
+    if imitation + recipe.playouts > 1 + 1e-9:
+        raise ValueError(
+            f"imitation ({imitation:g}) and playouts ({recipe.playouts:g}) are shares of the "
+            "decisions, and must not add up to more than 1"
+        )
+    if against is not None and (has_pool or recipe.playouts):
+        raise ValueError("against takes all other seats, so it goes with no pool and no playouts")
+    if recipe.pool_share != Recipe.pool_share and not has_pool:
+        raise ValueError("pool_share has no effect without a pool or past_selves")
+    if imitation + recipe.playouts > 1 - 1e-9 and (has_pool or recipe.move_cost or is_on_gpu):
+        raise ValueError("a pool, move_cost and batch_device are for PPO, which gets no decisions")
+    if imitation == 1 and (recipe.magnet or recipe.value_coef or recipe.belief_coef):
+        raise ValueError("the magnet and the heads begin after imitation, so it must be below 1")
+    if additions.batch_device not in ("cpu", "cuda"):
+        raise ValueError(f"batch_device accepts cpu or cuda, not {additions.batch_device!r}")
+    if is_on_gpu and (has_pool or against is not None or not str(device).startswith("cuda")):
+        raise ValueError("batch_device cuda needs the device cuda, and self-play without a pool")
 
 
 def imitate(run: Run, end: int) -> None:
     """Follow the heuristic at first, and then more and more what looking ahead finds better."""
-    recipe, tensor, scale = run.recipe, run.processes.tensor, reward_scale(run.game)
-    tables = SelfPlay(run.game.batch(recipe.imitation_tables, run.fresh_seed()))
+    recipe, tensor, events = run.recipe, run.processes.tensor, run.actor.events
+    tables = SelfPlay(run.game.batch(recipe.imitation_tables, run.fresh_seed(), events=events))
     while run.decisions < end:
         done, turn = run.share_done(0, end, recipe.imitation_tables), tables.turn()
         heuristic_choice, rewards = map(tensor, look_ahead(turn))
-        legal = tensor(turn.action_mask)
-        log_probs = run.actor.log_probs(tensor(turn.observation), legal)
+        seen = seen_in(turn, events, run.processes)
+        with run.training():
+            legal, log_probs = seen.action_mask, run.actor.policy(seen)
 
-        gain = (log_probs.softmax(1) * rewards).sum(1) / scale
+        gain = (log_probs.softmax(1) * rewards).sum(1) / run.scale
         breadth = (log_probs * legal).sum(1) / legal.sum(1)
         agreement = (1 - DOUBT) * of_actions(log_probs, heuristic_choice) + DOUBT * breadth
         obedience = FIRST_OBEDIENCE ** (1 - done) * recipe.obedience**done
@@ -93,16 +164,8 @@ def imitate(run: Run, end: int) -> None:
 
 def reinforce(run: Run, begin: int, against: AgentLike | None) -> None:
     """PPO, with advantages from a critic that sees all cards."""
-    recipe, tensor, scale = run.recipe, run.processes.tensor, reward_scale(run.game)
-    seed, each_update = run.fresh_seed(), recipe.tables * recipe.steps
-    collector = Collector(
-        run.game.batch(recipe.tables, seed),
-        Learner(run, scale),
-        against,
-        gae_lambda=recipe.gae_lambda,
-        seed=seed,
-        skip_forced=True,
-    )
+    recipe, tensor, collector = run.recipe, run.processes.tensor, _collector(run, against)
+    each_update = recipe.tables * recipe.steps
     while run.decisions < recipe.decisions:
         done = run.share_done(begin, recipe.decisions, each_update)
         try:
@@ -110,29 +173,38 @@ def reinforce(run: Run, begin: int, against: AgentLike | None) -> None:
         except Diverged:
             raise Diverged from None  # without the note that blames an agent's code
         advantages = tensor(data.advantage)
-        targets = (tensor(data.extras["value"]) + advantages) / scale
+        returns = (tensor(data.extras["value"]) + advantages) / run.scale
         advantages = advantages / (mean(advantages.square()).sqrt() + 1e-8)
-        columns = data.observation, data.action_mask, data.state, data.action
-        samples = *map(tensor, (*columns, data.extras["log_prob"])), advantages, targets
-
-        for _ in range(recipe.epochs):
-            for rows in np.array_split(run.chance.permutation(len(data)), recipe.minibatches):
-                part = (column.index_select(0, tensor(rows)) for column in samples)
-                observation, legal, state, action, old_log_prob, advantage, target = part
-
-                log_probs = run.actor.log_probs(observation, legal)
-                change = of_actions(log_probs, action) - old_log_prob
-                ratio = change.exp()
-                clipped = ratio.clamp(1 - recipe.clip, 1 + recipe.clip)
-                gain = mean(torch.min(ratio * advantage, clipped * advantage))
-                spread = mean(entropy(log_probs))
-                loss = -(gain + recipe.entropy * spread)
-                run.actor_optimiser.descend(loss, recipe.actor_rate * schedule(done))
-
-                value_loss = mean((run.critic(state).squeeze(1) - target).square())
-                run.critic_optimiser.descend(value_loss, recipe.critic_rate * (1 - done))
-                run.note(entropy=spread, value_loss=value_loss, kl=mean(ratio - 1 - change))
+        seen = seen_in(data, run.actor.events, run.processes)
+        lessons = Lessons(seen, tensor(data.state), returns)
+        played = tensor(data.action), tensor(data.extras["log_prob"]), advantages
+        for rows in minibatches(run, len(data)):
+            gain = partial(_clipped_gain, run, *(each.index_select(0, rows) for each in played))
+            learn(run, lessons.take(rows), gain, done)
         run.advance(each_update, "ppo")
+
+
+def _collector(run: Run, against: AgentLike | None) -> Collector:
+    recipe, seed, pool = run.recipe, run.fresh_seed(), run.pool()
+    events = max(run.actor.events, events_needed(filter(None, pool)))
+    return Collector(
+        run.game.batch(recipe.tables, seed, device=run.batch_device, events=events),
+        Learner(run, run.scale),
+        [pool] * run.game.num_players if pool else against,
+        gae_lambda=recipe.gae_lambda,
+        seed=seed,
+        skip_forced=True,
+        shape_reward=(lambda data: data.reward - recipe.move_cost) if recipe.move_cost else None,
+    )
+
+
+def _clipped_gain(
+    run: Run, actions: Tensor, old_log_probs: Tensor, advantages: Tensor, log_probs: Tensor
+) -> Tensor:
+    change = of_actions(log_probs, actions) - old_log_probs
+    ratio, clip = change.exp(), run.recipe.clip
+    run.note(kl=mean(ratio - 1 - change))
+    return mean(torch.min(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages))
 
 
 @dataclass
@@ -144,44 +216,12 @@ class Learner:
 
     @torch.no_grad()
     def act_batch(self, turn: Turn) -> Decisions:
-        run, tensor = self.run, self.run.processes.tensor
-        legal = tensor(turn.action_mask)
-        log_probs = run.actor.log_probs(tensor(turn.observation), legal)
-        actions = legal_sample(log_probs, legal, run.chance)
-        values = run.critic(tensor(turn.state)).squeeze(1) * self.scale
-        return actions.cpu(), {
-            "log_prob": of_actions(log_probs, actions).cpu(),
-            "value": values.cpu(),
-        }
-
-
-def schedule(done: float) -> float:
-    return min(done / RAMP, 1 - done)
-
-
-def sample(log_probs: Tensor, chance: np.random.Generator) -> Tensor:
-    """With one random number a row, where `torch.multinomial` draws one for every action."""
-    below = log_probs.softmax(1).cumsum(1)
-    tickets = below.new_tensor(1 - chance.random((len(below), 1), np.float32))
-    return (below < tickets * below[:, -1:]).sum(1)
-
-
-def legal_sample(log_probs: Tensor, legal: Tensor, chance: np.random.Generator) -> Tensor:
-    """Only logits that are not finite, or so large that they drown the mask, give illegal ones."""
-    actions = sample(log_probs, chance)
-    if not (of_actions(legal, actions).bool() & of_actions(log_probs, actions).isfinite()).all():
-        raise Diverged
-    return actions
-
-
-def of_actions(log_probs: Tensor, actions: Tensor) -> Tensor:
-    return log_probs.gather(1, actions[:, None]).squeeze(1)
-
-
-def entropy(log_probs: Tensor) -> Tensor:
-    return -(log_probs.softmax(1) * log_probs).sum(1)
-
-
-def mean(values: Tensor) -> Tensor:
-    """0 for no values: with few steps, an update can come before any outcome is known."""
-    return values.sum() / max(len(values), 1)
+        run = self.run
+        seen = seen_in(turn, run.actor.events, run.processes)
+        log_probs = run.actor.policy(seen)
+        actions = legal_sample(log_probs, seen.action_mask, run.chance)
+        values = run.critic(run.processes.tensor(turn.state)).squeeze(1) * self.scale
+        extras = {"log_prob": of_actions(log_probs, actions), "value": values}
+        if run.batch_device != "cpu":
+            return actions, extras
+        return actions.cpu(), {name: each.cpu() for name, each in extras.items()}

@@ -32,7 +32,7 @@ class Recipe:
     decision counts only if it has two legal actions or more.
 
     Attributes:
-        decisions: How many decisions to learn from, over both phases and all processes.
+        decisions: How many decisions to learn from, over all phases and all processes.
         imitation: The share of them that imitates the search, before PPO begins.
         seed: Fixes the first weights, the deals and the sampling.
         width: The units in each hidden layer.
@@ -52,6 +52,18 @@ class Recipe:
         gae_lambda: The decay of generalised advantages.
         report_every: The decisions between reports. Each saves a checkpoint and runs the arena.
         arena_deals: The deals in each of those arena runs.
+        snapshot_every: The reports between kept copies of the weights. With 0, none are kept.
+        playouts: The share of the decisions, between imitation and PPO, at which the actor learns
+            from playing its likely actions out. That phase uses PPO's `tables`, `epochs`,
+            `minibatches`, rates and bonuses, and plays one episode at each table for an update.
+        magnet: The weight of the KL divergence from a reference policy, which makes PPO magnetic
+            mirror descent.
+        magnet_rate: How far that reference moves towards the actor after each update.
+        value_coef: The weight of the loss of the actor's head for the return. With 0 it has none.
+        belief_coef: Likewise for its head for the hidden cards.
+        past_selves: How many of the actors of the latest reports join the pool of opponents.
+        pool_share: The chance that a seat goes to a member of the pool in an episode of PPO.
+        move_cost: What PPO takes off the reward for each decision, so that stalling costs.
 
     Raises:
         ValueError: If a value is out of range.
@@ -95,6 +107,21 @@ class Recipe:
     arena_deals: int = option(
         2000, Number(int, 2, 10_000_000), "Deals in each of those arena runs."
     )
+    snapshot_every: int = option(1, Number(int, 0), "Reports between kept snapshots; 0 keeps none.")
+    playouts: float = option(
+        0.0, Number(float, 0, 1), "The share that learns from the actor's own playouts."
+    )
+    magnet: float = option(0.0, Number(float, 0), "The pull towards a reference policy.")
+    magnet_rate: float = option(
+        0.02, Number(float, 0, 1), "How far that reference follows the actor in an update."
+    )
+    value_coef: float = option(0.0, Number(float, 0), "The weight of a head for the return.")
+    belief_coef: float = option(0.0, Number(float, 0), "The weight of a head for the hidden cards.")
+    past_selves: int = option(0, Number(int, 0, 64), "Actors of the latest reports in the pool.")
+    pool_share: float = option(
+        0.25, Number(float, 0.05, 0.95), "The chance that a seat goes to the pool."
+    )
+    move_cost: float = option(0.0, Number(float, 0), "Taken off the reward for each decision.")
 
     @classmethod
     def for_game(cls, game: Game, **changes: Any) -> Self:
@@ -117,3 +144,5 @@ class Recipe:
         for setting in fields(self):
             value = setting.metadata["kind"].clean(getattr(self, setting.name), setting.name)
             object.__setattr__(self, setting.name, value)
+        if self.magnet_rate != Recipe.magnet_rate and not self.magnet:
+            raise ValueError("magnet_rate has no effect unless magnet is above 0")

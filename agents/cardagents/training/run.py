@@ -1,41 +1,59 @@
 """A training run in progress: its networks, how far it has come, and its reports."""
 
+import copy
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
+from fractions import Fraction
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from cardagents.evaluation.arena import arena
-from cardagents.policies.agent import AgentLike
+from cardagents.evaluation.exact.exploitability import exploitability
+from cardagents.evaluation.exact.size import checked_size, is_small
+from cardagents.evaluation.exact.tree import Tree
+from cardagents.policies.agent import Agent, AgentLike
 from cardagents.policies.catalog import baseline, make
 from cardagents.policies.file_format import Tensors
-from cardagents.policies.network import NetworkAgent
-from cardagents.policies.weights import read_weights
 from cardagents.progress import Bar, progress_bar
+from cardagents.rollouts.opponents import as_list
 from cardagents.training.distributed import Processes, join_processes
 from cardagents.training.folder import Folder
 from cardagents.training.log import Row, as_line, is_finished
-from cardagents.training.model import Network
+from cardagents.training.losses import Diverged as Diverged
 from cardagents.training.muon import Muon
+from cardagents.training.networks import exported, file_name, first_networks, name_of
+from cardagents.training.own_model import ModelFactory, TorchAgent, seen_in
 from cardagents.training.recipe import Recipe
+from cardagents.training.selfplay import reward_scale
+from cardagents.training.tracking import Callback, summary_writer, to_tensorboard
 from cardenvs import Game
+from cardenvs.support.checks import flag
 from cardenvs.support.files import PathLike
 
-_WEIGHTS, _ARENA, _PLAY = range(3)
+_WEIGHTS, _ARENA, _PLAY, _POOL = range(4)
+_FINEST_SHARE = 20  # of the seats that go to the pool: a twentieth
 
 
-class Diverged(ValueError):
-    def __str__(self) -> str:
-        return (
-            "training diverged, and the last report's files stay as they are: "
-            "start anew with lower rates"
-        )
+@dataclass(frozen=True, kw_only=True)
+class Additions:
+    """The arguments of `train` that a plain run does without."""
+
+    model: ModelFactory | str | None = None
+    pool: Sequence[AgentLike] = ()
+    callback: Callback | None = None
+    tensorboard: bool = False
+    exploitability: bool | None = None
+    batch_device: str = "cpu"
+
+
+_NO_ADDITIONS = Additions()
 
 
 @contextmanager
@@ -47,20 +65,26 @@ def open_run(
     start: PathLike | None,
     device: str,
     progress: bool,
+    additions: Additions = _NO_ADDITIONS,
 ) -> Iterator["Run"]:
     """With the folder locked, and resumed from its checkpoint if it has one."""
     if not isinstance(recipe, Recipe):
         raise TypeError(f"recipe must be a Recipe, not {recipe!r}")
+    if flag("tensorboard", additions.tensorboard):
+        summary_writer()  # before a folder is made
     with ExitStack() as stack:
         processes = stack.enter_context(join_processes(device))
         bar = stack.enter_context(
             progress_bar("Decisions", recipe.decisions, progress and processes.leads)
         )
-        run = Run(game, out, recipe, against, start, processes, bar)
+        run = Run(game, out, recipe, against, start, processes, bar, additions)
         saved = None
         if processes.leads:
             stack.enter_context(run.folder.locked())
             saved = run.folder.read_checkpoint()
+            if additions.tensorboard:
+                writer = to_tensorboard(run.folder.tensorboard, saved[1] if saved else [])
+                run.listeners.insert(0, stack.enter_context(writer))
         if saved := processes.from_leader(saved):
             run.resume(*saved)
         yield run
@@ -76,25 +100,36 @@ class Run:
         start: PathLike | None,
         processes: Processes,
         bar: Bar,
+        additions: Additions = _NO_ADDITIONS,
     ) -> None:
         self.game, self.recipe, self.processes, self._bar = game, recipe, processes, bar
+        self.batch_device, model = additions.batch_device, additions.model
+        if not (additions.callback is None or callable(additions.callback)):
+            raise TypeError(f"callback must be a function, not {additions.callback!r}")
+        self.listeners = [additions.callback] if additions.callback else []
         self._field = make(baseline(game) if against is None else against, game, 0)
-        opponent = None if against is None else self._field.name
-        settings = asdict(recipe) | {"against": opponent, "start": start and str(start)}
-        self.folder = Folder(out, game, settings)
-        self.weights = self.folder.weights
+        pool_seed = self._seed(_POOL, processes.rank)
+        self._fixed = [make(agent, game, pool_seed) for agent in as_list(additions.pool)]
+        self._is_exact = _has_exact_answers(game, additions.exploitability)
+        settings = asdict(recipe) | {
+            "against": None if against is None else self._field.name,
+            "start": start and str(start),
+            "model": name_of(model),
+            "pool": ", ".join(agent.name for agent in self._fixed) or None,
+        }
+        self.folder = Folder(out, game, settings, file_name(model))
+        self.weights, self.scale = self.folder.weights, reward_scale(game)
 
-        layers = read_weights(start, game) if start else []
-        hidden = [recipe.width] * recipe.depth
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(self._seed(_WEIGHTS))
-            given = [len(bias) for _, bias in layers[:-1]]
-            self.actor = Network(game.layout, given if start else hidden, game.num_actions)
-            self.critic = Network(game.state_layout, hidden, 1)
-        if start:
-            self.actor.adopt(layers)
-        self.actor_optimiser = Muon(self.actor.to(processes.device), processes)
+            actor, self.critic = first_networks(game, recipe, model, start, self.scale)
+        self.actor: Any = actor.to(processes.device).eval()
+        self.actor_optimiser = Muon(self.actor, processes)
         self.critic_optimiser = Muon(self.critic.to(processes.device), processes)
+        self.magnet = self._frozen_actor() if recipe.magnet else None
+        self._past_selves = [self._frozen_actor() for _ in range(recipe.past_selves)]
+        if model is not None:
+            self._exported().agent(0)  # so that a model that cannot leave the run fails now
 
         self.decisions = 0
         self.chance = self._fresh_chance()
@@ -107,6 +142,16 @@ class Run:
         """Of the last report."""
         return self._log[-1]["phase"] if self._log else None
 
+    def pool(self) -> list[Agent | None]:
+        """To draw each seat from, with None for the learner; or nothing."""
+        seed, share = self.fresh_seed, Fraction(self.recipe.pool_share)
+        members = self._fixed + [
+            TorchAgent("a past self", actor, self.processes, self.game, seed())
+            for actor in self._past_selves
+        ]
+        theirs, total = share.limit_denominator(_FINEST_SHARE).as_integer_ratio()
+        return [*members * theirs, *[None] * len(members) * (total - theirs)]
+
     def fresh_seed(self) -> int:
         """One of 2**63, so that the seeds that people give an arena are not trained on."""
         return int(self.chance.integers(2**63))
@@ -115,6 +160,15 @@ class Run:
         """Of a phase, halfway through an update in which each process makes these decisions."""
         upcoming = min(decisions * self.processes.size, end - self.decisions)
         return (self.decisions + upcoming / 2 - begin) / (end - begin)
+
+    @contextmanager
+    def training(self) -> Iterator[None]:
+        """Dropout and the like are on for a gradient step, and off in play."""
+        self.actor.train()
+        try:
+            yield
+        finally:
+            self.actor.eval()
 
     def note(self, **figures: Tensor) -> None:
         """For the next report, which gives each figure's mean."""
@@ -127,7 +181,12 @@ class Run:
         before, self.decisions = self.decisions, self.decisions + decisions * self.processes.size
         every, end = self.recipe.report_every, self.recipe.decisions
         self._bar.show(min(self.decisions, end))
+        if self.magnet:
+            _follow(self.magnet, self.actor, 1 if phase == "imitation" else self.recipe.magnet_rate)
         if before // every < self.decisions // every or self.decisions >= end:
+            newer = [self.actor, *self._past_selves]
+            for past, newer_one in reversed(list(zip(self._past_selves, newer, strict=False))):
+                _follow(past, newer_one, 1)
             if self.processes.leads:
                 figures = {name: fmean(map(float, each)) for name, each in self._figures.items()}
                 self._figures.clear()
@@ -150,7 +209,7 @@ class Run:
             self._bar.say(f"Resuming after {self.decisions:,} decisions.")
             # A kill may have come before either.
             if is_finished(log[-1]):
-                self.folder.publish(self.actor.export(), log)
+                self.folder.publish(self._exported(), log)
             else:
                 self._finish_report()
         self.processes.wait_for_all()
@@ -158,40 +217,50 @@ class Run:
     def _progress(self) -> Row:
         return {"decisions": self.decisions, "seconds": time.monotonic() - self._began}
 
+    def _frozen_actor(self) -> Any:
+        return copy.deepcopy(self.actor).requires_grad_(False)
+
+    def _exported(self) -> Any:
+        return exported(self.game, self.actor, self.critic, self.scale)
+
     @torch.no_grad()
     def _check_actor(self) -> None:
         """Weights can be finite, and still so large that the logits overflow or drown the mask."""
-        turn, tensor = self.game.batch(16, seed=0).turn(), self.processes.tensor
-        legal = tensor(turn.action_mask)
-        best, choices = self.actor.log_probs(tensor(turn.observation), legal).max(1, keepdim=True)
-        if not (best.isfinite() & legal.gather(1, choices).bool()).all():
+        turn = self.game.batch(16, seed=0, events=self.actor.events).turn()
+        seen = seen_in(turn, self.actor.events, self.processes)
+        best, choices = self.actor.policy(seen).max(1, keepdim=True)
+        if not (best.isfinite() & seen.action_mask.gather(1, choices).bool()).all():
             raise Diverged
 
     def _write_checkpoint(self) -> None:
-        tensors = {name: each.detach().cpu().numpy() for name, each in self._kept().items()}
+        tensors = {name: _stored(each) for name, each in self._kept().items()}
         if not all(np.isfinite(each).all() for each in tensors.values()):
             raise Diverged
         self._check_actor()
         self.folder.write_checkpoint(tensors, self._log)
 
     def _finish_report(self) -> None:
-        agent = NetworkAgent("network", self.actor.export(), self.game, 0)
-        seed = self._seed(_ARENA, self.decisions)
-        result = arena(self.game, agent, self._field, self.recipe.arena_deals, seed)
+        network, seed = self._exported(), self._seed(_ARENA, self.decisions)
+        result = arena(self.game, network.agent(0), self._field, self.recipe.arena_deals, seed)
         low, high = result.interval
         measured = {"against": self._field.name, "mean": result.mean, "low": low, "high": high}
+        if self._is_exact:
+            measured["exploitability"] = exploitability(self.game, network.agent(1)).exploitability
         self._log[-1] |= self._progress() | measured
         self._write_checkpoint()
-        self.folder.publish(self.actor.export(), self._log)
+        self.folder.publish(network, self._log)
         self._bar.say(as_line(self._log[-1]))
+        for listener in self.listeners:
+            listener(dict(self._log[-1]))
 
     def _kept(self) -> dict[str, Tensor]:
+        networks = {"actor": self.actor, "critic": self.critic, "magnet": self.magnet}
+        networks |= {f"past.{number}": each for number, each in enumerate(self._past_selves)}
         kept: dict[str, Tensor] = {}
-        for owner, network, optimiser in (
-            ("actor", self.actor, self.actor_optimiser),
-            ("critic", self.critic, self.critic_optimiser),
-        ):
-            kept |= dict(network.named_parameters(owner))
+        for owner, network in networks.items():
+            if network is not None:
+                kept |= _learnt(network, f"{owner}.")
+        for owner, optimiser in ("actor", self.actor_optimiser), ("critic", self.critic_optimiser):
             kept |= {f"{owner}.optimiser.{n}": each for n, each in enumerate(optimiser.state())}
         return kept
 
@@ -202,3 +271,32 @@ class Run:
     def _seed(self, *purpose: int) -> int:
         sequence = np.random.SeedSequence(self.recipe.seed, spawn_key=purpose)
         return int(sequence.generate_state(1, np.uint64)[0])
+
+
+def _has_exact_answers(game: Game, is_wanted: bool | None) -> bool:
+    if is_wanted is None:
+        return is_small(game)
+    if flag("exploitability", is_wanted):
+        checked_size(Tree(game))
+    return is_wanted
+
+
+def _learnt(network: Any, prefix: str = "") -> dict[str, Tensor]:
+    """Its parameters and buffers, but for constants such as a mask that holds -inf."""
+    buffers = {name for name, each in network.named_buffers() if each.isinf().any()}
+    return {prefix + n: each for n, each in network.state_dict().items() if n not in buffers}
+
+
+def _stored(tensor: Tensor) -> Any:
+    """A checkpoint holds only floats, and 64 bits of them keep a counter exact."""
+    tensor = tensor.detach().cpu().contiguous()
+    return (tensor if tensor.dtype == torch.float32 else tensor.double()).numpy()
+
+
+@torch.no_grad()
+def _follow(follower: Any, leader: Any, rate: float) -> None:
+    for own, given in zip(_learnt(follower).values(), _learnt(leader).values(), strict=True):
+        if own.is_floating_point():
+            own.lerp_(given, rate)
+        else:
+            own.copy_(given)

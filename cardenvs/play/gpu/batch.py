@@ -145,6 +145,9 @@ class GpuBatch(Batch):
         self.wait()
         return arrays.downloaded(self._states)
 
+    def _bytes_of_tables(self) -> Any:
+        return as_bytes(self._states)
+
     def _supply(self, shape: tuple[int, ...], dtype: DTypeLike) -> Callable[[], Any]:
         return arrays.supply_of(self._gpu, shape, dtype)
 

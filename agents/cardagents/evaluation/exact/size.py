@@ -19,6 +19,7 @@ MAX_MOVES = 250
 
 # Histories of each length. A small sample tends to miss the large parts of a large tree.
 _SAMPLE, _LARGE_SAMPLE, _LARGE_TREE = 500, 10_000, 1_000_000
+_SMALL_TREE = 5_000_000
 _LATER_DEALS = 4
 _LAYERS_OF_ALL_DEALS = 8  # are in memory at once, roughly
 
@@ -31,8 +32,7 @@ class Size(NamedTuple):
 def checked_size(tree: Tree) -> Size:
     """It refuses a game that is too large, and does so without compiling if its deals show it."""
     game = tree.game
-    logs = some_deals(game, _SAMPLE)[1]
-    digits = (-logs.min() + math.log(np.exp(logs.min() - logs).mean())) / math.log(10)
+    digits = _digits_of_deals(game)
     if (digits * game.num_rounds) > math.log10(MAX_HISTORIES):
         raise _too_large(game, f"its deals alone number about {_written(digits * game.num_rounds)}")
     size = _estimate(tree, _SAMPLE)
@@ -46,6 +46,21 @@ def checked_size(tree: Tree) -> Size:
         int(10**digits) * _LAYERS_OF_ALL_DEALS * bytes_of_a_history(game),
     )
     return size
+
+
+def is_small(game: Game) -> bool:
+    """Whether a walk through it takes seconds at most."""
+    if _digits_of_deals(game) * game.num_rounds > math.log10(_SMALL_TREE):
+        return False
+    try:
+        return checked_size(Tree(game)).histories <= _SMALL_TREE
+    except ValueError:
+        return False
+
+
+def _digits_of_deals(game: Game) -> float:
+    logs = some_deals(game, _SAMPLE)[1]
+    return float(-logs.min() + math.log(np.exp(logs.min() - logs).mean())) / math.log(10)
 
 
 def _estimate(tree: Tree, sample: int) -> Size:

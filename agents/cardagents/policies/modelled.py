@@ -1,0 +1,69 @@
+"""An agent that runs a network of any shape, on whole turns."""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from cardagents.policies.agent import Agent
+from cardagents.policies.compiled import checked_turn
+from cardagents.policies.heads import WithHeads
+from cardagents.policies.mixed import Lots
+from cardagents.policies.network import at_temperature, with_temperature
+from cardenvs import Game, Table, Turn
+from cardenvs.play import access
+from cardenvs.support.arrays import Bytes, Floats, Ints, Singles
+from cardenvs.support.checks import real_number
+
+LOGITS = "logits"
+OBSERVATION, EVENTS, ACTION_MASK = INPUTS = "observation", "events", "action_mask"
+
+
+class ModelAgent(WithHeads, Agent):
+    """At temperature 0 it plays its likeliest action. It reads so many of the latest `events`."""
+
+    def __init__(self, name: str, game: Game, seed: int, temperature: float, events: int) -> None:
+        self._temperature = real_number("temperature", temperature, 0)
+        self._name = with_temperature(name, self._temperature)
+        self._game, self._lots, self._events_needed = game, Lots(game, seed), events
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    def act_batch(self, turn: Turn) -> Ints:
+        return self._lots.draw(turn, self.probabilities(turn))
+
+    def act(self, table: Table) -> int:
+        return int(self.act_batch(table.turn(self._events_needed))[0])
+
+    def probabilities(self, turn: Turn) -> Floats:
+        seen = self._seen(checked_turn(turn, "probabilities"))
+        chances = seen[ACTION_MASK].astype(np.float64)
+        if len(free := np.flatnonzero(chances.sum(axis=1) > 1)):
+            seen = {name: values[free] for name, values in seen.items()}
+            logits, mask = self._output(LOGITS, seen), seen[ACTION_MASK]
+            if not np.isfinite(np.where(mask, logits, -np.inf).max(axis=1)).all():
+                raise ValueError(f"agent {self.name!r} gives logits that are not finite")
+            chances[free] = at_temperature(logits, mask, self._temperature)
+        return chances
+
+    def _head(self, name: str, turn: Turn) -> Singles:
+        return self._output(name, self._seen(checked_turn(turn, name)))
+
+    @abstractmethod
+    def _output(self, name: str, seen: dict[str, Bytes]) -> Singles: ...
+
+    def _seen(self, turn: Turn) -> dict[str, Bytes]:
+        if turn.game != self._game:
+            raise ValueError(
+                f"agent {self.name!r} was made for {self._game!r}, not for {turn.game!r}"
+            )
+        needed, kept = self._events_needed, access.window_of(turn)
+        if kept < needed:
+            raise ValueError(
+                f"agent {self.name!r} reads the last {needed} events, and the turn has {kept}: "
+                f"pass events={needed}"
+            )
+        none = np.empty((len(turn), 0, turn.game.event_size), np.int8)
+        events = turn.events[:, -needed:] if needed else none
+        return {OBSERVATION: turn.observation, EVENTS: events, ACTION_MASK: turn.action_mask}

@@ -1,0 +1,88 @@
+"""The collector for a batch on the CPU."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cardagents.policies.agent import Agent, TableAgent
+from cardagents.rollouts.extras import Forms, check_not_tuples, checked_forms, played_outside
+from cardagents.rollouts.ledger import Columns, Ledger
+from cardagents.rollouts.lineup import LEARNER, events_needed
+from cardagents.rollouts.opponents import Opponents
+from cardagents.rollouts.transitions import Transitions
+from cardenvs import Batch
+from cardenvs.engine.contract import NOBODY
+from cardenvs.play import access
+from cardenvs.support.arrays import Floats, Ints
+from cardenvs.support.memory import check_fits
+
+
+class HostCollector:
+    def __init__(
+        self, batch: Batch, policy: Agent, opponents: Opponents, skip_forced: bool
+    ) -> None:
+        self._batch, self._policy, self._opponents = batch, policy, opponents
+        self._ledger = Ledger(batch, skip_forced)
+        needed = max(events_needed([policy]), opponents.events_needed)
+        if needed or isinstance(policy, TableAgent) or opponents.needs_history:
+            access.keep_history(batch, needed)
+        self._seated = np.zeros((len(batch), batch.game.num_players), np.int64)
+        opponents.begin(batch, self._seated, np.ones(len(batch), np.bool_))
+        self._is_asked = self._seated == LEARNER
+        self._forms: Forms | None = None
+        self._position: Ints | None = self._where_the_batch_is()  # or None in mid-move
+
+    def collect(
+        self, steps: int, shaped: Callable[[Transitions], Floats], *decay: float
+    ) -> Transitions:
+        batch, game = self._batch, self._batch.game
+        size = game.observation_size + game.num_actions + game.state_size + 64
+        size += access.journal_of(batch).window * game.event_size + access.states_of(batch).itemsize
+        check_fits(f"{steps:,} steps of {len(batch):,} tables", 2 * size * steps * len(batch))
+        if self._position is None or not np.array_equal(self._position, self._where_the_batch_is()):
+            raise played_outside()
+        self._ledger.make_room(steps)
+        self._ledger.open(np.arange(len(batch), dtype=np.int64), self._is_asked)
+        try:
+            for _ in range(steps):
+                self._step()
+        finally:
+            if self._position is not None:
+                self._position = self._where_the_batch_is()
+        return self._ledger.closed(shaped, *decay)
+
+    def rewards(self, values: ArrayLike) -> Floats:
+        return np.array(values, np.float64)
+
+    def _step(self) -> None:
+        batch, (actions, extras) = self._batch, self._decide()
+        position, self._position = self._position, None
+        if len(left := self._ledger.play(actions, extras, self._is_asked)):
+            self._opponents.play(batch, self._seated)
+            if len(finished := left[access.players(batch)[left] == NOBODY]):
+                self._deal_anew(finished)
+            self._ledger.open(left, self._is_asked)
+        self._position = position
+
+    def _deal_anew(self, rows: Ints) -> None:
+        self._ledger.close(rows)
+        over = np.zeros(len(self._batch), np.bool_)
+        over[rows] = True
+        access.deal_anew(self._batch, over)
+        if not self._opponents.is_absent:
+            self._opponents.begin(self._batch, self._seated, over)
+            self._is_asked = self._seated == LEARNER
+
+    def _decide(self) -> tuple[Ints, Columns]:
+        turn = self._ledger.turn()
+        actions, given = self._policy._decide(turn)
+        check_not_tuples(given)
+        extras = {name: np.asarray(values) for name, values in given.items()}
+        forms = checked_forms(extras, len(turn), self._forms)
+        actions, self._forms = access.checked_actions(self._batch, actions), forms
+        return actions, extras
+
+    def _where_the_batch_is(self) -> Ints:
+        states = access.states_of(self._batch)
+        return np.stack([states["key"], states["episode"], states["moves"]])

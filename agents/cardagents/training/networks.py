@@ -1,0 +1,129 @@
+"""A run's actor and critic: how they begin, and the form in which they leave the run."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cardagents.policies.agent import Agent
+from cardagents.policies.catalog import imported
+from cardagents.policies.heads import HEADS, head_size
+from cardagents.policies.network import NetworkAgent
+from cardagents.policies.onnx_agent import ONNX_IN_A_RUN, OnnxAgent, onnx_file
+from cardagents.policies.weights import FILE_IN_A_RUN, Weights, read_network, write_network
+from cardagents.training.event_model import EventModel
+from cardagents.training.model import Actor, Network
+from cardagents.training.own_model import ModelFactory, OwnModel
+from cardagents.training.recipe import Recipe
+from cardagents.training.to_onnx import as_onnx, with_metadata
+from cardenvs import Game
+from cardenvs.support.files import PathLike, write_whole
+
+EVENT_MODEL = "events"
+
+
+@dataclass(frozen=True)
+class AsWeights:
+    game: Game
+    weights: Weights
+
+    def agent(self, temperature: float) -> Agent:
+        return NetworkAgent("network", self.weights.layers, self.game, 0, temperature)
+
+    def write(self, path: Path, **notes: Any) -> None:
+        write_network(path, self.game, self.weights, **notes)
+
+
+@dataclass(frozen=True)
+class AsOnnx:
+    game: Game
+    model: Any
+
+    def agent(self, temperature: float) -> Agent:
+        return OnnxAgent("network", with_metadata(self.model, self.game), self.game, 0, temperature)
+
+    def write(self, path: Path, **notes: Any) -> None:
+        write_whole(path, with_metadata(self.model, self.game, **notes))
+
+
+def exported(game: Game, actor: Actor, critic: Network, scale: float) -> AsWeights | AsOnnx:
+    """The critic goes along with the heads, as both are for a search."""
+    if isinstance(actor, OwnModel):
+        return AsOnnx(game, as_onnx(actor))
+    heads = actor.export_heads()
+    return AsWeights(game, Weights(actor.export(), heads, critic.export(scale) if heads else []))
+
+
+def file_name(model: ModelFactory | str | None) -> str:
+    return FILE_IN_A_RUN if model is None else ONNX_IN_A_RUN
+
+
+def name_of(model: ModelFactory | str | None) -> str | None:
+    """By which a run that resumes knows it."""
+    if model is None or isinstance(model, str):
+        return model
+    maker = getattr(model, "func", model)  # of a `functools.partial`
+    return str(getattr(maker, "__name__", type(maker).__name__))
+
+
+def first_networks(
+    game: Game,
+    recipe: Recipe,
+    model: ModelFactory | str | None,
+    start: PathLike | None,
+    scale: float,
+) -> tuple[Actor, Network]:
+    hidden = [recipe.width] * recipe.depth
+    heads = {name: head_size(name, game) for name in HEADS if getattr(recipe, f"{name}_coef")}
+    if start and (model is not None or onnx_file(str(start))):
+        raise ValueError(
+            "start takes the weights of the usual perceptron, so it goes with no model and no "
+            "ONNX file: let your model's factory load its own weights"
+        )
+    if model is not None:
+        actor = _own_actor(game, recipe, model, tuple(heads))
+        return actor, Network(game.state_layout, hidden, 1)
+    given = read_network(start, game) if start else None
+    shape = _hidden_sizes(given.layers) if given else hidden
+    actor = Network(game.layout, shape, game.num_actions, heads.items(), scale)
+    critic = Network(game.state_layout, hidden, 1)
+    if given:
+        actor.adopt(given.layers)
+        actor.adopt_heads(given.heads)
+        if _hidden_sizes(given.critic) == hidden:
+            critic.adopt(given.critic, scale)
+    return actor, critic
+
+
+def _hidden_sizes(layers: list[Any]) -> list[int]:
+    return [len(bias) for _, bias in layers[:-1]]
+
+
+def _own_actor(game: Game, recipe: Recipe, model: Any, heads: tuple[str, ...]) -> OwnModel:
+    if isinstance(model, str) and model == EVENT_MODEL:
+        module = EventModel(game, recipe.width, recipe.depth, heads=heads)
+    else:
+        module = _factory(model)(game)
+    actor = OwnModel(module, game).eval()
+    given = actor.trial().keys() & set(HEADS)
+    if missing := set(heads) - given:
+        name = min(missing)
+        raise ValueError(f"{name}_coef is above 0, but the model's dict has no {name!r}")
+    if untrained := given - set(heads):
+        name = min(untrained)
+        raise ValueError(f"the model gives a {name!r}, which learns only if {name}_coef is above 0")
+    if not any(each.requires_grad for each in actor.parameters()):
+        raise ValueError("the model has no parameters to train")
+    return actor
+
+
+def _factory(model: Any) -> Any:
+    if isinstance(model, str):
+        if ":" not in model:
+            raise ValueError(f"model accepts {EVENT_MODEL} or module:function, not {model!r}")
+        model = imported("model", model)
+    if not callable(model) or (hasattr(model, "parameters") and not isinstance(model, type)):
+        raise TypeError(
+            "model must be a function that takes the game and makes a module, such as the "
+            f"module's class, not a {type(model).__name__}"
+        )
+    return model

@@ -1,0 +1,111 @@
+"""A user's torch module as an actor, and as an agent."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
+
+import torch
+from torch import Tensor, nn
+
+from cardagents.policies.agent import RAISED_IN_AGENT
+from cardagents.policies.heads import HEADS, head_size
+from cardagents.policies.modelled import LOGITS, ModelAgent
+from cardagents.training.distributed import Processes
+from cardagents.training.model import Actor, Outputs, Seen
+from cardenvs import Game
+from cardenvs.play import access
+from cardenvs.support.arrays import Bytes, Singles
+from cardenvs.support.checks import whole_number
+
+ModelFactory: TypeAlias = Callable[[Game], nn.Module]
+
+
+class OwnModel(Actor):
+    """It hands the module floats, int64 and bools, and holds its outputs to their shapes."""
+
+    def __init__(self, module: object, game: Game) -> None:
+        super().__init__()
+        if not isinstance(module, nn.Module):
+            raise TypeError(f"a model must be a torch.nn.Module, not {module!r}")
+        self.module, self._game = module, game
+        window = getattr(module, "events", None)
+        if window is None or isinstance(window, nn.Module):  # such as an embedding of that name
+            window = access.USUAL_WINDOW
+        self.events = whole_number("a model's events", window, 0, access.MAX_WINDOW)
+
+    def forward(self, observation: Tensor, events: Tensor, action_mask: Tensor) -> Outputs:
+        try:
+            given = self.module(observation, events, action_mask)
+        except Exception as error:
+            error.add_note(f"{RAISED_IN_AGENT} {type(self.module).__name__!r}")
+            raise
+        outputs = given if isinstance(given, Mapping) else {LOGITS: given}
+        if LOGITS not in outputs or outputs.keys() - {LOGITS, *HEADS}:
+            raise ValueError(
+                f"a model's dict must have logits, and may have {' and '.join(HEADS)}, but it has "
+                f"{', '.join(map(str, outputs)) or 'nothing'}"
+            )
+        rows = observation.shape[0]
+        return {name: self._checked(name, values, rows) for name, values in outputs.items()}
+
+    def outputs(self, seen: Seen, with_heads: bool = True) -> Outputs:
+        outputs: Outputs = self(*self.inputs(seen))
+        return outputs
+
+    def inputs(self, seen: Seen) -> tuple[Tensor, Tensor, Tensor]:
+        events = seen.events[:, seen.events.shape[1] - self.events :]
+        return seen.observation.float(), events.long(), seen.action_mask != 0
+
+    def hidden_matrices(self) -> list[Tensor]:
+        """Of the linear layers, but not of those that are as wide as an output."""
+        widths = {each.shape[1] for each in self.trial().values()}
+        linear = (each for each in self.module.modules() if isinstance(each, nn.Linear))
+        hidden = {each.weight for each in linear if each.out_features not in widths}
+        return [each for each in self.parameters() if each in hidden and each.requires_grad]
+
+    @torch.no_grad()
+    def trial(self) -> Outputs:
+        """On a few new tables. It also gives a lazy module its shapes."""
+        return self.outputs(self.example())
+
+    def example(self) -> Seen:
+        device = next((each.device for each in self.parameters()), torch.device("cpu"))
+        turn = self._game.batch(3, seed=0, events=self.events).turn()
+        return seen_in(turn, self.events, Processes(device))
+
+    def _checked(self, name: str, values: object, rows: int) -> Tensor:
+        if not isinstance(values, Tensor):
+            raise TypeError(
+                f"a model must return a tensor of logits or a dict of tensors, but its {name} "
+                f"is a {type(values).__name__}"
+            )
+        size = self._game.num_actions if name == LOGITS else head_size(name, self._game)
+        if values.shape[:1] != (rows,) or values.shape[1:].numel() != size:
+            raise ValueError(
+                f"a model's {name} must have shape {(rows, size)} for {rows} tables, "
+                f"not {tuple(values.shape)}"
+            )
+        return values.reshape(rows, size)
+
+
+class TorchAgent(ModelAgent):
+    """It plays as the actor does at the time."""
+
+    def __init__(
+        self, name: str, actor: Actor, processes: Processes, game: Game, seed: int
+    ) -> None:
+        super().__init__(name, game, seed, 1, actor.events)
+        self._actor, self._processes = actor, processes
+
+    @torch.no_grad()
+    def _output(self, name: str, seen: dict[str, Bytes]) -> Singles:
+        tensors = Seen(**{each: self._processes.tensor(values) for each, values in seen.items()})
+        values: Singles = self._actor.outputs(tensors, name != LOGITS)[name].float().cpu().numpy()
+        return values
+
+
+def seen_in(decisions: Any, events: int, processes: Processes) -> Seen:
+    """From a turn, or from transitions. With no `events` wanted, they need have none."""
+    observation, mask = map(processes.tensor, (decisions.observation, decisions.action_mask))
+    if events:
+        return Seen(observation, processes.tensor(decisions.events), mask)
+    return Seen(observation, observation.new_empty((len(mask), 0, 4)), mask)

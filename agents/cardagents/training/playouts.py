@@ -1,0 +1,139 @@
+"""Policy iteration by playouts: the actor learns what its other likely actions would have earned.
+
+A playout follows the actor's likeliest actions in all seats, with the cards as they lie. So two
+actions are compared on the same cards, and none of the deal's luck is in their difference.
+"""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from cardagents.rollouts.lineup import LEARNER, Lineup
+from cardagents.training.learning import Lessons, learn, minibatches
+from cardagents.training.losses import Diverged, mean
+from cardagents.training.model import Seen
+from cardagents.training.own_model import seen_in
+from cardagents.training.run import Run
+from cardenvs import Batch
+from cardenvs.play import access
+from cardenvs.support.arrays import Bytes, Floats, Ints, Singles
+
+_SURE_TO_BE_TRIED = 0.2  # a less likely action is tried less often, and counts so much more
+_DETOURS = 0.15  # the chance that a table goes on with a tried action, and not the likeliest
+
+
+class _Trials(NamedTuple):
+    """One decision at each of some tables. The action that a table took is not played out."""
+
+    seen: Seen
+    state: Bytes
+    rows: Ints
+    seats: Ints
+    before: Floats  # what the seat had earned
+    likeliest: Ints
+    taken: Ints
+    weights: Singles  # by table and action: 1 over the chance of being tried, or 0 if it was not
+    played_out: tuple[Ints, Ints]  # the indices among these tables, and the actions
+    endings: Floats  # of each of those: all seats' returns
+
+
+def improve(run: Run, begin: int, end: int) -> None:
+    while run.decisions < end:
+        lessons, gains = _episodes(run)
+        # As the processes play different numbers of decisions, and must agree on the count.
+        decisions = run.processes.mean_count(len(gains))
+        done = run.share_done(begin, end, decisions)
+        for rows in minibatches(run, len(gains)):
+            learn(run, lessons.take(rows), partial(_expected, gains.index_select(0, rows)), done)
+        run.advance(max(decisions, 1), "playouts")
+
+
+def _expected(gains: Tensor, log_probs: Tensor) -> Tensor:
+    return mean((log_probs.exp() * gains).sum(1))
+
+
+def _episodes(run: Run) -> tuple[Lessons, Tensor]:
+    """One at each table. The gains are what each action earns more than the likeliest one."""
+    batch = run.game.batch(
+        run.recipe.tables, run.fresh_seed(), events=run.actor.events, autoreset=False
+    )
+    steps = []
+    while len(rows := _with_a_choice(batch)):
+        steps.append(_try_actions(run, batch, rows))
+        _play(batch, rows, steps[-1].taken)
+    if not steps:
+        raise ValueError(f"no seat had a choice at {len(batch):,} tables of {run.game!r}")
+    endings, gains, returns = access.returns(batch).copy(), [], []
+    for step in reversed(steps):  # `endings` is of the likeliest actions from the next step on
+        own, (tried, actions) = np.arange(len(step.rows)), step.played_out
+        earned = np.zeros(step.weights.shape, np.float32)
+        earned[own, step.taken] = endings[step.rows, step.seats]
+        earned[tried, actions] = step.endings[np.arange(len(tried)), step.seats[tried]]
+        is_likeliest = actions == step.likeliest[tried]
+        endings[step.rows[tried[is_likeliest]]] = step.endings[is_likeliest]
+        usual = earned[own, step.likeliest]
+        gains.append((earned - usual[:, None]) * step.weights)
+        returns.append(usual - step.before)
+    seen = Seen(*map(torch.cat, zip(*(step.seen for step in reversed(steps)), strict=True)))
+    state, gain, earned_later = (
+        run.processes.tensor(np.concatenate(parts))
+        for parts in ([step.state for step in reversed(steps)], gains, returns)
+    )
+    return Lessons(seen, state, earned_later / run.scale), gain / run.scale
+
+
+def _try_actions(run: Run, batch: Batch, rows: Ints) -> _Trials:
+    turn, own = batch.turn(rows), np.arange(len(rows))
+    seen = seen_in(turn, run.actor.events, run.processes)
+    chances = _log_probs(run, seen).exp().cpu().numpy()
+    likeliest, odds = chances.argmax(axis=1), np.minimum(chances / _SURE_TO_BE_TRIED, 1)
+    is_tried = run.chance.random(odds.shape, np.float32) < odds
+    is_tried[own, likeliest] = False
+    weights = np.divide(1, odds, np.zeros_like(odds), where=is_tried)
+
+    detours = (run.chance.random(odds.shape, np.float32) + is_tried).argmax(axis=1)
+    is_detour = is_tried[own, detours] & (run.chance.random(len(rows)) < _DETOURS)
+    taken = np.where(is_detour, detours, likeliest)
+    is_tried[own, likeliest] = True
+    is_tried[own, taken] = False
+    tried, actions = is_tried.nonzero()
+    endings = _played_out(run, batch, rows[tried], actions)
+    before = access.returns(batch)[rows, turn.seat]
+    known = turn.state, rows, turn.seat, before, likeliest, taken, weights
+    return _Trials(seen, *known, (tried, actions), endings)
+
+
+def _played_out(run: Run, original: Batch, rows: Ints, actions: Ints) -> Floats:
+    if not len(rows):
+        return np.empty((0, run.game.num_players))
+    batch = original.take(rows)
+    _play(batch, np.arange(len(rows)), actions)
+    while len(rows := _with_a_choice(batch)):
+        seen = seen_in(batch.turn(rows), run.actor.events, run.processes)
+        _play(batch, rows, _log_probs(run, seen).argmax(1).cpu().numpy())
+    return access.returns(batch).copy()
+
+
+@torch.no_grad()
+def _log_probs(run: Run, seen: Seen) -> Tensor:
+    log_probs = run.actor.policy(seen)
+    best, actions = log_probs.max(1, keepdim=True)
+    if not (best.isfinite() & seen.action_mask.gather(1, actions).bool()).all():
+        raise Diverged
+    return log_probs
+
+
+def _with_a_choice(batch: Batch) -> Ints:
+    """The tables that go on, once their forced moves are played."""
+    seated = np.full((len(batch), batch.game.num_players), LEARNER, np.int64)
+    Lineup(batch.game, [], skip_forced=True).play(batch, seated)
+    return np.flatnonzero(~access.is_over(batch))
+
+
+def _play(batch: Batch, rows: Ints, actions: Ints) -> None:
+    ids, active = np.zeros(len(batch), np.int64), np.zeros(len(batch), np.bool_)
+    ids[rows], active[rows] = actions, True
+    access.advance(batch, ids, active)

@@ -1,0 +1,89 @@
+"""The collector on the GPU hands over what the one on the CPU does."""
+
+import ctypes
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import cardagents
+import cardenvs
+from cardenvs.play.gpu.arrays import DeviceArray
+from tests.gpu.emulator import EmulatedGpu
+
+torch = pytest.importorskip("torch")
+from cardagents.training import Recipe, on_device, ppo  # noqa: E402
+from cardagents.training.run import Additions, open_run  # noqa: E402
+
+pytestmark = pytest.mark.slow
+
+GAME = cardenvs.load("president", rounds=2, deck="4+4+4+4")
+
+
+@pytest.fixture
+def device(gpu, monkeypatch):
+    """PyTorch's. The emulator's memory is the host's, so tensors on the CPU can share it."""
+
+    def shared(array, batch):
+        if not isinstance(array, DeviceArray):
+            return torch.as_tensor(array)
+        memory = (ctypes.c_char * array.nbytes).from_address(array._address)
+        memory.owner = array
+        return torch.from_numpy(np.frombuffer(memory, array.dtype).reshape(array.shape))
+
+    if not isinstance(gpu, EmulatedGpu):
+        return "cuda"
+    monkeypatch.setattr(on_device, "on_device", shared)
+    return "cpu"
+
+
+class Learner:
+    def __init__(self):
+        self.slips = False
+
+    def act_batch(self, turn):
+        seen, mask, state = map(torch.as_tensor, (turn.observation, turn.action_mask, turn.state))
+        actions = (mask.cumsum(1) > (seen.sum(1) % mask.sum(1))[:, None]).byte().argmax(1)
+        extras = {"value": state.sum(1) % 7 / 8, "first": turn.first}
+        seen[:] = turn.seat[:] = 0
+        return actions - 99 * self.slips, extras
+
+
+def on_host(values):
+    if isinstance(values, dict):
+        return {name: on_host(each) for name, each in values.items()}
+    return values if values is None else values.cpu().numpy()
+
+
+@pytest.mark.parametrize("skip_forced", [False, True])
+def test_the_transitions_are_the_same(device, skip_forced):
+    settings = {"gamma": 0.9, "skip_forced": skip_forced, "shape_reward": lambda d: d.reward + 1}
+    learner, batch = Learner(), GAME.batch(9, seed=1, device="cuda")
+    cpu = cardagents.Collector(GAME.batch(9, seed=1), Learner(), **settings)
+    collector, ended = cardagents.Collector(batch, learner, **settings), 0
+    for steps in (1, 2, 60, 1, 30):
+        learner.slips = True
+        with pytest.raises(cardenvs.IllegalAction):
+            collector.collect(steps)
+        learner.slips = False
+        expected, data = vars(cpu.collect(steps)), collector.collect(steps)
+        assert data.observation.device.type == data.advantage.device.type == device
+        found, ended = on_host(vars(data)), ended + data.terminated.sum()
+        assert found.pop("advantage") == pytest.approx(expected.pop("advantage"))
+        np.testing.assert_equal(found, expected)
+    assert ended > 20
+    batch.step(batch.random_actions())
+    with pytest.raises(RuntimeError, match="played outside this collector"):
+        collector.collect(1)
+
+
+def test_the_trainer_learns_the_same(device, tmp_path):
+    recipe = Recipe(decisions=512, width=8, depth=1, tables=8, steps=32, arena_deals=2)
+    weights = []
+    for where in ("cpu", "cuda"):
+        given = replace(recipe, move_cost=0.1), None, None, device, False
+        additions = Additions(batch_device=where, exploitability=False)
+        with open_run(GAME, tmp_path / where, *given, additions) as run:
+            ppo.reinforce(run, 0, None)
+            weights.append(run.actor.export()[0].weight)
+    assert weights[1] == pytest.approx(weights[0], abs=1e-4)

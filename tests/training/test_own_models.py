@@ -1,0 +1,184 @@
+"""Users' own networks, and ONNX files."""
+
+import os
+import pickle
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import cardagents
+import cardenvs
+from cardagents.evaluation.exports import write_csv
+from tests.agents.test_cli import run
+from tests.training.common import GAME, TINY, flags, log_of
+
+torch, onnx = pytest.importorskip("torch"), pytest.importorskip("onnx")
+from cardagents.training import EventModel, export_onnx, train  # noqa: E402
+from cardagents.training.run import Additions, open_run  # noqa: E402
+from tests.training.models import Giving, Plain, Recurrent  # noqa: E402
+
+pytestmark = pytest.mark.slow
+
+ONCE = replace(TINY, report_every=10**6)
+
+
+def later_turn(events):
+    batch = GAME.batch(50, seed=0, events=events)
+    for _ in range(6):
+        batch.step(batch.random_actions())
+    return batch.turn()
+
+
+@pytest.fixture(scope="module")
+def recurrent(tmp_path_factory):
+    model, path = Recurrent(GAME), tmp_path_factory.mktemp("onnx") / "mine.onnx"
+    export_onnx(model, GAME, path)
+    return model, path
+
+
+def test_an_exported_network_gives_what_the_module_does(recurrent):
+    (model, path), turn = recurrent, later_turn(20)
+    seen = map(torch.as_tensor, (turn.observation, turn.events[:, -12:], turn.action_mask))
+    observation, events, mask = seen
+    with torch.no_grad():
+        outputs = model(observation.float(), events.long(), mask.bool())
+    chances = outputs["logits"].masked_fill(mask == 0, -torch.inf).softmax(1).numpy()
+    agent = pickle.loads(pickle.dumps(cardagents.make(path, GAME, temperature=1)))
+    assert agent.probabilities(turn) == pytest.approx(chances, abs=1e-5)
+    assert agent.value(turn) == pytest.approx(outputs["value"].numpy(), abs=1e-5)
+    assert agent.belief(turn).sum(axis=-1) == pytest.approx(1)
+    assert np.array_equal(cardagents.make(path, GAME).act_batch(turn), chances.argmax(axis=1))
+    assert model.training
+    assert b"models.py" not in path.read_bytes()
+
+
+def test_it_plays_wherever_weights_do(recurrent, monkeypatch):
+    monkeypatch.chdir(recurrent[1].parent)
+    agent, table = cardagents.make("mine.onnx", GAME), GAME.table(0)
+    assert agent.act(table) in table.legal_actions()
+    results = [cardagents.arena(GAME, "mine.onnx", "random", 20, events=n) for n in (0, 64)]
+    assert np.array_equal(results[0].rewards, results[1].rewards)
+    assert len(cardagents.Collector(GAME.batch(4, seed=0), "random", "mine.onnx").collect(9))
+    league = ["league", "president", "mine.onnx", "mine.onnx:temperature=1", "--rule=rounds=1"]
+    assert "mine.onnx:temperature=1" in run([*league, "--deals=5"]).stdout
+    with pytest.raises(ValueError, match="reads the last 12 events, and the turn has 5"):
+        agent.act_batch(later_turn(5))
+
+
+def test_its_game_and_options_are_held_to(recurrent):
+    path, longer = recurrent[1], cardenvs.load("president")
+    with pytest.raises(ValueError, match="trained for president-v0, not for leduc-v0"):
+        cardagents.make(path, cardenvs.load("leduc"))
+    with pytest.raises(ValueError, match=r"trained with rounds=1 \(not 3\)"):
+        cardagents.make(path, longer)
+    with pytest.warns(UserWarning, match="may play worse") as caught:
+        cardagents.make(str(path), longer, strict=False)
+    assert [warning.filename for warning in caught] == [__file__]
+    with pytest.raises(ValueError, match="which this would overwrite"):
+        write_csv(path, [], [])
+
+
+def with_header(model, **changes):
+    header = {each.key: each.value for each in model.metadata_props} | changes
+    onnx.helper.set_model_props(model, {key: text for key, text in header.items() if text})
+
+
+def in_two_files(model, path):
+    onnx.save(model, path, save_as_external_data=True, location="mine.data")
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda model, path: path.write_bytes(b""), "not a whole ONNX model"),
+        (lambda model, path: path.write_bytes(model.SerializeToString()[:999]), "not a whole"),
+        (in_two_files, "not a whole ONNX model in one file"),
+        (lambda model, path: with_header(model, kind=""), "names no game"),
+        (lambda model, path: with_header(model, rules=""), "lacks 'rules'"),
+        (lambda model, path: with_header(model, rules="[" * 10**5), "cannot use"),
+        (lambda model, path: with_header(model, format="2"), "upgrade cardenvs"),
+        (lambda model, path: with_header(model, rules='{"rounds": 1, "x": 1}'), "cannot use.*'x'"),
+        (lambda model, path: setattr(model.graph.input[2], "name", "hand"), "one is 'hand'"),
+        (lambda model, path: model.graph.output.remove(model.graph.output[0]), "logits must have"),
+    ],
+)
+def test_a_damaged_or_foreign_file_is_named(recurrent, tmp_path, edit, cause):
+    model, path = onnx.load(recurrent[1]), tmp_path / "edited.onnx"
+    edit(model, path)
+    if not path.exists():
+        onnx.save(model, path)
+    with pytest.raises(ValueError, match=cause):
+        cardagents.make(path, GAME)
+    with pytest.raises(FileNotFoundError, match=r"no ONNX file gone\.onnx"):
+        cardagents.make("gone.onnx", GAME)
+
+
+def test_playing_one_needs_no_torch_and_reports_to_nobody(recurrent):
+    code = f"""
+import os, sys, cardagents, cardenvs
+class Watch:
+    def find_spec(self, name, *_):
+        assert name != "torch"
+        assert name != "onnxruntime" or os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+sys.meta_path.insert(0, Watch())
+cardagents.make({str(recurrent[1])!r}, {GAME!r}).act({GAME!r}.table(0))
+"""
+    others = {name: value for name, value in os.environ.items() if not name.startswith("ORT_")}
+    assert subprocess.run([sys.executable, "-c", code], env=others).returncode == 0
+
+
+def test_the_command_trains_a_module_and_resumes_it(tmp_path):
+    arguments = ["train", "president", "--rule=rounds=1", f"--out={tmp_path}"]
+    model = "tests.training.models:Plain"
+    outcome = run([*arguments, f"--model={model}", *flags(ONCE)])
+    assert outcome.stdout.strip() == str(tmp_path / "weights.onnx")
+    # It reads no events, so it needs none.
+    agent, turn = cardagents.make(tmp_path, GAME, temperature=1), later_turn(0)
+    with open_run(
+        GAME, tmp_path, ONCE, None, None, "cpu", False, Additions(model=model)
+    ) as resumed:
+        assert resumed.actor.module.layers[1].num_batches_tracked == 16 + 12
+        mask = torch.as_tensor(turn.action_mask).bool()
+        logits = resumed.actor.module(torch.as_tensor(turn.observation).float(), None, mask)
+    assert agent.probabilities(turn) == pytest.approx(logits.softmax(1).detach().numpy(), abs=1e-5)
+    with pytest.raises(ValueError, match="has no value head"):
+        agent.value(turn)
+    assert f"began with model={model}" in run([*arguments, *flags(ONCE)]).stderr
+
+
+def test_the_built_in_model_learns_in_every_phase_and_reads_its_events(tmp_path):
+    recipe = replace(ONCE, decisions=30_000, imitation_tables=256, imitation=0.7, playouts=0.1)
+    recipe = replace(recipe, width=32, value_coef=1, belief_coef=1, magnet=0.1, past_selves=1)
+    weights = train(GAME, tmp_path, recipe, model="events")
+    assert cardagents.arena(GAME, weights, "random", deals=200).interval[0] > 0.4
+    assert float(log_of(tmp_path)[-1]["belief_loss"]) > 0
+    agent, turn = cardagents.make(weights, GAME, temperature=1), later_turn(64)
+    before = agent.probabilities(turn)
+    turn.events[:, -3:] = turn.events[:, :-4:-1].copy()
+    assert np.abs(agent.probabilities(turn) - before).max() > 1e-3
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"model": "lstm"}, "model accepts events or module:function"),
+        ({"model": "models.py:Plain"}, "cannot load the model"),
+        ({"model": Plain(GAME)}, "a function that takes the game"),
+        ({"model": lambda game: None}, "must be a torch.nn.Module"),
+        ({"model": lambda game: Giving(lambda out: out[:, :5])}, r"shape \(3, 33\) for 3 tables"),
+        ({"model": lambda game: Giving(lambda out: (out, out))}, "its logits is a tuple"),
+        ({"model": lambda game: Giving(lambda out: {"policy": out})}, "but it has policy"),
+        ({"model": lambda game: Giving(lambda out: out * (out.sum() > 0 or 1))}, "cannot export"),
+        ({"model": Recurrent}, "learns only if belief_coef is above 0"),
+        ({"model": Plain, "recipe": replace(TINY, value_coef=1)}, "dict has no 'value'"),
+        ({"model": EventModel, "start": "pretrained"}, "goes with no model"),
+        ({"start": "mine.onnx"}, "no ONNX file"),
+    ],
+)
+def test_a_mistake_is_named_before_anything_is_written(given, cause, tmp_path):
+    with pytest.raises((TypeError, ValueError), match=cause):
+        train(GAME, tmp_path / "run", **{"recipe": TINY} | given)
+    assert list(tmp_path.iterdir()) == []
