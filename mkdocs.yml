@@ -58,6 +58,7 @@ nav:
       - gpu.md
   - Learning:
       - training.md
+      - networks.md
       - trainers.md
       - collector.md
       - datasets.md

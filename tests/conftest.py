@@ -10,6 +10,7 @@ import cardenvs
 from tests.catalog import GAME_IDS, GAMES
 
 os.environ["MPLBACKEND"] = "agg"  # so that no test opens a window
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # and none reports to ONNX Runtime's makers
 
 
 def pytest_sessionstart(session):

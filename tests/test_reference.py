@@ -19,6 +19,8 @@ PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 NAMES = re.findall(r"^::: (\S+)", PAGE.read_text(encoding="utf-8"), re.MULTILINE)
 VALUES = ["cardagents.AgentLike", "cardenvs.testing.CHECKS"]  # with no docstring at run time
 NEEDS = {
+    "cardagents.training.EventModel": "torch",
+    "cardagents.training.export_onnx": "torch",
     "cardagents.training.train": "torch",
     "cardenvs.interfaces.openspiel": "pyspiel",
     "cardenvs.interfaces.rllib": "ray.rllib",

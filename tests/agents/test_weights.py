@@ -14,11 +14,12 @@ from safetensors.numpy import save_file
 import cardagents
 import cardenvs
 from cardagents.policies import file_format
-from cardagents.policies.weights import Layer, read_weights, write_weights
+from cardagents.policies.weights import Layer, Weights, read_weights, write_network, write_weights
 from cardagents.training.recipe import Recipe
 from tests.catalog import GAME_IDS, WITHOUT_A_NETWORK
 
 PRESIDENT = cardenvs.load("president")
+VALUE_HEAD, CRITIC = ((f"{name}.weight", f"{name}.bias") for name in ("heads.value", "critic.0"))
 SHIPPED = Path(cardagents.__file__).with_name("pretrained")
 with_a_network = pytest.mark.parametrize(
     "default_game", [each for each in GAME_IDS if each not in WITHOUT_A_NETWORK], indirect=True
@@ -114,7 +115,9 @@ def test_a_shipped_file_is_small_and_says_what_it_is_for(default_game):
     assert cardenvs.load(header["game"], **json.loads(header["rules"])) == default_game
     assert header["format"] == "1"
     recipe = asdict(Recipe.for_game(default_game))
-    assert json.loads(header["settings"]) == recipe | {"against": None, "start": None}
+    later = {name: recipe[name] for name in recipe.keys() - json.loads(header["settings"]).keys()}
+    assert json.loads(header["settings"]) | later == recipe | {"against": None, "start": None}
+    assert later.items() <= asdict(Recipe()).items()
 
 
 @pytest.mark.parametrize("name", ["pretrained", "pretrained:temperature=1"])
@@ -150,7 +153,7 @@ def test_other_rules_are_refused_by_name(path):
 @pytest.mark.parametrize(
     ("header", "changes", "cause"),
     [
-        ({"format": "2"}, {}, "has format 2"),
+        ({"format": "3"}, {}, "has format 3"),
         ({"game": "president-v1"}, {}, "trained for president-v1"),
         ({"kind": None}, {}, "of another program"),
         ({"kind": "cardenvs checkpoint"}, {}, "is a cardenvs checkpoint file"),
@@ -165,6 +168,9 @@ def test_other_rules_are_refused_by_name(path):
         ({}, {"layers.1.bias": np.zeros(9, int)}, "floating-point"),
         ({}, {"layers.0.weight": np.zeros((24, 7), "f")}, r"shape \(24, 224\)"),
         ({}, {"layers.2.bias": np.zeros(5, "f")}, "layer 2 must have"),
+        ({}, {"heads.value.weight": np.zeros((1, 9), "f")}, "surplus: heads.value.bias"),
+        ({}, dict(zip(VALUE_HEAD, (np.zeros((1, 8)), np.zeros(1)), strict=True)), "the value head"),
+        ({}, dict(zip(CRITIC, (np.zeros((1, 8)), np.zeros(1)), strict=True)), "critic's layer 0"),
     ],
 )
 def test_a_file_that_does_not_fit_is_refused_with_the_reason(path, header, changes, cause):
@@ -222,3 +228,44 @@ def test_float8_weights_are_refused_by_name(path):
     retype(path, "F8_E4M3", lambda values: np.zeros(values.shape, "u1"))
     with pytest.raises(ValueError, match="16, 32 or 64 bits, not F8_E4M3"):
         cardagents.make(path, PRESIDENT)
+
+
+def test_heads_give_the_return_and_the_chance_of_each_count(tmp_path):
+    layers, turn = random_layers(PRESIDENT), PRESIDENT.batch(5, seed=0).turn()
+    value = Layer(np.ones((1, 9)), np.full(1, 2.0))
+    belief = Layer(np.zeros((4 * 8 * 4, 9)), np.tile([0, np.log(3), 50, -50], 32))
+    heads = {"value": value, "belief": belief}
+    write_network(path := tmp_path / "heads.safetensors", PRESIDENT, Weights(layers, heads, []))
+    agent, features = cardagents.make(path, PRESIDENT), turn.observation
+    for weight, bias in layers[:-1]:
+        features = np.maximum(features @ weight.T + bias, 0)
+    assert agent.value(turn) == pytest.approx(features.sum(axis=1) + 2, abs=1e-4)
+    assert agent.belief(turn) == pytest.approx(np.tile([4, 1, 0, 3, 0], (5, 4, 8, 1)) / 8, abs=1e-6)
+    assert np.array_equal(agent.act_batch(turn), logits_of(layers, turn).argmax(axis=1))
+    with pytest.raises(ValueError, match="'pretrained' has no belief head"):
+        cardagents.make("pretrained", PRESIDENT).belief(turn)
+
+
+def test_a_file_of_format_2_plays_and_predicts_as_it_did():
+    game = cardenvs.load("leduc")
+    path, turn = Path(__file__).parents[1] / "saved" / "heads.safetensors", game.table(0).turn()
+    agent = cardagents.make(path, game, temperature=1)
+    assert agent.probabilities(turn)[0] == pytest.approx([0, 0.53744089, 0.46255911])
+    assert agent.value(turn) == pytest.approx([-1.76858604])
+    assert agent.belief(turn)[0, 1, 0] == pytest.approx([0.59747078, 0.40252922])
+
+
+def test_a_network_samples_once_the_episode_is_long(path):
+    batch = PRESIDENT.batch(200, seed=0)
+    for _ in range(4):
+        batch.step(batch.random_actions(), active=np.arange(200) % 2 == 0)
+    names = f"{path}:sample_after=4", f"{path}:temperature=1", str(path)
+    (agent, *others), turn = [cardagents.make(name, PRESIDENT, 0) for name in names], batch.turn()
+    assert agent.name == names[0]
+    for method in ("act_batch", "probabilities"):
+        found, sampled, likeliest = (getattr(each, method)(turn) for each in (agent, *others))
+        assert np.array_equal(found[::2], sampled[::2])
+        assert np.array_equal(found[1::2], likeliest[1::2])
+        assert not np.array_equal(found, likeliest)
+    with pytest.raises(ValueError, match="sample_after must be from 0"):
+        cardagents.make(path, PRESIDENT, sample_after=-1)

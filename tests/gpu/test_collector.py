@@ -1,7 +1,6 @@
 """The collector on the GPU hands over what the one on the CPU does."""
 
 import ctypes
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,32 +8,44 @@ import pytest
 import cardagents
 import cardenvs
 from cardenvs.play.gpu.arrays import DeviceArray
-from tests.gpu.emulator import EmulatedGpu
 
 torch = pytest.importorskip("torch")
 from cardagents.training import Recipe, on_device, ppo  # noqa: E402
 from cardagents.training.run import Additions, open_run  # noqa: E402
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:__array__ implementation")]
 
-GAME = cardenvs.load("president", rounds=2, deck="4+4+4+4")
+PRESIDENT = cardenvs.load("president", rounds=2, deck=[4, 4, 4, 4])
+LEDUC = cardenvs.load("leduc", rounds=2)  # which the emulator compiles soonest
 
 
-@pytest.fixture
-def device(gpu, monkeypatch):
-    """PyTorch's. The emulator's memory is the host's, so tensors on the CPU can share it."""
+def shared(array, batch):
+    """The emulator's memory is the host's, so tensors on the CPU can share it."""
+    if not isinstance(array, DeviceArray):
+        return torch.as_tensor(array)
+    memory = (ctypes.c_char * array.nbytes).from_address(array._address)
+    memory.owner = array
+    return torch.from_numpy(np.frombuffer(memory, array.dtype).reshape(array.shape))
 
-    def shared(array, batch):
-        if not isinstance(array, DeviceArray):
-            return torch.as_tensor(array)
-        memory = (ctypes.c_char * array.nbytes).from_address(array._address)
-        memory.owner = array
-        return torch.from_numpy(np.frombuffer(memory, array.dtype).reshape(array.shape))
 
-    if not isinstance(gpu, EmulatedGpu):
-        return "cuda"
+@pytest.fixture(params=["cpu", "emulator", "real_gpu"])
+def setting(request, monkeypatch):
+    """A game, and PyTorch's device. For forced moves, a batch on the CPU passes for a GPU's."""
+    if request.param == "cpu":
+        usual = cardenvs.Game.batch
+
+        def batch(game, *arguments, device="cpu", **keywords):
+            made = usual(game, *arguments, **keywords)
+            made.device = device
+            return made
+
+        monkeypatch.setattr(cardenvs.Game, "batch", batch)
+    else:
+        request.getfixturevalue(request.param)
+    if request.param == "real_gpu":
+        return PRESIDENT, "cuda"
     monkeypatch.setattr(on_device, "on_device", shared)
-    return "cpu"
+    return PRESIDENT if request.param == "cpu" else LEDUC, "cpu"
 
 
 class Learner:
@@ -56,10 +67,11 @@ def on_host(values):
 
 
 @pytest.mark.parametrize("skip_forced", [False, True])
-def test_the_transitions_are_the_same(device, skip_forced):
+def test_the_transitions_are_the_same(setting, skip_forced):
+    game, device = setting
     settings = {"gamma": 0.9, "skip_forced": skip_forced, "shape_reward": lambda d: d.reward + 1}
-    learner, batch = Learner(), GAME.batch(9, seed=1, device="cuda")
-    cpu = cardagents.Collector(GAME.batch(9, seed=1), Learner(), **settings)
+    learner, batch = Learner(), game.batch(9, seed=1, device="cuda")
+    cpu = cardagents.Collector(game.batch(9, seed=1), Learner(), **settings)
     collector, ended = cardagents.Collector(batch, learner, **settings), 0
     for steps in (1, 2, 60, 1, 30):
         learner.slips = True
@@ -77,13 +89,14 @@ def test_the_transitions_are_the_same(device, skip_forced):
         collector.collect(1)
 
 
-def test_the_trainer_learns_the_same(device, tmp_path):
+def test_the_trainer_learns_the_same(setting, tmp_path):
+    game, device = setting
     recipe = Recipe(decisions=512, width=8, depth=1, tables=8, steps=32, arena_deals=2)
     weights = []
     for where in ("cpu", "cuda"):
-        given = replace(recipe, move_cost=0.1), None, None, device, False
+        given = recipe, None, None, device, False
         additions = Additions(batch_device=where, exploitability=False)
-        with open_run(GAME, tmp_path / where, *given, additions) as run:
+        with open_run(game, tmp_path / where, *given, additions) as run:
             ppo.reinforce(run, 0, None)
             weights.append(run.actor.export()[0].weight)
     assert weights[1] == pytest.approx(weights[0], abs=1e-4)

@@ -1,12 +1,15 @@
 """What a run can do beyond plain PPO, and where its reports go."""
 
+import shutil
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 from matplotlib.image import imread
 from safetensors import safe_open
+from safetensors.numpy import load_file
 
 import cardagents
 import cardenvs
@@ -175,15 +178,10 @@ def test_playouts_alone_learn_to_beat_random_play(tmp_path):
     assert cardagents.arena(GAME, weights, "random", deals=500).interval[0] > 0.5
 
 
-def test_a_move_costs_what_the_recipe_says(tmp_path):
-    with opened(tmp_path, replace(TINY, move_cost=0.25)) as started:
-        data = ppo._collector(started, None).collect(5)
-    assert set(data.reward[~data.terminated]) == {-0.25}
-
-
 def test_a_small_game_has_its_exact_exploitability_in_the_log_and_the_plot(tmp_path):
-    recipe = replace(SMALL, decisions=150_000, imitation=0, steps=16, magnet=0.3, entropy=0.15)
-    weights = train(LEDUC, tmp_path / "small", replace(recipe, report_every=50_000))
+    recipe = replace(SMALL, decisions=200_000, imitation=0, tables=512, steps=4, minibatches=4)
+    recipe = replace(recipe, magnet=0.5, entropy=0.15, actor_rate=0.05)
+    weights = train(LEDUC, tmp_path / "small", replace(recipe, report_every=100_000))
     exact = cardagents.exploitability(LEDUC, f"{weights}:temperature=1").exploitability
     assert float(log_of(tmp_path / "small")[-1]["exploitability"]) == pytest.approx(exact)
     assert exact < cardagents.exploitability(LEDUC, "random").exploitability / 3
@@ -212,3 +210,13 @@ def test_nothing_is_ignored(changes, given, cause, tmp_path):
     with pytest.raises((TypeError, ValueError), match=cause):
         train(GAME, tmp_path / "run", replace(TINY, **changes), **given)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_checkpoint_of_format_2_resumes(tmp_path):
+    saved = Path(__file__).parents[1] / "saved"
+    shutil.copy(saved / "checkpoint-2.safetensors", tmp_path / "checkpoint.safetensors")
+    recipe = replace(TINY, width=2, value_coef=1, belief_coef=1, magnet=0.1, past_selves=1)
+    found, stored = train(LEDUC, tmp_path, recipe), saved / "heads.safetensors"
+    np.testing.assert_equal(load_file(found), load_file(stored))
+    train(LEDUC, tmp_path, replace(recipe, decisions=6144))
+    assert [row["decisions"] for row in log_of(tmp_path)] == ["2048", "4096", "6144"]

@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -182,3 +183,9 @@ def test_a_mistake_is_named_before_anything_is_written(given, cause, tmp_path):
     with pytest.raises((TypeError, ValueError), match=cause):
         train(GAME, tmp_path / "run", **{"recipe": TINY} | given)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_file_of_format_1_plays_as_it_did():
+    game, path = cardenvs.load("leduc"), Path(__file__).parents[1] / "saved" / "leduc.onnx"
+    chances = cardagents.make(path, game, temperature=1).probabilities(game.table(0).turn())
+    assert chances[0] == pytest.approx([0, 0.33330801, 0.66669199], abs=1e-5)

@@ -26,6 +26,7 @@ from cardagents.policies.heuristics import HEURISTICS
 from cardagents.policies.mixed import MixedAgent
 from cardagents.policies.network import NetworkAgent
 from cardagents.policies.onnx_agent import OnnxAgent, onnx_file, read_onnx
+from cardagents.policies.sampling import Sampling
 from cardagents.policies.tabular import POLICY, tabular_agent
 from cardagents.policies.weights import read_network
 from cardenvs import Game
@@ -50,16 +51,22 @@ def heuristic_agent(game: Game, seed: int) -> Agent:
 
 
 def network_agent(
-    source: str, game: Game, seed: int, temperature: float = 0, strict: bool | str = True
+    source: str,
+    game: Game,
+    seed: int,
+    temperature: float = 0,
+    strict: bool | str = True,
+    sample_after: int | None = None,
 ) -> Agent:
     spelt = {"true": True, "false": False}  # as in a name
     is_strict = flag(
         "strict", spelt.get(strict.lower(), strict) if isinstance(strict, str) else strict
     )
     if source not in BUILT_IN and (path := onnx_file(source)):
-        return OnnxAgent(source, read_onnx(path), game, seed, temperature, is_strict)
+        sampling = Sampling(temperature, sample_after)
+        return OnnxAgent(source, read_onnx(path), game, seed, sampling, is_strict)
     layers, heads, _ = read_network(source, game, is_strict)
-    return NetworkAgent(source, layers, game, seed, temperature, heads)
+    return NetworkAgent(source, layers, game, seed, temperature, heads, sample_after)
 
 
 # By name: `(game, seed, **settings)` gives the agent. The package's `__init__` fills this.
@@ -89,7 +96,8 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
         seed: Fixes the chance of an agent that is given by name or as a file, and the worlds that
             one with `act(table)` is handed. `None` draws one.
         **settings: For a name or a file only. The search takes `simulations`. A network takes
-            `temperature`, without which it plays its likeliest action, and `strict`. With
+            `temperature`, without which it plays its likeliest action; `sample_after`, the moves
+            of an episode after which it samples in any case; and `strict`. With
             `strict=False` its weights may have been trained under other options that give the
             same layout and actions, which gets a warning. They win over the settings in the name.
 

@@ -8,22 +8,20 @@ from cardagents.policies.agent import Agent
 from cardagents.policies.compiled import checked_turn
 from cardagents.policies.heads import WithHeads
 from cardagents.policies.mixed import Lots
-from cardagents.policies.network import at_temperature, with_temperature
+from cardagents.policies.sampling import Sampling
 from cardenvs import Game, Table, Turn
 from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Floats, Ints, Singles
-from cardenvs.support.checks import real_number
 
 LOGITS = "logits"
 OBSERVATION, EVENTS, ACTION_MASK = INPUTS = "observation", "events", "action_mask"
 
 
 class ModelAgent(WithHeads, Agent):
-    """At temperature 0 it plays its likeliest action. It reads so many of the latest `events`."""
+    """It reads so many of the latest `events`."""
 
-    def __init__(self, name: str, game: Game, seed: int, temperature: float, events: int) -> None:
-        self._temperature = real_number("temperature", temperature, 0)
-        self._name = with_temperature(name, self._temperature)
+    def __init__(self, name: str, game: Game, seed: int, sampling: Sampling, events: int) -> None:
+        self._name, self._sampling = sampling.in_name(name), sampling
         self._game, self._lots, self._events_needed = game, Lots(game, seed), events
 
     @property
@@ -44,7 +42,7 @@ class ModelAgent(WithHeads, Agent):
             logits, mask = self._output(LOGITS, seen), seen[ACTION_MASK]
             if not np.isfinite(np.where(mask, logits, -np.inf).max(axis=1)).all():
                 raise ValueError(f"agent {self.name!r} gives logits that are not finite")
-            chances[free] = at_temperature(logits, mask, self._temperature)
+            chances[free] = self._sampling.chances(logits, mask, access.states_of(turn).take(free))
         return chances
 
     def _head(self, name: str, turn: Turn) -> Singles:

@@ -13,6 +13,7 @@ import numpy as np
 
 from cardagents.policies.compiled import CompiledAgent, checked_turn, random_number
 from cardagents.policies.heads import WithHeads, no_such_head
+from cardagents.policies.sampling import Sampling
 from cardagents.policies.weights import Layer
 from cardenvs import Game, Turn
 from cardenvs.compiler.cache import specialise
@@ -20,7 +21,6 @@ from cardenvs.compiler.jit import jitable
 from cardenvs.engine.chance import derive, fraction
 from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Floats, Ints, Records, Singles
-from cardenvs.support.checks import real_number
 
 
 class NetworkAgent(WithHeads, CompiledAgent):
@@ -34,17 +34,19 @@ class NetworkAgent(WithHeads, CompiledAgent):
         seed: int,
         temperature: float = 0,
         heads: Mapping[str, Layer] | None = None,
+        sample_after: int | None = None,
     ) -> None:
-        self._temperature = real_number("temperature", temperature, 0)
-        super().__init__(with_temperature(name, temperature), random_number, game, seed)
+        self._sampling = Sampling(temperature, sample_after)
+        super().__init__(self._sampling.in_name(name), random_number, game, seed)
         self._game, self._packed = game, _Packed.of(layers)
         self._heads = {n: _Packed.of([*layers[:-1], head]) for n, head in (heads or {}).items()}
 
     def probabilities(self, turn: Turn) -> Floats:
-        if not self._temperature:
+        if not self._sampling.draws_lots:
             return super().probabilities(turn)
         turn = self._fresh(checked_turn(turn, "probabilities"))
-        return at_temperature(self._packed.outputs(turn), turn.action_mask, self._temperature)
+        logits = self._packed.outputs(turn)
+        return self._sampling.chances(logits, turn.action_mask, access.states_of(turn))
 
     def _head(self, name: str, turn: Turn) -> Singles:
         if name not in self._heads:
@@ -58,11 +60,11 @@ class NetworkAgent(WithHeads, CompiledAgent):
 
     def _choose(self, game: Game, states: Records, actions: Ints) -> None:
         self._check_game(game)
-        if self._temperature:
+        if self._sampling.draws_lots:
             super()._choose(game, states, actions)
         turn = Turn(game, states, np.arange(len(states)))
-        network = self._packed.with_spare()
-        _driver()(turn.observation, turn.action_mask, *network, self._temperature, actions)
+        network, temperatures = self._packed.with_spare(), self._sampling.temperatures(states)
+        _driver()(turn.observation, turn.action_mask, *network, temperatures, actions)
 
     def _check_game(self, game: Game) -> None:
         if game != self._game:
@@ -85,20 +87,6 @@ class _Packed(NamedTuple):
         out = np.empty((len(turn), self.sizes[-1]), np.float32)
         _logits_driver()(turn.observation, *self.with_spare(), out)
         return out
-
-
-def with_temperature(name: str, temperature: float) -> str:
-    return f"{name}:temperature={temperature:g}" if temperature else name
-
-
-def at_temperature(logits: Singles, mask: Bytes, temperature: float) -> Floats:
-    """The chances of the actions. At 0, the first of the likeliest gets them all."""
-    scores = np.where(mask, logits.astype(np.float64), -np.inf)
-    if not temperature:
-        return np.asarray(np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None], np.float64)
-    with np.errstate(over="ignore"):  # at a tiny temperature, towards a weight of 0
-        weights = np.exp((scores - scores.max(axis=1, keepdims=True)) / temperature)
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
 @jitable
@@ -147,7 +135,7 @@ def _driver() -> Any:
         parameters: Singles,
         sizes: Ints,
         spare: Singles,
-        temperature: float,
+        temperatures: Floats,
         actions: Ints,
     ) -> None:
         """`actions` comes in with a random number for each table."""
@@ -158,7 +146,7 @@ def _driver() -> Any:
                 choices += is_legal
             if choices > 1:
                 _forward(observations[row], parameters, sizes, spare)
-            actions[row] = _pick(logits, masks[row], temperature, actions[row])
+            actions[row] = _pick(logits, masks[row], temperatures[row], actions[row])
 
     return specialise(choose, "networks", vectorise=True)
 

@@ -12,6 +12,7 @@ import numpy as np
 from cardagents.policies.file_format import MAX_BYTES, Format, warn_of_other_rules
 from cardagents.policies.heads import HEADS, head_size, no_such_head
 from cardagents.policies.modelled import ACTION_MASK, EVENTS, INPUTS, LOGITS, ModelAgent
+from cardagents.policies.sampling import Sampling
 from cardenvs import Game
 from cardenvs.errors import missing_extra
 from cardenvs.play import access
@@ -36,10 +37,10 @@ class OnnxAgent(ModelAgent):
         content: bytes,
         game: Game,
         seed: int,
-        temperature: float = 0,
+        sampling: Sampling,
         strict: bool = True,
     ) -> None:
-        super().__init__(name, game, seed, temperature, 0)
+        super().__init__(name, game, seed, sampling, 0)
         self._content = content
         try:
             header = self._session.get_modelmeta().custom_metadata_map

@@ -35,13 +35,13 @@ ENTRY = record_dtype(_Entry, {})
 
 
 class Pages(NamedTuple):
-    """The decisions, and from `count` on a row for each table's coming one."""
+    """The decisions, and after the `made` ones a row for each table's coming one."""
 
     records: Records
     entries: Records
     latest: Ints  # by table and seat: its last decision of this episode, or NONE
     head_starts: Floats  # by table and seat: what its episode's start came with
-    count: int
+    made: int
 
 
 class Coming(NamedTuple):
@@ -100,7 +100,7 @@ def _play(
     coming: Coming,
 ) -> int:
     rows, actions, is_asked, fewest_choices = row_at(given[0], 0), given[1], given[2], given[3]
-    left, opened = 0, pages.count + len(actions)
+    left, opened = 0, pages.made + len(actions)
     # In two phases, for the reasons given in `engine.drivers`.
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         stop = min(start + _ROWS_AT_ONCE, len(rows))
@@ -132,12 +132,12 @@ def _play(
 
 @jitable
 def _enter(state: Any, row: int, action: int, pages: Pages) -> None:
-    entry, seat, latest = state_at(pages.entries, pages.count + row), state.player, pages.latest
+    entry, seat, latest = state_at(pages.entries, pages.made + row), state.player, pages.latest
     entry.row, entry.seat, entry.episode, entry.action = row, seat, state.episode, action
     entry.first, entry.ending = row_at(latest, row)[seat] == NONE, NONE
     # What a seat got before it first acted goes to its first decision.
     entry.before = 0.0 if entry.first else _earned(state, row, seat, pages)
-    row_at(latest, row)[seat] = pages.count + row
+    row_at(latest, row)[seat] = pages.made + row
 
 
 @jitable
@@ -231,6 +231,6 @@ _COMPILED: dict[tuple[Any, Any], Any] = {}
 def run(driver: Callable[..., Any], spec: GameSpec[Any] | None, *arguments: Any) -> Any:
     """Only the first call looks at the types, which for named tuples takes long."""
     if (driver, spec) not in _COMPILED:
-        about = (spec.id, *spec.sources) if spec else ("the collector",)
+        about: tuple[Any, ...] = (spec.id, *spec.sources) if spec else ("the collector",)
         _COMPILED[driver, spec] = entry_point(specialise(driver, *about), *arguments)
     return _COMPILED[driver, spec](*arguments)

@@ -35,7 +35,6 @@ _SINCE_FORMAT_1 = {
     "belief_coef": 0.0,
     "past_selves": 0,
     "pool_share": 0.25,
-    "move_cost": 0.0,
     "model": None,
     "pool": None,
 }

@@ -9,10 +9,11 @@ from cardagents.policies.catalog import imported
 from cardagents.policies.heads import HEADS, head_size
 from cardagents.policies.network import NetworkAgent
 from cardagents.policies.onnx_agent import ONNX_IN_A_RUN, OnnxAgent, onnx_file
+from cardagents.policies.sampling import Sampling
 from cardagents.policies.weights import FILE_IN_A_RUN, Weights, read_network, write_network
 from cardagents.training.event_model import EventModel
 from cardagents.training.model import Actor, Network
-from cardagents.training.own_model import ModelFactory, OwnModel
+from cardagents.training.own_model import ModelLike, OwnModel
 from cardagents.training.recipe import Recipe
 from cardagents.training.to_onnx import as_onnx, with_metadata
 from cardenvs import Game
@@ -39,7 +40,8 @@ class AsOnnx:
     model: Any
 
     def agent(self, temperature: float) -> Agent:
-        return OnnxAgent("network", with_metadata(self.model, self.game), self.game, 0, temperature)
+        content = with_metadata(self.model, self.game)
+        return OnnxAgent("network", content, self.game, 0, Sampling(temperature))
 
     def write(self, path: Path, **notes: Any) -> None:
         write_whole(path, with_metadata(self.model, self.game, **notes))
@@ -53,11 +55,11 @@ def exported(game: Game, actor: Actor, critic: Network, scale: float) -> AsWeigh
     return AsWeights(game, Weights(actor.export(), heads, critic.export(scale) if heads else []))
 
 
-def file_name(model: ModelFactory | str | None) -> str:
+def file_name(model: ModelLike | None) -> str:
     return FILE_IN_A_RUN if model is None else ONNX_IN_A_RUN
 
 
-def name_of(model: ModelFactory | str | None) -> str | None:
+def name_of(model: ModelLike | None) -> str | None:
     """By which a run that resumes knows it."""
     if model is None or isinstance(model, str):
         return model
@@ -68,7 +70,7 @@ def name_of(model: ModelFactory | str | None) -> str | None:
 def first_networks(
     game: Game,
     recipe: Recipe,
-    model: ModelFactory | str | None,
+    model: ModelLike | None,
     start: PathLike | None,
     scale: float,
 ) -> tuple[Actor, Network]:
@@ -103,7 +105,8 @@ def _own_actor(game: Game, recipe: Recipe, model: Any, heads: tuple[str, ...]) -
         module = EventModel(game, recipe.width, recipe.depth, heads=heads)
     else:
         module = _factory(model)(game)
-    actor = OwnModel(module, game).eval()
+    actor = OwnModel(module, game)
+    actor.eval()
     given = actor.trial().keys() & set(HEADS)
     if missing := set(heads) - given:
         name = min(missing)

@@ -191,7 +191,7 @@ class DeviceCollector:
                 self._latest.masked_fill_(over[:, None], _NONE)
                 self._earned.masked_fill_(over[:, None], 0)
                 self._episodes = self._episodes + over
-                step = self._batch.reset(rows=over.cpu())
+                step = self._batch.reset(rows=over.cpu().numpy())
             mask = self._tensor(step.action_mask)
             if not (self._skip_forced and (is_forced := mask.sum(1) == 1).any()):
                 self._step = step
@@ -202,7 +202,9 @@ class DeviceCollector:
         """By way of the CPU, as few want them."""
         game, content = self._batch.game, records.cpu().numpy().reshape(-1)
         tables = content.view(access.spec_of(game).state_dtype).copy()
-        return torch.as_tensor(access.observations(game, tables, seats.cpu())).to(seats.device)
+        return torch.as_tensor(access.observations(game, tables, seats.cpu().numpy())).to(
+            seats.device
+        )
 
     def _records(self) -> Tensor:
         return self._tensor(access.bytes_of_tables(self._batch))

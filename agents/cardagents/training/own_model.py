@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from cardagents.policies.agent import RAISED_IN_AGENT
 from cardagents.policies.heads import HEADS, head_size
 from cardagents.policies.modelled import LOGITS, ModelAgent
+from cardagents.policies.sampling import Sampling
 from cardagents.training.distributed import Processes
 from cardagents.training.model import Actor, Outputs, Seen
 from cardenvs import Game
@@ -16,7 +17,7 @@ from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Singles
 from cardenvs.support.checks import whole_number
 
-ModelFactory: TypeAlias = Callable[[Game], nn.Module]
+ModelLike: TypeAlias = Callable[[Game], nn.Module] | str
 
 
 class OwnModel(Actor):
@@ -93,7 +94,7 @@ class TorchAgent(ModelAgent):
     def __init__(
         self, name: str, actor: Actor, processes: Processes, game: Game, seed: int
     ) -> None:
-        super().__init__(name, game, seed, 1, actor.events)
+        super().__init__(name, game, seed, Sampling(1), actor.events)
         self._actor, self._processes = actor, processes
 
     @torch.no_grad()

@@ -23,7 +23,7 @@ from cardagents.training.losses import mean as mean
 from cardagents.training.losses import of_actions as of_actions
 from cardagents.training.losses import sample as sample
 from cardagents.training.losses import schedule as schedule
-from cardagents.training.own_model import ModelFactory, seen_in
+from cardagents.training.own_model import ModelLike, seen_in
 from cardagents.training.playouts import improve
 from cardagents.training.recipe import Recipe
 from cardagents.training.run import Additions, Run, open_run
@@ -45,7 +45,7 @@ def train(
     start: PathLike | None = None,
     device: str = "cpu",
     progress: bool = False,
-    model: ModelFactory | str | None = None,
+    model: ModelLike | None = None,
     pool: Sequence[AgentLike] = (),
     callback: Callback | None = None,
     tensorboard: bool = False,
@@ -129,8 +129,8 @@ def _check_all_is_used(
         raise ValueError("against takes all other seats, so it goes with no pool and no playouts")
     if recipe.pool_share != Recipe.pool_share and not has_pool:
         raise ValueError("pool_share has no effect without a pool or past_selves")
-    if imitation + recipe.playouts > 1 - 1e-9 and (has_pool or recipe.move_cost or is_on_gpu):
-        raise ValueError("a pool, move_cost and batch_device are for PPO, which gets no decisions")
+    if imitation + recipe.playouts > 1 - 1e-9 and (has_pool or is_on_gpu):
+        raise ValueError("a pool and batch_device are for PPO, which gets no decisions")
     if imitation == 1 and (recipe.magnet or recipe.value_coef or recipe.belief_coef):
         raise ValueError("the magnet and the heads begin after imitation, so it must be below 1")
     if additions.batch_device not in ("cpu", "cuda"):
@@ -194,7 +194,6 @@ def _collector(run: Run, against: AgentLike | None) -> Collector:
         gae_lambda=recipe.gae_lambda,
         seed=seed,
         skip_forced=True,
-        shape_reward=(lambda data: data.reward - recipe.move_cost) if recipe.move_cost else None,
     )
 
 

@@ -62,8 +62,8 @@ class Recipe:
         value_coef: The weight of the loss of the actor's head for the return. With 0 it has none.
         belief_coef: Likewise for its head for the hidden cards.
         past_selves: How many of the actors of the latest reports join the pool of opponents.
-        pool_share: The chance that a seat goes to a member of the pool in an episode of PPO.
-        move_cost: What PPO takes off the reward for each decision, so that stalling costs.
+        pool_share: The chance that a seat goes to a member of the pool in an episode of PPO, from
+            0.05 to 0.95. It is rounded to a fraction with a denominator of up to 20.
 
     Raises:
         ValueError: If a value is out of range.
@@ -119,9 +119,8 @@ class Recipe:
     belief_coef: float = option(0.0, Number(float, 0), "The weight of a head for the hidden cards.")
     past_selves: int = option(0, Number(int, 0, 64), "Actors of the latest reports in the pool.")
     pool_share: float = option(
-        0.25, Number(float, 0.05, 0.95), "The chance that a seat goes to the pool."
+        0.25, Number(float, 0, 1), "The chance that a seat goes to the pool."
     )
-    move_cost: float = option(0.0, Number(float, 0), "Taken off the reward for each decision.")
 
     @classmethod
     def for_game(cls, game: Game, **changes: Any) -> Self:
@@ -146,3 +145,5 @@ class Recipe:
             object.__setattr__(self, setting.name, value)
         if self.magnet_rate != Recipe.magnet_rate and not self.magnet:
             raise ValueError("magnet_rate has no effect unless magnet is above 0")
+        if not 0.05 <= self.pool_share <= 0.95:
+            raise ValueError(f"pool_share must be from 0.05 to 0.95, not {self.pool_share}")

@@ -29,7 +29,7 @@ from cardagents.training.log import Row, as_line, is_finished
 from cardagents.training.losses import Diverged as Diverged
 from cardagents.training.muon import Muon
 from cardagents.training.networks import exported, file_name, first_networks, name_of
-from cardagents.training.own_model import ModelFactory, TorchAgent, seen_in
+from cardagents.training.own_model import ModelLike, TorchAgent, seen_in
 from cardagents.training.recipe import Recipe
 from cardagents.training.selfplay import reward_scale
 from cardagents.training.tracking import Callback, summary_writer, to_tensorboard
@@ -45,7 +45,7 @@ _FINEST_SHARE = 20  # of the seats that go to the pool: a twentieth
 class Additions:
     """The arguments of `train` that a plain run does without."""
 
-    model: ModelFactory | str | None = None
+    model: ModelLike | None = None
     pool: Sequence[AgentLike] = ()
     callback: Callback | None = None
     tensorboard: bool = False

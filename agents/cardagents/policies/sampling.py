@@ -1,0 +1,50 @@
+"""How a network's logits become its play."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardenvs.support.arrays import Bytes, Floats, Records, Singles
+from cardenvs.support.checks import real_number, whole_number
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """At temperature 0 it plays the likeliest action, and at 1 it samples as in training.
+
+    Likeliest actions can go round in a circle for ever, which training never shows. So after
+    `sample_after` moves of an episode the temperature is at least 1.
+    """
+
+    temperature: float = 0
+    sample_after: int | None = None
+
+    def __post_init__(self) -> None:
+        real_number("temperature", self.temperature, 0)
+        if self.sample_after is not None:
+            whole_number("sample_after", self.sample_after, 0, 2**31 - 1)
+
+    @property
+    def draws_lots(self) -> bool:
+        return self.temperature > 0 or self.sample_after is not None
+
+    def in_name(self, name: str) -> str:
+        warm = f":temperature={self.temperature:g}" * (self.temperature > 0)
+        return name + warm + f":sample_after={self.sample_after}" * (self.sample_after is not None)
+
+    def temperatures(self, states: Records) -> Floats:
+        temperatures = np.full(len(states), self.temperature, np.float64)
+        if self.sample_after is not None:
+            temperatures[states["moves"] >= self.sample_after] = max(self.temperature, 1)
+        return temperatures
+
+    def chances(self, logits: Singles, mask: Bytes, states: Records) -> Floats:
+        """At temperature 0, the first of the likeliest actions gets them all."""
+        scores = np.where(mask, logits.astype(np.float64), -np.inf)
+        temperatures = self.temperatures(states)[:, None]
+        # A tiny temperature overflows, towards a weight of 0.
+        with np.errstate(over="ignore", divide="ignore", invalid="ignore"):
+            weights = np.exp((scores - scores.max(axis=1, keepdims=True)) / temperatures)
+        is_likeliest = np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None]
+        weights = np.where(temperatures > 0, weights, is_likeliest)
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
