@@ -180,7 +180,7 @@ def test_playouts_alone_learn_to_beat_random_play(tmp_path):
 
 def test_a_small_game_has_its_exact_exploitability_in_the_log_and_the_plot(tmp_path):
     recipe = replace(SMALL, decisions=200_000, imitation=0, tables=512, steps=4, minibatches=4)
-    recipe = replace(recipe, magnet=0.5, entropy=0.15, actor_rate=0.05)
+    recipe = replace(recipe, magnet=0.2, entropy=0.15, actor_rate=0.1)
     weights = train(LEDUC, tmp_path / "small", replace(recipe, report_every=100_000))
     exact = cardagents.exploitability(LEDUC, f"{weights}:temperature=1").exploitability
     assert float(log_of(tmp_path / "small")[-1]["exploitability"]) == pytest.approx(exact)

@@ -92,6 +92,9 @@ def test_sampling_follows_the_probabilities_and_never_an_illegal_action():
     counts = np.bincount(ppo.sample(logits, np.random.default_rng(0)), minlength=5)
     assert counts[[0, 2, 4]].sum() == 0
     assert counts[1] / counts.sum() == pytest.approx(1 / (1 + np.e), abs=0.005)
+    legal = (logits > -1).to(torch.int8)
+    compiled = ppo.legal_sample(logits.log_softmax(1), legal, np.random.default_rng(0))
+    assert np.bincount(compiled, minlength=5) == pytest.approx(counts, abs=2)
 
 
 def test_the_seed_fixes_the_weights(tmp_path):

@@ -1,11 +1,17 @@
 """How a network's logits become its play."""
 
+import math
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import numpy as np
 
-from cardenvs.support.arrays import Bytes, Floats, Records, Singles
+from cardenvs.compiler.cache import specialise
+from cardenvs.support.arrays import Bytes, Floats, Ints, Records, Singles
 from cardenvs.support.checks import real_number, whole_number
+
+_ROUNDING = 0.01
 
 
 @dataclass(frozen=True)
@@ -48,3 +54,27 @@ class Sampling:
         is_likeliest = np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None]
         weights = np.where(temperatures > 0, weights, is_likeliest)
         return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+
+def drawn(log_probs: Singles, masks: Bytes, tickets: Singles) -> Ints:
+    """A legal action for each ticket from 0 to 1, or -1 where their chances do not add up to 1."""
+    actions = np.empty(len(tickets), np.int64)
+    _driver()(log_probs, masks, tickets, actions)
+    return actions
+
+
+def _draw(log_probs: Singles, masks: Bytes, tickets: Singles, actions: Ints) -> None:
+    for row in range(len(actions)):
+        below, chosen = 0.0, -1
+        for action in range(masks.shape[1]):
+            if masks[row, action]:
+                chance = math.exp(log_probs[row, action])
+                if below < tickets[row] and chance > 0:
+                    chosen = action
+                below += chance
+        actions[row] = chosen if abs(below - 1) < _ROUNDING else -1
+
+
+@cache
+def _driver() -> Any:
+    return specialise(_draw, "networks")

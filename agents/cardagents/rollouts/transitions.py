@@ -122,17 +122,18 @@ class Transitions:
             self._one_each(*pair) for pair in (("values", values), ("next_values", next_values))
         )
         total: Floats = self.reward + gamma * np.where(self.terminated, 0, later) - now
-        ahead, weight = self.next_index, gamma * gae_lambda * (self.next_index >= 0)
-        while weight.any():  # each pass doubles how many decisions a sum covers
-            total, weight, ahead = (
-                total + weight * total[ahead],
-                weight * weight[ahead],
-                ahead[ahead],
-            )
-        return total
+        weight = gamma * gae_lambda * (self.next_index >= 0)
+        return cast(Floats, summed_ahead(total, self.next_index, weight))
 
     def _one_each(self, name: str, values: ArrayLike) -> Floats:
         array = np.asarray(values, np.float64)
         if array.shape not in ((len(self),), (len(self), 1)):
             raise ValueError(f"{name} must hold one number a decision, not shape {array.shape}")
         return array.reshape(-1)
+
+
+def summed_ahead(total: Any, ahead: Any, weight: Any) -> Any:
+    """Each entry plus, by its weight, the sum that is ahead of it. For arrays and tensors alike."""
+    while weight.any():  # each pass doubles how many decisions a sum covers
+        total, weight, ahead = total + weight * total[ahead], weight * weight[ahead], ahead[ahead]
+    return total

@@ -5,6 +5,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from cardagents.policies.sampling import drawn
 from cardenvs.engine.layout import Field
 
 RAMP = 0.05  # of a phase, over which the actor's rate rises: a new critic's advantages are noise
@@ -47,6 +48,12 @@ def sample(log_probs: Tensor, chance: np.random.Generator) -> Tensor:
 
 def legal_sample(log_probs: Tensor, legal: Tensor, chance: np.random.Generator) -> Tensor:
     """Only logits that are not finite, or so large that they drown the mask, give illegal ones."""
+    if log_probs.is_cpu:  # where visiting only the legal actions takes a tenth of the time
+        tickets = 1 - chance.random(len(legal), np.float32)
+        ids = drawn(log_probs.float().numpy(), legal.numpy(), tickets)
+        if (ids < 0).any():
+            raise Diverged
+        return torch.from_numpy(ids)
     actions = sample(log_probs, chance)
     if not (of_actions(legal, actions).bool() & of_actions(log_probs, actions).isfinite()).all():
         raise Diverged

@@ -95,7 +95,7 @@ class Network(Actor):
 
     def _features(self, inputs: Tensor) -> Tensor:
         values = inputs.to(torch.float32, copy=True).mul_(self.scale)
-        for layer in self.layers[:-1]:
+        for layer in [*self.layers][:-1]:
             values = layer(values).relu_()
         return values
 

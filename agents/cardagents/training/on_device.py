@@ -10,7 +10,7 @@ from torch import Tensor
 
 from cardagents.policies.agent import BatchActor
 from cardagents.rollouts.extras import Forms, check_not_tuples, checked_forms, played_outside
-from cardagents.rollouts.transitions import Transitions, on_demand
+from cardagents.rollouts.transitions import Transitions, on_demand, summed_ahead
 from cardenvs import Batch, Game, Step
 from cardenvs.play import access
 
@@ -40,14 +40,8 @@ class DeviceTransitions(Transitions):
         now, later = map(self._one_each, ("values", "next_values"), (values, next_values))
         data: Any = self
         total = data.reward + gamma * later.masked_fill(data.terminated, 0) - now
-        ahead, weight = data.next_index, gamma * gae_lambda * (data.next_index >= 0).double()
-        while weight.any():  # each pass doubles how many decisions a sum covers
-            total, weight, ahead = (
-                total + weight * total[ahead],
-                weight * weight[ahead],
-                ahead[ahead],
-            )
-        return total
+        weight = gamma * gae_lambda * (data.next_index >= 0).double()
+        return summed_ahead(total, data.next_index, weight)
 
     def _one_each(self, name: str, values: Any) -> Any:
         numbers = torch.as_tensor(values, dtype=torch.float64, device=self.reward.device)
