@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import cardenvs
-from tests.catalog import GAME_IDS, GAMES
+from tests.catalog import GAME_IDS, GAMES, OUTSIDER
 
 os.environ["MPLBACKEND"] = "agg"  # so that no test opens a window
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # and none reports to ONNX Runtime's makers
@@ -26,7 +26,13 @@ def pytest_sessionstart(session):
             compiler.wait()  # a failure shows again, and better, in the tests
 
 
-@pytest.fixture(params=GAMES)
+def variant(name):
+    """A built-in game's sets of options after the first two wait for the slow tests."""
+    is_slow = int(name.rpartition("-")[2]) >= 2 and not OUTSIDER
+    return pytest.param(name, marks=[pytest.mark.slow] * is_slow)
+
+
+@pytest.fixture(params=list(map(variant, GAMES)))
 def game(request):
     """Every registered game, under several sets of options."""
     return GAMES[request.param]

@@ -29,6 +29,7 @@ EXAMPLES = {
     "pettingzoo_loop.py": "-120\nplayer_2 earned +520\nplayer_3 earned +520\n",
     "table_game.py": "seat 0 -150, seat 1 +50, seat 2 +50, seat 3 +50\nThe game is over.",
 }
+COMPILE_MORE = ("adding-a-game.md", "networks.md", "own_search.py")
 NEEDS = {
     "pyspiel": "pyspiel",
     "cardagents.training": "torch",
@@ -74,7 +75,11 @@ def in_a_folder_with_the_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def slow_if_it_compiles(path):
+    return pytest.param(path, marks=[pytest.mark.slow] * (path.name in COMPILE_MORE), id=path.name)
+
+
+@pytest.mark.parametrize("page", list(map(slow_if_it_compiles, PAGES)))
 def test_a_page_is_current_and_its_python_and_json_run(page):
     text = page.read_text(encoding="utf-8")
     assert text == with_fresh_tables(text), "run tools/doc_tables.py"
@@ -113,7 +118,9 @@ def test_a_pages_commands_run(page):
             assert all(part in script or installs_an_extra(part) for part in line.split(" && "))
 
 
-@pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "example", list(map(slow_if_it_compiles, sorted(ROOT.glob("examples/*.py"))))
+)
 def test_an_example_runs(example, capsys):
     if "pyspiel" in example.read_text(encoding="utf-8"):
         pytest.importorskip("pyspiel")

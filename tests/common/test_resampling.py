@@ -15,6 +15,7 @@ def test_a_resampled_world_could_have_come_about(game):
     check("resampling", game)
 
 
+@pytest.mark.slow
 @settings(max_examples=120, derandomize=True, database=None, deadline=None)
 @given(data=st.data(), seed=st.integers(0, 10**6))
 @pytest.mark.parametrize("game_id", GAME_IDS)

@@ -38,6 +38,7 @@ def test_recorded_games_replay_and_pay_as_recorded(make_table):
             assert list(table.returns) == record["payout"], f"record {number}"
 
 
+@pytest.mark.slow
 def test_each_is_found_from_its_moves_alone(tmp_path):
     """With no hand written, and no pass on Kontra or Re before a card."""
     path = tmp_path / "game.json"

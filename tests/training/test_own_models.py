@@ -189,3 +189,8 @@ def test_a_file_of_format_1_plays_as_it_did():
     game, path = cardenvs.load("leduc"), Path(__file__).parents[1] / "saved" / "leduc.onnx"
     chances = cardagents.make(path, game, temperature=1).probabilities(game.table(0).turn())
     assert chances[0] == pytest.approx([0, 0.33330801, 0.66669199], abs=1e-5)
+
+
+def test_the_command_shows_where_a_model_raised(tmp_path):
+    outcome = run(["train", "president", f"--out={tmp_path}", "--model=builtins:int"])
+    assert outcome.exception.__notes__ == ["Raised in the model"]

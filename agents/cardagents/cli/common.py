@@ -11,7 +11,7 @@ from rich import box
 from rich.table import Table
 
 import cardenvs
-from cardagents.policies.agent import RAISED_IN_AGENT
+from cardagents.policies.agent import RAISED_IN_USERS_CODE
 from cardenvs.support.files import check_holds_no_record, check_writable
 
 AGENT_HELP = "random, heuristic, search, pretrained, a weights or ONNX file, or module:function"
@@ -66,7 +66,7 @@ def input_errors() -> Iterator[None]:
     try:
         yield
     except (MemoryError, ModuleNotFoundError, OSError, TypeError, ValueError) as error:
-        if any(note.startswith(RAISED_IN_AGENT) for note in getattr(error, "__notes__", ())):
+        if any(note.startswith(RAISED_IN_USERS_CODE) for note in getattr(error, "__notes__", ())):
             raise  # its author needs the traceback
         typer.echo(f"Error: {error}", err=True)
         raise typer.Exit(2) from None

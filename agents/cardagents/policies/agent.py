@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from typing import Any, Protocol, SupportsIndex, TypeAlias, runtime_checkable
 
@@ -18,7 +18,8 @@ from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Floats, Ints
 from cardenvs.support.files import PathLike
 
-RAISED_IN_AGENT = "Raised in the agent"
+RAISED_IN_USERS_CODE = "Raised in the"
+RAISED_IN_AGENT = f"{RAISED_IN_USERS_CODE} agent"
 
 Extras: TypeAlias = Mapping[str, ArrayLike]
 # The actions, alone or with arrays of the agent's own that a `Collector` is to keep.
@@ -156,13 +157,8 @@ class UsersAgent(Agent):
                 return self._actor(turn.observation, turn.action_mask)
             return self._actor.act_batch(turn)
 
-    @contextmanager
-    def _named_in_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            error.add_note(f"{RAISED_IN_AGENT} {self.name!r}")
-            raise
+    def _named_in_errors(self) -> AbstractContextManager[None]:
+        return users_code(f"agent {self.name!r}")
 
 
 class TableAgent(UsersAgent):
@@ -187,6 +183,16 @@ class TableAgent(UsersAgent):
             with self._named_in_errors():
                 answers[index] = self._actor.act(world)
         return answers
+
+
+@contextmanager
+def users_code(what: str) -> Iterator[None]:
+    """An error in it gets a note that says so, and the command then shows its traceback."""
+    try:
+        yield
+    except Exception as error:
+        error.add_note(f"{RAISED_IN_USERS_CODE} {what}")
+        raise
 
 
 def certain(turn: Turn, actions: Ints) -> Floats:

@@ -62,7 +62,7 @@ def network_agent(
     is_strict = flag(
         "strict", spelt.get(strict.lower(), strict) if isinstance(strict, str) else strict
     )
-    if source not in BUILT_IN and (path := onnx_file(source)):
+    if source != "pretrained" and (path := onnx_file(source)):
         sampling = Sampling(temperature, sample_after)
         return OnnxAgent(source, read_onnx(path), game, seed, sampling, is_strict)
     layers, heads, _ = read_network(source, game, is_strict)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cardagents.policies.agent import Agent
+from cardagents.policies.agent import Agent, users_code
 from cardagents.policies.catalog import imported
 from cardagents.policies.heads import HEADS, head_size
 from cardagents.policies.network import NetworkAgent
@@ -104,7 +104,9 @@ def _own_actor(game: Game, recipe: Recipe, model: Any, heads: tuple[str, ...]) -
     if isinstance(model, str) and model == EVENT_MODEL:
         module = EventModel(game, recipe.width, recipe.depth, heads=heads)
     else:
-        module = _factory(model)(game)
+        factory = _factory(model)
+        with users_code("model"):
+            module = factory(game)
     actor = OwnModel(module, game)
     actor.eval()
     given = actor.trial().keys() & set(HEADS)

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import torch
 from torch import Tensor, nn
 
-from cardagents.policies.agent import RAISED_IN_AGENT
+from cardagents.policies.agent import users_code
 from cardagents.policies.heads import HEADS, head_size
 from cardagents.policies.modelled import LOGITS, ModelAgent
 from cardagents.policies.sampling import Sampling
@@ -34,11 +34,8 @@ class OwnModel(Actor):
         self.events = whole_number("a model's events", window, 0, access.MAX_WINDOW)
 
     def forward(self, observation: Tensor, events: Tensor, action_mask: Tensor) -> Outputs:
-        try:
+        with users_code("model"):
             given = self.module(observation, events, action_mask)
-        except Exception as error:
-            error.add_note(f"{RAISED_IN_AGENT} {type(self.module).__name__!r}")
-            raise
         outputs = given if isinstance(given, Mapping) else {LOGITS: given}
         if LOGITS not in outputs or outputs.keys() - {LOGITS, *HEADS}:
             raise ValueError(

@@ -18,7 +18,7 @@ from cardagents.evaluation.arena import arena
 from cardagents.evaluation.exact.exploitability import exploitability
 from cardagents.evaluation.exact.size import checked_size, is_small
 from cardagents.evaluation.exact.tree import Tree
-from cardagents.policies.agent import Agent, AgentLike
+from cardagents.policies.agent import Agent, AgentLike, users_code
 from cardagents.policies.catalog import baseline, make
 from cardagents.policies.file_format import Tensors
 from cardagents.progress import Bar, progress_bar
@@ -251,7 +251,8 @@ class Run:
         self.folder.publish(network, self._log)
         self._bar.say(as_line(self._log[-1]))
         for listener in self.listeners:
-            listener(dict(self._log[-1]))
+            with users_code("callback"):
+                listener(dict(self._log[-1]))
 
     def _kept(self) -> dict[str, Tensor]:
         networks = {"actor": self.actor, "critic": self.critic, "magnet": self.magnet}
