@@ -12,6 +12,7 @@ assert Path(sys.prefix) in Path(cardenvs.__file__).parents, "this is not an inst
 assert all(files(package).joinpath("py.typed").is_file() for package in (cardenvs, cardagents))
 for name in ("schafkopf", "president", "shithead"):
     cardagents.make("pretrained", cardenvs.load(name))
+    cardagents.make("pretrained-v1", cardenvs.load(name))
 
 command = Path(sys.executable).with_name("cardenvs")
 arena = "arena shithead pretrained heuristic --deals 500 --save kept --keep 1"

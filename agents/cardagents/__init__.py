@@ -13,6 +13,7 @@ from cardagents.policies import catalog as _catalog
 from cardagents.policies.agent import Agent, AgentLike
 from cardagents.policies.catalog import agent_names, make
 from cardagents.policies.tabular import TabularAgent
+from cardagents.policies.weights import SHIPPED as _SHIPPED
 from cardagents.rollouts.collector import Collector
 from cardagents.rollouts.dataset import Dataset
 from cardagents.rollouts.recording import record
@@ -52,7 +53,7 @@ _catalog.BUILT_IN.update(
     random=_catalog.random_agent,
     heuristic=_catalog.heuristic_agent,
     search=_SearchAgent,
-    pretrained=_partial(_catalog.network_agent, "pretrained"),
+    **{name: _partial(_catalog.network_agent, name) for name in _SHIPPED},
 )
 
 __getattr__ = _forward(__name__, _MOVED)

@@ -246,6 +246,23 @@ def test_heads_give_the_return_and_the_chance_of_each_count(tmp_path):
         cardagents.make("pretrained", PRESIDENT).belief(turn)
 
 
+def test_the_heads_read_a_predictor_if_the_file_has_one(tmp_path):
+    layers, turn = random_layers(PRESIDENT), PRESIDENT.batch(5, seed=0).turn()
+    hidden, _ = random_layers(PRESIDENT, (7,))
+    weights = Weights(layers, {"value": Layer(np.ones((1, 7)), np.zeros(1))}, [], [hidden])
+    write_network(path := tmp_path / "heads.safetensors", PRESIDENT, weights)
+    features = np.maximum(turn.observation @ hidden.weight.T + hidden.bias, 0)
+    agent = cardagents.make(path, PRESIDENT)
+    assert agent.value(turn) == pytest.approx(features.sum(axis=1), abs=1e-4)
+    assert np.array_equal(agent.act_batch(turn), logits_of(layers, turn).argmax(axis=1))
+    rewrite(path, **{"predictor.0.weight": np.zeros((7, 3))})
+    with pytest.raises(ValueError, match=r"predictor's layer 0 must have .* \(7, 224\)"):
+        cardagents.make(path, PRESIDENT)
+    rewrite(path, **dict.fromkeys(VALUE_HEAD))
+    with pytest.raises(ValueError, match=r"surplus: predictor\.0\.bias"):
+        cardagents.make(path, PRESIDENT)
+
+
 def test_a_file_of_format_2_plays_and_predicts_as_it_did():
     game = cardenvs.load("leduc")
     path, turn = Path(__file__).parents[1] / "saved" / "heads.safetensors", game.table(0).turn()

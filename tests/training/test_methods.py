@@ -16,6 +16,7 @@ import cardenvs
 from cardagents.policies.heads import hidden_cards
 from cardagents.policies.weights import read_network
 from tests.agents.test_cli import run
+from tests.agents.test_weights import midgame
 from tests.training.common import GAME, SMALL, TINY, flags, log_of
 
 torch = pytest.importorskip("torch")
@@ -142,6 +143,28 @@ def test_the_heads_predict_better_than_chance_and_need_no_torch(tmp_path):
     )
 
 
+def test_predictions_teach_the_heads_and_leave_the_policy_as_it_is(tmp_path):
+    turn = midgame(GAME).turn()
+    counts = turn.state[:, hidden_cards(GAME).slice].reshape(len(turn), 4, 8, 1).astype(int)
+    recipe = replace(SMALL, imitation=0.1, steps=8, value_coef=1e-4, belief_coef=1e-4)
+    recipe = replace(recipe, predictions=0.6, report_every=recipe.decisions // 2)
+    weights = train(GAME, tmp_path, recipe)
+    assert [row["phase"] for row in log_of(tmp_path)] == ["predictions"] * 2
+    earlier = min((tmp_path / "snapshots").iterdir())
+    np.testing.assert_equal(*(read_network(each, GAME).layers for each in (earlier, weights)))
+    before, after = (
+        -np.log(np.take_along_axis(cardagents.make(each, GAME).belief(turn), counts, -1)).mean()
+        for each in (earlier, weights)
+    )
+    assert after < 0.9 * before
+
+    with opened(tmp_path, replace(recipe, decisions=recipe.decisions * 10)) as resumed:
+        assert max(ppo._ends_of_phases(resumed, 0.1)) <= resumed.decisions
+        outputs = resumed.predictor.outputs(ppo.seen_in(turn, 0, resumed.processes))
+    expected = outputs["value"].detach()[:, 0].numpy()
+    assert cardagents.make(weights, GAME).value(turn) == pytest.approx(expected, abs=1e-4)
+
+
 def test_a_playouts_gain_is_what_the_action_earns_more_than_the_likeliest(tmp_path, monkeypatch):
     monkeypatch.setattr(playouts, "_SURE_TO_BE_TRIED", 1e-9)
     monkeypatch.setattr(playouts, "_DETOURS", 0.5)
@@ -203,6 +226,10 @@ def test_a_small_game_has_its_exact_exploitability_in_the_log_and_the_plot(tmp_p
         ({"magnet_rate": 0.5}, {}, "no effect unless magnet"),
         ({"playouts": 0.8}, {}, "must not add up to more than 1"),
         ({"playouts": 0.75, "past_selves": 1}, {}, "PPO, which gets no decisions"),
+        ({"predictions": 0.5}, {}, "needs value_coef or belief_coef"),
+        ({"predictions": 0.8, "value_coef": 1}, {}, "must not add up to more than 1"),
+        ({"predictions": 0.5, "value_coef": 1}, {"model": "events"}, "goes with no model"),
+        ({"predictions": 0.75, "value_coef": 1, "magnet": 1}, {}, "the magnet is for"),
         ({"imitation": 1, "value_coef": 1}, {}, "begin after imitation"),
     ],
 )

@@ -14,7 +14,10 @@ import cardenvs
 from cardagents.policies.agent import RAISED_IN_USERS_CODE
 from cardenvs.support.files import check_holds_no_record, check_writable
 
-AGENT_HELP = "random, heuristic, search, pretrained, a weights or ONNX file, or module:function"
+AGENT_HELP = (
+    "random, heuristic, search, pretrained, pretrained-v1, a weights or ONNX file, "
+    "or module:function"
+)
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A name from `cardenvs games`.")]
 Rules = Annotated[

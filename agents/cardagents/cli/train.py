@@ -31,8 +31,8 @@ def train(
             "--start",
             "--from-weights",
             metavar="WEIGHTS",
-            help="A file, or pretrained, in place of imitation. Under torchrun, which takes "
-            "--start for its own, write --from-weights.",
+            help="A file, pretrained or pretrained-v1, in place of imitation. Under torchrun, "
+            "which takes --start for its own, write --from-weights.",
         ),
     ] = None,
     rules: Rules = None,

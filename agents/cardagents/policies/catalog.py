@@ -28,7 +28,7 @@ from cardagents.policies.network import NetworkAgent
 from cardagents.policies.onnx_agent import OnnxAgent, onnx_file, read_onnx
 from cardagents.policies.sampling import Sampling
 from cardagents.policies.tabular import POLICY, tabular_agent
-from cardagents.policies.weights import read_network
+from cardagents.policies.weights import SHIPPED, read_network
 from cardenvs import Game
 from cardenvs.engine.chance import checked_seed
 from cardenvs.support.checks import flag
@@ -38,6 +38,7 @@ ENTRY_POINT_GROUP = "cardenvs.agents"
 _SETTING_AT_THE_END = re.compile(r":(\w+)=([^:]*)$")
 _FILE_ENDINGS = (".safetensors", ".onnx")
 _IN_A_MODULE = re.compile(r"[\w.]+:[\w.]+")
+_SAMPLES_AFTER = {("pretrained-v1", "shithead-v0"): 300}  # moves, by which it goes in a circle
 
 
 def random_agent(game: Game, seed: int) -> Agent:
@@ -62,11 +63,13 @@ def network_agent(
     is_strict = flag(
         "strict", spelt.get(strict.lower(), strict) if isinstance(strict, str) else strict
     )
-    if source != "pretrained" and (path := onnx_file(source)):
+    if source not in SHIPPED and (path := onnx_file(source)):
         sampling = Sampling(temperature, sample_after)
         return OnnxAgent(source, read_onnx(path), game, seed, sampling, is_strict)
-    layers, heads, _ = read_network(source, game, is_strict)
-    return NetworkAgent(source, layers, game, seed, temperature, heads, sample_after)
+    weights = read_network(source, game, is_strict)
+    layers, heads = weights.layers, {name: weights.with_head(name) for name in weights.heads}
+    usually = _SAMPLES_AFTER.get((source, game.id))
+    return NetworkAgent(source, layers, game, seed, temperature, heads, sample_after, usually)
 
 
 # By name: `(game, seed, **settings)` gives the agent. The package's `__init__` fills this.

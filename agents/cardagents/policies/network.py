@@ -33,13 +33,22 @@ class NetworkAgent(WithHeads, CompiledAgent):
         game: Game,
         seed: int,
         temperature: float = 0,
-        heads: Mapping[str, Layer] | None = None,
+        heads: Mapping[str, list[Layer]] | None = None,
         sample_after: int | None = None,
+        usually_after: int | None = None,
     ) -> None:
-        self._sampling = Sampling(temperature, sample_after)
-        super().__init__(self._sampling.in_name(name), random_number, game, seed)
+        """Each head comes with all its layers.
+
+        `usually_after` is the default of `sample_after`, and so no part of the name.
+        """
+        super().__init__(
+            Sampling(temperature, sample_after).in_name(name), random_number, game, seed
+        )
+        self._sampling = Sampling(
+            temperature, usually_after if sample_after is None else sample_after
+        )
         self._game, self._packed = game, _Packed.of(layers)
-        self._heads = {n: _Packed.of([*layers[:-1], head]) for n, head in (heads or {}).items()}
+        self._heads = {head: _Packed.of(stack) for head, stack in (heads or {}).items()}
 
     def probabilities(self, turn: Turn) -> Floats:
         if not self._sampling.draws_lots:

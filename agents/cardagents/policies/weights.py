@@ -1,5 +1,6 @@
 """A policy network's weights: layers from the raw observation to logits, with ReLU between."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from cardenvs.support.files import PathLike
 WEIGHTS = Format("cardenvs weights", 2)
 FILE_IN_A_RUN = "weights.safetensors"
 
-_PRETRAINED = Path(__file__).parents[1] / "pretrained"
+SHIPPED = "pretrained", "pretrained-v1"  # each is a folder of the package, with a file for a game
 
 
 class Layer(NamedTuple):
@@ -26,8 +27,13 @@ class Layer(NamedTuple):
 
 class Weights(NamedTuple):
     layers: list[Layer]
-    heads: dict[str, Layer]  # each reads what the last layer does
+    heads: dict[str, Layer]
     critic: list[Layer]  # from the state to the return; there may be none
+    predictor: Sequence[Layer] = ()  # hidden layers for the heads alone
+
+    def with_head(self, name: str) -> list[Layer]:
+        """The layers from the observation to that head's outputs."""
+        return [*(self.predictor or self.layers[:-1]), self.heads[name]]
 
 
 def write_weights(path: PathLike, game: Game, layers: list[Layer], **notes: Any) -> None:
@@ -51,8 +57,8 @@ def read_weights(source: PathLike, game: Game, strict: bool = True) -> list[Laye
 
 def read_network(source: PathLike, game: Game, strict: bool = True) -> Weights:
     """From a file, the folder of a training run, or the name of a pretrained agent."""
-    if source == "pretrained":
-        weights, trained = _pretrained(game, strict)
+    if source in SHIPPED:
+        weights, trained = _pretrained(str(source), game, strict)
     else:
         path = Path(source).expanduser()
         weights, trained = _read(path / FILE_IN_A_RUN if path.is_dir() else path, game, strict)
@@ -68,23 +74,23 @@ def _read(path: Path, game: Game, strict: bool) -> tuple[Weights, Options]:
         raise ValueError(f"cannot use {path}: {error}") from None
 
 
-def has_pretrained(game: Game) -> bool:
-    return _shipped(game).exists() and game == load(game.id)
+def has_pretrained(game: Game, name: str = "pretrained") -> bool:
+    return _shipped(name, game).exists() and game == load(game.id)
 
 
-def _shipped(game: Game) -> Path:
-    return _PRETRAINED / f"{game.id}.safetensors"
+def _shipped(name: str, game: Game) -> Path:
+    return Path(__file__).parents[1] / name / f"{game.id}.safetensors"
 
 
-def _pretrained(game: Game, strict: bool) -> tuple[Weights, Options]:
-    path = _shipped(game)
+def _pretrained(name: str, game: Game, strict: bool) -> tuple[Weights, Options]:
+    path = _shipped(name, game)
     advice = "`cardenvs train` makes one"
     if not path.exists():
-        raise ValueError(f"there is no pretrained agent for {game.id}; {advice}")
+        raise ValueError(f"there is no {name} agent for {game.id}; {advice}")
     try:
         return _read(path, game, strict)
     except ValueError as error:
-        reason = str(error).replace(str(path), "the pretrained agent")
+        reason = str(error).replace(str(path), f"the {name} agent")
         loosely = ", and strict=False lets it play if they keep the layout and the actions" * strict
         raise ValueError(f"{reason}; {advice} for these rules{loosely}") from None
 
@@ -94,6 +100,7 @@ def _by_name(weights: Weights) -> dict[str, Layer]:
         {f"layers.{number}": layer for number, layer in enumerate(weights.layers)}
         | {f"heads.{name}": layer for name, layer in weights.heads.items()}
         | {f"critic.{number}": layer for number, layer in enumerate(weights.critic)}
+        | {f"predictor.{number}": layer for number, layer in enumerate(weights.predictor)}
     )
 
 
@@ -107,25 +114,29 @@ def _weights(tensors: Tensors, game: Game) -> Weights:
 
     layers, critic = stack("layers", 1), stack("critic", 0)
     heads = {name: f"heads.{name}" for name in HEADS if f"heads.{name}.weight" in tensors}
-    names = {
-        f"{name}.{part}" for name in (*layers, *critic, *heads.values()) for part in Layer._fields
-    }
+    predictor = stack("predictor", 0) if heads else []
+    expected = *layers, *critic, *predictor, *heads.values()
+    names = {f"{name}.{part}" for name in expected for part in Layer._fields}
     if odd := tensors.keys() ^ names:
         raise ValueError(f"these tensors are missing or surplus: {', '.join(sorted(odd))}")
     weights = Weights(
         [*map(layer, layers)],
         {name: layer(at) for name, at in heads.items()},
         [*map(layer, critic)],
+        [*map(layer, predictor)],
     )
     _check_shapes("layer {}", weights.layers, game.observation_size, game.num_actions)
     _check_shapes("the critic's layer {}", weights.critic, game.state_size, 1)
+    inputs = weights.layers[-1].weight.shape[1]
+    if weights.predictor:
+        inputs = weights.predictor[-1].bias.size
+        _check_shapes("the predictor's layer {}", weights.predictor, game.observation_size, inputs)
     for name, head in weights.heads.items():
-        inputs = weights.layers[-1].weight.shape[1]
         _check_shapes(f"the {name} head", [head], inputs, head_size(name, game))
     return weights
 
 
-def _check_shapes(what: str, layers: list[Layer], inputs: int, last_outputs: int) -> None:
+def _check_shapes(what: str, layers: Sequence[Layer], inputs: int, last_outputs: int) -> None:
     for number, (weight, bias) in enumerate(layers):
         outputs = last_outputs if number == len(layers) - 1 else bias.size
         if (weight.shape, bias.shape) != ((outputs, inputs), (outputs,)):

@@ -33,6 +33,7 @@ _SINCE_FORMAT_1 = {
     "magnet_rate": 0.02,
     "value_coef": 0.0,
     "belief_coef": 0.0,
+    "predictions": 0.0,
     "past_selves": 0,
     "pool_share": 0.25,
     "model": None,

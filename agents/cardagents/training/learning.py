@@ -1,5 +1,6 @@
 """One gradient step of the actor and of the critic, in any phase after imitation."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from torch import Tensor
 from cardagents.policies.heads import BELIEF, VALUE, hidden_cards
 from cardagents.policies.modelled import LOGITS
 from cardagents.training.losses import belief_loss, divergence, entropy, mean, schedule
-from cardagents.training.model import Seen, legal_log_probs
+from cardagents.training.model import Outputs, Seen, legal_log_probs
 from cardagents.training.run import Run
 
 
@@ -33,7 +34,7 @@ def minibatches(run: Run, count: int) -> Iterator[Tensor]:
 
 def learn(run: Run, lessons: Lessons, gain: Callable[[Tensor], Tensor], done: float) -> None:
     """`gain` is what the phase wants more of, from the actions' log-probabilities."""
-    recipe, (seen, state, returns) = run.recipe, lessons
+    recipe, seen = run.recipe, lessons.seen
     with run.training():
         outputs = run.actor.outputs(seen)
     log_probs = legal_log_probs(outputs[LOGITS], seen.action_mask)
@@ -43,16 +44,35 @@ def learn(run: Run, lessons: Lessons, gain: Callable[[Tensor], Tensor], done: fl
         with torch.no_grad():
             reference = run.magnet.policy(seen)
         loss = loss + recipe.magnet * mean(divergence(log_probs, reference))
-    if recipe.value_coef:
-        error = mean((outputs[VALUE].squeeze(1) / run.scale - returns).square())
-        loss = loss + recipe.value_coef * error
-        run.note(value_head_loss=error)
-    if recipe.belief_coef:
-        error = belief_loss(outputs[BELIEF], state, hidden_cards(run.game))
-        loss = loss + recipe.belief_coef * error
-        run.note(belief_loss=error)
+    weights = {VALUE: recipe.value_coef, BELIEF: recipe.belief_coef}
+    for head, error in _head_losses(run, outputs, lessons).items():
+        loss = loss + weights[head] * error
     run.actor_optimiser.descend(loss, recipe.actor_rate * schedule(done))
+    run.note(entropy=spread)
+    _learn_values(run, lessons, done)
 
-    value_loss = mean((run.critic(state).squeeze(1) - returns).square())
-    run.critic_optimiser.descend(value_loss, recipe.critic_rate * (1 - done))
-    run.note(entropy=spread, value_loss=value_loss)
+
+def learn_predictions(run: Run, lessons: Lessons, done: float) -> None:
+    """Each hidden entry counts as much as the return, whose noise would otherwise drown them."""
+    weights = {VALUE: 1, BELIEF: run.recipe.belief_coef and math.prod(hidden_cards(run.game).shape)}
+    errors = _head_losses(run, run.predictor.outputs(lessons.seen), lessons)
+    loss = sum(weights[head] * error for head, error in errors.items())
+    run.predictor_optimiser.descend(loss, run.recipe.critic_rate * schedule(done))
+    _learn_values(run, lessons, done)
+
+
+def _head_losses(run: Run, outputs: Outputs, lessons: Lessons) -> Outputs:
+    errors = {}
+    if run.recipe.value_coef:
+        errors[VALUE] = mean((outputs[VALUE].squeeze(1) / run.scale - lessons.returns).square())
+        run.note(value_head_loss=errors[VALUE])
+    if run.recipe.belief_coef:
+        errors[BELIEF] = belief_loss(outputs[BELIEF], lessons.state, hidden_cards(run.game))
+        run.note(belief_loss=errors[BELIEF])
+    return errors
+
+
+def _learn_values(run: Run, lessons: Lessons, done: float) -> None:
+    value_loss = mean((run.critic(lessons.state).squeeze(1) - lessons.returns).square())
+    run.critic_optimiser.descend(value_loss, run.recipe.critic_rate * (1 - done))
+    run.note(value_loss=value_loss)

@@ -13,6 +13,7 @@ from cardenvs import Game
 
 Row: TypeAlias = dict[str, Any]
 
+PHASES = ("imitation", "playouts", "ppo", "predictions")
 _ARENA = ("against", "mean", "low", "high")
 _COLUMNS = ("decisions", "seconds", "phase", *_ARENA, "entropy", "value_loss", "kl")
 _IF_MEASURED = ("value_head_loss", "belief_loss", "exploitability")
@@ -37,7 +38,7 @@ def is_log(log: Any) -> bool:
             return False
         if any(type(value) is int and abs(value) >= 2**63 for value in row.values()):
             return False
-        if not (row["decisions"] >= 0 and 0 <= row["seconds"] < 2**63):
+        if not (row["decisions"] >= 0 and 0 <= row["seconds"] < 2**63 and row["phase"] in PHASES):
             return False
     return True
 

@@ -47,12 +47,16 @@ class AsOnnx:
         write_whole(path, with_metadata(self.model, self.game, **notes))
 
 
-def exported(game: Game, actor: Actor, critic: Network, scale: float) -> AsWeights | AsOnnx:
+def exported(
+    game: Game, actor: Actor, critic: Network, scale: float, predictor: Network | None
+) -> AsWeights | AsOnnx:
     """The critic goes along with the heads, as both are for a search."""
     if isinstance(actor, OwnModel):
         return AsOnnx(game, as_onnx(actor))
-    heads = actor.export_heads()
-    return AsWeights(game, Weights(actor.export(), heads, critic.export(scale) if heads else []))
+    heads = (predictor or actor).export_heads()
+    critics = critic.export(scale) if heads else []
+    predictors = predictor.export()[:-1] if predictor else []
+    return AsWeights(game, Weights(actor.export(), heads, critics, predictors))
 
 
 def file_name(model: ModelLike | None) -> str:
@@ -81,6 +85,8 @@ def first_networks(
             "start takes the weights of the usual perceptron, so it goes with no model and no "
             "ONNX file: let your model's factory load its own weights"
         )
+    if model is not None and recipe.predictions:
+        raise ValueError("predictions is for the usual perceptron, so it goes with no model")
     if model is not None:
         actor = _own_actor(game, recipe, model, tuple(heads))
         return actor, Network(game.state_layout, hidden, 1)
@@ -90,7 +96,8 @@ def first_networks(
     critic = Network(game.state_layout, hidden, 1)
     if given:
         actor.adopt(given.layers)
-        actor.adopt_heads(given.heads)
+        if not given.predictor:  # whose heads mean nothing on the actor's layers
+            actor.adopt_heads(given.heads)
         if _hidden_sizes(given.critic) == hidden:
             critic.adopt(given.critic, scale)
     return actor, critic

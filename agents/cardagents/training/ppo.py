@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,8 +14,10 @@ from cardagents.policies.agent import AgentLike, Decisions
 from cardagents.rollouts.collector import Collector
 from cardagents.rollouts.lineup import events_needed
 from cardagents.rollouts.opponents import as_list
+from cardagents.rollouts.transitions import Transitions
 from cardagents.searching.lookahead import look_ahead
-from cardagents.training.learning import Lessons, learn, minibatches
+from cardagents.training.learning import Lessons, learn, learn_predictions, minibatches
+from cardagents.training.log import PHASES
 from cardagents.training.losses import RAMP as RAMP
 from cardagents.training.losses import Diverged, legal_sample
 from cardagents.training.losses import entropy as entropy
@@ -64,8 +66,9 @@ def train(
         recipe: The hyperparameters. The default is `Recipe.for_game(game)`.
         against: An agent to learn a best response to, which then takes all seats but one. By
             default all seats share the network.
-        start: A weights file, or `"pretrained"`, to begin with in place of imitation. It fixes
-            the actor's shape, so the recipe's `width` and `depth` apply to the critic only.
+        start: A weights file, `"pretrained"` or `"pretrained-v1"`, to begin with in place of
+            imitation. It fixes the actor's shape, so the recipe's `width` and `depth` apply to
+            the critic only.
         device: PyTorch's device for the networks.
         progress: Whether to show a bar, and a line for each report, on standard error.
         model: The actor, in place of a perceptron: `"events"` for an `EventModel`, or a function
@@ -104,26 +107,32 @@ def train(
     if isinstance(recipe, Recipe):
         _check_all_is_used(recipe, against, 0 if start else recipe.imitation, device, additions)
     with open_run(game, out, recipe, against, start, device, progress, additions) as run:
-        imitated = 0 if start else round(recipe.imitation * recipe.decisions)
-        if run.phase in ("playouts", "ppo"):  # a run that was made longer does not go back
-            imitated = min(imitated, run.decisions)
-        improved = min(imitated + round(recipe.playouts * recipe.decisions), recipe.decisions)
-        if run.phase == "ppo":
-            improved = min(improved, run.decisions)
+        imitated, improved, reinforced = _ends_of_phases(run, 0 if start else recipe.imitation)
         imitate(run, imitated)
         improve(run, imitated, improved)
-        reinforce(run, improved, against)
+        reinforce(run, improved, against, reinforced)
+        predict(run, reinforced, against)
         return run.weights
+
+
+def _ends_of_phases(run: Run, imitation: float) -> list[int]:
+    """Of all but the last. A run that was made longer does not go back to an earlier phase."""
+    shares = imitation, imitation + run.recipe.playouts, 1 - run.recipe.predictions
+    ends = [round(round(share, 9) * run.recipe.decisions) for share in shares]
+    past = PHASES.index(run.phase) if run.phase else 0
+    return [min(end, run.decisions) for end in ends[:past]] + ends[past:]
 
 
 def _check_all_is_used(
     recipe: Recipe, against: AgentLike | None, imitation: float, device: str, additions: Additions
 ) -> None:
     has_pool, is_on_gpu = additions.pool or recipe.past_selves, additions.batch_device != "cpu"
-    if imitation + recipe.playouts > 1 + 1e-9:
+    without_ppo = imitation + recipe.playouts + recipe.predictions
+    if without_ppo > 1 + 1e-9:
         raise ValueError(
-            f"imitation ({imitation:g}) and playouts ({recipe.playouts:g}) are shares of the "
-            "decisions, and must not add up to more than 1"
+            f"imitation ({imitation:g}), playouts ({recipe.playouts:g}) and predictions "
+            f"({recipe.predictions:g}) are shares of the decisions, and must not add up to more "
+            "than 1"
         )
     if against is not None and (has_pool or recipe.playouts):
         raise ValueError("against takes all other seats, so it goes with no pool and no playouts")
@@ -131,6 +140,8 @@ def _check_all_is_used(
         raise ValueError("pool_share has no effect without a pool or past_selves")
     if imitation + recipe.playouts > 1 - 1e-9 and (has_pool or is_on_gpu):
         raise ValueError("a pool and batch_device are for PPO, which gets no decisions")
+    if recipe.magnet and imitation + recipe.predictions > 1 - 1e-9 and imitation < 1:
+        raise ValueError("the magnet is for playouts and PPO, which get no decisions")
     if imitation == 1 and (recipe.magnet or recipe.value_coef or recipe.belief_coef):
         raise ValueError("the magnet and the heads begin after imitation, so it must be below 1")
     if additions.batch_device not in ("cpu", "cuda"):
@@ -162,26 +173,45 @@ def imitate(run: Run, end: int) -> None:
         run.advance(recipe.imitation_tables, "imitation")
 
 
-def reinforce(run: Run, begin: int, against: AgentLike | None) -> None:
+def reinforce(run: Run, begin: int, against: AgentLike | None, end: int | None = None) -> None:
     """PPO, with advantages from a critic that sees all cards."""
-    recipe, tensor, collector = run.recipe, run.processes.tensor, _collector(run, against)
-    each_update = recipe.tables * recipe.steps
-    while run.decisions < recipe.decisions:
-        done = run.share_done(begin, recipe.decisions, each_update)
-        try:
-            data = collector.collect(recipe.steps)
-        except Diverged:
-            raise Diverged from None  # without the note that blames an agent's code
+    tensor, end = run.processes.tensor, run.recipe.decisions if end is None else end
+    for data, lessons, done in _updates(run, "ppo", begin, end, against):
         advantages = tensor(data.advantage)
-        returns = (tensor(data.extras["value"]) + advantages) / run.scale
         advantages = advantages / (mean(advantages.square()).sqrt() + 1e-8)
-        seen = seen_in(data, run.actor.events, run.processes)
-        lessons = Lessons(seen, tensor(data.state), returns)
         played = tensor(data.action), tensor(data.extras["log_prob"]), advantages
         for rows in minibatches(run, len(data)):
             gain = partial(_clipped_gain, run, *(each.index_select(0, rows) for each in played))
             learn(run, lessons.take(rows), gain, done)
-        run.advance(each_update, "ppo")
+
+
+def predict(run: Run, begin: int, against: AgentLike | None) -> None:
+    """The policy stays as it is, and a copy of the actor gives all its capacity to the heads."""
+    if not run.predictor:
+        return
+    if run.phase != "predictions":
+        run.predictor.load_state_dict(run.actor.state_dict())
+    for data, lessons, done in _updates(run, "predictions", begin, run.recipe.decisions, against):
+        for rows in minibatches(run, len(data)):
+            learn_predictions(run, lessons.take(rows), done)
+
+
+def _updates(
+    run: Run, phase: str, begin: int, end: int, against: AgentLike | None
+) -> Iterator[tuple[Transitions, Lessons, float]]:
+    """Each with the share of the phase that is done. It is counted once it has been learnt from."""
+    recipe, tensor, collector = run.recipe, run.processes.tensor, _collector(run, against)
+    each_update = recipe.tables * recipe.steps
+    while run.decisions < end:
+        done = run.share_done(begin, end, each_update)
+        try:
+            data = collector.collect(recipe.steps)
+        except Diverged:
+            raise Diverged from None  # without the note that blames an agent's code
+        returns = (tensor(data.extras["value"]) + tensor(data.advantage)) / run.scale
+        seen = seen_in(data, run.actor.events, run.processes)
+        yield data, Lessons(seen, tensor(data.state), returns), done
+        run.advance(each_update, phase)
 
 
 def _collector(run: Run, against: AgentLike | None) -> Collector:

@@ -61,6 +61,8 @@ class Recipe:
         magnet_rate: How far that reference moves towards the actor after each update.
         value_coef: The weight of the loss of the actor's head for the return. With 0 it has none.
         belief_coef: Likewise for its head for the hidden cards.
+        predictions: The share of the decisions, after all others, at which the policy stays as it
+            is, and a copy of the actor learns the heads alone. The critic learns on with it.
         past_selves: How many of the actors of the latest reports join the pool of opponents.
         pool_share: The chance that a seat goes to a member of the pool in an episode of PPO, from
             0.05 to 0.95. It is rounded to a fraction with a denominator of up to 20.
@@ -117,6 +119,9 @@ class Recipe:
     )
     value_coef: float = option(0.0, Number(float, 0), "The weight of a head for the return.")
     belief_coef: float = option(0.0, Number(float, 0), "The weight of a head for the hidden cards.")
+    predictions: float = option(
+        0.0, Number(float, 0, 1), "The last share, in which only the heads and the critic learn."
+    )
     past_selves: int = option(0, Number(int, 0, 64), "Actors of the latest reports in the pool.")
     pool_share: float = option(
         0.25, Number(float, 0, 1), "The chance that a seat goes to the pool."
@@ -145,5 +150,7 @@ class Recipe:
             object.__setattr__(self, setting.name, value)
         if self.magnet_rate != Recipe.magnet_rate and not self.magnet:
             raise ValueError("magnet_rate has no effect unless magnet is above 0")
+        if self.predictions and not (self.value_coef or self.belief_coef):
+            raise ValueError("predictions trains the heads, so it needs value_coef or belief_coef")
         if not 0.05 <= self.pool_share <= 0.95:
             raise ValueError(f"pool_share must be from 0.05 to 0.95, not {self.pool_share}")

@@ -126,6 +126,8 @@ class Run:
         self.actor: Any = actor.to(processes.device).eval()
         self.actor_optimiser = Muon(self.actor, processes)
         self.critic_optimiser = Muon(self.critic.to(processes.device), processes)
+        self.predictor: Any = copy.deepcopy(self.actor) if recipe.predictions else None
+        self.predictor_optimiser: Any = self.predictor and Muon(self.predictor, processes)
         self.magnet = self._frozen_actor() if recipe.magnet else None
         self._past_selves = [self._frozen_actor() for _ in range(recipe.past_selves)]
         if model is not None:
@@ -221,7 +223,8 @@ class Run:
         return copy.deepcopy(self.actor).requires_grad_(False)
 
     def _exported(self) -> Any:
-        return exported(self.game, self.actor, self.critic, self.scale)
+        predictor = self.predictor if self.phase == "predictions" else None
+        return exported(self.game, self.actor, self.critic, self.scale, predictor)
 
     @torch.no_grad()
     def _check_actor(self) -> None:
@@ -256,12 +259,16 @@ class Run:
 
     def _kept(self) -> dict[str, Tensor]:
         networks = {"actor": self.actor, "critic": self.critic, "magnet": self.magnet}
+        networks["predictor"] = self.predictor
         networks |= {f"past.{number}": each for number, each in enumerate(self._past_selves)}
         kept: dict[str, Tensor] = {}
         for owner, network in networks.items():
             if network is not None:
                 kept |= _learnt(network, f"{owner}.")
-        for owner, optimiser in ("actor", self.actor_optimiser), ("critic", self.critic_optimiser):
+        optimisers = {"actor": self.actor_optimiser, "critic": self.critic_optimiser}
+        if self.predictor:
+            optimisers["predictor"] = self.predictor_optimiser
+        for owner, optimiser in optimisers.items():
             kept |= {f"{owner}.optimiser.{n}": each for n, each in enumerate(optimiser.state())}
         return kept
 
