@@ -103,6 +103,15 @@ def test_a_magnet_that_stands_still_holds_the_actor_back(tmp_path):
     assert distance(10) < distance(0) / 3
 
 
+def test_an_entropy_bonus_that_decays_leaves_a_surer_actor(tmp_path):
+    def last_entropy(decay):
+        recipe = replace(TINY, decisions=20_000, report_every=10_000, actor_rate=0.1, entropy=1)
+        train(GAME, tmp_path / str(decay), replace(recipe, entropy_decay=decay))
+        return float(log_of(tmp_path / str(decay))[-1]["entropy"])
+
+    assert last_entropy(1e-6) < 0.95 * last_entropy(1)
+
+
 def test_the_heads_predict_better_than_chance_and_need_no_torch(tmp_path):
     recipe = replace(SMALL, imitation=0.2, steps=8, actor_rate=0.1, value_coef=1, belief_coef=3)
     weights = train(GAME, tmp_path, recipe)

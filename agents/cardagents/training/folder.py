@@ -29,6 +29,7 @@ _MAY_CHANGE = (
 _SINCE_FORMAT_1 = {
     "snapshot_every": 0,
     "playouts": 0.0,
+    "entropy_decay": 1.0,
     "magnet": 0.0,
     "magnet_rate": 0.02,
     "value_coef": 0.0,

@@ -39,7 +39,7 @@ def learn(run: Run, lessons: Lessons, gain: Callable[[Tensor], Tensor], done: fl
         outputs = run.actor.outputs(seen)
     log_probs = legal_log_probs(outputs[LOGITS], seen.action_mask)
     spread = mean(entropy(log_probs))
-    loss = -(gain(log_probs) + recipe.entropy * spread)
+    loss = -(gain(log_probs) + recipe.entropy * recipe.entropy_decay**done * spread)
     if run.magnet:
         with torch.no_grad():
             reference = run.magnet.policy(seen)

@@ -48,6 +48,8 @@ class Recipe:
             those that are usual for Adam.
         critic_rate: The critic's peak learning rate.
         entropy: The entropy bonus, beside advantages that are scaled to a mean square of 1.
+        entropy_decay: The factor by which that bonus shrinks over a phase, at an even pace on a
+            logarithmic scale. With 1 it stays as it is.
         clip: How far from 1 an update may move a probability's ratio.
         gae_lambda: The decay of generalised advantages.
         report_every: The decisions between reports. Each saves a checkpoint and runs the arena.
@@ -98,6 +100,9 @@ class Recipe:
     critic_rate: float = option(0.03, Number(float, 0, 1), "The critic's.")
     entropy: float = option(
         0.05, Number(float, 0), "The entropy bonus, beside advantages of deviation 1."
+    )
+    entropy_decay: float = option(
+        1.0, Number(float, 0, 1), "The share of that bonus which is left as a phase ends."
     )
     clip: float = option(
         0.2, Number(float, 0, 1), "How far an update may move a probability's ratio."
