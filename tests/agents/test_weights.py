@@ -284,5 +284,10 @@ def test_a_network_samples_once_the_episode_is_long(path):
         assert np.array_equal(found[::2], sampled[::2])
         assert np.array_equal(found[1::2], likeliest[1::2])
         assert not np.array_equal(found, likeliest)
+    sooner, warmer = (
+        cardagents.make(f"{path}:{setting}", PRESIDENT).probabilities(turn)[::2]
+        for setting in ("sample_after=0", "temperature=1.04")
+    )
+    assert sooner == pytest.approx(warmer)
     with pytest.raises(ValueError, match="sample_after must be from 0"):
         cardagents.make(path, PRESIDENT, sample_after=-1)

@@ -38,7 +38,7 @@ ENTRY_POINT_GROUP = "cardenvs.agents"
 _SETTING_AT_THE_END = re.compile(r":(\w+)=([^:]*)$")
 _FILE_ENDINGS = (".safetensors", ".onnx")
 _IN_A_MODULE = re.compile(r"[\w.]+:[\w.]+")
-_SAMPLES_AFTER = {("pretrained-v1", "shithead-v0"): 300}  # moves, by which it goes in a circle
+_SAMPLES_AFTER = {("pretrained-v1", "shithead-v0"): 250}  # moves; it would stall for the count
 
 
 def random_agent(game: Game, seed: int) -> Agent:

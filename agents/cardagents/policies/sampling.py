@@ -12,14 +12,15 @@ from cardenvs.support.arrays import Bytes, Floats, Ints, Records, Singles
 from cardenvs.support.checks import real_number, whole_number
 
 _ROUNDING = 0.01
+_MOVES_A_DEGREE = 100
 
 
 @dataclass(frozen=True)
 class Sampling:
     """At temperature 0 it plays the likeliest action, and at 1 it samples as in training.
 
-    Likeliest actions can go round in a circle for ever, which training never shows. So after
-    `sample_after` moves of an episode the temperature is at least 1.
+    Likeliest actions can go round in a circle for ever, and a network may learn to stall. So after
+    `sample_after` moves of an episode the temperature is at least 1, and that floor rises.
     """
 
     temperature: float = 0
@@ -41,7 +42,9 @@ class Sampling:
     def temperatures(self, states: Records) -> Floats:
         temperatures = np.full(len(states), self.temperature, np.float64)
         if self.sample_after is not None:
-            temperatures[states["moves"] >= self.sample_after] = max(self.temperature, 1)
+            overtime = states["moves"].astype(np.int64) - self.sample_after
+            floor = np.where(overtime >= 0, 1 + overtime / _MOVES_A_DEGREE, 0)
+            np.maximum(temperatures, floor, out=temperatures)
         return temperatures
 
     def chances(self, logits: Singles, mask: Bytes, states: Records) -> Floats:
