@@ -12,6 +12,7 @@ from cardagents.evaluation.arena_result import ArenaResult
 from cardagents.policies.agent import UsersAgent
 from tests.agents.test_arena import lowest_action
 from tests.agents.test_cli import run
+from tests.agents.test_weights import SHIPPED
 
 GAME = cardenvs.load("president")
 AGENTS = ["random", "heuristic", lowest_action]
@@ -45,7 +46,7 @@ def test_the_table_has_a_row_for_each_agent_with_intervals(result):
 def test_the_command_takes_all_kinds_of_agent_and_writes_all_forms(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.py").write_text("def act(seen, masks):\n    return masks.argmax(axis=1)\n")
-    shipped = cardagents.weights._PRETRAINED / "president-v0.safetensors"
+    shipped = SHIPPED / "president-v0.safetensors"
     (tmp_path / "=1+$x$.safetensors").write_bytes(shipped.read_bytes())
     agents = "heuristic mine:act =1+$x$.safetensors"
     outcome = run(f"league president {agents} --deals 20 --json --csv a.csv --heatmap a.png")
