@@ -223,7 +223,7 @@ class Run:
         return copy.deepcopy(self.actor).requires_grad_(False)
 
     def _exported(self) -> Any:
-        predictor = self.predictor if self.phase == "predictions" else None
+        predictor = self.predictor if self.predictor and self.phase == "predictions" else None
         return exported(self.game, self.actor, self.critic, self.scale, predictor)
 
     @torch.no_grad()
