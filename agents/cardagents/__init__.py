@@ -20,6 +20,9 @@ from cardagents.rollouts.recording import record
 from cardagents.rollouts.samples import Samples
 from cardagents.rollouts.transitions import Transitions
 from cardagents.searching.advice import Advice, advise
+from cardagents.searching.expert import best_response
+from cardagents.searching.expert import expert as _expert
+from cardagents.searching.guided import GuidedSearch
 from cardagents.searching.open_cards import open_values
 from cardagents.searching.search import SearchAgent as _SearchAgent
 from cardenvs.core.moved import forward as _forward
@@ -34,6 +37,7 @@ __all__ = [
     "Dataset",
     "Exploitability",
     "Group",
+    "GuidedSearch",
     "LeagueResult",
     "Samples",
     "TabularAgent",
@@ -41,6 +45,7 @@ __all__ = [
     "advise",
     "agent_names",
     "arena",
+    "best_response",
     "exploitability",
     "league",
     "make",
@@ -54,6 +59,7 @@ _catalog.BUILT_IN.update(
     heuristic=_catalog.heuristic_agent,
     search=_SearchAgent,
     **{name: _partial(_catalog.network_agent, name) for name in _SHIPPED},
+    expert=_expert,
 )
 
 __getattr__ = _forward(__name__, _MOVED)

@@ -12,6 +12,7 @@ from cardenvs.compiler.interpreter import PlainRow
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.records import member
 from cardenvs.compiler.views import rest_of
+from cardenvs.engine import contract
 from cardenvs.engine.chance import derive, draw
 from cardenvs.engine.contract import BaseRules, BaseState, deck_space
 from cardenvs.engine.display import Display, Place, Tableau, spelt
@@ -107,6 +108,41 @@ def resample_by(has_seen: HasSeen) -> Callable[[Any, Any, int, int], None]:
                 state.deck[place], unseen[at] = unseen[at], unseen[count]
 
     return resample
+
+
+@jitable
+def swap_by_resampling(state: BaseState, rules: BaseRules, seat: int, key: int) -> bool:
+    contract.resample(state, rules, seat, key)
+    return True
+
+
+@jitable
+def shuffle_nothing(state: BaseState, rules: BaseRules, key: int) -> None:
+    """All cards are dealt to the seats, or the others never come into play."""
+
+
+def shuffle_unseen_by(has_seen: HasSeen) -> Callable[[Any, Any, int], None]:
+    @jitable
+    def is_unseen(state: Any, rules: BaseRules, place: int) -> bool:
+        is_seen = False
+        for seat in range(rules.players):
+            is_seen |= has_seen(state, rules, seat, place)
+        return not is_seen
+
+    @jitable
+    def shuffle_unseen(state: Any, rules: BaseRules, key: int) -> None:
+        cards, count = deck_space(rules), 0
+        for place in range(rules.deck_size):
+            if is_unseen(state, rules, place):
+                at = draw(derive(key, count), count + 1)
+                cards[count] = cards[at]
+                cards[at], count = state.deck[place], count + 1
+        for place in range(rules.deck_size):
+            if is_unseen(state, rules, place):
+                count -= 1
+                state.deck[place] = cards[count]
+
+    return shuffle_unseen
 
 
 def retell_from_the_deck(past: Sequence[Scene[Any]], world: Scene[Any], seat: int) -> Retold:

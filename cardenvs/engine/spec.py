@@ -36,6 +36,7 @@ from cardenvs.support.arrays import Bytes, Records
 from cardenvs.support.checks import whole_number
 
 _KERNEL = ("start", "deal", "find_legal", "play", "reward", "observe", "reveal", "resample")
+_KERNEL += ("swap_hidden", "shuffle_unseen")
 _JOURNAL_KERNEL = ("may_show", "tell_deal", "tell_move", "outcome")
 # By the field that makes room for it in the records: its limit, and how much of it a setup needs.
 _ROOM: dict[str, tuple[int, Callable[[Setup], int]]] = {
@@ -102,6 +103,13 @@ class GameSpec(Generic[GameOptions]):
         events: The `facts` as kernels, for `Table.events` and the like. By default a seat is told
             each change in its observation, which is exact but long and slow.
         outcomes: What came of a round for each seat. By default that is its place by reward.
+        swap_hidden: Kernel `(state, rules, seat, key)`. It changes a resampled world a little, as
+            by swapping two hidden cards, and returns whether the seat could still hold it to be
+            the true one. If not, the record is thrown away. The way back must be just as likely.
+            A learned belief walks through the worlds with it. By default it resamples.
+        shuffle_unseen: Kernel `(state, rules, key)`. It shuffles the cards that no seat has seen,
+            such as a draw pile, so that the arena can cancel their luck. By default it follows
+            from `has_seen`, or else does nothing.
 
     Raises:
         TypeError: If a part is missing or is of the wrong kind.
@@ -136,6 +144,8 @@ class GameSpec(Generic[GameOptions]):
     has_seen: defaults.HasSeen | None = None
     events: Events = DERIVED
     outcomes: Outcomes = DERIVED
+    swap_hidden: Callable[[Any, Any, int, int], bool] = DERIVED
+    shuffle_unseen: Callable[[Any, Any, int], None] = DERIVED
 
     def __post_init__(self) -> None:
         check_required(self)
@@ -267,6 +277,9 @@ class GameSpec(Generic[GameOptions]):
             vars(self)["deal"] = defaults.keeping_the_deck(self.deal)
             self._derive("resample", defaults.resample_by(self.has_seen))
             self._derive("retell", defaults.retell_from_the_deck)
+            self._derive("shuffle_unseen", defaults.shuffle_unseen_by(self.has_seen))
+        self._derive("swap_hidden", defaults.swap_by_resampling)
+        self._derive("shuffle_unseen", defaults.shuffle_nothing)
         self._derive("facts", partial(defaults.observed_facts, self.observe))
         self._derive("display", defaults.display_of(self.facts))
         self._derive("view", partial(defaults.view_of, self.display))

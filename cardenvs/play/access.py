@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cardenvs.engine.contract import NOBODY
-from cardenvs.engine.journal import Books
+from cardenvs.engine.journal import ROLL_AT, SEAT_AT, Books
 from cardenvs.engine.scene import Scene
 from cardenvs.engine.setup import Setup
 from cardenvs.engine.spec import GameSpec
@@ -22,14 +22,14 @@ from cardenvs.play.journal import USUAL_WINDOW as USUAL_WINDOW
 from cardenvs.play.journal import Journal as Journal
 from cardenvs.play.journal import checked_window as checked_window
 from cardenvs.play.journal import named_outcomes as named_outcomes
+from cardenvs.play.pasts import EventsAlone, MaskedPast, after_moves
 from cardenvs.play.pasts import Past as Past
-from cardenvs.play.pasts import after_moves
 from cardenvs.play.starts import Starts as Starts
 from cardenvs.play.starts import StartsLike as StartsLike
 from cardenvs.play.step import Step
 from cardenvs.play.table import Table
 from cardenvs.play.turn import Turn
-from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
+from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records, Words
 from cardenvs.support.guards import exclusive
 
 # The records, for compiled code.
@@ -209,6 +209,55 @@ def shuffled_decks(batch: Batch) -> Bytes:
     out = np.empty((len(batch), game.num_rounds * len(game.deck)), np.int8)
     game._engine.shuffled_decks(batch._states, batch._options, out)
     return out.reshape(len(batch), game.num_rounds, -1)
+
+
+# Turns and worlds for a search.
+
+
+def part_of(turn: Turn, begin: int, end: int) -> Turn:
+    """For these of its tables, with fresh arrays."""
+    part = Turn(turn.game, turn._states, np.arange(begin, end), turn._past.part(begin, end))
+    part.row = turn.row[begin:end]
+    return part
+
+
+def in_a_world(turn: Turn, key: int) -> Turn:
+    """A turn of one table, with its hidden cards drawn anew."""
+    game, states = turn.game, turn._states.copy()
+    game._engine.resample(0, 1, states, game._rules_record, turn._seats(), key)
+    world = Turn(game, states, np.zeros(1, np.int64), MaskedPast(turn, key % 2**63))
+    world.row = turn.row
+    return world
+
+
+def turn_at(game: Game, states: Records, events: Bytes | None = None) -> Turn:
+    """At each of these records, where the seat to act has seen these events."""
+    past = None if events is None else EventsAlone(events)
+    return Turn(game, states, np.arange(len(states)), past)
+
+
+def batch_of(game: Game, states: Records, journal: Journal | None) -> Batch:
+    """Of these very records, which stay finished."""
+    batch = Batch(game, 1, 0)
+    batch._adopt(states, False, journal)
+    return batch
+
+
+def worlds_of(turn: Turn, states: Records) -> Batch:
+    """As `Turn.worlds`, where the worlds have been drawn already."""
+    return batch_of(turn.game, states, turn._journal_of_worlds(len(states) // len(turn)))
+
+
+def round_in_play(table: Table) -> tuple[Records, Bytes, Words]:
+    """Its record after the deal, its deck order, and its moves as a journal keeps them."""
+    history = table._history
+    opening, rolls = history.openings[-1], history.all_rolls()
+    moves = [
+        action | seat << SEAT_AT | rolls.get(number, -1) + 1 << ROLL_AT
+        for number, (round_number, seat, action) in enumerate(history.moves)
+        if round_number == table._round
+    ]
+    return opening, history.decks[-1], np.array(moves, np.int32)
 
 
 # A table's episodes and its past.

@@ -164,7 +164,7 @@ class Journal:
         if not self.keeps_moves:
             tracks["start"] = UNKNOWN
         moves, tables = self.books.moves, self.starts.tables if self.starts else []
-        return BatchPast(self.game, events, rows.copy(), tracks, moves, tables, self._decks)
+        return BatchPast(events, self.game, rows.copy(), tracks, moves, tables, self._decks)
 
     def all_moves(self) -> tuple[Words, Words]:
         """Each row's episode in turn, as `engine.journal` packs moves, and how many each has."""

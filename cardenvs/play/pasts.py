@@ -13,6 +13,7 @@ from cardenvs.support.arrays import Bytes, Ints, Records, Words
 if TYPE_CHECKING:
     from cardenvs.play.game import Game
     from cardenvs.play.table import Table
+    from cardenvs.play.turn import Turn
 
 
 class Past:
@@ -29,6 +30,43 @@ class Past:
     def table(self, index: int, states: Records) -> Table | None:
         """The true table whose record this is, with its history, if that is known."""
         return None
+
+    def part(self, begin: int, end: int) -> Past:
+        """For a turn of these tables alone."""
+        return self
+
+
+@dataclass(frozen=True)
+class EventsAlone(Past):
+    _events: Bytes
+
+    @property
+    def window(self) -> int:
+        return int(self._events.shape[1])
+
+    def events(self) -> Bytes:
+        return self._events.copy() if self.window else super().events()
+
+    def part(self, begin: int, end: int) -> Past:
+        return EventsAlone(self._events[begin:end])
+
+
+@dataclass(frozen=True)
+class MaskedPast(Past):
+    """Of a world of a turn's one table. Its history is told anew only if somebody asks."""
+
+    _turn: Turn
+    _seed: int
+
+    @property
+    def window(self) -> int:
+        return self._turn._past.window
+
+    def events(self) -> Bytes:
+        return self._turn._past.events()
+
+    def table(self, index: int, states: Records) -> Table:
+        return self._turn.table(index, self._seed)
 
 
 @dataclass(frozen=True)
@@ -50,21 +88,18 @@ class TablePast(Past):
 
 
 @dataclass(frozen=True)
-class BatchPast(Past):
+class BatchPast(EventsAlone):
     _game: Game
-    _events: Bytes
     _rows: Ints
     _tracks: Records
     _moves: Words  # of the whole batch
     _starts: Sequence[Table]
     _decks: Mapping[int, Sequence[int]]
 
-    @property
-    def window(self) -> int:
-        return int(self._events.shape[1])
-
-    def events(self) -> Bytes:
-        return self._events.copy() if self.window else super().events()
+    def part(self, begin: int, end: int) -> Past:
+        some = slice(begin, end)
+        arrays = self._events[some], self._game, self._rows[some], self._tracks[some]
+        return BatchPast(*arrays, self._moves, self._starts, self._decks)
 
     def table(self, index: int, states: Records) -> Table | None:
         row, (began, cursor, start) = int(self._rows[index]), self._tracks[_SPAN][index].item()

@@ -134,18 +134,22 @@ class Turn:
         """
         repeats = whole_number("repeats", repeats, 1, MAX_TABLES // max(len(self), 1))
         seed = checked_seed(seed)
-        batch, journal = self.game.batch(1, seed), None
+        batch = self.game.batch(1, seed)
         batch._check_room(whole_number("the number of worlds", len(self) * repeats, 1))
-        seats = self._seats().repeat(repeats)
-        if self._past.window:
-            journal = Journal(self.game, len(seats), self._past.window, keeps_moves=False)
-            journal.remember(seats, self._past.events().repeat(repeats, axis=0))
-        batch._adopt(self._states.repeat(repeats), False, journal)
-        batch.resample(seats, seed)
+        batch._adopt(self._states.repeat(repeats), False, self._journal_of_worlds(repeats))
+        batch.resample(self._seats().repeat(repeats), seed)
         return batch
 
     def __len__(self) -> int:
         return len(self._states)
+
+    def _journal_of_worlds(self, repeats: int) -> Journal | None:
+        """With the events of the seat to act, and of no other."""
+        if not self._past.window:
+            return None
+        journal = Journal(self.game, len(self) * repeats, self._past.window, keeps_moves=False)
+        journal.remember(self._seats().repeat(repeats), self._past.events().repeat(repeats, axis=0))
+        return journal
 
     def _true_table(self, index: int) -> Table:
         index = whole_number("index", index, 0, len(self) - 1)

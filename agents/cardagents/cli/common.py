@@ -15,7 +15,7 @@ from cardagents.policies.agent import RAISED_IN_USERS_CODE
 from cardenvs.support.files import check_holds_no_record, check_writable
 
 AGENT_HELP = (
-    "random, heuristic, search, pretrained, pretrained-v1, a weights or ONNX file, "
+    "random, heuristic, search, pretrained, pretrained-v1, expert, a weights or ONNX file, "
     "or module:function"
 )
 

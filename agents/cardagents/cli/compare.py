@@ -35,6 +35,17 @@ Starts = Annotated[
     typer.Option(metavar="PATH", help="Begin at this saved game, or a folder's. Repeatable."),
 ]
 Illegal = Annotated[str, typer.Option(help="What an agent's bad answer does: raise or forfeit.")]
+ReduceVariance = Annotated[
+    bool, typer.Option("--reduce-variance", help="Take an estimate of the luck off the result.")
+]
+ValueNetwork = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NETWORK",
+        help="Do that with this network's value head.",
+        show_default="pretrained-v1",
+    ),
+]
 Ray = Annotated[
     str | None,
     typer.Option(
@@ -71,6 +82,8 @@ def arena(
     starts: Starts = None,
     illegal: Illegal = "raise",
     skip_forced: SkipForced = False,
+    reduce_variance: ReduceVariance = False,
+    value: ValueNetwork = None,
 ) -> None:
     """Measure an agent's reward per round against a field of others."""
     with input_errors():
@@ -79,6 +92,7 @@ def arena(
         if names:
             checked_fields(loaded, names, illegal == "forfeit")
         terms = _terms(loaded, starts, illegal, skip_forced, bool(names)) | _cores(threads, ray)
+        terms["reduce_variance"] = value or reduce_variance
         kept: dict[str, Any] = {}
         if save:
             save.mkdir(parents=True, exist_ok=True)
@@ -118,6 +132,8 @@ def league(
     starts: Starts = None,
     illegal: Illegal = "raise",
     skip_forced: SkipForced = False,
+    reduce_variance: ReduceVariance = False,
+    value: ValueNetwork = None,
 ) -> None:
     """Measure each agent alone against a field of each other one, on the same deals."""
     with input_errors():
@@ -129,6 +145,7 @@ def league(
                 raise ValueError(f"--csv and --heatmap both name {csv}")
         loaded = load_game(game, rules)
         terms = _terms(loaded, starts, illegal, skip_forced, False) | _cores(threads, ray)
+        terms["reduce_variance"] = value or reduce_variance
         result = cardagents.league(loaded, agents, deals, seed, progress=True, **terms)
         typer.echo(json.dumps(result.to_dict()) if as_json else result)
         if csv:

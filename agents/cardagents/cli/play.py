@@ -9,8 +9,7 @@ import cardagents
 import cardenvs
 from cardagents.cli.common import AGENT_HELP, GameName, Rules, input_errors, load_game
 from cardagents.cli.evening import YOU, Evening
-from cardagents.policies.catalog import baseline
-from cardagents.policies.weights import has_pretrained
+from cardagents.searching.expert import strongest
 from cardenvs.play import access
 from cardenvs.support.checks import whole_number
 
@@ -24,7 +23,7 @@ def play(
         typer.Option(
             metavar="AGENT",
             help=f"In all other seats, or repeated for each, clockwise: {AGENT_HELP}.",
-            show_default="pretrained; under other rules heuristic",
+            show_default="expert; under other rules search",
         ),
     ] = None,
     seat: Annotated[
@@ -45,7 +44,7 @@ def play(
         if seat is None:
             seat = table.names.index(YOU) if YOU in table.names else table.player * bool(resume)
         seat = whole_number("seat", seat, 0, others)
-        names = against or ["pretrained" if has_pretrained(loaded) else baseline(loaded)]
+        names = against or [strongest(loaded)]
         if len(names) not in (1, others):
             raise ValueError(f"give --against once or {others} times, not {len(names)}")
         agents = [cardagents.make(name, loaded, access.seed_of(table)) for name in names]

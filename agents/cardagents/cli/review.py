@@ -23,7 +23,13 @@ Moves = Annotated[
 
 def advise(
     file: SavedGame,
-    agent: Annotated[str, typer.Option(help=f"Whose choice to show: {AGENT_HELP}.")] = "search",
+    agent: Annotated[
+        str | None,
+        typer.Option(
+            help=f"Whose choice to show: {AGENT_HELP}.",
+            show_default="expert; under other rules search",
+        ),
+    ] = None,
     moves: Moves = None,
     worlds: Annotated[
         int, typer.Option(help="Guesses at the hidden cards, for the values.")
@@ -34,7 +40,7 @@ def advise(
         bool, typer.Option("--open", help="Also solve Schafkopf with all cards known.")
     ] = False,
 ) -> None:
-    """Show what an agent would do in a saved position, and the search's value of each action."""
+    """Show what an agent would do in a saved position, and the value of each action."""
     with input_errors():
         table = cardenvs.replay(file, moves)
         if table.done:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import warnings
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from itertools import permutations
 
 from cardagents.evaluation.arena_result import ArenaResult
 from cardagents.evaluation.league_result import LeagueResult
+from cardagents.evaluation.luck import FEWEST_DEALS, Control
 from cardagents.evaluation.match import Match, OnIllegal, Outcome, Pick, Terms, shards
 from cardagents.evaluation.over_threads import outcomes_in_threads
 from cardagents.evaluation.tally import Tally
@@ -16,10 +18,12 @@ from cardagents.policies.agent import Agent, AgentLike
 from cardagents.policies.catalog import make
 from cardagents.progress import progress_bar
 from cardagents.rollouts.opponents import as_list
+from cardagents.searching.parts import Value
 from cardenvs import Game
 from cardenvs.engine.chance import checked_seed
 from cardenvs.play import access
 from cardenvs.support.checks import flag, plain_text, whole_number
+from cardenvs.support.files import PathLike
 from cardenvs.support.memory import check_fits
 from cardenvs.support.threads import MAX_THREADS, usable_cores
 
@@ -47,6 +51,7 @@ def arena(
     skip_forced: bool = False,
     events: int = access.USUAL_WINDOW,
     outcomes: bool | None = None,
+    reduce_variance: bool | PathLike | Value = False,
 ) -> ArenaResult:
     """Measure what one agent earns alone against a field of others.
 
@@ -79,6 +84,9 @@ def arena(
             kept for it, which is faster.
         outcomes: Whether to keep what came of each round. By default they are kept for up to
             4 million rounds.
+        reduce_variance: Whether to take an estimate of each deal's luck off its result, which
+            narrows the interval without bias. `True` uses `pretrained-v1`. It may also be the path
+            of a network with a value head, or an object with `value(turn)`. It needs 20 deals.
 
     Returns:
         The agent's mean reward per round with its 95% interval, and the single rewards and
@@ -95,6 +103,7 @@ def arena(
     seed = checked_seed(seed)
     agents = [_alone(agent, game, seed), *(_in_field(a, game, seed) for a in as_list(opponents))]
     deals, terms = _deals_and_terms(game, 1, deals, starts, illegal, skip_forced, events, outcomes)
+    terms = _with_control(terms, game, reduce_variance, deals, seed)
     match = Match(game, agents, seed, whole_number("keep", keep, 0, MAX_KEPT), pick, terms)
     return _play([match], deals, batch_size, progress, threads, ray)[0]
 
@@ -114,6 +123,7 @@ def league(
     skip_forced: bool = False,
     events: int = access.USUAL_WINDOW,
     outcomes: bool | None = None,
+    reduce_variance: bool | PathLike | Value = False,
 ) -> LeagueResult:
     """Run the `arena` of each agent against a field of each other one, all on the same deals.
 
@@ -132,6 +142,7 @@ def league(
         skip_forced: Whether to spare the agents a move that is the only legal one.
         events: How many `turn.events` holds, as in `arena`.
         outcomes: Whether to keep what came of each round, as in `arena`.
+        reduce_variance: Whether to take the luck off each result, as in `arena`.
 
     Returns:
         A result for each ordered pair. With more than two seats, one agent among another's kind
@@ -160,6 +171,7 @@ def league(
     pairs = list(permutations(range(len(agents)), 2))
     given = starts, illegal, skip_forced, events, outcomes
     deals, terms = _deals_and_terms(game, len(pairs), deals, *given)
+    terms = _with_control(terms, game, reduce_variance, deals, seed)
     matches = [
         Match(game, [alone[a], fields[b]], seed, terms=terms, aliases=(names[a], names[b]))
         for a, b in pairs
@@ -209,6 +221,14 @@ def _deals_and_terms(
     check_fits(f"the rewards {'and outcomes ' * keeps}of {deals:,} deals", size)
     window = access.checked_window(events)
     return deals, Terms(checked, illegal, flag("skip_forced", skip_forced), window, keeps)
+
+
+def _with_control(
+    terms: Terms, game: Game, wanted: bool | PathLike | Value, deals: int, seed: int
+) -> Terms:
+    if (control := Control.of(game, wanted, seed)) and deals < FEWEST_DEALS:
+        raise ValueError(f"reduce_variance needs at least {FEWEST_DEALS} deals, not {deals}")
+    return replace(terms, control=control)
 
 
 def _play(

@@ -41,6 +41,9 @@ class ArenaResult:
         forfeits: How many games the agent forfeited, of one for each deal and seat.
         opponent_forfeits: How many its opponents forfeited.
         first_forfeit: What was wrong in the first such game, or empty text.
+        reduced_by: The name of the value that `reduce_variance` used, or empty text.
+        luck: With `reduce_variance`, how much of each deal's mean reward is put down to luck.
+            `mean` and `interval` are net of it, and `rewards`, `outcomes` and `by` are not.
     """
 
     game: str
@@ -57,6 +60,8 @@ class ArenaResult:
     forfeits: int = 0
     opponent_forfeits: int = 0
     first_forfeit: str = field(default="", repr=False)
+    reduced_by: str = ""
+    luck: Floats | None = field(default=None, repr=False)
 
     @property
     def deals(self) -> int:
@@ -66,12 +71,12 @@ class ArenaResult:
     @property
     def mean(self) -> float:
         """The agent's mean reward per round, which is not per episode if that has several."""
-        return float(self.rewards.mean())
+        return float(self.rewards.mean() - (0 if self.luck is None else self.luck.mean()))
 
     @property
     def interval(self) -> tuple[float, float]:
         """The mean's 95% interval. A deal's replays are related, so it counts as one sample."""
-        half = margin(self.rewards.mean(axis=1))
+        half = margin(self._samples)
         if self.deals > 1 and self.rewards[0, 0] and not np.ptp(self.rewards):
             half = margin_of_equals(self.deals, *load(self.game, **self.rules).reward_range)
         return self.mean - half, self.mean + half
@@ -82,9 +87,20 @@ class ArenaResult:
 
         NaN where the replays leave no spread to compare with.
         """
-        if self.deals == 1 or (paired := self.rewards.mean(axis=1).var()) < 1e-24:
+        if self.deals == 1 or (paired := self._samples.var()) < 1e-24:
             return math.nan
         return float(self.deals * self.rewards.var(axis=0).mean() / paired)
+
+    @property
+    def deals_saved(self) -> float:
+        """How many more deals an interval this narrow would take without `reduce_variance`."""
+        if (variance := self._samples.var()) < 1e-24:
+            return 0.0
+        return float(self.deals * (self.rewards.mean(axis=1).var() / variance - 1))
+
+    @property
+    def _samples(self) -> Floats:
+        return np.asarray(self.rewards.mean(axis=1) - (0 if self.luck is None else self.luck))
 
     def by(self, *names: str) -> Breakdown:
         """Split the agent's rounds by what came of them.
@@ -128,6 +144,10 @@ class ArenaResult:
             f"{self.mean:+.3f} per round (95% interval {low:+.3f} to {high:+.3f}; "
             f"{self.deals:,} deals{starts}, seed {self.seed})"
         ]
+        if self.reduced_by:
+            lines.append(
+                f"Net of luck by {self.reduced_by}, which saved {self.deals_saved:,.0f} deals."
+            )
         if self.illegal == "forfeit":
             lines.append(
                 f"Of {self.rewards.size:,} games, the agent forfeited {self.forfeits:,} "
@@ -139,8 +159,10 @@ class ArenaResult:
 
 
 def special_terms(result: ArenaResult) -> dict[str, Any]:
-    """What JSON and CSV say only of a run with starts or forfeits."""
+    """What JSON and CSV say only of a run with starts, forfeits or reduced variance."""
     names = ["starts"] if result.starts else []
     if result.illegal == "forfeit":
         names += ["illegal", "forfeits", "opponent_forfeits"]
+    if result.reduced_by:
+        names += ["reduced_by", "deals_saved"]
     return {name: getattr(result, name) for name in names}

@@ -104,6 +104,9 @@ class LeagueResult:
         if worth:
             span = f"{min(worth):.1f} to {max(worth):.1f}"
             lines += ["", f"Replayed in every seat, a deal did the work of {span} plain deals."]
+        if reduced_by := self.results[0].reduced_by:
+            saved = sum(each.deals_saved for each in self.results)
+            lines += [f"Net of luck by {reduced_by}, which saved {saved:,.0f} deals in all."]
         if self.results[0].illegal == "forfeit":
             lines += ["", f"Games forfeited: {', '.join(map(self._forfeits_of, self.agents))}."]
         return "\n".join([*self._caption(), "", *lines])

@@ -1,19 +1,20 @@
 """One agent against a field. Each deal is replayed with that agent in every seat."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from cardagents.evaluation.luck import REDRAWS, Control, Luck
 from cardagents.policies.agent import Agent
-from cardagents.policies.compiled import CompiledAgent
 from cardagents.rollouts.lineup import Forfeit, Lineup, journal_for
 from cardagents.rollouts.opponents import seating
 from cardenvs import Batch, Game, Table
+from cardenvs.engine.chance import EVALUATION, stream_key
 from cardenvs.play import access
 from cardenvs.render.narration import signed
-from cardenvs.support.arrays import Bytes, Floats, Ints
+from cardenvs.support.arrays import Bytes, Floats, Ints, Records
 
 Pick: TypeAlias = Literal["worst", "best", "first"]
 OnIllegal: TypeAlias = Literal["raise", "forfeit"]
@@ -42,6 +43,7 @@ class Outcome(NamedTuple):
     sheets: Floats | None = None  # (deals, rounds, seats, `game.outcome_fields`)
     forfeits: Bytes | None = None  # NO_FORFEIT, BY_AGENT or BY_FIELD
     first_forfeit: tuple[int, str] | None = None  # the deal, and the reason
+    luck: Floats | None = None  # by deal and kind
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Terms:
     skip_forced: bool = False
     events: int = 0
     keeps_outcomes: bool = False
+    control: Control | None = None
 
     def first_rounds(self, deals: range) -> Ints:
         """The round in which each deal begins."""
@@ -84,7 +87,8 @@ class Match:
     @property
     def is_built_in(self) -> bool:
         """Whether its outcome is sure to be the same however the deals are cut into shards."""
-        return all(isinstance(agent, CompiledAgent) for agent in self.agents)
+        control = self.terms.control
+        return all(each._is_built_in for each in self.agents) and not (control and control.is_users)
 
     def compile(self) -> None:
         self._dealt(range(1))
@@ -95,6 +99,7 @@ class Match:
         players = game.num_players
         batch = self._dealt(deals).take(np.arange(count).repeat(players))
         seated = np.tile(self._seating(), (count, 1))
+        starts = access.states_of(batch).copy() if self.terms.control else None
         forfeits = sorted(self._lineup().play(batch, seated, answers if self.keep else None))
         earned = access.earned(batch).reshape(-1, players, players).diagonal(axis1=1, axis2=2)
         rewards = earned / (game.num_rounds - self.terms.first_rounds(deals)[:, None])
@@ -111,6 +116,7 @@ class Match:
             access.journal_of(batch).outcomes(in_turn=True) if self.terms.keeps_outcomes else None,
             blame if forfeits else None,
             (deals[forfeits[0].row // players], forfeits[0].reason) if forfeits else None,
+            None if starts is None else self._luck(deals, starts, batch, seated),
         )
 
     def table_of(self, candidate: Candidate) -> Table:
@@ -134,11 +140,35 @@ class Match:
         table.note = f"Arena deal {deal} of seed {self.seed}. Seat {seat} played alone: {end}."
         return table
 
+    def _luck(self, deals: range, starts: Records, played: Batch, seated: Ints) -> Floats:
+        game, control = self.game, self.terms.control
+        assert control
+        luck = Luck(game, control.value, self.agents, stream_key(self.seed, EVALUATION))
+        moves = access.journal_of(played).all_moves()
+        totals = luck.of_games(starts, seated, *moves)
+        kinds = totals.reshape(len(deals), game.num_players, -1).mean(axis=1)
+        kinds /= game.num_rounds - self.terms.first_rounds(deals)[:, None]
+        return np.column_stack([kinds, self._luck_of_stand_in(deals, control.stand_in)])
+
+    def _luck_of_stand_in(self, deals: range, stand_in: Agent | None) -> Floats:
+        """How much more it earns in the agent's place on these deals than on fresh ones."""
+        field = self.agents[1:]
+        if not stand_in or not all(each._is_built_in and not each._is_slow for each in field):
+            return np.zeros(len(deals))
+        match = Match(self.game, [stand_in, *field], self.seed, terms=Terms(self.terms.starts))
+        seeds = np.random.SeedSequence(self.seed, spawn_key=(EVALUATION,)).generate_state(
+            REDRAWS, np.uint64
+        )
+        same, *fresh = (
+            replace(match, seed=seed).play(deals).rewards.mean(axis=1)
+            for seed in (self.seed, *seeds.tolist())
+        )
+        return np.asarray(same - sum(fresh) / REDRAWS)
+
     def _dealt(self, deals: range) -> Batch:
         game, terms = self.game, self.terms
-        journal = journal_for(
-            game, len(deals), self.agents, terms.events, terms.starts, outcomes=terms.keeps_outcomes
-        )
+        kept = {"outcomes": terms.keeps_outcomes, "moves": terms.control is not None}
+        journal = journal_for(game, len(deals), self.agents, terms.events, terms.starts, **kept)
         return Batch(game, len(deals), self.seed, first_table=deals.start, journal=journal)
 
     def _lineup(self) -> Lineup:

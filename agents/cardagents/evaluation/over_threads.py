@@ -10,10 +10,7 @@ import numpy as np
 
 from cardagents.evaluation.match import Match, Outcome, shards
 from cardagents.policies.agent import Agent
-from cardagents.policies.compiled import CompiledAgent
-from cardagents.policies.network import NetworkAgent
 from cardagents.policies.stopping import stopping_together
-from cardagents.searching.search import SearchAgent
 from cardenvs import Turn
 from cardenvs.play import access
 from cardenvs.support.arrays import Ints
@@ -22,8 +19,6 @@ from cardenvs.support.threads import split
 _SHARDS_A_THREAD = 2  # in the queue at a time
 # Each move of a shard costs some Python, whatever its size. Only the search outweighs that.
 _FEWEST_DEALS = 128
-# The decisions that take longer than it does to hand them to a thread.
-_WORTH_A_THREAD: dict[type, int] = {SearchAgent: 1, NetworkAgent: 16}
 
 
 def outcomes_in_threads(
@@ -62,7 +57,7 @@ def _shrinking_shards(
     left = deals * len(matches)
     fewest = min(_FEWEST_DEALS, -(-left // threads))
     for number, match in matches.items():
-        searches = any(isinstance(agent, SearchAgent) for agent in match.agents)
+        searches = any(agent._is_slow for agent in match.agents)
         start = 0
         while start < deals:
             wanted = max(left // (2 * threads), 1 if searches else fewest)
@@ -72,15 +67,16 @@ def _shrinking_shards(
 
 
 def _shared(agent: Agent, threads: int) -> Agent:
-    if isinstance(agent, CompiledAgent) and type(agent) in _WORTH_A_THREAD:
-        return _SharedAgent(agent, threads)
+    if fewest := agent._fewest_for_a_thread:
+        return _SharedAgent(agent, fewest, threads)
     return agent
 
 
 class _SharedAgent(Agent):
-    """A network or the search, with the tables of each turn split over threads."""
+    """A network or a search, with the tables of each turn split over threads."""
 
-    def __init__(self, agent: CompiledAgent, threads: int) -> None:
+    def __init__(self, agent: Agent, fewest: int, threads: int) -> None:
+        self._fewest, self._reads_history = fewest, agent._reads_history
         self._agent, self._threads, self._is_compiled = agent, threads, False
 
     @property
@@ -89,9 +85,9 @@ class _SharedAgent(Agent):
 
     def act_batch(self, turn: Turn) -> Ints:
         def decide(begin: int, end: int) -> Ints:
-            return self._agent._actions(turn.game, access.states_of(turn)[begin:end])
+            return self._agent.act_batch(access.part_of(turn, begin, end))
 
-        smallest_part = _WORTH_A_THREAD[type(self._agent)]
+        smallest_part = self._fewest
         if len(turn) < 2 * smallest_part:
             return decide(0, len(turn))
         if not self._is_compiled:

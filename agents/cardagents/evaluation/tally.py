@@ -7,8 +7,10 @@ from numpy.typing import NDArray
 
 import cardenvs
 from cardagents.evaluation.arena_result import ArenaResult
+from cardagents.evaluation.luck import weighed
 from cardagents.evaluation.match import BY_AGENT, BY_FIELD, Candidate, Match, Outcome
 from cardenvs.play import access
+from cardenvs.support.arrays import Floats
 
 
 class Tally:
@@ -17,6 +19,7 @@ class Tally:
         self._rewards = np.empty((deals, game.num_players))
         self._blame = np.zeros((deals, game.num_players), np.int8)
         self._first_forfeit: tuple[int, str] | None = None
+        self._luck: dict[int, Floats] = {}  # by a shard's first deal
         self._kept: list[Candidate] = []
         self._outcomes: dict[str, NDArray[Any]] = {}
 
@@ -24,6 +27,8 @@ class Tally:
         rows = slice(shard.start, shard.stop)
         self._rewards[rows] = outcome.rewards
         self._kept = sorted(self._kept + outcome.candidates)[: self._match.keep]
+        if outcome.luck is not None:
+            self._luck[shard.start] = outcome.luck
         if outcome.forfeits is not None:
             self._blame[rows] = outcome.forfeits
             self._first_forfeit = min(filter(None, (self._first_forfeit, outcome.first_forfeit)))
@@ -52,7 +57,13 @@ class Tally:
             forfeits=forfeits[0],
             opponent_forfeits=forfeits[1],
             first_forfeit=self._first_forfeit[1] if self._first_forfeit else "",
+            reduced_by=terms.control.name if terms.control else "",
+            luck=self._weighed_luck() if terms.control else None,
         )
+
+    def _weighed_luck(self) -> Floats:
+        kinds = np.concatenate([self._luck[start] for start in sorted(self._luck)])
+        return weighed(kinds, self._rewards.mean(axis=1))
 
     def _rounds_played(self) -> dict[str, NDArray[Any]]:
         terms, (deals, rounds, seats) = self._match.terms, self._outcomes["reward"].shape

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
-from typing import Any, Protocol, SupportsIndex, TypeAlias, runtime_checkable
+from typing import Any, Protocol, Self, SupportsIndex, TypeAlias, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -55,6 +55,17 @@ class Agent(ABC):
     """
 
     _events_needed = 0  # without which it cannot choose
+    _is_built_in = False  # so that it has no memory, and any thread may call it
+    _reads_history = True  # or may
+
+    @property
+    def _is_slow(self) -> bool:
+        return self._fewest_for_a_thread == 1
+
+    @property
+    def _fewest_for_a_thread(self) -> int | None:
+        """Of its decisions, so many take longer than it does to hand them to a thread."""
+        return None
 
     @property
     def name(self) -> str:
@@ -106,6 +117,10 @@ class Agent(ABC):
         actions = self._decide(turn)[0]
         return certain(turn, actions)
 
+    def _at_temperature(self, temperature: float) -> Self:
+        """A network that plays its likeliest action, as one that samples. Others stay the same."""
+        return self
+
     def _answer(self, turn: Turn) -> Decisions:
         return self.act_batch(turn)
 
@@ -131,6 +146,7 @@ class UsersAgent(Agent):
         self._name = name or getattr(
             actor, "name", getattr(actor, "__name__", type(actor).__name__)
         )
+        self._reads_history = not self.is_function
 
     @property
     def name(self) -> str:

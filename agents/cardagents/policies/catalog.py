@@ -69,7 +69,9 @@ def network_agent(
     weights = read_network(source, game, is_strict)
     layers, heads = weights.layers, {name: weights.with_head(name) for name in weights.heads}
     usually = _SAMPLES_AFTER.get((source, game.id))
-    return NetworkAgent(source, layers, game, seed, temperature, heads, sample_after, usually)
+    return NetworkAgent(
+        source, layers, game, seed, temperature, heads, sample_after, usually, weights.critic
+    )
 
 
 # By name: `(game, seed, **settings)` gives the agent. The package's `__init__` fills this.

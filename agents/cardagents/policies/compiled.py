@@ -27,6 +27,8 @@ MOVES_A_CALL = 500_000  # of a compiled loop, so that Ctrl-C gets through
 class CompiledAgent(Agent):
     """Its chance depends on its seed, the deal and the number of the move, and on nothing else."""
 
+    _is_built_in, _reads_history = True, False
+
     def __init__(self, name: str, policy: Policy, game: Game, seed: int | None) -> None:
         self._name, self._policy, self._game_id = name, policy, game.id
         self._key = chance.stream_key(chance.checked_seed(seed), chance.AGENTS)

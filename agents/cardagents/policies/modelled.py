@@ -8,7 +8,7 @@ from cardagents.policies.agent import Agent
 from cardagents.policies.compiled import checked_turn
 from cardagents.policies.heads import WithHeads
 from cardagents.policies.mixed import Lots
-from cardagents.policies.sampling import Sampling
+from cardagents.policies.sampling import Sampling, WithSampling
 from cardenvs import Game, Table, Turn
 from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Floats, Ints, Singles
@@ -17,12 +17,13 @@ LOGITS = "logits"
 OBSERVATION, EVENTS, ACTION_MASK = INPUTS = "observation", "events", "action_mask"
 
 
-class ModelAgent(WithHeads, Agent):
+class ModelAgent(WithHeads, WithSampling, Agent):
     """It reads so many of the latest `events`."""
 
     def __init__(self, name: str, game: Game, seed: int, sampling: Sampling, events: int) -> None:
         self._name, self._sampling = sampling.in_name(name), sampling
         self._game, self._lots, self._events_needed = game, Lots(game, seed), events
+        self._reads_history = events > 0
 
     @property
     def name(self) -> str:

@@ -4,8 +4,7 @@ Each table is computed by itself, in a fixed order. A matrix library's rounding 
 batch and the processor, and would now and then tip a choice.
 """
 
-import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple, Self
 
@@ -13,17 +12,16 @@ import numpy as np
 
 from cardagents.policies.compiled import CompiledAgent, checked_turn, random_number
 from cardagents.policies.heads import WithHeads, no_such_head
-from cardagents.policies.sampling import Sampling
+from cardagents.policies.sampling import Sampling, WithSampling, picked
 from cardagents.policies.weights import Layer
 from cardenvs import Game, Turn
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
-from cardenvs.engine.chance import derive, fraction
 from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Floats, Ints, Records, Singles
 
 
-class NetworkAgent(WithHeads, CompiledAgent):
+class NetworkAgent(WithHeads, WithSampling, CompiledAgent):
     """At temperature 0 it plays its likeliest action, and at 1 it samples as in training."""
 
     def __init__(
@@ -36,19 +34,22 @@ class NetworkAgent(WithHeads, CompiledAgent):
         heads: Mapping[str, list[Layer]] | None = None,
         sample_after: int | None = None,
         usually_after: int | None = None,
+        critic: Sequence[Layer] = (),
     ) -> None:
-        """Each head comes with all its layers.
-
-        `usually_after` is the default of `sample_after`, and so no part of the name.
-        """
-        super().__init__(
-            Sampling(temperature, sample_after).in_name(name), random_number, game, seed
-        )
-        self._sampling = Sampling(
-            temperature, usually_after if sample_after is None else sample_after
-        )
+        """Each head comes with all its layers."""
+        self._sampling, self._layers = Sampling(temperature, sample_after, usually_after), layers
+        super().__init__(self._sampling.in_name(name), random_number, game, seed)
         self._game, self._packed = game, _Packed.of(layers)
-        self._heads = {head: _Packed.of(stack) for head, stack in (heads or {}).items()}
+        self._head_layers, self._critic = heads or {}, critic
+        self._heads = {head: _Packed.of(stack) for head, stack in self._head_layers.items()}
+
+    @property
+    def _draws_lots(self) -> bool:
+        return self._sampling.draws_lots
+
+    @property
+    def _fewest_for_a_thread(self) -> int:
+        return 16
 
     def probabilities(self, turn: Turn) -> Floats:
         if not self._sampling.draws_lots:
@@ -123,19 +124,6 @@ def _forward(observation: Bytes, parameters: Singles, sizes: Ints, spare: Single
         values, start = total, start + width
 
 
-@jitable
-def _pick(logits: Singles, mask: Bytes, temperature: float, random: int) -> int:
-    best, top = -1, 0.0
-    for action in range(len(mask)):
-        if mask[action]:
-            score = np.float64(logits[action])
-            if temperature:  # the largest logit under Gumbel noise is a sample of the softmax
-                score -= temperature * math.log(-math.log(fraction(derive(random, action))))
-            if best < 0 or score > top:
-                best, top = action, score
-    return best
-
-
 @cache
 def _driver() -> Any:
     def choose(
@@ -155,7 +143,7 @@ def _driver() -> Any:
                 choices += is_legal
             if choices > 1:
                 _forward(observations[row], parameters, sizes, spare)
-            actions[row] = _pick(logits, masks[row], temperatures[row], actions[row])
+            actions[row] = picked(logits, masks[row], temperatures[row], actions[row])
 
     return specialise(choose, "networks", vectorise=True)
 

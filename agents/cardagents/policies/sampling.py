@@ -1,18 +1,22 @@
 """How a network's logits become its play."""
 
+import copy
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from cardenvs.compiler.cache import specialise
+from cardenvs.compiler.jit import jitable
+from cardenvs.engine.chance import derive, fraction
 from cardenvs.support.arrays import Bytes, Floats, Ints, Records, Singles
 from cardenvs.support.checks import real_number, whole_number
 
 _ROUNDING = 0.01
 _MOVES_A_DEGREE = 100
+_NEVER = 2**31
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Sampling:
 
     temperature: float = 0
     sample_after: int | None = None
+    usually_after: int | None = None  # the default of `sample_after`, and so no part of a name
 
     def __post_init__(self) -> None:
         real_number("temperature", self.temperature, 0)
@@ -32,20 +37,21 @@ class Sampling:
             whole_number("sample_after", self.sample_after, 0, 2**31 - 1)
 
     @property
+    def overtime_from(self) -> int:
+        """The move from which the floor holds."""
+        return next((n for n in (self.sample_after, self.usually_after) if n is not None), _NEVER)
+
+    @property
     def draws_lots(self) -> bool:
-        return self.temperature > 0 or self.sample_after is not None
+        return self.temperature > 0 or self.overtime_from != _NEVER
 
     def in_name(self, name: str) -> str:
         warm = f":temperature={self.temperature:g}" * (self.temperature > 0)
         return name + warm + f":sample_after={self.sample_after}" * (self.sample_after is not None)
 
     def temperatures(self, states: Records) -> Floats:
-        temperatures = np.full(len(states), self.temperature, np.float64)
-        if self.sample_after is not None:
-            overtime = states["moves"].astype(np.int64) - self.sample_after
-            floor = np.where(overtime >= 0, 1 + overtime / _MOVES_A_DEGREE, 0)
-            np.maximum(temperatures, floor, out=temperatures)
-        return temperatures
+        overtime = states["moves"].astype(np.int64) - self.overtime_from
+        return np.maximum(np.float64(self.temperature), least_temperature(overtime))
 
     def chances(self, logits: Singles, mask: Bytes, states: Records) -> Floats:
         """At temperature 0, the first of the likeliest actions gets them all."""
@@ -57,6 +63,38 @@ class Sampling:
         is_likeliest = np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None]
         weights = np.where(temperatures > 0, weights, is_likeliest)
         return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+
+class WithSampling:
+    """For an agent that runs a network."""
+
+    _sampling: Sampling
+
+    def _at_temperature(self, temperature: float) -> Self:
+        twin = copy.copy(self)
+        twin._sampling = replace(
+            self._sampling, temperature=self._sampling.temperature or temperature
+        )
+        return twin
+
+
+@jitable
+def least_temperature(overtime: Any) -> Any:
+    """So many moves after `overtime_from`, as a number or an array."""
+    return (overtime >= 0) * (1 + overtime / _MOVES_A_DEGREE)
+
+
+@jitable
+def picked(logits: Singles, mask: Bytes, temperature: float, random: int) -> int:
+    best, top = -1, 0.0
+    for action in range(len(mask)):
+        if mask[action]:
+            score = np.float64(logits[action])
+            if temperature:  # the largest logit under Gumbel noise is a sample of the softmax
+                score -= temperature * math.log(-math.log(fraction(derive(random, action))))
+            if best < 0 or score > top:
+                best, top = action, score
+    return best
 
 
 def drawn(log_probs: Singles, masks: Bytes, tickets: Singles) -> Ints:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardagents.policies import answers as answering
-from cardagents.policies.agent import Agent, TableAgent, UsersAgent
+from cardagents.policies.agent import Agent, TableAgent
 from cardagents.policies.compiled import (
     MOVES_A_CALL,
     CompiledAgent,
@@ -15,7 +15,6 @@ from cardagents.policies.compiled import (
     chance_of_move,
     play_at_random,
 )
-from cardagents.policies.modelled import ModelAgent
 from cardagents.policies.stopping import check_not_stopped
 from cardenvs import Batch, Game, IllegalAction
 from cardenvs.compiler.cache import specialise
@@ -150,14 +149,6 @@ def blamed(error: IllegalAction, agent: Agent) -> Exception:
     return answering.blamed(error, agent.name)
 
 
-def reads_history(agent: Agent) -> bool:
-    """Whether it may: the built-in ones do not, and a function sees only observations."""
-    if isinstance(agent, ModelAgent):
-        return agent._events_needed > 0
-    is_function = isinstance(agent, UsersAgent) and agent.is_function
-    return not (is_function or isinstance(agent, CompiledAgent))
-
-
 def events_needed(agents: Iterable[Agent]) -> int:
     return max((agent._events_needed for agent in agents), default=0)
 
@@ -173,7 +164,7 @@ def journal_for(
     moves: bool = False,
 ) -> access.Journal | None:
     """With what is asked for, and as much of the past as these agents can read."""
-    readers = list(filter(reads_history, agents))
+    readers = [agent for agent in agents if agent._reads_history]
     at_tables = [isinstance(agent, TableAgent) for agent in readers]
     window = max(0 if all(at_tables) else events, events_needed(agents))
     if not (window or any(at_tables) or starts or outcomes or moves):

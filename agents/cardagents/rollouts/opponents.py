@@ -7,9 +7,8 @@ import numpy as np
 
 from cardagents.policies.agent import Agent, AgentLike, TableAgent
 from cardagents.policies.catalog import make
-from cardagents.policies.compiled import CompiledAgent
 from cardagents.policies.modelled import ModelAgent
-from cardagents.rollouts.lineup import LEARNER, Lineup, blamed, events_needed, reads_history
+from cardagents.rollouts.lineup import LEARNER, Lineup, blamed, events_needed
 from cardenvs import Batch, Game, IllegalAction, Table
 from cardenvs.play import access
 from cardenvs.support.arrays import Bools, Ints, Records
@@ -90,7 +89,9 @@ class Opponents:
                     continue
                 made = make(agent, game, seed)
                 # One that has no memory is asked once for all its seats.
-                if not (isinstance(made, CompiledAgent | ModelAgent) and id(made) in numbers):
+                if not (
+                    (made._is_built_in or isinstance(made, ModelAgent)) and id(made) in numbers
+                ):
                     agents.append(made)
                     numbers[id(made)] = len(agents)
                 self._pools[entry, place] = numbers[id(made)]
@@ -99,7 +100,7 @@ class Opponents:
 
     @property
     def reads_history(self) -> bool:
-        return any(map(reads_history, self._lineup.agents.values()))
+        return any(agent._reads_history for agent in self._lineup.agents.values())
 
     @property
     def needs_history(self) -> bool:

@@ -1,15 +1,19 @@
-"""What an agent would do at a table, beside the search's value of each action."""
+"""What an agent would do at a table, beside the value of each action."""
 
 import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from cardagents.intervals import margin
 from cardagents.policies.agent import AgentLike
 from cardagents.policies.catalog import make
+from cardagents.searching.expert import strongest
+from cardagents.searching.guided import GuidedSearch
 from cardagents.searching.lookahead import outcomes_in_worlds
 from cardenvs import Table
-from cardenvs.engine.chance import checked_seed
+from cardenvs.engine.chance import RESAMPLING, checked_seed, stream_key
 from cardenvs.support.checks import whole_number
 
 FORMAT_VERSION = 1
@@ -54,18 +58,19 @@ class Advice:
 
 
 def advise(
-    table: Table, agent: "AgentLike" = "search", *, worlds: int = 2000, seed: int | None = 0
+    table: Table, agent: "AgentLike | None" = None, *, worlds: int = 2000, seed: int | None = 0
 ) -> Advice:
     """Ask an agent for its move, and estimate what each legal action is worth.
 
     The estimates use only what the seat to act knows. Each action is tried in the same worlds,
-    which are ways that the hidden cards could lie. The heuristic then plays the round out in all
-    seats, whichever agent was asked, so the values hold for such players. A game without a
-    heuristic is played out at random.
+    which are ways that the hidden cards could lie, and the round is played out. The expert and any
+    other `GuidedSearch` do this with their own belief and policy. For all other agents the
+    heuristic plays all seats, or chance does in a game that has none.
 
     Args:
         table: A table whose episode is not over. It does not change.
-        agent: The agent to ask, as `make` takes it.
+        agent: The agent to ask, as `make` takes it. By default it is the strongest that fits the
+            game's options: `expert`, or else `search`.
         worlds: How many worlds to draw, from 2 to 100,000.
         seed: Fixes the worlds, and the chance of an agent given by name. `None` draws one.
 
@@ -82,17 +87,25 @@ def advise(
         raise TypeError(f"table must be a Table, not {table!r}")
     worlds, seed = whole_number("worlds", worlds, 2, MAX_WORLDS), checked_seed(seed)
     adviser, names, legal = (
-        make(agent, table.game, seed),
+        make(strongest(table.game) if agent is None else agent, table.game, seed),
         table.game.action_names,
         table.legal_actions(),
     )
     choice = adviser.act(table)
     table.copy().play(choice)  # which refuses an illegal one
-    outcomes = outcomes_in_worlds(table, worlds, seed)[:, legal].T.astype(float)
-    best = outcomes[outcomes.mean(axis=1).argmax()]
+    if isinstance(adviser, GuidedSearch):
+        outcomes, weights = adviser._round_outcomes(table, worlds, stream_key(seed, RESAMPLING))
+    else:
+        outcomes = outcomes_in_worlds(table, worlds, seed)[:, legal].astype(float)
+        weights = np.ones(worlds)
+    if not weights.any():
+        raise ValueError(f"the belief of {adviser.name!r} gave no weight to any of {worlds} worlds")
+    weights /= weights.mean()
+    means = [math.fsum(row * weights) / worlds for row in outcomes.T]
+    behind = outcomes - means - (outcomes - means)[:, [np.argmax(means)]]
     values = [
-        ActionValue(names[action], math.fsum(row) / worlds, margin(row - best))
-        for action, row in zip(legal, outcomes, strict=True)
+        ActionValue(names[action], mean, margin(row * weights))
+        for action, mean, row in zip(legal, means, behind.T, strict=True)
     ]
     values.sort(key=lambda each: -each.value)
     return Advice(table.player, adviser.name, names[choice], tuple(values))

@@ -74,6 +74,10 @@ class SearchAgent(CompiledAgent):
     def _draws_lots(self) -> bool:
         return False  # not even if its playouts are random: its seed fixes each choice
 
+    @property
+    def _fewest_for_a_thread(self) -> int:
+        return 1
+
     def _choose(self, game: Game, states: Records, actions: Ints) -> None:
         driver = _driver(access.spec_of(game), self._policy, plausibility_of(game))
         tallies = *np.empty((2, game.num_actions)), np.empty(game.num_actions, np.bool_)

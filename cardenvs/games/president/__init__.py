@@ -10,7 +10,7 @@ from cardenvs.games.president.observation import observe, reveal
 from cardenvs.games.president.options import MAX_CARDS, MAX_PLAYERS, PresidentOptions
 from cardenvs.games.president.outcomes import OUTCOMES
 from cardenvs.games.president.places import reward
-from cardenvs.games.president.resampling import resample
+from cardenvs.games.president.resampling import resample, swap_hidden
 from cardenvs.games.president.round import deal, find_legal, play, start
 from cardenvs.games.president.setup import setup
 from cardenvs.games.president.state import Rules, State
@@ -40,6 +40,7 @@ SPEC = GameSpec(
     observe=observe,
     reveal=reveal,
     resample=resample,
+    swap_hidden=swap_hidden,
     notation=NOTATION,
     events=EVENTS,
     outcomes=OUTCOMES,

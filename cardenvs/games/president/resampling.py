@@ -40,10 +40,49 @@ def resample(state: State, rules: Rules, seat: int, key: int) -> None:
         cards -= one(ranks[place])
         _add(state, rules, piles[place], one(ranks[place]))
 
-    if state.has_offices or rules.announce_aces or state.bluffed:
+    if _is_constrained(state, rules):
         _swap_until_possible(state, rules, viewer, piles, ranks, hidden, derive(key, -1))
         _explain_citizens(state, rules, viewer, derive(key, -2))
         note_lacks(state, rules)
+
+
+@jitable
+def swap_hidden(state: State, rules: Rules, seat: int, key: int) -> bool:
+    viewer = position_of(state, rules, seat)
+    giver, given = _random_hidden_card(state, rules, viewer, derive(key, 0))
+    taker, taken = _random_hidden_card(state, rules, viewer, derive(key, 1))
+    if giver == taker or given == taken:
+        return False
+    _add(state, rules, giver, one(taken) - one(given))
+    _add(state, rules, taker, one(given) - one(taken))
+    if _is_constrained(state, rules):
+        first, second = _pair_of_pile(state, rules, giver), _pair_of_pile(state, rules, taker)
+        if _misfits(state, rules, first, viewer):
+            return False
+        if second != first and _misfits(state, rules, second, viewer):
+            return False
+        _explain_citizens(state, rules, viewer, derive(key, 2))
+        note_lacks(state, rules)
+    return True
+
+
+@jitable
+def _is_constrained(state: State, rules: Rules) -> bool:
+    return state.has_offices or rules.announce_aces or state.bluffed != 0
+
+
+@jitable
+def _random_hidden_card(state: State, rules: Rules, viewer: int, key: int) -> tuple[int, int]:
+    """Its pile and its rank."""
+    ends, hidden = _places(), 0
+    for pile in range(rules.players + 1):
+        hidden += total(_pile(state, rules, pile)) * _is_hidden(state, rules, pile, viewer)
+        ends[pile] = hidden
+    ticket = draw(key, hidden)
+    for pile in range(rules.players + 1):
+        if ticket < ends[pile]:
+            return pile, random_card(_pile(state, rules, pile), key >> 32)
+    return NONE, NONE
 
 
 @jitable

@@ -10,7 +10,7 @@ from cardenvs.games.schafkopf.notation import NOTATION
 from cardenvs.games.schafkopf.observation import observe, reveal
 from cardenvs.games.schafkopf.options import SchafkopfOptions
 from cardenvs.games.schafkopf.outcomes import OUTCOMES
-from cardenvs.games.schafkopf.resampling import resample
+from cardenvs.games.schafkopf.resampling import resample, swap_hidden
 from cardenvs.games.schafkopf.round import deal, find_legal, play, start
 from cardenvs.games.schafkopf.settlement import reward
 from cardenvs.games.schafkopf.setup import setup
@@ -41,6 +41,7 @@ SPEC = GameSpec(
     observe=observe,
     reveal=reveal,
     resample=resample,
+    swap_hidden=swap_hidden,
     notation=NOTATION,
     events=EVENTS,
     outcomes=OUTCOMES,

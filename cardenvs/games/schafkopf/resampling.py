@@ -6,7 +6,7 @@ from cardenvs.cards.seats import counted_from
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.views import scratch
 from cardenvs.engine.bits import first, has, nth, only, size, without_first
-from cardenvs.engine.chance import derive, fraction
+from cardenvs.engine.chance import derive, draw, fraction
 from cardenvs.games.schafkopf.auction import callable_suits, may_call
 from cardenvs.games.schafkopf.cards import SAUSPIEL, cards_of, sau_of, suit_of
 from cardenvs.games.schafkopf.state import NONE, Rules, State
@@ -40,6 +40,31 @@ def resample(state: State, rules: Rules, seat: int, key: int) -> None:
         _deal_out(state, hidden, sizes, ways, has_voids, key)
         if _is_possible(state):
             break
+    _find_partner(state)
+
+
+@jitable
+def swap_hidden(state: State, rules: Rules, seat: int, key: int) -> bool:
+    viewer, hidden = counted_from(state.forehand, seat, rules.players), 0
+    for position in range(4):
+        hidden |= state.hand[position] * (position != viewer)
+    if not hidden:
+        return False
+    one, other = nth(hidden, draw(key, size(hidden))), nth(hidden, draw(key >> 32, size(hidden)))
+    both, is_swapped = only(one) | only(other), False
+    for position in range(4):
+        if size(state.hand[position] & both) == 1 and one != other:
+            if not _may_hold(state, position, first(both & ~state.hand[position])):
+                return False
+            state.hand[position] ^= both
+            state.dealt[position] ^= both
+            is_swapped = True
+    _find_partner(state)
+    return is_swapped and _is_possible(state)
+
+
+@jitable
+def _find_partner(state: State) -> None:
     if _sau_is_called(state):
         state.declaring = only(state.declarer) | only(_holder_of_sau(state))
 

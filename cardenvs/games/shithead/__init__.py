@@ -10,7 +10,7 @@ from cardenvs.games.shithead.observation import observe, reveal
 from cardenvs.games.shithead.options import MAX_CARDS, MAX_PLAYERS, ShitheadOptions
 from cardenvs.games.shithead.outcomes import OUTCOMES
 from cardenvs.games.shithead.places import reward
-from cardenvs.games.shithead.resampling import resample
+from cardenvs.games.shithead.resampling import resample, shuffle_unseen, swap_hidden
 from cardenvs.games.shithead.round import deal, find_legal, play, start
 from cardenvs.games.shithead.setup import setup
 from cardenvs.games.shithead.state import Rules, State
@@ -40,6 +40,8 @@ SPEC = GameSpec(
     observe=observe,
     reveal=reveal,
     resample=resample,
+    shuffle_unseen=shuffle_unseen,
+    swap_hidden=swap_hidden,
     notation=NOTATION,
     events=EVENTS,
     outcomes=OUTCOMES,

@@ -2,10 +2,12 @@
 
 from cardenvs.cards.counts import one, random_card, total
 from cardenvs.compiler.jit import jitable
-from cardenvs.engine.chance import derive
+from cardenvs.engine.chance import derive, draw
+from cardenvs.engine.contract import deck_space
 from cardenvs.games.shithead.observation import unseen_by
 from cardenvs.games.shithead.options import TABLE_CARDS
 from cardenvs.games.shithead.state import Rules, State, block_of
+from cardenvs.support.arrays import Bytes
 
 
 @jitable
@@ -22,6 +24,59 @@ def resample(state: State, rules: Rules, seat: int, key: int) -> None:
         end = block_of(state, rules, other) + TABLE_CARDS
         unseen = _fill(state, end - state.face_down[other], end, unseen, key)
     _fill(state, state.drawn_to, rules.deck_size, unseen, key)
+
+
+@jitable
+def swap_hidden(state: State, rules: Rules, seat: int, key: int) -> bool:
+    """One of the two cards is in a hand, as `shuffle_unseen` mixes the others."""
+    in_hands, places = 0, deck_space(rules)
+    for other in range(rules.players):
+        in_hands += total(state.hand[other] - state.known[other]) * (other != seat)
+    if not in_hands:
+        return False
+    holder, given = _card_in_a_hand(state, seat, draw(key, in_hands), derive(key, 0))
+    ticket = draw(key >> 32, in_hands + _list_unseen(state, rules, places))
+    if ticket < in_hands:
+        other, taken = _card_in_a_hand(state, seat, ticket, derive(key, 1))
+        if other == holder:
+            return False
+        state.hand[other] += one(given) - one(taken)
+    else:
+        taken = state.deck[places[ticket - in_hands]]
+        state.deck[places[ticket - in_hands]] = given
+    state.hand[holder] += one(taken) - one(given)
+    return given != taken
+
+
+@jitable
+def shuffle_unseen(state: State, rules: Rules, key: int) -> None:
+    places = deck_space(rules)
+    for number in range(1, _list_unseen(state, rules, places)):
+        here, there = places[number], places[draw(derive(key, number), number + 1)]
+        state.deck[here], state.deck[there] = state.deck[there], state.deck[here]
+
+
+@jitable
+def _card_in_a_hand(state: State, seat: int, ticket: int, random: int) -> tuple[int, int]:
+    """The seat that holds the unknown card of this number, and any such card of that seat."""
+    holder = -1
+    while ticket >= 0:
+        holder += 1
+        ticket -= total(state.hand[holder] - state.known[holder]) * (holder != seat)
+    return holder, random_card(state.hand[holder] - state.known[holder], random)
+
+
+@jitable
+def _list_unseen(state: State, rules: Rules, places: Bytes) -> int:
+    """The places of the face-down cards and the draw pile. Returns their number."""
+    count = rules.deck_size - state.drawn_to
+    for number in range(count):
+        places[number] = state.drawn_to + number
+    for seat in range(rules.players):
+        for number in range(state.face_down[seat]):
+            places[count] = block_of(state, rules, seat) + TABLE_CARDS - 1 - number
+            count += 1
+    return count
 
 
 @jitable

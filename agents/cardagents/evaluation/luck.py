@@ -1,0 +1,172 @@
+"""Control variates for the arena, as in AIVAT: how much of each result was luck.
+
+After each step of chance, the measured seat's prospects are compared with their mean over fresh
+draws of that step. The steps are the later deals, the cards that nobody had seen, the rolls, and the
+lots of built-in agents. Each difference has a mean of 0 however poor the value is, so taking their
+sum off a result leaves its mean alone. The first deal is left out, as the replays cancel its value.
+"""
+
+import os
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from cardagents.policies.agent import Agent, users_code
+from cardagents.policies.catalog import make
+from cardagents.policies.compiled import CompiledAgent
+from cardagents.policies.network import NetworkAgent
+from cardagents.policies.stopping import check_not_stopped
+from cardagents.policies.weights import has_pretrained
+from cardagents.searching.expert import NETWORK
+from cardagents.searching.parts import Value, checked_answer
+from cardagents.searching.rounded_agents import rounded, value_of
+from cardenvs import Game
+from cardenvs.compiler.cache import specialise
+from cardenvs.compiler.views import rules_at, state_at
+from cardenvs.engine import contract, flow
+from cardenvs.engine.chance import derive
+from cardenvs.engine.contract import NOBODY
+from cardenvs.engine.journal import ACTION_BITS
+from cardenvs.engine.spec import GameSpec
+from cardenvs.play import access
+from cardenvs.support.arrays import Floats, Ints, Records, Words
+from cardenvs.support.files import PathLike
+
+FEWEST_DEALS = 20
+REDRAWS = 16
+_FOLDS = 10
+_GAMES_AT_ONCE = 1024
+
+
+class Control(NamedTuple):
+    name: str
+    value: Value
+    stand_in: Agent | None  # a fast agent that plays much as the measured one may
+
+    @classmethod
+    def of(cls, game: Game, wanted: "bool | PathLike | Value", seed: int) -> Self | None:
+        """From the arena's `reduce_variance`."""
+        if isinstance(wanted, bool | np.bool_):
+            if not wanted:
+                return None
+            if not has_pretrained(game, NETWORK):
+                raise ValueError(
+                    f"reduce_variance=True needs {NETWORK}, which {game!r} lacks: "
+                    "pass the path of a network with a value head instead"
+                )
+            wanted = NETWORK
+        part = make(wanted, game, seed) if isinstance(wanted, str | os.PathLike) else wanted
+        value, name = (
+            value_of(part, game, may_see_all=False),
+            getattr(part, "name", type(part).__name__),
+        )
+        return cls(
+            str(name), value, rounded(part, game) if isinstance(part, NetworkAgent) else None
+        )
+
+    @property
+    def is_users(self) -> bool:
+        return self.stand_in is None
+
+
+class Luck:
+    """Of games that have been played. `agents` are numbered from 1, as `seated` has them."""
+
+    def __init__(self, game: Game, value: Value, agents: Sequence[Agent], key: int) -> None:
+        self._game, self._value, self._key = game, value, key
+        self._with_lots = {
+            number: agent
+            for number, agent in enumerate(agents, 1)
+            if isinstance(agent, CompiledAgent) and agent._draws_lots
+        }
+
+    def of_games(self, starts: Records, seated: Ints, moves: Words, lengths: Ints) -> Floats:
+        """(games, 2): in the seat's view and in the others'. `starts` are their first records.
+
+        The measured agent is number 1.
+        """
+        luck, firsts = np.zeros((len(starts), 2)), lengths.cumsum() - lengths
+        seats = (seated == 1).argmax(axis=1)
+        for part in np.array_split(np.arange(len(starts)), -(-len(starts) // _GAMES_AT_ONCE)):
+            states = starts.take(part)
+            for number in range(lengths[part].max()):
+                check_not_stopped()
+                goes_on = lengths[part] > number
+                part, twins = part[goes_on], self._twins(states[goes_on])
+                actions = (moves[firsts[part] + number] & ACTION_BITS).astype(np.int64)
+                self._run(_move, twins, self._redrawn(actions, twins, seated[part]))
+                states = twins[:: REDRAWS + 1].copy()
+                luck[part] += self._surprise(twins, seats[part])
+        return luck
+
+    def _twins(self, states: Records) -> Records:
+        """Each record as it is, and then copies of it with chance of their own."""
+        twins = states.repeat(REDRAWS + 1)
+        self._run(_redraw, twins, self._key)
+        return twins
+
+    def _redrawn(self, actions: Ints, twins: Records, seated: Ints) -> Ints:
+        movers = seated.repeat(REDRAWS + 1, axis=0)[np.arange(len(twins)), twins["player"]]
+        movers[:: REDRAWS + 1], actions = 0, actions.repeat(REDRAWS + 1)
+        for number, agent in self._with_lots.items():
+            if (is_its := movers == number).any():
+                actions[is_its] = agent._actions(self._game, twins[is_its])
+        return actions
+
+    def _surprise(self, twins: Records, seats: Ints) -> Floats:
+        """(games, 2): how much better the true step is for the seat, in its view and the others'."""
+        game, players = self._game, self._game.num_players
+        surprise = np.zeros((len(seats), 2))
+        for places in range(players):
+            viewers = ((seats + places) % players).repeat(REDRAWS + 1)
+            prospects = twins["returns"][np.arange(len(twins)), viewers]
+            views = access.observations(game, twins, viewers).reshape(len(seats), REDRAWS + 1, -1)
+            differ = (views != views[:, :1]).any(axis=(1, 2)).repeat(REDRAWS + 1)
+            if (asked := differ & (twins["player"] != NOBODY)).any():
+                seen = twins[asked]
+                seen["player"] = viewers[asked]
+                with users_code("value of the arena"):
+                    values = self._value.value(access.turn_at(game, seen))
+                prospects[asked] += checked_answer("value", values, (len(seen),))
+            prospects = prospects.reshape(len(seats), -1)
+            gain = prospects[:, 0] - prospects[:, 1:].mean(axis=1)
+            surprise[:, min(places, 1)] += gain / (1 - players) if places else gain
+        return surprise
+
+    def _run(self, driver: Any, twins: Records, *more: Any) -> None:
+        _compiled(access.spec_of(self._game), driver)(twins, access.rules_of(self._game), *more)
+
+
+def weighed(luck: Floats, results: Floats) -> Floats:
+    """For each deal, the mix of its kinds of luck that best explains the results of other deals.
+
+    A mix that was fitted to the deal itself would bias the mean.
+    """
+    folds, mixed = np.arange(len(results)) % _FOLDS, np.empty(len(results))
+    for fold in range(_FOLDS):
+        known, paid = luck[folds != fold], results[folds != fold]
+        shares = np.linalg.lstsq(known - known.mean(axis=0), paid - paid.mean(), rcond=1e-6)[0]
+        mixed[folds == fold] = luck[folds == fold] @ shares.clip(-1, 2)
+    return mixed
+
+
+def _redraw(twins: Records, options: Records, key: int) -> None:
+    for row in range(len(twins)):
+        number = row % (REDRAWS + 1)
+        if number:
+            twin = state_at(twins, row)
+            twin.key = derive(derive(twin.key ^ key, twin.moves), number)
+            contract.shuffle_unseen(twin, rules_at(options, 0), derive(twin.key, -1))
+
+
+def _move(twins: Records, options: Records, actions: Ints) -> None:
+    for row in range(len(twins)):
+        flow.move(state_at(twins, row), rules_at(options, 0), actions[row])
+        flow.carry_on(state_at(twins, row), rules_at(options, 0), False)
+
+
+@cache
+def _compiled(spec: GameSpec[Any], driver: Any) -> Any:
+    return specialise(driver, spec.id, *spec.sources)

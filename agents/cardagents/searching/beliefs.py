@@ -1,0 +1,93 @@
+"""The kinds of belief, each as a source of weighted worlds for one decision."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from cardagents.policies.agent import Agent, users_code
+from cardagents.policies.heads import hidden_cards
+from cardagents.searching.inferred_belief import StoryWalk
+from cardagents.searching.learned_belief import CardWalk
+from cardagents.searching.parts import DrawsWorlds, PredictsCards, WeightsWorlds, checked_answer
+from cardenvs import Batch, Turn
+from cardenvs.engine.chance import derive
+from cardenvs.play import access
+from cardenvs.support.arrays import Floats
+
+_IN_ERRORS = "belief of a search"
+
+
+class Worlds(NamedTuple):
+    batch: Batch
+    weights: Floats
+
+    @classmethod
+    def alike(cls, batch: Batch) -> "Worlds":
+        return cls(batch, np.ones(len(batch)))
+
+
+Draw: TypeAlias = Callable[[int], Worlds]  # so many more
+Source: TypeAlias = Callable[[Turn, int], Draw]  # from the turn of one table, and a key
+
+
+def source_of(belief: object) -> Source:
+    if belief is None:
+        return partial(_drawn, Turn.worlds)
+    if isinstance(belief, DrawsWorlds):
+        return partial(_drawn, belief.worlds)
+    if isinstance(belief, WeightsWorlds):
+        return partial(_weighted, belief)
+    if isinstance(belief, PredictsCards):
+        return partial(_predicted, belief)
+    raise TypeError(
+        "a belief is the name of a network, or an object with worlds(turn, repeats, seed), "
+        f"weights(worlds) or belief(turn), not {belief!r}"
+    )
+
+
+def inferred(model: Agent, window: int, turn: Turn, key: int) -> Draw:
+    """A `Source`, if the others play as `model` does."""
+    walk = StoryWalk(turn.table(0, key % 2**63), model, window, key)
+    walk.warm_up()
+    return lambda repeats: Worlds.alike(walk.draw(repeats))
+
+
+def _drawn(worlds: Callable[[Turn, int, int], Batch], turn: Turn, key: int) -> Draw:
+    calls = count()
+
+    def draw(repeats: int) -> Worlds:
+        with users_code(_IN_ERRORS):
+            batch = worlds(turn, repeats, derive(key, next(calls)) % 2**63)
+        if not isinstance(batch, Batch) or (len(batch), batch.game) != (repeats, turn.game):
+            raise TypeError(f"worlds must give a Batch of {repeats} of the game, not {batch!r}")
+        if (batch.turn().observation != turn.observation).any():
+            raise ValueError("worlds gave a table that the seat can tell from the true one")
+        return Worlds.alike(batch)
+
+    return draw
+
+
+def _weighted(belief: WeightsWorlds, turn: Turn, key: int) -> Draw:
+    uniform = _drawn(Turn.worlds, turn, key)
+
+    def draw(repeats: int) -> Worlds:
+        batch = uniform(repeats).batch
+        with users_code(_IN_ERRORS):
+            weights = belief.weights(batch.turn())
+        return Worlds(batch, checked_answer("weights", weights, (repeats,), least=0))
+
+    return draw
+
+
+def _predicted(belief: PredictsCards, turn: Turn, key: int) -> Draw:
+    field = hidden_cards(turn.game)
+    with users_code(_IN_ERRORS):
+        answer = belief.belief(turn)
+    chances = checked_answer("belief", answer, (1, *field.shape, field.high - field.low + 1), 0)
+    if (abs(chances.sum(axis=-1) - 1) > 0.01).any():
+        raise ValueError("belief must give chances that sum to 1 for each entry")
+    walk = CardWalk(turn, chances[0], key)
+    return lambda repeats: Worlds.alike(access.worlds_of(turn, walk.draw(repeats)))

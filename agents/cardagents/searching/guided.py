@@ -1,0 +1,187 @@
+"""A search that joins a policy, a value and a belief, which it takes from outside."""
+
+import os
+from functools import partial
+
+import numpy as np
+
+from cardagents.policies.agent import Agent, AgentLike
+from cardagents.policies.catalog import checked_game, make
+from cardagents.policies.compiled import checked_turn
+from cardagents.policies.network import NetworkAgent
+from cardagents.policies.stopping import check_not_stopped
+from cardagents.searching import beliefs
+from cardagents.searching.evidence import Evidence
+from cardagents.searching.parts import Belief, Value
+from cardagents.searching.rounded_agents import rounded, value_of
+from cardagents.searching.trials import Trials
+from cardenvs import Game, Table, Turn
+from cardenvs.engine import chance
+from cardenvs.play import access
+from cardenvs.support.arrays import Floats, Ints
+from cardenvs.support.checks import plain_text, whole_number
+from cardenvs.support.files import PathLike
+from cardenvs.support.threads import MAX_THREADS, usable_cores
+
+USUAL_BUDGET, MAX_BUDGET = 5000, 100_000_000
+INFERRED = "inferred"
+
+_USUAL_DEPTH = 16
+_GREEDY_AS = 0.3  # the temperature at which a greedy network's moves are weighed: 0 gives no slope
+_FIRST_WORLDS, _MOST_WORLDS_AT_ONCE = 8, 4096
+_CHOICES_A_WORLD = 2  # what it costs to draw one, in time
+_LEAST_PRIOR = 1e-3  # for an action that an agent never plays
+_UNTHINKABLE = 9  # in log-probability behind the favourite, from where an action is not tried
+
+
+class GuidedSearch(Agent):
+    """A search at play time, made of parts that you choose. `expert` is one.
+
+    For each decision it draws worlds from its belief, tries the policy's likeliest actions in each,
+    and lets agents play on. It leaves the policy's own choice only as far as these trials carry.
+    Its parts never get the true hidden cards.
+
+    Args:
+        game: The game that it is to play.
+        policy: The agent, as `make` takes it, whose probabilities are the prior, and which plays
+            the searching seat in the trials. A network's prior is its softmax.
+        opponents: The agent that plays the other seats in the trials. By default it is `policy`.
+        value: The name or path of a network, or an object with `value(turn)`. With it, a trial
+            stops early and is estimated. Without, it is played to the end of the round.
+        depth: With a `value`, a trial stops at the seat's first choice after so many choices of
+            any seats, or in the next round. It is 16 by default.
+        belief: Where the worlds come from. By default they are uniform. It may be the name or path
+            of a network, or an object with `worlds(turn, repeats, seed)`, `weights(worlds)` or
+            `belief(turn)`. `"inferred"` works out how likely `opponents` were to make their moves.
+        budget: About how many choices all trials of one decision may take, up to 100 million.
+        seed: Fixes its chance. `None` draws one.
+        threads: The most cores to use for the trials. It changes no choice.
+        name: What results call it.
+
+    Raises:
+        ValueError: If an agent is unknown, a network lacks the head that is needed, a number is
+            out of range, `depth` comes without a `value`, or the game cannot resample.
+        TypeError: If a part is none of these kinds, or `game` is no `Game`.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        policy: "AgentLike",
+        *,
+        opponents: "AgentLike | None" = None,
+        value: "PathLike | Value | None" = None,
+        depth: int | None = None,
+        belief: "PathLike | Belief | None" = None,
+        budget: int = USUAL_BUDGET,
+        seed: int | None = 0,
+        threads: int = 1,
+        name: str = "guided search",
+    ) -> None:
+        self._game, seed = checked_game(game), chance.checked_seed(seed)
+        self._name, self._key = (
+            plain_text("name", name, 200),
+            chance.stream_key(seed, chance.AGENTS),
+        )
+        self._budget = whole_number("budget", budget, 1, MAX_BUDGET)
+        threads = min(whole_number("threads", threads, 1, MAX_THREADS), usable_cores())
+        if depth is not None and value is None:
+            raise ValueError("depth needs a value: without one, a trial goes to the round's end")
+        depth = _USUAL_DEPTH if depth is None else whole_number("depth", depth, 1, 2**31)
+        is_inferred = isinstance(belief, str) and belief == INFERRED
+        access.spec_of(game).require("resample", *["retell"] * is_inferred)
+
+        own = rounded(make(policy, game, seed), game)
+        others = own if opponents is None else rounded(make(opponents, game, seed), game)
+        value, belief = (
+            make(part, game, seed) if isinstance(part, str | os.PathLike) else part
+            for part in (value, None if is_inferred else belief)
+        )
+        estimate = None if value is None else value_of(value, game, may_see_all=True)
+        self._prior = own._at_temperature(1)
+        self._trials = Trials(game, own, others, estimate, depth, threads)
+        self._events_needed = max(own._events_needed, others._events_needed)
+        self._source = beliefs.source_of(belief)
+        if is_inferred:
+            window = max(
+                self._events_needed,
+                access.USUAL_WINDOW * (own._reads_history or others._reads_history),
+            )
+            self._source = partial(beliefs.inferred, others._at_temperature(_GREEDY_AS), window)
+        elif others._events_needed:
+            raise ValueError(
+                f"agent {others.name!r} reads its seat's events, which only the worlds of "
+                f'belief="{INFERRED}" have for the other seats'
+            )
+        has_own_parts = any(not isinstance(part, NetworkAgent | None) for part in (value, belief))
+        self._is_built_in = own._is_built_in and others._is_built_in and not has_own_parts
+        self._reads_history = is_inferred or not self._is_built_in
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def _fewest_for_a_thread(self) -> int | None:
+        return 1 if self._is_built_in else None
+
+    def act(self, table: Table) -> int:
+        return int(self.act_batch(table.turn(self._window))[0])
+
+    def act_batch(self, turn: Turn) -> Ints:
+        masks = self._checked(turn).action_mask
+        actions = masks.argmax(axis=1)
+        for index in np.flatnonzero(masks.sum(axis=1) > 1).tolist():
+            check_not_stopped()
+            actions[index] = self._choose(access.part_of(turn, index, index + 1))
+        return actions
+
+    @property
+    def _window(self) -> int:
+        return max(self._events_needed, 0 if self._is_built_in else access.USUAL_WINDOW)
+
+    def _checked(self, turn: Turn) -> Turn:
+        """With arrays that nobody has changed."""
+        if checked_turn(turn, "act_batch").game != self._game:
+            raise ValueError(
+                f"agent {self.name!r} was made for {self._game!r}, not for {turn.game!r}"
+            )
+        return access.part_of(turn, 0, len(turn))
+
+    def _begin(self, turn: Turn, key: int) -> tuple[Turn, beliefs.Draw]:
+        """The decision in one world, so that no part can peek, and the source of all others."""
+        key = chance.derive(key, int(access.states_of(turn)["moves"][0]))
+        masked = access.in_a_world(turn, chance.derive(key, 0))
+        return masked, self._source(masked, chance.derive(key, 1))
+
+    def _choose(self, turn: Turn) -> int:
+        turn, draw = self._begin(turn, self._key)
+        legal = np.flatnonzero(turn.action_mask[0])
+        chances = self._prior.probabilities(turn)[0, legal]
+        log_chances = np.log(np.where(chances > 0, chances, _LEAST_PRIOR))
+        order = np.argsort(-log_chances, kind="stable")
+        order = order[log_chances[order] > log_chances.max() - _UNTHINKABLE]
+        evidence = Evidence(legal[order], log_chances[order])
+        left, count, drawn = self._budget, _FIRST_WORLDS, 0
+        while len(evidence.actions) > 1 and count:
+            worlds, weights = draw(count)
+            outcomes, choices = self._trials.outcomes(worlds, evidence.actions)
+            evidence.add(outcomes, weights)
+            if (drawn := drawn + count) > _FIRST_WORLDS:
+                evidence.drop_hopeless()
+            left -= choices + _CHOICES_A_WORLD * count
+            cost = choices / outcomes.size * len(evidence.actions) + _CHOICES_A_WORLD
+            count = int(np.clip(left / cost, 0, min(max(drawn, 32), _MOST_WORLDS_AT_ONCE)))
+            count *= count >= _FIRST_WORLDS // 2
+        return evidence.best
+
+    def _round_outcomes(self, table: Table, worlds: int, key: int) -> tuple[Floats, Floats]:
+        """(worlds, legal actions): what the round pays, in its worlds. Also their weights."""
+        draw = self._begin(self._checked(table.turn(self._window)), key)[1]
+        trials, legal = self._trials.to_the_end(), np.array(table.legal_actions())
+        counts = np.diff([*range(0, worlds, _MOST_WORLDS_AT_ONCE), worlds]).tolist()
+        drawn = [
+            (trials.outcomes(each.batch, legal)[0], each.weights) for each in map(draw, counts)
+        ]
+        outcomes, weights = map(np.concatenate, zip(*drawn, strict=True))
+        return outcomes, weights

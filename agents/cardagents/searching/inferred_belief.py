@@ -1,0 +1,118 @@
+"""Worlds as likely as a known policy makes them: the posterior, given the others' moves.
+
+A population of Markov chains walks over the stories of the round that the seat cannot tell from
+the true one. The moves' likelihood is brought in by degrees, as few random stories explain them.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from cardagents.policies.agent import Agent
+from cardagents.searching import retracing
+from cardagents.searching.retracing import Questions, Round, Stories
+from cardenvs import Batch, Table
+from cardenvs.engine.chance import derive
+from cardenvs.engine.journal import ACTION_BITS
+from cardenvs.play import access
+from cardenvs.support.arrays import Floats, Ints
+
+CHAINS = 32
+_DEGREES = 24
+_SWEEPS_A_WORLD = 2
+_TRIES_TO_SCATTER = 8  # for each card of the deck
+_LEAST_CHANCE = 1e-3  # of any move, or a model that is a little off would leave no world at all
+
+
+class StoryWalk:
+    """For one decision. It begins at `table`, and `model` plays the other seats."""
+
+    def __init__(self, table: Table, model: Agent, window: int, key: int) -> None:
+        game, (opening, deck, moves) = table.game, access.round_in_play(table)
+        self._game, self._model, self._random = game, model, np.random.default_rng(key % 2**64)
+        self._key, self._tries, length = key, 4, len(moves)
+        notes = np.zeros(length + 1, np.int64), np.zeros(length, np.bool_)
+        self._round = Round(opening, table.player, *notes, window)
+        keys = np.zeros((CHAINS, length), np.int64)
+        self._stories = Stories(np.tile(deck, (CHAINS, 1)), np.tile(moves, (CHAINS, 1)), keys)
+        self._log_chances = np.zeros(keys.shape)
+        self._worlds = access.blank_states(game, CHAINS)
+        told = max(len(table.events(seat)) for seat in range(game.num_players))
+        self._journal = access.Journal(game, CHAINS, max(2 * told, window), keeps_moves=False)
+        events, places = np.zeros((keys.size, window), np.int32), np.zeros((keys.size, 2), np.int64)
+        self._asked = Questions(access.blank_states(game, keys.size), events, places)
+        self._run(retracing.note_what_is_seen, self._stories)
+        self._appraise(self._stories, self._log_chances)
+
+    def warm_up(self) -> None:
+        self._alter(self._stories, _TRIES_TO_SCATTER * len(self._game.deck))
+        self._appraise(self._stories, self._log_chances)
+        for degree in range(1, _DEGREES + 1):
+            self._favour(self._log_chances.sum(axis=1) / _DEGREES)
+            changed = self._sweep(degree / _DEGREES)
+            # Late in a round few swaps fit. Two in three stories are to get a real change.
+            wanted = self._tries * (1.5 if changed < 2 / 3 else 0.8)
+            self._tries = int(np.clip(round(wanted), 2, 2 * len(self._game.deck)))
+
+    def draw(self, count: int) -> Batch:
+        """Each seat's events in them begin with this round."""
+        drawn = []
+        for _ in range(-(-count // CHAINS)):
+            for _ in range(_SWEEPS_A_WORLD):
+                self._sweep(1)
+            drawn.append([part.copy() for part in self._stories])
+        stories = Stories._make(np.concatenate(parts)[:count] for parts in zip(*drawn, strict=True))
+        worlds, journal = access.blank_states(self._game, count), self._journal
+        journal = journal.take(np.zeros(count, np.int64))
+        self._run(retracing.retrace, stories, self._asked, self._spare(), to=(worlds, journal))
+        worlds["key"], worlds["episode"] = self._random.integers(2**63, size=count), 0
+        journal.window = self._round.window
+        return access.batch_of(self._game, worlds, journal if journal.window else None)
+
+    def _sweep(self, power: float) -> float:
+        """A Metropolis step in each chain. Returns the share that was offered a real change."""
+        offered = Stories._make(part.copy() for part in self._stories)
+        log_chances = self._log_chances.copy()
+        self._alter(offered, self._tries)
+        self._appraise(offered, log_chances)
+        changed = (offered.keys != self._stories.keys).any(axis=1).mean()
+        gains = power * (log_chances - self._log_chances).sum(axis=1)
+        is_taken = gains > -self._random.exponential(size=CHAINS)
+        for old, new in zip(
+            (*self._stories, self._log_chances), (*offered, log_chances), strict=True
+        ):
+            old[is_taken] = new[is_taken]
+        return float(changed)
+
+    def _favour(self, log_weights: Floats) -> None:
+        """Systematic resampling, which leaves chains of equal weight as they are."""
+        ends = np.exp(log_weights - log_weights.max()).cumsum()
+        kept = ends.searchsorted((np.arange(CHAINS) + self._random.random()) / CHAINS * ends[-1])
+        self._stories = Stories._make(part[kept] for part in self._stories)
+        self._log_chances = self._log_chances[kept]
+
+    def _alter(self, stories: Stories, tries: int) -> None:
+        self._key = derive(self._key, 0)
+        self._run(retracing.alter, stories, tries, self._key)
+
+    def _appraise(self, stories: Stories, log_chances: Floats) -> None:
+        """Bring their keys and `log_chances` up to date."""
+        count = self._run(retracing.retrace, stories, self._asked, self._spare())
+        log_chances[stories.keys == 0] = 0
+        if not count:
+            return
+        places = tuple(self._asked.places[:count].T)
+        _, firsts, twins = np.unique(stories.keys[places], return_index=True, return_inverse=True)
+        events = self._asked.events[firsts].view(np.int8).reshape(len(firsts), -1, 4)
+        turn = access.turn_at(self._game, self._asked.states[firsts], events)
+        actions = stories.moves[places][firsts] & ACTION_BITS
+        chances = self._model.probabilities(turn)[np.arange(len(firsts)), actions]
+        log_chances[places] = np.log(np.maximum(chances, _LEAST_CHANCE))[twins]
+
+    def _spare(self) -> Ints:
+        return np.empty((self._game.num_players, 2), np.int64)
+
+    def _run(self, driver: Any, stories: Stories, *more: Any, to: Any = None) -> Any:
+        worlds, journal = to or (self._worlds, self._journal)
+        arguments = access.rules_of(self._game), self._round, stories, worlds, journal.books
+        return retracing.compiled(access.spec_of(self._game), driver)(*arguments, *more)

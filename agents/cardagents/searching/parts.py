@@ -1,0 +1,48 @@
+"""What a guided search takes from outside. Each part answers for many tables at once."""
+
+from typing import Protocol, TypeAlias, runtime_checkable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cardenvs import Batch, Turn
+from cardenvs.support.arrays import Floats
+
+
+@runtime_checkable
+class Value(Protocol):
+    def value(self, turn: Turn, /) -> ArrayLike:
+        """For each table, the reward that the seat to act expects until the episode ends."""
+
+
+@runtime_checkable
+class DrawsWorlds(Protocol):
+    def worlds(self, turn: Turn, repeats: int, seed: int, /) -> Batch:
+        """As `Turn.worlds`, but each world as often as it is likely."""
+
+
+@runtime_checkable
+class WeightsWorlds(Protocol):
+    def weights(self, worlds: Turn, /) -> ArrayLike:
+        """For each of some uniform worlds of one decision, how likely it is, on any scale."""
+
+
+@runtime_checkable
+class PredictsCards(Protocol):
+    def belief(self, turn: Turn, /) -> ArrayLike:
+        """As a network's belief head: the chance of each count of each hidden entry."""
+
+
+Belief: TypeAlias = DrawsWorlds | WeightsWorlds | PredictsCards
+
+
+def checked_answer(
+    method: str, answer: ArrayLike, shape: tuple[int, ...], least: float = -np.inf
+) -> Floats:
+    numbers = np.asarray(answer, np.float64)
+    if numbers.shape != shape:
+        raise ValueError(f"{method} must give an array of shape {shape}, not {numbers.shape}")
+    if (is_bad := ~np.isfinite(numbers) | (numbers < least)).any():
+        floor = f" of at least {least:g}" * (least > -np.inf)
+        raise ValueError(f"{method} must give finite numbers{floor}, not {numbers[is_bad][0]:g}")
+    return numbers

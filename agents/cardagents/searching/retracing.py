@@ -1,0 +1,179 @@
+"""Playing a round again from another deck order, to see whether a seat could tell the difference.
+
+A *story* is a deck order and the round's moves. Only the secret moves differ between stories.
+"""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from cardagents.policies.tabular import with_events
+from cardenvs.compiler.cache import specialise
+from cardenvs.compiler.jit import jitable, seldom
+from cardenvs.compiler.simd import LANES, copy_state
+from cardenvs.compiler.views import rest_of, row_at, rules_at, state_at
+from cardenvs.engine import contract, flow, journal
+from cardenvs.engine.chance import derive, draw
+from cardenvs.engine.contract import SECRET
+from cardenvs.engine.journal import ACTION_BITS, ROLL_AT, SEAT_AT, Books
+from cardenvs.engine.spec import GameSpec
+from cardenvs.support.arrays import Bools, Bytes, Ints, Records, Words
+
+
+class Stories(NamedTuple):
+    """A row for each."""
+
+    decks: Bytes
+    moves: Words
+    # For each move, a hash of all that its seat had seen, and of the move. It is 0 for the moves
+    # that tell nothing: the viewer's own, and those that were forced.
+    keys: Ints
+
+
+class Round(NamedTuple):
+    """What all stories share."""
+
+    opening: Records
+    viewer: int
+    seen: Ints  # a hash of the viewer's events, after the deal and after each move
+    is_secret: Bools  # for each move
+    window: int  # how many events the others' policy reads
+
+
+class Questions(NamedTuple):
+    """The decisions of which the others' policy is to be asked."""
+
+    states: Records
+    events: Words
+    places: Ints  # the story and the move
+
+
+@jitable
+def _with_news(key: int, books: Books, row: int, seat: int, known: int) -> int:
+    """The key, with the seat's events hashed in from number `known` on."""
+    ring = journal.ring_of(books, row, seat)
+    for number in range(known, state_at(books.tracks, row).told[seat]):
+        key = with_events(key, rest_of(ring, LANES + (number & books.capacity - 1)), 1)
+    return key
+
+
+@jitable
+def _deal(state: Any, rules: Any, played: Round, deck: Bytes, books: Books, row: int) -> None:
+    copy_state(state, state_at(played.opening, 0))
+    contract.deal(state, rules, deck)
+    for seat in range(rules.players):
+        state_at(books.tracks, row).told[seat] = 0
+    journal.open_round(state, rules, books, row)
+    flow.prepare_turn(state, rules)
+
+
+@seldom
+def _move(state: Any, rules: Any, move: int, books: Books, row: int) -> int:
+    state.next_roll = move >> ROLL_AT
+    shown = journal.move(state, rules, move & ACTION_BITS, books, row)
+    state.next_roll = 0
+    flow.prepare_turn(state, rules)
+    return shown
+
+
+@seldom
+def _fits(state: Any, rules: Any, played: Round, deck: Bytes, moves: Words, books: Books) -> bool:
+    """Whether the moves are legal, and the viewer sees what it has seen."""
+    _deal(state, rules, played, deck, books, 0)
+    key = known = 0
+    for number in range(len(moves)):
+        key = _with_news(key, books, 0, played.viewer, known)
+        known = state_at(books.tracks, 0).told[played.viewer]
+        if key != played.seen[number] or not flow.is_accepted(state, moves[number] & ACTION_BITS):
+            return False
+        _move(state, rules, moves[number], books, 0)
+    return bool(_with_news(key, books, 0, played.viewer, known) == played.seen[len(moves)])
+
+
+def note_what_is_seen(
+    options: Records, played: Round, stories: Stories, worlds: Records, books: Books
+) -> None:
+    """Fill in `seen` and `is_secret` from the first story."""
+    state, rules, moves = state_at(worlds, 0), rules_at(options, 0), row_at(stories.moves, 0)
+    _deal(state, rules, played, row_at(stories.decks, 0), books, 0)
+    played.seen[0] = _with_news(0, books, 0, played.viewer, 0)
+    for number in range(len(moves)):
+        known, mover = state_at(books.tracks, 0).told[played.viewer], state.player
+        is_secret = _move(state, rules, moves[number], books, 0) == SECRET
+        played.is_secret[number] = is_secret and mover != played.viewer
+        played.seen[number + 1] = _with_news(played.seen[number], books, 0, played.viewer, known)
+
+
+def alter(
+    options: Records,
+    played: Round,
+    stories: Stories,
+    worlds: Records,
+    books: Books,
+    tries: int,
+    key: int,
+) -> None:
+    """Try so many changes on each story, and keep those that fit.
+
+    Each is as likely as its reverse, so all stories that fit come equally often in the end.
+    """
+    state, rules = state_at(worlds, 0), rules_at(options, 0)
+    for row in range(len(stories.decks)):
+        deck, moves = row_at(stories.decks, row), row_at(stories.moves, row)
+        for _ in range(tries):
+            key = derive(key, 0)
+            one, other = draw(key, len(deck)), draw(key >> 32, len(deck))
+            number = draw(derive(key, 1), len(moves) + 1) - 1
+            if number >= 0 and played.is_secret[number]:
+                # With the swap or without: a card that was handed on may need both to change.
+                old, other = moves[number], other if derive(key, 2) & 1 else one
+                moves[number] = old & ~ACTION_BITS | draw(derive(key, 3), rules.actions)
+            elif deck[one] == deck[other]:
+                continue
+            else:
+                number, old = -1, 0
+            deck[one], deck[other] = deck[other], deck[one]
+            if not _fits(state, rules, played, deck, moves, books):
+                deck[one], deck[other] = deck[other], deck[one]
+                if number >= 0:
+                    moves[number] = old
+
+
+def retrace(
+    options: Records,
+    played: Round,
+    stories: Stories,
+    worlds: Records,
+    books: Books,
+    asked: Questions,
+    keys_so_far: Ints,
+) -> int:
+    """Play each story into its row of `worlds` and `books`, and bring its keys up to date.
+
+    A decision whose key changes becomes a question. Returns their number.
+    """
+    rules, count = rules_at(options, 0), 0
+    for row in range(len(stories.decks)):
+        state, moves = state_at(worlds, row), row_at(stories.moves, row)
+        _deal(state, rules, played, row_at(stories.decks, row), books, row)
+        keys_so_far[:] = 0
+        for number in range(len(moves)):
+            seat, key = moves[number] >> SEAT_AT & 255, 0
+            if seat != played.viewer and flow.count_legal(state) > 1:
+                earlier, known = keys_so_far[seat, 0], keys_so_far[seat, 1]
+                keys_so_far[seat, 0] = _with_news(earlier, books, row, seat, known)
+                keys_so_far[seat, 1] = state_at(books.tracks, row).told[seat]
+                key = derive(keys_so_far[seat, 0], moves[number])
+            if key and key != stories.keys[row, number]:
+                copy_state(state_at(asked.states, count), state)
+                if played.window:
+                    journal.write_events(books, row, seat, row_at(asked.events, count))
+                asked.places[count, 0], asked.places[count, 1] = row, number
+                count += 1
+            stories.keys[row, number] = key
+            _move(state, rules, moves[number], books, row)
+    return count
+
+
+@cache
+def compiled(spec: GameSpec[Any], driver: Any) -> Any:
+    return specialise(driver, spec.id, *spec.sources)
