@@ -321,13 +321,18 @@ class Table:
         Raises:
             ValueError: If there is no such seat, or the game cannot resample.
         """
-        game, twin, seat = self.game, self.copy(), self._checked_seat(seat)
+        game, seat = self.game, self._checked_seat(seat)
         key = chance.stream_key(chance.checked_seed(seed), chance.RESAMPLING)
         game._spec.require("resample", "retell")
         if self.done:
-            return twin
+            return self.copy()
         world = copied(self._states)
         game._engine.resample(0, 1, world, game._rules_record, np.array([seat], np.int64), key)
+        return self._retold(world, seat, key)
+
+    def _retold(self, world: Records, seat: int, key: int) -> Self:
+        """A table whose deal and moves lead to a record that the seat cannot tell from this one."""
+        game, twin = self.game, self.copy()
         if self._history.unknown:
             return twin._moved_to(world, key % 2**63)
         past = self._history.round_so_far(self._round)

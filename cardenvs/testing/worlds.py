@@ -2,7 +2,10 @@
 
 import numpy as np
 
+from cardenvs.compiler.interpreter import opened
+from cardenvs.engine.chance import derive
 from cardenvs.errors import IllegalAction
+from cardenvs.play.access import observations
 from cardenvs.play.table import Table
 from cardenvs.testing.faults import (
     Fault,
@@ -15,6 +18,8 @@ from cardenvs.testing.secrets import require_same_past, require_same_view
 from cardenvs.testing.trial import Trial
 from cardenvs.testing.twins import Twins
 
+_SWAPS = 8
+
 
 def resampling(trial: Trial) -> int:
     """A resampled world could have come about, and owes nothing to the true hidden cards."""
@@ -22,6 +27,7 @@ def resampling(trial: Trial) -> int:
     compared = 0
     for table, seat, seed in trial.sample(4, share=0.12):
         require_a_sound_world(table, seat, seed)
+        _require_sound_swaps(table, seat, seed)
         compared += 1
     return compared
 
@@ -38,6 +44,36 @@ def require_a_sound_world(table: Table, seat: int, seed: int) -> None:
     require_same_past(pair, what)
     if fault := _unsound(pair) or _unlike_the_batch(pair, seed) or _peeks(pair, seed + 1):
         raise Fault(f"{fault}\n  {call}: {deal_of(world)}", table, seat)
+
+
+def _require_sound_swaps(table: Table, seat: int, seed: int) -> None:
+    """The two kernels run as plain Python here, which spares compiling them."""
+    if table.done:
+        return
+    game, key = table.game, derive(seed, 0)
+    spec, rules = game._spec, opened(game._rules_record, 0)
+    record = table.resample(seat, seed)._states
+    for number in range(_SWAPS):
+        changed = record.copy()
+        if spec.swap_hidden(opened(changed, 0), rules, seat, derive(key, number)):
+            record = changed
+    shuffled = record.copy()
+    spec.shuffle_unseen(opened(shuffled, 0), rules, key)
+    for name, states in {"swap_hidden": record, "shuffle_unseen": shuffled}.items():
+        try:
+            world = table._retold(states, seat, key)
+        except IllegalAction as error:
+            raise Fault(f"the moves cannot be made after {name}: {error}", table, seat) from error
+        pair, what = Twins(table, world, seat), f"the seat can tell a world apart after {name}"
+        require_same_view(pair, what)
+        require_same_past(pair, what)
+        if fault := _unsound(pair):
+            raise Fault(f"after {name}, {fault}", table, seat)
+        for other in range(game.num_players):
+            seen = observations(game, record, [other])[0], world.observe(other)
+            if difference := array_difference(game.layout, *seen):
+                what = f"after {name}, seat {other}'s view is not that of its deal and moves"
+                raise Fault(f"{what}: {difference}", table, seat)
 
 
 def _unsound(pair: Twins) -> str | None:

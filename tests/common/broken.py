@@ -280,6 +280,16 @@ class MisreadOptions(Options):
     cards: int = option(6, Even(4, 8), "in the deck")
 
 
+def swap_any_two_cards(state, rules, seat, key):
+    place = key % (rules.deck_size - 1) + 1
+    state.deck[0], state.deck[place] = state.deck[place], state.deck[0]
+    return True
+
+
+def swap_the_hands(state, rules, key):
+    state.deck[0], state.deck[1] = state.deck[1], state.deck[0]
+
+
 def by_hand(resample):
     return BY_HAND | {"resample": resample, "retell": defaults.retell_from_the_deck}
 
@@ -308,6 +318,8 @@ variant("unsampled", "same_information", display=Display(tableau_with_all_cards)
 variant("face", "display", display=Display(tableau, face=face_of_the_first_cards))
 variant("peeks", "resampling", "same_information", **by_hand(resample_the_other_card_alone))
 variant("idle", "same_information", **by_hand(lambda state, rules, seat, key: None))
+variant("swaps_own", "resampling", swap_hidden=swap_any_two_cards)
+variant("shuffles_seen", "resampling", shuffle_unseen=swap_the_hands)
 variant("doubles", "resampling", **by_hand(resample_a_card_twice))
 variant("unlike", "resampling", **by_hand(resample_and_change_the_stake))
 variant("tells", "hidden_cards", "information_states", facts=facts_with_the_deck)

@@ -59,6 +59,8 @@ FAULTS = {
     "peeks resampling": "resample or retell looks at the hidden cards.*" + WITH_A_SEAT,
     "peeks same_information": "resampling keeps or looks at a card",
     "idle same_information": "resampling keeps or looks at a card",
+    "swaps_own resampling": "can tell a world apart after swap_hidden",
+    "shuffles_seen resampling": "can tell a world apart after shuffle_unseen",
     "doubles resampling": "is not an order of the deck",
     "unlike resampling": "not the one that its deal and moves lead to .*field 'stake'",
     "tells information_states": "facts tells what no observation showed",

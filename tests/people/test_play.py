@@ -55,7 +55,7 @@ def test_a_typo_asks_again_a_hint_plays_nothing_and_quitting_offers_to_save():
         "schafkopf --seed 1", "wnez", "99", "", "?", "wenz", "quit", "maybe", "", "a.json"
     )
     assert "'wnez' is not one of your moves" in printed
-    assert "search would play: " in printed
+    assert re.search("(expert|search) would play: ", printed)
     assert "Type y or n." in printed
     table = cardenvs.replay("a.json")
     assert table.game.action_names[table.history[0].action] == "bid wenz"

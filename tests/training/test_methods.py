@@ -168,7 +168,7 @@ def test_predictions_teach_the_heads_and_leave_the_policy_as_it_is(tmp_path):
     assert after < 0.9 * before
 
     with opened(tmp_path, replace(recipe, decisions=recipe.decisions * 10)) as resumed:
-        assert max(ppo._ends_of_phases(resumed, 0.1)) <= resumed.decisions
+        assert max(ppo.ends_of_phases(resumed, 0.1)) <= resumed.decisions
         outputs = resumed.predictor.outputs(ppo.seen_in(turn, 0, resumed.processes))
     expected = outputs["value"].detach()[:, 0].numpy()
     assert cardagents.make(weights, GAME).value(turn) == pytest.approx(expected, abs=1e-4)

@@ -100,9 +100,10 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
         game: The game that it is to play.
         seed: Fixes the chance of an agent that is given by name or as a file, and the worlds that
             one with `act(table)` is handed. `None` draws one.
-        **settings: For a name or a file only. The search takes `simulations`. A network takes
-            `temperature`, without which it plays its likeliest action; `sample_after`, the moves
-            of an episode after which it samples in any case; and `strict`. With
+        **settings: For a name or a file only. The search takes `simulations`, and the expert
+            `budget`, `threads` and `strict`. A network takes `temperature`, without which it plays
+            its likeliest action; `sample_after`, the moves of an episode after which it samples
+            at a rising temperature (250 for `pretrained-v1` in Shithead); and `strict`. With
             `strict=False` its weights may have been trained under other options that give the
             same layout and actions, which gets a warning. They win over the settings in the name.
 

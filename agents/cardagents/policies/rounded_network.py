@@ -16,7 +16,7 @@ from cardenvs.compiler.dense import BLOCK, largest_in_block, nonzero_in_block, w
 from cardenvs.compiler.jit import jitable, seldom
 from cardenvs.compiler.simd import copy_items
 from cardenvs.compiler.views import rest_of, row_at
-from cardenvs.engine.bits import first, without_first
+from cardenvs.engine.bits import first, size, without_first
 from cardenvs.support.arrays import Bytes, Ints, Singles, Words
 
 _LARGEST_WEIGHT, _LARGEST_ACTIVATION, _LARGEST_SUM = 2**15 - 1, 2**12 - 1, 2**31 - 1
@@ -70,8 +70,8 @@ class Workspace(NamedTuple):
     @classmethod
     def of(cls, *networks: RoundedNetwork) -> Self:
         kinds = np.int8, np.float32, np.int16, np.int32, np.int16, np.int32
-        size = max(network.sizes.max() for network in networks) + 1
-        return cls._make(np.zeros(size, kind) for kind in kinds)
+        width = max(network.sizes.max() for network in networks) + BLOCK
+        return cls._make(np.zeros(width, kind) for kind in kinds)
 
 
 def _aligned(items: Shorts) -> Shorts:
@@ -103,25 +103,25 @@ def run(network: RoundedNetwork, space: Workspace) -> None:
 
 
 @jitable
-def _activate(outputs: Singles, size: int, activations: Shorts) -> np.float32:
+def _activate(outputs: Singles, width: int, activations: Shorts) -> np.float32:
     """Round them so that the largest uses all its bits. Returns what 1 then stands for."""
     top = np.float32(1e-30)
-    for block in range(0, size, BLOCK):
+    for block in range(0, width, BLOCK):
         top = max(top, largest_in_block(outputs, block))
     scale = np.float32(_LARGEST_ACTIVATION) / top
-    for output in range(size):
+    for output in range(width):
         scaled = np.float32(outputs[output]) * scale + np.float32(0.5)
         activations[output] = np.int32(scaled if scaled > 0 else np.float32(0))
     return top / np.float32(_LARGEST_ACTIVATION)
 
 
 @jitable
-def _list_active(inputs: Any, size: int, space: Workspace) -> int:
+def _list_active(inputs: Any, width: int, space: Workspace) -> int:
     """Returns their number, which a 0 makes even."""
     active, values, count = row_at(space.active, 0), row_at(space.values, 0), 0
-    for block in range(0, size, BLOCK):
+    for block in range(0, width, BLOCK):
         left = nonzero_in_block(inputs, block)
-        while left:
+        for _ in range(size(left)):
             active[count], values[count] = block + first(left), inputs[block + first(left)]
             left, count = without_first(left), count + 1
     active[count] = values[count] = 0

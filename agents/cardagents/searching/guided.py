@@ -9,7 +9,7 @@ from cardagents.policies.agent import Agent, AgentLike
 from cardagents.policies.catalog import checked_game, make
 from cardagents.policies.compiled import checked_turn
 from cardagents.policies.network import NetworkAgent
-from cardagents.policies.stopping import check_not_stopped
+from cardagents.policies.stopping import check_not_stopped, stopping_together
 from cardagents.searching import beliefs
 from cardagents.searching.evidence import Evidence
 from cardagents.searching.parts import Belief, Value
@@ -21,17 +21,16 @@ from cardenvs.play import access
 from cardenvs.support.arrays import Floats, Ints
 from cardenvs.support.checks import plain_text, whole_number
 from cardenvs.support.files import PathLike
-from cardenvs.support.threads import MAX_THREADS, usable_cores
+from cardenvs.support.threads import MAX_THREADS, split, usable_cores
 
-USUAL_BUDGET, MAX_BUDGET = 5000, 100_000_000
+USUAL_BUDGET, MAX_BUDGET = 6000, 100_000_000
 INFERRED = "inferred"
 
-_USUAL_DEPTH = 16
+_USUAL_DEPTH = 8
 _GREEDY_AS = 0.3  # the temperature at which a greedy network's moves are weighed: 0 gives no slope
 _FIRST_WORLDS, _MOST_WORLDS_AT_ONCE = 8, 4096
-_CHOICES_A_WORLD = 2  # what it costs to draw one, in time
 _LEAST_PRIOR = 1e-3  # for an action that an agent never plays
-_UNTHINKABLE = 9  # in log-probability behind the favourite, from where an action is not tried
+_UNTHINKABLE = 11  # in log-probability behind the favourite, from where an action is not tried
 
 
 class GuidedSearch(Agent):
@@ -49,13 +48,15 @@ class GuidedSearch(Agent):
         value: The name or path of a network, or an object with `value(turn)`. With it, a trial
             stops early and is estimated. Without, it is played to the end of the round.
         depth: With a `value`, a trial stops at the seat's first choice after so many choices of
-            any seats, or in the next round. It is 16 by default.
+            any seats, or in the next round. It is 8 by default.
         belief: Where the worlds come from. By default they are uniform. It may be the name or path
             of a network, or an object with `worlds(turn, repeats, seed)`, `weights(worlds)` or
             `belief(turn)`. `"inferred"` works out how likely `opponents` were to make their moves.
-        budget: About how many choices all trials of one decision may take, up to 100 million.
+        budget: About how many steps one decision may take, up to 100 million. A step is
+            one call of a network, or the like.
         seed: Fixes its chance. `None` draws one.
-        threads: The most cores to use for the trials. It changes no choice.
+        threads: The most cores over which `act_batch` shares its tables out, if all parts are
+            built in. It changes no choice.
         name: What results call it.
 
     Raises:
@@ -84,7 +85,7 @@ class GuidedSearch(Agent):
             chance.stream_key(seed, chance.AGENTS),
         )
         self._budget = whole_number("budget", budget, 1, MAX_BUDGET)
-        threads = min(whole_number("threads", threads, 1, MAX_THREADS), usable_cores())
+        self._threads = min(whole_number("threads", threads, 1, MAX_THREADS), usable_cores())
         if depth is not None and value is None:
             raise ValueError("depth needs a value: without one, a trial goes to the round's end")
         depth = _USUAL_DEPTH if depth is None else whole_number("depth", depth, 1, 2**31)
@@ -99,7 +100,7 @@ class GuidedSearch(Agent):
         )
         estimate = None if value is None else value_of(value, game, may_see_all=True)
         self._prior = own._at_temperature(1)
-        self._trials = Trials(game, own, others, estimate, depth, threads)
+        self._players, self._horizon = (own, others), (estimate, depth)
         self._events_needed = max(own._events_needed, others._events_needed)
         self._source = beliefs.source_of(belief)
         if is_inferred:
@@ -129,11 +130,22 @@ class GuidedSearch(Agent):
         return int(self.act_batch(table.turn(self._window))[0])
 
     def act_batch(self, turn: Turn) -> Ints:
-        masks = self._checked(turn).action_mask
-        actions = masks.argmax(axis=1)
-        for index in np.flatnonzero(masks.sum(axis=1) > 1).tolist():
-            check_not_stopped()
-            actions[index] = self._choose(access.part_of(turn, index, index + 1))
+        turn = self._checked(turn)
+        actions, is_free = turn.action_mask.argmax(axis=1), turn.action_mask.sum(axis=1) > 1
+        free = np.flatnonzero(is_free).tolist()
+
+        def choose(begin: int, end: int) -> None:
+            for index in free[begin:end]:
+                check_not_stopped()
+                actions[index] = self._choose(access.part_of(turn, index, index + 1))
+
+        choose(0, 1)  # which compiles here, where Ctrl-C can interrupt it
+        free = free[1:]
+        if self._threads > 1 and self._is_built_in:
+            with stopping_together() as run:
+                split(partial(run, choose), len(free), self._threads, 1)
+        else:
+            choose(0, len(free))
         return actions
 
     @property
@@ -162,26 +174,24 @@ class GuidedSearch(Agent):
         order = np.argsort(-log_chances, kind="stable")
         order = order[log_chances[order] > log_chances.max() - _UNTHINKABLE]
         evidence = Evidence(legal[order], log_chances[order])
-        left, count, drawn = self._budget, _FIRST_WORLDS, 0
+        trials, count, drawn = Trials(self._game, *self._players, *self._horizon), _FIRST_WORLDS, 0
         while len(evidence.actions) > 1 and count:
+            before, tried = trials.steps, len(evidence.actions)
             worlds, weights = draw(count)
-            outcomes, choices = self._trials.outcomes(worlds, evidence.actions)
-            evidence.add(outcomes, weights)
+            evidence.add(trials.outcomes(worlds, evidence.actions), weights)
             if (drawn := drawn + count) > _FIRST_WORLDS:
                 evidence.drop_hopeless()
-            left -= choices + _CHOICES_A_WORLD * count
-            cost = choices / outcomes.size * len(evidence.actions) + _CHOICES_A_WORLD
-            count = int(np.clip(left / cost, 0, min(max(drawn, 32), _MOST_WORLDS_AT_ONCE)))
+            cost = 1 + (trials.steps - before) / count * len(evidence.actions) / tried
+            affordable = (self._budget - trials.steps - drawn) / cost
+            count = int(min(affordable, max(drawn, 32), _MOST_WORLDS_AT_ONCE))
             count *= count >= _FIRST_WORLDS // 2
         return evidence.best
 
     def _round_outcomes(self, table: Table, worlds: int, key: int) -> tuple[Floats, Floats]:
         """(worlds, legal actions): what the round pays, in its worlds. Also their weights."""
         draw = self._begin(self._checked(table.turn(self._window)), key)[1]
-        trials, legal = self._trials.to_the_end(), np.array(table.legal_actions())
+        trials, legal = Trials(self._game, *self._players), np.array(table.legal_actions())
         counts = np.diff([*range(0, worlds, _MOST_WORLDS_AT_ONCE), worlds]).tolist()
-        drawn = [
-            (trials.outcomes(each.batch, legal)[0], each.weights) for each in map(draw, counts)
-        ]
+        drawn = [(trials.outcomes(each.batch, legal), each.weights) for each in map(draw, counts)]
         outcomes, weights = map(np.concatenate, zip(*drawn, strict=True))
         return outcomes, weights

@@ -40,13 +40,18 @@ def open_values(table: Table) -> dict[int, float]:
     """
     _check(table)
     states, options = access.states_of(table), access.rules_of(table.game)
-    steps, path = _steps(states[0], options[0]), access.blank_states(table.game, DEEPEST)
-    known, values = np.zeros(1 << TABLE_BITS, np.int64), {}
+    return solved(states, options, table.legal_actions(), TABLE_BITS)
+
+
+def solved(states: Records, options: Records, cards: list[int], bits: int) -> dict[int, float]:
+    """At the first record. The transposition table has 2 to the power of `bits` entries."""
+    steps, path = _steps(states[0], options[0]), states[:1].repeat(DEEPEST)
+    known, values = np.zeros(1 << bits, np.int64), {}
 
     def is_missed(question: Question) -> bool:
         return not _compiled(is_reached)(path, options, known, question)
 
-    for card in table.legal_actions():
+    for card in cards:
         path[0] = states[0]
         may_double = _compiled(_play)(path, options, card)
         reached = steps[: bisect_left(steps, True, key=is_missed)]

@@ -48,7 +48,10 @@ class Question(NamedTuple):
 
 
 def is_reached(path: Records, options: Records, table: Ints, question: Question) -> bool:
-    """From the first record of `path`. `table` may serve all questions about one deal."""
+    """From the first record of `path`. `table` may serve all questions about one deal.
+
+    Its length is a power of two.
+    """
     rules, known = rules_at(options, 0), row_at(table, 0)
     untried, tried = _for_each_depth(), _for_each_depth()
     root = state_at(path, 0)
@@ -107,8 +110,8 @@ def _in_hands(state: State) -> int:
 
 
 @jitable
-def _slot(key: int) -> int:
-    return shift_in_zeros(wrapping_mul(key, _SCATTER), 64 - TABLE_BITS)
+def _slot(key: int, known: Ints) -> int:
+    return shift_in_zeros(wrapping_mul(key, _SCATTER), 64 - first(len(known)))
 
 
 @jitable
@@ -116,7 +119,7 @@ def _entry(state: State, known: Ints, question: Question) -> int:
     """The position's own, or a new one that knows only what is left to win."""
     cards, is_bound = _in_hands(state), state.bound_sau != 0
     key = cards << 5 | state.turn << 3 | is_bound << 2 | question.counts_tricks << 1 | 1
-    entry = int(known[_slot(key)])
+    entry = int(known[_slot(key, known)])
     if entry >> _KEY == key:
         return entry
     left = size(cards) >> 2 if question.counts_tricks else points_of(cards)
@@ -132,7 +135,7 @@ def _note(state: State, known: Ints, question: Question, answer: int, card: int)
         entry = entry & ~(255 << _MOST) | needed - 1 << _MOST
     if card != _NO_CARD:
         entry = entry & ~(255 << _CARD) | card << _CARD
-    known[_slot(entry >> _KEY)] = entry
+    known[_slot(entry >> _KEY, known)] = entry
 
 
 # Which cards to try, and in which order.

@@ -15,10 +15,11 @@ from cardagents.policies.compiled import (
     chance_of_move,
     play_at_random,
 )
-from cardagents.policies.rounded_network import RoundedNetwork, Workspace, run
-from cardagents.policies.sampling import least_temperature, picked
+from cardagents.policies.rounded_network import RoundedNetwork
+from cardagents.policies.sampling import least_temperature
 from cardagents.policies.stopping import check_not_stopped
 from cardagents.policies.weights import Layer
+from cardagents.searching.memory import Memory, recall, sampled
 from cardagents.searching.parts import Value, checked_answer
 from cardagents.searching.rounded_agents import RoundedPolicy
 from cardenvs import Batch, Game, IllegalAction
@@ -30,14 +31,13 @@ from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.journal import Books
 from cardenvs.engine.spec import GameSpec
 from cardenvs.play import access
-from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
-from cardenvs.support.threads import split
+from cardenvs.support.arrays import Bools, Floats, Ints, Records
 
 _IN_PYTHON, _AT_RANDOM, _BY_POLICY, _BY_NETWORK = range(4)
 # The columns of a trial's row in `progress`.
-_PENDING, _CHOICES = range(2)
+_PENDING, _CHOICES, _WORK = range(3)
 _NONE = -1
-_PARTS_A_THREAD = 2
+_MOVES_A_STEP = 16  # one step of a network takes as long as so many moves
 
 
 class _Player(NamedTuple):
@@ -56,73 +56,75 @@ class _Horizon(NamedTuple):
 
 
 class Trials:
-    """`own` plays the searching seat, and `others` the rest. With a `value`, it needs a `depth`."""
+    """For one decision. `own` plays the searching seat, and `others` the rest.
+
+    `steps` counts the work so far: one for each time that an agent or the value was asked, and a
+    little for each move. Unlike a clock, it is the same on every machine.
+    """
 
     def __init__(
-        self, game: Game, own: Agent, others: Agent, value: Value | None, depth: int, threads: int
+        self, game: Game, own: Agent, others: Agent, value: Value | None = None, depth: int = 0
     ) -> None:
-        self._threads = threads
-        self._game, self._agents, self._value, self._depth = game, (own, others), value, depth
+        self._game, self._agents, self._value = game, (own, others), value
+        self._depth, self.steps = 0 if value is None else depth, 0.0
         compiled = [each._policy for each in self._agents if type(each) is CompiledAgent]
         self._policy = next((p for p in compiled if p is not play_at_random), play_at_random)
-        self._players = tuple(map(self._player, self._agents))
+        self._players = self._player(own), self._player(others)
+        self._memory = Memory.of(game, *(each.network for each in self._players))
 
-    def outcomes(self, worlds: Batch, actions: Ints) -> tuple[Floats, int]:
-        """(worlds, actions): what each earns the seat to act. Also the choices that this took."""
+    def outcomes(self, worlds: Batch, actions: Ints) -> Floats:
+        """(worlds, actions): what each earns the seat to act."""
         games = worlds.take(np.arange(len(worlds)).repeat(len(actions)))
         states = access.states_of(games)
         seat, round_number = states[["player", "round"]][0].item()
-        horizon = _Horizon(seat, 0 if self._value is None else self._depth, round_number)
-        progress = np.zeros((len(games), 2), np.int64)
+        horizon = _Horizon(seat, self._depth, round_number)
+        progress = np.zeros((len(games), 3), np.int64)
         progress[:, _PENDING] = np.tile(actions, len(worlds))
         before = states["returns"][:, seat].copy()
-        while self._play_on(games, horizon, progress):
-            pass
+        self._play_compiled(games, horizon, progress)
+        while self._ask(games, horizon, progress):
+            self._play_compiled(games, horizon, progress)
+        self.steps += progress[:, _WORK].sum() / _MOVES_A_STEP
         earned = states["returns"][:, seat] - before
         if self._value is not None and len(rows := np.flatnonzero(states["player"] != NOBODY)):
             with users_code("value of a search"):
                 values = self._value.value(games.turn(rows))
             earned[rows] += checked_answer("value", values, rows.shape)
-        return earned.reshape(len(worlds), -1), int(progress[:, _CHOICES].sum()) + len(games)
+            self.steps += len(rows)
+        return np.asarray(earned.reshape(len(worlds), -1))
 
-    def to_the_end(self) -> "Trials":
-        """The same, without the value."""
-        return Trials(self._game, *self._agents, None, 0, self._threads)
-
-    def _play_on(self, games: Batch, horizon: _Horizon, progress: Ints) -> bool:
-        """As far as compiled code can, and then a move more. Returns whether that was needed."""
-        states, rows = access.states_of(games), len(games)
-        part = max(rows // (_PARTS_A_THREAD * self._threads), 1) if self._threads > 1 else rows
-        split(self._play_compiled, rows, self._threads, part, games, horizon, progress)
-        if all(player.way != _IN_PYTHON for player in self._players):
-            return False
-        is_own = states["player"] == horizon.seat
-        is_due = (progress[:, _CHOICES] >= horizon.choices) | (states["round"] > horizon.round)
-        is_asked = (states["player"] != NOBODY) & ~(is_own & is_due & (horizon.choices > 0))
-        for agent, is_its in zip(self._agents, (is_own, ~is_own), strict=True):
-            if (asked := is_asked & is_its).any():
-                progress[asked, _PENDING] = agent._decide(games.turn(asked))[0]
-                progress[asked, _CHOICES] += 1
-                _check_legal(games, progress[:, _PENDING], asked, agent)
-        return bool(is_asked.any())
-
-    def _play_compiled(
-        self, row: int, end: int, games: Batch, horizon: _Horizon, progress: Ints
-    ) -> None:
-        game, networks = self._game, (each.network for each in self._players)
-        tables = access.states_of(games), access.rules_of(game), access.journal_of(games).books
-        spares = Workspace.of(*networks), np.empty(game.num_actions, np.int8)
-        while row < end:
+    def _play_compiled(self, games: Batch, horizon: _Horizon, progress: Ints) -> None:
+        game, row = self._game, 0
+        tables = (
+            access.states_of(games),
+            access.rules_of(game),
+            access.journal_of(games).for_a_run(),
+        )
+        while row < len(games):
             check_not_stopped()
             driver = _driver(access.spec_of(game), self._policy)
-            row = driver(row, end, *tables, self._players, horizon, progress, *spares)
+            row = driver(row, *tables, self._players, horizon, progress, self._memory)
+
+    def _ask(self, games: Batch, horizon: _Horizon, progress: Ints) -> bool:
+        """For a move in each trial that waits for Python. Returns whether there was any."""
+        if all(player.way != _IN_PYTHON for player in self._players):
+            return False
+        states = access.states_of(games)
+        is_own = states["player"] == horizon.seat
+        has_arrived = is_own & _is_due(horizon, progress[:, _CHOICES], states["round"])
+        waits = (states["player"] != NOBODY) & ~has_arrived
+        for agent, is_its in zip(self._agents, (is_own, ~is_own), strict=True):
+            if (asked := waits & is_its).any():
+                progress[asked, _PENDING] = agent._decide(games.turn(asked))[0]
+                _check_legal(games, progress[:, _PENDING], asked, agent)
+        progress[waits, _CHOICES] += 1
+        progress[waits, _WORK] += _MOVES_A_STEP
+        return bool(waits.any())
 
     def _player(self, agent: Agent) -> _Player:
         if isinstance(agent, RoundedPolicy):
-            sampling = agent._sampling
-            return _Player(
-                _BY_NETWORK, agent.network, float(sampling.temperature), sampling.overtime_from
-            )
+            temperature, overtime = agent._sampling.temperature, agent._sampling.overtime_from
+            return _Player(_BY_NETWORK, agent.network, float(temperature), int(overtime))
         ways = {self._policy: _BY_POLICY, play_at_random: _AT_RANDOM}
         way = ways.get(agent._policy, _IN_PYTHON) if type(agent) is CompiledAgent else _IN_PYTHON
         return _Player(way, _no_network(), 0.0, 0)
@@ -131,7 +133,7 @@ class Trials:
 def _check_legal(games: Batch, actions: Ints, asked: Bools, agent: Agent) -> None:
     for row in np.flatnonzero(access.refused(games, actions, asked))[:1]:
         error = refusal(games.turn([row]), 0, int(actions[row]))
-        raise blamed(IllegalAction(f"in a search's playout, {error}"), agent.name)
+        raise blamed(IllegalAction(f"in a search's trial, {error}"), agent.name)
 
 
 @cache
@@ -140,54 +142,56 @@ def _no_network() -> RoundedNetwork:
 
 
 @jitable
-def _network_move(state: Any, rules: Any, player: _Player, space: Workspace, mask: Bytes) -> int:
-    legal = row_at(mask, 0)
-    flow.write_turn(state, rules, row_at(space.inputs, 0), legal)
-    run(player.network, space)
-    temperature = max(player.temperature, least_temperature(state.moves - player.overtime_from))
-    return picked(row_at(space.outputs, 0), legal, temperature, chance_of_move(state, 0))
+def _is_due(horizon: _Horizon, choices: Any, round_number: Any) -> Any:
+    """For one trial or an array of them."""
+    has_passed = (choices >= horizon.choices) | (round_number > horizon.round)
+    return has_passed & (horizon.choices > 0)
 
 
 @cache
 def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
     def play_trials(
         first: int,
-        end: int,
         states: Records,
         options: Records,
         books: Books,
         players: Sequence[_Player],
         horizon: _Horizon,
         progress: Ints,
-        space: Workspace,
-        mask: Bytes,
+        memory: Memory,
     ) -> int:
         """Returns the row at which to go on."""
         rules, moves = rules_at(options, 0), 0
-        for row in range(first, end):
+        for row in range(first, len(states)):
             state, now = state_at(states, row), row_at(progress, row)
             while state.player != NOBODY:
+                if moves * _MOVES_A_STEP > MOVES_A_CALL:
+                    return row
                 action, now[_PENDING] = now[_PENDING], _NONE
                 if action == _NONE and flow.count_legal(state) == 1:
                     action = flow.random_action(state, 0)
                 if action == _NONE:
                     is_own = state.player == horizon.seat
-                    is_due = now[_CHOICES] >= horizon.choices or state.round > horizon.round
                     player = players[0 if is_own else 1]
-                    if player.way == _IN_PYTHON or (horizon.choices and is_own and is_due):
+                    if is_own and _is_due(horizon, now[_CHOICES], state.round):
                         break
-                    if moves > MOVES_A_CALL // 10:
-                        return row
+                    if player.way == _IN_PYTHON:
+                        break
                     if player.way == _BY_NETWORK:
-                        action = _network_move(state, rules, player, space, mask)
+                        overtime = state.moves - player.overtime_from
+                        heat = max(player.temperature, least_temperature(overtime))
+                        has_run = recall(state, rules, player.network, int(is_own), memory)
+                        action = sampled(memory, heat, chance_of_move(state, 0))
+                        now[_WORK] += _MOVES_A_STEP * has_run
                     elif player.way == _BY_POLICY:
                         action = policy(state, rules, chance_of_move(state, 0))
                     else:
                         action = flow.random_action(state, chance_of_move(state, 0))
-                    now[_CHOICES], moves = now[_CHOICES] + 1, moves + 1
+                    now[_CHOICES] += 1
                 journal.move(state, rules, action, books, row)
                 if state.player != NOBODY or horizon.choices:
                     journal.carry_on(state, rules, False, books, row)
-        return end
+                now[_WORK], moves = now[_WORK] + 1, moves + 1
+        return len(states)
 
     return specialise(play_trials, spec.id, *spec.sources, policy, vectorise=True)

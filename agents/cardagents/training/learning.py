@@ -54,9 +54,10 @@ def learn(run: Run, lessons: Lessons, gain: Callable[[Tensor], Tensor], done: fl
 
 def learn_predictions(run: Run, lessons: Lessons, done: float) -> None:
     """Each hidden entry counts as much as the return, whose noise would otherwise drown them."""
-    weights = {VALUE: 1, BELIEF: run.recipe.belief_coef and math.prod(hidden_cards(run.game).shape)}
     errors = _head_losses(run, run.predictor.outputs(lessons.seen), lessons)
-    loss = sum(weights[head] * error for head, error in errors.items())
+    if BELIEF in errors:
+        errors[BELIEF] = math.prod(hidden_cards(run.game).shape) * errors[BELIEF]
+    loss = sum(errors.values())
     run.predictor_optimiser.descend(loss, run.recipe.critic_rate * schedule(done))
     _learn_values(run, lessons, done)
 

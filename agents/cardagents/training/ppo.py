@@ -1,4 +1,4 @@
-"""The trainer, from top to bottom: imitate the search for a start, and then run masked PPO."""
+"""The trainer's phases in their order, and the two that learn from the collector's data."""
 
 from __future__ import annotations
 
@@ -15,9 +15,10 @@ from cardagents.rollouts.collector import Collector
 from cardagents.rollouts.lineup import events_needed
 from cardagents.rollouts.opponents import as_list
 from cardagents.rollouts.transitions import Transitions
-from cardagents.searching.lookahead import look_ahead
+from cardagents.training.imitation import DOUBT as DOUBT
+from cardagents.training.imitation import FIRST_OBEDIENCE as FIRST_OBEDIENCE
+from cardagents.training.imitation import imitate
 from cardagents.training.learning import Lessons, learn, learn_predictions, minibatches
-from cardagents.training.log import PHASES
 from cardagents.training.losses import RAMP as RAMP
 from cardagents.training.losses import Diverged, legal_sample
 from cardagents.training.losses import entropy as entropy
@@ -26,16 +27,13 @@ from cardagents.training.losses import of_actions as of_actions
 from cardagents.training.losses import sample as sample
 from cardagents.training.losses import schedule as schedule
 from cardagents.training.own_model import ModelLike, seen_in
+from cardagents.training.plan import check_all_is_used, ends_of_phases
 from cardagents.training.playouts import improve
 from cardagents.training.recipe import Recipe
 from cardagents.training.run import Additions, Run, open_run
-from cardagents.training.selfplay import SelfPlay
 from cardagents.training.tracking import Callback
 from cardenvs import Game, Turn
 from cardenvs.support.files import PathLike
-
-FIRST_OBEDIENCE = 1.0
-DOUBT = 0.02  # the share of the heuristic's vote that is spread over all legal actions
 
 
 def train(
@@ -56,6 +54,7 @@ def train(
 ) -> Path:
     """Train a policy network, by imitating the search and then by PPO with action masks.
 
+    The recipe may add a phase of learning from playouts before PPO, and one for the heads after it.
     It needs the extra `train`. A folder that holds a checkpoint is always resumed, and if its run
     is finished, nothing is trained. So give each experiment a folder of its own.
 
@@ -105,72 +104,14 @@ def train(
         batch_device=batch_device,
     )
     if isinstance(recipe, Recipe):
-        _check_all_is_used(recipe, against, 0 if start else recipe.imitation, device, additions)
+        check_all_is_used(recipe, against, 0 if start else recipe.imitation, device, additions)
     with open_run(game, out, recipe, against, start, device, progress, additions) as run:
-        imitated, improved, reinforced = _ends_of_phases(run, 0 if start else recipe.imitation)
+        imitated, improved, reinforced = ends_of_phases(run, 0 if start else recipe.imitation)
         imitate(run, imitated)
         improve(run, imitated, improved)
         reinforce(run, improved, against, reinforced)
         predict(run, reinforced, against)
         return run.weights
-
-
-def _ends_of_phases(run: Run, imitation: float) -> list[int]:
-    """Of all but the last. A run that was made longer does not go back to an earlier phase."""
-    shares = imitation, imitation + run.recipe.playouts, 1 - run.recipe.predictions
-    ends = [round(round(share, 9) * run.recipe.decisions) for share in shares]
-    past = PHASES.index(run.phase) if run.phase else 0
-    return [min(end, run.decisions) for end in ends[:past]] + ends[past:]
-
-
-def _check_all_is_used(
-    recipe: Recipe, against: AgentLike | None, imitation: float, device: str, additions: Additions
-) -> None:
-    has_pool, is_on_gpu = additions.pool or recipe.past_selves, additions.batch_device != "cpu"
-    without_ppo = imitation + recipe.playouts + recipe.predictions
-    if without_ppo > 1 + 1e-9:
-        raise ValueError(
-            f"imitation ({imitation:g}), playouts ({recipe.playouts:g}) and predictions "
-            f"({recipe.predictions:g}) are shares of the decisions, and must not add up to more "
-            "than 1"
-        )
-    if against is not None and (has_pool or recipe.playouts):
-        raise ValueError("against takes all other seats, so it goes with no pool and no playouts")
-    if recipe.pool_share != Recipe.pool_share and not has_pool:
-        raise ValueError("pool_share has no effect without a pool or past_selves")
-    if imitation + recipe.playouts > 1 - 1e-9 and (has_pool or is_on_gpu):
-        raise ValueError("a pool and batch_device are for PPO, which gets no decisions")
-    if recipe.magnet and imitation + recipe.predictions > 1 - 1e-9 and imitation < 1:
-        raise ValueError("the magnet is for playouts and PPO, which get no decisions")
-    if imitation == 1 and (recipe.magnet or recipe.value_coef or recipe.belief_coef):
-        raise ValueError("the magnet and the heads begin after imitation, so it must be below 1")
-    if additions.batch_device not in ("cpu", "cuda"):
-        raise ValueError(f"batch_device accepts cpu or cuda, not {additions.batch_device!r}")
-    if is_on_gpu and (has_pool or against is not None or not str(device).startswith("cuda")):
-        raise ValueError("batch_device cuda needs the device cuda, and self-play without a pool")
-
-
-def imitate(run: Run, end: int) -> None:
-    """Follow the heuristic at first, and then more and more what looking ahead finds better."""
-    recipe, tensor, events = run.recipe, run.processes.tensor, run.actor.events
-    tables = SelfPlay(run.game.batch(recipe.imitation_tables, run.fresh_seed(), events=events))
-    while run.decisions < end:
-        done, turn = run.share_done(0, end, recipe.imitation_tables), tables.turn()
-        heuristic_choice, rewards = map(tensor, look_ahead(turn))
-        seen = seen_in(turn, events, run.processes)
-        with run.training():
-            legal, log_probs = seen.action_mask, run.actor.policy(seen)
-
-        gain = (log_probs.softmax(1) * rewards).sum(1) / run.scale
-        breadth = (log_probs * legal).sum(1) / legal.sum(1)
-        agreement = (1 - DOUBT) * of_actions(log_probs, heuristic_choice) + DOUBT * breadth
-        obedience = FIRST_OBEDIENCE ** (1 - done) * recipe.obedience**done
-        loss = -(gain + obedience * agreement).mean()
-        run.actor_optimiser.descend(loss, recipe.imitation_rate * schedule(done))
-
-        tables.play(legal_sample(log_probs.detach(), legal, run.chance).cpu().numpy())
-        run.note(entropy=entropy(log_probs.detach()).mean())
-        run.advance(recipe.imitation_tables, "imitation")
 
 
 def reinforce(run: Run, begin: int, against: AgentLike | None, end: int | None = None) -> None:

@@ -103,6 +103,7 @@ class Run:
         additions: Additions = _NO_ADDITIONS,
     ) -> None:
         self.game, self.recipe, self.processes, self._bar = game, recipe, processes, bar
+        self._log: list[Row] = []
         self.batch_device, model = additions.batch_device, additions.model
         if not (additions.callback is None or callable(additions.callback)):
             raise TypeError(f"callback must be a function, not {additions.callback!r}")
@@ -135,7 +136,6 @@ class Run:
 
         self.decisions = 0
         self.chance = self._fresh_chance()
-        self._log: list[Row] = []
         self._figures: dict[str, list[Tensor]] = defaultdict(list)
         self._began = time.monotonic()
 
@@ -223,7 +223,7 @@ class Run:
         return copy.deepcopy(self.actor).requires_grad_(False)
 
     def _exported(self) -> Any:
-        predictor = self.predictor if self.predictor and self.phase == "predictions" else None
+        predictor = self.predictor if self.phase == "predictions" else None
         return exported(self.game, self.actor, self.critic, self.scale, predictor)
 
     @torch.no_grad()

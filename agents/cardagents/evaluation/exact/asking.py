@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -44,6 +44,9 @@ class _Past(access.Past):
         table = access.blank_states(game, 1), access.rules_of(game)
         self._tree.run(layers.retrace_events, *table, paths, self._decks, books, out)
         return out.view(np.int8).reshape(len(paths), self._window, game.event_size)
+
+    def part(self, begin: int, end: int) -> access.Past:
+        return replace(self, _rows=self._rows[begin:end])
 
     def table(self, index: int, states: Records) -> Table:
         game, (path,) = self._tree.game, self._level.paths(self._rows[index : index + 1]).tolist()

@@ -1,0 +1,73 @@
+"""A network's logits, kept under a hash of the view that they were for.
+
+Late in a round the worlds differ in few cards, and most views in a search's trials recur.
+"""
+
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from cardagents.policies.rounded_network import RoundedNetwork, Workspace, run
+from cardagents.policies.sampling import picked
+from cardenvs import Game
+from cardenvs.compiler.intrinsics import shift_in_zeros, wrapping_mul
+from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.simd import read_word
+from cardenvs.compiler.views import rest_of, row_at
+from cardenvs.engine import flow
+from cardenvs.engine.bits import first, size, without_first
+from cardenvs.engine.chance import derive
+from cardenvs.support.arrays import Bytes, Ints, Singles
+
+_SLOTS = 1 << 14
+_MOST_ACTIONS = 8  # that are legal in a view that is kept
+_SCATTER = 0x2545F4914F6CDD1D
+
+
+class Memory(NamedTuple):
+    keys: Ints
+    logits: Singles  # of the legal actions, with a row for each key
+    space: Workspace
+    mask: Bytes
+
+    @classmethod
+    def of(cls, game: Game, *networks: RoundedNetwork) -> Self:
+        kept = np.zeros(_SLOTS, np.int64), np.empty((_SLOTS, _MOST_ACTIONS), np.float32)
+        return cls(*kept, Workspace.of(*networks), np.empty(game.num_actions, np.int8))
+
+
+@jitable
+def recall(state: Any, rules: Any, network: RoundedNetwork, number: int, memory: Memory) -> bool:
+    """Make the logits ready for `sampled`. Returns whether the network of this number had to run."""
+    observation, outputs = row_at(memory.space.inputs, 0), row_at(memory.space.outputs, 0)
+    flow.write_turn(state, rules, observation, row_at(memory.mask, 0))
+    key = _hash_of_view(state, rules, observation, number)
+    keys, slot = row_at(memory.keys, 0), key >> 1 & _SLOTS - 1
+    kept, is_new = row_at(memory.logits, slot), keys[slot] != key
+    if is_new:
+        run(network, memory.space)
+    if flow.count_legal(state) <= _MOST_ACTIONS:
+        keys[slot], place = key, 0
+        for word in range(len(state.legal)):
+            left = state.legal[word]
+            for _ in range(size(left)):
+                action = 64 * word + first(left)
+                kept[place] = outputs[action] = outputs[action] if is_new else kept[place]
+                left, place = without_first(left), place + 1
+    return bool(is_new)
+
+
+@jitable
+def sampled(memory: Memory, temperature: float, random: int) -> int:
+    return picked(row_at(memory.space.outputs, 0), row_at(memory.mask, 0), temperature, random)
+
+
+@jitable
+def _hash_of_view(state: Any, rules: Any, observation: Bytes, key: int) -> int:
+    """Never 0, which marks an empty slot."""
+    for word in range(len(state.legal)):
+        key = derive(key, state.legal[word])
+    for at in range(0, rules.observation_size, 8):
+        key = wrapping_mul(key ^ read_word(rest_of(observation, at)), _SCATTER)
+        key ^= shift_in_zeros(key, 29)
+    return key | 1
