@@ -68,15 +68,17 @@ def _emit_weighted_sums(context: Any, builder: Any, signature: Any, given: Any) 
             # The processor interleaves within each half of a register, four items at a time.
             for half in (0, 1):
                 lanes = (8 * side + 4 * half + n for side in (0, 1) for n in range(4))
-                woven = _shuffled(builder, *rows, [m for n in lanes for m in (n, n + _SHORTS)])
+                woven = _shuffled(
+                    builder, rows[0], rows[1], [m for n in lanes for m in (n, n + _SHORTS)]
+                )
                 total, more = sums[part // _INTS + half], (woven, factors)
                 added = builder.add(builder.load(total), _sums_of_pairs(context, builder, *more))
                 builder.store(added, total)
     in_order = [*range(4), *range(8, 12), *range(4, 8), *range(12, 16)]
     for part in range(0, BLOCK, _SHORTS):
-        halves = (builder.load(sums[part // _INTS + half]) for half in (0, 1))
+        low, high = (builder.load(sums[part // _INTS + half]) for half in (0, 1))
         target = _lanes(context, builder, *out, WORD(part), _SHORTS)
-        builder.store(_shuffled(builder, *halves, in_order), target, align=4)
+        builder.store(_shuffled(builder, low, high, in_order), target, align=4)
     return context.get_dummy_value()
 
 
@@ -89,7 +91,9 @@ weighted_sums: Callable[[Any, Any, Any, Any, int], None] = builtin(
 
 def _emit_largest(context: Any, builder: Any, signature: Any, given: Any) -> Any:
     # Floats from 0 up are in the order of their bits, and the others come out below 0.
-    block = builder.load(_lanes(context, builder, signature.args[0], *given, BLOCK), align=4)
+    block = builder.load(
+        _lanes(context, builder, signature.args[0], given[0], given[1], BLOCK), align=4
+    )
     bits = builder.bitcast(block, ir.VectorType(_INT, BLOCK))
     form, name = ir.FunctionType(_INT, [bits.type]), f"llvm.vector.reduce.smax.v{BLOCK}i32"
     top = builder.call(cgutils.get_or_insert_function(builder.module, form, name), [bits])
@@ -107,7 +111,9 @@ largest_in_block: Callable[[Any, int], np.float32] = builtin(
 
 
 def _emit_nonzero(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-    block = builder.load(_lanes(context, builder, signature.args[0], *given, BLOCK), align=1)
+    block = builder.load(
+        _lanes(context, builder, signature.args[0], given[0], given[1], BLOCK), align=1
+    )
     return builder.bitcast(builder.icmp_signed("!=", block, block.type(None)), WORD)
 
 

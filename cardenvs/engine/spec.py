@@ -35,8 +35,8 @@ from cardenvs.engine.setup import (
 from cardenvs.support.arrays import Bytes, Records
 from cardenvs.support.checks import whole_number
 
-_KERNEL = ("start", "deal", "find_legal", "play", "reward", "observe", "reveal", "resample")
-_KERNEL += ("swap_hidden", "shuffle_unseen")
+_PLAYING = ("start", "deal", "find_legal", "play", "reward", "observe", "reveal")
+_KERNEL = (*_PLAYING, "resample", "swap_hidden", "shuffle_unseen")
 _JOURNAL_KERNEL = ("may_show", "tell_deal", "tell_move", "outcome")
 # By the field that makes room for it in the records: its limit, and how much of it a setup needs.
 _ROOM: dict[str, tuple[int, Callable[[Setup], int]]] = {

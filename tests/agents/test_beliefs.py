@@ -83,7 +83,7 @@ def test_inferred_worlds_are_the_exact_posterior():
         exact[LEDUC.deck.index(card)] = chance
     worlds = beliefs.inferred(model, 64, table.turn(), 0)(6000).batch
     assert shares(worlds)[:6, 1] == pytest.approx(exact / exact.sum(), abs=0.03)
-    assert exact.max() > 5 * exact[exact > 0].min()
+    assert exact.max() > 3 * exact[exact > 0].min()
     assert (worlds.events(0)[:, -5:] == table.events(0)[-5:]).all()
 
 

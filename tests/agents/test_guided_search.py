@@ -122,13 +122,25 @@ def test_it_does_not_peek_in_any_game(game):
     assert compared > 3
 
 
-def test_weights_decide_which_worlds_count():
+def test_worlds_may_keep_their_moves():
+    table = LEDUC.table(0)
+
+    def worlds(turn, repeats, seed):
+        batch = LEDUC.batch(repeats, seed, starts=[table], events=8)
+        batch.resample(0, seed)
+        return batch
+
+    assert GuidedSearch(LEDUC, "random", belief=answering(worlds=worlds)).act(table) in (1, 2)
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1, 1e200])
+def test_weights_decide_which_worlds_count(scale):
     """A queen that faces a raise folds to a king, and not to a jack."""
     table = LEDUC.table(0, deals=[["JH", "QH", "KH", "JS", "QS", "KS"]])
     table.play("raise")
     choices = []
     for rank in "JK":
-        cards = [card[0] == rank for card in LEDUC.deck]
+        cards = [scale * (card[0] == rank) for card in LEDUC.deck]
         belief = answering(
             weights=lambda t, c=cards: t.state[:, LEDUC.state_layout["hidden"]][:, :6] @ c
         )

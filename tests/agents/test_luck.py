@@ -11,6 +11,7 @@ import cardagents
 import cardenvs
 from cardagents.cli import app
 from cardagents.evaluation.luck import weighed
+from tests.agents.test_guided_search import first_legal
 from tests.agents.test_weights import with_a_network
 from tests.common.helpers import some_starts
 
@@ -70,6 +71,26 @@ def test_a_networks_luck_has_a_mean_of_zero_whatever_the_batches(default_game, m
     assert 0 < abs(result.luck.mean()) < 3 * result.luck.std() / 150**0.5
     starts = some_starts(default_game)
     one, other = run(20, starts=starts), run(20, starts=starts, batch_size=28, threads=2)
+    assert np.array_equal(one.luck, other.luck)
+
+
+def test_the_cards_of_a_chosen_start_are_no_luck():
+    starts = [LEDUC.table(0, deals=[["KH", "QH", "KS", "JH", "JS", "QS"]])]
+    result = cardagents.arena(
+        LEDUC, "heuristic", "heuristic", 30, starts=starts, reduce_variance=ByCard()
+    )
+    assert not result.luck.any()
+    result = in_leduc(3000, 0, starts=starts)
+    assert 0 < abs(result.luck.mean()) < 3 * result.luck.std() / 3000**0.5
+
+
+@pytest.mark.slow
+def test_threads_change_nothing_beside_an_agent_of_your_own(many_cores):
+    game, field = cardenvs.load("schafkopf"), "pretrained:temperature=1"
+    one, other = (
+        cardagents.arena(game, first_legal, field, 20, threads=threads, reduce_variance=True)
+        for threads in (1, 2)
+    )
     assert np.array_equal(one.luck, other.luck)
 
 

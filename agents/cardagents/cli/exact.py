@@ -28,15 +28,28 @@ def exploit(
         list[str], typer.Argument(help=f"The agent in all seats, or one for each: {AGENT_HELP}.")
     ],
     rules: Rules = None,
-    seed: Annotated[int, typer.Option(help="Fixes the chance of the search.")] = 0,
+    seed: Annotated[int, typer.Option(help="Fixes the chance of a search, and its deals.")] = 0,
     as_json: AsJson = False,
     threads: Threads = None,
+    deals: Annotated[
+        int | None,
+        typer.Option(help="In a game of any size: let a search that knows the agent play so many."),
+    ] = None,
 ) -> None:
-    """Compute exactly what a best response gains against an agent, in a small game."""
+    """Compute what a best response gains against an agent: exactly, or a lower bound by search."""
     with input_errors():
         cores = usable_cores() if threads is None else threads
         loaded = load_game(game, rules)
-        found = cardagents.exploitability(loaded, agents, seed, progress=True, threads=cores)
+        found: cardagents.Exploitability | cardagents.ArenaResult
+        if deals is None:
+            found = cardagents.exploitability(loaded, agents, seed, progress=True, threads=cores)
+        elif len(agents) > 1:
+            raise ValueError(f"--deals takes one agent for all seats, not {len(agents)}")
+        else:
+            response = cardagents.best_response(loaded, agents[0], seed)
+            found = cardagents.arena(
+                loaded, response, agents, deals, seed, progress=True, threads=cores
+            )
     typer.echo(json.dumps(found.to_dict()) if as_json else found)
 
 

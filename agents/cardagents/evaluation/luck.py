@@ -1,12 +1,11 @@
 """Control variates for the arena, as in AIVAT: how much of each result was luck.
 
 After each step of chance, the measured seat's prospects are compared with their mean over fresh
-draws of that step. The steps are the later deals, the cards that nobody had seen, the rolls, and the
-lots of built-in agents. Each difference has a mean of 0 however poor the value is, so taking their
-sum off a result leaves its mean alone. The first deal is left out, as the replays cancel its value.
+draws of that step. The steps are the later deals, the cards that nobody had seen, the rolls, and
+the lots of built-in agents. Each difference has a mean of 0 however poor the value is, so taking
+their sum off a result leaves its mean alone. The first deal is left out, as the replays cancel it.
 """
 
-import os
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple, Self
@@ -14,13 +13,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from cardagents.policies.agent import Agent, users_code
-from cardagents.policies.catalog import make
 from cardagents.policies.compiled import CompiledAgent
 from cardagents.policies.network import NetworkAgent
 from cardagents.policies.stopping import check_not_stopped
 from cardagents.policies.weights import has_pretrained
 from cardagents.searching.expert import NETWORK
-from cardagents.searching.parts import Value, checked_answer
+from cardagents.searching.parts import Value, checked_answer, if_named
 from cardagents.searching.rounded_agents import rounded, value_of
 from cardenvs import Game
 from cardenvs.compiler.cache import specialise
@@ -57,7 +55,7 @@ class Control(NamedTuple):
                     "pass the path of a network with a value head instead"
                 )
             wanted = NETWORK
-        part = make(wanted, game, seed) if isinstance(wanted, str | os.PathLike) else wanted
+        part = if_named(wanted, game, seed)
         value, name = (
             value_of(part, game, may_see_all=False),
             getattr(part, "name", type(part).__name__),
@@ -82,30 +80,27 @@ class Luck:
             if isinstance(agent, CompiledAgent) and agent._draws_lots
         }
 
-    def of_games(self, starts: Records, seated: Ints, moves: Words, lengths: Ints) -> Floats:
-        """(games, 2): in the seat's view and in the others'. `starts` are their first records.
+    def of_games(
+        self, starts: Records, seated: Ints, moves: Words, lengths: Words, *, are_chosen: bool
+    ) -> Floats:
+        """(games, 2): in the view of agent number 1, and in the others'.
 
-        The measured agent is number 1.
+        If the `starts` were chosen, so were the unseen cards of their round, which are no luck.
         """
         luck, firsts = np.zeros((len(starts), 2)), lengths.cumsum() - lengths
-        seats = (seated == 1).argmax(axis=1)
+        seats, by_chance = (seated == 1).argmax(axis=1), starts["round"].astype(int) + are_chosen
         for part in np.array_split(np.arange(len(starts)), -(-len(starts) // _GAMES_AT_ONCE)):
             states = starts.take(part)
             for number in range(lengths[part].max()):
                 check_not_stopped()
                 goes_on = lengths[part] > number
-                part, twins = part[goes_on], self._twins(states[goes_on])
+                part, twins = part[goes_on], states[goes_on].repeat(REDRAWS + 1)
+                self._run(_redraw, twins, self._key, by_chance[part])
                 actions = (moves[firsts[part] + number] & ACTION_BITS).astype(np.int64)
                 self._run(_move, twins, self._redrawn(actions, twins, seated[part]))
-                states = twins[:: REDRAWS + 1].copy()
+                states = twins[:: REDRAWS + 1]
                 luck[part] += self._surprise(twins, seats[part])
         return luck
-
-    def _twins(self, states: Records) -> Records:
-        """Each record as it is, and then copies of it with chance of their own."""
-        twins = states.repeat(REDRAWS + 1)
-        self._run(_redraw, twins, self._key)
-        return twins
 
     def _redrawn(self, actions: Ints, twins: Records, seated: Ints) -> Ints:
         movers = seated.repeat(REDRAWS + 1, axis=0)[np.arange(len(twins)), twins["player"]]
@@ -116,7 +111,7 @@ class Luck:
         return actions
 
     def _surprise(self, twins: Records, seats: Ints) -> Floats:
-        """(games, 2): how much better the true step is for the seat, in its view and the others'."""
+        """(games, 2): how much better the true step is for the seat than its copies."""
         game, players = self._game, self._game.num_players
         surprise = np.zeros((len(seats), 2))
         for places in range(players):
@@ -152,13 +147,15 @@ def weighed(luck: Floats, results: Floats) -> Floats:
     return mixed
 
 
-def _redraw(twins: Records, options: Records, key: int) -> None:
+def _redraw(twins: Records, options: Records, key: int, first_rounds: Ints) -> None:
+    """Each game's first record stays as it is, and its copies get chance of their own."""
     for row in range(len(twins)):
-        number = row % (REDRAWS + 1)
+        game, number = divmod(row, REDRAWS + 1)
         if number:
             twin = state_at(twins, row)
             twin.key = derive(derive(twin.key ^ key, twin.moves), number)
-            contract.shuffle_unseen(twin, rules_at(options, 0), derive(twin.key, -1))
+            if twin.round >= first_rounds[game]:
+                contract.shuffle_unseen(twin, rules_at(options, 0), derive(twin.key, -1))
 
 
 def _move(twins: Records, options: Records, actions: Ints) -> None:

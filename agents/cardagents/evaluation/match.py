@@ -74,6 +74,7 @@ class Match:
     pick: Pick = "worst"
     terms: Terms = Terms()
     aliases: Sequence[str] = ()  # in place of the agents' own names
+    proxies: Sequence[Agent] = ()  # which the line-up asks in their place
 
     def __post_init__(self) -> None:
         self._seating()  # refuses a field of the wrong size
@@ -145,7 +146,7 @@ class Match:
         assert control
         luck = Luck(game, control.value, self.agents, stream_key(self.seed, EVALUATION))
         moves = access.journal_of(played).all_moves()
-        totals = luck.of_games(starts, seated, *moves)
+        totals = luck.of_games(starts, seated, *moves, are_chosen=bool(self.terms.starts))
         kinds = totals.reshape(len(deals), game.num_players, -1).mean(axis=1)
         kinds /= game.num_rounds - self.terms.first_rounds(deals)[:, None]
         return np.column_stack([kinds, self._luck_of_stand_in(deals, control.stand_in)])
@@ -174,7 +175,11 @@ class Match:
     def _lineup(self) -> Lineup:
         spares, forfeits = self.terms.skip_forced, self.terms.illegal == "forfeit"
         return Lineup(
-            self.game, self.agents, spares_agents=spares, forfeits=forfeits, names=self.names
+            self.game,
+            self.proxies or self.agents,
+            spares_agents=spares,
+            forfeits=forfeits,
+            names=self.names,
         )
 
     def _seating(self) -> Ints:

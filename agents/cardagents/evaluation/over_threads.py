@@ -28,7 +28,7 @@ def outcomes_in_threads(
     # A user's agent may have a memory, so it gets the calls that one thread would make.
     for number, match in enumerate(matches):
         if not match.is_built_in:
-            shared = replace(match, agents=[_shared(agent, threads) for agent in match.agents])
+            shared = replace(match, proxies=[_shared(agent, threads) for agent in match.agents])
             for shard in shards(deals, at_once):
                 yield number, shard, shared.play(shard)
 
@@ -76,7 +76,7 @@ class _SharedAgent(Agent):
     """A network or a search, with the tables of each turn split over threads."""
 
     def __init__(self, agent: Agent, fewest: int, threads: int) -> None:
-        self._fewest, self._reads_history = fewest, agent._reads_history
+        self._fewest = fewest
         self._agent, self._threads, self._is_compiled = agent, threads, False
 
     @property

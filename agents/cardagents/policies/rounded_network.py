@@ -4,7 +4,7 @@ Half as many bytes fit a core's own cache, and the inputs that are 0 are never r
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -47,8 +47,9 @@ class RoundedNetwork(NamedTuple):
             units.append(unit)
             biases.append(np.pad(bias, (0, -len(bias) % BLOCK)))
         sizes = np.array([len(blocks[0]) // len(units[0]), *map(len, units)], np.int64)
-        floats = (np.concatenate(parts).astype(np.float32) for parts in (units, biases))
-        return cls(_aligned(np.concatenate(blocks).astype(np.int16)), *floats, sizes)
+        weights = _aligned(np.concatenate(blocks).astype(np.int16))
+        joined = partial(np.concatenate, dtype=np.float32)
+        return cls(weights, joined(units), joined(biases), sizes)
 
     def outputs(self, inputs: Bytes, count: int) -> Singles:
         """The first so many, for each row."""

@@ -51,7 +51,7 @@ class Sampling:
 
     def temperatures(self, states: Records) -> Floats:
         overtime = states["moves"].astype(np.int64) - self.overtime_from
-        return np.maximum(np.float64(self.temperature), least_temperature(overtime))
+        return np.asarray(np.maximum(self.temperature, least_temperature(overtime)))
 
     def chances(self, logits: Singles, mask: Bytes, states: Records) -> Floats:
         """At temperature 0, the first of the likeliest actions gets them all."""

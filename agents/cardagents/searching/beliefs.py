@@ -8,10 +8,17 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from cardagents.policies.agent import Agent, users_code
-from cardagents.policies.heads import hidden_cards
+from cardagents.policies.heads import BELIEF, hidden_cards, no_such_head
+from cardagents.policies.network import NetworkAgent
 from cardagents.searching.inferred_belief import StoryWalk
 from cardagents.searching.learned_belief import CardWalk
-from cardagents.searching.parts import DrawsWorlds, PredictsCards, WeightsWorlds, checked_answer
+from cardagents.searching.parts import (
+    DrawsWorlds,
+    PredictsCards,
+    WeightsWorlds,
+    checked_answer,
+    shown_part,
+)
 from cardenvs import Batch, Turn
 from cardenvs.engine.chance import derive
 from cardenvs.play import access
@@ -34,6 +41,8 @@ Source: TypeAlias = Callable[[Turn, int], Draw]  # from the turn of one table, a
 
 
 def source_of(belief: object) -> Source:
+    if isinstance(belief, NetworkAgent) and BELIEF not in belief._head_layers:
+        raise no_such_head(belief.name, BELIEF)
     if belief is None:
         return partial(_drawn, Turn.worlds)
     if isinstance(belief, DrawsWorlds):
@@ -44,7 +53,7 @@ def source_of(belief: object) -> Source:
         return partial(_predicted, belief)
     raise TypeError(
         "a belief is the name of a network, or an object with worlds(turn, repeats, seed), "
-        f"weights(worlds) or belief(turn), not {belief!r}"
+        f"weights(worlds) or belief(turn), not {shown_part(belief)}"
     )
 
 
@@ -61,8 +70,11 @@ def _drawn(worlds: Callable[[Turn, int, int], Batch], turn: Turn, key: int) -> D
     def draw(repeats: int) -> Worlds:
         with users_code(_IN_ERRORS):
             batch = worlds(turn, repeats, derive(key, next(calls)) % 2**63)
-        if not isinstance(batch, Batch) or (len(batch), batch.game) != (repeats, turn.game):
-            raise TypeError(f"worlds must give a Batch of {repeats} of the game, not {batch!r}")
+        wanted = repeats, turn.game, "cpu"
+        if not isinstance(batch, Batch) or (len(batch), batch.game, batch.device) != wanted:
+            raise TypeError(
+                f"worlds must give a Batch of {repeats} of its tables on the CPU, not {batch!r}"
+            )
         if (batch.turn().observation != turn.observation).any():
             raise ValueError("worlds gave a table that the seat can tell from the true one")
         return Worlds.alike(batch)

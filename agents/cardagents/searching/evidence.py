@@ -17,7 +17,7 @@ _HOPELESS = 1.5  # standard errors by which an action must trail the best to be 
 
 
 class Evidence:
-    """`actions` are those that are still tried. The first is the favourite, against which all are measured."""
+    """`actions` are those that are still tried, with the policy's favourite first."""
 
     def __init__(self, actions: Ints, log_chances: Floats) -> None:
         self.actions, self._behind = actions, log_chances[0] - log_chances
@@ -44,14 +44,15 @@ class Evidence:
 
     @property
     def _effective_worlds(self) -> float:
-        return float(self._weights.sum() ** 2 / (self._weights @ self._weights or 1))
+        weights = self._weights / (self._weights.max(initial=0) or 1)
+        return float(weights.sum() ** 2 / max(weights @ weights, 1))
 
     @property
     def _is_enough(self) -> bool:
         return self._effective_worlds >= _FEWEST_WORLDS
 
     def _means(self, values: Floats) -> Floats:
-        return np.asarray(np.average(values, axis=0, weights=self._weights))
+        return np.asarray((values * self._weights[:, None]).sum(axis=0) / self._weights.sum())
 
     def _spreads(self, against: int) -> Floats:
         gains = self._outcomes - self._outcomes[:, against, None]
@@ -60,4 +61,5 @@ class Evidence:
     def _expected_gains(self) -> Floats:
         measured = self._means(self._outcomes - self._outcomes[:, :1])
         trust = 1 / (1 + 1 / (self._effective_worlds * _DOUBT**2))
-        return trust * measured - (1 - trust) * _TRAILS * self._spreads(0) * self._behind
+        expected = -_TRAILS * self._spreads(0) * self._behind
+        return np.asarray(trust * measured + (1 - trust) * expected)

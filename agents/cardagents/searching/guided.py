@@ -1,6 +1,5 @@
 """A search that joins a policy, a value and a belief, which it takes from outside."""
 
-import os
 from functools import partial
 
 import numpy as np
@@ -12,8 +11,8 @@ from cardagents.policies.network import NetworkAgent
 from cardagents.policies.stopping import check_not_stopped, stopping_together
 from cardagents.searching import beliefs
 from cardagents.searching.evidence import Evidence
-from cardagents.searching.parts import Belief, Value
-from cardagents.searching.rounded_agents import rounded, value_of
+from cardagents.searching.parts import Belief, Value, if_named
+from cardagents.searching.rounded_agents import RoundedPolicy, rounded, value_of
 from cardagents.searching.trials import Trials
 from cardenvs import Game, Table, Turn
 from cardenvs.engine import chance
@@ -23,7 +22,7 @@ from cardenvs.support.checks import plain_text, whole_number
 from cardenvs.support.files import PathLike
 from cardenvs.support.threads import MAX_THREADS, split, usable_cores
 
-USUAL_BUDGET, MAX_BUDGET = 6000, 100_000_000
+USUAL_BUDGET, MAX_BUDGET = 6000, 1_000_000
 INFERRED = "inferred"
 
 _USUAL_DEPTH = 8
@@ -52,7 +51,7 @@ class GuidedSearch(Agent):
         belief: Where the worlds come from. By default they are uniform. It may be the name or path
             of a network, or an object with `worlds(turn, repeats, seed)`, `weights(worlds)` or
             `belief(turn)`. `"inferred"` works out how likely `opponents` were to make their moves.
-        budget: About how many steps one decision may take, up to 100 million. A step is
+        budget: About how many steps one decision may take, up to a million. A step is
             one call of a network, or the like.
         seed: Fixes its chance. `None` draws one.
         threads: The most cores over which `act_batch` shares its tables out, if all parts are
@@ -94,29 +93,30 @@ class GuidedSearch(Agent):
 
         own = rounded(make(policy, game, seed), game)
         others = own if opponents is None else rounded(make(opponents, game, seed), game)
-        value, belief = (
-            make(part, game, seed) if isinstance(part, str | os.PathLike) else part
-            for part in (value, None if is_inferred else belief)
+        if isinstance(others, RoundedPolicy):
+            others.share_with(own)
+        valuer, believer = (
+            if_named(value, game, seed),
+            if_named(None if is_inferred else belief, game, seed),
         )
-        estimate = None if value is None else value_of(value, game, may_see_all=True)
-        self._prior = own._at_temperature(1)
-        self._players, self._horizon = (own, others), (estimate, depth)
-        self._events_needed = max(own._events_needed, others._events_needed)
-        self._source = beliefs.source_of(belief)
+        self._players, self._prior = (own, others), own._at_temperature(1)
+        estimate = None if valuer is None else value_of(valuer, game, may_see_all=True)
+        self._horizon = estimate, depth
+        agents = [each for each in (own, others, valuer, believer) if isinstance(each, Agent)]
+        self._events_needed = max(each._events_needed for each in agents)
+        are_networks = all(isinstance(each, NetworkAgent | None) for each in (valuer, believer))
+        self._is_built_in = own._is_built_in and others._is_built_in and are_networks
+        self._reads_history = is_inferred or not self._is_built_in
+        self._source = beliefs.source_of(believer)
         if is_inferred:
-            window = max(
-                self._events_needed,
-                access.USUAL_WINDOW * (own._reads_history or others._reads_history),
+            self._source = partial(
+                beliefs.inferred, others._at_temperature(_GREEDY_AS), self._window
             )
-            self._source = partial(beliefs.inferred, others._at_temperature(_GREEDY_AS), window)
         elif others._events_needed:
             raise ValueError(
                 f"agent {others.name!r} reads its seat's events, which only the worlds of "
                 f'belief="{INFERRED}" have for the other seats'
             )
-        has_own_parts = any(not isinstance(part, NetworkAgent | None) for part in (value, belief))
-        self._is_built_in = own._is_built_in and others._is_built_in and not has_own_parts
-        self._reads_history = is_inferred or not self._is_built_in
 
     @property
     def name(self) -> str:
@@ -146,7 +146,7 @@ class GuidedSearch(Agent):
                 split(partial(run, choose), len(free), self._threads, 1)
         else:
             choose(0, len(free))
-        return actions
+        return np.asarray(actions)
 
     @property
     def _window(self) -> int:

@@ -4,6 +4,7 @@ A population of Markov chains walks over the stories of the round that the seat 
 the true one. The moves' likelihood is brought in by degrees, as few random stories explain them.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -78,10 +79,10 @@ class StoryWalk:
         changed = (offered.keys != self._stories.keys).any(axis=1).mean()
         gains = power * (log_chances - self._log_chances).sum(axis=1)
         is_taken = gains > -self._random.exponential(size=CHAINS)
-        for old, new in zip(
-            (*self._stories, self._log_chances), (*offered, log_chances), strict=True
-        ):
-            old[is_taken] = new[is_taken]
+        self._log_chances[is_taken] = log_chances[is_taken]
+        self._stories = Stories._make(
+            map(partial(np.where, is_taken[:, None]), offered, self._stories)
+        )
         return float(changed)
 
     def _favour(self, log_weights: Floats) -> None:

@@ -38,7 +38,7 @@ class Memory(NamedTuple):
 
 @jitable
 def recall(state: Any, rules: Any, network: RoundedNetwork, number: int, memory: Memory) -> bool:
-    """Make the logits ready for `sampled`. Returns whether the network of this number had to run."""
+    """Make the logits ready for `sampled`. Returns whether this numbered network had to run."""
     observation, outputs = row_at(memory.space.inputs, 0), row_at(memory.space.outputs, 0)
     flow.write_turn(state, rules, observation, row_at(memory.mask, 0))
     key = _hash_of_view(state, rules, observation, number)

@@ -1,11 +1,15 @@
 """What a guided search takes from outside. Each part answers for many tables at once."""
 
+import os
+import reprlib
 from typing import Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cardenvs import Batch, Turn
+from cardagents.policies.agent import Agent
+from cardagents.policies.catalog import make
+from cardenvs import Batch, Game, Turn
 from cardenvs.support.arrays import Floats
 
 
@@ -24,7 +28,7 @@ class DrawsWorlds(Protocol):
 @runtime_checkable
 class WeightsWorlds(Protocol):
     def weights(self, worlds: Turn, /) -> ArrayLike:
-        """For each of some uniform worlds of one decision, how likely it is, on any scale."""
+        """For each of some uniform worlds of one decision, how likely it is, on one scale."""
 
 
 @runtime_checkable
@@ -34,6 +38,15 @@ class PredictsCards(Protocol):
 
 
 Belief: TypeAlias = DrawsWorlds | WeightsWorlds | PredictsCards
+
+
+def if_named(part: object, game: Game, seed: int) -> object:
+    """A name or a path gives that agent. Any other part stays as it is."""
+    return make(part, game, seed) if isinstance(part, str | os.PathLike) else part
+
+
+def shown_part(part: object) -> str:
+    return f"the agent {part.name!r}" if isinstance(part, Agent) else reprlib.repr(part)
 
 
 def checked_answer(

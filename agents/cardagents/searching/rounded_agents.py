@@ -11,7 +11,7 @@ from cardagents.policies.network import NetworkAgent
 from cardagents.policies.rounded_network import RoundedNetwork
 from cardagents.policies.sampling import WithSampling
 from cardagents.policies.weights import Layer
-from cardagents.searching.parts import Value
+from cardagents.searching.parts import Value, shown_part
 from cardenvs import Game, Turn
 from cardenvs.play import access
 from cardenvs.support.arrays import Floats, Ints
@@ -23,6 +23,13 @@ class RoundedPolicy(WithSampling, Agent):
     def __init__(self, agent: NetworkAgent, game: Game) -> None:
         self.network, self._sampling = RoundedNetwork.of(agent._layers), agent._sampling
         self._lots = Lots(game, 0)
+
+    def share_with(self, other: Agent) -> None:
+        """Two copies of one network would push each other out of the core's cache."""
+        if isinstance(other, RoundedPolicy) and all(
+            map(np.array_equal, self.network, other.network)
+        ):
+            self.network = other.network
 
     def probabilities(self, turn: Turn) -> Floats:
         logits = self.network.outputs(turn.observation, turn.game.num_actions)
@@ -45,7 +52,7 @@ class RoundedValue:
 
 def rounded(agent: Agent, game: Game) -> Agent:
     """Any other agent than a built-in network stays as it is."""
-    if not isinstance(agent, NetworkAgent):
+    if type(agent) is not NetworkAgent:
         return agent
     agent._check_game(game)
     return RoundedPolicy(agent, game)
@@ -61,6 +68,7 @@ def value_of(part: object, game: Game, *, may_see_all: bool) -> Value:
             raise no_such_head(part.name, VALUE)
         return RoundedValue(part._head_layers[VALUE], is_critic=False)
     if not isinstance(part, Value):
-        shown = f"the agent {part.name!r}" if isinstance(part, Agent) else repr(part)
-        raise TypeError(f"a value is a network or an object with value(turn), not {shown}")
+        raise TypeError(
+            f"a value is a network or an object with value(turn), not {shown_part(part)}"
+        )
     return part

@@ -95,15 +95,12 @@ class Trials:
 
     def _play_compiled(self, games: Batch, horizon: _Horizon, progress: Ints) -> None:
         game, row = self._game, 0
-        tables = (
-            access.states_of(games),
-            access.rules_of(game),
-            access.journal_of(games).for_a_run(),
-        )
+        driver = _driver(access.spec_of(game), self._policy)
+        tables = access.states_of(games), access.rules_of(game)
         while row < len(games):
             check_not_stopped()
-            driver = _driver(access.spec_of(game), self._policy)
-            row = driver(row, *tables, self._players, horizon, progress, self._memory)
+            books = access.journal_of(games).for_a_run()
+            row = driver(row, *tables, books, self._players, horizon, progress, self._memory)
 
     def _ask(self, games: Batch, horizon: _Horizon, progress: Ints) -> bool:
         """For a move in each trial that waits for Python. Returns whether there was any."""
@@ -165,7 +162,7 @@ def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
         for row in range(first, len(states)):
             state, now = state_at(states, row), row_at(progress, row)
             while state.player != NOBODY:
-                if moves * _MOVES_A_STEP > MOVES_A_CALL:
+                if moves * _MOVES_A_STEP > MOVES_A_CALL or journal.is_full(books, row):
                     return row
                 action, now[_PENDING] = now[_PENDING], _NONE
                 if action == _NONE and flow.count_legal(state) == 1:

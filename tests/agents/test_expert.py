@@ -1,0 +1,113 @@
+"""The expert, and the search that knows its opponents."""
+
+import json
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+import cardagents
+import cardenvs
+from cardagents.cli import app
+from cardagents.searching.expert import strongest
+from tests.agents.test_weights import with_a_network
+from tests.common.helpers import positions, twins
+
+QUICK = "expert:budget=400"
+FOR_TWO = {"players": 2, "rounds": 1, "surplus": "remove_hidden"}
+
+
+@pytest.mark.slow
+@with_a_network
+def test_it_does_not_peek(default_game):
+    expert, network = (cardagents.make(name, default_game, 1) for name in (QUICK, "pretrained-v1"))
+    compared = its_own = 0
+    for table, twin, seat in twins(default_game, attempts=700):
+        if seat == table.player:
+            action = expert.act(table)
+            assert action == expert.act(twin) == expert.act(table.resample(seat, seed=5))
+            compared, its_own = compared + 1, its_own + (action != network.act(table))
+    assert compared > its_own > 0
+
+
+@pytest.mark.slow
+@with_a_network
+def test_batches_threads_and_pickles_change_no_choice(default_game, many_cores):
+    tables = [table.copy() for table in positions(default_game.table(0))][:24]
+    expert, turn = cardagents.make(QUICK, default_game, 0), default_game.batch_from(tables).turn()
+    choices = [expert.act(table) for table in tables]
+    turn.observation[:] = turn.action_mask[:] = 0
+    for twin in (
+        pickle.loads(pickle.dumps(expert)),
+        cardagents.make(QUICK, default_game, 0, threads=3),
+    ):
+        assert twin.act_batch(turn).tolist() == choices
+    one, other = (
+        cardagents.arena(default_game, "expert:budget=50", "heuristic", 2, threads=threads, keep=1)
+        for threads in (1, 2)
+    )
+    assert np.array_equal(one.rewards, other.rewards)
+    (((deal, seat), table),) = one.tables.items()
+    assert table.returns[seat] == pytest.approx(one.rewards[deal, seat] * default_game.num_rounds)
+
+
+@pytest.mark.slow
+def test_it_beats_its_network():
+    game = cardenvs.load("shithead")
+    assert cardagents.arena(game, QUICK, "pretrained-v1", 150, 20262).interval[0] > 0
+
+
+@pytest.mark.slow
+def test_it_needs_no_torch():
+    code = (
+        "import sys; sys.modules['torch'] = None; import cardagents, cardenvs; "
+        "game = cardenvs.load('schafkopf'); table = game.table(0); "
+        "assert cardagents.make('expert', game).act(table) in table.legal_actions()"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_it_needs_its_networks_rules_and_else_the_search_is_strongest():
+    usual, other = cardenvs.load("schafkopf"), cardenvs.load("schafkopf", kontra=False)
+    assert [strongest(g) for g in (usual, other, cardenvs.load("leduc"))] == [
+        "expert",
+        "search",
+        "search",
+    ]
+    assert [cardagents.make(name, usual).name for name in ("expert", QUICK)] == ["expert", QUICK]
+    with pytest.raises(ValueError, match="kontra=true"):
+        cardagents.make("expert", other)
+    with pytest.warns(UserWarning, match="may play worse"):
+        cardagents.make("expert:strict=false", other)
+    with pytest.raises(ValueError, match="no pretrained-v1 agent for leduc"):
+        cardagents.make("expert", cardenvs.load("leduc"))
+
+
+def exact_mean(game, agent, field):
+    seatings = [agent, field], [field, agent]
+    return np.mean([cardagents.exploitability(game, s).values[n] for n, s in enumerate(seatings)])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("field", ["random", "heuristic", "solved"])
+@pytest.mark.parametrize(
+    ("name", "options", "share"),
+    [("leduc", {}, 0.7), ("president", FOR_TWO | {"deck": (2, 2, 3)}, 0.99)],
+)
+def test_the_response_finds_most_of_the_exact_gain(name, options, share, field):
+    game = cardenvs.load(name, **options)
+    field = cardagents.solve(game, 3) if field == "solved" else field
+    exact = cardagents.exploitability(game, field).exploitability
+    found = exact_mean(game, cardagents.best_response(game, field), field)
+    assert share * exact - 1e-9 <= found <= exact + 1e-9
+
+
+def test_the_command_bounds_a_game_by_search():
+    words = ["exploit", "leduc", "random", "--deals", "40", "--json"]
+    found = json.loads(CliRunner().invoke(app, words).stdout)
+    assert found["agent"] == "best response to random"
+    assert 0 < found["interval"][0] < 2.374
+    assert "one agent for all seats" in CliRunner().invoke(app, [*words, "random"]).stderr
