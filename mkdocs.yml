@@ -53,6 +53,7 @@ nav:
       - agents.md
       - outcomes.md
       - research.md
+      - expert.md
       - exact.md
       - people.md
       - gpu.md

@@ -22,6 +22,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = {
     "batch_loop.py": "17,354 episodes; mean reward by seat: [-199.7  -10.5   81.1  129. ]",
+    "guided_search.py": "guided search against heuristic in leduc-v0: -1.157 per round",
     "gymnasium_loop.py": "earned -2.37 in each of 4,107 episodes",
     "own_agent.py": "-12.703 per round (95% interval -13.531 to -11.874;",
     "own_search.py": "9x1\nOwnSearch against heuristic in president-v0: +0.107 per round",
@@ -29,7 +30,7 @@ EXAMPLES = {
     "pettingzoo_loop.py": "-120\nplayer_2 earned +520\nplayer_3 earned +520\n",
     "table_game.py": "seat 0 -150, seat 1 +50, seat 2 +50, seat 3 +50\nThe game is over.",
 }
-COMPILE_MORE = ("adding-a-game.md", "networks.md", "own_search.py")
+COMPILE_MORE = ("adding-a-game.md", "networks.md", "own_search.py", "expert.md")
 NEEDS = {
     "pyspiel": "pyspiel",
     "cardagents.training": "torch",
@@ -41,6 +42,7 @@ NEEDS = {
 SMALLER = {
     "arena": "--deals 2",
     "league": "--deals 2",
+    "--reduce-variance": "--deals 20",
     "record": "--games 2",
     "train": "--decisions 64 --imitation-tables 8 --tables 8 --steps 4 --arena-deals 2",
 }
@@ -106,7 +108,7 @@ def test_a_pages_commands_run(page):
             pytest.importorskip("torch")
         if "highcard" in words:
             pytest.importorskip("highcard")
-        smaller = next((SMALLER[word].split() for word in words if word in SMALLER), [])
+        smaller = next((SMALLER[word].split() for word in words[::-1] if word in SMALLER), [])
         if program == "cardenvs":
             outcome = CliRunner().invoke(app, [*words, *smaller], "")
             assert outcome.exit_code == 0, (line, outcome.stderr, outcome.exception)

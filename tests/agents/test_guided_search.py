@@ -158,6 +158,7 @@ def test_weights_decide_which_worlds_count(scale):
         ({"value": "heuristic"}, "a value is a network .* not the agent 'heuristic'"),
         ({"belief": 3}, "a belief is the name of a network"),
         ({"belief": "nobody"}, "unknown agent 'nobody'"),
+        ({"threads": 2, "opponents": first_legal}, "threads needs built-in parts"),
         ({"threads": 0}, "threads must be from 1"),
         ({"value": answering(value=lambda turn: 1.0), "depth": 1}, r"value must give .* shape \("),
         ({"belief": answering(weights=lambda t: -np.ones(len(t)))}, "of at least 0, not -1"),

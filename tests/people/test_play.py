@@ -38,7 +38,7 @@ def tables(monkeypatch):
 
 
 def test_whole_games_are_played_told_and_scored(default_game, tables):
-    printed = play(f"{default_game.id} --seed 1", "y", "n", "y", "")
+    printed = play(f"{default_game.id} --seed 1 --against heuristic", "y", "n", "y", "")
     first, second = tables.values()
     assert len(re.findall(r"  (You|Left|Across|Right): ", printed)) == len(
         first.history + second.history
@@ -50,12 +50,20 @@ def test_whole_games_are_played_told_and_scored(default_game, tables):
     assert max(map(len, printed.splitlines()[:-1])) <= 80
 
 
+@pytest.mark.parametrize(("rules", "name"), [("", "expert"), ("--rule kontra=false", "search")])
+def test_the_opponents_are_the_strongest_that_fit(rules, name, monkeypatch):
+    seated = []
+    monkeypatch.setattr(evening.Evening, "play", lambda self: seated.extend(self._agents))
+    play(f"schafkopf {rules}")
+    assert [agent.name for agent in seated] == [name] * 3
+
+
 def test_a_typo_asks_again_a_hint_plays_nothing_and_quitting_offers_to_save():
     printed = play(
         "schafkopf --seed 1", "wnez", "99", "", "?", "wenz", "quit", "maybe", "", "a.json"
     )
     assert "'wnez' is not one of your moves" in printed
-    assert re.search("(expert|search) would play: ", printed)
+    assert "expert would play: " in printed
     assert "Type y or n." in printed
     table = cardenvs.replay("a.json")
     assert table.game.action_names[table.history[0].action] == "bid wenz"

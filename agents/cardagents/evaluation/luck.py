@@ -56,13 +56,9 @@ class Control(NamedTuple):
                 )
             wanted = NETWORK
         part = if_named(wanted, game, seed)
-        value, name = (
-            value_of(part, game, may_see_all=False),
-            getattr(part, "name", type(part).__name__),
-        )
-        return cls(
-            str(name), value, rounded(part, game) if isinstance(part, NetworkAgent) else None
-        )
+        name = str(getattr(part, "name", type(part).__name__))
+        stand_in = rounded(part, game) if isinstance(part, NetworkAgent) else None
+        return cls(name, value_of(part, game, may_see_all=False), stand_in)
 
     @property
     def is_users(self) -> bool:

@@ -51,16 +51,16 @@ class GuidedSearch(Agent):
         belief: Where the worlds come from. By default they are uniform. It may be the name or path
             of a network, or an object with `worlds(turn, repeats, seed)`, `weights(worlds)` or
             `belief(turn)`. `"inferred"` works out how likely `opponents` were to make their moves.
-        budget: About how many steps one decision may take, up to a million. A step is
-            one call of a network, or the like.
+        budget: About how many steps one decision may take, up to a million. A step is one run of a
+            network, or one row that another part is asked for.
         seed: Fixes its chance. `None` draws one.
-        threads: The most cores over which `act_batch` shares its tables out, if all parts are
-            built in. It changes no choice.
+        threads: The most cores over which `act_batch` shares its tables out. It changes no
+            choice, and needs all parts to be built-in agents or networks.
         name: What results call it.
 
     Raises:
         ValueError: If an agent is unknown, a network lacks the head that is needed, a number is
-            out of range, `depth` comes without a `value`, or the game cannot resample.
+            out of range, two arguments do not go together, or the game cannot resample.
         TypeError: If a part is none of these kinds, or `game` is no `Game`.
     """
 
@@ -79,10 +79,8 @@ class GuidedSearch(Agent):
         name: str = "guided search",
     ) -> None:
         self._game, seed = checked_game(game), chance.checked_seed(seed)
-        self._name, self._key = (
-            plain_text("name", name, 200),
-            chance.stream_key(seed, chance.AGENTS),
-        )
+        self._name = plain_text("name", name, 200)
+        self._key = chance.stream_key(seed, chance.AGENTS)
         self._budget = whole_number("budget", budget, 1, MAX_BUDGET)
         self._threads = min(whole_number("threads", threads, 1, MAX_THREADS), usable_cores())
         if depth is not None and value is None:
@@ -95,10 +93,8 @@ class GuidedSearch(Agent):
         others = own if opponents is None else rounded(make(opponents, game, seed), game)
         if isinstance(others, RoundedPolicy):
             others.share_with(own)
-        valuer, believer = (
-            if_named(value, game, seed),
-            if_named(None if is_inferred else belief, game, seed),
-        )
+        valuer = if_named(value, game, seed)
+        believer = None if is_inferred else if_named(belief, game, seed)
         self._players, self._prior = (own, others), own._at_temperature(1)
         estimate = None if valuer is None else value_of(valuer, game, may_see_all=True)
         self._horizon = estimate, depth
@@ -106,6 +102,8 @@ class GuidedSearch(Agent):
         self._events_needed = max(each._events_needed for each in agents)
         are_networks = all(isinstance(each, NetworkAgent | None) for each in (valuer, believer))
         self._is_built_in = own._is_built_in and others._is_built_in and are_networks
+        if threads > 1 and not self._is_built_in:
+            raise ValueError("threads needs built-in parts, as yours may not be safe to share")
         self._reads_history = is_inferred or not self._is_built_in
         self._source = beliefs.source_of(believer)
         if is_inferred:
@@ -141,7 +139,7 @@ class GuidedSearch(Agent):
 
         choose(0, 1)  # which compiles here, where Ctrl-C can interrupt it
         free = free[1:]
-        if self._threads > 1 and self._is_built_in:
+        if self._threads > 1:
             with stopping_together() as run:
                 split(partial(run, choose), len(free), self._threads, 1)
         else:
