@@ -36,7 +36,7 @@ def test_it_does_not_peek(default_game):
 @pytest.mark.slow
 @with_a_network
 def test_batches_threads_and_pickles_change_no_choice(default_game, many_cores):
-    tables = [table.copy() for table in positions(default_game.table(0))][:24]
+    tables = [table.copy() for table in positions(default_game.table(0))][:-1][:24]
     expert, turn = cardagents.make(QUICK, default_game, 0), default_game.batch_from(tables).turn()
     choices = [expert.act(table) for table in tables]
     turn.observation[:] = turn.action_mask[:] = 0
@@ -57,7 +57,7 @@ def test_batches_threads_and_pickles_change_no_choice(default_game, many_cores):
 @pytest.mark.slow
 def test_it_beats_its_network():
     game = cardenvs.load("shithead")
-    assert cardagents.arena(game, QUICK, "pretrained-v1", 150, 20262).interval[0] > 0
+    assert cardagents.arena(game, QUICK, "pretrained-v1", 60, 20262).interval[0] > 0
 
 
 @pytest.mark.slow

@@ -1,5 +1,7 @@
 """The guided searches that come with the library, and the strongest agent for a game."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from cardagents.policies.agent import Agent, AgentLike
@@ -13,7 +15,7 @@ from cardenvs.play import access
 NETWORK = "pretrained-v1"
 # Of the other seats in the trials. Real opponents do not share all of the network's quirks.
 _TEMPERATURES = {"schafkopf-v0": 0.7, "president-v0": 1, "shithead-v0": 0.7}
-# Shithead's rounds are too long to play out. Elsewhere the critic is worse than playing on.
+# Shithead's rounds are too long to play out. Elsewhere the critic is no better than playing on.
 _DEPTHS = {"shithead-v0": 8}
 
 
@@ -32,7 +34,7 @@ def parts_of_expert(game: Game, network: Agent) -> dict[str, Any]:
 
 
 def best_response(
-    game: Game, opponents: "AgentLike", seed: int | None = 0, *, budget: int = USUAL_BUDGET
+    game: Game, opponents: AgentLike, seed: int | None = 0, *, budget: int = USUAL_BUDGET
 ) -> GuidedSearch:
     """Make a search that is told how its opponents play, and exploits that.
 

@@ -1,5 +1,7 @@
 """A search that joins a policy, a value and a belief, which it takes from outside."""
 
+from __future__ import annotations
+
 from functools import partial
 
 import numpy as np
@@ -67,12 +69,12 @@ class GuidedSearch(Agent):
     def __init__(
         self,
         game: Game,
-        policy: "AgentLike",
+        policy: AgentLike,
         *,
-        opponents: "AgentLike | None" = None,
-        value: "PathLike | Value | None" = None,
+        opponents: AgentLike | None = None,
+        value: PathLike | Value | None = None,
         depth: int | None = None,
-        belief: "PathLike | Belief | None" = None,
+        belief: PathLike | Belief | None = None,
         budget: int = USUAL_BUDGET,
         seed: int | None = 0,
         threads: int = 1,
