@@ -106,10 +106,11 @@ def test_a_mistake_is_named(arguments, cause):
     assert cause in outcome.stderr
 
 
-def test_other_rules_get_the_search_and_the_stock_lasts_from_game_to_game(tables):
-    printed = play("schafkopf --rule stock=true --rule players=5 --seed 4", *["y"] * 31, "n")
+def test_the_stock_lasts_from_game_to_game(tables):
+    options = "--rule stock=true --rule players=5 --seed 4 --against heuristic"
+    printed = play(f"schafkopf {options}", *["y"] * 31, "n")
     (table,) = tables.values()
-    assert "(search)" in printed
+    assert "(heuristic)" in printed
     assert "took the Stock of" in printed
     assert f"In the Stock: {0 - table.returns.sum():.0f}" in printed
 

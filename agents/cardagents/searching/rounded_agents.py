@@ -1,6 +1,7 @@
 """A network's policy and value, in the rounded form that a search can afford."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -26,10 +27,10 @@ class RoundedPolicy(WithSampling, Agent):
 
     def share_with(self, other: Agent) -> None:
         """Two copies of one network would push each other out of the core's cache."""
-        if isinstance(other, RoundedPolicy) and all(
-            map(np.array_equal, self.network, other.network)
-        ):
-            self.network = other.network
+        if isinstance(other, RoundedPolicy):
+            pairs: Iterator[tuple[Any, Any]] = zip(self.network, other.network, strict=True)
+            if all(np.array_equal(*pair) for pair in pairs):
+                self.network = other.network
 
     def probabilities(self, turn: Turn) -> Floats:
         logits = self.network.outputs(turn.observation, turn.game.num_actions)
