@@ -5,7 +5,7 @@ python -m benchmarks.beliefs GAME [--recorded FILE]
 
 import warnings
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import count, islice
 from pathlib import Path
 from typing import Annotated
@@ -51,11 +51,16 @@ def of_people(path: Path) -> Iterator[list[Table]]:
         yield positions
 
 
+@cache
+def network_for(game: cardenvs.Game) -> cardagents.Agent:
+    with warnings.catch_warnings(action="ignore"):  # of the people's house rules
+        return cardagents.make(NETWORK, game, 0, temperature=1, strict=False)
+
+
 def losses(table: Table, seed: int) -> Floats:
     """For uniform, learned and inferred worlds: the sum over the entries of the hidden field."""
     game, turn, field = table.game, table.turn(), hidden_cards(table.game)
-    with warnings.catch_warnings(action="ignore"):  # of the people's house rules
-        network = cardagents.make(NETWORK, game, 0, temperature=1, strict=False)
+    network = network_for(game)
     inferred = partial(beliefs.inferred, rounded(network, game), 0)
     true, found = turn.state[0, field.slice], []
     for source in beliefs.source_of(None), beliefs.source_of(network), inferred:

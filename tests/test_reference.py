@@ -29,7 +29,7 @@ NEEDS = {
 MEMBERS = FunctionType, cached_property, classmethod, property, staticmethod
 LONGEST_SIGNATURE = 400
 ROOM_FOR_A_FIELD = 70  # in a class that has too many for that
-ROOM_FOR_AN_ARGUMENT = 33  # likewise in a function
+ROOM_FOR_AN_ARGUMENT = 30  # likewise in a function
 
 
 def case(name):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.jit import jitable, seldom
 from cardenvs.compiler.records import member, record_dtype
 from cardenvs.compiler.simd import LANES, copy_items, copy_state, state_on_stack
 from cardenvs.compiler.views import rest_of, row_at, state_at
@@ -73,6 +73,16 @@ def move(state: BaseState, rules: BaseRules, action: int, books: Books, row: int
         tell_move(_log(state, rules, books, row), mover, action, shown == SECRET)
     if may_show:
         contract.tell_move(before, state, rules, _log(state, rules, books, row))
+    return shown
+
+
+@seldom
+def move_again(state: BaseState, rules: BaseRules, word: int, books: Books, row: int) -> int:
+    """Make a move that was kept, with its roll, and prepare the next turn."""
+    state.next_roll = word >> ROLL_AT
+    shown = move(state, rules, word & ACTION_BITS, books, row)
+    state.next_roll = 0
+    flow.prepare_turn(state, rules)
     return shown
 
 

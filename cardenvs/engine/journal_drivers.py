@@ -10,7 +10,7 @@ from cardenvs.engine.chance import derive
 from cardenvs.engine.contract import NOBODY, SECRET, BaseRules, usual
 from cardenvs.engine.drivers import ROWS_IN_CACHE, Outputs
 from cardenvs.engine.events import USUAL_WINDOW
-from cardenvs.engine.journal import ACTION_BITS, ROLL_AT, Books
+from cardenvs.engine.journal import Books
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records, Words
 
 _ROWS_AHEAD = 8
@@ -153,10 +153,7 @@ def retrace(
     if is_opening:
         journal.open_round(state, rules, books, row)
     for number in range(len(moves)):
-        move = row_at(moves, 0)[number]
-        state.next_roll = move >> ROLL_AT
-        journal.move(state, rules, move & ACTION_BITS, books, row)
-        flow.prepare_turn(state, rules)
+        journal.move_again(state, rules, row_at(moves, 0)[number], books, row)
         if state.player == NOBODY:
             journal.close_round(state, rules, books, row)
 

@@ -4,12 +4,14 @@
 and but for its last part works on the CPU only.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cardenvs.compiler.cache import specialise
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.journal import ROLL_AT, SEAT_AT, Books
 from cardenvs.engine.scene import Scene
@@ -37,6 +39,12 @@ from cardenvs.support.guards import exclusive
 
 def spec_of(game: Game) -> GameSpec[Any]:
     return game._spec
+
+
+@cache
+def compiled(spec: GameSpec[Any], driver: Callable[..., Any]) -> Any:
+    """A driver that links nothing but the game's own kernel."""
+    return specialise(driver, spec.id, *spec.sources)
 
 
 def setup_of(game: Game) -> Setup:

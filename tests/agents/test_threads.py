@@ -10,6 +10,7 @@ import cardenvs
 from cardagents.evaluation import over_threads
 from cardagents.evaluation.match import Match
 from cardagents.policies.network import NetworkAgent
+from cardagents.searching.search import SearchAgent
 from tests.agents.test_arena import lowest_action
 from tests.agents.test_cli import run
 from tests.agents.test_weights import a_network
@@ -74,6 +75,19 @@ def test_a_users_agent_gets_the_same_calls_in_the_callers_thread(threads_of_netw
         cardagents.arena(GAME, agent, "pretrained", deals=600, batch_size=2000, threads=threads)
     assert calls[1] == calls[4]
     assert len(threads_of_networks) > 1
+
+
+@pytest.mark.parametrize("field", ["heuristic", lowest_action])
+def test_a_subclass_of_a_built_in_agent_stays_in_the_callers_thread(field):
+    threads = set()
+
+    class Noting(SearchAgent):
+        def act_batch(self, turn):
+            threads.add(threading.get_ident())
+            return super().act_batch(turn)
+
+    cardagents.arena(GAME, Noting(GAME, 0, simulations=10), field, deals=8, threads=4)
+    assert threads == {threading.get_ident()}
 
 
 @pytest.mark.parametrize("failing", [0, 1])

@@ -7,6 +7,7 @@ from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import permutations
+from typing import TypeAlias
 
 from cardagents.evaluation.arena_result import ArenaResult
 from cardagents.evaluation.league_result import LeagueResult
@@ -31,6 +32,8 @@ MAX_DEALS = 100_000_000
 MAX_KEPT = 10_000
 USUAL_DEALS = 10_000
 MOST_OUTCOMES_UNASKED = 4_000_000  # rounds, at about 50 bytes each
+
+Entrants: TypeAlias = Sequence[AgentLike] | Mapping[str, AgentLike]
 
 
 def arena(
@@ -110,7 +113,7 @@ def arena(
 
 def league(
     game: Game,
-    agents: Sequence[AgentLike] | Mapping[str, AgentLike],
+    agents: Entrants,
     deals: int | None = None,
     seed: int | None = 0,
     *,

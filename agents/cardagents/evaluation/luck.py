@@ -7,7 +7,6 @@ their sum off a result leaves its mean alone. The first deal is left out, as the
 """
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -21,13 +20,11 @@ from cardagents.searching.expert import NETWORK
 from cardagents.searching.parts import Value, checked_answer, if_named
 from cardagents.searching.rounded_agents import rounded, value_of
 from cardenvs import Game
-from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.views import rules_at, state_at
 from cardenvs.engine import contract, flow
 from cardenvs.engine.chance import derive
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.journal import ACTION_BITS
-from cardenvs.engine.spec import GameSpec
 from cardenvs.play import access
 from cardenvs.support.arrays import Floats, Ints, Records, Words
 from cardenvs.support.files import PathLike
@@ -127,7 +124,9 @@ class Luck:
         return surprise
 
     def _run(self, driver: Any, twins: Records, *more: Any) -> None:
-        _compiled(access.spec_of(self._game), driver)(twins, access.rules_of(self._game), *more)
+        access.compiled(access.spec_of(self._game), driver)(
+            twins, access.rules_of(self._game), *more
+        )
 
 
 def weighed(luck: Floats, results: Floats) -> Floats:
@@ -158,8 +157,3 @@ def _move(twins: Records, options: Records, actions: Ints) -> None:
     for row in range(len(twins)):
         flow.move(state_at(twins, row), rules_at(options, 0), actions[row])
         flow.carry_on(state_at(twins, row), rules_at(options, 0), False)
-
-
-@cache
-def _compiled(spec: GameSpec[Any], driver: Any) -> Any:
-    return specialise(driver, spec.id, *spec.sources)

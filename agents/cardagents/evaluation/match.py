@@ -89,7 +89,8 @@ class Match:
     def is_built_in(self) -> bool:
         """Whether its outcome is sure to be the same however the deals are cut into shards."""
         control = self.terms.control
-        return all(each._is_built_in for each in self.agents) and not (control and control.is_users)
+        is_users = bool(control and control.is_users)
+        return all(each._is_shareable for each in self.agents) and not is_users
 
     def compile(self) -> None:
         self._dealt(range(1))

@@ -67,7 +67,7 @@ def _shrinking_shards(
 
 
 def _shared(agent: Agent, threads: int) -> Agent:
-    if fewest := agent._fewest_for_a_thread:
+    if agent._is_shareable and (fewest := agent._fewest_for_a_thread):
         return _SharedAgent(agent, fewest, threads)
     return agent
 

@@ -55,8 +55,13 @@ class Agent(ABC):
     """
 
     _events_needed = 0  # without which it cannot choose
-    _is_built_in = False  # so that it has no memory, and any thread may call it
+    _is_built_in = False
     _reads_history = True  # or may
+
+    @property
+    def _is_shareable(self) -> bool:
+        """Whether any thread may call it. A user's subclass may have added a memory."""
+        return self._is_built_in and type(self).__module__.startswith("cardagents.")
 
     @property
     def _is_slow(self) -> bool:

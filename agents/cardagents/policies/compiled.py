@@ -1,6 +1,6 @@
 """Agents whose choice is a kernel function of one table's record."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -22,6 +22,7 @@ from cardenvs.support.arrays import Floats, Ints, Records
 Policy: TypeAlias = Callable[[Any, Any, int], int]
 
 MOVES_A_CALL = 500_000  # of a compiled loop, so that Ctrl-C gets through
+IN_PYTHON, AT_RANDOM, BY_POLICY = range(3)  # the ways for an agent to play in such a loop
 
 
 class CompiledAgent(Agent):
@@ -67,6 +68,17 @@ class CompiledAgent(Agent):
         _driver(access.spec_of(game), self._policy)(
             states, access.rules_of(game), self._key, actions
         )
+
+
+def compiled_ways(agents: Sequence[Agent], game: Game) -> tuple[Policy, list[int]]:
+    """The one policy that a compiled loop links for these agents, and the way that each plays."""
+    policies = [
+        agent._policy if type(agent) is CompiledAgent and agent._game_id == game.id else None
+        for agent in agents
+    ]
+    linked = next((each for each in policies if each not in (None, play_at_random)), None)
+    ways = {linked: BY_POLICY, play_at_random: AT_RANDOM, None: IN_PYTHON}
+    return linked or play_at_random, [ways.get(each, IN_PYTHON) for each in policies]
 
 
 def checked_turn(turn: object, method: str) -> Turn:

@@ -12,6 +12,7 @@ import numpy as np
 
 from cardagents.policies.compiled import CompiledAgent, checked_turn, random_number
 from cardagents.policies.heads import WithHeads, no_such_head
+from cardagents.policies.rounded_network import RoundedNetwork
 from cardagents.policies.sampling import Sampling, WithSampling, picked
 from cardagents.policies.weights import Layer
 from cardenvs import Game, Turn
@@ -41,6 +42,7 @@ class NetworkAgent(WithHeads, WithSampling, CompiledAgent):
         super().__init__(self._sampling.in_name(name), random_number, game, seed)
         self._game, self._packed = game, _Packed.of(layers)
         self._head_layers, self._critic = heads or {}, critic
+        self._rounded_once: list[RoundedNetwork] = []  # a list, which its copies share
         self._heads = {head: _Packed.of(stack) for head, stack in self._head_layers.items()}
 
     @property
@@ -57,6 +59,12 @@ class NetworkAgent(WithHeads, WithSampling, CompiledAgent):
         turn = self._fresh(checked_turn(turn, "probabilities"))
         logits = self._packed.outputs(turn)
         return self._sampling.chances(logits, turn.action_mask, access.states_of(turn))
+
+    def _rounded(self) -> RoundedNetwork:
+        """Two copies of it would push each other out of the core's cache."""
+        if not self._rounded_once:
+            self._rounded_once.append(RoundedNetwork.of(self._layers))
+        return self._rounded_once[0]
 
     def _head(self, name: str, turn: Turn) -> Singles:
         if name not in self._heads:

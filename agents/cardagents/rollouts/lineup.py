@@ -9,11 +9,13 @@ import numpy as np
 from cardagents.policies import answers as answering
 from cardagents.policies.agent import Agent, TableAgent
 from cardagents.policies.compiled import (
+    BY_POLICY,
+    IN_PYTHON,
     MOVES_A_CALL,
     CompiledAgent,
     Policy,
     chance_of_move,
-    play_at_random,
+    compiled_ways,
 )
 from cardagents.policies.stopping import check_not_stopped
 from cardenvs import Batch, Game, IllegalAction
@@ -28,7 +30,7 @@ from cardenvs.play import access
 from cardenvs.support.arrays import Bools, Ints, Records
 
 LEARNER = 0
-_IN_PYTHON, _AT_RANDOM, _BY_POLICY, _IF_FORCED = range(4)
+_IF_FORCED = BY_POLICY + 1
 
 
 class Forfeit(NamedTuple):
@@ -56,24 +58,16 @@ class Lineup:
     ) -> None:
         self.agents = dict(enumerate(agents, LEARNER + 1))
         self._names = dict(enumerate(names or [agent.name for agent in agents], LEARNER + 1))
-        self._forfeits, asked = forfeits, _IF_FORCED if spares_agents else _IN_PYTHON
-        compiled = {
-            number: agent
-            for number, agent in self.agents.items()
-            if type(agent) is CompiledAgent and agent._game_id == game.id
-        }
-        policies = [agent._policy for agent in compiled.values()]
-        self._policy = next((p for p in policies if p is not play_at_random), play_at_random)
-        ways = {self._policy: _BY_POLICY, play_at_random: _AT_RANDOM}
-        self._ways, self._keys = np.zeros((2, len(agents) + 1), np.int64)
-        self._ways[:] = asked
-        self._ways[LEARNER] = _IF_FORCED if skip_forced else _IN_PYTHON
-        for number, agent in compiled.items():
-            self._ways[number], self._keys[number] = ways.get(agent._policy, asked), agent._key
+        self._forfeits, asked = forfeits, _IF_FORCED if spares_agents else IN_PYTHON
+        self._policy, ways = compiled_ways(agents, game)
+        learner = _IF_FORCED if skip_forced else IN_PYTHON
+        self._ways = np.array([learner, *(asked if way == IN_PYTHON else way for way in ways)])
+        keys = [agent._key if isinstance(agent, CompiledAgent) else 0 for agent in agents]
+        self._keys = np.array([0, *keys], np.int64)
 
     def asks(self, number: int) -> bool:
         """Whether this agent plays outside the compiled loop."""
-        return bool(self._ways[number] in (_IN_PYTHON, _IF_FORCED))
+        return bool(self._ways[number] in (IN_PYTHON, _IF_FORCED))
 
     def play(self, batch: Batch, seated: Ints, answers: list[Ints] | None = None) -> list[Forfeit]:
         """`seated` has the number of the agent in each seat of each table, or LEARNER.
@@ -193,11 +187,11 @@ def _play_on(
     moves, ways, keys = 0, row_at(cast[1], 0), row_at(cast[2], 0)
     for row in range(first, len(states)):
         state, seated = state_at(states, row), row_at(cast[0], row)
-        while state.player != NOBODY and ways[seated[state.player]] != _IN_PYTHON:
+        while state.player != NOBODY and ways[seated[state.player]] != IN_PYTHON:
             if moves == MOVES_A_CALL or journal.is_full(books, row):
                 return row
             agent, acted = seated[state.player], state.acted
-            if ways[agent] == _BY_POLICY:
+            if ways[agent] == BY_POLICY:
                 action = policy(state, rules, chance_of_move(state, keys[agent]))
             elif ways[agent] == _IF_FORCED and flow.count_legal(state) > 1:
                 break

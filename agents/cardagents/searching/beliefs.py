@@ -1,6 +1,6 @@
 """The kinds of belief, each as a source of weighted worlds for one decision."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 from typing import NamedTuple, TypeAlias
@@ -44,9 +44,9 @@ def source_of(belief: object) -> Source:
     if isinstance(belief, NetworkAgent) and BELIEF not in belief._head_layers:
         raise no_such_head(belief.name, BELIEF)
     if belief is None:
-        return partial(_drawn, Turn.worlds)
+        return _uniform
     if isinstance(belief, DrawsWorlds):
-        return partial(_drawn, belief.worlds)
+        return partial(_drawn, belief)
     if isinstance(belief, WeightsWorlds):
         return partial(_weighted, belief)
     if isinstance(belief, PredictsCards):
@@ -60,16 +60,24 @@ def source_of(belief: object) -> Source:
 def inferred(model: Agent, window: int, turn: Turn, key: int) -> Draw:
     """A `Source`, if the others play as `model` does."""
     walk = StoryWalk(turn.table(0, key % 2**63), model, window, key)
-    walk.warm_up()
     return lambda repeats: Worlds.alike(walk.draw(repeats))
 
 
-def _drawn(worlds: Callable[[Turn, int, int], Batch], turn: Turn, key: int) -> Draw:
-    calls = count()
+def _seeds(key: int) -> Iterator[int]:
+    return (derive(key, call) % 2**63 for call in count())
+
+
+def _uniform(turn: Turn, key: int) -> Draw:
+    seeds = _seeds(key)
+    return lambda repeats: Worlds.alike(turn.worlds(repeats, next(seeds)))
+
+
+def _drawn(belief: DrawsWorlds, turn: Turn, key: int) -> Draw:
+    seeds = _seeds(key)
 
     def draw(repeats: int) -> Worlds:
         with users_code(_IN_ERRORS):
-            batch = worlds(turn, repeats, derive(key, next(calls)) % 2**63)
+            batch = belief.worlds(turn, repeats, next(seeds))
         wanted = repeats, turn.game, "cpu"
         if not isinstance(batch, Batch) or (len(batch), batch.game, batch.device) != wanted:
             raise TypeError(
@@ -83,7 +91,7 @@ def _drawn(worlds: Callable[[Turn, int, int], Batch], turn: Turn, key: int) -> D
 
 
 def _weighted(belief: WeightsWorlds, turn: Turn, key: int) -> Draw:
-    uniform = _drawn(Turn.worlds, turn, key)
+    uniform = _uniform(turn, key)
 
     def draw(repeats: int) -> Worlds:
         batch = uniform(repeats).batch

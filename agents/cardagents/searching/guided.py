@@ -14,7 +14,7 @@ from cardagents.policies.stopping import check_not_stopped, stopping_together
 from cardagents.searching import beliefs
 from cardagents.searching.evidence import Evidence
 from cardagents.searching.parts import Belief, Value, if_named
-from cardagents.searching.rounded_agents import RoundedPolicy, rounded, value_of
+from cardagents.searching.rounded_agents import rounded, value_of
 from cardagents.searching.trials import Trials
 from cardenvs import Game, Table, Turn
 from cardenvs.engine import chance
@@ -54,7 +54,7 @@ class GuidedSearch(Agent):
             of a network, or an object with `worlds(turn, repeats, seed)`, `weights(worlds)` or
             `belief(turn)`. `"inferred"` works out how likely `opponents` were to make their moves.
         budget: About how many steps one decision may take, up to a million. A step is one run of a
-            network, or one row that another part is asked for.
+            network, one drawn world, or one row that another part is asked for.
         seed: Fixes its chance. `None` draws one.
         threads: The most cores over which `act_batch` shares its tables out. It changes no
             choice, and needs all parts to be built-in agents or networks.
@@ -93,8 +93,6 @@ class GuidedSearch(Agent):
 
         own = rounded(make(policy, game, seed), game)
         others = own if opponents is None else rounded(make(opponents, game, seed), game)
-        if isinstance(others, RoundedPolicy):
-            others.share_with(own)
         valuer = if_named(value, game, seed)
         believer = None if is_inferred else if_named(belief, game, seed)
         self._players, self._prior = (own, others), own._at_temperature(1)

@@ -10,13 +10,19 @@ from typing import Any
 import numpy as np
 
 from cardagents.policies.agent import Agent
-from cardagents.searching import retracing
-from cardagents.searching.retracing import Questions, Round, Stories
+from cardagents.searching.stories import (
+    Questions,
+    Round,
+    Stories,
+    alter,
+    note_what_is_seen,
+    retrace,
+)
 from cardenvs import Batch, Table
 from cardenvs.engine.chance import derive
 from cardenvs.engine.journal import ACTION_BITS
 from cardenvs.play import access
-from cardenvs.support.arrays import Floats, Ints
+from cardenvs.support.arrays import Floats, Records
 
 CHAINS = 32
 _DEGREES = 24
@@ -42,10 +48,10 @@ class StoryWalk:
         self._journal = access.Journal(game, CHAINS, max(2 * told, window), keeps_moves=False)
         events, places = np.zeros((keys.size, window), np.int32), np.zeros((keys.size, 2), np.int64)
         self._asked = Questions(access.blank_states(game, keys.size), events, places)
-        self._run(retracing.note_what_is_seen, self._stories)
-        self._appraise(self._stories, self._log_chances)
+        self._run(note_what_is_seen, self._stories, self._worlds, self._journal.books)
+        self._warm_up()
 
-    def warm_up(self) -> None:
+    def _warm_up(self) -> None:
         self._alter(self._stories, _TRIES_TO_SCATTER * len(self._game.deck))
         self._appraise(self._stories, self._log_chances)
         for degree in range(1, _DEGREES + 1):
@@ -63,9 +69,9 @@ class StoryWalk:
                 self._sweep(1)
             drawn.append([part.copy() for part in self._stories])
         stories = Stories._make(np.concatenate(parts)[:count] for parts in zip(*drawn, strict=True))
-        worlds, journal = access.blank_states(self._game, count), self._journal
-        journal = journal.take(np.zeros(count, np.int64))
-        self._run(retracing.retrace, stories, self._asked, self._spare(), to=(worlds, journal))
+        worlds = access.blank_states(self._game, count)
+        journal = self._journal.take(np.zeros(count, np.int64))
+        self._retrace(stories, worlds, journal)
         worlds["key"], worlds["episode"] = self._random.integers(2**63, size=count), 0
         journal.window = self._round.window
         return access.batch_of(self._game, worlds, journal if journal.window else None)
@@ -94,11 +100,11 @@ class StoryWalk:
 
     def _alter(self, stories: Stories, tries: int) -> None:
         self._key = derive(self._key, 0)
-        self._run(retracing.alter, stories, tries, self._key)
+        self._run(alter, stories, self._worlds, self._journal.books, tries, self._key)
 
     def _appraise(self, stories: Stories, log_chances: Floats) -> None:
         """Bring their keys and `log_chances` up to date."""
-        count = self._run(retracing.retrace, stories, self._asked, self._spare())
+        count = self._retrace(stories, self._worlds, self._journal)
         log_chances[stories.keys == 0] = 0
         if not count:
             return
@@ -110,10 +116,10 @@ class StoryWalk:
         chances = self._model.probabilities(turn)[np.arange(len(firsts)), actions]
         log_chances[places] = np.log(np.maximum(chances, _LEAST_CHANCE))[twins]
 
-    def _spare(self) -> Ints:
-        return np.empty((self._game.num_players, 2), np.int64)
+    def _retrace(self, stories: Stories, worlds: Records, journal: access.Journal) -> int:
+        spare = np.empty((self._game.num_players, 2), np.int64)
+        return int(self._run(retrace, stories, worlds, journal.books, self._asked, spare))
 
-    def _run(self, driver: Any, stories: Stories, *more: Any, to: Any = None) -> Any:
-        worlds, journal = to or (self._worlds, self._journal)
-        arguments = access.rules_of(self._game), self._round, stories, worlds, journal.books
-        return retracing.compiled(access.spec_of(self._game), driver)(*arguments, *more)
+    def _run(self, driver: Any, *arguments: Any) -> Any:
+        compiled = access.compiled(access.spec_of(self._game), driver)
+        return compiled(access.rules_of(self._game), self._round, *arguments)

@@ -16,12 +16,11 @@ from cardenvs.compiler.simd import read_word
 from cardenvs.compiler.views import rest_of, row_at
 from cardenvs.engine import flow
 from cardenvs.engine.bits import first, size, without_first
-from cardenvs.engine.chance import derive
+from cardenvs.engine.chance import SCATTER, derive
 from cardenvs.support.arrays import Bytes, Ints, Singles
 
 _SLOTS = 1 << 14
 _MOST_ACTIONS = 8  # that are legal in a view that is kept
-_SCATTER = 0x2545F4914F6CDD1D
 
 
 class Memory(NamedTuple):
@@ -68,6 +67,6 @@ def _hash_of_view(state: Any, rules: Any, observation: Bytes, key: int) -> int:
     for word in range(len(state.legal)):
         key = derive(key, state.legal[word])
     for at in range(0, rules.observation_size, 8):
-        key = wrapping_mul(key ^ read_word(rest_of(observation, at)), _SCATTER)
+        key = wrapping_mul(key ^ read_word(rest_of(observation, at)), SCATTER)
         key ^= shift_in_zeros(key, 29)
     return key | 1

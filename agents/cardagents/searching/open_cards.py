@@ -1,14 +1,12 @@
 """What each card pays in Schafkopf, if all cards are known and both sides play their best."""
 
 from bisect import bisect_left
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from cardagents.searching.open_search import DEEPEST, TABLE_BITS, Question, is_reached
 from cardenvs import Table
-from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.views import rules_at, state_at
 from cardenvs.engine.bits import first
 from cardenvs.games.schafkopf import SPEC
@@ -49,18 +47,18 @@ def solved(states: Records, options: Records, cards: list[int], bits: int) -> di
     known, values = np.zeros(1 << bits, np.int64), {}
 
     def is_missed(question: Question) -> bool:
-        return not _compiled(is_reached)(path, options, known, question)
+        return not access.compiled(SPEC, is_reached)(path, options, known, question)
 
     for card in cards:
         path[0] = states[0]
-        may_double = _compiled(_play)(path, options, card)
+        may_double = access.compiled(SPEC, _play)(path, options, card)
         reached = steps[: bisect_left(steps, True, key=is_missed)]
         tricks, points = (
             max((step.needed for step in reached if step.counts_tricks == kind), default=0)
             for kind in (True, False)
         )
         path[0] = states[0]
-        values[card] = _compiled(_payout)(path, options, points, tricks, may_double)
+        values[card] = access.compiled(SPEC, _payout)(path, options, points, tricks, may_double)
     return values
 
 
@@ -110,8 +108,3 @@ def _payout(path: Records, options: Records, points: int, tricks: int, may_doubl
         state.kontra_by = first(EVERYONE & ~state.declaring)
     settle(state, rules)
     return float(reward(state, rules, state.player))
-
-
-@cache
-def _compiled(driver: Any) -> Any:
-    return specialise(driver, SPEC.id, *SPEC.sources)

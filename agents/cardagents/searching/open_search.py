@@ -16,6 +16,7 @@ from cardenvs.compiler.lookup import tabulated
 from cardenvs.compiler.simd import copy_state
 from cardenvs.compiler.views import row_at, rules_at, scratch, state_at
 from cardenvs.engine.bits import first, has, only, set_of, size, without_first
+from cardenvs.engine.chance import SCATTER
 from cardenvs.games.schafkopf.cards import (
     BETTEL,
     cards_of,
@@ -36,7 +37,6 @@ _NO_CARD = 32
 # An entry of the transposition table holds a position's key above these three bytes: the least and
 # the most that the declaring side can still get, and the card that last decided the question.
 _LEAST, _MOST, _CARD, _KEY = 0, 8, 16, 24
-_SCATTER = 0x2545F4914F6CDD1D
 
 _for_each_depth = scratch(np.int64, DEEPEST)
 _for_each_card = scratch(np.int64, 8)
@@ -111,7 +111,7 @@ def _in_hands(state: State) -> int:
 
 @jitable
 def _slot(key: int, known: Ints) -> int:
-    return shift_in_zeros(wrapping_mul(key, _SCATTER), 64 - first(len(known)))
+    return shift_in_zeros(wrapping_mul(key, SCATTER), 64 - first(len(known)))
 
 
 @jitable

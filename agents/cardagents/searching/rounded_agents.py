@@ -1,7 +1,6 @@
 """A network's policy and value, in the rounded form that a search can afford."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -22,15 +21,8 @@ class RoundedPolicy(WithSampling, Agent):
     _is_built_in, _reads_history = True, False
 
     def __init__(self, agent: NetworkAgent, game: Game) -> None:
-        self.network, self._sampling = RoundedNetwork.of(agent._layers), agent._sampling
+        self.network, self._sampling = agent._rounded(), agent._sampling
         self._lots = Lots(game, 0)
-
-    def share_with(self, other: Agent) -> None:
-        """Two copies of one network would push each other out of the core's cache."""
-        if isinstance(other, RoundedPolicy):
-            pairs: Iterator[tuple[Any, Any]] = zip(self.network, other.network, strict=True)
-            if all(np.array_equal(*pair) for pair in pairs):
-                self.network = other.network
 
     def probabilities(self, turn: Turn) -> Floats:
         logits = self.network.outputs(turn.observation, turn.game.num_actions)

@@ -9,11 +9,12 @@ import numpy as np
 from cardagents.policies.agent import Agent, users_code
 from cardagents.policies.answers import blamed, refusal
 from cardagents.policies.compiled import (
+    BY_POLICY,
+    IN_PYTHON,
     MOVES_A_CALL,
-    CompiledAgent,
     Policy,
     chance_of_move,
-    play_at_random,
+    compiled_ways,
 )
 from cardagents.policies.rounded_network import RoundedNetwork
 from cardagents.policies.sampling import least_temperature
@@ -33,7 +34,7 @@ from cardenvs.engine.spec import GameSpec
 from cardenvs.play import access
 from cardenvs.support.arrays import Bools, Floats, Ints, Records
 
-_IN_PYTHON, _AT_RANDOM, _BY_POLICY, _BY_NETWORK = range(4)
+_BY_NETWORK = BY_POLICY + 1
 # The columns of a trial's row in `progress`.
 _PENDING, _CHOICES, _WORK = range(3)
 _NONE = -1
@@ -67,9 +68,8 @@ class Trials:
     ) -> None:
         self._game, self._agents, self._value = game, (own, others), value
         self._depth, self.steps = 0 if value is None else depth, 0.0
-        compiled = [each._policy for each in self._agents if type(each) is CompiledAgent]
-        self._policy = next((p for p in compiled if p is not play_at_random), play_at_random)
-        self._players = self._player(own), self._player(others)
+        self._policy, ways = compiled_ways(self._agents, game)
+        self._players = _player(own, ways[0]), _player(others, ways[1])
         self._memory = Memory.of(game, *(each.network for each in self._players))
 
     def outcomes(self, worlds: Batch, actions: Ints) -> Floats:
@@ -104,7 +104,7 @@ class Trials:
 
     def _ask(self, games: Batch, horizon: _Horizon, progress: Ints) -> bool:
         """For a move in each trial that waits for Python. Returns whether there was any."""
-        if all(player.way != _IN_PYTHON for player in self._players):
+        if all(player.way != IN_PYTHON for player in self._players):
             return False
         states = access.states_of(games)
         is_own = states["player"] == horizon.seat
@@ -118,13 +118,12 @@ class Trials:
         progress[waits, _WORK] += _MOVES_A_STEP
         return bool(waits.any())
 
-    def _player(self, agent: Agent) -> _Player:
-        if isinstance(agent, RoundedPolicy):
-            temperature, overtime = agent._sampling.temperature, agent._sampling.overtime_from
-            return _Player(_BY_NETWORK, agent.network, float(temperature), int(overtime))
-        ways = {self._policy: _BY_POLICY, play_at_random: _AT_RANDOM}
-        way = ways.get(agent._policy, _IN_PYTHON) if type(agent) is CompiledAgent else _IN_PYTHON
+
+def _player(agent: Agent, way: int) -> _Player:
+    if not isinstance(agent, RoundedPolicy):
         return _Player(way, _no_network(), 0.0, 0)
+    temperature, overtime = agent._sampling.temperature, agent._sampling.overtime_from
+    return _Player(_BY_NETWORK, agent.network, float(temperature), int(overtime))
 
 
 def _check_legal(games: Batch, actions: Ints, asked: Bools, agent: Agent) -> None:
@@ -172,7 +171,7 @@ def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
                     player = players[0 if is_own else 1]
                     if is_own and _is_due(horizon, now[_CHOICES], state.round):
                         break
-                    if player.way == _IN_PYTHON:
+                    if player.way == IN_PYTHON:
                         break
                     if player.way == _BY_NETWORK:
                         overtime = state.moves - player.overtime_from
@@ -180,7 +179,7 @@ def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
                         has_run = recall(state, rules, player.network, int(is_own), memory)
                         action = sampled(memory, heat, chance_of_move(state, 0))
                         now[_WORK] += _MOVES_A_STEP * has_run
-                    elif player.way == _BY_POLICY:
+                    elif player.way == BY_POLICY:
                         action = policy(state, rules, chance_of_move(state, 0))
                     else:
                         action = flow.random_action(state, chance_of_move(state, 0))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from cardagents.evaluation.exact import layers
 from cardagents.evaluation.exact.deals import Deals
 from cardagents.evaluation.exact.layers import Branches, Decisions, Layer, Room
 from cardenvs import Game
-from cardenvs.compiler.cache import entry_point, specialise
+from cardenvs.compiler.cache import entry_point
 from cardenvs.engine.events import most_in_a_round
 from cardenvs.engine.spec import GameSpec
 from cardenvs.play import access
@@ -110,7 +109,7 @@ class Tree:
     def run(self, driver: Callable[..., Any], *arguments: Any) -> Any:
         key = access.spec_of(self.game), driver
         if key not in _ENTRY_POINTS:
-            _ENTRY_POINTS[key] = entry_point(_compiled(*key), *arguments)
+            _ENTRY_POINTS[key] = entry_point(access.compiled(*key), *arguments)
         return _ENTRY_POINTS[key](*arguments)
 
     def _children_of(self, level: Level, node: int, decisions: Decisions, deals: Deals) -> int:
@@ -152,8 +151,3 @@ def bytes_of_a_history(game: Game) -> int:
 
 
 _ENTRY_POINTS: dict[tuple[GameSpec[Any], Callable[..., Any]], Any] = {}
-
-
-@cache
-def _compiled(spec: GameSpec[Any], driver: Callable[..., Any]) -> Any:
-    return specialise(driver, spec.id, *spec.sources)

@@ -3,19 +3,16 @@
 A *story* is a deck order and the round's moves. Only the secret moves differ between stories.
 """
 
-from functools import cache
 from typing import Any, NamedTuple
 
 from cardagents.policies.tabular import with_events
-from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable, seldom
 from cardenvs.compiler.simd import LANES, copy_state
 from cardenvs.compiler.views import rest_of, row_at, rules_at, state_at
 from cardenvs.engine import contract, flow, journal
 from cardenvs.engine.chance import derive, draw
 from cardenvs.engine.contract import SECRET
-from cardenvs.engine.journal import ACTION_BITS, ROLL_AT, SEAT_AT, Books
-from cardenvs.engine.spec import GameSpec
+from cardenvs.engine.journal import ACTION_BITS, SEAT_AT, Books
 from cardenvs.support.arrays import Bools, Bytes, Ints, Records, Words
 
 
@@ -67,15 +64,6 @@ def _deal(state: Any, rules: Any, played: Round, deck: Bytes, books: Books, row:
 
 
 @seldom
-def _move(state: Any, rules: Any, move: int, books: Books, row: int) -> int:
-    state.next_roll = move >> ROLL_AT
-    shown = journal.move(state, rules, move & ACTION_BITS, books, row)
-    state.next_roll = 0
-    flow.prepare_turn(state, rules)
-    return shown
-
-
-@seldom
 def _fits(state: Any, rules: Any, played: Round, deck: Bytes, moves: Words, books: Books) -> bool:
     """Whether the moves are legal, and the viewer sees what it has seen."""
     _deal(state, rules, played, deck, books, 0)
@@ -85,7 +73,7 @@ def _fits(state: Any, rules: Any, played: Round, deck: Bytes, moves: Words, book
         known = state_at(books.tracks, 0).told[played.viewer]
         if key != played.seen[number] or not flow.is_accepted(state, moves[number] & ACTION_BITS):
             return False
-        _move(state, rules, moves[number], books, 0)
+        journal.move_again(state, rules, moves[number], books, 0)
     return bool(_with_news(key, books, 0, played.viewer, known) == played.seen[len(moves)])
 
 
@@ -98,7 +86,7 @@ def note_what_is_seen(
     played.seen[0] = _with_news(0, books, 0, played.viewer, 0)
     for number in range(len(moves)):
         known, mover = state_at(books.tracks, 0).told[played.viewer], state.player
-        is_secret = _move(state, rules, moves[number], books, 0) == SECRET
+        is_secret = journal.move_again(state, rules, moves[number], books, 0) == SECRET
         played.is_secret[number] = is_secret and mover != played.viewer
         played.seen[number + 1] = _with_news(played.seen[number], books, 0, played.viewer, known)
 
@@ -170,10 +158,5 @@ def retrace(
                 asked.places[count, 0], asked.places[count, 1] = row, number
                 count += 1
             stories.keys[row, number] = key
-            _move(state, rules, moves[number], books, row)
+            journal.move_again(state, rules, moves[number], books, row)
     return count
-
-
-@cache
-def compiled(spec: GameSpec[Any], driver: Any) -> Any:
-    return specialise(driver, spec.id, *spec.sources)
