@@ -15,7 +15,6 @@ import cardagents
 import cardenvs
 from cardagents.intervals import margin
 from cardagents.searching.expert import NETWORK, parts_of_expert
-from cardagents.searching.guided import USUAL_BUDGET
 from cardagents.searching.open_cards import solved
 from cardenvs.games.schafkopf.cards import RAMSCH
 from cardenvs.play import access
@@ -48,9 +47,12 @@ class OpenCards:
         )
 
 
-def variant(game: cardenvs.Game, name: str, field: str, budget: int, seed: int) -> cardagents.Agent:
+def variant(
+    game: cardenvs.Game, name: str, field: str, budget: int | None, seed: int
+) -> cardagents.Agent:
+    given = {} if budget is None else {"budget": budget}
     if name == "response":
-        return cardagents.best_response(game, field, seed, budget=budget)
+        return cardagents.best_response(game, field, seed, **given)
     if name in cardagents.agent_names() and name != "expert":
         return cardagents.make(name, game, seed)
     network = cardagents.make(NETWORK, game, seed)
@@ -64,7 +66,7 @@ def variant(game: cardenvs.Game, name: str, field: str, budget: int, seed: int) 
     }
     if name not in changes:
         raise typer.BadParameter(f"a variant is response, an agent, or one of {', '.join(changes)}")
-    search = Timed(game, **parts_of_expert(game, network) | changes[name], budget=budget, seed=seed)
+    search = Timed(game, **parts_of_expert(game, network) | changes[name] | given, seed=seed)
     if name == "no-prior":
         search._prior = cardagents.make("random", game, seed)
     search.seconds = []
@@ -86,7 +88,7 @@ def main(
     variants: Annotated[list[str] | None, typer.Argument()] = None,
     against: str = "pretrained",
     deals: int = 1000,
-    budget: int = USUAL_BUDGET,
+    budget: int | None = None,
     seed: int = 0,
     late: Annotated[bool, typer.Option(help="Play only Schafkopf's last five tricks.")] = False,
 ) -> None:
@@ -99,7 +101,7 @@ def main(
         )
         assert result.luck is not None
         rewards = result.rewards.mean(axis=1) - result.luck
-        cells = [name, each, against, f"budget {budget:,}", f"{deals:,} deals"]
+        cells = [name, each, against, f"budget {budget or 'as usual'}", f"{deals:,} deals"]
         cells += [f"{result.mean:+.3f} ±{margin(rewards):.3f}", f"{result.deals_saved:,.0f} saved"]
         if first is None:
             first = rewards

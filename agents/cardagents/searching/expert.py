@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardagents.policies.agent import Agent, AgentLike
 from cardagents.policies.catalog import baseline, checked_game, make
@@ -13,24 +13,37 @@ from cardenvs.engine.setup import DERIVED
 from cardenvs.play import access
 
 NETWORK = "pretrained-v1"
-# Of the other seats in the trials. Real opponents do not share all of the network's quirks.
-_TEMPERATURES = {"schafkopf-v0": 0.7, "president-v0": 1, "shithead-v0": 0.7}
-# Shithead's rounds are too long to play out. Elsewhere the critic is no better than playing on.
-_DEPTHS = {"shithead-v0": 8}
+
+
+class _Tuning(NamedTuple):
+    temperature: float  # of the other seats, as real ones do not share all of the network's quirks
+    depth: int | None  # at which the critic cuts a trial short
+    budget: int
+
+
+_TUNINGS = {
+    "schafkopf-v0": _Tuning(0.7, None, USUAL_BUDGET),
+    "president-v0": _Tuning(1, 8, 4000),  # whose worlds take longer to draw
+    "shithead-v0": _Tuning(0.7, 8, USUAL_BUDGET),
+}
+# Its rounds are so long that inference takes ten times the search's own time, and gains nothing.
+_NOT_WORTH_INFERRING = "shithead-v0"
 
 
 def expert(
-    game: Game, seed: int, budget: int = USUAL_BUDGET, threads: int = 1, strict: bool | str = True
+    game: Game, seed: int, budget: int | None = None, threads: int = 1, strict: bool | str = True
 ) -> Agent:
     parts = parts_of_expert(game, make(NETWORK, game, seed, strict=strict))
-    name = "expert" if budget == USUAL_BUDGET else f"expert:budget={budget}"
-    return GuidedSearch(game, **parts, budget=budget, seed=seed, threads=threads, name=name)
+    name = "expert" if budget in (None, parts["budget"]) else f"expert:budget={budget}"
+    parts |= {} if budget is None else {"budget": budget}
+    return GuidedSearch(game, **parts, seed=seed, threads=threads, name=name)
 
 
 def parts_of_expert(game: Game, network: Agent) -> dict[str, Any]:
-    opponents = network._at_temperature(_TEMPERATURES[game.id])
-    cut = {"value": network, "depth": _DEPTHS[game.id]} if game.id in _DEPTHS else {}
-    return {"policy": network, "opponents": opponents, "belief": network, **cut}
+    temperature, depth, budget = _TUNINGS[game.id]
+    parts = {"policy": network, "opponents": network._at_temperature(temperature)}
+    cut = {"value": network, "depth": depth} if depth else {}
+    return {**parts, "belief": network, **cut, "budget": budget}
 
 
 def best_response(
@@ -40,7 +53,8 @@ def best_response(
 
     It infers their cards from their moves, and lets them play its trials. What it wins against
     them in the `arena` is a lower bound on what a best response wins. Its own seat plays on as
-    `pretrained-v1`, or where that does not fit, as the heuristic or at random.
+    `pretrained-v1`, or where that does not fit, as the heuristic or at random. In Shithead it takes
+    that network's belief instead of inferring one, unless the opponents read events.
 
     Args:
         game: The game that it is to play.
@@ -57,11 +71,13 @@ def best_response(
         TypeError: If `game` is no `Game`, or `opponents` is no agent.
     """
     field, parts = make(opponents, checked_game(game), seed), {"policy": baseline(game)}
+    known: dict[str, Any] = {"opponents": field, "belief": INFERRED, "budget": budget}
     if has_pretrained(game, NETWORK):
         parts = parts_of_expert(game, make(NETWORK, game, seed))
-    known: dict[str, Any] = parts | {"opponents": field, "belief": INFERRED}
+        if game.id == _NOT_WORTH_INFERRING and not field._events_needed:
+            del known["belief"]
     name = f"best response to {field.name[-150:]}"
-    return GuidedSearch(game, **known, budget=budget, seed=seed, name=name)
+    return GuidedSearch(game, **parts | known, seed=seed, name=name)
 
 
 def strongest(game: Game) -> str:
