@@ -50,7 +50,7 @@ class OpenCards:
 def variant(
     game: cardenvs.Game, name: str, field: str, budget: int | None, seed: int
 ) -> cardagents.Agent:
-    given = {} if budget is None else {"budget": budget}
+    given: dict[str, Any] = {} if budget is None else {"budget": budget}
     if name == "response":
         return cardagents.best_response(game, field, seed, **given)
     if name in cardagents.agent_names() and name != "expert":

@@ -20,6 +20,7 @@ from cardagents.rollouts.recording import record
 from cardagents.rollouts.samples import Samples
 from cardagents.rollouts.transitions import Transitions
 from cardagents.searching.advice import Advice, advise
+from cardagents.searching.analysis import Analysis, analyse
 from cardagents.searching.expert import best_response
 from cardagents.searching.expert import expert as _expert
 from cardagents.searching.guided import GuidedSearch
@@ -31,6 +32,7 @@ __all__ = [
     "Advice",
     "Agent",
     "AgentLike",
+    "Analysis",
     "ArenaResult",
     "Breakdown",
     "Collector",
@@ -44,6 +46,7 @@ __all__ = [
     "Transitions",
     "advise",
     "agent_names",
+    "analyse",
     "arena",
     "best_response",
     "exploitability",

@@ -4,6 +4,7 @@ Counts add and subtract as plain integers. A set of ranks is counts that are all
 """
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from cardenvs.compiler.intrinsics import shift_in_zeros, wrapping_mul
 from cardenvs.compiler.jit import jitable
@@ -24,11 +25,20 @@ def counts_of(cards: Iterable[int]) -> int:
 
 def cards_in(counts: int) -> list[int]:
     """The ranks of the cards from low to high, from Python."""
-    return [rank for rank in range(MAX_RANKS) for _ in range(count_of(counts, rank))]
+    return list(_ranks_in(counts))
+
+
+def named(counts: int, names: Sequence[str]) -> list[str]:
+    return [names[rank] for rank in _ranks_in(counts)]
 
 
 def spell(counts: int, names: Sequence[str]) -> str:
-    return " ".join(names[rank] for rank in cards_in(counts))
+    return " ".join(named(counts, names))
+
+
+@lru_cache(1024)  # a replay asks about the same hands for each move and view
+def _ranks_in(counts: int) -> tuple[int, ...]:
+    return tuple(rank for rank in range(MAX_RANKS) for _ in range(count_of(counts, rank)))
 
 
 @jitable

@@ -192,7 +192,7 @@ def _tableau_of_facts(
 def view_of(display: Display, scene: Scene[Any]) -> list[str]:
     """The tableau as lines of text."""
     tableau = display.tableau(scene)
-    lines = [tableau.headline]
+    lines = [tableau.headline, tableau.prompt]
     for seat, place in enumerate(tableau.places):
         layers = {"": place.hand, "face up ": place.face_up, "face down ": place.face_down}
         cards = " | ".join(name + spelt(cards) for name, cards in layers.items() if cards)

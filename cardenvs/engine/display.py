@@ -31,8 +31,8 @@ class Pile(NamedTuple):
 
     Attributes:
         label: The words under it.
-        cards: Card names from the bottom up, with `None` for each that the viewer cannot see. A
-            few from the top are enough.
+        cards: Card names from the bottom up, with `None` for each that the viewer cannot see. Of
+            a pile that is all hidden, one is enough.
     """
 
     label: str
@@ -63,12 +63,13 @@ class Tableau:
     Whatever it holds is shown, so it must hold nothing that `scene.seat` cannot see.
 
     Attributes:
-        headline: One line on how the round stands.
+        headline: One line on how the round stands after the last move.
         places: A `Place` for each seat, from seat 0.
         trick: `(seat, card)` for each card of the trick, in the order of play.
         is_trick_over: Whether that trick has been taken, and is shown as the last one.
         piles: The piles in the middle.
         notes: Further short facts, which are shown under the table.
+        prompt: What the seat to act is to do, in a few words.
     """
 
     headline: str
@@ -77,6 +78,7 @@ class Tableau:
     is_trick_over: bool = False
     piles: Sequence[Pile] = ()
     notes: Sequence[str] = ()
+    prompt: str = ""
 
 
 def spelt(cards: Cards, hidden: str = "?") -> str:
@@ -85,6 +87,10 @@ def spelt(cards: Cards, hidden: str = "?") -> str:
 
 def no_events(scene: Scene[Any]) -> Iterable[str]:
     return ()
+
+
+def no_headings(scenes: Sequence[Scene[Any]]) -> Iterable[str]:
+    return [""] * len(scenes)
 
 
 def plain_face(card: str) -> Face:
@@ -102,9 +108,15 @@ class Display:
             a seat called "You" too. By default there are none.
         face: `(card name)` gives the card's `Face`. By default it shows the name.
         label: `(action name)` gives the action as people say it. By default it is the name.
+        headings: `(the scenes before each move of a round)` gives for each move the heading under
+            which the replay page lists it, such as `"Trick 3"`. By default there are none.
+        as_dealt: `(a round's first scene)` gives the scene as it was dealt, if cards have changed
+            hands since without a move, and otherwise `None`. Replays show it as a step of its own.
     """
 
     tableau: "Callable[[Scene[Any]], Tableau]"
     events: "Callable[[Scene[Any]], Iterable[str]]" = no_events
     face: "Callable[[str], Face]" = plain_face
     label: "Callable[[str], str]" = str
+    headings: "Callable[[Sequence[Scene[Any]]], Iterable[str]]" = no_headings
+    as_dealt: "Callable[[Scene[Any]], Scene[Any] | None]" = lambda scene: None

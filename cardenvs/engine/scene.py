@@ -1,7 +1,7 @@
 """A table as plain Python, for the parts of a game that are not compiled."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from cardenvs.engine.options import Options
@@ -45,6 +45,8 @@ class Scene(Generic[GameOptions]):
         seat: Whose view it is: what is made of the scene must hide all that this seat cannot
             see. `None` shows all cards.
         names: What the seats are called.
+        before: Gives the state record as it was before the last of `moves`, if there is one. It
+            may have to play the round again, so ask only when you need it.
     """
 
     options: GameOptions
@@ -55,3 +57,4 @@ class Scene(Generic[GameOptions]):
     moves: Sequence[Move]
     seat: int | None
     names: Sequence[str]
+    before: Callable[[], Any] = field(default=lambda: None, repr=False, compare=False)

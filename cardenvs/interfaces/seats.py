@@ -11,7 +11,7 @@ from cardenvs.interfaces.common import Seen, needs_reset
 from cardenvs.interfaces.forfeits import Forfeits, OnIllegal
 from cardenvs.play import access
 from cardenvs.play.game import Game
-from cardenvs.play.hooks import opponents_class
+from cardenvs.play.hooks import hook
 from cardenvs.play.starts import StartsLike
 from cardenvs.support import checks
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
@@ -20,7 +20,7 @@ from cardenvs.support.guards import exclusive, fixed
 
 def find_opponents(game: Game, opponents: Any, seed: int, seat: int | None) -> Any:
     """A `cardagents.rollouts.opponents.Opponents`, which leaves one seat at each table free."""
-    found = opponents_class()(game, opponents, seed, seat)
+    found = hook("opponents")(game, opponents, seed, seat)
     if found.places_learner:
         raise ValueError(
             "opponents must be an agent or a list of them, with no dict and no None: "

@@ -26,6 +26,10 @@ from cardenvs.play.journal import checked_window as checked_window
 from cardenvs.play.journal import named_outcomes as named_outcomes
 from cardenvs.play.pasts import EventsAlone, MaskedPast, after_moves
 from cardenvs.play.pasts import Past as Past
+from cardenvs.play.reviewing import decisions as decisions
+from cardenvs.play.reviewing import is_dealt_otherwise as is_dealt_otherwise
+from cardenvs.play.reviewing import is_view_guessed as is_view_guessed
+from cardenvs.play.reviewing import twins as twins
 from cardenvs.play.starts import Starts as Starts
 from cardenvs.play.starts import StartsLike as StartsLike
 from cardenvs.play.step import Step
@@ -301,7 +305,7 @@ def payouts(table: Table) -> Floats:
 
 def has_guessed_cards(table: Table) -> bool:
     """Whether it comes from a typed game in which some cards were left open."""
-    return table._is_guessed
+    return table._other_deals is not None
 
 
 def scene(table: Table, seat: int | None) -> Scene[Any]:
@@ -313,9 +317,14 @@ def scene_of_last_move(table: Table, seat: int | None) -> Scene[Any]:
     return table._latest_scene(seat)
 
 
-def scenes(table: Table, round_number: int | None) -> Iterator[Scene[Any]]:
-    """Of each deal and after each move: of all rounds, or of one, counted from 1."""
-    return table._scenes(table._history.chosen_rounds(round_number))
+def chosen_rounds(table: Table, round_number: int | None) -> range:
+    """All that were dealt, or the one that people call so, counting from 1."""
+    return table._history.chosen_rounds(round_number)
+
+
+def scenes_of_worlds(table: Table, worlds: Records) -> Iterator[Scene[Any]]:
+    """With all cards, of records that were drawn for the table's position."""
+    return (table._history.scene(worlds[row:], table._round) for row in range(len(worlds)))
 
 
 # A batch on any device.

@@ -17,7 +17,7 @@ from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.drivers import ALL_LEGAL
 from cardenvs.engine.thread_pool import share_out
 from cardenvs.errors import IllegalAction, illegal_action
-from cardenvs.play.hooks import opponents_class
+from cardenvs.play.hooks import hook
 from cardenvs.play.journal import MAX_TABLES as MAX_TABLES
 from cardenvs.play.journal import Journal, as_words
 from cardenvs.play.step import Form, Step, arrays_of, check_step, step_forms
@@ -364,7 +364,7 @@ class Batch:
         twin._states["acted"] = 0  # so that `Turn.first` tells an agent to begin a new memory
         returns = twin._states["returns"][:, : self.game.num_players]
         before = returns.copy()
-        opponents_class().play_all_seats(twin, agents, seed)
+        hook("opponents").play_all_seats(twin, agents, seed)
         paid: Floats = self._sent(returns - before)
         return paid
 

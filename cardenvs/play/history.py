@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -67,15 +69,27 @@ class History:
         self._recalled, self._retraced = {}, None
         return self._ending(len(self.openings) - 1)
 
-    def scene(self, states: Records, round_number: int, seat: int | None = None) -> Scene[Any]:
-        """A record of that round, with the moves that led to it."""
+    def scene(
+        self, states: Records, round_number: int, seat: int | None = None, before: Any = None
+    ) -> Scene[Any]:
+        """A record of that round, with the moves that led to it. `before` saves a replay."""
         game, state = self.game, as_plain(states[0])
         start = int(self.openings[round_number]["moves"][0])
         moves = _Moves(
             self.moves, range(start, start if 0 < self.unknown == start else state.moves)
         )
         names = game.action_names, game._card_names
-        return Scene(game.rules, game._plain_rules, *names, state, moves, seat, game._seat_names)
+        recall = partial(self._state_after, round_number, len(moves) - 1, before)
+        return Scene(
+            game.rules, game._plain_rules, *names, state, moves, seat, game._seat_names, recall
+        )
+
+    def _state_after(self, round_number: int, moves: int, known: Any) -> Any:
+        if known or moves < 0:
+            return known
+        states = copied(self.openings[round_number])
+        deque(islice(self._play_on(states, round_number), moves), 0)
+        return as_plain(states[0])
 
     def replay(self, states: Records, round_number: int) -> Iterator[Scene[Any]]:
         """Play on in `states`, and yield the scene after each of the round's moves."""
@@ -144,7 +158,10 @@ class History:
     def round_so_far(self, round_number: int) -> list[Scene[Any]]:
         """The scenes after the deal and after each move."""
         states = copied(self.openings[round_number])
-        return [self.scene(states, round_number), *self.replay(states, round_number)]
+        scenes = [self.scene(states, round_number)]
+        for _ in self._play_on(states, round_number):
+            scenes.append(self.scene(states, round_number, before=scenes[-1].state))
+        return scenes
 
     def recall(self, seat: int) -> str:
         """All that the seat has seen, a line for each deal and move. It is told only once."""

@@ -1,4 +1,4 @@
-"""The agents build on this package, so it reaches them through an entry point."""
+"""The agents build on this package, so it reaches them through entry points."""
 
 from functools import cache
 from importlib.metadata import entry_points
@@ -6,6 +6,6 @@ from typing import Any
 
 
 @cache
-def opponents_class() -> Any:
-    """`cardagents.rollouts.opponents.Opponents`."""
-    return entry_points(group="cardenvs.hooks")["opponents"].load()
+def hook(name: str) -> Any:
+    """`opponents` is the class that seats agents, and `analyse` is `cardagents.analyse`."""
+    return entry_points(group="cardenvs.hooks")[name].load()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
@@ -19,6 +19,7 @@ from cardenvs.engine.scene import Move, Scene
 from cardenvs.errors import illegal_action
 from cardenvs.play.deals import checked_deals
 from cardenvs.play.history import History
+from cardenvs.play.hooks import hook
 from cardenvs.play.journal import USUAL_WINDOW, checked_window
 from cardenvs.play.pasts import TablePast
 from cardenvs.play.turn import Turn
@@ -53,7 +54,8 @@ class Table:
     _paid: list[float]  # by the round that ended last
     _names: tuple[str, ...] = ()
     _note = ""
-    _is_guessed = False  # some cards of a typed deal were left open
+    # If some cards of a typed deal were left open: further guesses at its deals.
+    _other_deals: Callable[[], Sequence[Sequence[Sequence[str]]]] | None = None
 
     def __init__(
         self,
@@ -271,22 +273,28 @@ class Table:
 
         save(self, path)
 
-    def save_html(self, path: PathLike, round: int | None = None) -> None:
+    def save_html(self, path: PathLike, round: int | None = None, *, analyse: Any = None) -> None:
         """Write a page that steps through the game so far, in any seat's view or with all cards.
 
         Args:
             path: The file, which is replaced if it exists. The page needs no other.
             round: The one round to show, counted from 1, unlike those of `history`. By default it
                 shows all.
+            analyse: An agent, as `cardagents.make` takes it, whose opinion of each move the page
+                is to show. `cardagents.analyse` has more settings.
 
         Raises:
             ValueError: If that round has not been dealt, there are more than 5,000 moves to show,
-                or the file holds JSON or weights, which a slip must not overwrite.
+                or the file holds JSON or weights, which a slip must not overwrite. Also as for
+                `cardagents.analyse`.
             OSError: If the file cannot be written.
         """
-        from cardenvs.render.page import save_page
+        from cardenvs.render.page import check_page, save_page
 
-        save_page(self, path, round)
+        if analyse is None:
+            return save_page(self, path, round)
+        check_page(self, path, round)
+        hook("analyse")(self, analyse, round).save_html(path)
 
     def information_state(self, seat: int) -> str:
         """Return all that a seat has seen, in order, as a key for tabular methods and searches.
@@ -374,12 +382,6 @@ class Table:
         scene = self._history.scene(self._states, len(self._history.openings) - 1, seat)
         return replace(scene, names=self.names)
 
-    def _scenes(self, rounds: range) -> Iterator[Scene[Any]]:
-        """Of each deal, and after each move."""
-        for number in rounds:
-            for scene in self._history.round_so_far(number):
-                yield replace(scene, names=self.names)
-
     def _latest_scene(self, seat: int | None) -> Scene[Any]:
         return replace(self._history.latest_scene(self._states, seat), names=self.names)
 
@@ -411,7 +413,7 @@ class Table:
         # One by one, as touching `vars()` would slow every later use of an attribute.
         table._game, table._row, table._seed = self._game, self._row, self._seed
         table._key, table._deals = self._key, list(deals)
-        table._names, table._note, table._is_guessed = self._names, self._note, self._is_guessed
+        table._names, table._note = self._names, self._note
         table._begin(self._episode + 1)
         return table
 

@@ -87,15 +87,35 @@ _MIDDLE = 40  # right of the corner's mark, which is all that shows in a fan
 @cache
 def card(face: Face | None) -> Group:
     """With its top left corner at the origin. None is a card's back."""
+    drawn = unlettered(face)
+    if face is None:
+        return drawn
+    colour, size = COLOURS[face.suit], 15 if len(face.corner) == 1 else 12
+    corner = Text(face.corner, 10, 17, size, colour, "middle", is_bold=True)
+    return Group([*drawn.parts, corner], name=f"card-{_id(face)}")
+
+
+@cache
+def unlettered(face: Face | None) -> Group:
+    """For a page, whose letters keep their size when the card shrinks."""
     blank = Shape(box(0, 0, WIDTH, HEIGHT, 6), PAPER, "#5c5648", 0.8)
     if face is None:
         return Group([blank, *_back()], name="back")
-    colour, size = COLOURS[face.suit], 15 if len(face.corner) == 1 else 12
-    corner: list[Part] = [Text(face.corner, 10, 17, size, colour, "middle", is_bold=True)]
-    if face.suit and face.figure != "joker":
-        corner.append(_sign(face, 10, 29, 0.72))
-    name = "-".join(part.encode().hex() for part in map(str, face[1:]))
-    return Group([blank, *_artwork(face), *corner], name=f"card-{name}")
+    has_sign = bool(face.suit) and face.figure != "joker"
+    return Group(
+        [blank, *_artwork(face), *[_sign(face, 10, 29, 0.72)] * has_sign], name=f"art-{_id(face)}"
+    )
+
+
+@cache
+def face_down(face: Face) -> Group:
+    """A card's back, with a small likeness of the face that no seat can see."""
+    likeness = card(face)._replace(x=0.16 * WIDTH, y=9, scale=0.68)
+    return Group([card(None), likeness], name=f"down-{_id(face)}")
+
+
+def _id(face: Face) -> str:
+    return "-".join(part.encode().hex() for part in map(str, face[1:]))
 
 
 def _artwork(face: Face) -> list[Part]:

@@ -1,9 +1,10 @@
 """A scene in words that suit any game."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from cardenvs.engine.contract import NOBODY, SECRET
+from cardenvs.engine.display import Tableau
 from cardenvs.engine.scene import Scene
 from cardenvs.play.game import Game
 
@@ -23,6 +24,33 @@ def last_move(game: Game, scene: Scene[Any]) -> list[str]:
     is_hidden = scene.state.shown == SECRET and scene.seat not in (None, seat)
     said = "a secret choice" if is_hidden else display.label(game.action_names[action])
     return [f"{scene.names[seat]}: {said}", *display.events(scene)]
+
+
+def to_act(scene: Scene[Any], tableau: Tableau) -> str:
+    seat = scene.state.player
+    return (
+        f"{scene.names[seat]} to act: {tableau.prompt}" if tableau.prompt and seat != NOBODY else ""
+    )
+
+
+def short_names(names: Sequence[str], room: int = 24) -> list[str]:
+    """One that is cut, or that two seats share, ends in its seat's number."""
+    shortened = []
+    for seat, name in enumerate(names):
+        if len(name) > room or names.count(name) > 1:
+            number = f" #{seat}"
+            name = _cut(name.removesuffix(number), room - len(number)) + number
+        shortened.append(name)
+    return shortened
+
+
+def _cut(text: str, room: int) -> str:
+    return text if len(text) <= room else f"{text[: max(room - 1, 1)]}…"
+
+
+def digits_of_values(game: Game) -> int:
+    """After the point, for an expected reward."""
+    return 1 if game.reward_range[1] > 10 else 3
 
 
 def scores(names: Iterable[str], amounts: Iterable[float]) -> str:

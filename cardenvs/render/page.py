@@ -1,49 +1,88 @@
-"""A game as one HTML page that needs nothing else."""
+"""A game as one HTML page that needs nothing else. Its script draws it from the game's data."""
 
 import json
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from html import escape
 from importlib.resources import files
 from string import Template
+from typing import Any
 
+from cardenvs.play.game import Game
 from cardenvs.play.table import Table
-from cardenvs.render import narration
-from cardenvs.render.seating import draw
-from cardenvs.render.svg import OPENING, Writer
-from cardenvs.support.files import PathLike, check_holds_no_record, write_whole
+from cardenvs.render import art, guesses, narration
+from cardenvs.render.frames import Frames
+from cardenvs.render.moments import moments
+from cardenvs.render.svg import Writer
+from cardenvs.support.files import PathLike, check_holds_no_record, check_output, write_whole
 
 MAX_MOVES = 5000
+_SCRIPTS = ("game.js", "table.js", "analysis.js", "plot.js", "controls.js")
 
 
-def save_page(table: Table, path: PathLike, round_number: int | None) -> None:
+def save_page(
+    table: Table,
+    path: PathLike,
+    round_number: int | None,
+    analysis: Mapping[str, Any] | None = None,
+) -> None:
     check_holds_no_record(path)
-    write_whole(path, replay_page(table, round_number))
+    write_whole(path, replay_page(table, round_number, analysis))
 
 
-def replay_page(table: Table, round_number: int | None) -> str:
-    game, history = table.game, table._history
-    rounds = history.chosen_rounds(round_number)
-    if (moves := sum(move[0] in rounds for move in history.moves)) > MAX_MOVES:
+def check_page(table: Table, path: PathLike, round_number: int | None) -> None:
+    """Before an analysis, which takes long."""
+    _check_length(table, round_number)
+    check_output(path)
+
+
+def _check_length(table: Table, round_number: int | None) -> None:
+    rounds = table._history.chosen_rounds(round_number)
+    if (moves := sum(move[0] in rounds for move in table._history.moves)) > MAX_MOVES:
         advice = ": pick one round" * (len(rounds) > 1)
         raise ValueError(f"a page holds at most {MAX_MOVES:,} moves, not {moves:,}{advice}")
 
-    writer, pieces, frames = Writer(), dict[str, int](), []
-    for scene in table._scenes(rounds):
-        views = []
-        for seat in (None, *range(game.num_players)):
-            view = replace(scene, seat=seat)
-            drawn = [pieces.setdefault(writer.one(part), len(pieces)) for part in draw(game, view)]
-            said = narration.last_move(game, view) or [f"{narration.title(game, view)}: the deal"]
-            views.append({"pieces": drawn, "said": ". ".join(said)})
-        frames.append({"move": scene.state.moves, "views": views})
 
-    data = json.dumps({"pieces": list(pieces), "frames": frames}, separators=(",", ":"))
-    labels = enumerate(["All cards", *table.names])
-    template = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
-    return Template(template).substitute(
-        title=escape(f"{game._spec.name.title()}: {', '.join(table.names)}"),
+def replay_page(
+    table: Table, round_number: int | None, analysis: Mapping[str, Any] | None = None
+) -> str:
+    """`analysis` is as from `cardagents.Analysis.to_dict`."""
+    _check_length(table, round_number)
+    game, display = table.game, table.game._spec.display
+    names, writer = narration.short_names(table.names), Writer()
+    frames = Frames(game, names)
+    data = frames.data(moments(table, round_number))
+    data |= {"names": names, "fullNames": table.names, "faces": _faces(game, frames.cards, writer)}
+    if analysis:
+        data |= {
+            "analysis": analysis,
+            "hasCopies": len(game.deck) > len(game._card_names),
+            "digits": narration.digits_of_values(game),
+            "actionLabels": [(name, display.label(name)) for name in game.action_names],
+            "cardLabels": [(card, display.face(card).name) for card in game._card_names],
+        }
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    return Template(_source("page.html")).substitute(
+        title=escape(f"{game._spec.name.title()}: {', '.join(names)}"),
         note=escape(table.note),
-        views="".join(f'<button data-view="{n}">{escape(label)}</button>' for n, label in labels),
-        picture=f'{OPENING}{writer.definitions()}<g id="scene"></g></svg>',
-        data=data.replace("<", "\\u003c"),  # so that nothing in it can close the script
+        warning=f"{guesses.WARNING}." * bool(table._other_deals),
+        art=writer.definitions(),
+        style=_source("page.css"),
+        script="\n".join(map(_source, _SCRIPTS)),
+        data=text.replace("<", "\\u003c"),  # so that nothing in it can close the script
     )
+
+
+def _faces(game: Game, cards: Iterable[str | None], writer: Writer) -> list[dict[str, Any]]:
+    faces: list[dict[str, Any]] = []
+    for card in cards:
+        name, is_guess = guesses.unmarked(card or "")
+        face = game._spec.display.face(name) if card else None
+        faces.append({"art": writer.define(art.unlettered(face))})
+        if face:
+            lettering = {"corner": face.corner, "colour": art.COLOURS[face.suit]}
+            faces[-1] |= {"name": face.name, **lettering, "isGuess": is_guess}
+    return faces
+
+
+def _source(name: str) -> str:
+    return (files(__package__) / "web" / name).read_text(encoding="utf-8")

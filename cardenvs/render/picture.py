@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardenvs.play.table import Table
-from cardenvs.render.seating import draw
+from cardenvs.render.moments import present
+from cardenvs.render.seating import draw_moment
 from cardenvs.render.shapes import Part
 from cardenvs.render.svg import as_svg
 from cardenvs.support.files import PathLike, write_whole
@@ -59,4 +60,4 @@ class Picture:
 
 
 def picture_of(table: Table, seat: int | None) -> Picture:
-    return Picture(draw(table.game, table._scene(seat)))
+    return Picture(draw_moment(present(table, seat), is_guessed=bool(table._other_deals)))

@@ -1,14 +1,16 @@
 """Where everything lies on the table. Seat 0 is at the bottom, and the others follow clockwise."""
 
-from collections.abc import Callable, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count, groupby
 from textwrap import wrap
 from typing import Any, TypeAlias
 
-from cardenvs.engine.display import Cards, Face, Place, Tableau
+from cardenvs.engine.display import Cards, Face, Pile, Place, Tableau
 from cardenvs.engine.scene import Scene
 from cardenvs.play.game import Game
-from cardenvs.render import art, narration
+from cardenvs.render import art, guesses, narration
+from cardenvs.render.moments import Moment
 from cardenvs.render.shapes import Group, Part, Shape, Text, box
 
 WIDTH, HEIGHT = 1088, 768  # multiples of 16, as video encoders like them
@@ -17,6 +19,7 @@ _DARK, _WOOD, _FELT, _PLATE = "#1c1f1d", "#6b4423", "#1f6b45", "#14452e"
 _LIGHT, _DIM = "#f6f1e3", "#b9d3bf"
 _CENTRE, _CELL = (544, 368), (340, 204)
 _FAN = 316
+_LETTERS = 132  # that fit across the picture, at size 14
 _MOST_SHOWN_SINGLY = 14
 # Clockwise from the bottom, as (column, row) around the centre.
 Spot: TypeAlias = tuple[float, float]
@@ -35,19 +38,29 @@ Faces = Callable[[str], Face]
 
 
 def draw(game: Game, scene: Scene[Any]) -> list[Part]:
-    """Pieces that change independently, so that a replay can store each once."""
-    display = game._spec.display
-    tableau, spots = display.tableau(scene), _SPOTS[game.num_players]
+    return draw_moment(Moment(game, scene), is_guessed=False)
+
+
+def draw_moment(moment: Moment, *, is_guessed: bool) -> list[Part]:
+    game = moment.game
+    scene = replace(moment.scene, names=narration.short_names(moment.scene.names))
+    (tableau, said), face = moment.view(scene.seat, scene.names), game._spec.display.face
+    spots = _SPOTS[game.num_players]
     places = [
-        Group(_place(place, scene, seat, display.face), *_at(*spots[seat]))
+        Group(_place(place, moment.scene, seat, face), *_at(*spots[seat]))
         for seat, place in enumerate(tableau.places)
     ]
     view = "all cards" if scene.seat is None else f"as seen by {scene.names[scene.seat]}"
-    title = Text(_cut(f"{narration.title(game, scene)}, {view}", 52), 20, 28, 15, _DIM)
-    headline = Text(_cut(tableau.headline, 58), WIDTH - 20, 28, 16, _LIGHT, "end", is_bold=True)
-    centre = Group(_centre(tableau, spots, display.face), *_CENTRE)
-    footer = _footer(narration.last_move(game, scene), tableau)
-    return [_table(), Group([title, headline]), *places, centre, footer]
+    title = f"{narration.title(game, scene)}, {view}" + f". {guesses.WARNING}" * is_guessed
+    size = min(16, _LETTERS * 14 / 1.15 / max(len(tableau.headline), 1))
+    header = [
+        Text(title, 20, 16, 12, _DIM),
+        Text(tableau.headline, 20, 35, size, _LIGHT, is_bold=True),
+    ]
+    centre = Group([*_trick(tableau, spots, face), *_piles(tableau.piles, face)], *_CENTRE)
+    happened = [*said, narration.to_act(scene, tableau)]
+    footer = _footer(happened, [*_overflow(tableau.piles, face), *tableau.notes])
+    return [_table(), *header, *places, centre, footer]
 
 
 def _table() -> Group:
@@ -69,17 +82,17 @@ def _place(place: Place, scene: Scene[Any], seat: int, face: Faces) -> list[Part
     left, width = (-158, 180) if has_table_cards else (-125, 250)
     rim = art.GOLD if seat == scene.state.player else None
     score = narration.signed(scene.state.returns[seat]) if scene.state.round else ""
-    held = f"{len(place.hand)} in hand" * bool(place.hand)
-    room = (width - 20) // 10 - len(score)
+    status = place.status or f"{len(place.hand)} in hand" * bool(place.hand)
+    name = narration.short_names(scene.names, (width - 20) // 10 - len(score))[seat]
     parts: list[Part] = [
         *_fan(place.hand, face, 0, -88, _FAN),
         Shape(box(left, 20, width, 48, 10), _PLATE, rim, 2.5),
-        Text(_cut(scene.names[seat], room), left + 10, 40, 15, _LIGHT, is_bold=True),
+        Text(name, left + 10, 40, 15, _LIGHT, is_bold=True),
         Text(score, left + width - 10, 40, 14, art.GOLD, "end", is_bold=True),
-        Text(_cut(place.status or held, width // 7), left + 10, 59, 12, _DIM),
+        Text(status, left + 10, 59, min(12, 1.75 * (width - 20) / max(len(status), 1)), _DIM),
     ]
-    for cards, x, y in ((place.face_down, 28, 14), (place.face_up, 31, 30)):
-        parts += [_card(card, face, x + 44 * n, y, 0.62) for n, card in enumerate(cards)]
+    for cards, x, y, is_down in ((place.face_down, 28, 11, True), (place.face_up, 31, 34, False)):
+        parts += [_card(card, face, x + 44 * n, y, 0.62, is_down) for n, card in enumerate(cards)]
     return parts
 
 
@@ -90,40 +103,83 @@ def _fan(cards: Cards, face: Faces, middle: float, top: float, width: float) -> 
         kinds = [(card, len(list(same))) for card, same in groupby(cards)]
     gap = min(36, (width - art.WIDTH) / max(len(kinds) - 1, 1))
     left, parts = middle - (art.WIDTH + gap * (len(kinds) - 1)) / 2, list[Part]()
-    for number, (card, count) in enumerate(kinds):
+    for number, (card, copies) in enumerate(kinds):
         x = left + gap * number
         parts.append(_card(card, face, x, top))
-        if count > 1:
-            parts.append(Shape(box(x + 1.5, top + 74, 16, 17, 5), art.INK))
-            parts.append(Text(str(count), x + 9.5, top + 86.5, 10, _LIGHT, "middle", is_bold=True))
+        if copies > 1:
+            parts += _badge(str(copies), x + 1.5, top + 74, 16, art.INK, _LIGHT, 10)
     return parts
 
 
-def _centre(tableau: Tableau, spots: Sequence[Spot], face: Faces) -> list[Part]:
+def _trick(tableau: Tableau, spots: Sequence[Spot], face: Faces) -> list[Part]:
+    """Each card lies on a cell of its own, towards its seat."""
     parts: list[Part] = []
-    for seat, card in tableau.trick:
-        column, row = spots[seat]
+    for number, (seat, card) in enumerate(tableau.trick):
+        column, row = ((each > 0) - (each < 0) for each in spots[seat])
+        column *= 2 if len(spots) > 6 and not row else 1
         x, y = 72 * column - art.WIDTH / 2, 52 * row - art.HEIGHT / 2 - 10
         parts.append(_card(card, face, x, y))
-    width = _FAN / max(len(tableau.piles), 1)
-    for number, (label, cards) in enumerate(tableau.piles):
-        middle = width * (number + 0.5) - _FAN / 2
-        outline = box(middle - art.WIDTH / 2, -64, art.WIDTH, art.HEIGHT, 6)
-        parts += _fan(cards, face, middle, -64, width - 16) or [Shape(outline, None, _DIM)]
-        parts.append(Text(_cut(label, int(width // 7.5)), middle, 54, 13, _LIGHT, "middle"))
+        if not number:
+            parts.append(Shape(box(x, y, art.WIDTH, art.HEIGHT, 6), None, art.GOLD, 3))
+            parts += _badge("led", x + 1.5, y + 77, 28, art.GOLD, art.INK)
     return parts
 
 
-def _footer(happened: list[str], tableau: Tableau) -> Group:
-    story = [(line, _LIGHT) for line in wrap(". ".join(happened), 132)]
-    notes = [(line, _DIM) for line in wrap("; ".join(tableau.notes), 132)]
-    lines = enumerate([*story, *notes][:3])
-    return Group([Text(line, 20, 716 + 20 * n, 14, colour) for n, (line, colour) in lines])
+def _piles(piles: Sequence[Pile], face: Faces) -> list[Part]:
+    parts: list[Part] = []
+    for number, (label, cards) in enumerate(piles):
+        width = _FAN / len(piles)
+        middle, top = width * (number + 0.5) - _FAN / 2, cards[-_room_in(piles) :]
+        outline = box(middle - art.WIDTH / 2, -64, art.WIDTH, art.HEIGHT, 6)
+        parts += _fan(top, face, middle, -64, width - 16) or [Shape(outline, None, _DIM)]
+        size = min(13, 1.7 * width / max(len(label), 1))
+        parts.append(Text(label, middle, 54, size, _LIGHT, "middle"))
+    return parts
 
 
-def _card(card: str | None, face: Faces, x: float, y: float, scale: float = 1) -> Group:
-    return art.card(face(card) if card else None)._replace(x=round(x, 1), y=y, scale=scale)
+def _room_in(piles: Sequence[Pile]) -> int:
+    """So many cards of each can be read."""
+    return 1 + max(int(_FAN / len(piles) - 16 - art.WIDTH) // 18, 0)
 
 
-def _cut(text: str, room: int) -> str:
-    return text if len(text) <= room else f"{text[: max(room - 1, 1)]}…"
+def _overflow(piles: Sequence[Pile], face: Faces) -> Iterator[str]:
+    for label, cards in piles:
+        if len(cards) > _room_in(piles) and any(cards):
+            seen = [guesses.unmarked(card) for card in cards if card]
+            names = (face(name).name + "?" * is_guess for name, is_guess in seen)
+            yield f"{label} (from the bottom: {' '.join(names)})"
+
+
+def _footer(happened: Sequence[str], notes: Sequence[str]) -> Group:
+    """In letters as small as it takes to hold all of it."""
+    texts = {_LIGHT: ". ".join(filter(None, happened)), _DIM: "; ".join(notes)}
+    for rows in count(3):
+        pitch = 62 / rows
+        size = min(14, round(0.86 * pitch, 1))
+        room = int(_LETTERS * 14 / size)
+        lines = [(line, colour) for colour, text in texts.items() for line in wrap(text, room)]
+        if len(lines) <= rows:
+            break
+    return Group(
+        [
+            Text(line, 20, round(697 + pitch * n, 1), size, colour)
+            for n, (line, colour) in enumerate(lines, 1)
+        ]
+    )
+
+
+def _card(
+    card: str | None, face: Faces, x: float, y: float, scale: float = 1, is_down: bool = False
+) -> Group:
+    name, is_guess = guesses.unmarked(card or "")
+    drawn = (art.face_down if is_down else art.card)(face(name)) if card else art.card(None)
+    if is_guess:
+        drawn = Group([drawn, *_badge("?", 1.5, 1.5 if is_down else 44, 16, art.RED, _LIGHT, 14)])
+    return drawn._replace(x=round(x, 1), y=y, scale=scale)
+
+
+def _badge(
+    text: str, x: float, y: float, width: float, fill: str, ink: str, size: float = 11
+) -> list[Part]:
+    label = Text(text, x + width / 2, y + 8.5 + 0.36 * size, size, ink, "middle", is_bold=True)
+    return [Shape(box(x, y, width, 17, 5), fill), label]

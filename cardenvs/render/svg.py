@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from html import escape
 
 from cardenvs.render.seating import HEIGHT, WIDTH
-from cardenvs.render.shapes import Part, Shape, Text
+from cardenvs.render.shapes import Group, Part, Shape, Text
 
 OPENING = (
     f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
@@ -40,10 +40,14 @@ class Writer:
         moved = f'transform="translate({part.x:g} {part.y:g}) scale({part.scale:g})"'
         if not part.name:
             return f"<g {moved}>{self.all_of(part.parts)}</g>"
-        name = f"cardenvs-{part.name}"  # a notebook's pictures share one document
+        return f'<use xlink:href="#{self.define(part)}" {moved}/>'
+
+    def define(self, group: Group) -> str:
+        """Returns the id of this named group."""
+        name = f"cardenvs-{group.name}"  # a notebook's pictures share one document
         if name not in self._named:
-            self._named[name] = self.all_of(part.parts)
-        return f'<use xlink:href="#{name}" {moved}/>'
+            self._named[name] = self.all_of(group.parts)
+        return name
 
 
 def as_svg(parts: Iterable[Part]) -> str:

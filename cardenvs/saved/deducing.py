@@ -17,28 +17,25 @@ _MORE_FOR_EACH_MOVE = 200
 # A round can end in several ways, as by an unknown blind card, and only the next one shows which.
 # The search for another end stops after so many decks in a row that bring none.
 _MOST_REPEATS = 30
+_OTHER_GUESSES = 40  # what is the same in all of them counts as fixed by the moves
 
 
-def completed(script: Script, written: list[list[str]], seed: int) -> list[list[str]]:
+def completed(script: Script, written: list[list[str]]) -> list[list[str]]:
     """Deals that allow all the moves, or else as many as any do."""
-    game, chance = script.game, Random(seed)
+    game, chance = script.game, Random(0)
     deals = filled_at_random(game.deck, written, chance)
     if deals == written:
         return deals
     if game._spec.notation.deductions:
-        search = _Search(script, written, deals, chance)
+        search = _Search(script, written, deals, chance, _effort_for(script))
         with suppress(GivingUp):
             if found := search.up_to(len(script.moves)):
                 return found
             counts = range(len(script.moves))
             too_many = bisect_left(counts, True, key=lambda moves: not search.up_to(moves))
             return search.up_to(max(too_many - 1, 0)) or deals
-
-    def legal_moves(deals: list[list[str]]) -> int:
-        return script.play(script.table(deals))[0]
-
-    deals = fill_in(game.deck, written, legal_moves, len(script.moves), seed)
-    if game._spec.notation.deductions and legal_moves(deals) < len(script.moves):
+    deals = fill_in(game.deck, written, script.legal_moves, len(script.moves), 0)
+    if game._spec.notation.deductions and script.legal_moves(deals) < len(script.moves):
         raise ValueError(
             f"the moves leave the {UNKNOWN} cards too open to search: write more of them in, "
             "first any that were turned blind or that a foul rests on"
@@ -46,13 +43,50 @@ def completed(script: Script, written: list[list[str]], seed: int) -> list[list[
     return deals
 
 
+class OtherDeals:
+    """Further guesses at the deals, made when they are first asked for."""
+
+    def __init__(self, script: Script, written: list[list[str]]) -> None:
+        self._script, self._written = script, written
+        self._found: list[list[list[str]]] | None = None
+
+    def __call__(self) -> list[list[list[str]]]:
+        if self._found is None:
+            self._found = list(self._guesses())
+        return self._found
+
+    def _guesses(self) -> Iterator[list[list[str]]]:
+        """Fewer if they are hard to find, as they share the effort that one may take."""
+        script, written, game = self._script, self._written, self._script.game
+        effort, moves = _effort_for(script), len(script.moves)
+        for seed in range(1, _OTHER_GUESSES + 1):
+            if not game._spec.notation.deductions:
+                yield fill_in(game.deck, written, script.legal_moves, moves, seed)
+                continue
+            deals = filled_at_random(game.deck, written, chance := Random(seed))
+            try:
+                yield from filter(
+                    None, [_Search(script, written, deals, chance, effort).up_to(moves)]
+                )
+            except GivingUp:
+                return
+
+
+def _effort_for(script: Script) -> Effort:
+    return Effort(_MOST_MOVES + _MORE_FOR_EACH_MOVE * len(script.moves))
+
+
 class _Search:
     def __init__(
-        self, script: Script, written: list[list[str]], deals: list[list[str]], chance: Random
+        self,
+        script: Script,
+        written: list[list[str]],
+        deals: list[list[str]],
+        chance: Random,
+        effort: Effort,
     ) -> None:
         self._script, self._written, self._chance = script, written, chance
-        self._opening = script.table(deals)
-        self._effort = Effort(_MOST_MOVES + _MORE_FOR_EACH_MOVE * len(script.moves))
+        self._opening, self._effort = script.table(deals), effort
 
     def up_to(self, end: int) -> list[list[str]] | None:
         """Deals that allow the first `end` moves. Depth first, a round at a time."""

@@ -11,11 +11,12 @@ from typing import Any
 
 from cardenvs.engine.notation import by_spelling, plain
 from cardenvs.errors import IllegalAction
+from cardenvs.play import reviewing
 from cardenvs.play.game import Game, load
 from cardenvs.play.registry import game_ids
 from cardenvs.play.table import Table
 from cardenvs.saved.by_trial import UNKNOWN
-from cardenvs.saved.deducing import completed
+from cardenvs.saved.deducing import OtherDeals, completed
 from cardenvs.saved.script import Script
 from cardenvs.support.checks import whole_number
 from cardenvs.support.files import PathLike, read_limited, write_whole
@@ -38,7 +39,6 @@ _KEYS = {
 }
 _IN_JSON = {int: "a whole number", str: "text", list: "a list", dict: "an object"}
 _LARGEST_INDEX = 2**62
-_GUESSES = 12  # if they all show a seat the same, the moves have fixed its cards
 
 
 def save(table: Table, path: PathLike) -> None:
@@ -92,22 +92,12 @@ def replay(path: PathLike, moves: int | None = None) -> Table:
         ValueError: If the file is no valid saved game, or has fewer moves than `moves`.
         OSError: If the file cannot be read.
     """
-    return _replay(path, moves, guess=0)
-
-
-def is_view_guessed(path: PathLike, moves: int | None) -> bool:
-    """Whether the seat to act would have seen some of the cards that the file leaves open."""
-    tables = [_replay(path, moves, guess) for guess in range(_GUESSES)]
-    return len({table.information_state(max(table.player, 0)) for table in tables}) > 1
-
-
-def _replay(path: PathLike, moves: int | None, guess: int) -> Table:
     content = read_limited(path, MAX_BYTES, "a saved game")
     with _blaming(str(path)):
         record = _parsed(content)
         script = _script(record)
         written = _deals(script.game, record.get("deals", []))
-        deals = completed(script, written, guess)
+        deals = completed(script, written)
         number, error = script.play(table := script.table(deals))
         if error:
             if deals != written and number < len(script.moves) and not table.done:
@@ -119,10 +109,18 @@ def _replay(path: PathLike, moves: int | None, guess: int) -> Table:
             whole, table = table._history, script.table(deals)
             for number in range(whole_number("moves", moves, 0, len(whole.moves))):
                 table._play_with_roll(whole.moves[number][2], whole.rolls.get(number))
-        table.note, table._is_guessed = record.get("note", ""), deals != written
+        table.note = record.get("note", "")
+        if deals != written:
+            table._other_deals = OtherDeals(script, written)
         if "names" in record:
             table.names = record["names"]
         return table
+
+
+def is_view_guessed(path: PathLike, moves: int | None) -> bool:
+    """Whether the seat to act would have seen some of the cards that the file leaves open."""
+    table = replay(path, moves)
+    return reviewing.is_view_guessed(table, reviewing.twins(table))
 
 
 def _script(record: dict[str, Any]) -> Script:

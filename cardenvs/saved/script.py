@@ -31,6 +31,9 @@ class Script:
     def table(self, deals: Sequence[Sequence[str]]) -> Table:
         return Table(self.game, self.seed, deals, self.row, self.episode)
 
+    def legal_moves(self, deals: Sequence[Sequence[str]]) -> int:
+        return self.play(self.table(deals))[0]
+
     def play(
         self, table: Table, begin: int = 0, end: int | None = None, one_round: bool = False
     ) -> tuple[int, ValueError | None]:

@@ -56,6 +56,16 @@ def check_writable(path: PathLike) -> None:
             pass
 
 
+def check_output(path: PathLike) -> None:
+    """Before the work, which a mistyped path would waste."""
+    if os.path.isdir(path):
+        raise ValueError(f"cannot write {path}: it is a folder")
+    if not (folder := Path(path).parent).is_dir():
+        raise ValueError(f"cannot write {path}: there is no folder {folder}")
+    check_writable(path)
+    check_holds_no_record(path)
+
+
 def check_holds_no_record(path: PathLike, *, but_parquet: bool = False) -> None:
     """Before a file of another kind is written: a slip must not cost games or weights."""
     if os.path.isfile(path):

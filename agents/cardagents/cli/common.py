@@ -12,7 +12,7 @@ from rich.table import Table
 
 import cardenvs
 from cardagents.policies.agent import RAISED_IN_USERS_CODE
-from cardenvs.support.files import check_holds_no_record, check_writable
+from cardenvs.support.files import check_output as check_output
 
 AGENT_HELP = (
     "random, heuristic, search, pretrained, pretrained-v1, expert, a weights or ONNX file, "
@@ -39,16 +39,6 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")
 
 def load_game(name: str, rules: list[str] | None) -> cardenvs.Game:
     return cardenvs.load(name, **cardenvs.load(name).rules.parse(rules or []))
-
-
-def check_output(path: Path) -> None:
-    """Before the work, which a mistyped path would waste."""
-    if path.is_dir():
-        raise ValueError(f"cannot write {path}: it is a folder")
-    if not path.parent.is_dir():
-        raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
-    check_writable(path)
-    check_holds_no_record(path)
 
 
 def unused_path(wanted: Path) -> Path:

@@ -1,6 +1,7 @@
 """`cardenvs advise` and `cardenvs replay`, for saved games."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,10 +11,12 @@ import cardagents
 import cardenvs
 from cardagents.cli import terminal
 from cardagents.cli.common import AGENT_HELP, AsJson, check_output, input_errors
+from cardagents.searching.analysis import USUAL_WORLDS
 from cardenvs.engine.contract import NOBODY
 from cardenvs.play import access
 from cardenvs.render import narration
-from cardenvs.saved.json_file import is_view_guessed
+from cardenvs.render.moments import moments
+from cardenvs.render.page import check_page
 
 SavedGame = Annotated[Path, typer.Argument(help="A saved game, in JSON.")]
 Moves = Annotated[
@@ -46,7 +49,7 @@ def advise(
         if table.done:
             last = len(table.history) - 1
             raise ValueError(f"the game is over; ask about a position with --moves 0 to {last}")
-        if access.has_guessed_cards(table) and is_view_guessed(file, moves):
+        if access.is_view_guessed(table, access.twins(table)):
             raise ValueError(
                 f"seat {table.player} is to act, and has seen some of the cards written as ?: "
                 "fill those in, and check that each hand has the right number of cards"
@@ -82,25 +85,57 @@ def replay(
     only_round: Annotated[
         int | None, typer.Option("--round", metavar="N", help="Only this round, from 1.")
     ] = None,
+    analyse: Annotated[
+        str | None,
+        typer.Option(
+            metavar="AGENT", help=f"Put its opinion of each move on the page: {AGENT_HELP}."
+        ),
+    ] = None,
+    worlds: Annotated[
+        int | None,
+        typer.Option(
+            help="Guesses at the hidden cards, for each move.", show_default=str(USUAL_WORLDS)
+        ),
+    ] = None,
+    seed: Annotated[
+        int | None,
+        typer.Option(help="Fixes those guesses and the agent's chance.", show_default="0"),
+    ] = None,
 ) -> None:
     """Tell a saved game move by move, or make a page of it."""
+    given = {
+        name: value for name, value in (("worlds", worlds), ("seed", seed)) if value is not None
+    }
     with input_errors():
+        if analyse is not None and not html:
+            raise ValueError("--analyse needs --html, as the analysis is shown on that page")
+        if given and analyse is None:
+            raise ValueError(f"--{next(iter(given))} needs --analyse")
         if html:
             check_output(html)
         table = cardenvs.replay(file, moves)
         if access.has_guessed_cards(table):
             typer.echo("The cards written as ? are guesses.", err=True)
-        if html:
+        if not html:
+            return _tell(table, only_round)
+        if analyse is None:
             table.save_html(html, only_round)
-            typer.echo(html)
-            return
-        scenes = access.scenes(table, only_round)
+        else:
+            check_page(table, html, only_round)
+            cardagents.analyse(table, analyse, only_round, **given, progress=True).save_html(html)
+    typer.echo(html)
+
+
+def _tell(table: cardenvs.Table, only_round: int | None) -> None:
     out, game = terminal.console(), table.game
-    for scene in scenes:
+    for moment in moments(table, only_round):
+        scene, (tableau, said) = (
+            replace(moment.scene, names=table.names),
+            moment.view(None, table.names),
+        )
         if not scene.moves:
-            terminal.show_table(out, game, scene)
+            terminal.show_table(out, game, scene, tableau)
             continue
-        said = narration.last_move(game, scene)
         if scene.state.player == NOBODY:
             returns = scene.state.returns[: game.num_players]
             said.append(f"Scores so far: {narration.scores(table.names, returns)}")

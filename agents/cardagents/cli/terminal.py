@@ -10,10 +10,10 @@ from rich.text import Text
 from cardagents.evaluation.exports import aligned
 from cardagents.searching.advice import Advice
 from cardenvs import Game
-from cardenvs.engine.display import Cards, Place
+from cardenvs.engine.display import Cards, Place, Tableau
 from cardenvs.engine.scene import Scene
 from cardenvs.play import access
-from cardenvs.render import narration
+from cardenvs.render import guesses, narration
 
 _COLOURS = {"Eichel": "#7a4a1c", "Gras": "#1b6b21", "Herz": "#c62f2a", "Schellen": "#8a6100"}
 _MOST_BACKS = 8
@@ -24,8 +24,9 @@ def console() -> Console:
     return Console(markup=False, highlight=False, emoji=False)
 
 
-def show_table(out: Console, game: Game, scene: Scene[Any]) -> None:
-    tableau = access.spec_of(game).display.tableau(scene)
+def show_table(out: Console, game: Game, scene: Scene[Any], tableau: Tableau | None = None) -> None:
+    """By default the tableau is the scene's own."""
+    tableau = tableau or access.spec_of(game).display.tableau(scene)
     out.rule(Text(f"{narration.title(game, scene)}: {tableau.headline}"), style="dim")
     grid = Grid.grid(padding=(0, 2))
     grid.add_column(style="bold", max_width=24, overflow="fold")
@@ -45,11 +46,13 @@ def show_table(out: Console, game: Game, scene: Scene[Any]) -> None:
     out.print(grid)
     for note in tableau.notes:
         out.print(note, style="dim")
+    if tableau.prompt:
+        out.print(narration.to_act(scene, tableau))
 
 
 def show_advice(out: Console, game: Game, advice: Advice, most: int | None = None) -> None:
     label, best = access.spec_of(game).display.label, advice.values[0].value
-    digits = 1 if game.reward_range[1] > 10 else 3
+    digits = narration.digits_of_values(game)
     rows = [
         [
             label(action) + f" ({action})" * (most is None and label(action) != action),
@@ -80,11 +83,12 @@ def _place(out: Console, game: Game, place: Place) -> Text:
 
 
 def _cards(game: Game, cards: Cards) -> list[Text]:
-    faces = [access.spec_of(game).display.face(card) for card in cards if card]
-    shown = [
-        Text(f"[{f.name}]", f"bold {_COLOURS.get(f.suit or '', 'black')} on #fdf9ee") for f in faces
-    ]
-    hidden = len(cards) - len(faces)
+    shown = []
+    for name, is_guess in map(guesses.unmarked, filter(None, cards)):
+        face = access.spec_of(game).display.face(name)
+        colour = _COLOURS.get(face.suit or "", "black")
+        shown.append(Text(f"[{face.name}{'?' * is_guess}]", f"bold {colour} on #fdf9ee"))
+    hidden = len(cards) - len(shown)
     backs = "▒" * hidden if hidden <= _MOST_BACKS else f"{hidden} × ▒"
     return [Text(backs, "blue")] * bool(hidden) + shown
 

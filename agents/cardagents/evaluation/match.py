@@ -139,7 +139,9 @@ class Match:
                 break
         table.names = [f"{self.names[number - 1][-200:]} #{n}" for n, number in enumerate(seated)]
         end = f"forfeited by {forfeit[:5000]}" if forfeit else signed(table.returns[seat] - before)
-        table.note = f"Arena deal {deal} of seed {self.seed}. Seat {seat} played alone: {end}."
+        table.note = (
+            f"Arena deal {deal} of seed {self.seed}. The measured agent had seat {seat}: {end}."
+        )
         return table
 
     def _luck(self, deals: range, starts: Records, played: Batch, seated: Ints) -> Floats:

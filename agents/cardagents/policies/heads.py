@@ -42,6 +42,9 @@ class WithHeads(ABC):
         at_least = np.insert(more, 0, 1, axis=-1).cumprod(axis=-1)
         return np.asarray(-np.diff(at_least, append=0))
 
+    def _has_head(self, name: str) -> bool:
+        return False
+
     @abstractmethod
     def _head(self, name: str, turn: Turn) -> Singles: ...
 

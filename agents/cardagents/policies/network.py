@@ -66,8 +66,11 @@ class NetworkAgent(WithHeads, WithSampling, CompiledAgent):
             self._rounded_once.append(RoundedNetwork.of(self._layers))
         return self._rounded_once[0]
 
+    def _has_head(self, name: str) -> bool:
+        return name in self._heads
+
     def _head(self, name: str, turn: Turn) -> Singles:
-        if name not in self._heads:
+        if not self._has_head(name):
             raise no_such_head(self.name, name)
         return self._heads[name].outputs(self._fresh(checked_turn(turn, name)))
 

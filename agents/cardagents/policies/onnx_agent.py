@@ -84,6 +84,9 @@ class OnnxAgent(ModelAgent):
         kinds = {name: re.sub(r"tensor\((.*)\)", r"\1", each.type) for name, each in inputs.items()}
         return events, {name: np.dtype(_NUMPYS_NAME.get(k, k)) for name, k in kinds.items()}
 
+    def _has_head(self, name: str) -> bool:
+        return any(each.name == name for each in self._session.get_outputs())
+
     def _output(self, name: str, seen: dict[str, Bytes]) -> Singles:
         outputs = [each.name for each in self._session.get_outputs()]
         if name in HEADS and name not in outputs:

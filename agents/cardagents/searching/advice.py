@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardagents.intervals import margin
-from cardagents.policies.agent import AgentLike
+from cardagents.policies.agent import Agent, AgentLike
 from cardagents.policies.catalog import make
 from cardagents.searching.expert import strongest
 from cardagents.searching.guided import GuidedSearch
-from cardagents.searching.lookahead import outcomes_in_worlds
+from cardagents.searching.lookahead import tried_in_worlds
+from cardagents.searching.parts import Tried
 from cardenvs import Table
 from cardenvs.engine.chance import RESAMPLING, checked_seed, stream_key
 from cardenvs.support.checks import whole_number
@@ -86,26 +87,29 @@ def advise(
     if not isinstance(table, Table):
         raise TypeError(f"table must be a Table, not {table!r}")
     worlds, seed = whole_number("worlds", worlds, 2, MAX_WORLDS), checked_seed(seed)
-    adviser, names, legal = (
-        make(strongest(table.game) if agent is None else agent, table.game, seed),
-        table.game.action_names,
-        table.legal_actions(),
-    )
+    adviser = make(strongest(table.game) if agent is None else agent, table.game, seed)
     choice = adviser.act(table)
     table.copy().play(choice)  # which refuses an illegal one
-    if isinstance(adviser, GuidedSearch):
-        outcomes, weights = adviser._round_outcomes(table, worlds, stream_key(seed, RESAMPLING))
-    else:
-        outcomes = outcomes_in_worlds(table, worlds, seed)[:, legal].astype(float)
-        weights = np.ones(worlds)
-    if not weights.any():
+    values = action_values(table, tried_out(table, adviser, worlds, seed))
+    return Advice(table.player, adviser.name, table.game.action_names[choice], values)
+
+
+def tried_out(table: Table, adviser: Agent, worlds: int, seed: int) -> Tried:
+    if not isinstance(adviser, GuidedSearch):
+        return tried_in_worlds(table, worlds, seed)
+    tried = adviser._round_outcomes(table, worlds, stream_key(seed, RESAMPLING))
+    if not tried.weights.any():
         raise ValueError(f"the belief of {adviser.name!r} gave no weight to any of {worlds} worlds")
-    weights /= weights.mean()
-    means = [math.fsum(row * weights) / worlds for row in outcomes.T]
+    return tried
+
+
+def action_values(table: Table, tried: Tried) -> tuple[ActionValue, ...]:
+    """From the best."""
+    outcomes, weights = tried.outcomes, tried.weights / tried.weights.mean()
+    means = [math.fsum(row * weights) / len(weights) for row in outcomes.T]
     behind = outcomes - means - (outcomes - means)[:, [np.argmax(means)]]
     values = [
-        ActionValue(names[action], mean, margin(row * weights))
-        for action, mean, row in zip(legal, means, behind.T, strict=True)
+        ActionValue(table.game.action_names[action], mean, margin(row * weights))
+        for action, mean, row in zip(table.legal_actions(), means, behind.T, strict=True)
     ]
-    values.sort(key=lambda each: -each.value)
-    return Advice(table.player, adviser.name, names[choice], tuple(values))
+    return tuple(sorted(values, key=lambda each: -each.value))

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
-from typing import NamedTuple, TypeAlias
+from types import SimpleNamespace
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from cardagents.policies.agent import Agent, users_code
-from cardagents.policies.heads import BELIEF, hidden_cards, no_such_head
+from cardagents.policies.agent import Agent, UsersAgent, users_code
+from cardagents.policies.heads import BELIEF, WithHeads, hidden_cards, no_such_head
 from cardagents.policies.network import NetworkAgent
 from cardagents.searching.inferred_belief import StoryWalk
 from cardagents.searching.learned_belief import CardWalk
@@ -41,7 +42,7 @@ Source: TypeAlias = Callable[[Turn, int], Draw]  # from the turn of one table, a
 
 
 def source_of(belief: object) -> Source:
-    if isinstance(belief, NetworkAgent) and BELIEF not in belief._head_layers:
+    if isinstance(belief, NetworkAgent) and not belief._has_head(BELIEF):
         raise no_such_head(belief.name, BELIEF)
     if belief is None:
         return _uniform
@@ -55,6 +56,15 @@ def source_of(belief: object) -> Source:
         "a belief is the name of a network, or an object with worlds(turn, repeats, seed), "
         f"weights(worlds) or belief(turn), not {shown_part(belief)}"
     )
+
+
+def belief_of(agent: Agent) -> Any:
+    """What gives the agent's own chances of the hidden cards, or `None` if it has no such thing."""
+    if isinstance(agent, WithHeads):
+        return agent if agent._has_head(BELIEF) else None
+    method = getattr(agent._actor if isinstance(agent, UsersAgent) else agent, "belief", None)
+    # Alone, as an agent's other members, such as its `weights`, are not those of a belief.
+    return SimpleNamespace(belief=method) if callable(method) else None
 
 
 def inferred(model: Agent, window: int, turn: Turn, key: int) -> Draw:

@@ -70,7 +70,8 @@ def best_response(
         ValueError: If the agent is unknown, `budget` is out of range, or the game cannot resample.
         TypeError: If `game` is no `Game`, or `opponents` is no agent.
     """
-    field, parts = make(opponents, checked_game(game), seed), {"policy": baseline(game)}
+    field = make(opponents, checked_game(game), seed)
+    parts: dict[str, Any] = {"policy": baseline(game)}
     known: dict[str, Any] = {"opponents": field, "belief": INFERRED, "budget": budget}
     if has_pretrained(game, NETWORK):
         parts = parts_of_expert(game, make(NETWORK, game, seed))

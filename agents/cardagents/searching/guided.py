@@ -13,13 +13,13 @@ from cardagents.policies.network import NetworkAgent
 from cardagents.policies.stopping import check_not_stopped, stopping_together
 from cardagents.searching import beliefs
 from cardagents.searching.evidence import Evidence
-from cardagents.searching.parts import Belief, Value, if_named
+from cardagents.searching.parts import Belief, Tried, Value, if_named
 from cardagents.searching.rounded_agents import rounded, value_of
 from cardagents.searching.trials import Trials
 from cardenvs import Game, Table, Turn
 from cardenvs.engine import chance
 from cardenvs.play import access
-from cardenvs.support.arrays import Floats, Ints
+from cardenvs.support.arrays import Ints
 from cardenvs.support.checks import plain_text, whole_number
 from cardenvs.support.files import PathLike
 from cardenvs.support.threads import MAX_THREADS, split, usable_cores
@@ -185,11 +185,12 @@ class GuidedSearch(Agent):
             count *= count >= _FIRST_WORLDS // 2
         return evidence.best
 
-    def _round_outcomes(self, table: Table, worlds: int, key: int) -> tuple[Floats, Floats]:
-        """(worlds, legal actions): what the round pays, in its worlds. Also their weights."""
+    def _round_outcomes(self, table: Table, worlds: int, key: int) -> Tried:
         draw = self._begin(self._checked(table.turn(self._window)), key)[1]
         trials, legal = Trials(self._game, *self._players), np.array(table.legal_actions())
         counts = np.diff([*range(0, worlds, _MOST_WORLDS_AT_ONCE), worlds]).tolist()
-        drawn = [(trials.outcomes(each.batch, legal), each.weights) for each in map(draw, counts)]
-        outcomes, weights = map(np.concatenate, zip(*drawn, strict=True))
-        return outcomes, weights
+        parts = [
+            Tried(access.states_of(batch), weights, trials.outcomes(batch, legal))
+            for batch, weights in map(draw, counts)
+        ]
+        return Tried._make(map(np.concatenate, zip(*parts, strict=True)))

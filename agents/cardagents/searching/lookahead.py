@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from cardagents.policies.compiled import MOVES_A_CALL, Policy, chance_of_move
+from cardagents.searching.parts import Tried
 from cardagents.searching.playouts import (
     Plausibility,
     draw_world,
@@ -46,15 +47,23 @@ def look_ahead(turn: Turn) -> tuple[Ints, Singles]:
 
 
 def outcomes_in_worlds(table: Table, worlds: int, seed: int) -> Singles:
-    """(worlds, actions), in worlds that the seat to act cannot tell from the true one."""
+    """(worlds, actions), with 0 for an illegal one."""
+    rewards = np.zeros((worlds, table.game.num_actions), np.float32)
+    rewards[:, table.legal_actions()] = tried_in_worlds(table, worlds, seed).outcomes
+    return rewards
+
+
+def tried_in_worlds(table: Table, worlds: int, seed: int) -> Tried:
+    """In worlds that the seat to act cannot tell from the true one."""
     game, key = table.game, chance.stream_key(seed, chance.RESAMPLING)
     access.spec_of(game).require("resample")
     driver = _in_drawn_worlds(access.spec_of(game), playout_policy(game), plausibility_of(game))
-    rewards, spares = np.zeros((worlds, game.num_actions), np.float32), access.blank_states(game, 2)
-    done, top, scratch = 0, 0.0, (spares, _legal(table.turn())[0], rewards)
+    rewards, legal = np.zeros((worlds, game.num_actions), np.float32), _legal(table.turn())[0]
+    drawn = access.blank_states(game, worlds)
+    done, top, scratch = 0, 0.0, (drawn, access.blank_states(game, 1), legal, rewards)
     while done < worlds:
         done, top = driver(done, top, access.states_of(table), access.rules_of(game), key, *scratch)
-    return rewards
+    return Tried(drawn, np.ones(worlds), rewards[:, legal].astype(float))
 
 
 def _legal(turn: Turn) -> Bools:
@@ -83,19 +92,19 @@ def _in_drawn_worlds(spec: GameSpec[Any], policy: Policy, plausibility: Plausibi
         states: Records,
         options: Records,
         key: int,
-        spares: Records,
+        worlds: Records,
+        spare: Records,
         legal: Bools,
         out: Singles,
     ) -> tuple[int, float]:
         """Returns the world at which to go on, and the top weight so far."""
-        rules, state, world = rules_at(options, 0), state_at(states, 0), state_at(spares, 0)
-        moves = 0
+        rules, state, moves = rules_at(options, 0), state_at(states, 0), 0
         for row in range(first, len(out)):
             if moves > MOVES_A_CALL:
                 return row, top
-            ticket = derive(key, row)
+            world, ticket = state_at(worlds, row), derive(key, row)
             draws, top = draw_world(state, rules, plausibility, ticket, world, top, _MOST_DRAWS)
-            moves += draws + try_actions(world, state_at(spares, 1), rules, policy, legal, out[row])
+            moves += draws + try_actions(world, state_at(spare, 0), rules, policy, legal, out[row])
         return len(out), top
 
     return specialise(appraise, spec.id, *spec.sources, policy, plausibility)

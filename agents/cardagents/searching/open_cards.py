@@ -1,6 +1,7 @@
 """What each card pays in Schafkopf, if all cards are known and both sides play their best."""
 
 from bisect import bisect_left
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -39,6 +40,13 @@ def open_values(table: Table) -> dict[int, float]:
     _check(table)
     states, options = access.states_of(table), access.rules_of(table.game)
     return solved(states, options, table.legal_actions(), TABLE_BITS)
+
+
+def has_open_values(table: Table) -> bool:
+    with suppress(ValueError):
+        _check(table)
+        return True
+    return False
 
 
 def solved(states: Records, options: Records, cards: list[int], bits: int) -> dict[int, float]:

@@ -2,7 +2,7 @@
 
 import os
 import reprlib
-from typing import Protocol, TypeAlias, runtime_checkable
+from typing import NamedTuple, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from cardagents.policies.agent import Agent
 from cardagents.policies.catalog import make
 from cardenvs import Batch, Game, Turn
-from cardenvs.support.arrays import Floats
+from cardenvs.support.arrays import Floats, Records
 
 
 @runtime_checkable
@@ -38,6 +38,14 @@ class PredictsCards(Protocol):
 
 
 Belief: TypeAlias = DrawsWorlds | WeightsWorlds | PredictsCards
+
+
+class Tried(NamedTuple):
+    """Every legal action of a decision, played out in some worlds."""
+
+    worlds: Records
+    weights: Floats
+    outcomes: Floats  # (worlds, legal actions): what the round pays
 
 
 def if_named(part: object, game: Game, seed: int) -> object:

@@ -28,7 +28,7 @@ def tableau(scene: Scene[Any]) -> Tableau:
         status = f"stake {node.stakes[position]}" + ", folded" * (position == node.folded)
         places.append(Place([_card(scene, scene.seat, position)], status))
     moves = ", ".join(scene.action_names[move.action] for move in scene.moves)
-    headline, board = f"Betting round {node.street + 1}", [_card(scene, scene.seat, BOARD)]
+    headline, board = _street(scene), [_card(scene, scene.seat, BOARD)]
     return Tableau(headline, places, piles=[Pile("Board", board)], notes=[moves] * bool(moves))
 
 
@@ -44,9 +44,13 @@ def events(scene: Scene[Any]) -> Iterator[str]:
         yield f"The board was {cards[BOARD]}"
 
 
+def _street(scene: Scene[Any]) -> str:
+    return f"Betting round {NODES[scene.state.node].street + 1}"
+
+
 def _card(scene: Scene[Any], seat: int | None, place: int) -> str | None:
     is_seen = seat is None or has_seen(scene.state, scene.rules, seat, place)
     return scene.card_names[scene.state.deck[place]] if is_seen else None
 
 
-DISPLAY = Display(tableau, events, face)
+DISPLAY = Display(tableau, events, face, headings=lambda scenes: map(_street, scenes))

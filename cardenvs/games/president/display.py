@@ -1,22 +1,29 @@
 """A round as people see it."""
 
-from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import replace
+from functools import cache, lru_cache
 
-from cardenvs.cards.counts import cards_in, spell
+from cardenvs.cards.counts import spell
 from cardenvs.cards.faces import rank_face, rank_label
-from cardenvs.engine.bits import members
 from cardenvs.engine.display import Cards, Display, Pile, Place, Tableau, spelt
 from cardenvs.engine.scene import Scene
-from cardenvs.games.president.knowledge import is_shown_to
+from cardenvs.games.president.commentary import (
+    PROMPTS,
+    cards_of,
+    events,
+    exchange,
+    headings,
+    headline,
+    office_names,
+)
+from cardenvs.games.president.knowledge import dealt_to, is_shown_to
 from cardenvs.games.president.options import PresidentOptions
 from cardenvs.games.president.state import (
     DISCARDING,
-    FOULED,
     GIVING,
     NONE,
     OVER,
-    PASSED,
     REVOLUTION,
     TAKING,
     TRICK,
@@ -30,41 +37,37 @@ _TASKS = {
     REVOLUTION: "may call a revolution",
 }
 _ASIDE = "Set aside"
-_PHASES = {
-    TAKING: "Exchange: taking cards",
-    GIVING: "Exchange: giving cards back",
-    DISCARDING: "Exchange: discarding",
-    REVOLUTION: "A revolution may be called",
-    OVER: "The round is over",
-}
-
-
-def office_names(players: int) -> list[str]:
-    """The outer offices are filled first, and any seats between them are citizens."""
-    vice = players >= 4
-    citizens = players - 2 - 2 * vice
-    middle = ["Bürger"] * ((citizens + 1) // 2) + ["Vize-Bürger"] * (citizens // 2)
-    return ["König", *["Vizekönig"] * vice, *middle, *["Vize-Arschloch"] * vice, "Arschloch"]
 
 
 def tableau(scene: Scene[PresidentOptions]) -> Tableau:
     state: State = scene.state
-    players = scene.options.players
-    places = [_place(scene, list(state.seat).index(seat)) for seat in range(players)]
+    cards, positions = tuple(scene.card_names), list(state.seat).index
+    places = [_place(scene, positions(seat), cards) for seat in range(scene.options.players)]
     piles = []
     if state.top != NONE:
-        top = [scene.card_names[scene.rules.rank_of[state.top]]] * scene.rules.count_of[state.top]
+        top = [cards[scene.rules.rank_of[state.top]]] * scene.rules.count_of[state.top]
         piles.append(Pile(f"Played by {scene.names[state.seat[state.top_by]]}", top))
     if state.aside:
         is_open = scene.seat is None or scene.options.surplus == "remove_open"
-        piles.append(Pile(_ASIDE, _cards(scene, state.aside, is_open)))
-    spoken = [rank_face(card).name for card in scene.card_names]
-    played = sum(state.played[:players])
-    notes = [f"Played: {spell(played, spoken)}"] * bool(played)
-    notes += exchange(replace(scene, card_names=spoken), scene.names)
-    headline = _PHASES.get(state.phase, "A new trick" if state.top == NONE else "Beat it or pass")
-    turned = " (revolution: low beats high)" * (state.reversed and state.phase != OVER)
-    return Tableau(headline + turned, places, piles=piles, notes=notes)
+        piles.append(Pile(_ASIDE, cards_of(cards, state.aside, is_open)))
+    spoken = _spoken(cards)
+    notes = [f"Played: {spell(state.all_played, spoken)}"] * bool(state.all_played)
+    notes += exchange(scene, scene.names, spoken)
+    leads = state.phase == TRICK and state.top == NONE
+    prompt = "Lead a new trick" if leads else PROMPTS[state.phase]
+    return Tableau(headline(scene), places, piles=piles, notes=notes, prompt=prompt)
+
+
+def as_dealt(scene: Scene[PresidentOptions]) -> Scene[PresidentOptions] | None:
+    """Whatever part of the exchange leaves no choice is over before the first move."""
+    state, players = copy(scene.state), scene.options.players
+    if not any(state.moved):
+        return None
+    state.hand = [dealt_to(state, scene.rules, position) for position in range(players)]
+    state.aside = scene.rules.all_cards - sum(state.hand)
+    state.received = state.moved = [0] * players
+    state.partner, state.three_aces, state.open_hands = [NONE] * players, 0, 0
+    return replace(scene, state=state)
 
 
 def view(scene: Scene[PresidentOptions]) -> list[str]:
@@ -91,53 +94,32 @@ def view(scene: Scene[PresidentOptions]) -> list[str]:
     return lines
 
 
-def exchange(scene: Scene[PresidentOptions], names: Sequence[str]) -> Iterator[str]:
+@cache
+def _spoken(cards: tuple[str, ...]) -> list[str]:
+    return [rank_face(card).name for card in cards]
+
+
+def _place(scene: Scene[PresidentOptions], position: int, cards: tuple[str, ...]) -> Place:
     state: State = scene.state
-    players, asking = scene.options.players, scene.options.take.startswith("ask")
-    for office in range(players * bool(state.has_offices)):
-        position, pair = state.holder[office], min(office, players - 1 - office)
-        seat, is_trader = state.seat[position], pair < len(scene.options.trades())
-        giver = state.seat[state.holder[players - 1 - office]]
-        asked = asking and is_trader and office == pair
-        if cards := state.received[position]:
-            # The first citizen knows what the second takes up, but not the other way round.
-            knows = (seat, giver) if is_trader or office > pair else (seat,)
-            is_shown = asked or scene.seat in (None, *knows)
-            source = names[giver] if is_trader else "the surplus"
-            yield f"{names[seat]} got {spelt(_cards(scene, cards, is_shown))} from {source}"
-        if asked and state.refused[pair]:
-            ranks = " ".join(scene.card_names[rank] for rank in members(state.refused[pair]))
-            yield f"{names[seat]} asked in vain for {ranks}"
+    about = scene.options.players, state.office[position], state.finish[position]
+    hand = state.hand[position], is_hand_shown(scene, position)
+    return _laid_out(cards, *hand, *about, *marks_of(state, position))
 
 
-def events(scene: Scene[PresidentOptions]) -> Iterator[str]:
-    state: State = scene.state
-    seat = scene.moves[-1].seat
-    name, position = scene.names[seat], list(state.seat).index(seat)
-    call, finish = state.last_column[position] - scene.rules.ranks, state.finish[position]
-    has_played = call < 0 < state.last_value[position]
-    if call == FOULED:
-        yield f"{name} fouled, and dropped to the last free place"
-    elif has_played and finish > 0:
-        yield f"{name} went out in place {finish}"
-    elif has_played and finish < 0:
-        yield f"{name} finished with aces, and dropped to the last free place"
-    if state.phase == OVER:
-        places = zip(office_names(scene.options.players), state.ranking, strict=False)
-        yield ", ".join(f"{office} {scene.names[seat]}" for office, seat in places)
-    elif state.phase == TRICK and state.top == NONE and (has_played or call == PASSED):
-        yield f"The trick closed, and the lead went to {scene.names[state.player]}"
-
-
-def _place(scene: Scene[PresidentOptions], position: int) -> Place:
-    state: State = scene.state
-    finish, marks = state.finish[position], marks_of(state, position)
+@lru_cache(256)  # a move changes few places, and a replay asks for all of them in each view
+def _laid_out(
+    cards: tuple[str, ...],
+    hand: int,
+    is_shown: bool,
+    players: int,
+    office: int,
+    finish: int,
+    *marks: str,
+) -> Place:
     if finish:
-        marks = [f"out in place {finish}" if finish > 0 else "penalised"]
-    if state.has_offices:
-        marks.insert(0, office_names(scene.options.players)[state.office[position] - 1])
-    hand = () if finish else _cards(scene, state.hand[position], is_hand_shown(scene, position))
-    return Place(hand, ", ".join(marks))
+        marks = (f"out in place {finish}" if finish > 0 else "penalised",)
+    title = [office_names(players)[office - 1]] if office else []
+    return Place(cards_of(cards, hand, is_shown), ", ".join((*title, *marks)))
 
 
 def _player(scene: Scene[PresidentOptions], position: int, hand: Cards) -> str:
@@ -149,29 +131,30 @@ def _player(scene: Scene[PresidentOptions], position: int, hand: Cards) -> str:
     if finish > 0:
         return f"{title}: out in place {finish}"
     if finish < 0:
-        return f"{title}: penalised for {'a foul' if state.hand[position] else 'aces'}"
+        held = f", holding {spelt(hand)}" * (scene.seat is None and bool(hand))
+        return f"{title}: penalised for {'a foul' if hand else 'aces'}{held}"
     marks = marks_of(state, position)
     return f"{title}: {spelt(hand)}" + (f"  ({', '.join(marks)})" if marks else "")
 
 
 def marks_of(state: State, position: int) -> list[str]:
+    if not (state.passed | state.three_aces | state.open_hands) >> position & 1:
+        return []
     marks = {
         "passed": state.passed,
         "announced three aces": state.three_aces,
         "plays open": state.open_hands,
     }
-    return [mark for mark, positions in marks.items() if position in members(positions)]
+    return [mark for mark, positions in marks.items() if positions >> position & 1]
 
 
 def is_hand_shown(scene: Scene[PresidentOptions], position: int) -> bool:
+    """A seat that fouled keeps its cards, but shows them no longer."""
     state: State = scene.state
-    return scene.seat in (None, state.seat[position]) or is_shown_to(
-        state, scene.rules, list(state.seat).index(scene.seat), position
-    )
+    if scene.seat in (None, state.seat[position]):
+        return True
+    viewer = list(state.seat).index(scene.seat)
+    return not state.finish[position] and is_shown_to(state, scene.rules, viewer, position)
 
 
-def _cards(scene: Scene[PresidentOptions], counts: int, is_shown: bool) -> Cards:
-    return [scene.card_names[rank] if is_shown else None for rank in cards_in(counts)]
-
-
-DISPLAY = Display(tableau, events, rank_face, rank_label)
+DISPLAY = Display(tableau, events, rank_face, rank_label, headings, as_dealt)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cardenvs.engine.bits import members
+from cardenvs.engine.bits import has, members
 from cardenvs.engine.scene import Scene
 from cardenvs.games.schafkopf.actions import PASS
 from cardenvs.games.schafkopf.cards import (
@@ -12,12 +12,14 @@ from cardenvs.games.schafkopf.cards import (
     RAMSCH,
     SAUSPIEL,
     points_of_card,
+    trump_order,
 )
 from cardenvs.games.schafkopf.options import SchafkopfOptions
 from cardenvs.games.schafkopf.settlement import judge, paid_laufende, tout_factor
 from cardenvs.games.schafkopf.state import NONE, SETTLED, State
 from cardenvs.games.schafkopf.wording import (
     contract_name,
+    face,
     latest_trick,
     names_by_position,
 )
@@ -26,6 +28,8 @@ from cardenvs.games.schafkopf.wording import (
 def events(scene: Scene[SchafkopfOptions]) -> Iterator[str]:
     state: State = scene.state
     names = names_by_position(scene)
+    if scene.moves[-1].action == PASS and state.trick:
+        yield f"{'Kontra' if state.kontra_by == NONE else 'Re'} was asked, and not said"
     if scene.moves[-1].action < PASS and not state.trick:
         points = sum(points_of_card(CARD_NAMES.index(card)) for _, card in latest_trick(scene))
         yield f"{names[state.turn]} took the trick, with {points} points"
@@ -74,6 +78,20 @@ def _ramsch(scene: Scene[SchafkopfOptions]) -> Iterator[str]:
         yield f"{price}, from each of the three"
         return
     yield f"{name} lost the Ramsch with {state.points[position]} points"
+    yield from _tie_break(scene, position)
     maidens = list(state.tricks[:4]).count(0) * scene.options.jungfrau
     total = f" = {-state.price}" if maidens else ""
     yield f"{price}{', Jungfrau ×2' * maidens}{total}, to each of the three"
+
+
+def _tie_break(scene: Scene[SchafkopfOptions], loser: int) -> Iterator[str]:
+    state: State = scene.state
+    names, points = names_by_position(scene), state.points[loser]
+    if tied := [names[each] for each in range(4) if each != loser and state.points[each] == points]:
+        trumps = [card for card in trump_order(RAMSCH, 0) if has(state.dealt[loser], card)]
+        reason = (
+            f"was dealt the highest trump among them, the {face(CARD_NAMES[trumps[0]]).name}"
+            if trumps
+            else "sat earliest, and none of them was dealt a trump"
+        )
+        yield f"{' and '.join(tied)} had as many, but {names[loser]} {reason}"

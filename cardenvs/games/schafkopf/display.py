@@ -1,6 +1,7 @@
 """A round as people see it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 from cardenvs.engine.bits import has, members
@@ -18,7 +19,16 @@ from cardenvs.games.schafkopf.cards import (
 )
 from cardenvs.games.schafkopf.commentary import events
 from cardenvs.games.schafkopf.options import SchafkopfOptions
-from cardenvs.games.schafkopf.state import AUCTION, NONE, SETTLED, State
+from cardenvs.games.schafkopf.state import (
+    AUCTION,
+    KONTRA_ROUND,
+    NAMING,
+    NONE,
+    RE_ROUND,
+    SETTLED,
+    TRICKS,
+    State,
+)
 from cardenvs.games.schafkopf.wording import (
     contract_name,
     face,
@@ -28,14 +38,27 @@ from cardenvs.games.schafkopf.wording import (
     seats_by_position,
 )
 
+_PROMPTS = {
+    AUCTION: "Bid or pass",
+    NAMING: "Name a suit",
+    KONTRA_ROUND: "Kontra?",
+    RE_ROUND: "Re?",
+    TRICKS: "Play a card",
+    SETTLED: "",
+}
+
 
 def tableau(scene: Scene[SchafkopfOptions]) -> Tableau:
     seats = seats_by_position(scene)
     places = [_place(scene, seats.index(seat), seat) for seat in range(len(seats))]
     notes = [f"Stock: {scene.state.pot}"] * scene.options.stock
-    return Tableau(
-        _headline(scene), places, latest_trick(scene), not scene.state.trick, notes=notes
-    )
+    trick, prompt = (latest_trick(scene), not scene.state.trick), _PROMPTS[scene.state.phase]
+    return Tableau(_headline(scene), places, *trick, notes=notes, prompt=prompt)
+
+
+def headings(scenes: Sequence[Scene[SchafkopfOptions]]) -> Iterator[str]:
+    for state in (scene.state for scene in scenes):
+        yield "Auction" if state.phase <= NAMING else f"Trick {sum(state.tricks) + 1}"
 
 
 def view(scene: Scene[SchafkopfOptions]) -> list[str]:
@@ -80,11 +103,17 @@ def _without_history(state: State, seats: list[int]) -> Iterator[str]:
 def sorted_hand(state: State, position: int) -> list[int]:
     """Until the trumps are settled, players sort their cards as for a Sauspiel."""
     game = (SAUSPIEL, 0) if state.leader == NONE else (state.contract, state.suit)
-    trumps = trumps_of(*game)
-    return sorted(
-        members(state.hand[position]),
-        key=lambda card: ((suit_of(card, trumps) + 1) % (TRUMP + 1), -strength(*game, card)),
-    )
+    return list(_sorted(state.hand[position], *game))
+
+
+@lru_cache(64)  # a replay asks for each hand in each view
+def _sorted(hand: int, contract: int, suit: int) -> tuple[int, ...]:
+    trumps = trumps_of(contract, suit)
+
+    def order(card: int) -> tuple[int, int]:
+        return (suit_of(card, trumps) + 1) % (TRUMP + 1), -strength(contract, suit, card)
+
+    return tuple(sorted(members(hand), key=order))
 
 
 def _contract(state: State, seats: list[int]) -> str:
@@ -141,4 +170,4 @@ def _place(scene: Scene[SchafkopfOptions], position: int, seat: int) -> Place:
     return Place(hand, ", ".join(mark for mark, applies in marks.items() if applies))
 
 
-DISPLAY = Display(tableau, events, face, label)
+DISPLAY = Display(tableau, events, face, label, headings)

@@ -1,12 +1,14 @@
 """What cards, actions, contracts and positions are called."""
 
+from itertools import islice
+
 from cardenvs.engine.bits import members
 from cardenvs.engine.display import Face
 from cardenvs.engine.scene import Scene
 from cardenvs.games.schafkopf.actions import BID_NAMES, PASS
 from cardenvs.games.schafkopf.cards import CARD_NAMES, NAMES_A_SUIT, SAUSPIEL, SUIT_NAMES
 from cardenvs.games.schafkopf.options import SchafkopfOptions
-from cardenvs.games.schafkopf.state import State
+from cardenvs.games.schafkopf.state import NONE, State
 
 SUITS = ("Eichel", "Gras", "Herz", "Schellen")
 _RANKS = {
@@ -52,5 +54,10 @@ def names_by_position(scene: Scene[SchafkopfOptions]) -> list[str]:
 
 def latest_trick(scene: Scene[SchafkopfOptions]) -> list[tuple[int, str]]:
     """A full one stays on the table until the next is led."""
-    cards = [(move.seat, CARD_NAMES[move.action]) for move in scene.moves if move.action < PASS]
-    return cards[-(len(cards) % 4 or 4) :]
+    size = (scene.state.trick.bit_count() or 4) * any(
+        card != NONE for card in scene.state.last_card
+    )
+    cards = (
+        (seat, CARD_NAMES[action]) for _, seat, action in reversed(scene.moves) if action < PASS
+    )
+    return list(islice(cards, size))[::-1]

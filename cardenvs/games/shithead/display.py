@@ -1,14 +1,23 @@
 """A round as people see it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
-from cardenvs.cards.counts import cards_in, spell
+from cardenvs.cards.counts import cards_in, named, one, spell
 from cardenvs.cards.faces import rank_face, rank_label
 from cardenvs.engine.display import Cards, Display, Pile, Place, Tableau, spelt
 from cardenvs.engine.scene import Scene
 from cardenvs.games.shithead.options import RANK_NAMES, ShitheadOptions
 from cardenvs.games.shithead.pile import SEVEN, TWO
-from cardenvs.games.shithead.state import BLIND_FAILED, BLIND_FITTED, NONE, State, face_down_card
+from cardenvs.games.shithead.state import (
+    BLIND_FAILED,
+    BLIND_FITTED,
+    LAID_UP,
+    NONE,
+    PICKED_UP,
+    State,
+    face_down_card,
+)
 
 _SPOKEN = [rank_face(rank).name for rank in RANK_NAMES]
 _LABELS = {"pickup": "pick up the pile", "blind": "turn a card blind"}
@@ -23,17 +32,23 @@ def label(action: str) -> str:
 
 def tableau(scene: Scene[ShitheadOptions]) -> Tableau:
     state: State = scene.state
-    undrawn = _draw_pile(scene)
+    undrawn, pile = _draw_pile(scene), _pile_in_order(scene)
     piles = [
-        Pile(f"Draw pile: {len(undrawn)}", undrawn[:1]),
-        Pile(f"Pile: {len(cards_in(state.pile))}", [RANK_NAMES[state.run_rank]] * state.run_length),
+        Pile(f"Draw pile: {len(undrawn)}", undrawn[::-1] if scene.seat is None else undrawn[:1]),
+        Pile(f"Pile: {len(pile)}", pile),
     ]
-    counted = {"In the pile": state.pile, "Burnt": state.burnt}
-    notes = [f"{name}: {spell(cards, _SPOKEN)}" for name, cards in counted.items() if cards]
+    notes = [f"Burnt: {spell(state.burnt, _SPOKEN)}"] if state.burnt else []
     if state.still_in and state.turns_left <= _TURNS_WORTH_TELLING:
         notes.insert(0, f"Turns until the cards are counted: {state.turns_left}")
     places = [_place(scene, seat) for seat in range(scene.options.players)]
-    return Tableau(_headline(state), places, piles=piles, notes=notes)
+    return Tableau(_headline(scene), places, piles=piles, notes=notes, prompt=_prompt(state))
+
+
+def headings(scenes: Sequence[Scene[ShitheadOptions]]) -> Iterator[str]:
+    piles = 0
+    for state in (scene.state for scene in scenes):
+        piles += not (state.pile or state.swaps_left)
+        yield f"Pile {piles}" if piles else "The swap"
 
 
 def view(scene: Scene[ShitheadOptions]) -> list[str]:
@@ -41,7 +56,7 @@ def view(scene: Scene[ShitheadOptions]) -> list[str]:
     state: State = scene.state
     shown, undrawn = tableau(scene), _draw_pile(scene)
     lines = [f"Seat {seat}: {_layers(place)}" for seat, place in enumerate(shown.places)]
-    lines.append(f"Pile: {_pile(state, shown.piles[1].cards)}")
+    lines.append(f"Pile: {_pile(state)}")
     lines.append(f"Draw pile: {len(undrawn)}" + f" ({spelt(undrawn)})" * any(undrawn))
     if state.burnt:
         lines.append(f"Burnt: {spell(state.burnt, RANK_NAMES)}")
@@ -65,7 +80,9 @@ def events(scene: Scene[ShitheadOptions]) -> Iterator[str]:
     if call == BLIND_FITTED:
         yield f"The {card} fitted"
     elif call == BLIND_FAILED:
-        yield f"The {card} did not fit, and {name} took the pile"
+        yield f"The {card} did not fit, and {name} took it and {_taken(scene)}"
+    elif call == PICKED_UP:
+        yield f"{name} took {_taken(scene)}"
     if call in (NONE, BLIND_FITTED) and not state.pile:
         yield "The pile burnt"
     if not (state.hand[seat] or state.face_up[seat] or state.face_down[seat]):
@@ -76,11 +93,27 @@ def events(scene: Scene[ShitheadOptions]) -> Iterator[str]:
         yield f"{loser} became the Shithead{how}"
 
 
-def _headline(state: State) -> str:
+def _taken(scene: Scene[ShitheadOptions]) -> str:
+    count = len(cards_in(scene.before().pile))
+    return f"the pile of {count} card{'s' * (count != 1)}"
+
+
+def _headline(scene: Scene[ShitheadOptions]) -> str:
+    state: State = scene.state
     if not state.still_in:
         return "The round is over"
+    if state.turns_left == scene.options.max_turns:
+        return "The swap" if LAID_UP in state.last_call[: scene.options.players] else "The deal"
+    if not state.pile:
+        return "The pile is empty"
+    return "No card counts" if state.counts == NONE else f"The {_SPOKEN[state.counts]} counts"
+
+
+def _prompt(state: State) -> str:
+    if not state.still_in:
+        return ""
     if state.swaps_left:
-        return "The swap: choose three cards to lie face up"
+        return "Choose three cards to lie face up"
     if state.counts in (NONE, TWO):
         return "Any card fits"
     return f"Play {_SPOKEN[state.counts]} or {'lower' if state.counts == SEVEN else 'higher'}"
@@ -89,25 +122,48 @@ def _headline(state: State) -> str:
 def _place(scene: Scene[ShitheadOptions], seat: int) -> Place:
     state: State = scene.state
     known = state.hand[seat] if scene.seat in (None, seat) else state.known[seat]
-    unknown = len(cards_in(state.hand[seat] - known))
-    down = [face_down_card(state, scene.rules, seat, n) for n in range(state.face_down[seat])]
-    place = state.finish[seat]
-    status = "Shithead" if place == scene.options.players else f"place {place}" * bool(place)
-    return Place(
-        hand=[*[None] * unknown, *(RANK_NAMES[rank] for rank in cards_in(known))],
-        status=status,
-        face_up=[RANK_NAMES[rank] for rank in cards_in(state.face_up[seat])],
-        face_down=_face_down(scene, down),
-    )
+    down: Cards = (None,) * state.face_down[seat]
+    if scene.seat is None:
+        down = tuple(_card_down(scene, seat, number) for number in range(len(down)))
+    cards = state.hand_size[seat], known, state.face_up[seat], down
+    return _laid_out(*cards, state.finish[seat], scene.options.players)
+
+
+@lru_cache(256)  # a move changes one place of up to eight, in each of a replay's nine views
+def _laid_out(held: int, known: int, up: int, down: Cards, finish: int, players: int) -> Place:
+    shown = named(known, RANK_NAMES)
+    status = "Shithead" if finish == players else f"place {finish}" * bool(finish)
+    return Place((*[None] * (held - len(shown)), *shown), status, named(up, RANK_NAMES), down)
+
+
+def _card_down(scene: Scene[ShitheadOptions], seat: int, number: int) -> str:
+    """Number 0 is the next one, and -1 the one that was turned last."""
+    return RANK_NAMES[face_down_card(scene.state, scene.rules, seat, number)]
 
 
 def _draw_pile(scene: Scene[ShitheadOptions]) -> Cards:
     """From the top."""
-    return _face_down(scene, scene.state.deck[scene.state.drawn_to : scene.rules.deck_size])
+    ranks = scene.state.deck[scene.state.drawn_to : scene.rules.deck_size]
+    return [RANK_NAMES[rank] for rank in ranks] if scene.seat is None else [None] * len(ranks)
 
 
-def _face_down(scene: Scene[ShitheadOptions], ranks: list[int]) -> Cards:
-    return [RANK_NAMES[rank] if scene.seat is None else None for rank in ranks]
+def _pile_in_order(scene: Scene[ShitheadOptions]) -> Cards:
+    """From the bottom. The record has only the top cards' order, so the moves tell the rest."""
+    state: State = scene.state
+    if not scene.moves:
+        run = state.run_length * one(state.run_rank)
+        return named(state.pile - run, RANK_NAMES) + named(run, RANK_NAMES)
+    size, cards, turned = len(cards_in(state.pile)), list[str](), [0] * scene.options.players
+    latest_first = reversed(scene.moves)
+    while len(cards) < size:
+        _, seat, action = next(latest_first)
+        if action == scene.rules.blind_action:
+            turned[seat] += 1
+            cards.append(_card_down(scene, seat, -turned[seat]))
+        else:
+            rank, more = divmod(action, scene.rules.copies)
+            cards += [RANK_NAMES[rank]] * (more + 1)
+    return cards[::-1]
 
 
 def _layers(place: Place) -> str:
@@ -116,10 +172,11 @@ def _layers(place: Place) -> str:
     return " | ".join(f"{name} {spelt(cards)}" for name, cards in layers.items() if cards) or "out"
 
 
-def _pile(state: State, run: Cards) -> str:
+def _pile(state: State) -> str:
     if not state.pile:
         return "empty"
     counts = "nothing" if state.counts == NONE else RANK_NAMES[state.counts]
+    run = [RANK_NAMES[state.run_rank]] * state.run_length
     return f"{spelt(run)} on top, {counts} counts (all: {spell(state.pile, RANK_NAMES)})"
 
 
@@ -131,4 +188,4 @@ def _last_move(scene: Scene[ShitheadOptions]) -> str:
     return f"seat {seat} {scene.action_names[action]}{card}"
 
 
-DISPLAY = Display(tableau, events, rank_face, label)
+DISPLAY = Display(tableau, events, rank_face, label, headings)

@@ -1,0 +1,202 @@
+"""An agent's opinion of every move of a game."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cardagents.policies.agent import Agent, AgentLike
+from cardagents.policies.catalog import baseline, make
+from cardagents.policies.modelled import ModelAgent
+from cardagents.policies.network import NetworkAgent
+from cardagents.progress import progress_bar
+from cardagents.searching.advice import MAX_WORLDS, action_values, tried_out
+from cardagents.searching.beliefs import belief_of
+from cardagents.searching.expert import strongest
+from cardagents.searching.guided import GuidedSearch
+from cardagents.searching.open_cards import has_open_values, open_values
+from cardagents.searching.whereabouts import whereabouts
+from cardenvs import Game, Table
+from cardenvs.engine.chance import checked_seed
+from cardenvs.play import access
+from cardenvs.render.page import save_page
+from cardenvs.support.checks import flag, whole_number
+from cardenvs.support.files import PathLike
+
+FORMAT_VERSION = 1
+USUAL_WORLDS = 200
+
+
+class Option(NamedTuple):
+    """One legal action of a `Decision`.
+
+    Attributes:
+        action: The action's name.
+        probability: The chance that the agent plays it.
+        value: The seat's mean reward for this round if it takes that action.
+        margin: Half the width of the 95% interval of its distance from the best value.
+        open_value: In Schafkopf, what the card pays with open cards, and otherwise `None`. It is
+            the only figure that rests on cards which the seat could not see.
+    """
+
+    action: str
+    probability: float
+    value: float
+    margin: float
+    open_value: float | None
+
+
+class Decision(NamedTuple):
+    """One move of an `Analysis`.
+
+    Attributes:
+        move: Its number in the episode, counted from 1.
+        seat: The seat that made it.
+        played: The name of the action that was taken.
+        cost: How far that action's value lies below the best one's. It is `None` for a foul.
+        options: An `Option` for each legal action, from the best.
+        belief: For each part of the table that hid cards from the seat, such as `"Seat 2"`, the
+            mean number of each hidden card in it.
+    """
+
+    move: int
+    seat: int
+    played: str
+    cost: float | None
+    options: tuple[Option, ...]
+    belief: dict[str, dict[str, float]]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """An agent's opinion of the moves of a game. Made by `analyse`.
+
+    Attributes:
+        agent: The agent's name.
+        method: Where the worlds came from and who played them out, in words.
+        decisions: A `Decision` for each move, in order. In a typed game, those are left out at
+            which the seat had seen a card that is only a guess.
+    """
+
+    agent: str
+    method: str
+    decisions: tuple[Decision, ...]
+    _table: Table = field(repr=False, compare=False)
+    _round: int | None = field(repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the analysis as values that JSON can hold."""
+        decisions = [
+            decision._asdict() | {"options": [option._asdict() for option in decision.options]}
+            for decision in self.decisions
+        ]
+        about = {"format": FORMAT_VERSION, "agent": self.agent, "method": self.method}
+        return about | {"decisions": decisions}
+
+    def save_html(self, path: PathLike) -> None:
+        """Write the game's replay page, with this analysis on it.
+
+        Args:
+            path: The file, which is replaced if it exists.
+
+        Raises:
+            ValueError: As for `Table.save_html`.
+            OSError: If the file cannot be written.
+        """
+        save_page(self._table, path, self._round, self.to_dict())
+
+
+def analyse(
+    table: Table,
+    agent: AgentLike | None = None,
+    round: int | None = None,
+    *,
+    worlds: int = USUAL_WORLDS,
+    seed: int | None = 0,
+    progress: bool = False,
+) -> Analysis:
+    """Ask an agent about every move that was made at a table, whichever seat made it.
+
+    Each legal action is tried in the same worlds, which hold only what the seat knew, and the round
+    is played out. A guided search or a network does that itself, and otherwise the heuristic does.
+    The worlds come from the agent's belief if it has one.
+
+    Args:
+        table: A table with its history, finished or not. It does not change.
+        agent: The agent to ask, as `make` takes it. By default it is the strongest that fits.
+        round: The one round to analyse, counted from 1. By default it takes all.
+        worlds: How many worlds to draw for each move, from 2 to 100,000.
+        seed: Fixes the worlds, and the chance of an agent given by name. `None` draws one.
+        progress: Whether to show a progress bar, if standard error is a terminal.
+
+    Returns:
+        The analysis, which can write itself as a page.
+
+    Raises:
+        ValueError: If that round has not been dealt, `worlds` is out of range, the agent is
+            unknown, the table has no history, or the game cannot resample.
+        TypeError: If `table` is no `Table`.
+    """
+    if not isinstance(table, Table):
+        raise TypeError(f"table must be a Table, not {table!r}")
+    worlds, seed = whole_number("worlds", worlds, 2, MAX_WORLDS), checked_seed(seed)
+    game, rounds, twins = table.game, access.chosen_rounds(table, round), access.twins(table)
+    access.spec_of(game).require("resample")
+    analyst = _Analyst(game, make(strongest(game) if agent is None else agent, game, seed), seed)
+    walks = [access.decisions(each, range(game.num_rounds)) for each in (table, *twins)]
+    decisions, moves = [], sum(move.round in rounds for move in table.history)
+    with progress_bar("Analysing", moves, flag("progress", progress)) as bar:
+        chosen = (
+            each for each in zip(*walks, strict=True) if access.rounds_over(each[0][0]) in rounds
+        )
+        for done, ((position, action), *guessed) in enumerate(chosen, 1):
+            others = [twin for twin, _ in guessed]
+            if not access.is_view_guessed(position, others):
+                decisions.append(analyst.decision(position, action, others, worlds))
+            bar.show(done)
+    return Analysis(
+        analyst.agent.name, analyst.method(worlds), tuple(decisions), table.copy(), round
+    )
+
+
+class _Analyst:
+    def __init__(self, game: Game, agent: Agent, seed: int) -> None:
+        self.agent, self._seed, self._search = agent, seed, agent
+        if isinstance(agent, GuidedSearch):
+            self._how = "from its belief", "its own agents play"
+            return
+        # Any other agent may have a memory or be slow, and no world has the others' events.
+        plays_on = isinstance(agent, NetworkAgent | ModelAgent) and not agent._events_needed
+        belief, stand_in = belief_of(agent), baseline(game)
+        self._how = (
+            "from its belief" if belief else "that the rules allow, as it has no belief",
+            "it plays" if plays_on else f"the agent {stand_in} plays",
+        )
+        if plays_on or belief:
+            policy = agent if plays_on else stand_in
+            self._search = GuidedSearch(game, policy, belief=belief, seed=seed, name=agent.name)
+
+    def method(self, worlds: int) -> str:
+        source, player = self._how
+        return f"A value is a mean over {worlds:,} worlds {source}, in which {player} on."
+
+    def decision(self, table: Table, action: int, twins: Sequence[Table], worlds: int) -> Decision:
+        names, window = table.game.action_names, max(self.agent._events_needed, access.USUAL_WINDOW)
+        chances = dict(
+            zip(names, self.agent.probabilities(table.turn(window))[0].tolist(), strict=True)
+        )
+        tried = tried_out(table, self._search, worlds, self._seed)
+        is_guess = any(not np.array_equal(twin.state(), table.state()) for twin in twins)
+        solved = open_values(table) if has_open_values(table) and not is_guess else {}
+        exact = {names[card]: value for card, value in solved.items()}
+        options = tuple(
+            Option(name, chances[name], value, margin, exact.get(name))
+            for name, value, margin in action_values(table, tried)
+        )
+        costs = {option.action: options[0].value - option.value for option in options}
+        move, played = int(access.states_of(table)["moves"][0]) + 1, names[action]
+        belief = whereabouts(table, tried)
+        return Decision(move, table.player, played, costs.get(played), options, belief)

@@ -1,0 +1,41 @@
+"""Where the hidden cards lie in a decision's worlds, by the parts of the table that people see."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from cardagents.searching.parts import Tried
+from cardenvs import Table
+from cardenvs.engine.display import Cards, Tableau
+from cardenvs.play import access
+
+
+def whereabouts(table: Table, tried: Tried) -> dict[str, dict[str, float]]:
+    """For each part that hides cards from the seat to act: the mean number of each card in it."""
+    tableau = access.spec_of(table.game).display.tableau
+    seen = list(_parts(tableau(access.scene(table, table.player))))
+    hiding = {
+        at: defaultdict[Cards, float](float) for at, part in enumerate(seen) if None in part[1]
+    }
+    weights = (tried.weights / tried.weights.sum()).tolist()
+    for weight, scene in zip(weights, access.scenes_of_worlds(table, tried.worlds), strict=True):
+        parts = list(_parts(tableau(scene)))
+        for at, shares in hiding.items():
+            shares[tuple(parts[at][1])] += weight
+    order = access.card_names(table.game)
+    means = {seen[at][0]: _means(shares, seen[at][1], order) for at, shares in hiding.items()}
+    return {part: cards for part, cards in means.items() if cards}
+
+
+def _means(shares: Mapping[Cards, float], known: Cards, order: Sequence[str]) -> dict[str, float]:
+    means = defaultdict[str | None, float](float)
+    for cards, share in (*shares.items(), (known, -1)):
+        for card in cards:
+            means[card] += share
+    return {card: mean for card in order if (mean := round(means[card], 4))}
+
+
+def _parts(tableau: Tableau) -> Iterator[tuple[str, Cards]]:
+    for seat, place in enumerate(tableau.places):
+        yield f"Seat {seat}", place.hand
+        yield f"Seat {seat} face down", place.face_down
+    yield from tableau.piles

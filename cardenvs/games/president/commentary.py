@@ -1,0 +1,130 @@
+"""A round in words: how it stands, who got which cards, and what a move brought about."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from cardenvs.cards.counts import cards_in, named
+from cardenvs.cards.faces import rank_label
+from cardenvs.engine.bits import members
+from cardenvs.engine.display import Cards, spelt
+from cardenvs.engine.scene import Scene
+from cardenvs.games.president.options import PresidentOptions
+from cardenvs.games.president.state import (
+    DISCARDING,
+    FOULED,
+    GIVING,
+    NONE,
+    OVER,
+    PASSED,
+    REVOLUTION,
+    TAKING,
+    TRICK,
+    State,
+)
+
+PROMPTS = {
+    TAKING: "Take a card",
+    GIVING: "Give a card back",
+    DISCARDING: "Discard a card",
+    REVOLUTION: "A revolution may be called",
+    TRICK: "Beat it or pass",
+    OVER: "",
+}
+_EXCHANGES = {TAKING: "taking cards", GIVING: "giving cards back", DISCARDING: "discarding"}
+
+
+def office_names(players: int) -> list[str]:
+    """The outer offices are filled first, and any seats between them are citizens."""
+    vice = players >= 4
+    citizens = players - 2 - 2 * vice
+    middle = ["Bürger"] * ((citizens + 1) // 2) + ["Vize-Bürger"] * (citizens // 2)
+    return ["König", *["Vizekönig"] * vice, *middle, *["Vize-Arschloch"] * vice, "Arschloch"]
+
+
+def cards_of(names: Sequence[str], counts: int, is_shown: bool) -> Cards:
+    return named(counts, names) if is_shown else [None] * len(cards_in(counts))
+
+
+def headline(scene: Scene[PresidentOptions]) -> str:
+    state: State = scene.state
+    if state.phase == OVER:
+        return "The round is over"
+    turned = " (revolution: low beats high)" * state.reversed
+    if state.top != NONE:
+        top, seat = scene.action_names[state.top], state.seat[state.top_by]
+        return f"{rank_label(top)} by {scene.names[seat]} is on top{turned}"
+    if state.all_played:
+        return f"The trick is closed{turned}"
+    if before := scene.before():
+        task = _EXCHANGES.get(before.phase)
+        return f"Exchange: {task}" if task else "No card has been played"
+    return "The exchange" if any(state.moved) else "The deal"
+
+
+def headings(scenes: Sequence[Scene[PresidentOptions]]) -> Iterator[str]:
+    tricks, played = 0, None
+    for state in (scene.state for scene in scenes):
+        # A leader who fouls plays no card, and the same trick is led by the next.
+        if state.phase == TRICK and state.top == NONE and state.all_played != played:
+            tricks, played = tricks + 1, state.all_played
+        yield f"Trick {tricks}" if tricks else "Exchange"
+
+
+def exchange(
+    scene: Scene[PresidentOptions], names: Sequence[str], card_names: Sequence[str] = ()
+) -> Iterator[str]:
+    """Who got which cards, as far as the scene's seat knows."""
+    state: State = scene.state
+    holders = state.holder[: scene.options.players * state.has_offices]
+    by_office = ([each[position] for position in holders] for each in (state.seat, state.received))
+    lists = *by_office, state.refused, names, card_names or scene.card_names
+    is_asking = scene.options.take.startswith("ask")
+    return iter(_exchange(scene.seat, scene.rules.pairs, is_asking, *map(tuple, lists)))
+
+
+@lru_cache(64)  # it is the same for each move of the tricks
+def _exchange(
+    viewer: int | None,
+    pairs: int,
+    is_asking: bool,
+    seats: Sequence[int],
+    received: Sequence[int],
+    refused: Sequence[int],
+    names: Sequence[str],
+    card_names: Sequence[str],
+) -> list[str]:
+    lines = []
+    for office, (seat, cards) in enumerate(zip(seats, received, strict=True)):
+        pair, giver = min(office, len(seats) - 1 - office), seats[-1 - office]
+        is_trader = pair < pairs
+        asked = is_asking and is_trader and office == pair
+        if cards:
+            # The first citizen knows what the second takes up, but not the other way round.
+            knows = (seat, giver) if is_trader or office > pair else (seat,)
+            shown = spelt(cards_of(card_names, cards, asked or viewer in (None, *knows)))
+            lines.append(
+                f"{names[seat]} got {shown} from {names[giver] if is_trader else 'the surplus'}"
+            )
+        if asked and refused[pair]:
+            ranks = " ".join(card_names[rank] for rank in members(refused[pair]))
+            lines.append(f"{names[seat]} asked in vain for {ranks}")
+    return lines
+
+
+def events(scene: Scene[PresidentOptions]) -> Iterator[str]:
+    state: State = scene.state
+    seat = scene.moves[-1].seat
+    name, position = scene.names[seat], list(state.seat).index(seat)
+    call, finish = state.last_column[position] - scene.rules.ranks, state.finish[position]
+    has_played = call < 0 < state.last_value[position]
+    if call == FOULED:
+        yield f"{name} fouled, and dropped to the last free place"
+    elif has_played and finish > 0:
+        yield f"{name} went out in place {finish}"
+    elif has_played and finish < 0:
+        yield f"{name} finished with aces, and dropped to the last free place"
+    if state.phase == OVER:
+        places = zip(office_names(scene.options.players), state.ranking, strict=False)
+        yield ", ".join(f"{office} {scene.names[seat]}" for office, seat in places)
+    elif state.phase == TRICK and state.top == NONE and (has_played or call == PASSED):
+        yield f"The trick closed, and the lead went to {scene.names[state.player]}"

@@ -1,0 +1,76 @@
+"""A game's moments as the replay page reads them: only what changes, and each value once.
+
+A view of a moment is a list of *parts*: the five of `_parts`, each seat's place, and the notes.
+A frame lists its changes as threes: the part's number, a bit for each view, and the value's number.
+"""
+
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import zip_longest
+from typing import Any
+
+from cardenvs.engine.contract import NOBODY
+from cardenvs.engine.display import Cards, Place
+from cardenvs.play.game import Game
+from cardenvs.render import narration
+from cardenvs.render.moments import Moment, View
+
+_FIRST_LETTER = 40  # a row of cards is a string, with this letter for a back and the next for cards
+
+
+class Frames:
+    def __init__(self, game: Game, names: Sequence[str]) -> None:
+        self._game, self._names = game, names
+        self._views: list[int | None] = [None, *range(game.num_players)]
+        self._shown: list[list[Any]] = [[] for _ in self._views]
+        self._values: dict[Hashable, int] = {None: 0}
+        self._frames: list[list[int]] = []
+        self._rounds: list[tuple[int, str]] = []
+        self.cards: dict[str | None, int] = {None: 0}
+
+    def data(self, moments: Iterable[Moment]) -> dict[str, Any]:
+        """A frame is its move's number, the seat to act, its heading, its scores, and changes."""
+        has_passed = False
+        for moment in moments:
+            state = moment.scene.state
+            if not (moment.scene.moves or has_passed):
+                self._rounds.append((len(self._frames), narration.title(self._game, moment.scene)))
+            has_passed = moment.is_passing
+            scores = tuple(round(score, 2) + 0 for score in state.returns[: len(self._names)])
+            player = NOBODY if has_passed else state.player
+            about = state.moves, player, self._number(moment.heading), self._number(scores)
+            self._frames.append([*about, *self._changes(moment)])
+        values = {"values": list(self._values), "firstLetter": _FIRST_LETTER}
+        return {"frames": self._frames, "rounds": self._rounds, **values}
+
+    def _changes(self, moment: Moment) -> list[int]:
+        views_of: dict[tuple[int, Any], int] = {}
+        for view, seat in enumerate(self._views):
+            before, now = self._shown[view], self._parts(moment.view(seat, self._names))
+            for number, (old, new) in enumerate(zip_longest(before, now)):
+                if new is not old and new != old:
+                    change = number, self._place(new) if type(new) is Place else new
+                    views_of[change] = views_of.get(change, 0) | 1 << view
+            self._shown[view] = now
+        return [
+            each
+            for (number, value), views in views_of.items()
+            for each in (number, views, self._number(value))
+        ]
+
+    def _parts(self, view: View) -> list[Any]:
+        tableau, played = view.tableau, view.tableau.trick
+        seats, cards = zip(*played, strict=True) if played else ((), ())
+        trick = (seats, self._letters(cards), tableau.is_trick_over) if played else None
+        piles = tuple((label, self._letters(cards)) for label, cards in tableau.piles)
+        fixed = [tuple(view.said), tableau.headline, tableau.prompt, trick, piles]
+        return [*fixed, *tableau.places, *tableau.notes]
+
+    def _place(self, place: Place) -> tuple[str, ...]:
+        return place.status, *map(self._letters, (place.hand, place.face_up, place.face_down))
+
+    def _letters(self, cards: Cards) -> str:
+        known = self.cards
+        return "".join([chr(_FIRST_LETTER + known.setdefault(card, len(known))) for card in cards])
+
+    def _number(self, value: Hashable) -> int:
+        return self._values.setdefault(value, len(self._values))

@@ -1,0 +1,66 @@
+"""The moments of a game that people are shown, each in any seat's view."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from cardenvs.engine.display import Tableau
+from cardenvs.engine.scene import Scene
+from cardenvs.play import reviewing
+from cardenvs.play.game import Game
+from cardenvs.play.table import Table
+from cardenvs.render import guesses, narration
+
+
+class View(NamedTuple):
+    tableau: Tableau
+    said: list[str]  # the move that led here, and what it brought about
+
+
+class Moment(NamedTuple):
+    game: Game
+    scene: Scene[Any]
+    twins: Sequence[Scene[Any]] = ()  # the same, with other guesses at the cards written as ?
+    heading: str = ""  # of the move that led here
+    is_passing: bool = False  # the next follows without a move, so nobody is to act
+
+    def view(self, seat: int | None, names: Sequence[str]) -> View:
+        shown = self._view(self.scene, seat, names)
+        if not self.twins:
+            return shown
+        tableaux, said = zip(*(self._view(twin, seat, names) for twin in self.twins), strict=True)
+        return View(guesses.marked(shown.tableau, tableaux), guesses.marked_lines(shown.said, said))
+
+    def _view(self, scene: Scene[Any], seat: int | None, names: Sequence[str]) -> View:
+        scene = Scene(**vars(scene) | {"seat": seat, "names": names})  # `replace` is far slower
+        tableau = self.game._spec.display.tableau(scene)
+        if self.is_passing:
+            tableau = replace(tableau, prompt="")
+        return View(tableau, narration.last_move(self.game, scene))
+
+
+def present(table: Table, seat: int | None) -> Moment:
+    twins = [twin._scene(None) for twin in reviewing.twins(table)]
+    return Moment(table.game, table._scene(seat), twins)
+
+
+def moments(table: Table, round_number: int | None) -> Iterator[Moment]:
+    """Each deal, and the table after each move: of all rounds, or of one, counted from 1."""
+    rounds, twins = table._history.chosen_rounds(round_number), reviewing.twins(table)
+    return (moment for number in rounds for moment in _of_round(table, twins, number))
+
+
+def _of_round(table: Table, twins: Sequence[Table], number: int) -> Iterator[Moment]:
+    game, display = table.game, table.game._spec.display
+    scenes = table._history.round_so_far(number)
+    others = [
+        twin._history.round_so_far(number)
+        for twin in twins
+        if reviewing.is_dealt_otherwise(table, twin, number)
+    ]
+    if dealt := display.as_dealt(scenes[0]):
+        guessed = [display.as_dealt(other[0]) or other[0] for other in others]
+        yield Moment(game, dealt, guessed, is_passing=True)
+    headings = ["", *display.headings(scenes[:-1])]
+    for at, (scene, heading) in enumerate(zip(scenes, headings, strict=True)):
+        yield Moment(game, scene, [other[at] for other in others if at < len(other)], heading)

@@ -1,0 +1,98 @@
+// An agent's opinion of the moves. A seat's view has that of its own moves only, as the options
+// and beliefs of the others would give their cards away.
+
+const COSTLIEST = 5;
+const analysis = game.analysis;
+const actionLabels = new Map(game.actionLabels), cardLabels = new Map(game.cardLabels);
+const decisions = new Map(analysis?.decisions.map((decision) => [decision.move, decision]));
+
+const amount = (value) => value.toFixed(game.digits);
+const playedIn = (decision) => decision.options.find((option) => option.action === decision.played);
+
+function percent(share) {
+  if (share > 0 && share < 0.005) return "<1%";
+  return share > 0.995 && share < 1 ? ">99%" : `${Math.round(100 * share)}%`;
+}
+
+function decisionAt(frame, view) {
+  const decision = frame.isMove && decisions.get(frame.move);
+  return decision && isShownIn(view, decision.seat) ? decision : null;
+}
+
+// A cost within its margin may be chance.
+const isCostly = (decision) => decision?.cost > 0 && decision.cost > playedIn(decision).margin;
+const costTag = (decision) => isCostly(decision) &&
+  element("span", { class: "cost" }, spoken(", cost "), `−${amount(decision.cost)}`);
+
+function costliestIn(view) {
+  const costly = frames.filter((frame) => isCostly(decisionAt(frame, view)));
+  const cost = (frame) => decisionAt(frame, view).cost;
+  return costly.sort((one, other) => cost(other) - cost(one)).slice(0, COSTLIEST);
+}
+
+function listCostliest(view) {
+  const items = costliestIn(view).map((frame) => element("li", {},
+    linkTo(frame, view, element("span", {}, shownAt(frame, view).said[0]), costTag(decisionAt(frame, view)))));
+  fill("costliest", items.length ? element("ol", {}, items) : element("p", {}, "No move was clearly worse than the best."));
+  byId("jump").setAttribute("aria-disabled", !items.length);
+}
+
+function verdictOn(decision) {
+  const [best] = decision.options, played = playedIn(decision);
+  if (!played) return "The move was not a legal one.";
+  if (decision.options.length === 1) return "There was no choice.";
+  if (!decision.cost) return "No other move was better.";
+  const cost = `It cost ${amount(decision.cost)} ±${amount(played.margin)} against ${actionLabels.get(best.action)}`;
+  return isCostly(decision) ? `${cost}.` : `${cost}, which may be chance.`;
+}
+
+function grid(headings, rows, caption) {
+  return element("table", {}, element("caption", {}, caption),
+    element("thead", {}, element("tr", {}, headings.map((heading) => element("th", { scope: "col" }, heading)))),
+    element("tbody", {}, rows));
+}
+
+function optionsOf(decision, view) {
+  const best = decision.options[0].value;
+  const hasOpen = view === ALL_CARDS && decision.options[0].open_value !== null;
+  const rows = decision.options.map((option) => {
+    const isPlayed = option.action === decision.played;
+    const cells = [
+      percent(option.probability), signed(option.value, game.digits),
+      option.value < best ? `${amount(best - option.value)} ±${amount(option.margin)}` : "best",
+      ...hasOpen ? [signed(option.open_value)] : [],
+    ];
+    return element("tr", { class: isPlayed ? "played" : "" },
+      element("th", { scope: "row" }, actionLabels.get(option.action), isPlayed && " (played)"),
+      cells.map((cell) => element("td", {}, cell)));
+  });
+  const caption = "Chance: how often the agent plays it. Value: the seat's expected reward for the round." +
+    (hasOpen ? " Open: the payout if everyone saw all cards." : "");
+  return grid(["Move", "Chance", "Value", "Cost", ...hasOpen ? ["Open"] : []], rows, caption);
+}
+
+function beliefOf({ belief }) {
+  const parts = Object.values(belief);
+  const rows = [...cardLabels].filter(([card]) => parts.some((part) => Object.hasOwn(part, card))).map(([card, label]) =>
+    element("tr", {}, element("th", { scope: "row" }, label), parts.map((part) => {
+      const mean = Object.hasOwn(part, card) ? part[card] : 0;
+      const text = !mean ? "–" : game.hasCopies ? mean.toFixed(2) : percent(mean);
+      return element("td", { style: `--share:${Math.min(mean / (game.hasCopies ? 2 : 1), 1)}` }, text);
+    })));
+  const meaning = game.hasCopies ? "The mean number of such cards" : "The chance that the card lay";
+  return grid(["Card", ...Object.keys(belief)], rows, `${meaning} there before the move.`);
+}
+
+function whyNoDecision(frame, view) {
+  if (!frame.isMove) return "Step on to a move to see it.";
+  if (!isShownIn(view, frames[frame.number - 1].player)) return "This was another seat's move. Its own view has the analysis.";
+  return "There is none, as this seat had seen cards that are only guesses.";
+}
+
+function showAnalysis(frame, view) {
+  const decision = decisionAt(frame, view), hasBelief = decision && Object.keys(decision.belief).length;
+  fill("verdict-title", `The opinion of ${analysis.agent}`, frame.isMove && ` on move ${frame.move}`);
+  if (decision) fill("verdict", element("p", {}, verdictOn(decision)), element("div", { class: "wide" }, optionsOf(decision, view)));
+  else fill("verdict", element("p", {}, whyNoDecision(frame, view)));
+  fill("belief", hasBelief ? beliefOf(decision) : element("p", {}, decision ? "No card was hidden." : "There is no belief to show here."));
+}

@@ -1,0 +1,130 @@
+// The list of moves, the keys and buttons, and the address.
+
+let frame = null, view = null, links = [];
+const hasPlot = Boolean(analysis) || game.rounds.length > 1;
+
+function listMoves() {
+  const titles = new Map(game.rounds), nodes = [];
+  let heading = "";
+  links = frames.map((each) => {
+    const hasTitle = titles.size > 1 && titles.has(each.number), hasHeading = each.heading && each.heading !== heading;
+    if (hasTitle) nodes.push(element("h3", {}, titles.get(each.number)));
+    if (hasHeading) nodes.push(element(titles.size > 1 ? "h4" : "h3", {}, each.heading));
+    if (hasTitle || hasHeading || !nodes.length) nodes.push(element("ol"));
+    heading = each.heading;
+    const { said: [move, ...events], headline } = shownAt(each, view);
+    const text = element("span", {}, move ?? (titles.has(each.number) ? "The deal" : headline),
+      events.length && element("small", {}, ` ${events.join(". ")}`));
+    const link = linkTo(each, view, text, costTag(decisionAt(each, view)));
+    link.tabIndex = -1; // only the present move is a stop for the Tab key
+    nodes.at(-1).append(element("li", {}, link));
+    return link;
+  });
+  fill("moves", nodes);
+}
+
+function markInList(earlier, hasFocus) {
+  const link = links[frame.number], list = byId("moves");
+  if (earlier) {
+    links[earlier.number].removeAttribute("aria-current");
+    links[earlier.number].tabIndex = -1;
+  }
+  link.setAttribute("aria-current", "step");
+  link.tabIndex = 0;
+  if (hasFocus) link.focus({ preventScroll: true });
+  // Not scrollIntoView, which would take the whole page away from the table.
+  const top = link.offsetTop - list.scrollTop;
+  if (top < 0 || top + link.offsetHeight > list.clientHeight) list.scrollTop = link.offsetTop - list.clientHeight / 2;
+}
+
+function changeView() {
+  const hadFocus = byId("costliest").contains(document.activeElement);
+  [...byId("views").children].forEach((button, number) => button.setAttribute("aria-pressed", number === view));
+  listMoves();
+  if (hasPlot) drawPlot(view);
+  if (analysis) listCostliest(view);
+  if (hadFocus) (byId("costliest").querySelector("a") ?? byId("jump")).focus({ preventScroll: true });
+}
+
+function show(number, newView = view) {
+  const earlier = frame, earlierView = view, listHasFocus = byId("moves").contains(document.activeElement);
+  frame = frames[Math.max(0, Math.min(lastFrame, number))];
+  view = (newView + seats.length + 1) % (seats.length + 1);
+  if (view !== earlierView) changeView();
+  showTable(frame, view);
+  if (analysis) showAnalysis(frame, view);
+  if (hasPlot) showInPlot(frame);
+  const count = `Move ${frame.move} of ${frames[lastFrame].move}`;
+  fill("count", count);
+  byId("slider").value = frame.number;
+  byId("slider").setAttribute("aria-valuetext", count);
+  // A button that is really disabled would lose the focus.
+  byId("back").setAttribute("aria-disabled", frame.number === 0);
+  byId("forward").setAttribute("aria-disabled", frame.number === lastFrame);
+  markInList(earlier, listHasFocus);
+}
+
+// Browsers limit how often the address may change, so a held key or a drag writes it at its end.
+function writeAddress() {
+  if (location.hash !== addressOf(frame, view)) history.replaceState(null, "", addressOf(frame, view));
+}
+
+function go(number, newView) {
+  show(number, newView);
+  writeAddress();
+}
+
+function readAddress() {
+  const fields = new URLSearchParams(location.hash.slice(1)), whole = (name) => Number.parseInt(fields.get(name), 10);
+  const first = frames.findIndex((each) => each.move >= (whole("move") || 0));
+  show(first < 0 ? lastFrame : first + (whole("step") || 0), seats.includes(whole("view")) ? whole("view") + 1 : ALL_CARDS);
+  if (location.hash) writeAddress();
+}
+
+// The table is out of sight if the link stood under it.
+function follow(event) {
+  const link = event.target.closest("a");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  go(Number(link.dataset.frame));
+  if (event.detail && byId("scene").getBoundingClientRect().top < 0) byId("story").scrollIntoView();
+}
+
+function jumpToCostliest() {
+  const ranking = costliestIn(view);
+  if (ranking.length) go(ranking[(ranking.indexOf(frame) + 1) % ranking.length].number);
+}
+
+function onKey(event) {
+  const target = {
+    ArrowLeft: [frame.number - 1], ArrowRight: [frame.number + 1], Home: [0], End: [lastFrame],
+    ArrowUp: [frame.number, view - 1], ArrowDown: [frame.number, view + 1],
+  }[event.key];
+  const scrollsItself = event.target.scrollWidth > event.target.clientWidth && event.target.matches(".wide");
+  if (!target || scrollsItself || event.altKey || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  (event.repeat ? show : go)(...target);
+}
+
+fill("views", ["All cards", ...game.names].map((name, number) => {
+  const button = element("button", { "data-view": number }, name);
+  button.onclick = () => go(frame.number, number);
+  return button;
+}));
+fill("full-names", seats.map((seat) => game.fullNames[seat] !== game.names[seat] &&
+  element("li", {}, `Seat ${seat} is ${game.fullNames[seat]}`)));
+fill("plot-title", analysis ? "Expected reward" : "Scores");
+fill("method", analysis && `${analysis.method} A ± gives a 95% interval.`);
+for (const node of document.querySelectorAll("[data-needs-analysis]")) node.hidden = !analysis;
+byId("prospects").hidden = !hasPlot;
+byId("slider").max = lastFrame;
+byId("slider").oninput = (event) => show(Number(event.target.value));
+byId("slider").onchange = document.onkeyup = writeAddress;
+byId("back").onclick = () => go(frame.number - 1);
+byId("forward").onclick = () => go(frame.number + 1);
+byId("jump").onclick = jumpToCostliest;
+byId("plot").onclick = (event) => go(frameAtPointer(event));
+byId("moves").onclick = byId("costliest").onclick = follow;
+document.onkeydown = onKey;
+window.onhashchange = readAddress;
+readAddress();
