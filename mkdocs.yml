@@ -56,6 +56,7 @@ nav:
       - expert.md
       - exact.md
       - people.md
+      - replays.md
       - gpu.md
   - Learning:
       - training.md

@@ -19,6 +19,7 @@ arena = "arena shithead pretrained heuristic --deals 500 --save kept --keep 1"
 subprocess.run([command, *arena.split()], check=True)
 (saved,) = Path("kept").iterdir()
 subprocess.run([command, "replay", saved, "--html", "game.html"], check=True)
+cardenvs.replay(saved, moves=2).save_html("opening.html", analyse="heuristic")
 assert "<svg" in Path("game.html").read_text(encoding="utf-8")
 assert cardenvs.replay(saved).picture().array().any()
 

@@ -40,11 +40,12 @@ class Clues:
     def claim(self, places: list[int], cards: int) -> int | None:
         """Make one of the places hold one of the cards, and take it off the list.
 
-        It picks the place with the fewest options. That loses no deck if the options of any two
+        It picks any place with the fewest options. That loses no deck if the options of any two
         places are nested or disjoint; otherwise use `hold`.
         """
         if not (fitting := [place for place in places if self.options[place] & cards]):
             return None
+        self.chance.shuffle(fitting)  # or every guess would have a seat play its oldest card
         place = min(fitting, key=lambda place: self.options[place].bit_count())
         places.remove(place)
         self.options[place] &= cards

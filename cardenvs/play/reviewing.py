@@ -7,15 +7,14 @@ from cardenvs.errors import IllegalAction
 from cardenvs.play.table import Table
 
 
-def decisions(table: Table, rounds: range) -> Iterator[tuple[Table, int]]:
-    """The position before each move of these rounds, and that move's action.
+def decisions(table: Table) -> Iterator[tuple[Table, int]]:
+    """The position before each move, and that move's action.
 
     It is one table, which moves on when the next is asked for.
     """
     history, again = table._history, _from_the_start(table, None)
-    for number, (round_number, _, action) in enumerate(history.moves):
-        if round_number in rounds:
-            yield again, action
+    for number, (_, _, action) in enumerate(history.moves):
+        yield again, action
         again._play_with_roll(action, history.rolls.get(number))
 
 

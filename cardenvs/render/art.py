@@ -109,9 +109,11 @@ def unlettered(face: Face | None) -> Group:
 
 @cache
 def face_down(face: Face) -> Group:
-    """A card's back, with a small likeness of the face that no seat can see."""
-    likeness = card(face)._replace(x=0.16 * WIDTH, y=9, scale=0.68)
-    return Group([card(None), likeness], name=f"down-{_id(face)}")
+    """A card's back, with the corner of the face that no seat can see."""
+    patch = Shape(box(4, 4, WIDTH - 8, 29, 3), BLUE)
+    corner = Text(face.corner, 8, 26, 21, PAPER, is_bold=True)
+    sign = [Shape(disc(50, 18, 11), PAPER), _sign(face, 50, 18, 0.85)] if face.suit else []
+    return Group([card(None), patch, corner, *sign], name=f"down-{_id(face)}")
 
 
 def _id(face: Face) -> str:

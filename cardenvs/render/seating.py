@@ -174,7 +174,9 @@ def _card(
     name, is_guess = guesses.unmarked(card or "")
     drawn = (art.face_down if is_down else art.card)(face(name)) if card else art.card(None)
     if is_guess:
-        drawn = Group([drawn, *_badge("?", 1.5, 1.5 if is_down else 44, 16, art.RED, _LIGHT, 14)])
+        drawn = Group(
+            [drawn, *_badge("?", *((44, 10) if is_down else (1.5, 44)), 16, art.RED, _LIGHT, 14)]
+        )
     return drawn._replace(x=round(x, 1), y=y, scale=scale)
 
 

@@ -12,12 +12,14 @@ from cardagents.policies.agent import Agent, AgentLike
 from cardagents.policies.catalog import baseline, make
 from cardagents.policies.modelled import ModelAgent
 from cardagents.policies.network import NetworkAgent
+from cardagents.policies.weights import has_pretrained
 from cardagents.progress import progress_bar
 from cardagents.searching.advice import MAX_WORLDS, action_values, tried_out
 from cardagents.searching.beliefs import belief_of
-from cardagents.searching.expert import strongest
+from cardagents.searching.expert import NETWORK, strongest
 from cardagents.searching.guided import GuidedSearch
 from cardagents.searching.open_cards import has_open_values, open_values
+from cardagents.searching.parts import Tried
 from cardagents.searching.whereabouts import whereabouts
 from cardenvs import Game, Table
 from cardenvs.engine.chance import checked_seed
@@ -35,7 +37,8 @@ class Option(NamedTuple):
 
     Attributes:
         action: The action's name.
-        probability: The chance that the agent plays it.
+        probability: The chance that the agent plays it. Of a network that always plays its
+            likeliest action, it is the chance that its policy gives it.
         value: The seat's mean reward for this round if it takes that action.
         margin: Half the width of the 95% interval of its distance from the best value.
         open_value: In Schafkopf, what the card pays with open cards, and otherwise `None`. It is
@@ -143,60 +146,57 @@ def analyse(
     if not isinstance(table, Table):
         raise TypeError(f"table must be a Table, not {table!r}")
     worlds, seed = whole_number("worlds", worlds, 2, MAX_WORLDS), checked_seed(seed)
-    game, rounds, twins = table.game, access.chosen_rounds(table, round), access.twins(table)
+    game, rounds = table.game, access.chosen_rounds(table, round)
     access.spec_of(game).require("resample")
-    analyst = _Analyst(game, make(strongest(game) if agent is None else agent, game, seed), seed)
-    walks = [access.decisions(each, range(game.num_rounds)) for each in (table, *twins)]
+    asked = make(strongest(game) if agent is None else agent, game, seed)
+    search, method = _search_for(asked, game, seed)
+    walks = zip(*map(access.decisions, [table, *access.twins(table)]), strict=True)
+    chosen = (walk for walk in walks if access.rounds_over(walk[0][0]) in rounds)
     decisions, moves = [], sum(move.round in rounds for move in table.history)
     with progress_bar("Analysing", moves, flag("progress", progress)) as bar:
-        chosen = (
-            each for each in zip(*walks, strict=True) if access.rounds_over(each[0][0]) in rounds
-        )
         for done, ((position, action), *guessed) in enumerate(chosen, 1):
-            others = [twin for twin, _ in guessed]
-            if not access.is_view_guessed(position, others):
-                decisions.append(analyst.decision(position, action, others, worlds))
+            twins = [twin for twin, _ in guessed]
+            if not access.is_view_guessed(position, twins):
+                tried = tried_out(position, search, worlds, seed)
+                decisions.append(_decision(position, action, twins, asked, tried))
             bar.show(done)
-    return Analysis(
-        analyst.agent.name, analyst.method(worlds), tuple(decisions), table.copy(), round
+    method = f"Each value is a mean over {worlds:,} worlds. {method}"
+    return Analysis(asked.name, method, tuple(decisions), table.copy(), round)
+
+
+def _search_for(agent: Agent, game: Game, seed: int) -> tuple[Agent, str]:
+    """What `tried_out` is to get in the agent's place, and what that means, in words."""
+    if isinstance(agent, GuidedSearch):
+        return agent, "They come from the agent's belief, and its own players play them out."
+    # Any other may have a memory or be slow, and no world has the events of the other seats.
+    plays = isinstance(agent, NetworkAgent | ModelAgent) and not agent._events_needed
+    belief, source = belief_of(agent), "come from the agent's belief"
+    if not (belief or plays):
+        source = "are those of search, as the agent has no belief"
+        return agent, f"They {source}, and {baseline(game)} plays them out."
+    if not belief:
+        belief = NETWORK if has_pretrained(game, NETWORK) else None
+        lent = f"the belief of {NETWORK}" if belief else "the rules alone"
+        source = f"come from {lent}, as the agent has no belief of its own"
+    player = agent if plays else baseline(game)
+    search = GuidedSearch(game, player, belief=belief, seed=seed, name=agent.name[:200])
+    return search, f"They {source}, and {'the agent' if plays else player} plays them out."
+
+
+def _decision(
+    table: Table, action: int, twins: Sequence[Table], agent: Agent, tried: Tried
+) -> Decision:
+    names, window = table.game.action_names, max(agent._events_needed, access.USUAL_WINDOW)
+    (chances,) = agent._at_temperature(1).probabilities(table.turn(window))
+    table.copy().play(chances.argmax())  # which refuses an illegal choice
+    is_known = all(np.array_equal(twin.state(), table.state()) for twin in twins)
+    solved = open_values(table) if is_known and has_open_values(table) else {}
+    options = tuple(
+        Option(name, float(chances[number]), value, margin, solved.get(number))
+        for name, value, margin in action_values(table, tried)
+        for number in [names.index(name)]
     )
-
-
-class _Analyst:
-    def __init__(self, game: Game, agent: Agent, seed: int) -> None:
-        self.agent, self._seed, self._search = agent, seed, agent
-        if isinstance(agent, GuidedSearch):
-            self._how = "from its belief", "its own agents play"
-            return
-        # Any other agent may have a memory or be slow, and no world has the others' events.
-        plays_on = isinstance(agent, NetworkAgent | ModelAgent) and not agent._events_needed
-        belief, stand_in = belief_of(agent), baseline(game)
-        self._how = (
-            "from its belief" if belief else "that the rules allow, as it has no belief",
-            "it plays" if plays_on else f"the agent {stand_in} plays",
-        )
-        if plays_on or belief:
-            policy = agent if plays_on else stand_in
-            self._search = GuidedSearch(game, policy, belief=belief, seed=seed, name=agent.name)
-
-    def method(self, worlds: int) -> str:
-        source, player = self._how
-        return f"A value is a mean over {worlds:,} worlds {source}, in which {player} on."
-
-    def decision(self, table: Table, action: int, twins: Sequence[Table], worlds: int) -> Decision:
-        names, window = table.game.action_names, max(self.agent._events_needed, access.USUAL_WINDOW)
-        chances = dict(
-            zip(names, self.agent.probabilities(table.turn(window))[0].tolist(), strict=True)
-        )
-        tried = tried_out(table, self._search, worlds, self._seed)
-        is_guess = any(not np.array_equal(twin.state(), table.state()) for twin in twins)
-        solved = open_values(table) if has_open_values(table) and not is_guess else {}
-        exact = {names[card]: value for card, value in solved.items()}
-        options = tuple(
-            Option(name, chances[name], value, margin, exact.get(name))
-            for name, value, margin in action_values(table, tried)
-        )
-        costs = {option.action: options[0].value - option.value for option in options}
-        move, played = int(access.states_of(table)["moves"][0]) + 1, names[action]
-        belief = whereabouts(table, tried)
-        return Decision(move, table.player, played, costs.get(played), options, belief)
+    costs = {option.action: options[0].value - option.value for option in options}
+    move, played = int(access.states_of(table)["moves"][0]) + 1, names[action]
+    belief = whereabouts(table, tried)
+    return Decision(move, table.player, played, costs.get(played), options, belief)

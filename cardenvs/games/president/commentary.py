@@ -1,10 +1,10 @@
 """A round in words: how it stands, who got which cards, and what a move brought about."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from cardenvs.cards.counts import cards_in, named
-from cardenvs.cards.faces import rank_label
+from cardenvs.cards.faces import rank_face, rank_label
 from cardenvs.engine.bits import members
 from cardenvs.engine.display import Cards, spelt
 from cardenvs.engine.scene import Scene
@@ -41,6 +41,11 @@ def office_names(players: int) -> list[str]:
     return ["König", *["Vizekönig"] * vice, *middle, *["Vize-Arschloch"] * vice, "Arschloch"]
 
 
+@cache
+def spoken(cards: tuple[str, ...]) -> list[str]:
+    return [rank_face(card).name for card in cards]
+
+
 def cards_of(names: Sequence[str], counts: int, is_shown: bool) -> Cards:
     return named(counts, names) if is_shown else [None] * len(cards_in(counts))
 
@@ -71,15 +76,15 @@ def headings(scenes: Sequence[Scene[PresidentOptions]]) -> Iterator[str]:
 
 
 def exchange(
-    scene: Scene[PresidentOptions], names: Sequence[str], card_names: Sequence[str] = ()
+    scene: Scene[PresidentOptions], names: Sequence[str], is_spoken: bool = False
 ) -> Iterator[str]:
-    """Who got which cards, as far as the scene's seat knows."""
+    """Who got which cards, as far as the scene's seat knows. In speech, hidden ones are counted."""
     state: State = scene.state
     holders = state.holder[: scene.options.players * state.has_offices]
     by_office = ([each[position] for position in holders] for each in (state.seat, state.received))
-    lists = *by_office, state.refused, names, card_names or scene.card_names
+    lists = map(tuple, (*by_office, state.refused, names, scene.card_names))
     is_asking = scene.options.take.startswith("ask")
-    return iter(_exchange(scene.seat, scene.rules.pairs, is_asking, *map(tuple, lists)))
+    return iter(_exchange(scene.seat, scene.rules.pairs, is_asking, is_spoken, *lists))
 
 
 @lru_cache(64)  # it is the same for each move of the tricks
@@ -87,13 +92,14 @@ def _exchange(
     viewer: int | None,
     pairs: int,
     is_asking: bool,
+    is_spoken: bool,
     seats: Sequence[int],
     received: Sequence[int],
     refused: Sequence[int],
     names: Sequence[str],
     card_names: Sequence[str],
 ) -> list[str]:
-    lines = []
+    lines, card_names = [], spoken(tuple(card_names)) if is_spoken else card_names
     for office, (seat, cards) in enumerate(zip(seats, received, strict=True)):
         pair, giver = min(office, len(seats) - 1 - office), seats[-1 - office]
         is_trader = pair < pairs
@@ -101,7 +107,9 @@ def _exchange(
         if cards:
             # The first citizen knows what the second takes up, but not the other way round.
             knows = (seat, giver) if is_trader or office > pair else (seat,)
-            shown = spelt(cards_of(card_names, cards, asked or viewer in (None, *knows)))
+            got = cards_of(card_names, cards, asked or viewer in (None, *knows))
+            counted = f"{len(got)} card{'s' * (len(got) > 1)}"
+            shown = counted if is_spoken and None in got else spelt(got)
             lines.append(
                 f"{names[seat]} got {shown} from {names[giver] if is_trader else 'the surplus'}"
             )

@@ -2,7 +2,7 @@
 
 from copy import copy
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from cardenvs.cards.counts import spell
 from cardenvs.cards.faces import rank_face, rank_label
@@ -16,6 +16,7 @@ from cardenvs.games.president.commentary import (
     headings,
     headline,
     office_names,
+    spoken,
 )
 from cardenvs.games.president.knowledge import dealt_to, is_shown_to
 from cardenvs.games.president.options import PresidentOptions
@@ -50,9 +51,8 @@ def tableau(scene: Scene[PresidentOptions]) -> Tableau:
     if state.aside:
         is_open = scene.seat is None or scene.options.surplus == "remove_open"
         piles.append(Pile(_ASIDE, cards_of(cards, state.aside, is_open)))
-    spoken = _spoken(cards)
-    notes = [f"Played: {spell(state.all_played, spoken)}"] * bool(state.all_played)
-    notes += exchange(scene, scene.names, spoken)
+    notes = [f"Played: {spell(state.all_played, spoken(cards))}"] * bool(state.all_played)
+    notes += exchange(scene, scene.names, is_spoken=True)
     leads = state.phase == TRICK and state.top == NONE
     prompt = "Lead a new trick" if leads else PROMPTS[state.phase]
     return Tableau(headline(scene), places, piles=piles, notes=notes, prompt=prompt)
@@ -92,11 +92,6 @@ def view(scene: Scene[PresidentOptions]) -> list[str]:
     else:
         lines.append(f"To beat: {scene.action_names[state.top]} by seat {state.seat[state.top_by]}")
     return lines
-
-
-@cache
-def _spoken(cards: tuple[str, ...]) -> list[str]:
-    return [rank_face(card).name for card in cards]
 
 
 def _place(scene: Scene[PresidentOptions], position: int, cards: tuple[str, ...]) -> Place:

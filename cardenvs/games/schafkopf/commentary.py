@@ -77,21 +77,17 @@ def _ramsch(scene: Scene[SchafkopfOptions]) -> Iterator[str]:
         yield f"{name} took every trick: Durchmarsch"
         yield f"{price}, from each of the three"
         return
-    yield f"{name} lost the Ramsch with {state.points[position]} points"
-    yield from _tie_break(scene, position)
+    yield f"{name} lost the Ramsch with {state.points[position]} points{_tie_break(state, position)}"
     maidens = list(state.tricks[:4]).count(0) * scene.options.jungfrau
     total = f" = {-state.price}" if maidens else ""
     yield f"{price}{', Jungfrau ×2' * maidens}{total}, to each of the three"
 
 
-def _tie_break(scene: Scene[SchafkopfOptions], loser: int) -> Iterator[str]:
-    state: State = scene.state
-    names, points = names_by_position(scene), state.points[loser]
-    if tied := [names[each] for each in range(4) if each != loser and state.points[each] == points]:
-        trumps = [card for card in trump_order(RAMSCH, 0) if has(state.dealt[loser], card)]
-        reason = (
-            f"was dealt the highest trump among them, the {face(CARD_NAMES[trumps[0]]).name}"
-            if trumps
-            else "sat earliest, and none of them was dealt a trump"
-        )
-        yield f"{' and '.join(tied)} had as many, but {names[loser]} {reason}"
+def _tie_break(state: State, loser: int) -> str:
+    if list(state.points[:4]).count(state.points[loser]) == 1:
+        return ""
+    trumps = [card for card in trump_order(RAMSCH, 0) if has(state.dealt[loser], card)]
+    if not trumps:
+        return ", as the earliest of the tied seats, none of which was dealt a trump"
+    best = face(CARD_NAMES[trumps[0]]).name
+    return f", as the tied seat that was dealt the highest trump, the {best}"

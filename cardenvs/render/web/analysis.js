@@ -66,7 +66,7 @@ function optionsOf(decision, view) {
       element("th", { scope: "row" }, actionLabels.get(option.action), isPlayed && " (played)"),
       cells.map((cell) => element("td", {}, cell)));
   });
-  const caption = "Chance: how often the agent plays it. Value: the seat's expected reward for the round." +
+  const caption = "Chance: the agent's probability for it. Value: the seat's expected reward for the round." +
     (hasOpen ? " Open: the payout if everyone saw all cards." : "");
   return grid(["Move", "Chance", "Value", "Cost", ...hasOpen ? ["Open"] : []], rows, caption);
 }
