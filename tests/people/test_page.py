@@ -198,7 +198,7 @@ def test_the_keyboard_reaches_everything_and_the_focus_survives_the_last_move(op
         page.keyboard.press("Tab")
         stops.append(page.evaluate(f"{focused}.closest('[id]')?.id"))
     assert list(dict.fromkeys(filter(None, stops))) == [
-        *("views", "jump", "back", "forward", "slider", "costliest", "belief", "moves")
+        *("views", "jump", "back", "forward", "slider", "verdict", "costliest", "belief", "moves")
     ]
     page.focus("#forward")
     for _ in range(26):
@@ -274,6 +274,21 @@ def test_the_longest_page_is_under_two_megabytes(name):
     table = next(each for each in positions(game.table(0)) if each._history.moves[4999:])
     table.names = ["Ä" * 299 + str(seat) for seat in range(game.num_players)]
     assert len(pages.replay_page(table, None).encode()) < 2_000_000
+
+
+@pytest.mark.slow
+def test_the_list_follows_a_jump_through_a_long_game(opened):
+    game = cardenvs.load("schafkopf", rounds=1000)
+    page = opened(next(each for each in positions(game.table(0)) if each._history.moves[1499:]))
+    is_in_sight = """() => {
+      const [list, link] = ["#moves", "[aria-current]"]
+        .map((each) => document.querySelector(each).getBoundingClientRect());
+      return list.top <= link.top && link.bottom <= list.bottom + 1;
+    }"""
+    for frame in (900, 300, 1500, 301, 0):
+        page.fill("#slider", str(frame))
+        page.screenshot()  # by which time all that came into sight has been laid out
+        assert page.evaluate(is_in_sight)
 
 
 def data_of(path):

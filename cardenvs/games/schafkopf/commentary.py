@@ -77,7 +77,8 @@ def _ramsch(scene: Scene[SchafkopfOptions]) -> Iterator[str]:
         yield f"{name} took every trick: Durchmarsch"
         yield f"{price}, from each of the three"
         return
-    yield f"{name} lost the Ramsch with {state.points[position]} points{_tie_break(state, position)}"
+    points = state.points[position]
+    yield f"{name} lost the Ramsch with {points} points{_tie_break(state, position)}"
     maidens = list(state.tricks[:4]).count(0) * scene.options.jungfrau
     total = f" = {-state.price}" if maidens else ""
     yield f"{price}{', Jungfrau ×2' * maidens}{total}, to each of the three"

@@ -1,26 +1,29 @@
 // The list of moves, the keys and buttons, and the address.
 
 let frame = null, view = null, links = [];
+const MOVES_A_BLOCK = 50;
 const hasPlot = Boolean(analysis) || game.rounds.length > 1;
 
 function listMoves() {
-  const titles = new Map(game.rounds), nodes = [];
+  const titles = new Map(game.rounds), blocks = [];
   let heading = "";
   links = frames.map((each) => {
     const hasTitle = titles.size > 1 && titles.has(each.number), hasHeading = each.heading && each.heading !== heading;
-    if (hasTitle) nodes.push(element("h3", {}, titles.get(each.number)));
-    if (hasHeading) nodes.push(element(titles.size > 1 ? "h4" : "h3", {}, each.heading));
-    if (hasTitle || hasHeading || !nodes.length) nodes.push(element("ol"));
+    if (each.number % MOVES_A_BLOCK === 0) blocks.push(element("div"));
+    const block = blocks.at(-1);
+    if (hasTitle) block.append(element("h3", {}, titles.get(each.number)));
+    if (hasHeading) block.append(element(titles.size > 1 ? "h4" : "h3", {}, each.heading));
+    if (!block.lastChild?.matches("ol")) block.append(element("ol"));
     heading = each.heading;
     const { said: [move, ...events], headline } = shownAt(each, view);
     const text = element("span", {}, move ?? (titles.has(each.number) ? "The deal" : headline),
       events.length && element("small", {}, ` ${events.join(". ")}`));
     const link = linkTo(each, view, text, costTag(decisionAt(each, view)));
     link.tabIndex = -1; // only the present move is a stop for the Tab key
-    nodes.at(-1).append(element("li", {}, link));
+    block.lastChild.append(element("li", {}, link));
     return link;
   });
-  fill("moves", nodes);
+  fill("moves", blocks);
 }
 
 function markInList(earlier, hasFocus) {
@@ -33,8 +36,8 @@ function markInList(earlier, hasFocus) {
   link.tabIndex = 0;
   if (hasFocus) link.focus({ preventScroll: true });
   // Not scrollIntoView, which would take the whole page away from the table.
-  const top = link.offsetTop - list.scrollTop;
-  if (top < 0 || top + link.offsetHeight > list.clientHeight) list.scrollTop = link.offsetTop - list.clientHeight / 2;
+  const top = link.getBoundingClientRect().top - list.getBoundingClientRect().top;
+  if (top < 0 || top + link.offsetHeight > list.clientHeight) list.scrollTop += top - list.clientHeight / 2;
 }
 
 function changeView() {
@@ -116,6 +119,7 @@ fill("full-names", seats.map((seat) => game.fullNames[seat] !== game.names[seat]
 fill("plot-title", analysis ? "Expected reward" : "Scores");
 fill("method", analysis && `${analysis.method} A ± gives a 95% interval.`);
 for (const node of document.querySelectorAll("[data-needs-analysis]")) node.hidden = !analysis;
+document.querySelector("main").classList.toggle("analysed", Boolean(analysis));
 byId("prospects").hidden = !hasPlot;
 byId("slider").max = lastFrame;
 byId("slider").oninput = (event) => show(Number(event.target.value));

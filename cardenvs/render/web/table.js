@@ -7,7 +7,7 @@ const SPOTS = {
 const MOST_SHOWN_SINGLY = 14;
 
 function card(face, copies) {
-  return element("span", { class: face.name ? "card" : "card back" },
+  return element("span", { class: face.name ? "card" : "card back", "aria-hidden": true },
     shape("svg", { viewBox: "0 0 66 96" }, shape("use", { href: `#${face.art}` })),
     face.name && element("b", { class: face.corner.length > 1 ? "long" : "", style: `color:${face.colour}` }, face.corner),
     face.isGuess && element("i", {}, "?"),
