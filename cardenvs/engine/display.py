@@ -70,6 +70,8 @@ class Tableau:
         piles: The piles in the middle.
         notes: Further short facts, which are shown under the table.
         prompt: What the seat to act is to do, in a few words.
+        face_down_piles: The indices of the piles that lie face down, so that they look it even
+            where all cards are shown.
     """
 
     headline: str
@@ -79,6 +81,7 @@ class Tableau:
     piles: Sequence[Pile] = ()
     notes: Sequence[str] = ()
     prompt: str = ""
+    face_down_piles: Sequence[int] = ()
 
 
 def spelt(cards: Cards, hidden: str = "?") -> str:

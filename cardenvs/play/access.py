@@ -27,7 +27,6 @@ from cardenvs.play.journal import named_outcomes as named_outcomes
 from cardenvs.play.pasts import EventsAlone, MaskedPast, after_moves
 from cardenvs.play.pasts import Past as Past
 from cardenvs.play.reviewing import decisions as decisions
-from cardenvs.play.reviewing import is_dealt_otherwise as is_dealt_otherwise
 from cardenvs.play.reviewing import is_view_guessed as is_view_guessed
 from cardenvs.play.reviewing import twins as twins
 from cardenvs.play.starts import Starts as Starts

@@ -30,11 +30,6 @@ def twins(table: Table) -> list[Table]:
     return found
 
 
-def is_dealt_otherwise(table: Table, twin: Table, round_number: int) -> bool:
-    decks = [each._history.decks[round_number : round_number + 1] for each in (table, twin)]
-    return all(decks) and bool((decks[0][0] != decks[1][0]).any())
-
-
 def is_view_guessed(table: Table, twins: Sequence[Table]) -> bool:
     """Whether the seat to act has seen cards in which the twins differ."""
     seat = max(table.player, 0)

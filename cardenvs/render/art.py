@@ -110,9 +110,12 @@ def unlettered(face: Face | None) -> Group:
 @cache
 def face_down(face: Face) -> Group:
     """A card's back, with the corner of the face that no seat can see."""
-    patch = Shape(box(4, 4, WIDTH - 8, 29, 3), BLUE)
-    corner = Text(face.corner, 8, 26, 21, PAPER, is_bold=True)
-    sign = [Shape(disc(50, 18, 11), PAPER), _sign(face, 50, 18, 0.85)] if face.suit else []
+    patch = Shape(box(1, 1, WIDTH - 2, 32, 5), BLUE)
+    size = 18 if len(face.corner) == 1 else 12
+    corner = Text(face.corner, 11, 24, size, PAPER, "middle", is_bold=True)
+    sign: list[Part] = (
+        [Shape(disc(50, 18, 11), PAPER), _sign(face, 50, 18, 0.85)] if face.suit else []
+    )
     return Group([card(None), patch, corner, *sign], name=f"down-{_id(face)}")
 
 

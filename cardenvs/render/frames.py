@@ -35,9 +35,14 @@ class Frames:
             if not (moment.scene.moves or has_passed):
                 self._rounds.append((len(self._frames), narration.title(self._game, moment.scene)))
             has_passed = moment.is_passing
-            scores = tuple(round(score, 2) + 0 for score in state.returns[: len(self._names)])
+            scores = tuple(round(score, 4) + 0 for score in state.returns[: len(self._names)])
             player = NOBODY if has_passed else state.player
-            about = state.moves, player, self._number(moment.heading), self._number(scores)
+            about = (
+                state.moves,
+                player,
+                self._number(moment.heading),
+                self._number((scores, moment.are_scores_guessed)),
+            )
             self._frames.append([*about, *self._changes(moment)])
         values = {"values": list(self._values), "firstLetter": _FIRST_LETTER}
         return {"frames": self._frames, "rounds": self._rounds, **values}
@@ -61,7 +66,10 @@ class Frames:
         tableau, played = view.tableau, view.tableau.trick
         seats, cards = zip(*played, strict=True) if played else ((), ())
         trick = (seats, self._letters(cards), tableau.is_trick_over) if played else None
-        piles = tuple((label, self._letters(cards)) for label, cards in tableau.piles)
+        piles = tuple(
+            (label, self._letters(cards), number in tableau.face_down_piles)
+            for number, (label, cards) in enumerate(tableau.piles)
+        )
         fixed = [tuple(view.said), tableau.headline, tableau.prompt, trick, piles]
         return [*fixed, *tableau.places, *tableau.notes]
 

@@ -11,7 +11,7 @@ from operator import and_
 
 from cardenvs.engine.display import Cards, Pile, Place, Tableau
 
-WARNING = "A card marked ? was not written down, and is a guess"
+WARNING = "Some cards were not written down, and a ? marks each guess"
 _MARK = "\0"  # after a card's name
 
 

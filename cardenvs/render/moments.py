@@ -24,6 +24,10 @@ class Moment(NamedTuple):
     heading: str = ""  # of the move that led here
     is_passing: bool = False  # the next follows without a move, so nobody is to act
 
+    @property
+    def are_scores_guessed(self) -> bool:
+        return any(twin.state.returns != self.scene.state.returns for twin in self.twins)
+
     def view(self, seat: int | None, names: Sequence[str]) -> View:
         shown = self._view(self.scene, seat, names)
         if not self.twins:
@@ -32,7 +36,8 @@ class Moment(NamedTuple):
         return View(guesses.marked(shown.tableau, tableaux), guesses.marked_lines(shown.said, said))
 
     def _view(self, scene: Scene[Any], seat: int | None, names: Sequence[str]) -> View:
-        scene = Scene(**vars(scene) | {"seat": seat, "names": names})  # `replace` is far slower
+        fields: dict[str, Any] = {**vars(scene), "seat": seat, "names": names}
+        scene = Scene(**fields)  # `replace` is far slower
         tableau = self.game._spec.display.tableau(scene)
         if self.is_passing:
             tableau = replace(tableau, prompt="")
@@ -53,10 +58,11 @@ def moments(table: Table, round_number: int | None) -> Iterator[Moment]:
 def _of_round(table: Table, twins: Sequence[Table], number: int) -> Iterator[Moment]:
     game, display = table.game, table.game._spec.display
     scenes = table._history.round_so_far(number)
+    opening = table._history.openings[number].tobytes()
     others = [
-        twin._history.round_so_far(number)
-        for twin in twins
-        if reviewing.is_dealt_otherwise(table, twin, number)
+        history.round_so_far(number)
+        for history in (twin._history for twin in twins)
+        if number < len(history.openings) and history.openings[number].tobytes() != opening
     ]
     if dealt := display.as_dealt(scenes[0]):
         guessed = [display.as_dealt(other[0]) or other[0] for other in others]

@@ -52,11 +52,11 @@ def replay_page(
     frames = Frames(game, names)
     data = frames.data(moments(table, round_number))
     data |= {"names": names, "fullNames": table.names, "faces": _faces(game, frames.cards, writer)}
+    data["digits"] = narration.digits_of_values(game)
     if analysis:
         data |= {
             "analysis": analysis,
             "hasCopies": len(game.deck) > len(game._card_names),
-            "digits": narration.digits_of_values(game),
             "actionLabels": [(name, display.label(name)) for name in game.action_names],
             "cardLabels": [(card, display.face(card).name) for card in game._card_names],
         }

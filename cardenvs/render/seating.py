@@ -47,7 +47,7 @@ def draw_moment(moment: Moment, *, is_guessed: bool) -> list[Part]:
     (tableau, said), face = moment.view(scene.seat, scene.names), game._spec.display.face
     spots = _SPOTS[game.num_players]
     places = [
-        Group(_place(place, moment.scene, seat, face), *_at(*spots[seat]))
+        Group(_place(place, moment, seat, face), *_at(*spots[seat]))
         for seat, place in enumerate(tableau.places)
     ]
     view = "all cards" if scene.seat is None else f"as seen by {scene.names[scene.seat]}"
@@ -57,7 +57,7 @@ def draw_moment(moment: Moment, *, is_guessed: bool) -> list[Part]:
         Text(title, 20, 16, 12, _DIM),
         Text(tableau.headline, 20, 35, size, _LIGHT, is_bold=True),
     ]
-    centre = Group([*_trick(tableau, spots, face), *_piles(tableau.piles, face)], *_CENTRE)
+    centre = Group([*_trick(tableau, spots, face), *_piles(tableau, face)], *_CENTRE)
     happened = [*said, narration.to_act(scene, tableau)]
     footer = _footer(happened, [*_overflow(tableau.piles, face), *tableau.notes])
     return [_table(), *header, *places, centre, footer]
@@ -76,12 +76,13 @@ def _at(column: float, row: float) -> tuple[float, float]:
     return _CENTRE[0] + column * _CELL[0], _CENTRE[1] + row * _CELL[1]
 
 
-def _place(place: Place, scene: Scene[Any], seat: int, face: Faces) -> list[Part]:
+def _place(place: Place, moment: Moment, seat: int, face: Faces) -> list[Part]:
     """The hand, and under it a name plate with any cards on the table beside it."""
-    has_table_cards = bool(place.face_down or place.face_up)
+    scene, has_table_cards = moment.scene, bool(place.face_down or place.face_up)
     left, width = (-158, 180) if has_table_cards else (-125, 250)
     rim = art.GOLD if seat == scene.state.player else None
     score = narration.signed(scene.state.returns[seat]) if scene.state.round else ""
+    score += "?" * moment.are_scores_guessed
     status = place.status or f"{len(place.hand)} in hand" * bool(place.hand)
     name = narration.short_names(scene.names, (width - 20) // 10 - len(score))[seat]
     parts: list[Part] = [
@@ -96,7 +97,9 @@ def _place(place: Place, scene: Scene[Any], seat: int, face: Faces) -> list[Part
     return parts
 
 
-def _fan(cards: Cards, face: Faces, middle: float, top: float, width: float) -> list[Part]:
+def _fan(
+    cards: Cards, face: Faces, middle: float, top: float, width: float, is_down: bool = False
+) -> list[Part]:
     """A hand too long to read shows each kind of card once, with its number."""
     kinds = [(card, 1) for card in cards]
     if len(cards) > _MOST_SHOWN_SINGLY:
@@ -105,7 +108,7 @@ def _fan(cards: Cards, face: Faces, middle: float, top: float, width: float) -> 
     left, parts = middle - (art.WIDTH + gap * (len(kinds) - 1)) / 2, list[Part]()
     for number, (card, copies) in enumerate(kinds):
         x = left + gap * number
-        parts.append(_card(card, face, x, top))
+        parts.append(_card(card, face, x, top, is_down=is_down))
         if copies > 1:
             parts += _badge(str(copies), x + 1.5, top + 74, 16, art.INK, _LIGHT, 10)
     return parts
@@ -125,13 +128,14 @@ def _trick(tableau: Tableau, spots: Sequence[Spot], face: Faces) -> list[Part]:
     return parts
 
 
-def _piles(piles: Sequence[Pile], face: Faces) -> list[Part]:
-    parts: list[Part] = []
+def _piles(tableau: Tableau, face: Faces) -> list[Part]:
+    piles, parts = tableau.piles, list[Part]()
     for number, (label, cards) in enumerate(piles):
         width = _FAN / len(piles)
         middle, top = width * (number + 0.5) - _FAN / 2, cards[-_room_in(piles) :]
         outline = box(middle - art.WIDTH / 2, -64, art.WIDTH, art.HEIGHT, 6)
-        parts += _fan(top, face, middle, -64, width - 16) or [Shape(outline, None, _DIM)]
+        is_down = number in tableau.face_down_piles
+        parts += _fan(top, face, middle, -64, width - 16, is_down) or [Shape(outline, None, _DIM)]
         size = min(13, 1.7 * width / max(len(label), 1))
         parts.append(Text(label, middle, 54, size, _LIGHT, "middle"))
     return parts
@@ -174,9 +178,10 @@ def _card(
     name, is_guess = guesses.unmarked(card or "")
     drawn = (art.face_down if is_down else art.card)(face(name)) if card else art.card(None)
     if is_guess:
-        drawn = Group(
-            [drawn, *_badge("?", *((44, 10) if is_down else (1.5, 44)), 16, art.RED, _LIGHT, 14)]
-        )
+        left, top = (
+            (44, 10) if is_down and scale < 1 else (1.5, 44)
+        )  # where no other card covers it
+        drawn = Group([drawn, *_badge("?", left, top, 16, art.RED, _LIGHT, 14)])
     return drawn._replace(x=round(x, 1), y=y, scale=scale)
 
 

@@ -72,7 +72,7 @@ def test_the_belief_holds_each_hidden_card_once_and_fills_each_hand():
     (decision,) = cardagents.analyse(table, "heuristic", worlds=50).decisions
     sizes = {part: round(sum(cards.values()), 2) for part, cards in decision.belief.items()}
     down = {f"Seat {seat} face down": 3 for seat in range(3)}
-    assert sizes == {"Seat 1": 3, "Seat 2": 3, **down, "Draw pile: 25": 25}
+    assert sizes == {"Seat 1": 3, "Seat 2": 3, **down, "Draw pile": 25}
     unseen = [
         sum(part.get(rank, 0) for part in decision.belief.values()) for rank in "23456789TJQKA"
     ]
@@ -94,17 +94,19 @@ def test_an_agent_of_your_own_is_asked_for_its_belief():
 
     analysis = cardagents.analyse(leduc("call"), Sure())
     assert analysis.decisions[0].belief["Seat 1"]["QH"] > 0.9
-    assert "the agent's belief, and heuristic plays" in analysis.method
+    assert (
+        "agent's belief. Each was played out by the built-in agent “heuristic”" in analysis.method
+    )
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("agent", "method"),
     [
-        (None, "the agent's belief, and its own players"),
-        ("pretrained-v1", "the agent's belief, and the agent plays"),
+        (None, "agent's belief. Each was played out by the agent's own policy"),
+        ("pretrained-v1", "agent's belief. Each was played out by the agent."),
         ("pretrained", "the belief of pretrained-v1"),
-        (lowest_action, "those of search"),
+        (lowest_action, "“search” draws"),
     ],
 )
 def test_it_says_where_the_values_come_from(agent, method):
@@ -126,13 +128,15 @@ def test_a_network_that_plays_its_likeliest_action_shows_its_whole_policy():
     assert max(expected.values()) < 1
 
 
-def test_one_round_keeps_the_numbers_of_its_moves_and_a_foul_has_no_cost():
+def test_one_round_keeps_the_numbers_of_its_moves_and_a_foul_has_its_cost():
     game = cardenvs.load("president", foul_is_last=True, lead_after_out="random")
     table = next(each for each in positions(game.table(0)) if each.outcome)
     before = len(table.history)
     table.play("pass")
-    (decision,) = cardagents.analyse(table, "heuristic", round=2, worlds=2).decisions
-    assert (decision.move, decision.played, decision.cost) == (before + 1, "pass", None)
+    (decision,) = cardagents.analyse(table, "heuristic", round=2, worlds=50).decisions
+    assert (decision.move, decision.played) == (before + 1, "pass")
+    assert decision.options[-1][:3] == ("pass", 0, -1)
+    assert decision.cost == decision.options[0].value + 1
 
 
 def test_nothing_rests_on_a_guessed_card():
@@ -146,7 +150,7 @@ def test_nothing_rests_on_a_guessed_card():
 def test_bad_input_is_refused():
     with pytest.raises(TypeError, match="must be a Table"):
         cardagents.analyse("game.json")
-    with pytest.raises(cardenvs.IllegalAction, match="fold"):
+    with pytest.raises(cardenvs.IllegalAction, match=r"fold.*chosen by agent"):
         cardagents.analyse(leduc("call"), lambda _, masks: ["fold"] * len(masks))
     batch = LEDUC.batch(1, seed=0)
     batch.step([LEDUC.action_names.index("call")])

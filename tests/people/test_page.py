@@ -156,7 +156,7 @@ def test_it_shows_the_analysis_and_jumps_to_the_costliest_moves(opened):
     for decision in clear[:3]:
         page.click("#jump")
         assert page.url.endswith(f"#move={decision.move}&view=all")
-        assert f"It cost {decision.cost:.1f} ±" in page.inner_text("#verdict")
+        assert f"This one cost {decision.cost:.1f} ±" in page.inner_text("#verdict")
         values = page.locator("#verdict td:nth-child(3)").all_inner_texts()
         assert [float(value.replace("−", "-")) for value in values] == pytest.approx(
             [option.value for option in decision.options], abs=0.051
@@ -253,7 +253,9 @@ def test_guessed_cards_are_marked(opened):
     page = opened(cardenvs.replay(EXAMPLE), "#move=10")
     guesses = [row.count("(a guess)") for row in rows_of(page, ".place")]
     assert (guesses, page.locator(".card i").count()) == ([7, 7, 0, 8], 22)
-    assert "is a guess" in page.inner_text("#warning")
+    assert "marks each guess" in page.inner_text("#warning")
+    page = opened(cardagents.analyse(cardenvs.replay(EXAMPLE), "heuristic", worlds=2))
+    assert "2 of 10 moves were analysed" in page.inner_text("#costliest")
 
 
 def test_a_game_too_long_for_a_page_can_be_taken_by_round(tmp_path, monkeypatch):

@@ -45,7 +45,10 @@ def test_all_cards_include_the_draw_pile_in_its_order():
 def test_a_card_that_lies_face_down_is_drawn_otherwise():
     table = cardenvs.load("shithead").table(0)
     used = [table.picture(seat).svg().partition("</defs>")[2] for seat in (None, 0)]
-    assert [each.count("#cardenvs-down-") for each in used] == [9, 0]
+    assert [each.count("#cardenvs-down-") for each in used] == [
+        9 + 5,
+        0,
+    ]  # with the top of the draw pile
 
 
 @pytest.mark.parametrize("decks", [1, 2])
@@ -216,6 +219,19 @@ def test_cards_that_later_moves_show_are_no_guesses(tmp_path):
     path = typed(tmp_path, table)
     assert texts(cardenvs.replay(path, moves=0))[1:] == texts(game.table(3))[1:]
     assert texts(cardenvs.replay(typed(tmp_path, game.table(3), known=8))).count("?") == 24
+
+
+def test_a_score_that_rests_on_a_guess_is_marked(tmp_path):
+    table = cardenvs.load("leduc").table(0)
+    for _ in range(4):
+        table.play("call")
+    scores = [text for text in texts(cardenvs.replay(typed(tmp_path, table))) if text[0] in "+-0"]
+    assert [score[-1] for score in scores] == ["?", "?"]
+
+
+def test_a_reseated_table_tells_its_order_of_play():
+    table = cardenvs.load("president", offices=[2, 0, 3, 1], reseat=True).table(0)
+    assert "Order of play: Seat 2, Seat 0, Seat 3, Seat 1" in view(table).tableau.notes
 
 
 def test_a_kept_game_says_which_seat_was_measured():

@@ -122,7 +122,11 @@ def replay(
             table.save_html(html, only_round)
         else:
             check_page(table, html, only_round)
-            cardagents.analyse(table, analyse, only_round, **given, progress=True).save_html(html)
+            analysis = cardagents.analyse(table, analyse, only_round, **given, progress=True)
+            analysis.save_html(html)
+            if access.has_guessed_cards(table):
+                count = len(analysis.decisions)
+                typer.echo(f"Moves that rest on no guess, and were analysed: {count}.", err=True)
     typer.echo(html)
 
 

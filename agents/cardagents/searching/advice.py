@@ -90,26 +90,28 @@ def advise(
     adviser = make(strongest(table.game) if agent is None else agent, table.game, seed)
     choice = adviser.act(table)
     table.copy().play(choice)  # which refuses an illegal one
-    values = action_values(table, tried_out(table, adviser, worlds, seed))
-    return Advice(table.player, adviser.name, table.game.action_names[choice], values)
+    names, legal = table.game.action_names, table.legal_actions()
+    tried = tried_out(table, legal, adviser, worlds, seed)
+    values = action_values([names[action] for action in legal], tried)
+    return Advice(table.player, adviser.name, names[choice], values)
 
 
-def tried_out(table: Table, adviser: Agent, worlds: int, seed: int) -> Tried:
+def tried_out(table: Table, actions: list[int], adviser: Agent, worlds: int, seed: int) -> Tried:
     if not isinstance(adviser, GuidedSearch):
-        return tried_in_worlds(table, worlds, seed)
-    tried = adviser._round_outcomes(table, worlds, stream_key(seed, RESAMPLING))
+        return tried_in_worlds(table, actions, worlds, seed)
+    tried = adviser._round_outcomes(table, actions, worlds, stream_key(seed, RESAMPLING))
     if not tried.weights.any():
         raise ValueError(f"the belief of {adviser.name!r} gave no weight to any of {worlds} worlds")
     return tried
 
 
-def action_values(table: Table, tried: Tried) -> tuple[ActionValue, ...]:
+def action_values(names: list[str], tried: Tried) -> tuple[ActionValue, ...]:
     """From the best."""
     outcomes, weights = tried.outcomes, tried.weights / tried.weights.mean()
     means = [math.fsum(row * weights) / len(weights) for row in outcomes.T]
     behind = outcomes - means - (outcomes - means)[:, [np.argmax(means)]]
     values = [
-        ActionValue(table.game.action_names[action], mean, margin(row * weights))
-        for action, mean, row in zip(table.legal_actions(), means, behind.T, strict=True)
+        ActionValue(name, mean, margin(row * weights))
+        for name, mean, row in zip(names, means, behind.T, strict=True)
     ]
     return tuple(sorted(values, key=lambda each: -each.value))

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cardagents.policies.agent import Agent, AgentLike
+from cardagents.policies.answers import blamed
 from cardagents.policies.catalog import baseline, make
 from cardagents.policies.modelled import ModelAgent
 from cardagents.policies.network import NetworkAgent
@@ -21,10 +23,11 @@ from cardagents.searching.guided import GuidedSearch
 from cardagents.searching.open_cards import has_open_values, open_values
 from cardagents.searching.parts import Tried
 from cardagents.searching.whereabouts import whereabouts
-from cardenvs import Game, Table
+from cardenvs import Game, IllegalAction, Table
 from cardenvs.engine.chance import checked_seed
 from cardenvs.play import access
 from cardenvs.render.page import save_page
+from cardenvs.support.arrays import Floats
 from cardenvs.support.checks import flag, whole_number
 from cardenvs.support.files import PathLike
 
@@ -33,7 +36,7 @@ USUAL_WORLDS = 200
 
 
 class Option(NamedTuple):
-    """One legal action of a `Decision`.
+    """One action of a `Decision`.
 
     Attributes:
         action: The action's name.
@@ -59,8 +62,8 @@ class Decision(NamedTuple):
         move: Its number in the episode, counted from 1.
         seat: The seat that made it.
         played: The name of the action that was taken.
-        cost: How far that action's value lies below the best one's. It is `None` for a foul.
-        options: An `Option` for each legal action, from the best.
+        cost: How far that action's value lies below the best one's.
+        options: An `Option` for each legal action, and for a foul that was made, from the best.
         belief: For each part of the table that hid cards from the seat, such as `"Seat 2"`, the
             mean number of each hidden card in it.
     """
@@ -68,7 +71,7 @@ class Decision(NamedTuple):
     move: int
     seat: int
     played: str
-    cost: float | None
+    cost: float
     options: tuple[Option, ...]
     belief: dict[str, dict[str, float]]
 
@@ -142,6 +145,7 @@ def analyse(
         ValueError: If that round has not been dealt, `worlds` is out of range, the agent is
             unknown, the table has no history, or the game cannot resample.
         TypeError: If `table` is no `Table`.
+        IllegalAction: If the agent gives an illegal action a chance.
     """
     if not isinstance(table, Table):
         raise TypeError(f"table must be a Table, not {table!r}")
@@ -149,7 +153,8 @@ def analyse(
     game, rounds = table.game, access.chosen_rounds(table, round)
     access.spec_of(game).require("resample")
     asked = make(strongest(game) if agent is None else agent, game, seed)
-    search, method = _search_for(asked, game, seed)
+    search, source, player = _search_for(asked, game, seed)
+    try_out = partial(tried_out, adviser=search, worlds=worlds, seed=seed)
     walks = zip(*map(access.decisions, [table, *access.twins(table)]), strict=True)
     chosen = (walk for walk in walks if access.rounds_over(walk[0][0]) in rounds)
     decisions, moves = [], sum(move.round in rounds for move in table.history)
@@ -157,46 +162,58 @@ def analyse(
         for done, ((position, action), *guessed) in enumerate(chosen, 1):
             twins = [twin for twin, _ in guessed]
             if not access.is_view_guessed(position, twins):
-                tried = tried_out(position, search, worlds, seed)
-                decisions.append(_decision(position, action, twins, asked, tried))
+                decisions.append(_decision(position, action, twins, asked, try_out))
             bar.show(done)
-    method = f"Each value is a mean over {worlds:,} worlds. {method}"
+    method = (
+        f"The values and the belief rest on {worlds:,} guesses at the hidden cards, drawn "
+        f"{source}. Each was played out by {player}."
+    )
     return Analysis(asked.name, method, tuple(decisions), table.copy(), round)
 
 
-def _search_for(agent: Agent, game: Game, seed: int) -> tuple[Agent, str]:
-    """What `tried_out` is to get in the agent's place, and what that means, in words."""
+def _search_for(agent: Agent, game: Game, seed: int) -> tuple[Agent, str, str]:
+    """What `tried_out` is to get in the agent's place; whose worlds it draws, and who plays on."""
+    own_belief = "from the agent's belief"
     if isinstance(agent, GuidedSearch):
-        return agent, "They come from the agent's belief, and its own players play them out."
+        return agent, own_belief, "the agent's own policy and opponents"
     # Any other may have a memory or be slow, and no world has the events of the other seats.
     plays = isinstance(agent, NetworkAgent | ModelAgent) and not agent._events_needed
-    belief, source = belief_of(agent), "come from the agent's belief"
+    belief, source = belief_of(agent), own_belief
+    player = "the agent" if plays else f"the built-in agent “{baseline(game)}”"
     if not (belief or plays):
-        source = "are those of search, as the agent has no belief"
-        return agent, f"They {source}, and {baseline(game)} plays them out."
+        return agent, "as the built-in agent “search” draws them", player
     if not belief:
         belief = NETWORK if has_pretrained(game, NETWORK) else None
-        lent = f"the belief of {NETWORK}" if belief else "the rules alone"
-        source = f"come from {lent}, as the agent has no belief of its own"
-    player = agent if plays else baseline(game)
-    search = GuidedSearch(game, player, belief=belief, seed=seed, name=agent.name[:200])
-    return search, f"They {source}, and {'the agent' if plays else player} plays them out."
+        source = f"from the belief of {NETWORK}" if belief else "at random"
+    policy = agent if plays else baseline(game)
+    search = GuidedSearch(game, policy, belief=belief, seed=seed, name=agent.name[:200])
+    return search, source, player
 
 
 def _decision(
-    table: Table, action: int, twins: Sequence[Table], agent: Agent, tried: Tried
+    table: Table, played: int, twins: Sequence[Table], agent: Agent, try_out: Callable[..., Tried]
 ) -> Decision:
-    names, window = table.game.action_names, max(agent._events_needed, access.USUAL_WINDOW)
-    (chances,) = agent._at_temperature(1).probabilities(table.turn(window))
-    table.copy().play(chances.argmax())  # which refuses an illegal choice
+    names, chances = table.game.action_names, _probabilities(agent, table)
+    actions = sorted({*table.legal_actions(), played})  # which may have been a foul
+    tried = try_out(table, actions)
     is_known = all(np.array_equal(twin.state(), table.state()) for twin in twins)
     solved = open_values(table) if is_known and has_open_values(table) else {}
-    options = tuple(
-        Option(name, float(chances[number]), value, margin, solved.get(number))
-        for name, value, margin in action_values(table, tried)
-        for number in [names.index(name)]
-    )
-    costs = {option.action: options[0].value - option.value for option in options}
-    move, played = int(access.states_of(table)["moves"][0]) + 1, names[action]
-    belief = whereabouts(table, tried)
-    return Decision(move, table.player, played, costs.get(played), options, belief)
+    options = {
+        action: Option(name, float(chances[action]), value, margin, solved.get(action))
+        for name, value, margin in action_values([names[each] for each in actions], tried)
+        for action in [names.index(name)]
+    }
+    move, ranked = int(access.states_of(table)["moves"][0]) + 1, tuple(options.values())
+    cost, belief = ranked[0].value - options[played].value, whereabouts(table, tried)
+    return Decision(move, table.player, names[played], cost, ranked, belief)
+
+
+def _probabilities(agent: Agent, table: Table) -> Floats:
+    turn = table.turn(max(agent._events_needed, access.USUAL_WINDOW))
+    chances: Floats = agent._at_temperature(1).probabilities(turn)[0]
+    for action in np.flatnonzero(chances * (turn.action_mask[0] == 0)):
+        try:
+            table.copy().play(action)  # which the rules may take as a foul
+        except IllegalAction as error:
+            raise blamed(error, agent.name) from None
+    return chances

@@ -21,10 +21,11 @@ class _Tuning(NamedTuple):
     budget: int
 
 
+# Each budget keeps a decision within about 30 ms. Only Schafkopf gains clearly from a larger one.
 _TUNINGS = {
     "schafkopf-v0": _Tuning(0.7, None, USUAL_BUDGET),
-    "president-v0": _Tuning(1, 8, 4000),  # whose worlds take longer to draw
-    "shithead-v0": _Tuning(0.7, 8, USUAL_BUDGET),
+    "president-v0": _Tuning(1, 8, 4000),
+    "shithead-v0": _Tuning(0.7, 8, 3000),
 }
 # Its rounds are so long that inference takes ten times the search's own time, and gains nothing.
 _NOT_WORTH_INFERRING = "shithead-v0"
@@ -33,7 +34,10 @@ _NOT_WORTH_INFERRING = "shithead-v0"
 def expert(
     game: Game, seed: int, budget: int | None = None, threads: int = 1, strict: bool | str = True
 ) -> Agent:
-    parts = parts_of_expert(game, make(NETWORK, game, seed, strict=strict))
+    try:
+        parts = parts_of_expert(game, make(NETWORK, game, seed, strict=strict))
+    except ValueError as error:
+        raise ValueError(f"expert needs {NETWORK}, unlike search: {error}") from None
     name = "expert" if budget in (None, parts["budget"]) else f"expert:budget={budget}"
     parts |= {} if budget is None else {"budget": budget}
     return GuidedSearch(game, **parts, seed=seed, threads=threads, name=name)

@@ -185,12 +185,12 @@ class GuidedSearch(Agent):
             count *= count >= _FIRST_WORLDS // 2
         return evidence.best
 
-    def _round_outcomes(self, table: Table, worlds: int, key: int) -> Tried:
+    def _round_outcomes(self, table: Table, actions: list[int], worlds: int, key: int) -> Tried:
         draw = self._begin(self._checked(table.turn(self._window)), key)[1]
-        trials, legal = Trials(self._game, *self._players), np.array(table.legal_actions())
+        trials = Trials(self._game, *self._players)
         counts = np.diff([*range(0, worlds, _MOST_WORLDS_AT_ONCE), worlds]).tolist()
         parts = [
-            Tried(access.states_of(batch), weights, trials.outcomes(batch, legal))
+            Tried(access.states_of(batch), weights, trials.outcomes(batch, np.array(actions)))
             for batch, weights in map(draw, counts)
         ]
         return Tried._make(map(np.concatenate, zip(*parts, strict=True)))

@@ -49,21 +49,22 @@ def look_ahead(turn: Turn) -> tuple[Ints, Singles]:
 def outcomes_in_worlds(table: Table, worlds: int, seed: int) -> Singles:
     """(worlds, actions), with 0 for an illegal one."""
     rewards = np.zeros((worlds, table.game.num_actions), np.float32)
-    rewards[:, table.legal_actions()] = tried_in_worlds(table, worlds, seed).outcomes
+    legal = table.legal_actions()
+    rewards[:, legal] = tried_in_worlds(table, legal, worlds, seed).outcomes
     return rewards
 
 
-def tried_in_worlds(table: Table, worlds: int, seed: int) -> Tried:
+def tried_in_worlds(table: Table, actions: list[int], worlds: int, seed: int) -> Tried:
     """In worlds that the seat to act cannot tell from the true one."""
     game, key = table.game, chance.stream_key(seed, chance.RESAMPLING)
     access.spec_of(game).require("resample")
     driver = _in_drawn_worlds(access.spec_of(game), playout_policy(game), plausibility_of(game))
-    rewards, legal = np.zeros((worlds, game.num_actions), np.float32), _legal(table.turn())[0]
-    drawn = access.blank_states(game, worlds)
-    done, top, scratch = 0, 0.0, (drawn, access.blank_states(game, 1), legal, rewards)
+    rewards = np.zeros((worlds, game.num_actions), np.float32)
+    drawn, tried = access.blank_states(game, worlds), np.isin(range(game.num_actions), actions)
+    done, top, scratch = 0, 0.0, (drawn, access.blank_states(game, 1), tried, rewards)
     while done < worlds:
         done, top = driver(done, top, access.states_of(table), access.rules_of(game), key, *scratch)
-    return Tried(drawn, np.ones(worlds), rewards[:, legal].astype(float))
+    return Tried(drawn, np.ones(worlds), rewards[:, actions].astype(float))
 
 
 def _legal(turn: Turn) -> Bools:

@@ -41,11 +41,11 @@ Belief: TypeAlias = DrawsWorlds | WeightsWorlds | PredictsCards
 
 
 class Tried(NamedTuple):
-    """Every legal action of a decision, played out in some worlds."""
+    """Some actions of a decision, played out in some worlds."""
 
     worlds: Records
     weights: Floats
-    outcomes: Floats  # (worlds, legal actions): what the round pays
+    outcomes: Floats  # (worlds, actions): what the round pays
 
 
 def if_named(part: object, game: Game, seed: int) -> object:

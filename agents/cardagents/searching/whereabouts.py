@@ -38,4 +38,5 @@ def _parts(tableau: Tableau) -> Iterator[tuple[str, Cards]]:
     for seat, place in enumerate(tableau.places):
         yield f"Seat {seat}", place.hand
         yield f"Seat {seat} face down", place.face_down
-    yield from tableau.piles
+    for label, cards in tableau.piles:
+        yield label.partition(":")[0], cards  # without a count, which changes from move to move

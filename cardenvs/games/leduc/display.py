@@ -29,7 +29,10 @@ def tableau(scene: Scene[Any]) -> Tableau:
         places.append(Place([_card(scene, scene.seat, position)], status))
     moves = ", ".join(scene.action_names[move.action] for move in scene.moves)
     headline, board = _street(scene), [_card(scene, scene.seat, BOARD)]
-    return Tableau(headline, places, piles=[Pile("Board", board)], notes=[moves] * bool(moves))
+    notes, down = [moves] * bool(moves), [0] * (_card(scene, 0, BOARD) is None)
+    return Tableau(
+        headline, places, piles=[Pile("Board", board)], notes=notes, face_down_piles=down
+    )
 
 
 def events(scene: Scene[Any]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from typing import Any
 
 from cardenvs.cards.counts import cards_in, named
 from cardenvs.cards.faces import rank_face, rank_label
@@ -22,7 +23,7 @@ from cardenvs.games.president.state import (
     State,
 )
 
-PROMPTS = {
+_PROMPTS = {
     TAKING: "Take a card",
     GIVING: "Give a card back",
     DISCARDING: "Discard a card",
@@ -66,6 +67,15 @@ def headline(scene: Scene[PresidentOptions]) -> str:
     return "The exchange" if any(state.moved) else "The deal"
 
 
+def prompt(scene: Scene[PresidentOptions]) -> str:
+    state: State = scene.state
+    if state.phase == TAKING and scene.options.take.startswith("ask"):
+        return "Ask for a card"
+    return (
+        "Lead a new trick" if state.phase == TRICK and state.top == NONE else _PROMPTS[state.phase]
+    )
+
+
 def headings(scenes: Sequence[Scene[PresidentOptions]]) -> Iterator[str]:
     tricks, played = 0, None
     for state in (scene.state for scene in scenes):
@@ -82,9 +92,9 @@ def exchange(
     state: State = scene.state
     holders = state.holder[: scene.options.players * state.has_offices]
     by_office = ([each[position] for position in holders] for each in (state.seat, state.received))
-    lists = map(tuple, (*by_office, state.refused, names, scene.card_names))
+    lists: list[Any] = [*by_office, state.refused, names, scene.card_names]
     is_asking = scene.options.take.startswith("ask")
-    return iter(_exchange(scene.seat, scene.rules.pairs, is_asking, is_spoken, *lists))
+    return iter(_exchange(scene.seat, scene.rules.pairs, is_asking, is_spoken, *map(tuple, lists)))
 
 
 @lru_cache(64)  # it is the same for each move of the tricks

@@ -9,13 +9,13 @@ from cardenvs.cards.faces import rank_face, rank_label
 from cardenvs.engine.display import Cards, Display, Pile, Place, Tableau, spelt
 from cardenvs.engine.scene import Scene
 from cardenvs.games.president.commentary import (
-    PROMPTS,
     cards_of,
     events,
     exchange,
     headings,
     headline,
     office_names,
+    prompt,
     spoken,
 )
 from cardenvs.games.president.knowledge import dealt_to, is_shown_to
@@ -27,7 +27,6 @@ from cardenvs.games.president.state import (
     OVER,
     REVOLUTION,
     TAKING,
-    TRICK,
     State,
 )
 
@@ -48,14 +47,21 @@ def tableau(scene: Scene[PresidentOptions]) -> Tableau:
     if state.top != NONE:
         top = [cards[scene.rules.rank_of[state.top]]] * scene.rules.count_of[state.top]
         piles.append(Pile(f"Played by {scene.names[state.seat[state.top_by]]}", top))
+    is_down = scene.options.surplus != "remove_open"
     if state.aside:
-        is_open = scene.seat is None or scene.options.surplus == "remove_open"
-        piles.append(Pile(_ASIDE, cards_of(cards, state.aside, is_open)))
+        piles.append(Pile(_ASIDE, cards_of(cards, state.aside, scene.seat is None or not is_down)))
     notes = [f"Played: {spell(state.all_played, spoken(cards))}"] * bool(state.all_played)
-    notes += exchange(scene, scene.names, is_spoken=True)
-    leads = state.phase == TRICK and state.top == NONE
-    prompt = "Lead a new trick" if leads else PROMPTS[state.phase]
-    return Tableau(headline(scene), places, piles=piles, notes=notes, prompt=prompt)
+    if scene.options.reseat:
+        order = (scene.names[seat] for seat in state.seat[: scene.options.players])
+        notes.append(f"Order of play: {', '.join(order)}")
+    return Tableau(
+        headline(scene),
+        places,
+        piles=piles,
+        notes=[*notes, *exchange(scene, scene.names, is_spoken=True)],
+        prompt=prompt(scene),
+        face_down_piles=[len(piles) - 1] * (is_down and bool(state.aside)),
+    )
 
 
 def as_dealt(scene: Scene[PresidentOptions]) -> Scene[PresidentOptions] | None:

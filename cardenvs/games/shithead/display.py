@@ -41,7 +41,8 @@ def tableau(scene: Scene[ShitheadOptions]) -> Tableau:
     if state.still_in and state.turns_left <= _TURNS_WORTH_TELLING:
         notes.insert(0, f"Turns until the cards are counted: {state.turns_left}")
     places = [_place(scene, seat) for seat in range(scene.options.players)]
-    return Tableau(_headline(scene), places, piles=piles, notes=notes, prompt=_prompt(state))
+    headline, prompt = _headline(scene), _prompt(state)
+    return Tableau(headline, places, piles=piles, notes=notes, prompt=prompt, face_down_piles=[0])
 
 
 def headings(scenes: Sequence[Scene[ShitheadOptions]]) -> Iterator[str]:

@@ -33,16 +33,19 @@ function costliestIn(view) {
 function listCostliest(view) {
   const items = costliestIn(view).map((frame) => element("li", {},
     linkTo(frame, view, element("span", {}, shownAt(frame, view).said[0]), costTag(decisionAt(frame, view)))));
-  fill("costliest", items.length ? element("ol", {}, items) : element("p", {}, "No move was clearly worse than the best."));
+  const moves = frames.filter((frame) => frame.isMove && isShownIn(view, frames[frame.number - 1].player));
+  const analysed = moves.filter((frame) => decisionAt(frame, view)).length;
+  fill("costliest",
+    analysed < moves.length && element("p", {}, `${analysed} of ${moves.length} moves were analysed. The others rest on guesses.`),
+    items.length ? element("ol", {}, items) : analysed && element("p", {}, "No move was clearly worse than the best."));
   byId("jump").setAttribute("aria-disabled", !items.length);
 }
 
 function verdictOn(decision) {
   const [best] = decision.options, played = playedIn(decision);
-  if (!played) return "The move was not a legal one.";
   if (decision.options.length === 1) return "There was no choice.";
   if (!decision.cost) return "No other move was better.";
-  const cost = `It cost ${amount(decision.cost)} ±${amount(played.margin)} against ${actionLabels.get(best.action)}`;
+  const cost = `The best move was “${actionLabels.get(best.action)}”. This one cost ${amount(decision.cost)} ±${amount(played.margin)}`;
   return isCostly(decision) ? `${cost}.` : `${cost}, which may be chance.`;
 }
 
@@ -85,8 +88,8 @@ function beliefOf({ belief }) {
 
 function whyNoDecision(frame, view) {
   if (!frame.isMove) return "Step on to a move to see it.";
-  if (!isShownIn(view, frames[frame.number - 1].player)) return "This was another seat's move. Its own view has the analysis.";
-  return "There is none, as this seat had seen cards that are only guesses.";
+  if (!isShownIn(view, frames[frame.number - 1].player)) return "This was another seat's move, whose analysis would give its cards away.";
+  return "It was not analysed, as this seat had seen cards that are only guesses.";
 }
 
 function showAnalysis(frame, view) {

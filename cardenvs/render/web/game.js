@@ -5,7 +5,8 @@ const byId = (id) => document.getElementById(id);
 const game = JSON.parse(byId("data").textContent);
 const seats = game.names.map((_, seat) => seat);
 const frames = game.frames.map(([move, player, heading, scores, ...changes], number) => ({
-  number, move, player, changes, heading: game.values[heading], scores: game.values[scores],
+  number, move, player, changes, heading: game.values[heading],
+  scores: game.values[scores][0], areScoresGuessed: game.values[scores][1],
   isMove: number > 0 && game.frames[number - 1][0] < move,
 }));
 const lastFrame = frames.length - 1;

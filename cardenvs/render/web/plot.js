@@ -8,8 +8,7 @@ function pointsOf(seat, view) {
   return frames.flatMap((frame) => {
     const decision = decisionAt(frame, view), before = frames[frame.number - 1];
     if (frame.isMove ? frame.player < 0 : !analysis) return [[frame.number, frame.scores[seat]]];
-    const played = decision?.seat === seat && playedIn(decision);
-    return played ? [[frame.number, before.scores[seat] + played.value]] : [];
+    return decision?.seat === seat ? [[frame.number, before.scores[seat] + playedIn(decision).value]] : [];
   });
 }
 

@@ -33,9 +33,10 @@ function captioned(caption, letters, label = caption, kind = "") {
 
 function place([status, hand, faceUp, faceDown], seat, frame) {
   const hasScores = frame.scores.some(Boolean), held = facesOf(hand).length;
+  const score = signed(Number(frame.scores[seat].toFixed(2))) + (frame.areScoresGuessed ? "?" : "");
   const plate = element("div", { class: "plate" },
     element("h3", {}, badge(seat), element("span", {}, game.names[seat]),
-      hasScores && element("span", { class: "score" }, spoken(", score "), signed(frame.scores[seat]))),
+      hasScores && element("span", { class: "score" }, spoken(", score "), score)),
     element("small", {}, [status, held && `${held} in hand`].filter(Boolean).join(", ")));
   const layers = element("div", { class: "layers" },
     faceUp && captioned("face up", faceUp), faceDown && captioned("face down", faceDown, "face down", "face-down"));
@@ -60,7 +61,7 @@ function showTable(frame, view) {
   fill("said", said.join(". "));
   fill("turn", frame.player >= 0 && `${game.names[frame.player]} to act${prompt && `: ${prompt}`}`);
   const middle = element("div", { id: "middle" }, trick && trickInOrder(trick),
-    piles.map(([label, letters]) => captioned(label, letters, `${label}, from the bottom`)));
+    piles.map(([label, letters, isDown]) => captioned(label, letters, `${label}, from the bottom`, isDown ? "face-down" : "")));
   fill("scene", middle, places.map((each, seat) => place(each, seat, frame)));
   fill("notes", notes.map((note) => element("li", {}, note)));
 }
