@@ -1,5 +1,6 @@
 """Going through a table's game again, also with other guesses at the cards of a typed deal."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -12,20 +13,18 @@ def decisions(table: Table) -> Iterator[tuple[Table, int]]:
 
     It is one table, which moves on when the next is asked for.
     """
-    history, again = table._history, _from_the_start(table, None)
-    for number, (_, _, action) in enumerate(history.moves):
+    names = table.game._card_names
+    again = _dealt(table, [[names[card] for card in deck] for deck in table._history.decks])
+    for action in _following(table, again):
         yield again, action
-        again._play_with_roll(action, history.rolls.get(number))
 
 
 def twins(table: Table) -> list[Table]:
     """The same moves with other guesses at the cards written as ?. Most tables have none."""
     found = []
     for deals in table._other_deals() if table._other_deals else ():
-        twin, history = _from_the_start(table, deals), table._history
         with suppress(IllegalAction):  # the table was played on, with cards that this guess lacks
-            for number, (_, _, action) in enumerate(history.moves):
-                twin._play_with_roll(action, history.rolls.get(number))
+            deque(_following(table, twin := _dealt(table, deals)), 0)
             found.append(twin)
     return found
 
@@ -36,8 +35,15 @@ def is_view_guessed(table: Table, twins: Sequence[Table]) -> bool:
     return any(twin.information_state(seat) != table.information_state(seat) for twin in twins)
 
 
-def _from_the_start(table: Table, deals: Sequence[Sequence[str]] | None) -> Table:
+def _dealt(table: Table, deals: Sequence[Sequence[str]]) -> Table:
     table._history.require_whole()
     again = Table(table.game, table._seed, deals, table._row, table._episode)
     again._names = table._names
-    return again._with_deals([deck.tolist() for deck in table._history.decks] * (deals is None))
+    return again
+
+
+def _following(table: Table, again: Table) -> Iterator[int]:
+    """Each of the table's actions, which is then made at the other one."""
+    for number, (_, _, action) in enumerate(table._history.moves):
+        yield action
+        again._play_with_roll(action, table._history.rolls.get(number))

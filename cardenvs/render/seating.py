@@ -178,9 +178,8 @@ def _card(
     name, is_guess = guesses.unmarked(card or "")
     drawn = (art.face_down if is_down else art.card)(face(name)) if card else art.card(None)
     if is_guess:
-        left, top = (
-            (44, 10) if is_down and scale < 1 else (1.5, 44)
-        )  # where no other card covers it
+        is_covered = is_down and scale < 1  # but for its top, by a face-up card
+        left, top = (44, 10) if is_covered else (1.5, 44)
         drawn = Group([drawn, *_badge("?", left, top, 16, art.RED, _LIGHT, 14)])
     return drawn._replace(x=round(x, 1), y=y, scale=scale)
 

@@ -59,17 +59,20 @@ class OtherDeals:
         """Fewer if they are hard to find, as they share the effort that one may take."""
         script, written, game = self._script, self._written, self._script.game
         effort, moves = _effort_for(script), len(script.moves)
-        for seed in range(1, _OTHER_GUESSES + 1):
-            if not game._spec.notation.deductions:
-                yield fill_in(game.deck, written, script.legal_moves, moves, seed)
-                continue
-            deals = filled_at_random(game.deck, written, chance := Random(seed))
-            try:
-                yield from filter(
-                    None, [_Search(script, written, deals, chance, effort).up_to(moves)]
-                )
-            except GivingUp:
-                return
+
+        def legal_moves(deals: list[list[str]]) -> int:
+            effort.spend(1 + (reached := script.legal_moves(deals)))
+            return reached
+
+        with suppress(GivingUp):
+            for seed in range(1, _OTHER_GUESSES + 1):
+                if game._spec.notation.deductions:
+                    deals = filled_at_random(game.deck, written, chance := Random(seed))
+                    found = _Search(script, written, deals, chance, effort).up_to(moves)
+                else:
+                    found = fill_in(game.deck, written, legal_moves, moves, seed)
+                if found:
+                    yield found
 
 
 def _effort_for(script: Script) -> Effort:

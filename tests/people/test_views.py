@@ -1,6 +1,7 @@
 """What pictures and the replay page show of particular moments."""
 
 import json
+import pickle
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -218,7 +219,8 @@ def test_cards_that_later_moves_show_are_no_guesses(tmp_path):
         table.play(agent.act(table))
     path = typed(tmp_path, table)
     assert texts(cardenvs.replay(path, moves=0))[1:] == texts(game.table(3))[1:]
-    assert texts(cardenvs.replay(typed(tmp_path, game.table(3), known=8))).count("?") == 24
+    opening = cardenvs.replay(typed(tmp_path, game.table(3), known=8))
+    assert texts(pickle.loads(pickle.dumps(opening))).count("?") == 24
 
 
 def test_a_score_that_rests_on_a_guess_is_marked(tmp_path):

@@ -133,10 +133,8 @@ def replay(
 def _tell(table: cardenvs.Table, only_round: int | None) -> None:
     out, game = terminal.console(), table.game
     for moment in moments(table, only_round):
-        scene, (tableau, said) = (
-            replace(moment.scene, names=table.names),
-            moment.view(None, table.names),
-        )
+        scene = replace(moment.scene, names=table.names)
+        tableau, said = moment.view(None, table.names)
         if not scene.moves:
             terminal.show_table(out, game, scene, tableau)
             continue

@@ -124,9 +124,8 @@ class Luck:
         return surprise
 
     def _run(self, driver: Any, twins: Records, *more: Any) -> None:
-        access.compiled(access.spec_of(self._game), driver)(
-            twins, access.rules_of(self._game), *more
-        )
+        compiled = access.compiled(access.spec_of(self._game), driver)
+        compiled(twins, access.rules_of(self._game), *more)
 
 
 def weighed(luck: Floats, results: Floats) -> Floats:
