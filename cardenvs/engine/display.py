@@ -8,6 +8,8 @@ from cardenvs.engine.scene import Scene
 
 # Card names. A card that the viewer cannot see is None, so no renderer can leak it.
 Cards: TypeAlias = Sequence[str | None]
+Headings: TypeAlias = Callable[[Sequence[Scene[Any]]], Iterable[str]]
+AsDealt: TypeAlias = Callable[[Scene[Any]], Scene[Any] | None]
 
 
 class Face(NamedTuple):
@@ -121,5 +123,5 @@ class Display:
     events: "Callable[[Scene[Any]], Iterable[str]]" = no_events
     face: "Callable[[str], Face]" = plain_face
     label: "Callable[[str], str]" = str
-    headings: "Callable[[Sequence[Scene[Any]]], Iterable[str]]" = no_headings
-    as_dealt: "Callable[[Scene[Any]], Scene[Any] | None]" = lambda scene: None
+    headings: "Headings" = no_headings
+    as_dealt: "AsDealt" = lambda scene: None
