@@ -21,6 +21,7 @@ from cardenvs.play import access
 from cardenvs.support.arrays import Floats, Ints
 
 _LATE = 5  # cards in each hand
+_LIMIT = 30  # milliseconds, which the default budgets aim at
 _SMALL_TABLE = 9  # bits
 
 
@@ -114,6 +115,7 @@ def main(
             cells.append(
                 f"{times.mean():.1f} ms, {np.percentile(times, 99):.1f} at the 99th percentile"
             )
+            cells.append(f"{(times > _LIMIT).mean():.1%} over {_LIMIT} ms")
         print(" | ".join(cells), flush=True)
 
 
