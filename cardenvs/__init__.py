@@ -5,6 +5,7 @@ from importlib.metadata import version as _version
 from cardenvs.core.moved import MOVED as _MOVED
 from cardenvs.core.moved import forward as _forward
 from cardenvs.errors import IllegalAction
+from cardenvs.games import durak as _durak
 from cardenvs.games import leduc as _leduc
 from cardenvs.games import president as _president
 from cardenvs.games import schafkopf as _schafkopf
@@ -43,5 +44,6 @@ register(_schafkopf.SPEC)
 register(_president.SPEC)
 register(_shithead.SPEC)
 register(_leduc.SPEC)
+register(_durak.SPEC)
 
 __getattr__ = _forward(__name__, _MOVED)

@@ -1,4 +1,4 @@
-"""Cards without suits: a count from 0 to 8 for each of up to 15 ranks, four bits apiece.
+"""Cards without suits: a count from 0 to 15 for each of up to 15 ranks, four bits apiece.
 
 Counts add and subtract as plain integers. A set of ranks is counts that are all 0 or 1.
 """
@@ -68,7 +68,10 @@ def total(counts: int) -> int:
 
 @jitable
 def ranks_with(counts: int, at_least: int) -> int:
-    return (counts + (8 - at_least) * ALL_RANKS) >> 3 & ALL_RANKS
+    """The set of those with so many cards, from 0 to 16."""
+    filler = (16 - at_least) * _EACH_BYTE
+    even, odd = (counts & _EVEN_RANKS) + filler, (counts >> 4 & _EVEN_RANKS) + filler
+    return (even >> 4 & _EACH_BYTE | odd & _EACH_BYTE << 4) & ALL_RANKS
 
 
 @jitable
@@ -143,7 +146,7 @@ def random_cards(counts: int, number: int, key: int) -> int:
 @jitable
 def allow_ranks(state: BaseState, start: int, ranks: int) -> None:
     """Make action `start + rank` legal for each of these ranks."""
-    allow(state, start, _as_bits(ranks))
+    allow(state, start, as_bits(ranks))
 
 
 @jitable
@@ -160,7 +163,7 @@ def write_counts(out: Bytes, at: int, counts: int, ranks: int) -> None:
 
 
 @jitable
-def _as_bits(ranks: int) -> int:
+def as_bits(ranks: int) -> int:
     """A set of ranks with one bit apiece, in place of four."""
     ranks = (ranks | ranks >> 3) & 0x0303030303030303
     ranks = (ranks | ranks >> 6) & 0x000F000F000F000F

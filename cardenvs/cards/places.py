@@ -7,18 +7,23 @@ import numpy as np
 
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.records import member
+from cardenvs.engine import contract
 from cardenvs.engine.bits import below, only
 from cardenvs.engine.contract import BaseRules, BaseState
-from cardenvs.engine.layout import saturate
+from cardenvs.engine.layout import AMOUNT_LIMIT, feature, saturate
+from cardenvs.engine.setup import MAX_PLAYERS
 from cardenvs.support.arrays import Bytes
 
 
-class RankedState(BaseState):
+class ScoredState(BaseState):
+    score: Bytes = member(np.int8, MAX_PLAYERS)  # by position, as `whole_score` gives it
+
+
+class RankedState(ScoredState):
     still_in: int = member(np.uint8)  # a set of positions
     gone_out: int = member(np.uint8)
     offences: int = member(np.uint8)
     finish: Bytes = member(np.int8, "players")  # n for the n-th out, -n for the n-th offender
-    score: Bytes = member(np.int8, "players")  # by position, as `whole_score` gives it
     # The seats from first to last, as the latest round ended.
     ranking: Bytes = member(np.int8, "players", rare=True)
 
@@ -73,3 +78,23 @@ def place_of(ranking: Bytes, seat: int) -> int:
 def whole_score(state: BaseState, rules: BaseRules, seat: int, unpaid: float) -> int:
     """A seat's rewards, which come in steps of 1 / (players - 1), as an observation has them."""
     return saturate(round((float(state.returns[seat]) + unpaid) * (rules.players - 1)))
+
+
+@jitable
+def clear_scores(state: ScoredState, rules: BaseRules) -> None:
+    for seat in range(rules.players):
+        state.score[seat] = 0
+
+
+@jitable
+def note_scores(state: ScoredState, rules: BaseRules) -> None:
+    """At a round's end, where the positions are the seats."""
+    for seat in range(rules.players):
+        state.score[seat] = whole_score(state, rules, seat, contract.reward(state, rules, seat))
+
+
+def scores_feature() -> int:
+    """Declares the observation's field for `score`."""
+    meaning = "each seat's rewards so far times (players - 1), saturating"
+    declared: int = feature(meaning, "seats", low=-AMOUNT_LIMIT, high=AMOUNT_LIMIT)
+    return declared

@@ -2,6 +2,7 @@
 
 from cardenvs.compiler.intrinsics import count_ones, either, leading_zeros, nth_one, trailing_zeros
 from cardenvs.compiler.jit import jitable
+from cardenvs.engine.chance import draw
 
 size = count_ones
 first = trailing_zeros
@@ -46,9 +47,22 @@ def without_first(numbers: int) -> int:
 
 
 @jitable
+def random_member(numbers: int, random: int) -> int:
+    """The set must not be empty."""
+    return nth(numbers, draw(random, size(numbers)))
+
+
+@jitable
 def next_after(numbers: int, number: int) -> int:
     """The next larger member, or else the smallest: whose turn it is."""
     later = numbers & -2 << number
+    return first(either(later, later, numbers))
+
+
+@jitable
+def next_from(numbers: int, number: int) -> int:
+    """As `next_after`, but the number itself if it is a member."""
+    later = numbers & -1 << number
     return first(either(later, later, numbers))
 
 

@@ -49,10 +49,12 @@ class BaseState:
     moves: int = member(np.int32)  # in this episode
     acted: int = member(np.int16)  # the seats that have moved in this episode
     shown: int = member(np.int16, rare=True)  # the last move, as all seats saw it
-    # 1 + the outcome that the next move's roll must have, or 0
-    next_roll: int = member(np.int8, rare=True)
-    roll_choices: int = member(np.int8, rare=True)  # of the last move's roll; 0 if it had none
-    rolled: int = member(np.int8, rare=True)
+    # Chance in the last move. The outcomes that the next move must have are put into `rolled` too.
+    rolls_made: int = member(np.int8)
+    rolls_given: int = member(np.int8, rare=True)
+    rolled: Bytes = member(np.int8, "rolls", rare=True)
+    # A roll's number of outcomes. In a shuffle, minus the number of cards that were left.
+    roll_choices: Bytes = member(np.int8, "rolls", rare=True)
     returns: Floats = member(np.float64, "players", rare=True)
 
 

@@ -18,7 +18,8 @@ class Face(NamedTuple):
     Attributes:
         name: The card as people say it.
         corner: The one or two characters in its corner.
-        suit: `"Eichel"`, `"Gras"`, `"Herz"` or `"Schellen"`, or `None` for no suit.
+        suit: `"Eichel"`, `"Gras"`, `"Herz"` or `"Schellen"`; `"Clubs"`, `"Diamonds"`, `"Hearts"` or
+            `"Spades"`; or `None` for no suit.
         figure: `"king"`, `"queen"`, `"ober"`, `"unter"`, `"ace"` or `"joker"`, or `None`.
     """
 

@@ -45,9 +45,8 @@ def play_table(states: Records, options: Records, action: int) -> int:
     state, rules = state_at(states, 0), rules_at(options, 0)
     if not flow.is_accepted(state, action):
         return ILLEGAL
-    state.roll_choices = 0
     state.shown = flow.move(state, rules, action)
-    state.next_roll = 0
+    state.rolls_given = 0
     flow.prepare_turn(state, rules)
     return int(state.player)
 

@@ -4,38 +4,15 @@ from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.simd import clear, flag_writer
 from cardenvs.engine import contract
 from cardenvs.engine.bits import below, has, nth, only, size
-from cardenvs.engine.chance import DEALS, IN_PLAY, derive, draw, shuffle
+from cardenvs.engine.chance import DEALS, derive, draw, shuffle
 from cardenvs.engine.contract import NOBODY, BaseRules, BaseState, deck_space
 from cardenvs.engine.layout import saturate
+from cardenvs.engine.rolls import episode_stream as episode_stream
+from cardenvs.engine.rolls import forget_rolls
+from cardenvs.engine.rolls import roll as roll
 from cardenvs.support.arrays import Bytes, Floats
 
 _write_32 = flag_writer(32)
-
-
-@jitable
-def episode_stream(state: BaseState, stream: int) -> int:
-    return derive(derive(state.key, state.episode), stream)
-
-
-@jitable
-def roll(state: BaseState, choices: int) -> int:
-    """Draw a uniformly random outcome, for chance that comes during play.
-
-    Call it from the kernel `play`, at most once in a move. The engine records the outcome for
-    saved games and for OpenSpiel, and the deals do not depend on it.
-
-    Args:
-        state: The table's record.
-        choices: The number of outcomes, from 1 to 127. That is not checked.
-
-    Returns:
-        One of `range(choices)`.
-    """
-    drawn = draw(derive(episode_stream(state, IN_PLAY), state.moves), choices)
-    # One from a damaged file is kept in range, so that its reader lives to see the difference.
-    given = min(state.next_roll, choices) - 1
-    state.roll_choices, state.rolled = choices, given if state.next_roll else drawn
-    return state.rolled
 
 
 @jitable
@@ -72,6 +49,7 @@ def move(state: BaseState, rules: BaseRules, action: int) -> int:
 def move_unpaid(state: BaseState, rules: BaseRules, action: int) -> int:
     """As `move`, but if the round ends, `pay` must follow."""
     state.acted |= only(state.player)
+    state.rolls_made = 0
     shown = contract.play(state, rules, action)
     state.moves += 1
     return shown
@@ -127,6 +105,7 @@ def resample(state: BaseState, rules: BaseRules, seat: int, key: int) -> None:
     if state.player != NOBODY:
         contract.resample(state, rules, seat, derive(key, 0))
         state.key, state.episode = derive(key, 1), 0
+        forget_rolls(state)
         prepare_turn(state, rules)
 
 

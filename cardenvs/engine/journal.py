@@ -16,14 +16,16 @@ from cardenvs.engine import contract, flow
 from cardenvs.engine.chance import STARTS, draw
 from cardenvs.engine.contract import NOBODY, SECRET, BaseRules, BaseState, deck_space
 from cardenvs.engine.events import ROUND, EventLog, tell, tell_move, tell_payout, write_latest
+from cardenvs.engine.rolls import give_rolls
 from cardenvs.engine.setup import MAX_PLAYERS
 from cardenvs.support.arrays import Bytes, Floats, Records, Words
 
 # Where an episode began, if not at one of the starts. Start n, if the moves since have been
 # forgotten, is UNKNOWN - n.
 DEALT, UNKNOWN = -1, -2
-# A move is kept as a word: its action, its seat, and 1 + the outcome of its roll or else 0.
-ACTION_BITS, SEAT_AT, ROLL_AT = 0xFFFF, 16, 24
+# A move is kept as a word: its action, its seat, and the number of its rolls. Their outcomes
+# follow from the table's key, or else go with the words as one row of bytes.
+ACTION_BITS, SEAT_AT, ROLLS_AT = 0xFFFF, 16, 24
 
 
 class Track:
@@ -50,7 +52,6 @@ class Books(NamedTuple):
     start_tracks: Records
     start_rings: Words
     capacity: int  # of a ring, or 0 without events
-    keeps_rolls: bool  # otherwise they follow from the table's key
     ends_with_round: bool  # no further round is dealt
 
 
@@ -61,13 +62,11 @@ def move(state: BaseState, rules: BaseRules, action: int, books: Books, row: int
     may_show = books.capacity > 0 and contract.may_show(state, rules)
     if may_show:
         copy_state(before, state)
-    if books.keeps_rolls:
-        state.roll_choices = 0
     shown = flow.move(state, rules, action)
     if len(books.moves):
         track = state_at(books.tracks, row)
-        roll = state.rolled + 1 if books.keeps_rolls and state.roll_choices else 0
-        row_at(books.moves, track.cursor)[row] = action | mover << SEAT_AT | roll << ROLL_AT
+        word = action | mover << SEAT_AT | state.rolls_made << ROLLS_AT
+        row_at(books.moves, track.cursor)[row] = word
         track.cursor += 1
     if books.capacity:
         tell_move(_log(state, rules, books, row), mover, action, shown == SECRET)
@@ -77,11 +76,13 @@ def move(state: BaseState, rules: BaseRules, action: int, books: Books, row: int
 
 
 @seldom
-def move_again(state: BaseState, rules: BaseRules, word: int, books: Books, row: int) -> int:
-    """Make a move that was kept, with its roll, and prepare the next turn."""
-    state.next_roll = word >> ROLL_AT
+def move_again(
+    state: BaseState, rules: BaseRules, word: int, rolls: Bytes, at: int, books: Books, row: int
+) -> int:
+    """Make a move that was kept, with its rolls from `at` on, and prepare the next turn."""
+    give_rolls(state, rolls, at, word >> ROLLS_AT)
     shown = move(state, rules, word & ACTION_BITS, books, row)
-    state.next_roll = 0
+    state.rolls_given = 0
     flow.prepare_turn(state, rules)
     return shown
 

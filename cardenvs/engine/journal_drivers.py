@@ -10,7 +10,7 @@ from cardenvs.engine.chance import derive
 from cardenvs.engine.contract import NOBODY, SECRET, BaseRules, usual
 from cardenvs.engine.drivers import ROWS_IN_CACHE, Outputs
 from cardenvs.engine.events import USUAL_WINDOW
-from cardenvs.engine.journal import Books
+from cardenvs.engine.journal import ROLLS_AT, Books
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records, Words
 
 _ROWS_AHEAD = 8
@@ -60,7 +60,7 @@ def _is_usual(books: Books, rules: BaseRules, events: Words) -> bool:
         books.capacity == events.shape[1] == USUAL_WINDOW
         and books.rings.shape[1] == rules.players * (LANES + USUAL_WINDOW)
         and books.outcomes.shape[1] == len(books.start_states) == 0
-        and not (books.keeps_rolls or books.ends_with_round)
+        and not books.ends_with_round
     )
 
 
@@ -143,7 +143,7 @@ def journal_playouts(
 
 
 def retrace(
-    states: Records, options: Records, is_opening: bool, moves: Words, books: Books, row: int
+    states: Records, options: Records, is_opening: bool, moves: Words, rolls: Bytes, books: Books, row: int
 ) -> None:
     """Enter some moves of one round in a row of the journal, after its deal if `is_opening`.
 
@@ -152,8 +152,11 @@ def retrace(
     state, rules = state_at(states, 0), rules_at(options, 0)
     if is_opening:
         journal.open_round(state, rules, books, row)
+    at = 0
     for number in range(len(moves)):
-        journal.move_again(state, rules, row_at(moves, 0)[number], books, row)
+        word = row_at(moves, 0)[number]
+        journal.move_again(state, rules, word, row_at(rolls, 0), at, books, row)
+        at += word >> ROLLS_AT
         if state.player == NOBODY:
             journal.close_round(state, rules, books, row)
 

@@ -7,15 +7,16 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from cardenvs.compiler.records import copied
+from cardenvs.compiler.records import as_plain, copied
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.drivers import ILLEGAL
+from cardenvs.engine.rolls import Rolls, dictate, rolls_of
 from cardenvs.support.arrays import Records
 
 
 class WrittenMove(NamedTuple):
     action: int
-    roll: int | None
+    rolls: Rolls
 
 
 class GivingUp(Exception):
@@ -77,13 +78,11 @@ class Rehearsal:
     def play(self, action: int | None = None) -> bool:
         """Make the next written move, or one that was left out. Returns whether that worked."""
         self.effort.spend(1)
+        rolls: Rolls = ()
         if action is None:
-            action, roll = self.script[self.at]
+            action, rolls = self.script[self.at]
             self.at += 1
-            if roll is not None:
-                trial = copied(self.states)
-                self.engine.play_table(trial, self.rules_record, action)
-                if roll >= trial["roll_choices"][0]:
-                    return False
-                self.states["next_roll"] = roll + 1
-        return bool(self.engine.play_table(self.states, self.rules_record, action) != ILLEGAL)
+        if rolls:
+            dictate(self.states, rolls)
+        is_legal = self.engine.play_table(self.states, self.rules_record, action) != ILLEGAL
+        return bool(is_legal and (not rolls or rolls_of(as_plain(self.state)) == tuple(rolls)))

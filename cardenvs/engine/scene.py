@@ -1,6 +1,6 @@
 """A table as plain Python, for the parts of a game that are not compiled."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -22,10 +22,19 @@ class Move(NamedTuple):
 
 
 class Retold(NamedTuple):
-    """A round from its deal on."""
+    """A round from its deal on, as `GameSpec.retell` gives it.
+
+    Attributes:
+        deck: The deck order, as indices into `Setup.card_names`.
+        actions: The id of each move.
+        rolls: The outcomes of hidden chance in play, by the move's index in `actions`. A shuffle's
+            are its cards in their new order. All other moves keep their true outcomes, which is
+            right only where the seat has seen those.
+    """
 
     deck: Sequence[int]
     actions: Sequence[int]
+    rolls: Mapping[int, Sequence[int]] = {}
 
 
 GameOptions = TypeVar("GameOptions", bound=Options)

@@ -15,6 +15,7 @@ MAX_ACTIONS = 2**15 - 1
 MAX_ROUNDS = 2**16 - 1
 MAX_CARD_NAMES = 128
 MAX_CARDS = 2**15 - 1
+MAX_ROLLS = 126
 
 
 class _Placeholder(str):

@@ -28,6 +28,7 @@ from cardenvs.engine.setup import (
     MAX_ACTIONS,
     MAX_CARDS,
     MAX_PLAYERS,
+    MAX_ROLLS,
     REQUIRED,
     Setup,
     check_required,
@@ -85,11 +86,12 @@ class GameSpec(Generic[GameOptions]):
         has_seen: Kernel `(state, rules, seat, place)`. Whether the seat has seen the card at that
             place of the deck order. The engine then keeps that order in the state's field `deck`,
             and derives `resample` and `retell`. That is right if the game reads its hidden cards
-            from there alone, and no move is secret or rules out a hidden card.
+            from there alone, no move is secret or rules out a hidden card, and no roll is hidden.
         resample: Kernel `(state, rules, seat, key)`. It draws anew what the seat cannot see,
             without looking at it.
         retell: `(true scenes of the round, resampled scene, seat)` gives the deal and the moves
-            that lead to the resampled one. It reads only what the seat knows of the true ones.
+            that lead to the resampled one, as a `Retold`. It reads only what the seat knows of the
+            true ones.
         facts: `(scene, seat)` gives all that the seat has been shown besides the moves, by name.
             Information states list the changes. By default it is the observation's fields.
         display: The table as people see it, for pictures and for `cardenvs play`. By default it
@@ -110,6 +112,8 @@ class GameSpec(Generic[GameOptions]):
         shuffle_unseen: Kernel `(state, rules, key)`. It shuffles the cards that no seat has seen,
             such as a draw pile, so that the arena can cancel their luck. By default it follows
             from `has_seen`, or else does nothing.
+        max_rolls: The most calls of `roll` in one move, up to 126. Each card that `shuffle_cards`
+            gets counts as one. Exact answers need it to be 1.
 
     Raises:
         TypeError: If a part is missing or is of the wrong kind.
@@ -146,6 +150,7 @@ class GameSpec(Generic[GameOptions]):
     outcomes: Outcomes = DERIVED
     swap_hidden: Callable[[Any, Any, int, int], bool] = DERIVED
     shuffle_unseen: Callable[[Any, Any, int], None] = DERIVED
+    max_rolls: int = 1
 
     def __post_init__(self) -> None:
         check_required(self)
@@ -190,7 +195,8 @@ class GameSpec(Generic[GameOptions]):
     def record_sizes(self) -> dict[str, int]:
         """The numbers that a `member` of the records may name."""
         words = -(-self.max_actions // 64)
-        return {"players": self.max_players, "cards": self.max_cards, "action_words": words}
+        sizes = {"players": self.max_players, "cards": self.max_cards, "rolls": self.max_rolls}
+        return {**sizes, "action_words": words}
 
     def setup_under(self, options: GameOptions) -> Setup:
         """Return the game's `setup` under these `options`, if the records have room for it."""
@@ -224,6 +230,7 @@ class GameSpec(Generic[GameOptions]):
             raise ValueError(f"name must be letters, digits and underscores, not {self.name!r}")
         if not str(self.version).isdecimal():
             raise ValueError(f"version must be at least 0, and whole, not {self.version!r}")
+        whole_number("max_rolls", self.max_rolls, 1, MAX_ROLLS)
         bases = {
             "options": Options,
             "state": BaseState,

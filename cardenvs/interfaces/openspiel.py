@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cardenvs.engine.chance import TABLES, stream_key
+from cardenvs.engine.contract import SECRET
 from cardenvs.engine.events import ROUND
 from cardenvs.engine.options import Either, OptionInfo, Whole
+from cardenvs.engine.rolls import is_card, possible_outcomes, rolls_of
 from cardenvs.errors import illegal_action, missing_extra
 from cardenvs.interfaces.recall_tensor import (
     has_tensor,
@@ -80,7 +82,9 @@ class OpenSpielGame(pyspiel.Game):
 
     def max_chance_nodes_in_history(self) -> int:
         """Return an upper bound on the chance nodes of an episode."""
-        return (len(self.game.deck) + self.game._setup.most_moves) * self.game.num_rounds
+        game = self.game
+        nodes = len(game.deck) + game._setup.most_moves * game._spec.max_rolls
+        return min(nodes * game.num_rounds, 2**31 - 1)
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> _Observer | None:
         """Make the observer through which OpenSpiel reads a state.
@@ -117,19 +121,29 @@ class OpenSpielGame(pyspiel.Game):
         return [self.information_state_tensor_size()]
 
 
+class _Rolling(NamedTuple):
+    """A move that waits for chance."""
+
+    action: int
+    is_secret: bool
+    rolls: tuple[int, ...]  # so far
+    outcomes: Counter[int]  # of the next one
+    is_card: bool
+
+
 class OpenSpielState(pyspiel.State):
     """A position of an `OpenSpielGame`. Made by its `new_initial_state`.
 
     Each round begins with a chance node for every card of the deck, even for those that nobody
-    gets. Chance in play, such as a random leader, is a node after the move that needs it. Only
-    legal actions exist, so there are no fouls.
+    gets. Chance in play follows the move that needs it: a node for a random leader, or one for each
+    card of a shuffle. Only legal actions exist, so there are no fouls.
     """
 
     def __init__(self, game: OpenSpielGame) -> None:
         super().__init__(game)
         self._table = game._undealt  # shared, so a table is copied before it changes
         self._dealing: list[int] | None = []
-        self._awaiting_roll: tuple[int, int] | None = None  # the move, and the number of outcomes
+        self._rolling: _Rolling | None = None
 
     @property
     def table(self) -> Table:
@@ -144,7 +158,7 @@ class OpenSpielState(pyspiel.State):
 
     def current_player(self) -> int:
         """Return the seat to act, or OpenSpiel's id for chance or for the end."""
-        if self._dealing is not None or self._awaiting_roll:
+        if self._dealing is not None or self._rolling:
             return _CHANCE
         return _TERMINAL if self._table.done else self._table.player
 
@@ -158,11 +172,11 @@ class OpenSpielState(pyspiel.State):
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         """Return `(outcome, probability)` for each outcome of this chance node."""
-        if self._awaiting_roll:
-            choices = self._awaiting_roll[1]
-            return [(outcome, 1 / choices) for outcome in range(choices)]
-        left = Counter(self._table.game._setup.deck) - Counter(self._dealing)
-        return [(card, copies / left.total()) for card, copies in sorted(left.items())]
+        if self._rolling:
+            left = self._rolling.outcomes
+        else:
+            left = Counter(self._table.game._setup.deck) - Counter(self._dealing)
+        return [(outcome, copies / left.total()) for outcome, copies in sorted(left.items())]
 
     def information_state_tensor(self, player: int | None = None) -> list[float]:
         """Return a seat's observation, and then all its events as zeros and ones.
@@ -198,9 +212,8 @@ class OpenSpielState(pyspiel.State):
             for card in deck.tolist():
                 state.apply_action(card)
             for scene in world._history.round_so_far(number)[1:]:
-                state.apply_action(scene.moves[-1].action)
-                if scene.state.roll_choices:
-                    state.apply_action(scene.state.rolled)
+                for action in (scene.moves[-1].action, *rolls_of(scene.state)):
+                    state.apply_action(action)
         return state
 
     def _legal_actions(self, player: int) -> list[int]:
@@ -218,17 +231,18 @@ class OpenSpielState(pyspiel.State):
                 self._table._redeal(self._dealing)
                 self._dealing = None
             return
-        after = self._table.copy()
-        if self._awaiting_roll:
-            after._play_with_roll(self._awaiting_roll[0], action)
-            self._awaiting_roll = None
-        else:
-            if action not in (legal := after.legal_actions()):  # not even a foul
-                raise illegal_action(after.game.action_names, after.player, action, legal)
-            after.play(action)
-            if after._round == self._table._round and after._states["roll_choices"][0]:
-                self._awaiting_roll = action, int(after._states["roll_choices"][0])
-                return
+        table, rolls = self._table, tuple[int, ...]()
+        if self._rolling:
+            action, rolls = self._rolling.action, (*self._rolling.rolls, action)
+        elif action not in (legal := table.legal_actions()):  # not even a foul
+            raise illegal_action(table.game.action_names, table.player, action, legal)
+        after, self._rolling = table.copy(), None
+        after._play_with_rolls(action, rolls)
+        if after._states["rolls_made"][0] > len(rolls):
+            tried = table._after_trial(action, rolls)
+            next_roll = possible_outcomes(tried, len(rolls)), is_card(tried, len(rolls))
+            self._rolling = _Rolling(action, tried.shown == SECRET, rolls, *next_roll)
+            return
         if after._round != self._table._round and not after.done:
             self._dealing = []
         self._table = after
@@ -237,7 +251,9 @@ class OpenSpielState(pyspiel.State):
         game = self._table.game
         if player != _CHANCE:
             return game.action_names[action]
-        return f"draw {action}" if self._awaiting_roll else f"deal {game._card_names[action]}"
+        if self._rolling and not self._rolling.is_card:
+            return f"draw {action}"
+        return f"{'shuffle in' if self._rolling else 'deal'} {game._card_names[action]}"
 
     def _seen_by(self, player: int) -> Bytes:
         """At a chance node, up to the last deal or move that is complete."""
@@ -251,16 +267,17 @@ class OpenSpielState(pyspiel.State):
         if self._dealing is not None:
             finished_rounds = text.rpartition("\nRound ")[0]
             return f"{finished_rounds}\n{len(self._dealing)} cards dealt"
-        if self._awaiting_roll:
-            name = self._table.game.action_names[self._awaiting_roll[0]]
+        if move := self._rolling:
+            is_seen = not move.is_secret or player == self._table.player
+            name = self._table.game.action_names[move.action] if is_seen else "?"
             return f"{text.removesuffix(' to act')}: {name}\nchance to act"
         return text
 
     def __str__(self) -> str:
         if self._dealing is None:
-            pending = (
-                f"\nChance follows move {self._awaiting_roll[0]}." if self._awaiting_roll else ""
-            )
+            move = self._rolling
+            pending = f"\nChance follows move {move.action}." if move else ""
+            pending += f" So far: {list(move.rolls)}." if move and move.rolls else ""
             return self._table.render() + pending
         names = self._table.game._card_names
         return (

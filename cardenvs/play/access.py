@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 
 from cardenvs.compiler.cache import specialise
 from cardenvs.engine.contract import NOBODY
-from cardenvs.engine.journal import ROLL_AT, SEAT_AT, Books
+from cardenvs.engine.journal import Books
+from cardenvs.engine.rolls import Rolls
 from cardenvs.engine.scene import Scene
 from cardenvs.engine.setup import Setup
 from cardenvs.engine.spec import GameSpec
@@ -259,16 +260,11 @@ def worlds_of(turn: Turn, states: Records) -> Batch:
     return batch_of(turn.game, states, turn._journal_of_worlds(len(states) // len(turn)))
 
 
-def round_in_play(table: Table) -> tuple[Records, Bytes, Words]:
-    """Its record after the deal, its deck order, and its moves as a journal keeps them."""
-    history = table._history
-    opening, rolls = history.openings[-1], history.all_rolls()
-    moves = [
-        action | seat << SEAT_AT | rolls.get(number, -1) + 1 << ROLL_AT
-        for number, (round_number, seat, action) in enumerate(history.moves)
-        if round_number == table._round
-    ]
-    return opening, history.decks[-1], np.array(moves, np.int32)
+def round_in_play(table: Table) -> tuple[Records, Bytes, Words, Bytes]:
+    """Its record after the deal, its deck order, its moves as a journal keeps them, their rolls."""
+    history, opening = table._history, table._history.openings[-1]
+    numbers = range(int(opening["moves"][0]), len(history.moves))
+    return opening, history.decks[-1], *history.packed(numbers, history.all_rolls())
 
 
 # A table's episodes and its past.
@@ -280,8 +276,8 @@ def first_table(game: Game, seed: int, row: int, starts: Starts | None) -> Table
     return after_moves(Table(game, seed, row=row), start, ())
 
 
-def play_with_roll(table: Table, action: int, roll: int | None) -> None:
-    table._play_with_roll(action, roll)
+def play_with_rolls(table: Table, action: int, rolls: Rolls) -> None:
+    table._play_with_rolls(action, rolls)
 
 
 def seed_of(table: Table) -> int:
@@ -304,7 +300,7 @@ def payouts(table: Table) -> Floats:
 
 def has_guessed_cards(table: Table) -> bool:
     """Whether it comes from a typed game in which some cards were left open."""
-    return table._other_deals is not None
+    return table._other_guesses is not None
 
 
 def scene(table: Table, seat: int | None) -> Scene[Any]:

@@ -1,14 +1,22 @@
 """Deck orders that a caller gives."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from cardenvs.engine.rolls import Rolls
 from cardenvs.support.checks import shown
 
 if TYPE_CHECKING:
     from cardenvs.play.game import Game
+
+
+class Guess(NamedTuple):
+    """At the cards that a typed game leaves open."""
+
+    deals: Sequence[Sequence[str]]
+    shuffles: Mapping[int, Rolls] = {}  # by the move's index
 
 
 def checked_deals(game: "Game", deals: Iterable[Sequence[str]]) -> list[Sequence[int]]:

@@ -1,7 +1,7 @@
 """What has happened at a table: enough to replay any round, and to tell it to a seat."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 
 from cardenvs.compiler.records import as_plain, copied
 from cardenvs.engine.contract import NOBODY, SECRET
+from cardenvs.engine.journal import ROLLS_AT, SEAT_AT
+from cardenvs.engine.rolls import Rolls, dictate, rolls_of
 from cardenvs.engine.scene import Move, Scene
 from cardenvs.play.journal import named_outcomes
 from cardenvs.play.retracing import Retraced, retraced
-from cardenvs.support.arrays import Bytes, Floats, Records
+from cardenvs.support.arrays import Bytes, Floats, Records, Words
 from cardenvs.support.checks import whole_number
 
 if TYPE_CHECKING:
@@ -38,7 +40,7 @@ class History:
     decks: list[Bytes] = field(default_factory=list)  # each round's deck order
     moves: list[tuple[int, int, int]] = field(default_factory=list)
     # By the number of the move: the outcomes of chance in play that do not come from the seed.
-    rolls: dict[int, int] = field(default_factory=dict)
+    rolls: dict[int, Rolls] = field(default_factory=dict)
     _recalled: dict[int, _Recalled] = field(default_factory=dict)
     _retraced: Retraced | None = None
     # So many moves at the front are mere placeholders, as are the rounds up to theirs.
@@ -59,15 +61,18 @@ class History:
     def forget_round(self) -> None:
         start = int(self.openings.pop()["moves"][0])
         del self.moves[start:], self.decks[-1]
-        self.rolls = {number: roll for number, roll in self.rolls.items() if number < start}
+        self._forget_rolls(start)
         self._recalled, self._retraced = {}, None
 
     def rewind(self, round_number: int, moves: int) -> Records:
         """Forget all later rounds and moves. Returns the record as it was then."""
         del self.openings[round_number + 1 :], self.decks[round_number + 1 :], self.moves[moves:]
-        self.rolls.pop(moves, None)
+        self._forget_rolls(moves)
         self._recalled, self._retraced = {}, None
         return self._ending(len(self.openings) - 1)
+
+    def _forget_rolls(self, start: int) -> None:
+        self.rolls = {number: rolls for number, rolls in self.rolls.items() if number < start}
 
     def scene(
         self, states: Records, round_number: int, seat: int | None = None, before: Any = None
@@ -95,15 +100,25 @@ class History:
         """Play on in `states`, and yield the scene after each of the round's moves."""
         return (self.scene(states, round_number) for _ in self._play_on(states, round_number))
 
-    def all_rolls(self) -> dict[int, int]:
+    def all_rolls(self) -> dict[int, Rolls]:
         """As `rolls`, but also with those that came from the seed."""
+        return {number: rolls_of(state) for number, state in self.after_rolls()}
+
+    def after_rolls(self) -> Iterator[tuple[int, Any]]:
+        """The number of each move that involved chance, and the state after it."""
         self.require_whole()
-        rolls: dict[int, int] = {}
         for round_number, opening in enumerate(self.openings):
-            states = copied(opening)
-            choices, rolled = states["roll_choices"], states["rolled"]
-            rolls |= {n: int(rolled[0]) for n in self._play_on(states, round_number) if choices[0]}
-        return rolls
+            made = (states := copied(opening))["rolls_made"]
+            yield from ((n, as_plain(states[0])) for n in self._play_on(states, round_number) if made[0])
+
+    def packed(self, numbers: range, rolls: Mapping[int, Rolls]) -> tuple[Words, Bytes]:
+        """These moves as a journal keeps them, and the outcomes of their `rolls`."""
+        words = [
+            action | seat << SEAT_AT | len(rolls.get(number, ())) << ROLLS_AT
+            for number, (_, seat, action) in zip(numbers, self.moves[numbers.start :], strict=False)
+        ]
+        outcomes = [outcome for number in numbers for outcome in rolls.get(number, ())]
+        return np.array(words, np.int32), np.array(outcomes, np.int8)
 
     def chosen_rounds(self, number: int | None) -> range:
         """All that were dealt, or the one that people call `number`, counting from 1."""
@@ -147,11 +162,12 @@ class History:
         return states
 
     def _play_on(self, states: Records, round_number: int) -> Iterator[int]:
-        game, next_roll = self.game, states["next_roll"]
+        game = self.game
         for number in range(int(states["moves"][0]), len(self.moves)):
             if self.moves[number][0] != round_number:
                 return
-            next_roll[0] = self.rolls.get(number, -1) + 1
+            if number in self.rolls:
+                dictate(states, self.rolls[number])
             game._engine.play_table(states, game._rules_record, self.moves[number][2])
             yield number
 

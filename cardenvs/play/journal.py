@@ -27,7 +27,7 @@ MAX_TABLES = 2**31 - 1
 MAX_WINDOW = 2**16
 
 _FEWEST_MOVES = 128  # that a row has room for
-_NO_MOVES = np.empty(0, np.int32)
+_NOTHING_PLAYED = np.empty(0, np.int32), np.empty(0, np.int8)  # no moves, and no rolls
 
 
 def checked_window(events: object) -> int:
@@ -68,7 +68,6 @@ class Journal:
         starts: Starts | None = None,
         *,
         keeps_moves: bool | None = None,
-        keeps_rolls: bool = False,
         keeps_outcomes: bool = False,
     ) -> None:
         """By default it keeps the moves if it keeps events."""
@@ -92,7 +91,7 @@ class Journal:
             told = starts.journal(window).books
             first = starts.states, told.tracks, told.rings
         arrays = tracks, rings, spare, outcomes, moves, *first
-        self.books: Books = Books(*arrays, capacity, keeps_rolls, False)
+        self.books: Books = Books(*arrays, capacity, False)
         self._decks: dict[int, Sequence[int]] = {}  # by row: a first deal that was given
         self._room = 0  # the moves that every row is known to have room for
         # The seats to act and their events, as the last step wrote them, until they are handed out.
@@ -269,7 +268,7 @@ class Journal:
 
     def _tell_deal(self, row: int, states: Records) -> None:
         self.books.tracks["told"][row], self.unread = 0, None
-        self.game._engine.retrace(states, self.game._rules_record, True, _NO_MOVES, self.books, row)
+        self.game._engine.retrace(states, self.game._rules_record, True, *_NOTHING_PLAYED, self.books, row)
 
     def _make_room(self) -> int:
         books, cursors = self.books, self.books.tracks["cursor"].copy()

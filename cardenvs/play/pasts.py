@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from cardenvs.compiler.records import copied
-from cardenvs.engine.journal import ACTION_BITS, DEALT, ROLL_AT
+from cardenvs.engine.journal import ACTION_BITS, DEALT
 from cardenvs.support.arrays import Bytes, Ints, Records, Words
 
 if TYPE_CHECKING:
@@ -122,8 +122,7 @@ def after_moves(fresh: Table, start: Table | None, moves: Sequence[int]) -> Tabl
     """A new table after a journal's moves. With a start, it lends that only its chance."""
     table = fresh if start is None else _with_chance_of(fresh, start)
     for move in moves:
-        roll = (move >> ROLL_AT) - 1
-        table._play_with_roll(move & ACTION_BITS, roll if roll >= 0 else None)
+        table.play(move & ACTION_BITS)
     return table
 
 

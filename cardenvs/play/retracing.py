@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from cardenvs.compiler.records import copied
-from cardenvs.engine.journal import ROLL_AT
 from cardenvs.play.journal import Journal
 from cardenvs.support.arrays import Bytes, Records
 
@@ -57,10 +56,6 @@ def _go_on(history: History, known: Retraced) -> Retraced:
     for number in range(max(known.rounds - 1, 0), len(openings)):
         if is_opening := number >= known.rounds:
             states = copied(openings[number])
-        moves = [
-            history.moves[move][2] | history.rolls.get(move, -1) + 1 << ROLL_AT
-            for move in range(made, ends[number])
-        ]
-        packed, made = np.array(moves, np.int32), ends[number]
-        game._engine.retrace(states, game._rules_record, is_opening, packed, journal.books, 0)
+        packed, made = history.packed(range(made, ends[number]), history.rolls), ends[number]
+        game._engine.retrace(states, game._rules_record, is_opening, *packed, journal.books, 0)
     return Retraced(journal, states, len(openings), made)

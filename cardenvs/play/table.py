@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from cardenvs.compiler.records import copied
+from cardenvs.compiler.records import as_plain, copied
 from cardenvs.engine import chance
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.drivers import ILLEGAL
-from cardenvs.engine.scene import Move, Scene
+from cardenvs.engine.rolls import Rolls, dictate, rolls_of
+from cardenvs.engine.scene import Move, Retold, Scene
 from cardenvs.errors import illegal_action
-from cardenvs.play.deals import checked_deals
+from cardenvs.play.deals import Guess, checked_deals
 from cardenvs.play.history import History
 from cardenvs.play.hooks import hook
 from cardenvs.play.journal import USUAL_WINDOW, checked_window
@@ -54,8 +55,8 @@ class Table:
     _paid: list[float]  # by the round that ended last
     _names: tuple[str, ...] = ()
     _note = ""
-    # If some cards of a typed deal were left open: further guesses at its deals.
-    _other_deals: Callable[[], Sequence[Sequence[Sequence[str]]]] | None = None
+    # If some cards of a typed deal were left open: further guesses at them.
+    _other_guesses: Callable[[], Sequence[Guess]] | None = None
 
     def __init__(
         self,
@@ -344,14 +345,14 @@ class Table:
         if self._history.unknown:
             return twin._moved_to(world, key % 2**63)
         past = self._history.round_so_far(self._round)
-        deck, actions = game._spec.retell(past, self._history.scene(world, self._round), seat)
+        told = Retold(*game._spec.retell(past, self._history.scene(world, self._round), seat))
 
         # Not the caller's seed, which may well be the one that the true deals come from.
         twin._seed = key % 2**63
         twin._key = chance.stream_key(twin._seed, chance.TABLES)
-        twin._redeal(deck)
-        for action, scene in zip(actions, past[1:], strict=True):
-            twin._play_with_roll(action, scene.state.rolled if scene.state.roll_choices else None)
+        twin._redeal(told.deck)
+        for number, (action, scene) in enumerate(zip(told.actions, past[1:], strict=True)):
+            twin._play_with_rolls(action, told.rolls.get(number, rolls_of(scene.state)))
         return twin
 
     def copy(self) -> Self:
@@ -469,12 +470,20 @@ class Table:
         self._history.forget_round()
         self._deal()
 
-    def _play_with_roll(self, action: int | str, roll: int | None) -> None:
-        """Make a move whose chance in play has this outcome."""
-        if roll is not None:
-            self._states["next_roll"] = roll + 1
-            self._history.rolls[len(self._history.moves)] = roll
+    def _play_with_rolls(self, action: int | str, rolls: Rolls) -> None:
+        """Make a legal move, whose chance in play has these outcomes if any are given."""
+        if rolls:
+            dictate(self._states, rolls)
+            self._history.rolls[len(self._history.moves)] = rolls
         self.play(action)
+
+    def _after_trial(self, action: int, rolls: Rolls) -> Any:
+        """The state that this move would lead to if its first rolls were these."""
+        game, states = self._game, copied(self._states)
+        dictate(states, rolls)
+        if game._engine.play_table(states, game._rules_record, action) == ILLEGAL:
+            raise illegal_action(game.action_names, self._player, action, self.legal_actions())
+        return as_plain(states[0])
 
     def _observe(self, seat: int) -> tuple[Bytes, Bytes]:
         """A checked seat's observation and action mask."""

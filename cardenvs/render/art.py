@@ -1,4 +1,4 @@
-"""The cards: German suits, and a star for games in which suits play no part."""
+"""The cards: German and French suits, and a star for games in which suits play no part."""
 
 from functools import cache
 
@@ -9,7 +9,12 @@ WIDTH, HEIGHT = 66, 96
 
 INK, PAPER, SKIN = "#2b2620", "#fdf9ee", "#f3cfa6"
 RED, GREEN, GOLD, BROWN, BLUE = "#c62f2a", "#2e7d32", "#eeb422", "#7a4a1c", "#27477f"
-COLOURS = {"Eichel": BROWN, "Gras": GREEN, "Herz": RED, "Schellen": "#a86a00", None: BLUE}
+COLOURS = {
+    **{"Eichel": BROWN, "Gras": GREEN, "Herz": RED, "Schellen": "#a86a00"},
+    **{"Clubs": INK, "Diamonds": RED, "Hearts": RED, "Spades": INK},
+    None: BLUE,
+}
+_STEM = "M -1 2 Q -1 8 -4 10 L 4 10 Q 1 8 1 2 Z"
 
 # Each lies within 10 of the origin.
 _SIGNS: dict[str | None, list[Part]] = {
@@ -49,6 +54,27 @@ _SIGNS: dict[str | None, list[Part]] = {
         Shape("M -8 -0.8 Q 0 -2.6 8 -0.8 L 8 2.6 Q 0 0.8 -8 2.6 Z", RED, INK, 0.5),
         Shape("M 0 5 L 0 9.3", None, INK, 1),
         Shape(disc(0, 4.8, 1.3), INK),
+    ],
+    "Clubs": [
+        *(Shape(disc(x, y, 4.3), INK) for x, y in ((0, -5.7), (-5.2, 2), (5.2, 2))),
+        Shape("M 0 -4 L 3 2 L -3 2 Z", INK),
+        Shape(_STEM, INK),
+    ],
+    "Diamonds": [Shape("M 0 -10 Q 3.2 -4.4 7.6 0 Q 3.2 4.4 0 10 Q -3.2 4.4 -7.6 0 Q -3.2 -4.4 0 -10 Z", RED)],
+    "Hearts": [
+        Shape(
+            "M 0 10 C -2 5 -9 1 -9 -4 C -9 -10.5 -1 -10.5 0 -4.5 C 1 -10.5 9 -10.5 9 -4 "
+            "C 9 1 2 5 0 10 Z",
+            RED,
+        )
+    ],
+    "Spades": [
+        Shape(
+            "M 0 -10 C 2 -6 8.5 -2.5 8.5 2 C 8.5 7.5 1.5 7.5 0 3 C -1.5 7.5 -8.5 7.5 -8.5 2 "
+            "C -8.5 -2.5 -2 -6 0 -10 Z",
+            INK,
+        ),
+        Shape(_STEM, INK),
     ],
     None: [
         Shape("M 0 -10 Q 1.6 -1.6 9 0 Q 1.6 1.6 0 10 Q -1.6 1.6 -9 0 Q -1.6 -1.6 0 -10 Z", BLUE),
@@ -127,18 +153,18 @@ def _artwork(face: Face) -> list[Part]:
     if face.figure in _HATS:
         return _figure(face, _HATS[face.figure])
     pips = int(face.corner) if face.corner.isdecimal() else 0
-    if not 2 <= pips <= 10:
+    if not 2 <= pips <= 12:
         return [
             Shape(disc(_MIDDLE - 2, 54, 23), "#f4e9c8", GOLD),
             _sign(face, _MIDDLE - 2, 54, 1.9),
         ]
     rows = pips // 2
-    gap = 17 if rows > 3 else 22
+    gap = 14.5 if pips > 10 else 17 if rows > 3 else 22
     top = HEIGHT / 2 - gap * (rows - 1 + pips % 2) / 2
     spots = [
         (_MIDDLE + side, top + gap * (row + pips % 2)) for row in range(rows) for side in (-10, 10)
     ]
-    return [_sign(face, x, y, 0.8) for x, y in [*spots, *[(_MIDDLE, top)] * (pips % 2)]]
+    return [_sign(face, x, y, 0.7 if pips > 10 else 0.8) for x, y in [*spots, *[(_MIDDLE, top)] * (pips % 2)]]
 
 
 def _figure(face: Face, hat: list[Part]) -> list[Part]:

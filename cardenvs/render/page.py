@@ -64,7 +64,7 @@ def replay_page(
     return Template(_source("page.html")).substitute(
         title=escape(f"{game._spec.name.title()}: {', '.join(names)}"),
         note=escape(table.note),
-        warning=f"{guesses.WARNING}." * bool(table._other_deals),
+        warning=f"{guesses.WARNING}." * bool(table._other_guesses),
         art=writer.definitions(),
         style=_source("page.css"),
         script="\n".join(map(_source, _SCRIPTS)),

@@ -60,4 +60,4 @@ class Picture:
 
 
 def picture_of(table: Table, seat: int | None) -> Picture:
-    return Picture(draw_moment(present(table, seat), is_guessed=bool(table._other_deals)))
+    return Picture(draw_moment(present(table, seat), is_guessed=bool(table._other_guesses)))

@@ -8,71 +8,78 @@ from random import Random
 from cardenvs.compiler.records import copied
 from cardenvs.engine.clues import Clues
 from cardenvs.engine.rehearsal import Effort, GivingUp, Rehearsal
+from cardenvs.play.deals import Guess
 from cardenvs.play.table import Table
-from cardenvs.saved.by_trial import UNKNOWN, fill_in, filled_at_random
-from cardenvs.saved.script import Script
+from cardenvs.saved.by_trial import Trials, filled_at_random
+from cardenvs.saved.script import UNKNOWN, Script
 
 _MOST_MOVES = 200_000  # which take up to ten seconds
 _MORE_FOR_EACH_MOVE = 200
+_MOST_TRIAL_MOVES = 600_000  # which are quicker
 # A round can end in several ways, as by an unknown blind card, and only the next one shows which.
 # The search for another end stops after so many decks in a row that bring none.
 _MOST_REPEATS = 30
 _OTHER_GUESSES = 40  # what is the same in all of them counts as fixed by the moves
 
 
-def completed(script: Script, written: list[list[str]]) -> list[list[str]]:
-    """Deals that allow all the moves, or else as many as any do."""
+def completed(script: Script, written: list[list[str]]) -> tuple[list[list[str]], Script]:
+    """Deals and shuffles that allow all the moves, or else as many as any do."""
     game, chance = script.game, Random(0)
     deals = filled_at_random(game.deck, written, chance)
-    if deals == written:
-        return deals
+    if deals == written and not _has_open_shuffles(script, deals):
+        return deals, script
     if game._spec.notation.deductions:
         search = _Search(script, written, deals, chance, _effort_for(script))
         with suppress(GivingUp):
             if found := search.up_to(len(script.moves)):
-                return found
+                return found, script
             counts = range(len(script.moves))
             too_many = bisect_left(counts, True, key=lambda moves: not search.up_to(moves))
-            return search.up_to(max(too_many - 1, 0)) or deals
-    deals = fill_in(game.deck, written, script.legal_moves, len(script.moves), 0)
-    if game._spec.notation.deductions and script.legal_moves(deals) < len(script.moves):
+            return search.up_to(max(too_many - 1, 0)) or deals, script
+    filled = Trials(script, written, Random(0), Effort(_MOST_TRIAL_MOVES)).best()
+    if game._spec.notation.deductions and not filled.allows_all:
         raise ValueError(
             f"the moves leave the {UNKNOWN} cards too open to search: write more of them in, "
             "first any that were turned blind or that a foul rests on"
         )
-    return deals
+    return filled.deals, filled.script
 
 
-class OtherDeals:
-    """Further guesses at the deals, made when they are first asked for."""
+def _has_open_shuffles(script: Script, deals: list[list[str]]) -> bool:
+    """One that is not written comes from the seed, unless the moves do not allow that."""
+    if any(UNKNOWN in rolls for rolls in script.rolls.values()):
+        return True
+    return script.game._spec.max_rolls > 1 and script.play(script.table(deals))[1] is not None
+
+
+class OtherGuesses:
+    """Further guesses at the unknown cards, made when they are first asked for."""
 
     def __init__(self, script: Script, written: list[list[str]]) -> None:
         self._script, self._written = script, written
-        self._found: list[list[list[str]]] | None = None
+        self._found: list[Guess] | None = None
 
-    def __call__(self) -> list[list[list[str]]]:
+    def __call__(self) -> list[Guess]:
         if self._found is None:
             self._found = list(self._guesses())
         return self._found
 
-    def _guesses(self) -> Iterator[list[list[str]]]:
+    def _guesses(self) -> Iterator[Guess]:
         """Fewer if they are hard to find, as they share the effort that one may take."""
         script, written, game = self._script, self._written, self._script.game
-        effort, moves = _effort_for(script), len(script.moves)
-
-        def legal_moves(deals: list[list[str]]) -> int:
-            effort.spend(1 + (reached := script.legal_moves(deals)))
-            return reached
-
+        effort = _effort_for(script)
         with suppress(GivingUp):
-            for seed in range(1, _OTHER_GUESSES + 1):
+            for chance in map(Random, range(1, _OTHER_GUESSES + 1)):
                 if game._spec.notation.deductions:
-                    deals = filled_at_random(game.deck, written, chance := Random(seed))
-                    found = _Search(script, written, deals, chance, effort).up_to(moves)
-                else:
-                    found = fill_in(game.deck, written, legal_moves, moves, seed)
-                if found:
-                    yield found
+                    deals = filled_at_random(game.deck, written, chance)
+                    search = _Search(script, written, deals, chance, effort)
+                    if found := search.up_to(len(script.moves)):
+                        yield Guess(found)
+                    continue
+                deals, guessed, allows_all = Trials(script, written, chance, effort).best()
+                if allows_all:
+                    yield Guess(deals, {n: r for n, (_, r) in enumerate(guessed.moves) if r})
+                effort.spend(0)
 
 
 def _effort_for(script: Script) -> Effort:

@@ -15,13 +15,12 @@ from cardenvs.play import reviewing
 from cardenvs.play.game import Game, load
 from cardenvs.play.registry import game_ids
 from cardenvs.play.table import Table
-from cardenvs.saved.by_trial import UNKNOWN
-from cardenvs.saved.deducing import OtherDeals, completed
-from cardenvs.saved.script import Script
+from cardenvs.saved.deducing import OtherGuesses, completed
+from cardenvs.saved.script import UNKNOWN, Script, WrittenRolls, written_rolls
 from cardenvs.support.checks import whole_number
 from cardenvs.support.files import PathLike, read_limited, write_whole
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which adds lists of rolls. A game without any is saved in format 1.
 MAX_BYTES = 8 * 2**20
 
 _KEYS = {
@@ -46,9 +45,10 @@ def save(table: Table, path: PathLike) -> None:
     decks = [*history.decks, *table._deals[len(history.decks) :]]
     extras = {"note": table.note, "names": table._names}
     position = {"row": table._row, "episode": table._episode}
-    rolls = history.all_rolls()
+    rolls = {str(move + 1): written_rolls(game, state) for move, state in history.after_rolls()}
+    is_plain = all(len(each) == 1 and isinstance(each[0], int) for each in rolls.values())
     record = {
-        "format": FORMAT_VERSION,
+        "format": 1 if is_plain else FORMAT_VERSION,
         "game": game.id,
         **{key: value for key, value in extras.items() if value},
         "rules": game.rules.to_dict(),
@@ -56,8 +56,9 @@ def save(table: Table, path: PathLike) -> None:
         **{key: value for key, value in position.items() if value},
         "deals": [[game._card_names[card] for card in deck] for deck in decks],
         "actions": [game.action_names[action] for _, _, action in history.moves],
-        **({"rolls": {str(move + 1): roll for move, roll in rolls.items()}} if rolls else {}),
     }
+    if rolls:
+        record["rolls"] = {move: each[0] for move, each in rolls.items()} if is_plain else rolls
     members = ",\n".join(f'  "{key}": {_laid_out(key, value)}' for key, value in record.items())
     content = f"{{\n{members}\n}}\n".encode()
     if len(content) > MAX_BYTES:
@@ -66,7 +67,10 @@ def save(table: Table, path: PathLike) -> None:
 
 
 def _laid_out(key: str, value: Any) -> str:
-    """A line for each deal, and for each ten actions, so that a move is found by its number."""
+    """A line for each deal and shuffle, and for each ten actions, so that a move is easily found."""
+    if key == "rolls" and isinstance(next(iter(value.values())), list):
+        lines = (json.dumps({move: rolls})[1:-1] for move, rolls in value.items())
+        return "{\n    " + ",\n    ".join(lines) + "\n  }"
     if key not in ("deals", "actions") or not value:
         return json.dumps(value, ensure_ascii=False)
     each = 1 if key == "deals" else 10
@@ -95,12 +99,13 @@ def replay(path: PathLike, moves: int | None = None) -> Table:
     content = read_limited(path, MAX_BYTES, "a saved game")
     with _blaming(str(path)):
         record = _parsed(content)
-        script = _script(record)
-        written = _deals(script.game, record.get("deals", []))
-        deals = completed(script, written)
+        typed = _script(record)
+        written = _deals(typed.game, record.get("deals", []))
+        deals, script = completed(typed, written)
+        is_guessed = deals != written or script.rolls != typed.rolls
         number, error = script.play(table := script.table(deals))
         if error:
-            if deals != written and number < len(script.moves) and not table.done:
+            if is_guessed and isinstance(error, IllegalAction) and number < len(script.moves) and not table.done:
                 seat, action = table.player, script.actions[number]
                 cause = f"no guess at the {UNKNOWN} cards was found that lets seat {seat} play"
                 error = IllegalAction(f"{cause} {action!r}")
@@ -108,10 +113,10 @@ def replay(path: PathLike, moves: int | None = None) -> Table:
         if moves is not None:
             whole, table = table._history, script.table(deals)
             for number in range(whole_number("moves", moves, 0, len(whole.moves))):
-                table._play_with_roll(whole.moves[number][2], whole.rolls.get(number))
+                table._play_with_rolls(whole.moves[number][2], whole.rolls.get(number, ()))
         table.note = record.get("note", "")
-        if deals != written:
-            table._other_deals = OtherDeals(script, written)
+        if is_guessed:
+            table._other_guesses = OtherGuesses(typed, written)
         if "names" in record:
             table.names = record["names"]
         return table
@@ -129,7 +134,7 @@ def _script(record: dict[str, Any]) -> Script:
         name = name.strip().lower()
     game = load(name, **record.get("rules", {}))
     actions = _actions(game, record.get("actions", []))
-    rolls = _rolls(record.get("rolls", {}), len(actions))
+    rolls = _rolls(game, record.get("rolls", {}), len(actions))
     seed = whole_number("seed", record.get("seed", 0), 0)
     place = [whole_number(key, record.get(key, 0), 0, _LARGEST_INDEX) for key in ("row", "episode")]
     return Script(game, actions, rolls, seed, *place)
@@ -160,8 +165,8 @@ def _parsed(content: bytes) -> dict[str, Any]:
     if not isinstance(record, dict) or "game" not in record:
         raise ValueError('a saved game is a JSON object with at least the key "game"')
     version = record.get("format", FORMAT_VERSION)
-    if version != FORMAT_VERSION:
-        raise ValueError(f"it has format {version!r}, but this cardenvs reads {FORMAT_VERSION}")
+    if version not in range(1, FORMAT_VERSION + 1):
+        raise ValueError(f"it has format {version!r}, but this cardenvs reads 1 and 2")
     for key, value in record.items():
         if key not in _KEYS:
             raise ValueError(f"unknown key {key!r}; the keys are {', '.join(_KEYS)}")
@@ -193,11 +198,7 @@ def _actions(game: Game, written: list[Any]) -> list[str]:
 
 def _deals(game: Game, written: list[Any]) -> list[list[str]]:
     """Each from a list of cards, or from text with any of space, comma, / and | between them."""
-    spec, deals = game._spec, []
-    spellings = {
-        card: [spec.display.face(card).name, *spec.notation.spellings(card)] for card in game.deck
-    }
-    names = by_spelling(spellings)
+    names, deals = _card_spellings(game), []
     for number, deal in enumerate(written):
         if len(cards := _cards(deal, names)) < 2:
             raise ValueError(f"deals[{number}] must hold a round's whole deck, not {_brief(deal)}")
@@ -205,6 +206,11 @@ def _deals(game: Game, written: list[Any]) -> list[list[str]]:
             raise ValueError(f"deals has more deck orders than the game's {number} round(s)")
         deals.append([names.get(plain(card), card[:40]) for card in cards])
     return deals
+
+
+def _card_spellings(game: Game) -> dict[str, str]:
+    face, others = game._spec.display.face, game._spec.notation.spellings
+    return by_spelling({card: [face(card).name, *others(card)] for card in game.deck})
 
 
 def _cards(deal: Any, names: dict[str, str]) -> list[str]:
@@ -219,11 +225,22 @@ def _cards(deal: Any, names: dict[str, str]) -> list[str]:
     return cards
 
 
-def _rolls(written: dict[str, Any], moves: int) -> dict[int, int]:
-    for move in written:
+def _rolls(game: Game, written: dict[str, Any], moves: int) -> dict[int, WrittenRolls]:
+    """Each from a number, from a list of numbers and cards, or from cards as text."""
+    names, rolls = _card_spellings(game), dict[int, WrittenRolls]()
+    for move, value in written.items():
         if not (move.isdecimal() and 1 <= int(move) <= moves):
             raise ValueError(f'"rolls" names the move {move!r}, but the moves are 1 to {moves}')
-    return {int(m) - 1: whole_number(f"move {m}: the roll", r, 0) for m, r in written.items()}
+        entries = _cards(value, names) if isinstance(value, str) else value
+        if entries == []:
+            raise ValueError(f'"rolls" has nothing for the move {move}')
+        rolls[int(move) - 1] = [
+            names.get(plain(entry), entry[:40])
+            if isinstance(entry, str)
+            else whole_number(f"move {move}: the roll", entry, 0)
+            for entry in (entries if isinstance(entries, list) else [entries])
+        ]
+    return rolls
 
 
 def _brief(value: Any) -> str:

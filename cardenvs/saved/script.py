@@ -1,22 +1,28 @@
 """The moves of a saved game, and where its chance comes from: all but its deals."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
+from typing import Any, TypeAlias
 
-from cardenvs.compiler.records import copied
-from cardenvs.engine.drivers import ILLEGAL
 from cardenvs.engine.rehearsal import WrittenMove
+from cardenvs.engine.rolls import Rolls, is_card, possible_outcomes, rolls_of
 from cardenvs.play.game import Game
 from cardenvs.play.table import Table
+
+UNKNOWN = "?"
+
+# A move's rolls as they are written: a number for each, or in a shuffle a card's name.
+WrittenRolls: TypeAlias = Sequence[int | str]
 
 
 @dataclass(frozen=True)
 class Script:
     game: Game
     actions: Sequence[str]
-    rolls: Mapping[int, int]  # by the action's index
+    rolls: Mapping[int, WrittenRolls]  # by the action's index
     seed: int
     row: int
     episode: int
@@ -26,13 +32,11 @@ class Script:
         """Up to the first that the game does not know."""
         ids = self.game._action_ids
         known = takewhile(ids.__contains__, self.actions)
-        return [WrittenMove(ids[name], self.rolls.get(n)) for n, name in enumerate(known)]
+        rolls = {n: self._ids(each) for n, each in self.rolls.items() if UNKNOWN not in each}
+        return [WrittenMove(ids[name], rolls.get(n, ())) for n, name in enumerate(known)]
 
     def table(self, deals: Sequence[Sequence[str]]) -> Table:
         return Table(self.game, self.seed, deals, self.row, self.episode)
-
-    def legal_moves(self, deals: Sequence[Sequence[str]]) -> int:
-        return self.play(self.table(deals))[0]
 
     def play(
         self, table: Table, begin: int = 0, end: int | None = None, one_round: bool = False
@@ -43,21 +47,50 @@ class Script:
             if one_round and table._round != round_number:
                 return number, None
             try:
-                self._move(table, self.actions[number], self.rolls.get(number))
+                self._move(table, self.actions[number], self.rolls.get(number, ()))
             except ValueError as error:
                 return number, error
         return end, None
 
-    def _move(self, table: Table, name: str, roll: int | None) -> None:
+    def _move(self, table: Table, name: str, written: WrittenRolls) -> None:
         game, action = self.game, table._action_id(name)
         while (implied := game._spec.notation.implied(table._states[0], action)) is not None:
             table.play(implied)
-        if roll is not None:  # by a trial move, as nothing unchecked may reach a kernel
-            trial = copied(table._states)
-            if game._engine.play_table(trial, game._rules_record, action) == ILLEGAL:
-                table.play(action)  # which says why
-            if roll >= (choices := int(trial["roll_choices"][0])):
-                raise ValueError(
-                    f"its roll is {roll}, but chance has {choices} outcomes there, from 0"
-                )
-        table._play_with_roll(action, roll)
+        table._play_with_rolls(action, self._checked(table, action, written) if written else ())
+
+    def _checked(self, table: Table, action: int, written: WrittenRolls) -> Rolls:
+        """By a trial move. Unknown cards of a shuffle come in the order that the seed gives."""
+        rolls = self._ids(written)
+        if UNKNOWN in written:
+            spare = (Counter(rolls_of(table._after_trial(action, ()))) - Counter(rolls)).elements()
+            pairs = zip(written, rolls, strict=False)
+            rolls = tuple(next(spare, -1) if entry == UNKNOWN else card for entry, card in pairs)
+        state = table._after_trial(action, rolls)
+        made = written_rolls(self.game, state)
+        for number in range(max(len(made), len(written))):
+            given, found = written[number : number + 1], made[number : number + 1]
+            is_guess = UNKNOWN in given and found and is_card(state, number)
+            if list(given) != found and not is_guess:
+                raise ValueError(self._complaint(state, number, given))
+        return rolls
+
+    def _ids(self, written: WrittenRolls) -> Rolls:
+        """Within what a record holds. What is wrong with them shows when they are played."""
+        ids, fitting = self.game._card_ids, written[: self.game._spec.max_rolls]
+        return tuple(ids.get(n, -1) if isinstance(n, str) else min(n, 127) for n in fitting)
+
+    def _complaint(self, state: Any, number: int, given: WrittenRolls) -> str:
+        if state.rolls_made and is_card(state, min(number, state.rolls_made - 1)):
+            cards = [card for card in written_rolls(self.game, state) if isinstance(card, str)]
+            cards.sort(key=self.game._card_ids.__getitem__)
+            return f"its shuffle must order the {len(cards)} card(s) {' '.join(cards)}"
+        if not given:
+            return f"it has {state.rolls_made} rolls, but only {number} are written"
+        choices = len(possible_outcomes(state, number)) if number < state.rolls_made else 0
+        return f"its roll is {given[0]}, but chance has {choices} outcomes there, from 0"
+
+
+def written_rolls(game: Game, state: Any) -> list[int | str]:
+    """Of the move that led to this state."""
+    rolls = enumerate(rolls_of(state))
+    return [game._card_names[rolled] if is_card(state, n) else rolled for n, rolled in rolls]

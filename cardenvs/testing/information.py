@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from cardenvs.engine.rolls import rolls_of
 from cardenvs.play.table import Table
 from cardenvs.testing.faults import Fault, deal_of, field_at, text_difference
 from cardenvs.testing.trial import LONGEST_EPISODE, Trial, positions
@@ -48,7 +49,7 @@ def _experiences(table: Table) -> list[_Experience]:
     seen: list[list[bytes | tuple[int, int]]] = [[again.observe(s).tobytes()] for s in seats]
     for scene in table._history.round_so_far(0)[1:]:
         (_, mover, action), state = scene.moves[-1], scene.state
-        again._play_with_roll(action, state.rolled if state.roll_choices else None)
+        again._play_with_rolls(action, rolls_of(state))
         for seat in seats:
             move = mover, action if mover == seat else state.shown
             seen[seat] += [move, again.observe(seat).tobytes()]

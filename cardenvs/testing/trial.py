@@ -112,6 +112,8 @@ def legal_actions(table: Table) -> list[int]:
         raise Fault("find_legal allows no action", table, table.player)
     if legal[-1] >= game.num_actions:
         raise Fault(f"find_legal allows the action {legal[-1]}, which has no name", table)
+    if table._states["rolls_made"][0] > game._spec.max_rolls:
+        raise Fault(f"the last move made more rolls than max_rolls={game._spec.max_rolls}", table)
     most = game._setup.most_moves
     if len(table._history.moves) >= most and moves_in_round(table) >= most:
         raise Fault(f"a round goes on after most_moves={most} moves", table)

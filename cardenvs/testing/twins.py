@@ -1,9 +1,10 @@
 """Pairs of tables with the same moves and different deals, which a seat cannot tell apart."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from cardenvs.engine.rolls import Rolls, possible_outcomes, rolls_of
 from cardenvs.play.table import Table
 from cardenvs.testing.trial import Trial
 
@@ -29,13 +30,12 @@ def by_unseen(trial: Trial, attempts: int) -> Iterator[Twins]:
 
 
 def by_information_state(trial: Trial, attempts: int) -> Iterator[Twins]:
-    """They differ in any two cards, and the game's own `facts` make no difference of it."""
+    """They differ in any two cards or in a roll, and the game's own `facts` make no difference of it."""
     rng = random.Random(1)
     for _ in range(attempts):
-        table, deal, seat = _in_the_first_round(trial, rng)
+        table, _, seat = _in_the_first_round(trial, rng)
         for _ in range(4):
-            other = _rotated(deal, rng.sample(range(len(deal)), min(len(deal), 2)))
-            twin = other != deal and _replayed(table, other)
+            twin = with_cards_swapped(table, rng)
             if twin and twin.information_state(seat) == table.information_state(seat):
                 yield Twins(table, twin, seat)
                 break
@@ -48,9 +48,15 @@ def by_resampling(trial: Trial, share: float) -> Iterator[Twins]:
 
 
 def with_cards_swapped(table: Table, rng: random.Random) -> Table | None:
-    """Its first round so far with any two cards exchanged, if the moves can still be made."""
+    """Its first round so far with two cards exchanged or a roll changed, if the moves allow that."""
     deal = [table.game._card_names[card] for card in table._history.decks[0]]
-    return _replayed(table, _rotated(deal, rng.sample(range(len(deal)), min(len(deal), 2))))
+    if (rolled := list(table._history.after_rolls())) and rng.random() < 0.5:
+        number, state = rng.choice(rolled)
+        rolls, at = rolls_of(state), rng.randrange(state.rolls_made)
+        outcome = rng.choice(sorted(possible_outcomes(state, at)))
+        return _replayed(table, deal, {number: (*rolls[:at], outcome)}) if outcome != rolls[at] else None
+    other = _rotated(deal, rng.sample(range(len(deal)), min(len(deal), 2)))
+    return _replayed(table, other) if other != deal else None
 
 
 def _in_the_first_round(trial: Trial, rng: random.Random) -> tuple[Table, list[str], int]:
@@ -73,12 +79,12 @@ def _rotated(deal: list[str], places: list[int]) -> list[str]:
     return other
 
 
-def _replayed(table: Table, deal: list[str]) -> Table | None:
-    twin = table.game.table(0, deals=[deal])
-    for *_, action in table._history.moves:
+def _replayed(table: Table, deal: list[str], changed: Mapping[int, Rolls] = {}) -> Table | None:
+    twin, rolls = table.game.table(0, deals=[deal]), {**table._history.all_rolls(), **changed}
+    for number, (*_, action) in enumerate(table._history.moves):
         if action not in twin.legal_actions():
             return None
-        twin.play(action)
+        twin._play_with_rolls(action, rolls.get(number, ()))
         if twin._round:
             return None
     return twin

@@ -118,4 +118,4 @@ def _peeks(pair: Twins, seed: int) -> str | None:
 
 
 def _story(table: Table) -> object:
-    return table._history.moves, table._history.decks[-1].tolist()
+    return table._history.moves, table._history.decks[-1].tolist(), table._history.all_rolls()

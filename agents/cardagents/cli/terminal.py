@@ -13,9 +13,10 @@ from cardenvs import Game
 from cardenvs.engine.display import Cards, Place, Tableau
 from cardenvs.engine.scene import Scene
 from cardenvs.play import access
-from cardenvs.render import guesses, narration
+from cardenvs.render import art, guesses, narration
 
-_COLOURS = {"Eichel": "#7a4a1c", "Gras": "#1b6b21", "Herz": "#c62f2a", "Schellen": "#8a6100"}
+# As in pictures, but darker where letters need it.
+_COLOURS = {**art.COLOURS, "Gras": "#1b6b21", "Schellen": "#8a6100", None: "black"}
 _MOST_BACKS = 8
 
 
@@ -86,7 +87,7 @@ def _cards(game: Game, cards: Cards) -> list[Text]:
     shown = []
     for name, is_guess in map(guesses.unmarked, filter(None, cards)):
         face = access.spec_of(game).display.face(name)
-        colour = _COLOURS.get(face.suit or "", "black")
+        colour = _COLOURS.get(face.suit, "black")
         shown.append(Text(f"[{face.name}{'?' * is_guess}]", f"bold {colour} on #fdf9ee"))
     hidden = len(cards) - len(shown)
     backs = "▒" * hidden if hidden <= _MOST_BACKS else f"{hidden} × ▒"

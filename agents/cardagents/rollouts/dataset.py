@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from cardagents.rollouts.recorded_games import BadData, RecordedGames
-from cardagents.rollouts.replaying import NO_ROLL, Pool
+from cardagents.rollouts.replaying import Pool
 from cardagents.rollouts.samples import Samples
 from cardenvs import Game, Table
 from cardenvs.engine.chance import checked_seed
@@ -82,8 +83,9 @@ class Dataset:
             pool.add(games, range(1))
         names = access.card_names(self.game)
         table = self.game.table(0, deals=[[names[c] for c in deck] for deck in games.decks[0]])
-        for action, roll in zip(games.actions.tolist(), pool.rolls.tolist(), strict=True):
-            access.play_with_roll(table, action, None if roll == NO_ROLL else roll)
+        outcomes = iter(games.rolls.tolist())
+        for action, count in zip(games.actions.tolist(), pool.rolls.tolist(), strict=True):
+            access.play_with_rolls(table, action, tuple(islice(outcomes, count)))
         printable = ("".join(filter(str.isprintable, name))[-200:] for name in agents)
         table.names = [f"{name} #{seat}" for seat, name in enumerate(printable)]
         return table

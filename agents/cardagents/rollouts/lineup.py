@@ -169,7 +169,6 @@ def journal_for(
         window,
         starts,
         keeps_moves=moves or window > 0 or any(at_tables),
-        keeps_rolls=moves,
         keeps_outcomes=outcomes,
     )
 

@@ -84,7 +84,7 @@ def _columns(game: Game, agents: Sequence[str], games: RecordedGames) -> dict[st
             games.move_ends, _spelt(game.action_names, games.actions)
         ),
         "seats": pa.ListArray.from_arrays(games.move_ends, games.seats.astype(np.int8)),
-        "rolls": pa.ListArray.from_arrays(games.roll_ends, games.rolls.astype(np.int8)),
+        "rolls": pa.ListArray.from_arrays(games.roll_ends, games.rolls),
         "returns": by_game(games.returns.ravel()),
         **outcomes,
     }
@@ -207,7 +207,7 @@ class _Rows:
             self._numbers("moves", moves, move_ends, game.action_names, "action of this game"),
             self._seats(seats, move_ends),
             move_ends,
-            rolls.to_numpy().astype(np.int64),
+            rolls.to_numpy().copy(),
             roll_ends,
             returns.to_numpy().reshape(count, -1),
             {

@@ -17,7 +17,7 @@ class RecordedGames:
     actions: Ints
     seats: Ints
     move_ends: Ints
-    rolls: Ints
+    rolls: Bytes
     roll_ends: Ints
     returns: Floats  # (games, seats)
     outcomes: dict[str, NDArray[Any]]  # each (games, rounds, seats)

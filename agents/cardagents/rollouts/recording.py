@@ -14,10 +14,12 @@ from cardagents.rollouts.lineup import Lineup, journal_for
 from cardagents.rollouts.opponents import for_all_seats
 from cardagents.rollouts.recorded_games import RecordedGames
 from cardenvs import Batch, Game
+from cardenvs.compiler.views import row_at, rules_at, state_at
+from cardenvs.engine import flow
 from cardenvs.engine.chance import checked_seed
-from cardenvs.engine.journal import ACTION_BITS, ROLL_AT, SEAT_AT
+from cardenvs.engine.journal import ACTION_BITS, ROLLS_AT, SEAT_AT
 from cardenvs.play import access
-from cardenvs.support.arrays import Ints
+from cardenvs.support.arrays import Bytes, Ints, Records
 from cardenvs.support.checks import flag, whole_number
 from cardenvs.support.files import PathLike, check_holds_no_record, writing_whole
 
@@ -95,18 +97,36 @@ def _recorded(batch: Batch, first_row: int) -> RecordedGames:
     journal = access.journal_of(batch)
     words, lengths = journal.all_moves()
     moves, move_ends = words.astype(np.int64), _ends(lengths)
-    rolls = moves >> ROLL_AT
+    roll_ends = _ends(moves >> ROLLS_AT)[move_ends]
+    rolls, game = np.empty(roll_ends[-1], np.int8), batch.game
+    if len(rolls):
+        tables = access.states_of(batch).copy(), access.rules_of(game)
+        access.compiled(access.spec_of(game), _note_rolls)(*tables, moves, move_ends, rolls)
     return RecordedGames(
         first_row,
         access.shuffled_decks(batch),
         moves & ACTION_BITS,
         moves >> SEAT_AT & 0xFF,
         move_ends,
-        rolls[rolls > 0] - 1,
-        _ends(rolls > 0)[move_ends],
+        rolls,
+        roll_ends,
         access.returns(batch),
-        access.named_outcomes(batch.game, journal.outcomes()),
+        access.named_outcomes(game, journal.outcomes()),
     )
+
+
+def _note_rolls(states: Records, options: Records, moves: Ints, ends: Ints, out: Bytes) -> None:
+    """Play each table's episode again. Its key brings the same deals and outcomes."""
+    rules, at = rules_at(options, 0), 0
+    for row in range(len(states)):
+        state = state_at(states, row)
+        flow.begin_episode(state, rules, state.episode)
+        for number in range(ends[row], ends[row + 1]):
+            flow.carry_on(state, rules, False)
+            flow.move(state, rules, row_at(moves, 0)[number] & ACTION_BITS)
+            for made in range(state.rolls_made):
+                out[at + made] = state.rolled[made]
+            at += state.rolls_made
 
 
 def _ends(lengths: np.ndarray) -> Ints:

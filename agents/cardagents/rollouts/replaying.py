@@ -18,19 +18,18 @@ from cardenvs.engine import contract, flow, journal
 from cardenvs.engine.bits import has, only
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.journal import Books
+from cardenvs.engine.rolls import give_rolls
 from cardenvs.engine.spec import GameSpec
 from cardenvs.errors import illegal_action
 from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Floats, Ints, Records, Words
 from cardenvs.support.memory import check_fits
 
-NO_ROLL = -1
-
 _ROWS_AHEAD = 8
 _WHOLE, _ILLEGAL, _OTHER_SEAT, _OTHER_ROLLS, _UNFINISHED = range(5)
 
 # The decks, and as in `RecordedGames` the actions, seats, their ends, the rolls and their ends.
-_Script: TypeAlias = tuple[Bytes, Ints, Ints, Ints, Ints, Ints]
+_Script: TypeAlias = tuple[Bytes, Ints, Ints, Ints, Bytes, Ints]
 # Each decision's state, its other numbers, and its events.
 _Shelves: TypeAlias = tuple[Records, Records, Words]
 
@@ -39,7 +38,7 @@ class _Decision:
     row: int = member(np.int64)
     move: int = member(np.int64)
     action: int = member(np.int64)
-    roll: int = member(np.int64)
+    rolls: int = member(np.int64)  # how many
     reward: float = member(np.float64)
     return_to_go: float = member(np.float64)
     episode_returns: float = member(np.float64)
@@ -55,9 +54,7 @@ class Pool:
     def __init__(self, game: Game, capacity: int, window: int) -> None:
         self._game, self._window, self._count = game, window, 0
         self._table = access.blank_states(game, 1)
-        self._journal = access.Journal(
-            game, 1, window, keeps_moves=False, keeps_rolls=True, keeps_outcomes=True
-        )
+        self._journal = access.Journal(game, 1, window, keeps_moves=False, keeps_outcomes=True)
         self._shelves = self._blank_shelves(capacity)
 
     def __len__(self) -> int:
@@ -69,8 +66,8 @@ class Pool:
 
     @property
     def rolls(self) -> Ints:
-        """For each decision, or NO_ROLL."""
-        return self._shelves[1]["roll"][: self._count]
+        """How many each decision has."""
+        return self._shelves[1]["rolls"][: self._count]
 
     def add(self, games: RecordedGames, chosen: range) -> None:
         """It grows if they do not fit. A game that breaks the rules raises `BadData`."""
@@ -132,7 +129,7 @@ class Pool:
         elif fault == _OTHER_SEAT:
             cause = f"seats[{move}] is {games.seats[place]}, but seat {seat} is to act"
         elif fault == _OTHER_ROLLS:
-            cause = "`rolls` must hold one possible outcome for each move that involves chance"
+            cause = "`rolls` must hold one possible outcome for each roll and each shuffled card"
         else:
             cause = f"the game is not over after its {move} moves"
         return bad_row(games.first_row + number, cause)
@@ -196,13 +193,14 @@ def _play(
         copy_state(state_at(shelves[0], at + move), state)
         if books.capacity:
             journal.write_events(books, 0, state.player, row_at(shelves[2], at + move))
-        state.next_roll = 1 + (min(max(rolls[roll], 0), 126) if roll < last_roll else 0)
+        give_rolls(state, rolls, roll, last_roll - roll)
         journal.move(state, rules, action, books, 0)
-        decision.move, decision.action, decision.roll = move, action, NO_ROLL
-        if state.roll_choices:
-            if roll == last_roll or rolls[roll] != state.rolled:
+        decision.move, decision.action, decision.rolls = move, action, state.rolls_made
+        state.rolls_given = 0
+        for made in range(state.rolls_made):
+            if roll == last_roll or rolls[roll] != state.rolled[made]:
                 return _OTHER_ROLLS, move
-            decision.roll, roll = state.rolled, roll + 1
+            roll += 1
         if state.player == NOBODY:
             journal.close_round(state, rules, books, 0)
     if not flow.is_over(state, rules):

@@ -27,7 +27,7 @@ from cardenvs.support.arrays import Floats, Records
 CHAINS = 32
 _DEGREES = 24
 _SWEEPS_A_WORLD = 2
-_TRIES_TO_SCATTER = 8  # for each card of the deck
+_TRIES_TO_SCATTER = 8  # for each card of the deck, and each roll
 _LEAST_CHANCE = 1e-3  # of any move, or a model that is a little off would leave no world at all
 
 
@@ -35,13 +35,14 @@ class StoryWalk:
     """For one decision. It begins at `table`, and `model` plays the other seats."""
 
     def __init__(self, table: Table, model: Agent, window: int, key: int) -> None:
-        game, (opening, deck, moves) = table.game, access.round_in_play(table)
+        game, (opening, deck, moves, rolls) = table.game, access.round_in_play(table)
         self._game, self._model, self._random = game, model, np.random.default_rng(key % 2**64)
         self._key, self._tries, length = key, 4, len(moves)
-        notes = np.zeros(length + 1, np.int64), np.zeros(length, np.bool_)
+        self._places = len(deck) + len(rolls)
+        notes = np.zeros(length + 1, np.int64), np.zeros(length, np.bool_), rolls.copy()
         self._round = Round(opening, table.player, *notes, window)
         keys = np.zeros((CHAINS, length), np.int64)
-        self._stories = Stories(np.tile(deck, (CHAINS, 1)), np.tile(moves, (CHAINS, 1)), keys)
+        self._stories = Stories._make([*(np.tile(part, (CHAINS, 1)) for part in (deck, moves, rolls)), keys])
         self._log_chances = np.zeros(keys.shape)
         self._worlds = access.blank_states(game, CHAINS)
         told = max(len(table.events(seat)) for seat in range(game.num_players))
@@ -52,14 +53,14 @@ class StoryWalk:
         self._warm_up()
 
     def _warm_up(self) -> None:
-        self._alter(self._stories, _TRIES_TO_SCATTER * len(self._game.deck))
+        self._alter(self._stories, _TRIES_TO_SCATTER * self._places)
         self._appraise(self._stories, self._log_chances)
         for degree in range(1, _DEGREES + 1):
             self._favour(self._log_chances.sum(axis=1) / _DEGREES)
             changed = self._sweep(degree / _DEGREES)
             # Late in a round few swaps fit. Two in three stories are to get a real change.
             wanted = self._tries * (1.5 if changed < 2 / 3 else 0.8)
-            self._tries = int(np.clip(round(wanted), 2, 2 * len(self._game.deck)))
+            self._tries = int(np.clip(round(wanted), 2, 2 * self._places))
 
     def draw(self, count: int) -> Batch:
         """Each seat's events in them begin with this round."""

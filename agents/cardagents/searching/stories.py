@@ -1,6 +1,7 @@
 """Playing a round again from another deck order, to see whether a seat could tell the difference.
 
-A *story* is a deck order and the round's moves. Only the secret moves differ between stories.
+A *story* is a deck order, the round's moves, and the outcomes of their rolls. Of the moves, only
+the secret ones differ between stories.
 """
 
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from cardenvs.compiler.views import rest_of, row_at, rules_at, state_at
 from cardenvs.engine import contract, flow, journal
 from cardenvs.engine.chance import derive, draw
 from cardenvs.engine.contract import SECRET
-from cardenvs.engine.journal import ACTION_BITS, SEAT_AT, Books
+from cardenvs.engine.journal import ACTION_BITS, ROLLS_AT, SEAT_AT, Books
 from cardenvs.support.arrays import Bools, Bytes, Ints, Records, Words
 
 
@@ -21,6 +22,7 @@ class Stories(NamedTuple):
 
     decks: Bytes
     moves: Words
+    rolls: Bytes
     # For each move, a hash of all that its seat had seen, and of the move. It is 0 for the moves
     # that tell nothing: the viewer's own, and those that were forced.
     keys: Ints
@@ -33,6 +35,7 @@ class Round(NamedTuple):
     viewer: int
     seen: Ints  # a hash of the viewer's events, after the deal and after each move
     is_secret: Bools  # for each move
+    roll_choices: Bytes  # for each roll, as a record has them
     window: int  # how many events the others' policy reads
 
 
@@ -64,29 +67,40 @@ def _deal(state: Any, rules: Any, played: Round, deck: Bytes, books: Books, row:
 
 
 @seldom
-def _fits(state: Any, rules: Any, played: Round, deck: Bytes, moves: Words, books: Books) -> bool:
-    """Whether the moves are legal, and the viewer sees what it has seen."""
-    _deal(state, rules, played, deck, books, 0)
-    key = known = 0
+def _fits(state: Any, rules: Any, played: Round, stories: Stories, row: int, books: Books) -> bool:
+    """Whether the moves and rolls are possible, and the viewer sees what it has seen."""
+    moves, rolls = row_at(stories.moves, row), row_at(stories.rolls, row)
+    _deal(state, rules, played, row_at(stories.decks, row), books, 0)
+    key = known = at = 0
     for number in range(len(moves)):
         key = _with_news(key, books, 0, played.viewer, known)
         known = state_at(books.tracks, 0).told[played.viewer]
         if key != played.seen[number] or not flow.is_accepted(state, moves[number] & ACTION_BITS):
             return False
-        journal.move_again(state, rules, moves[number], books, 0)
+        journal.move_again(state, rules, moves[number], rolls, at, books, 0)
+        if state.rolls_made != moves[number] >> ROLLS_AT:
+            return False
+        for made in range(state.rolls_made):
+            if state.rolled[made] != rolls[at] or state.roll_choices[made] != played.roll_choices[at]:
+                return False
+            at += 1
     return bool(_with_news(key, books, 0, played.viewer, known) == played.seen[len(moves)])
 
 
 def note_what_is_seen(
     options: Records, played: Round, stories: Stories, worlds: Records, books: Books
 ) -> None:
-    """Fill in `seen` and `is_secret` from the first story."""
+    """Fill in `seen`, `is_secret` and `roll_choices` from the first story."""
     state, rules, moves = state_at(worlds, 0), rules_at(options, 0), row_at(stories.moves, 0)
     _deal(state, rules, played, row_at(stories.decks, 0), books, 0)
     played.seen[0] = _with_news(0, books, 0, played.viewer, 0)
+    rolls, at = row_at(stories.rolls, 0), 0
     for number in range(len(moves)):
         known, mover = state_at(books.tracks, 0).told[played.viewer], state.player
-        is_secret = journal.move_again(state, rules, moves[number], books, 0) == SECRET
+        is_secret = journal.move_again(state, rules, moves[number], rolls, at, books, 0) == SECRET
+        for made in range(state.rolls_made):
+            played.roll_choices[at + made] = state.roll_choices[made]
+        at += state.rolls_made
         played.is_secret[number] = is_secret and mover != played.viewer
         played.seen[number + 1] = _with_news(played.seen[number], books, 0, played.viewer, known)
 
@@ -109,7 +123,10 @@ def alter(
         deck, moves = row_at(stories.decks, row), row_at(stories.moves, row)
         for _ in range(tries):
             key = derive(key, 0)
-            one, other = draw(key, len(deck)), draw(key >> 32, len(deck))
+            one, other = draw(key, len(deck) + len(played.roll_choices)), draw(key >> 32, len(deck))
+            if one >= len(deck):
+                _alter_roll(state, rules, played, stories, row, books, one - len(deck), key >> 32)
+                continue
             number = draw(derive(key, 1), len(moves) + 1) - 1
             if number >= 0 and played.is_secret[number]:
                 # With the swap or without: a card that was handed on may need both to change.
@@ -120,10 +137,23 @@ def alter(
             else:
                 number, old = -1, 0
             deck[one], deck[other] = deck[other], deck[one]
-            if not _fits(state, rules, played, deck, moves, books):
+            if not _fits(state, rules, played, stories, row, books):
                 deck[one], deck[other] = deck[other], deck[one]
                 if number >= 0:
                     moves[number] = old
+
+
+@jitable
+def _alter_roll(
+    state: Any, rules: Any, played: Round, stories: Stories, row: int, books: Books, at: int, key: int
+) -> None:
+    """Give it another outcome, or swap a shuffled card with a later one."""
+    rolls, choices = row_at(stories.rolls, row), row_at(played.roll_choices, 0)[at]
+    other = at + draw(key, max(-choices, 0))
+    old, new = rolls[at], rolls[other] if choices < 0 else draw(key, choices)
+    rolls[other], rolls[at] = old, new
+    if old != new and not _fits(state, rules, played, stories, row, books):
+        rolls[other], rolls[at] = new, old
 
 
 def retrace(
@@ -143,7 +173,7 @@ def retrace(
     for row in range(len(stories.decks)):
         state, moves = state_at(worlds, row), row_at(stories.moves, row)
         _deal(state, rules, played, row_at(stories.decks, row), books, row)
-        keys_so_far[:] = 0
+        keys_so_far[:], rolls, at = 0, row_at(stories.rolls, row), 0
         for number in range(len(moves)):
             seat, key = moves[number] >> SEAT_AT & 255, 0
             if seat != played.viewer and flow.count_legal(state) > 1:
@@ -158,5 +188,6 @@ def retrace(
                 asked.places[count, 0], asked.places[count, 1] = row, number
                 count += 1
             stories.keys[row, number] = key
-            journal.move_again(state, rules, moves[number], books, row)
+            journal.move_again(state, rules, moves[number], rolls, at, books, row)
+            at += state.rolls_made
     return count

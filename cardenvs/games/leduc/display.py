@@ -3,17 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from cardenvs.cards.faces import rank_face
+from cardenvs.cards.faces import french_face
 from cardenvs.engine.contract import NOBODY
-from cardenvs.engine.display import Display, Face, Pile, Place, Tableau
+from cardenvs.engine.display import Display, Pile, Place, Tableau
 from cardenvs.engine.scene import Scene
 from cardenvs.games.leduc.betting import NODES, NONE
 from cardenvs.games.leduc.kernel import BOARD, has_seen, position_of, reward
-
-
-def face(card: str) -> Face:
-    rank, is_red = rank_face(card[0]), card[1] == "H"
-    return rank._replace(name=rank.name + "♠♥"[is_red], suit="Herz" if is_red else None)
 
 
 def facts(scene: Scene[Any], seat: int) -> dict[str, str]:
@@ -37,7 +32,7 @@ def tableau(scene: Scene[Any]) -> Tableau:
 
 def events(scene: Scene[Any]) -> Iterator[str]:
     state, node = scene.state, NODES[scene.state.node]
-    cards = [face(scene.card_names[card]).name for card in state.deck[: BOARD + 1]]
+    cards = [french_face(scene.card_names[card]).name for card in state.deck[: BOARD + 1]]
     if state.player == NOBODY:
         for seat in range(2) if node.folded == NONE else ():
             yield f"{scene.names[seat]} showed {cards[position_of(state, seat)]}"
@@ -56,4 +51,4 @@ def _card(scene: Scene[Any], seat: int | None, place: int) -> str | None:
     return scene.card_names[scene.state.deck[place]] if is_seen else None
 
 
-DISPLAY = Display(tableau, events, face, headings=lambda scenes: map(_street, scenes))
+DISPLAY = Display(tableau, events, french_face, headings=lambda scenes: map(_street, scenes))

@@ -5,6 +5,7 @@ the observer and follows the turn order. "askers" and "announcers" are the seats
 where the options make the field pointless.
 """
 
+from cardenvs.cards.places import scores_feature
 from cardenvs.engine.layout import AMOUNT_LIMIT, feature
 from cardenvs.games.president.options import MAX_PLAYERS
 
@@ -35,12 +36,7 @@ class Observation:
         low=-MAX_PLAYERS,
         high="seats",
     )
-    scores: int = feature(
-        "each seat's rewards so far times (players - 1), saturating",
-        "seats",
-        low=-AMOUNT_LIMIT,
-        high=AMOUNT_LIMIT,
-    )
+    scores: int = scores_feature()
     passed: int = feature("whose pass stands in this trick", "seats")
     last_action: int = feature(
         "each seat's latest action: the cards that it played; pass, pick, revolution or foul; "

@@ -3,6 +3,7 @@
 A field by rank goes from 2 to A. A field by seat starts with the observer and goes clockwise.
 """
 
+from cardenvs.cards.places import scores_feature
 from cardenvs.engine.layout import AMOUNT_LIMIT, feature
 from cardenvs.games.shithead.options import RANKS, TABLE_CARDS
 
@@ -24,12 +25,7 @@ class Observation:
     hand_size: int = feature("how many cards each hand has", "seats", high="cards")
     face_down: int = feature("how many face-down cards each seat has", "seats", high=TABLE_CARDS)
     out: int = feature("the place, from 1, of a seat that is out", "seats", high="seats")
-    scores: int = feature(
-        "each seat's rewards so far times (players - 1), saturating",
-        "seats",
-        low=-AMOUNT_LIMIT,
-        high=AMOUNT_LIMIT,
-    )
+    scores: int = scores_feature()
     run: int = feature("the cards of one rank that lie on top of the pile", RANKS, high=3)
     counts: int = feature("the card that counts: the topmost that is not transparent", RANKS)
     last_cards: int = feature(

@@ -1,6 +1,6 @@
 """Places, and what they earn."""
 
-from cardenvs.cards.places import enter_in_ranking, go_out, reward_by_place, whole_score
+from cardenvs.cards.places import enter_in_ranking, go_out, note_scores, reward_by_place
 from cardenvs.cards.seats import place_after
 from cardenvs.compiler.jit import jitable
 from cardenvs.engine.bits import has
@@ -20,8 +20,7 @@ def place_the_rest(state: State, rules: Rules) -> None:
         go_out(state, best)
     for seat in range(rules.players):
         enter_in_ranking(state, seat, seat)
-    for seat in range(rules.players):
-        state.score[seat] = whole_score(state, rules, seat, reward(state, rules, seat))
+    note_scores(state, rules)
 
 
 @jitable

@@ -1,7 +1,7 @@
 """A round from the deal on: each action goes to the rules of its phase."""
 
 from cardenvs.cards.counts import allow_ranks, gather, ranks_with
-from cardenvs.cards.places import clear_places
+from cardenvs.cards.places import clear_places, clear_scores
 from cardenvs.cards.seats import place_after
 from cardenvs.compiler.jit import jitable
 from cardenvs.games.shithead.options import TABLE_CARDS
@@ -16,8 +16,7 @@ from cardenvs.support.arrays import Bytes
 def start(state: State, rules: Rules) -> None:
     # The last seat deals first, as if it had lost a round before.
     state.ranking[rules.players - 1] = rules.players - 1
-    for seat in range(rules.players):
-        state.score[seat] = 0
+    clear_scores(state, rules)
 
 
 @jitable

@@ -13,7 +13,7 @@ from cardagents.policies.agent import Agent
 from cardagents.policies.answers import blamed, check_probabilities, refusal
 from cardagents.policies.tabular import TabularAgent
 from cardenvs import Table, Turn
-from cardenvs.engine.journal import ACTION_BITS, ROLL_AT
+from cardenvs.engine.journal import ACTION_BITS
 from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Floats, Ints, Records
 
@@ -55,8 +55,8 @@ class _Past(access.Past):
         table = game.table(0, deals=deals)
         for move in path:
             if move >= 0:
-                roll = move >> ROLL_AT
-                access.play_with_roll(table, move & ACTION_BITS, roll - 1 if roll else None)
+                roll = move >> layers.ROLL_AT
+                access.play_with_rolls(table, move & ACTION_BITS, [roll - 1] * bool(roll))
         return table
 
 

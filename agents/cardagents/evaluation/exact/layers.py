@@ -14,10 +14,11 @@ from cardenvs.compiler.views import rest_of, row_at, rules_at, state_at
 from cardenvs.engine import contract, flow, journal
 from cardenvs.engine.bits import first, last, without_first
 from cardenvs.engine.contract import NOBODY, SECRET
-from cardenvs.engine.journal import ACTION_BITS, ROLL_AT, Books
+from cardenvs.engine.journal import ACTION_BITS, Books
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records, Words
 
 NONE = -1
+ROLL_AT = 24  # above a move's action: 1 + the outcome of its roll, or 0
 
 _AHEAD = 4
 
@@ -31,7 +32,7 @@ class Layer(NamedTuple):
     # is known, a seat's column has that chance times what its best response earns from here.
     weights: Floats
     parents: Words  # rows of the layer above
-    moves: Words  # as a journal packs them, or -1 less the number of a deal
+    moves: Words  # an action with its roll, or -1 less the number of a deal
     choices: Words  # the move's place in the layer above, or NONE for a deal
     order: Words  # the rows that are not finished, node by node
     node_ends: Words  # in `order`, after a 0
@@ -177,8 +178,14 @@ def _expand_row(
         made += 1
 
         roll += 1
-        if not is_deal and roll >= state.roll_choices:
+        if not is_deal and roll >= _outcomes_of_roll(state):
             legal, choice, roll = without_first(legal), choice + 1, 0
+
+
+@jitable
+def _outcomes_of_roll(state: Any) -> int:
+    """Of the last move's one roll, or 0 if it had none."""
+    return int(abs(state.roll_choices[0]) * state.rolls_made)
 
 
 @jitable
@@ -193,14 +200,14 @@ def _observed_move(state: Any, rules: Any, move: int, decks: Bytes, books: Books
 @jitable
 def make_move(state: Any, rules: Any, move: int, decks: Bytes, books: Books) -> int:
     """One of `Layer.moves`. Returns it as all seats saw it."""
-    shown, state.roll_choices = SECRET, 0
+    shown, state.rolls_made = SECRET, 0
     if move < 0:
         contract.deal(state, rules, row_at(decks, -1 - move))
         journal.open_round(state, rules, books, 0)
     else:
-        state.next_roll = move >> ROLL_AT
+        state.rolls_given, state.rolled[0] = move >> ROLL_AT > 0, (move >> ROLL_AT) - 1
         shown = journal.move(state, rules, move & ACTION_BITS, books, 0)
-        state.next_roll = 0
+        state.rolls_given = 0
         if state.player == NOBODY and not flow.is_over(state, rules):
             journal.close_round(state, rules, books, 0)
     flow.prepare_turn(state, rules)
@@ -219,7 +226,8 @@ def _note_child(
     choice: int,
     move: int,
 ) -> None:
-    mover, rolls = state_at(layer.states, row).player, state_at(children.states, child).roll_choices
+    mover = state_at(layer.states, row).player
+    rolls = _outcomes_of_roll(state_at(children.states, child))
     if move < 0:
         luck, chosen = row_at(branches.of_deals, 0)[-1 - move], 1.0
     else:

@@ -11,6 +11,7 @@ from cardagents.evaluation.exact.deals import Deals, some_deals
 from cardagents.evaluation.exact.layers import Layer
 from cardagents.evaluation.exact.tree import Level, Tree, bytes_of_a_history
 from cardenvs import Game
+from cardenvs.play import access
 from cardenvs.support.arrays import Floats, Words
 from cardenvs.support.memory import check_fits
 
@@ -35,6 +36,8 @@ def checked_size(tree: Tree) -> Size:
     digits = _digits_of_deals(game)
     if (digits * game.num_rounds) > math.log10(MAX_HISTORIES):
         raise _too_large(game, f"its deals alone number about {_written(digits * game.num_rounds)}")
+    if access.spec_of(game).max_rolls > 1:
+        raise ValueError(f"exact answers allow one roll in a move, and {game.id} has more")
     size = _estimate(tree, _SAMPLE)
     if _LARGE_TREE < size.histories <= MAX_HISTORIES:
         size = _estimate(tree, _LARGE_SAMPLE)

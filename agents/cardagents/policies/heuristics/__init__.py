@@ -1,7 +1,7 @@
 """Rule-based policies, one for each game. Each decides on its own seat's knowledge alone."""
 
 from cardagents.policies.compiled import Policy
-from cardagents.policies.heuristics import leduc, president, schafkopf, shithead
+from cardagents.policies.heuristics import durak, leduc, president, schafkopf, shithead
 from cardagents.policies.heuristics.schafkopf.plausibility import plausibility
 
 HEURISTICS: dict[str, Policy] = {
@@ -9,6 +9,7 @@ HEURISTICS: dict[str, Policy] = {
     "president-v0": president.choose,
     "shithead-v0": shithead.choose,
     "leduc-v0": leduc.choose,
+    "durak-v0": durak.choose,
 }
 
 # For the search: how well a resampled world fits what the other seats have done.

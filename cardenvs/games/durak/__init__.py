@@ -1,0 +1,79 @@
+"""Durak, the game of attack and defence that names a loser."""
+
+from dataclasses import dataclass
+
+from cardenvs.cards import drawing, redrawing
+from cardenvs.cards.faces import french_spellings
+from cardenvs.cards.suited import deck_of
+from cardenvs.engine.notation import Notation
+from cardenvs.engine.options import Flag, Options, Whole, option
+from cardenvs.engine.setup import Setup
+from cardenvs.engine.spec import GameSpec
+from cardenvs.games.durak import bouts, display, observation, telling
+
+
+@dataclass(frozen=True, eq=False)
+class DurakOptions(Options):
+    players: int = option(2, Whole(2, 6), "as far as the cards go")
+    ranks: int = option(9, Whole(2, 13), "how many, ending in the ace; 9 give 36 cards")
+    hand_size: int = option(6, Whole(1, bouts.MOST_ATTACKS), "the cards that a seat draws up to")
+    transfer: bool = option(False, Flag(), "the defender may pass an attack on")
+    rounds: int = option(1, Whole(1, 1000), "deals in an episode")
+    max_bouts: int = option(300, Whole(1, 10_000), "bouts until a round is decided by count")
+
+    def check_together(self) -> None:
+        if (needed := self.players * self.hand_size) > 4 * self.ranks:
+            raise ValueError(
+                f"players={self.players} with hand_size={self.hand_size} need {needed} cards, "
+                f"but ranks={self.ranks} gives only {4 * self.ranks}"
+            )
+
+
+def setup(options: DurakOptions) -> Setup:
+    cards, players, hand_size = deck_of(options.ranks), options.players, options.hand_size
+    transfers = [f"transfer {card}" for card in cards] * options.transfer
+    hands = [hand_size] * players
+    hands[-1] -= sum(hands) == len(cards)  # the last card shows the trumps
+    return Setup(
+        players=players,
+        rounds=options.rounds,
+        action_names=[*cards, "take", "pass", *transfers],
+        card_names=cards,
+        reward_range=(-1, 1 / (players - 1)),
+        is_zero_sum=True,
+        most_moves=options.max_bouts * (hand_size + 1) * (players + 1),
+        piles=hands,
+        sizes={"cards": len(cards), "ranks": options.ranks, "attacks": hand_size},
+        rules={name: options[name] for name in ("hand_size", "transfer", "max_bouts")},
+    )
+
+
+SPEC = GameSpec(
+    name="durak",
+    summary="Attack and defence for two to six, which names a loser",
+    options=DurakOptions,
+    setup=setup,
+    max_players=6,
+    max_cards=52,
+    max_actions=128,
+    state=bouts.State,
+    rules=bouts.Rules,
+    observation=observation.Observation,
+    full_view=observation.FullView,
+    start=bouts.start,
+    deal=bouts.deal,
+    find_legal=bouts.find_legal,
+    play=bouts.play,
+    reward=bouts.reward,
+    observe=observation.observe,
+    reveal=drawing.reveal,
+    resample=redrawing.resample,
+    swap_hidden=redrawing.swap_hidden,
+    shuffle_unseen=redrawing.shuffle_unseen,
+    retell=redrawing.retell,
+    facts=telling.facts,
+    events=telling.EVENTS,
+    outcomes=telling.OUTCOMES,
+    display=display.DISPLAY,
+    notation=Notation(french_spellings),
+)

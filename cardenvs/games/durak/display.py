@@ -1,0 +1,62 @@
+"""A round as people see it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from cardenvs.cards.faces import french_face, french_label
+from cardenvs.cards.showing import counted, draw_pile, hand_of
+from cardenvs.cards.suited import names_of
+from cardenvs.engine.contract import NOBODY
+from cardenvs.engine.display import Display, Pile, Place, Tableau
+from cardenvs.engine.scene import Scene
+
+
+def tableau(scene: Scene[Any]) -> Tableau:
+    state, names = scene.state, scene.card_names
+    is_over, trump = state.player == NOBODY, french_face(names[state.trump_card])
+    roles = {state.attacker: "attacker", state.defender: "gave up" if state.gave_up else "defender"}
+    roles = {state.durak: "Durak"} if is_over else roles
+    places = [
+        Place(hand_of(scene, seat), roles.get(seat, "" if state.hand[seat] else "no cards"))
+        for seat in range(scene.rules.players)
+    ]
+    piles = [
+        draw_pile(scene, "Talon"),
+        Pile("Attack", [names[card] for card in state.attack[: state.attacks]]),
+        Pile("Defence", [names[card] for card in state.defence[: state.beaten]]),
+    ]
+    gone = " ".join(french_face(card).name for card in names_of(state.discarded, names))
+    headline = f"{'The round is over' if is_over else _bout(scene)}. {trump.suit} are trumps"
+    notes, down = [f"Discarded: {gone}"] * bool(gone), [0] * (scene.seat is None)
+    prompt = "" if is_over else _prompt(scene)
+    return Tableau(headline, places, piles=piles, notes=notes, prompt=prompt, face_down_piles=down)
+
+
+def events(scene: Scene[Any]) -> Iterator[str]:
+    state, names = scene.state, scene.names
+    if state.attacks:
+        return
+    before = scene.before()
+    if state.discarded != before.discarded:
+        yield f"{names[before.defender]} beat off the attack"
+    else:
+        taken = before.attacks + before.beaten + (scene.moves[-1].action < scene.rules.deck_size)
+        yield f"{names[before.defender]} took {counted(taken)}"
+    if state.player == NOBODY:
+        how = ", by count when the bouts ran out" * (state.holding.bit_count() > 1)
+        is_drawn = state.durak == NOBODY
+        yield ("The round was drawn" if is_drawn else f"{names[state.durak]} became the Durak") + how
+
+
+def _bout(scene: Scene[Any]) -> str:
+    return f"Bout {scene.rules.max_bouts - scene.state.bouts_left + 1}"
+
+
+def _prompt(scene: Scene[Any]) -> str:
+    state = scene.state
+    if state.player != state.defender:
+        return "Add a card or pass" if state.attacks else "Attack with any card"
+    return f"Beat the {french_face(scene.card_names[state.attack[state.beaten]]).name} or take"
+
+
+DISPLAY = Display(tableau, events, french_face, french_label, lambda scenes: map(_bout, scenes))
