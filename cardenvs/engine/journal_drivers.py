@@ -143,7 +143,13 @@ def journal_playouts(
 
 
 def retrace(
-    states: Records, options: Records, is_opening: bool, moves: Words, rolls: Bytes, books: Books, row: int
+    states: Records,
+    options: Records,
+    is_opening: bool,
+    moves: Words,
+    rolls: Bytes,
+    books: Books,
+    row: int,
 ) -> None:
     """Enter some moves of one round in a row of the journal, after its deal if `is_opening`.
 

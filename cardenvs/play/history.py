@@ -109,7 +109,9 @@ class History:
         self.require_whole()
         for round_number, opening in enumerate(self.openings):
             made = (states := copied(opening))["rolls_made"]
-            yield from ((n, as_plain(states[0])) for n in self._play_on(states, round_number) if made[0])
+            yield from (
+                (n, as_plain(states[0])) for n in self._play_on(states, round_number) if made[0]
+            )
 
     def packed(self, numbers: range, rolls: Mapping[int, Rolls]) -> tuple[Words, Bytes]:
         """These moves as a journal keeps them, and the outcomes of their `rolls`."""

@@ -268,7 +268,9 @@ class Journal:
 
     def _tell_deal(self, row: int, states: Records) -> None:
         self.books.tracks["told"][row], self.unread = 0, None
-        self.game._engine.retrace(states, self.game._rules_record, True, *_NOTHING_PLAYED, self.books, row)
+        self.game._engine.retrace(
+            states, self.game._rules_record, True, *_NOTHING_PLAYED, self.books, row
+        )
 
     def _make_room(self) -> int:
         books, cursors = self.books, self.books.tracks["cursor"].copy()

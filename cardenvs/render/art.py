@@ -60,7 +60,9 @@ _SIGNS: dict[str | None, list[Part]] = {
         Shape("M 0 -4 L 3 2 L -3 2 Z", INK),
         Shape(_STEM, INK),
     ],
-    "Diamonds": [Shape("M 0 -10 Q 3.2 -4.4 7.6 0 Q 3.2 4.4 0 10 Q -3.2 4.4 -7.6 0 Q -3.2 -4.4 0 -10 Z", RED)],
+    "Diamonds": [
+        Shape("M 0 -10 Q 3.2 -4.4 7.6 0 Q 3.2 4.4 0 10 Q -3.2 4.4 -7.6 0 Q -3.2 -4.4 0 -10 Z", RED)
+    ],
     "Hearts": [
         Shape(
             "M 0 10 C -2 5 -9 1 -9 -4 C -9 -10.5 -1 -10.5 0 -4.5 C 1 -10.5 9 -10.5 9 -4 "
@@ -164,7 +166,10 @@ def _artwork(face: Face) -> list[Part]:
     spots = [
         (_MIDDLE + side, top + gap * (row + pips % 2)) for row in range(rows) for side in (-10, 10)
     ]
-    return [_sign(face, x, y, 0.7 if pips > 10 else 0.8) for x, y in [*spots, *[(_MIDDLE, top)] * (pips % 2)]]
+    return [
+        _sign(face, x, y, 0.7 if pips > 10 else 0.8)
+        for x, y in [*spots, *[(_MIDDLE, top)] * (pips % 2)]
+    ]
 
 
 def _figure(face: Face, hat: list[Part]) -> list[Part]:

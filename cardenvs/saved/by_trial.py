@@ -108,7 +108,9 @@ class Trials:
             self._look_at_stuck_seat()
         return True
 
-    def _play(self, openings: list[tuple[Table, int]]) -> tuple[list[tuple[Table, int]], Table, int]:
+    def _play(
+        self, openings: list[tuple[Table, int]]
+    ) -> tuple[list[tuple[Table, int]], Table, int]:
         script, ids = self._script, self._script.game._card_ids
         while True:
             table, at = openings[-1][0].copy(), openings[-1][1]

@@ -105,7 +105,12 @@ def replay(path: PathLike, moves: int | None = None) -> Table:
         is_guessed = deals != written or script.rolls != typed.rolls
         number, error = script.play(table := script.table(deals))
         if error:
-            if is_guessed and isinstance(error, IllegalAction) and number < len(script.moves) and not table.done:
+            if (
+                is_guessed
+                and isinstance(error, IllegalAction)
+                and number < len(script.moves)
+                and not table.done
+            ):
                 seat, action = table.player, script.actions[number]
                 cause = f"no guess at the {UNKNOWN} cards was found that lets seat {seat} play"
                 error = IllegalAction(f"{cause} {action!r}")

@@ -54,7 +54,11 @@ def with_cards_swapped(table: Table, rng: random.Random) -> Table | None:
         number, state = rng.choice(rolled)
         rolls, at = rolls_of(state), rng.randrange(state.rolls_made)
         outcome = rng.choice(sorted(possible_outcomes(state, at)))
-        return _replayed(table, deal, {number: (*rolls[:at], outcome)}) if outcome != rolls[at] else None
+        return (
+            _replayed(table, deal, {number: (*rolls[:at], outcome)})
+            if outcome != rolls[at]
+            else None
+        )
     other = _rotated(deal, rng.sample(range(len(deal)), min(len(deal), 2)))
     return _replayed(table, other) if other != deal else None
 

@@ -42,7 +42,9 @@ class StoryWalk:
         notes = np.zeros(length + 1, np.int64), np.zeros(length, np.bool_), rolls.copy()
         self._round = Round(opening, table.player, *notes, window)
         keys = np.zeros((CHAINS, length), np.int64)
-        self._stories = Stories._make([*(np.tile(part, (CHAINS, 1)) for part in (deck, moves, rolls)), keys])
+        self._stories = Stories._make(
+            [*(np.tile(part, (CHAINS, 1)) for part in (deck, moves, rolls)), keys]
+        )
         self._log_chances = np.zeros(keys.shape)
         self._worlds = access.blank_states(game, CHAINS)
         told = max(len(table.events(seat)) for seat in range(game.num_players))

@@ -81,7 +81,10 @@ def _fits(state: Any, rules: Any, played: Round, stories: Stories, row: int, boo
         if state.rolls_made != moves[number] >> ROLLS_AT:
             return False
         for made in range(state.rolls_made):
-            if state.rolled[made] != rolls[at] or state.roll_choices[made] != played.roll_choices[at]:
+            if (
+                state.rolled[made] != rolls[at]
+                or state.roll_choices[made] != played.roll_choices[at]
+            ):
                 return False
             at += 1
     return bool(_with_news(key, books, 0, played.viewer, known) == played.seen[len(moves)])
@@ -145,7 +148,14 @@ def alter(
 
 @jitable
 def _alter_roll(
-    state: Any, rules: Any, played: Round, stories: Stories, row: int, books: Books, at: int, key: int
+    state: Any,
+    rules: Any,
+    played: Round,
+    stories: Stories,
+    row: int,
+    books: Books,
+    at: int,
+    key: int,
 ) -> None:
     """Give it another outcome, or swap a shuffled card with a later one."""
     rolls, choices = row_at(stories.rolls, row), row_at(played.roll_choices, 0)[at]

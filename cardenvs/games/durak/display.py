@@ -45,7 +45,9 @@ def events(scene: Scene[Any]) -> Iterator[str]:
     if state.player == NOBODY:
         how = ", by count when the bouts ran out" * (state.holding.bit_count() > 1)
         is_drawn = state.durak == NOBODY
-        yield ("The round was drawn" if is_drawn else f"{names[state.durak]} became the Durak") + how
+        yield (
+            "The round was drawn" if is_drawn else f"{names[state.durak]} became the Durak"
+        ) + how
 
 
 def _bout(scene: Scene[Any]) -> str:

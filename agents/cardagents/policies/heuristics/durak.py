@@ -17,31 +17,30 @@ from cardenvs.games.durak.observation import unseen_by
 
 # What it costs to part with a card, in tenths of a rank.
 _RANK, _TRUMP = 10, 100
-_EACH_MATE = 15  # another card of its rank in the hand can follow it up
-_SAFE_RANK = 20  # a rank that lies in the bout already lets the attackers add nothing new
-_UNBEATABLE = 40
-_SHORT_TALON = 8  # cards
-_HIGH_RANKS = 2  # which it adds only once the talon is short
+_EACH_FOLLOWER = -30  # another card of its rank in the hand can follow an attack up
+_UNBEATABLE = -80
+_EACH_PAIR_BROKEN = 13
+_SAFE_RANK = -20  # a defence of a rank that lies in the bout lets the attackers add nothing new
+_FEW_CARDS = 3
 
 
 @jitable
 def choose(state: State, rules: Rules, random: int) -> int:
     if state.player == state.defender:
         return _defend(state, rules)
-    hand, talon = state.hand[state.player], pile_size(state, rules)
+    hand = state.hand[state.player]
     if not state.attacks:
         return _cheapest(state, rules, hand, False)
     plain = hand & ~of_suit(suit_of(state.trump_card))
-    spare = plain if talon <= _SHORT_TALON else plain & only(rules.deck_size - 4 * _HIGH_RANKS) - 1 if rules.deck_size > 4 * _HIGH_RANKS else 0
-    if not talon and size(plain & ~state.addable) <= 0 and not (0 and state.gave_up and plain & ~state.addable):
-        spare = hand
-    if spare & state.addable:
-        return _cheapest(state, rules, spare & state.addable, False)
-    return rules.deck_size + PASS
+    staying = size(plain & ~state.addable)
+    adds_trumps = not pile_size(state, rules) and staying <= _FEW_CARDS * (not state.gave_up)
+    spare = (hand if adds_trumps else plain) & state.addable
+    return _cheapest(state, rules, spare, False) if spare else rules.deck_size + PASS
 
 
 @jitable
 def _defend(state: State, rules: Rules) -> int:
+    """It passes the attack on if it can, and takes at once if it cannot beat every card."""
     hand, trumps = state.hand[state.player], of_suit(suit_of(state.trump_card))
     mates = hand & state.addable & (~trumps if pile_size(state, rules) else -1)
     transfer = rules.deck_size + FIRST_TRANSFER + first(mates & ~trumps or mates)
@@ -68,10 +67,10 @@ def _cheapest(state: State, rules: Rules, cards: int, is_defence: bool) -> int:
         cost = _RANK * rank_of(card) + _TRUMP * has(trumps, card)
         mates = size(hand & ~trumps & of_same_rank(card) & ~only(card))
         if is_defence:
-            cost += 5 * mates - _SAFE_RANK * has(state.addable, card)
+            cost += _EACH_PAIR_BROKEN * mates + _SAFE_RANK * has(state.addable, card)
         else:
             is_sure = not (has(trumps, card) or feared & cards_that_beat(state, card))
-            cost -= _EACH_MATE * mates + _UNBEATABLE * is_sure
+            cost += _EACH_FOLLOWER * mates + _UNBEATABLE * is_sure
         if cost < least:
             best, least = card, cost
     return best
