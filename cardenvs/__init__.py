@@ -5,8 +5,10 @@ from importlib.metadata import version as _version
 from cardenvs.core.moved import MOVED as _MOVED
 from cardenvs.core.moved import forward as _forward
 from cardenvs.errors import IllegalAction
+from cardenvs.games import dalmuti as _dalmuti
 from cardenvs.games import durak as _durak
 from cardenvs.games import leduc as _leduc
+from cardenvs.games import maumau as _maumau
 from cardenvs.games import president as _president
 from cardenvs.games import schafkopf as _schafkopf
 from cardenvs.games import shithead as _shithead
@@ -45,5 +47,7 @@ register(_president.SPEC)
 register(_shithead.SPEC)
 register(_leduc.SPEC)
 register(_durak.SPEC)
+register(_dalmuti.SPEC)
+register(_maumau.SPEC)
 
 __getattr__ = _forward(__name__, _MOVED)

@@ -127,6 +127,15 @@ def lowest_cards(counts: int, number: int) -> int:
 
 
 @jitable
+def highest_cards(counts: int, number: int) -> int:
+    """That many of the highest cards. There must be enough."""
+    cards = 0
+    for _ in range(number):
+        cards += one(highest(counts - cards))
+    return cards
+
+
+@jitable
 def random_card(counts: int, random: int) -> int:
     ticket, rank = draw(random, total(counts)), 0
     while ticket >= count_of(counts, rank):

@@ -65,12 +65,6 @@ def draw_card(state: DrawingState, seat: int) -> int:
 
 
 @jitable
-def give_up_card(state: DrawingState, seat: int, card: int) -> None:
-    state.hand[seat] &= ~only(card)
-    state.hand_size[seat] -= 1
-
-
-@jitable
 def order_of_play(state: DrawingState, rules: BaseRules, seat: int) -> int:
     """From 1 for the seat after the dealer."""
     return 1 + counted_from(state.dealer + 1, seat, rules.players)
@@ -89,11 +83,3 @@ def reveal(state: DrawingState, rules: BaseRules, seat: int, out: Bytes) -> None
 def tell_hands(state: DrawingState, rules: BaseRules, log: EventLog, kind: int) -> None:
     for seat in range(rules.players):
         tell_set(log, seat, kind, seat, state.hand[seat])
-
-
-@jitable
-def tell_draws(
-    before: DrawingState, state: DrawingState, rules: BaseRules, log: EventLog, kind: int
-) -> None:
-    for seat in range(rules.players):
-        tell_set(log, seat, kind, seat, state.hand[seat] & ~(before.hand[seat] | state.known))

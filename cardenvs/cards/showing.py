@@ -1,7 +1,9 @@
-"""What people and information states are told of a game with a draw pile."""
+"""What people and information states are told of hands and draw piles."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from cardenvs.cards.counts import cards_in, named
 from cardenvs.cards.suited import names_of
 from cardenvs.engine.display import Cards, Pile
 from cardenvs.engine.scene import Scene
@@ -12,6 +14,11 @@ def hand_of(scene: Scene[Any], seat: int) -> Cards:
     state = scene.state
     seen = state.hand[seat] & (-1 if scene.seat in (None, seat) else state.known)
     return [*[None] * (state.hand_size[seat] - seen.bit_count()), *names_of(seen, scene.card_names)]
+
+
+def cards_of(names: Sequence[str], counts: int, is_shown: bool) -> Cards:
+    """Of cards without suits."""
+    return named(counts, names) if is_shown else [None] * len(cards_in(counts))
 
 
 def draw_pile(scene: Scene[Any], title: str) -> Pile:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cardenvs.cards.drawing import DrawingRules, DrawingState, deal_hands, draw_card, give_up_card
+from cardenvs.cards.drawing import DrawingRules, DrawingState, deal_hands, draw_card
 from cardenvs.cards.places import clear_scores, note_scores
 from cardenvs.cards.seats import place_after
 from cardenvs.cards.suited import of_same_rank, of_suit, suit_of
@@ -107,7 +107,8 @@ def reward(state: State, rules: Rules, seat: int) -> float:
 def _lay(state: State, card: int, is_defence: bool) -> None:
     """Without a jump. Both lists get the card, but only one of them grows."""
     seat = state.player
-    give_up_card(state, seat, card)
+    state.hand[seat] &= ~only(card)
+    state.hand_size[seat] -= 1
     state.holding ^= (state.hand[seat] == 0) << seat
     state.attack[state.attacks] = state.defence[state.beaten] = card
     state.attacks += not is_defence

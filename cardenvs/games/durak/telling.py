@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from cardenvs.cards.drawing import order_of_play, pile_size, tell_draws, tell_hands
+from cardenvs.cards.drawing import order_of_play, pile_size, tell_hands
 from cardenvs.cards.showing import own_hand
+from cardenvs.cards.telling import tell_set
 from cardenvs.compiler.jit import jitable
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.events import EventLog, Events, own_kinds, tell_all
@@ -43,7 +44,8 @@ def may_show(state: State, rules: Rules) -> bool:
 
 @jitable
 def after_move(before: State, state: State, rules: Rules, log: EventLog) -> None:
-    tell_draws(before, state, rules, log, DREW)
+    for seat in range(rules.players):
+        tell_set(log, seat, DREW, seat, state.hand[seat] & ~(before.hand[seat] | state.known))
 
 
 @jitable

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from cardenvs.cards.counts import cards_in, named
 from cardenvs.cards.faces import rank_face, rank_label
+from cardenvs.cards.showing import cards_of, counted
 from cardenvs.engine.bits import members
-from cardenvs.engine.display import Cards, spelt
+from cardenvs.engine.display import spelt
 from cardenvs.engine.scene import Scene
 from cardenvs.games.president.options import PresidentOptions
 from cardenvs.games.president.state import (
@@ -45,10 +45,6 @@ def office_names(players: int) -> list[str]:
 @cache
 def spoken(cards: tuple[str, ...]) -> list[str]:
     return [rank_face(card).name for card in cards]
-
-
-def cards_of(names: Sequence[str], counts: int, is_shown: bool) -> Cards:
-    return named(counts, names) if is_shown else [None] * len(cards_in(counts))
 
 
 def headline(scene: Scene[PresidentOptions]) -> str:
@@ -118,8 +114,7 @@ def _exchange(
             # The first citizen knows what the second takes up, but not the other way round.
             knows = (seat, giver) if is_trader or office > pair else (seat,)
             got = cards_of(card_names, cards, asked or viewer in (None, *knows))
-            counted = f"{len(got)} card{'s' * (len(got) > 1)}"
-            shown = counted if is_spoken and None in got else spelt(got)
+            shown = counted(len(got)) if is_spoken and None in got else spelt(got)
             lines.append(
                 f"{names[seat]} got {shown} from {names[giver] if is_trader else 'the surplus'}"
             )

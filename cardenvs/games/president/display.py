@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from cardenvs.cards.counts import spell
 from cardenvs.cards.faces import rank_face, rank_label
+from cardenvs.cards.showing import cards_of
 from cardenvs.engine.display import Cards, Display, Pile, Place, Tableau, spelt
 from cardenvs.engine.scene import Scene
 from cardenvs.games.president.commentary import (
-    cards_of,
     events,
     exchange,
     headings,

@@ -1,5 +1,6 @@
 """A round from the deal on: each action goes to the rules of its phase."""
 
+from cardenvs.cards.climbing import clear_trick, deal_block
 from cardenvs.cards.counts import allow_ranks, gather
 from cardenvs.cards.places import clear_places, whole_score
 from cardenvs.cards.seats import place_after
@@ -47,18 +48,17 @@ def deal(state: State, rules: Rules, deck: Bytes) -> None:
     for block in range(players):
         position = place_after(state.holder[players - 1], block + 1, players)
         length = rules.hand_size + (block < rules.longer_hands)
-        state.hand[position] = gather(deck, dealt, length)
+        deal_block(state, position, deck, dealt, length)
         dealt += length
-        state.played[position] = state.received[position] = 0
         state.last_column[position] = state.last_value[position] = state.moved[position] = 0
-        state.hand_size[position], state.partner[position] = length, NONE
+        state.partner[position] = NONE
         state.refused[position // 2] = 0
     state.aside = gather(deck, dealt, rules.deck_size - dealt)
 
     clear_places(state, rules)
     state.trade = state.questions = state.owed = state.three_aces = state.open_hands = 0
-    state.all_played = state.bluffed = state.passed = 0
-    state.top = state.top_by = NONE
+    state.all_played = state.bluffed = 0
+    clear_trick(state)
     state.bombed = state.reversed = False
     if state.has_offices:
         state.phase = TAKING

@@ -6,8 +6,9 @@ the table is reseated. Cards are counts by rank (`cards.counts`).
 
 import numpy as np
 
+from cardenvs.cards.climbing import NONE as NONE
+from cardenvs.cards.climbing import ClimbingState
 from cardenvs.cards.counts import MAX_RANKS
-from cardenvs.cards.places import RankedState
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.records import member
 from cardenvs.engine.bits import has
@@ -22,23 +23,18 @@ LAST_OFFICE, HIGHEST_OFFICE, NEXT, RANDOM = range(len(LEADERS))
 NO_BOMBS, BOMB_ANYTHING, BOMB_ACES = range(len(BOMBS))
 CALLS = 4
 PASSED, PICKED, REVOLTED, FOULED = range(CALLS)
-NONE = -1
 
 
-class State(RankedState):
+class State(ClimbingState):
+    """A seat that fouls keeps its cards, unplayable."""
+
     has_offices: bool = member(np.bool_)
-    seat: Bytes = member(np.int8, "players")  # by position
     holder: Bytes = member(np.int8, "players", rare=True)  # the position of each office
     office: Bytes = member(np.int8, "players")  # by position, from 1; 0 without offices
 
     phase: int = member(np.uint8)
-    turn: int = member(np.uint8)
-    hand: Ints = member(np.int64, "players")  # a seat that fouls keeps its cards, unplayable
-    played: Ints = member(np.int64, "players")
     aside: int = member(np.int64)
-    all_played: int = member(np.int64)
     # By position, and kept as observations show them.
-    hand_size: Bytes = member(np.int8, "players")
     moved: Bytes = member(np.int8, "players")
     last_column: Bytes = member(np.int8, "players")  # a rank, or the number of ranks plus a call
     last_value: Bytes = member(np.int8, "players")
@@ -46,16 +42,12 @@ class State(RankedState):
     trade: int = member(np.uint8)  # the pair at work; after the pairs come the citizens
     questions: int = member(np.uint8)
     owed: int = member(np.uint8)
-    received: Ints = member(np.int64, "players")
     lacks: Ints = member(np.int64, "players")  # as its partner knows from a plain exchange
     partner: Bytes = member(np.int8, "players")  # once they have begun to trade, else NONE
     refused: Ints = member(np.int16, MAX_PLAYERS // 2, rare=True)  # by pair, a bit for each rank
     three_aces: int = member(np.uint8)  # this and the next two are sets of positions
     open_hands: int = member(np.uint8)
 
-    passed: int = member(np.uint8)
-    top: int = member(np.int8)  # the id of the play to beat, or NONE
-    top_by: int = member(np.int8)
     bombed: bool = member(np.bool_)
     reversed: bool = member(np.bool_)
     bluffed: int = member(np.uint8)  # who fouled with a play that only lacked the cards

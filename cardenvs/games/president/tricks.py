@@ -1,5 +1,6 @@
 """The tricks, with bombs, revolutions and going out."""
 
+from cardenvs.cards.climbing import clear_trick, lay_down, yet_to_answer
 from cardenvs.cards.counts import (
     ALL_RANKS,
     as_plays,
@@ -11,7 +12,7 @@ from cardenvs.cards.counts import (
     ranks_with,
 )
 from cardenvs.compiler.jit import jitable, seldom
-from cardenvs.engine.bits import below, has, next_after, nth, only, size, without_first
+from cardenvs.engine.bits import below, has, next_after, nth, size, without_first
 from cardenvs.engine.contract import allow
 from cardenvs.engine.flow import is_legal, roll
 from cardenvs.games.president.places import close_round, go_out, penalise
@@ -70,11 +71,7 @@ def allow_plays(state: State, rules: Rules) -> None:
 def play_cards(state: State, rules: Rules, action: int) -> None:
     position, rank, count = state.turn, rules.rank_of[action], rules.count_of[action]
     state.bombed = is_four(rules, rank, count) and may_bomb(state, rules)
-    state.hand[position] -= count * one(rank)
-    state.played[position] += count * one(rank)
-    state.all_played += count * one(rank)
-    state.hand_size[position] -= count
-    state.top, state.top_by = action, position
+    lay_down(state, action, count * one(rank), count)
     if not rules.pass_is_final:
         state.passed = 0
     if not state.hand[position]:
@@ -107,13 +104,13 @@ def pass_turn(state: State, rules: Rules) -> None:
     if state.top == NONE:  # the leader fouled
         leader = state.turn
     else:
-        waiting = state.still_in & ~(state.passed | only(state.top_by))
+        waiting = yet_to_answer(state)
         if waiting and not state.bombed:
             state.turn = next_after(waiting, state.turn)
             return
         leader = state.top_by
-    state.top = state.top_by = NONE
-    state.passed, state.bombed = 0, False
+    clear_trick(state)
+    state.bombed = False
     state.turn = (
         leader if has(state.still_in, leader) else _leader_in_place_of(state, rules, leader)
     )

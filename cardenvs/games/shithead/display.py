@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from cardenvs.cards.counts import cards_in, named, one, spell
 from cardenvs.cards.faces import rank_face, rank_label
+from cardenvs.cards.showing import counted
 from cardenvs.engine.display import Cards, Display, Pile, Place, Tableau, spelt
 from cardenvs.engine.scene import Scene
 from cardenvs.games.shithead.options import RANK_NAMES, ShitheadOptions
@@ -95,8 +96,7 @@ def events(scene: Scene[ShitheadOptions]) -> Iterator[str]:
 
 
 def _taken(scene: Scene[ShitheadOptions]) -> str:
-    count = len(cards_in(scene.before().pile))
-    return f"the pile of {count} card{'s' * (count != 1)}"
+    return f"the pile of {counted(len(cards_in(scene.before().pile)))}"
 
 
 def _headline(scene: Scene[ShitheadOptions]) -> str:

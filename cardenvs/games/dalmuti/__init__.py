@@ -1,0 +1,56 @@
+"""Dalmuti, President's relative with a pyramid of cards and two wild jesters."""
+
+from dataclasses import dataclass
+
+from cardenvs.cards import climbing
+from cardenvs.engine.options import Options, Whole, option
+from cardenvs.engine.setup import Setup
+from cardenvs.engine.spec import GameSpec
+from cardenvs.games.dalmuti import display, kernel, observation, resampling, telling
+from cardenvs.games.dalmuti.actions import ACTION_NAMES, DECK, RANK_NAMES
+
+
+@dataclass(frozen=True, eq=False)
+class DalmutiOptions(Options):
+    players: int = option(5, Whole(4, 8), "the seats")
+    rounds: int = option(3, Whole(1, 1000), "deals in an episode")
+
+
+def setup(options: DalmutiOptions) -> Setup:
+    players = options.players
+    return Setup(
+        players=players,
+        rounds=options.rounds,
+        action_names=ACTION_NAMES,
+        card_names=RANK_NAMES,
+        deck=DECK,
+        reward_range=(-1, 1),
+        is_zero_sum=True,
+        most_moves=(len(DECK) + 1) * players + 3,
+        piles=[len(DECK[block::players]) for block in range(players)],
+    )
+
+
+SPEC = GameSpec(
+    name="dalmuti",
+    summary="Climbing for four to eight, with a pyramid of cards and wild jesters",
+    options=DalmutiOptions,
+    setup=setup,
+    state=kernel.State,
+    observation=observation.Observation,
+    full_view=observation.FullView,
+    start=kernel.start,
+    deal=kernel.deal,
+    find_legal=kernel.find_legal,
+    play=kernel.play,
+    reward=climbing.reward,
+    observe=observation.observe,
+    reveal=observation.reveal,
+    resample=resampling.resample,
+    swap_hidden=resampling.swap_hidden,
+    retell=resampling.retell,
+    facts=telling.facts,
+    events=telling.EVENTS,
+    outcomes=telling.OUTCOMES,
+    display=display.DISPLAY,
+)

@@ -1,0 +1,79 @@
+"""A round as people see it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from cardenvs.cards.counts import named, spell
+from cardenvs.cards.showing import cards_of, counted
+from cardenvs.engine.contract import NOBODY
+from cardenvs.engine.display import Display, Face, Pile, Place, Tableau
+from cardenvs.engine.scene import Scene
+from cardenvs.games.dalmuti.actions import ACTION_NAMES, CARDS_OF, PASS, RANK_NAMES, REVOLUTION
+from cardenvs.games.dalmuti.kernel import TRICKS, partner_of
+
+_SPOKEN = [*RANK_NAMES[:-1], "Jester"]
+_SETS = {
+    name: spell(int(cards), _SPOKEN) for name, cards in zip(ACTION_NAMES, CARDS_OF, strict=False)
+}
+_HEADLINES = "Before the tax", "The tax", "A new trick"
+_PROMPTS = "Both jesters may call a revolution", "Pick a card to give", "Lead a new trick"
+
+
+def face(card: str) -> Face:
+    return Face("Jester", "★", figure="joker") if card == "X" else Face(card, card)
+
+
+def label(action: str) -> str:
+    return _SETS.get(action) or action.replace("X", "Jester")
+
+
+def tableau(scene: Scene[Any]) -> Tableau:
+    state, places = scene.state, []
+    for seat, office in enumerate(state.position[: scene.rules.players]):
+        status = f"office {office + 1}" + ", passed" * (state.passed >> office & 1)
+        status += f", out in place {state.finish[office]}" * bool(state.finish[office])
+        places.append(
+            Place(cards_of(RANK_NAMES, state.hand[office], scene.seat in (None, seat)), status)
+        )
+    headline, prompt, piles = _HEADLINES[state.phase], _PROMPTS[state.phase], []
+    if state.top > PASS:
+        by, cards = scene.names[state.seat[state.top_by]], int(CARDS_OF[state.top])
+        headline, prompt = f"{spell(cards, _SPOKEN)} by {by} is on top", "Play lower or pass"
+        piles = [Pile(f"Played by {by}", named(cards, RANK_NAMES))]
+    if state.player == NOBODY:
+        headline, prompt = "The round is over", ""
+    notes = [f"Played: {spell(state.all_played, _SPOKEN)}"] * bool(state.all_played)
+    return Tableau(headline, places, piles=piles, notes=[*notes, *_tax(scene)], prompt=prompt)
+
+
+def events(scene: Scene[Any]) -> Iterator[str]:
+    state, (_, seat, action) = scene.state, scene.moves[-1]
+    if action == REVOLUTION:
+        yield "The tax was cancelled" + ", and the offices reversed" * (state.seat != state.ranking)
+    elif action != PASS and state.finish[state.position[seat]]:
+        yield f"{scene.names[seat]} went out in place {state.finish[state.position[seat]]}"
+    if state.player == NOBODY:
+        yield f"Places: {', '.join(scene.names[s] for s in state.ranking[: scene.rules.players])}"
+    elif state.all_played and state.top < PASS:
+        yield f"The trick closed, and the lead went to {scene.names[state.player]}"
+
+
+def headings(scenes: Sequence[Scene[Any]]) -> Iterator[str]:
+    tricks = 0
+    for state in (scene.state for scene in scenes):
+        tricks += state.phase == TRICKS and state.top < PASS
+        yield f"Trick {tricks}" if tricks else _HEADLINES[state.phase]
+
+
+def _tax(scene: Scene[Any]) -> Iterator[str]:
+    state = scene.state
+    for office, cards in enumerate(state.received[: scene.rules.players]):
+        taker, giver = state.seat[office], state.seat[partner_of(scene.rules, office)]
+        if got := named(cards, _SPOKEN):
+            said = " ".join(got) if scene.seat in (None, taker, giver) else counted(len(got))
+            yield f"{scene.names[taker]} got {said} from {scene.names[giver]}"
+    if state.picked and scene.seat in (None, state.player):
+        yield f"Picked so far: {spell(state.picked, _SPOKEN)}"
+
+
+DISPLAY = Display(tableau, events, face, label, headings)

@@ -1,0 +1,67 @@
+"""A round as people see it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from cardenvs.cards.faces import french_face, french_label
+from cardenvs.cards.showing import counted, draw_pile, hand_of
+from cardenvs.cards.suited import names_of, rank_of
+from cardenvs.engine.contract import NOBODY
+from cardenvs.engine.display import Display, Pile, Place, Tableau
+from cardenvs.engine.scene import Scene
+from cardenvs.games.maumau.turns import DRAW, EIGHT, HAS_DRAWN, JACK, NAMING
+
+_TURNS_WORTH_TELLING = 100
+
+
+def tableau(scene: Scene[Any]) -> Tableau:
+    state, names, is_over = scene.state, scene.card_names, scene.state.player == NOBODY
+    places = [
+        Place(hand_of(scene, seat), "won" * (is_over and seat == state.winner))
+        for seat in range(scene.rules.players)
+    ]
+    piles = [draw_pile(scene, "Draw pile"), Pile("Top card", [names[state.top]])]
+    headline = f"The {french_face(names[state.top]).name} is on top"
+    if rank_of(state.top) == JACK and state.phase != NAMING:
+        headline += f", and the suit is {french_face(names[state.suit]).suit}"
+    covered = " ".join(french_face(card).name for card in names_of(state.covered, names))
+    notes = [f"Under the top card: {covered}"] * bool(covered)
+    if not is_over and state.turns_left <= _TURNS_WORTH_TELLING:
+        notes.append(f"Turns until the cards are counted: {state.turns_left}")
+    headline, prompt = ("The round is over", "") if is_over else (headline, _prompt(scene))
+    return Tableau(headline, places, piles=piles, notes=notes, prompt=prompt, face_down_piles=[0])
+
+
+def events(scene: Scene[Any]) -> Iterator[str]:
+    state, names, (_, seat, action) = scene.state, scene.names, scene.moves[-1]
+    if state.rolls_made:
+        yield f"The draw pile ran out, and was made anew of {counted(state.rolls_made)}"
+    if action == DRAW:
+        drawn = state.hand_size[seat] - scene.before().hand_size[seat]
+        if drawn != 1 or state.phase != HAS_DRAWN:
+            yield f"{names[seat]} drew {counted(drawn)}"
+    if state.player == NOBODY:
+        how = ", by count when the turns ran out" * bool(state.hand[state.winner])
+        yield f"{names[state.winner]} won{how}"
+    elif rank_of(action) == EIGHT:
+        yield f"{names[(seat + 1) % scene.rules.players]} missed a turn"
+
+
+def headings(scenes: Sequence[Scene[Any]]) -> Iterator[str]:
+    return (f"Draw pile {scene.state.shuffles + 1}" for scene in scenes)
+
+
+def _prompt(scene: Scene[Any]) -> str:
+    state = scene.state
+    if state.phase == NAMING:
+        return "Name a suit"
+    if state.phase == HAS_DRAWN:
+        seen = names_of(state.drawn * (scene.seat in (None, state.player)), scene.card_names)
+        card = french_face(seen[0]).name if seen else "drawn card"
+        return f"Play the {card} if it fits, or pass" if state.drawn else "Pass"
+    if state.owed:
+        return f"{'Play a 7, or draw' if scene.rules.stack_sevens else 'Draw'} {state.owed} cards"
+    return "Play a card that fits, or draw"
+
+
+DISPLAY = Display(tableau, events, french_face, french_label, headings)
