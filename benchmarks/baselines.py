@@ -51,6 +51,45 @@ def shithead(game: cardenvs.Game) -> Baseline:
     return preferring(game, order)
 
 
+def durak(game: cardenvs.Game) -> Baseline:
+    """Always plays its lowest fitting card, where the trumps count as the highest."""
+    cards, suits = len(game.deck), np.arange(len(game.deck)) % 4
+
+    def simple(observations: Bytes, action_masks: Bytes) -> Ints:
+        costs = np.tile(np.arange(game.num_actions), (len(observations), 1))
+        costs[:, :cards] += cards * observations[:, game.layout["trump_suit"]][:, suits]
+        costs[:, cards:] += cards
+        actions: Ints = np.where(action_masks, costs, 1000).argmin(axis=1)
+        return actions
+
+    return simple
+
+
+def dalmuti(game: cardenvs.Game) -> Baseline:
+    """Plays and gives away its worst rank, leads all cards of it, and keeps its jesters longest."""
+
+    def order(name: str) -> tuple[int, ...]:
+        rank, _, counts = name.removeprefix("pick ").partition("x")
+        count, _, jesters = counts.partition("+")
+        if rank not in game.deck:
+            return 2, name != "pass"
+        return (1,) if rank == "X" else (0, -int(rank), int(jesters or 0), -int(count or 0))
+
+    return preferring(game, order)
+
+
+def maumau(game: cardenvs.Game) -> Baseline:
+    """Always plays its lowest fitting card, and names the suit of which it has most."""
+    first_suit = game.action_names.index("suit C")
+
+    def simple(observations: Bytes, action_masks: Bytes) -> Ints:
+        held = observations[:, game.layout["hand"]].reshape(len(observations), -1, 4).sum(axis=1)
+        lowest = action_masks.argmax(axis=1)
+        return np.where(lowest == first_suit, first_suit + held.argmax(axis=1), lowest)
+
+    return simple
+
+
 def share_decided_by_count(game: cardenvs.Game, deals: int) -> float:
     """Of the games of Shithead that the heuristic plays against itself."""
     batch, agent = game.batch(deals, seed=0), cardagents.make("heuristic", game, seed=0)
@@ -65,7 +104,7 @@ def share_decided_by_count(game: cardenvs.Game, deals: int) -> float:
         batch = batch.take(playing)
 
 
-BASELINES = {"president": president, "shithead": shithead}
+BASELINES = {each.__name__: each for each in (president, shithead, durak, dalmuti, maumau)}
 
 if __name__ == "__main__":
     for name, baseline in BASELINES.items():

@@ -10,8 +10,9 @@ from pathlib import Path
 import cardenvs
 
 OUTSIDER = os.environ.get("CARDENVS_TEST_GAME")
-GAME_IDS = [OUTSIDER] if OUTSIDER else ["schafkopf-v0", "president-v0", "shithead-v0", "leduc-v0"]
-WITHOUT_A_NETWORK = [OUTSIDER] if OUTSIDER else ["leduc-v0"]
+_BUILT_IN = ("schafkopf", "president", "shithead", "leduc", "durak", "dalmuti", "maumau")
+GAME_IDS = [OUTSIDER] if OUTSIDER else [f"{name}-v0" for name in _BUILT_IN]
+WITHOUT_A_NETWORK = [OUTSIDER] if OUTSIDER else ["leduc-v0", "dalmuti-v0", "maumau-v0"]
 
 
 def _module(game_id, name):

@@ -5,11 +5,13 @@ Players go by their position in the turn order. Cards are counts by rank (`cards
 
 import numpy as np
 
-from cardenvs.cards.counts import gather
+from cardenvs.cards.counts import gather, write_counts
+from cardenvs.cards.padded_writes import write_padded_counts
 from cardenvs.cards.places import RankedState, enter_in_ranking, reward_by_place, whole_score
+from cardenvs.cards.seats import place_after
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.records import member
-from cardenvs.engine.bits import only
+from cardenvs.engine.bits import has, only
 from cardenvs.engine.contract import BaseRules
 from cardenvs.support.arrays import Bytes, Ints
 
@@ -18,10 +20,12 @@ NONE = -1
 
 class ClimbingState(RankedState):
     seat: Bytes = member(np.int8, "players")  # by position
+    position: Bytes = member(np.int8, "players")  # by seat
     turn: int = member(np.uint8)
     hand: Ints = member(np.int64, "players")
     played: Ints = member(np.int64, "players")
     received: Ints = member(np.int64, "players")  # before the first trick
+    aside: int = member(np.int64)  # the cards that no seat was dealt
     all_played: int = member(np.int64)
     hand_size: Bytes = member(np.int8, "players")
     passed: int = member(np.uint8)  # a set of positions
@@ -29,10 +33,30 @@ class ClimbingState(RankedState):
     top_by: int = member(np.int8)
 
 
+class ClimbingRules(BaseRules):
+    ranks: int = member(np.int64)
+
+
+@jitable
+def take_seat(state: ClimbingState, rules: BaseRules, seat: int, position: int) -> None:
+    state.seat[position], state.position[seat] = seat, position
+    state.score[position] = whole_score(state, rules, seat, 0.0)
+
+
 @jitable
 def deal_block(state: ClimbingState, position: int, deck: Bytes, start: int, length: int) -> None:
     state.hand[position], state.hand_size[position] = gather(deck, start, length), length
     state.played[position] = state.received[position] = 0
+
+
+@jitable
+def after_exchange(state: ClimbingState, position: int) -> int:
+    return int(state.hand[position] + state.played[position])
+
+
+@jitable
+def cards_in_hand(state: ClimbingState, position: int) -> int:
+    return int(state.hand[position] * has(state.still_in, position))
 
 
 @jitable
@@ -69,3 +93,19 @@ def rank_players(state: ClimbingState, rules: BaseRules) -> None:
 @jitable
 def reward(state: ClimbingState, rules: BaseRules, seat: int) -> float:
     return reward_by_place(state.ranking, rules.players, seat)
+
+
+@jitable
+def observe_played(state: ClimbingState, rules: ClimbingRules, viewer: int, out: Bytes) -> None:
+    """The field `played`, with padded writes."""
+    for slot in range(rules.players):
+        played = state.played[place_after(viewer, slot, rules.players)]
+        write_padded_counts(out, rules.at.played + rules.ranks * slot, played)
+
+
+@jitable
+def reveal_hands(state: ClimbingState, rules: ClimbingRules, seat: int, out: Bytes) -> None:
+    """The field `hands`."""
+    for slot in range(rules.players):
+        hand = cards_in_hand(state, place_after(state.position[seat], slot, rules.players))
+        write_counts(out, rules.at.hands + rules.ranks * slot, hand, rules.ranks)

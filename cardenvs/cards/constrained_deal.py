@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from cardenvs.cards.climbing import ClimbingState
 from cardenvs.cards.counts import one, random_card, total
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.views import scratch
@@ -24,24 +25,30 @@ _places = scratch(np.int8, 127)
 _counts_by_pair = scratch(np.int64, MAX_PLAYERS // 2)
 
 
+@jitable
+def _add(state: ClimbingState, rules: Any, pile: int, cards: int) -> None:
+    if pile < rules.players:
+        state.hand[pile] += cards
+    else:
+        state.aside += cards
+
+
 def dealer_and_swapper(
     hidden_in: Callable[[Any, Any, int, int], int],
-    add: Callable[[Any, Any, int, int], None],
     pair_of: Callable[[Any, Any, int], int],
     misfits: Callable[[Any, Any, int, int], int],
 ) -> tuple[Dealer, Swapper]:
-    """The cores of a game's `resample` and `swap_hidden`, from four kernels of its own.
+    """The cores of a game's `resample` and `swap_hidden`, from three kernels of its own.
 
     Each takes `state` and `rules` first. `hidden_in(pile, viewer)` gives the cards that the viewer
-    cannot place, `add(pile, cards)` changes a pile, and `pair_of(pile)` gives its pair.
-    `misfits(pair, viewer)` counts the cards that contradict what the viewer knows, and may leave
-    its guess at that pair's trade in the record.
+    cannot place, and `pair_of(pile)` gives its pair. `misfits(pair, viewer)` counts the cards that
+    contradict what the viewer knows, and may leave its guess at that pair's trade in the record.
     """
 
     @jitable
     def exchange(state: Any, rules: Any, piles: Bytes, ranks: Bytes, a: int, b: int) -> None:
-        add(state, rules, piles[a], one(ranks[b]) - one(ranks[a]))
-        add(state, rules, piles[b], one(ranks[a]) - one(ranks[b]))
+        _add(state, rules, piles[a], one(ranks[b]) - one(ranks[a]))
+        _add(state, rules, piles[b], one(ranks[a]) - one(ranks[b]))
         ranks[a], ranks[b] = ranks[b], ranks[a]
 
     @jitable
@@ -83,7 +90,7 @@ def dealer_and_swapper(
         for pile in range(rules.players + 1):
             held = hidden_in(state, rules, pile, viewer)
             cards += held
-            add(state, rules, pile, -held)
+            _add(state, rules, pile, -held)
             for _ in range(total(held)):
                 piles[hidden] = pile
                 hidden += 1
@@ -91,7 +98,7 @@ def dealer_and_swapper(
         for place in range(hidden):
             ranks[place] = random_card(cards, derive(key, place))
             cards -= one(ranks[place])
-            add(state, rules, piles[place], one(ranks[place]))
+            _add(state, rules, piles[place], one(ranks[place]))
         if is_constrained:
             swap_until_possible(state, rules, viewer, piles, ranks, hidden, derive(key, -1))
 
@@ -114,8 +121,8 @@ def dealer_and_swapper(
         taker, taken = random_hidden_card(state, rules, viewer, derive(key, 1))
         if giver == taker or given == taken:
             return False
-        add(state, rules, giver, one(taken) - one(given))
-        add(state, rules, taker, one(given) - one(taken))
+        _add(state, rules, giver, one(taken) - one(given))
+        _add(state, rules, taker, one(given) - one(taken))
         if not is_constrained:
             return True
         first, second = pair_of(state, rules, giver), pair_of(state, rules, taker)

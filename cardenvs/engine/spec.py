@@ -114,6 +114,7 @@ class GameSpec(Generic[GameOptions]):
             from `has_seen`, or else does nothing.
         max_rolls: The most calls of `roll` in one move, up to 126. Each card that `shuffle_cards`
             gets counts as one. Exact answers need it to be 1.
+        title: The name as people write it. By default it is `name`, with a capital.
 
     Raises:
         TypeError: If a part is missing or is of the wrong kind.
@@ -151,6 +152,7 @@ class GameSpec(Generic[GameOptions]):
     swap_hidden: Callable[[Any, Any, int, int], bool] = DERIVED
     shuffle_unseen: Callable[[Any, Any, int], None] = DERIVED
     max_rolls: int = 1
+    title: str = DERIVED
 
     def __post_init__(self) -> None:
         check_required(self)
@@ -267,6 +269,7 @@ class GameSpec(Generic[GameOptions]):
             self._derive("full_view", defaults.full_view_of(self.observation, layouts))
 
     def _derive_functions(self) -> None:
+        self._derive("title", self.name.title())
         self._derive("events", OBSERVED_EVENTS)
         self._derive("outcomes", PLACE_ALONE)
         events = self.events

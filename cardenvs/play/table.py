@@ -235,7 +235,7 @@ class Table:
         """
         game, shown = self.game, len(self._history.openings) - 1
         lines = game._spec.view(self._scene(seat))
-        title = f"{game._spec.name.title()}, round {shown + 1} of {game.num_rounds}"
+        title = f"{game._spec.title}, round {shown + 1} of {game.num_rounds}"
         if self._round:
             scores = (
                 f"seat {n} {score:+.12g}" for n, score in enumerate(self.returns.round(2) + 0)

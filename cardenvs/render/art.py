@@ -142,7 +142,7 @@ def face_down(face: Face) -> Group:
     size = 18 if len(face.corner) == 1 else 12
     corner = Text(face.corner, 11, 24, size, PAPER, "middle", is_bold=True)
     sign: list[Part] = (
-        [Shape(disc(50, 18, 11), PAPER), _sign(face, 50, 18, 0.85)] if face.suit else []
+        [Shape(disc(10.5, 38, 8.5), PAPER), _sign(face, 10.5, 38, 0.62)] if face.suit else []
     )
     return Group([card(None), patch, corner, *sign], name=f"down-{_id(face)}")
 

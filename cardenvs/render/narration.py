@@ -11,9 +11,7 @@ from cardenvs.play.game import Game
 
 def title(game: Game, scene: Scene[Any]) -> str:
     number = scene.state.round + (scene.state.player != NOBODY)
-    return game._spec.name.title() + f", round {number} of {game.num_rounds}" * (
-        game.num_rounds > 1
-    )
+    return game._spec.title + f", round {number} of {game.num_rounds}" * (game.num_rounds > 1)
 
 
 def last_move(game: Game, scene: Scene[Any]) -> list[str]:

@@ -62,7 +62,7 @@ def replay_page(
         }
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
     return Template(_source("page.html")).substitute(
-        title=escape(f"{game._spec.name.title()}: {', '.join(names)}"),
+        title=escape(f"{game._spec.title}: {', '.join(names)}"),
         note=escape(table.note),
         warning=f"{guesses.WARNING}." * bool(table._other_guesses),
         art=writer.definitions(),

@@ -18,7 +18,9 @@ WIDTH, HEIGHT = 1088, 768  # multiples of 16, as video encoders like them
 _DARK, _WOOD, _FELT, _PLATE = "#1c1f1d", "#6b4423", "#1f6b45", "#14452e"
 _LIGHT, _DIM = "#f6f1e3", "#b9d3bf"
 _CENTRE, _CELL = (544, 368), (340, 204)
-_FAN = 316
+_FAN, _WIDE_FAN = 316, 900  # the latter where no seat is in the way
+_CROWDED = 0.6  # the scale of three piles or more between seats
+_PITCH = 18  # at which a covered card can still be read
 _LETTERS = 132  # that fit across the picture, at size 14
 _MOST_SHOWN_SINGLY = 14
 # Clockwise from the bottom, as (column, row) around the centre.
@@ -46,8 +48,10 @@ def draw_moment(moment: Moment, *, is_guessed: bool) -> list[Part]:
     scene = replace(moment.scene, names=narration.short_names(moment.scene.names))
     (tableau, said), face = moment.view(scene.seat, scene.names), game._spec.display.face
     spots = _SPOTS[game.num_players]
+    fan, middle = (_WIDE_FAN if game.num_players <= most else _FAN for most in (2, 3))
+    scale = _CROWDED if len(tableau.piles) > 2 and middle == _FAN else 1
     places = [
-        Group(_place(place, moment, seat, face), *_at(*spots[seat]))
+        Group(_place(place, moment, seat, face, fan), *_at(*spots[seat]))
         for seat, place in enumerate(tableau.places)
     ]
     view = "all cards" if scene.seat is None else f"as seen by {scene.names[scene.seat]}"
@@ -57,9 +61,14 @@ def draw_moment(moment: Moment, *, is_guessed: bool) -> list[Part]:
         Text(title, 20, 16, 12, _DIM),
         Text(tableau.headline, 20, 35, size, _LIGHT, is_bold=True),
     ]
-    centre = Group([*_trick(tableau, spots, face), *_piles(tableau, face)], *_CENTRE)
+    piles = Group(_piles(tableau, face, middle / scale, scale), scale=scale)
+    centre = Group([*_trick(tableau, spots, face), piles], *_CENTRE)
     happened = [*said, narration.to_act(scene, tableau)]
-    footer = _footer(happened, [*_overflow(tableau.piles, face), *tableau.notes])
+    unreadable = [
+        *_long_hands(tableau.places, scene.names, face, fan),
+        *_long_piles(tableau.piles, face, middle / scale),
+    ]
+    footer = _footer(happened, [*unreadable, *tableau.notes])
     return [_table(), *header, *places, centre, footer]
 
 
@@ -76,7 +85,7 @@ def _at(column: float, row: float) -> tuple[float, float]:
     return _CENTRE[0] + column * _CELL[0], _CENTRE[1] + row * _CELL[1]
 
 
-def _place(place: Place, moment: Moment, seat: int, face: Faces) -> list[Part]:
+def _place(place: Place, moment: Moment, seat: int, face: Faces, fan: float) -> list[Part]:
     """The hand, and under it a name plate with any cards on the table beside it."""
     scene, has_table_cards = moment.scene, bool(place.face_down or place.face_up)
     left, width = (-158, 180) if has_table_cards else (-125, 250)
@@ -86,7 +95,7 @@ def _place(place: Place, moment: Moment, seat: int, face: Faces) -> list[Part]:
     status = place.status or f"{len(place.hand)} in hand" * bool(place.hand)
     name = narration.short_names(scene.names, (width - 20) // 10 - len(score))[seat]
     parts: list[Part] = [
-        *_fan(place.hand, face, 0, -88, _FAN),
+        *_fan(place.hand, face, 0, -88, fan),
         Shape(box(left, 20, width, 48, 10), _PLATE, rim, 2.5),
         Text(name, left + 10, 40, 15, _LIGHT, is_bold=True),
         Text(score, left + width - 10, 40, 14, art.GOLD, "end", is_bold=True),
@@ -128,30 +137,41 @@ def _trick(tableau: Tableau, spots: Sequence[Spot], face: Faces) -> list[Part]:
     return parts
 
 
-def _piles(tableau: Tableau, face: Faces) -> list[Part]:
+def _piles(tableau: Tableau, face: Faces, room: float, scale: float) -> list[Part]:
     piles, parts = tableau.piles, list[Part]()
     for number, (label, cards) in enumerate(piles):
-        width = _FAN / len(piles)
-        middle, top = width * (number + 0.5) - _FAN / 2, cards[-_room_in(piles) :]
+        width = min(room / len(piles), _FAN)
+        middle, top = width * (number + 0.5 - len(piles) / 2), cards[-_readable(width - 16) :]
         outline = box(middle - art.WIDTH / 2, -64, art.WIDTH, art.HEIGHT, 6)
         is_down = number in tableau.face_down_piles
         parts += _fan(top, face, middle, -64, width - 16, is_down) or [Shape(outline, None, _DIM)]
-        size = min(13, 1.7 * width / max(len(label), 1))
-        parts.append(Text(label, middle, 54, size, _LIGHT, "middle"))
+        size = min(13 / scale, 1.7 * width / max(len(label), 1))
+        parts.append(Text(label, middle, 41 + size, size, _LIGHT, "middle"))
     return parts
 
 
-def _room_in(piles: Sequence[Pile]) -> int:
-    """So many cards of each can be read."""
-    return 1 + max(int(_FAN / len(piles) - 16 - art.WIDTH) // 18, 0)
+def _readable(width: float) -> int:
+    """So many cards can be read in a fan."""
+    return 1 + max(int(width - art.WIDTH) // _PITCH, 0)
 
 
-def _overflow(piles: Sequence[Pile], face: Faces) -> Iterator[str]:
+def _long_piles(piles: Sequence[Pile], face: Faces, room: float) -> Iterator[str]:
     for label, cards in piles:
-        if len(cards) > _room_in(piles) and any(cards):
-            seen = [guesses.unmarked(card) for card in cards if card]
-            names = (face(name).name + "?" * is_guess for name, is_guess in seen)
-            yield f"{label} (from the bottom: {' '.join(names)})"
+        if len(cards) > _readable(min(room / len(piles), _FAN) - 16) and any(cards):
+            yield f"{label} (from the bottom: {_in_words(cards, face)})"
+
+
+def _long_hands(
+    places: Sequence[Place], names: Sequence[str], face: Faces, fan: float
+) -> Iterator[str]:
+    for name, place in zip(names, places, strict=True):
+        if len(set(place.hand)) > _readable(fan) + 1:
+            yield f"{name} holds {_in_words(place.hand, face)}"
+
+
+def _in_words(cards: Cards, face: Faces) -> str:
+    seen = [guesses.unmarked(card) for card in cards if card]
+    return " ".join(face(name).name + "?" * is_guess for name, is_guess in seen)
 
 
 def _footer(happened: Sequence[str], notes: Sequence[str]) -> Group:

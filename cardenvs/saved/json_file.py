@@ -67,7 +67,7 @@ def save(table: Table, path: PathLike) -> None:
 
 
 def _laid_out(key: str, value: Any) -> str:
-    """A line for each deal and shuffle, and for each ten actions, so that a move is easily found."""
+    """A line for each deal and shuffle, and for each ten actions, to find a move by."""
     if key == "rolls" and isinstance(next(iter(value.values())), list):
         lines = (json.dumps({move: rolls})[1:-1] for move, rolls in value.items())
         return "{\n    " + ",\n    ".join(lines) + "\n  }"

@@ -30,7 +30,7 @@ def by_unseen(trial: Trial, attempts: int) -> Iterator[Twins]:
 
 
 def by_information_state(trial: Trial, attempts: int) -> Iterator[Twins]:
-    """They differ in any two cards or in a roll, and the game's own `facts` make no difference of it."""
+    """They differ in two cards or a roll, and the game's own `facts` make no difference of it."""
     rng = random.Random(1)
     for _ in range(attempts):
         table, _, seat = _in_the_first_round(trial, rng)
@@ -48,7 +48,7 @@ def by_resampling(trial: Trial, share: float) -> Iterator[Twins]:
 
 
 def with_cards_swapped(table: Table, rng: random.Random) -> Table | None:
-    """Its first round so far with two cards exchanged or a roll changed, if the moves allow that."""
+    """Its first round so far with two cards swapped or a roll changed, if the moves allow it."""
     deal = [table.game._card_names[card] for card in table._history.decks[0]]
     if (rolled := list(table._history.after_rolls())) and rng.random() < 0.5:
         number, state = rng.choice(rolled)

@@ -18,6 +18,7 @@ WEIGHTS = Format("cardenvs weights", 2)
 FILE_IN_A_RUN = "weights.safetensors"
 
 SHIPPED = "pretrained", "pretrained-v1"  # each is a folder of the package, with a file for a game
+_WITH_ONE_NETWORK = {"durak-v0"}  # which goes by both names
 
 
 class Layer(NamedTuple):
@@ -79,7 +80,8 @@ def has_pretrained(game: Game, name: str = "pretrained") -> bool:
 
 
 def _shipped(name: str, game: Game) -> Path:
-    return Path(__file__).parents[1] / name / f"{game.id}.safetensors"
+    folder = SHIPPED[-1] if game.id in _WITH_ONE_NETWORK else name
+    return Path(__file__).parents[1] / folder / f"{game.id}.safetensors"
 
 
 def _pretrained(name: str, game: Game, strict: bool) -> tuple[Weights, Options]:

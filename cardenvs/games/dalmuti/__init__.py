@@ -17,17 +17,17 @@ class DalmutiOptions(Options):
 
 
 def setup(options: DalmutiOptions) -> Setup:
-    players = options.players
     return Setup(
-        players=players,
+        players=options.players,
         rounds=options.rounds,
         action_names=ACTION_NAMES,
         card_names=RANK_NAMES,
         deck=DECK,
         reward_range=(-1, 1),
         is_zero_sum=True,
-        most_moves=(len(DECK) + 1) * players + 3,
-        piles=[len(DECK[block::players]) for block in range(players)],
+        most_moves=(len(DECK) + 1) * options.players + 3,
+        piles=[len(DECK[block :: options.players]) for block in range(options.players)],
+        rules={"ranks": len(RANK_NAMES)},
     )
 
 
@@ -37,6 +37,7 @@ SPEC = GameSpec(
     options=DalmutiOptions,
     setup=setup,
     state=kernel.State,
+    rules=climbing.ClimbingRules,
     observation=observation.Observation,
     full_view=observation.FullView,
     start=kernel.start,
@@ -45,7 +46,7 @@ SPEC = GameSpec(
     play=kernel.play,
     reward=climbing.reward,
     observe=observation.observe,
-    reveal=observation.reveal,
+    reveal=climbing.reveal_hands,
     resample=resampling.resample,
     swap_hidden=resampling.swap_hidden,
     retell=resampling.retell,

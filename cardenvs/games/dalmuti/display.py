@@ -12,15 +12,10 @@ from cardenvs.games.dalmuti.actions import ACTION_NAMES, CARDS_OF, PASS, RANK_NA
 from cardenvs.games.dalmuti.kernel import TRICKS, partner_of
 
 _SPOKEN = [*RANK_NAMES[:-1], "Jester"]
-_SETS = {
-    name: spell(int(cards), _SPOKEN) for name, cards in zip(ACTION_NAMES, CARDS_OF, strict=False)
-}
+_SETS = {ACTION_NAMES[n]: spell(cards, _SPOKEN) for n, cards in enumerate(CARDS_OF.tolist())}
+_FACES = {card: Face(card, card) for card in RANK_NAMES} | {"X": Face("Jester", "★", None, "joker")}
 _HEADLINES = "Before the tax", "The tax", "A new trick"
 _PROMPTS = "Both jesters may call a revolution", "Pick a card to give", "Lead a new trick"
-
-
-def face(card: str) -> Face:
-    return Face("Jester", "★", figure="joker") if card == "X" else Face(card, card)
 
 
 def label(action: str) -> str:
@@ -32,9 +27,8 @@ def tableau(scene: Scene[Any]) -> Tableau:
     for seat, office in enumerate(state.position[: scene.rules.players]):
         status = f"office {office + 1}" + ", passed" * (state.passed >> office & 1)
         status += f", out in place {state.finish[office]}" * bool(state.finish[office])
-        places.append(
-            Place(cards_of(RANK_NAMES, state.hand[office], scene.seat in (None, seat)), status)
-        )
+        hand = cards_of(RANK_NAMES, state.hand[office], scene.seat in (None, seat))
+        places.append(Place(hand, status))
     headline, prompt, piles = _HEADLINES[state.phase], _PROMPTS[state.phase], []
     if state.top > PASS:
         by, cards = scene.names[state.seat[state.top_by]], int(CARDS_OF[state.top])
@@ -70,10 +64,11 @@ def _tax(scene: Scene[Any]) -> Iterator[str]:
     for office, cards in enumerate(state.received[: scene.rules.players]):
         taker, giver = state.seat[office], state.seat[partner_of(scene.rules, office)]
         if got := named(cards, _SPOKEN):
-            said = " ".join(got) if scene.seat in (None, taker, giver) else counted(len(got))
+            is_seen = scene.seat in (None, taker, giver)
+            said = f"the {' and the '.join(got)}" if is_seen else counted(len(got))
             yield f"{scene.names[taker]} got {said} from {scene.names[giver]}"
     if state.picked and scene.seat in (None, state.player):
         yield f"Picked so far: {spell(state.picked, _SPOKEN)}"
 
 
-DISPLAY = Display(tableau, events, face, label, headings)
+DISPLAY = Display(tableau, events, _FACES.__getitem__, label, headings)

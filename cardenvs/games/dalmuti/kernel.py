@@ -2,19 +2,10 @@
 
 import numpy as np
 
-from cardenvs.cards import climbing
+from cardenvs.cards import climbing, counts
 from cardenvs.cards.climbing import NONE, ClimbingState, clear_trick, lay_down, yet_to_answer
-from cardenvs.cards.counts import (
-    allow_ranks,
-    as_bits,
-    count_of,
-    lowest_cards,
-    one,
-    ranks_below,
-    ranks_with,
-    total,
-)
-from cardenvs.cards.places import clear_places, go_out, whole_score
+from cardenvs.cards.counts import count_of, one, ranks_below, ranks_with
+from cardenvs.cards.places import clear_places, go_out
 from cardenvs.compiler.jit import jitable, seldom
 from cardenvs.compiler.records import member
 from cardenvs.engine.bits import below, next_after, next_from, only, size
@@ -27,7 +18,6 @@ ASKING, TAX, TRICKS = range(3)
 
 
 class State(ClimbingState):
-    position: Bytes = member(np.int8, "players")  # by seat
     phase: int = member(np.uint8)
     picked: int = member(np.int64)  # by the office to act. They stay in its hand until the trade.
     rebel: int = member(np.int8)  # the position that called a revolution, or NONE
@@ -45,7 +35,7 @@ def deal(state: State, rules: BaseRules, deck: Bytes) -> None:
     for office in range(rules.players):
         begin = office * length + min(office, longer)
         climbing.deal_block(state, office, deck, begin, length + (office < longer))
-        _seat(state, rules, state.ranking[office], office)
+        climbing.take_seat(state, rules, state.ranking[office], office)
     clear_places(state, rules)
     clear_trick(state)
     state.turn = state.all_played = state.picked = 0
@@ -63,13 +53,13 @@ def find_legal(state: State, rules: BaseRules) -> None:
             _allow_sets(state, ranks_with(hand, wanted - used) & better, wanted - used, used)
     elif state.phase == TRICKS:
         allow(state, actions.JESTERS_ALONE, below(jesters))
-        count = 1
-        while ranks_with(hand, count) & ranks_below(JESTER):
+        count, plain = 1, hand - jesters * one(JESTER)
+        while ranks_with(plain, count):
             for used in range(jesters + 1):
-                _allow_sets(state, ranks_with(hand, count) & ranks_below(JESTER), count, used)
+                _allow_sets(state, ranks_with(plain, count), count, used)
             count += 1
     elif state.phase == TAX:
-        allow_ranks(state, FIRST_PICK, ranks_with(hand - state.picked, 1))
+        counts.allow_ranks(state, FIRST_PICK, ranks_with(hand - state.picked, 1))
     else:
         allow(state, PASS, 1)
         allow(state, REVOLUTION, jesters == 2)
@@ -81,9 +71,8 @@ def play(state: State, rules: BaseRules, action: int) -> int:
         _ask_or_tax(state, rules, action)
         state.player = state.seat[state.turn]
         return SECRET if action >= FIRST_PICK else action
-    if action == PASS:
-        state.passed |= only(state.turn)
-    else:
+    state.passed |= only(state.turn)
+    if action != PASS:
         lay_down(state, action, actions.CARDS_OF[action], actions.SIZE_OF[action])
         state.passed = 0
         if not state.hand[state.turn]:
@@ -93,10 +82,9 @@ def play(state: State, rules: BaseRules, action: int) -> int:
     else:
         state.turn = next_from(state.still_in, state.top_by)
         clear_trick(state)
-    state.player = state.seat[state.turn]
-    if size(state.still_in) == 1:
+    state.player = state.seat[state.turn] if size(state.still_in) > 1 else NOBODY
+    if state.player == NOBODY:
         climbing.rank_players(state, rules)
-        state.player = NOBODY
     return action
 
 
@@ -113,13 +101,7 @@ def given_by(state: State, rules: BaseRules, office: int) -> int:
 
 @jitable
 def _allow_sets(state: State, ranks: int, count: int, jesters: int) -> None:
-    allow(state, FIRST_SET[count, jesters], as_bits(ranks) >> count - 1)
-
-
-@jitable
-def _seat(state: State, rules: BaseRules, seat: int, office: int) -> None:
-    state.seat[office], state.position[seat] = seat, office
-    state.score[office] = whole_score(state, rules, seat, 0.0)
+    allow(state, FIRST_SET[count, jesters], counts.as_bits(ranks) >> count - 1)
 
 
 @seldom
@@ -132,16 +114,14 @@ def _ask_or_tax(state: State, rules: BaseRules, action: int) -> None:
         for high in range(0 if partner else rules.players // 2):
             low = partner_of(rules, high)
             state.hand[high], state.hand[low] = state.hand[low], state.hand[high]
-            state.hand_size[high], state.hand_size[low] = (
-                state.hand_size[low],
-                state.hand_size[high],
-            )
-            _seat(state, rules, state.ranking[high], low)
-            _seat(state, rules, state.ranking[low], high)
+            state.hand_size[high] = counts.total(state.hand[high])
+            state.hand_size[low] = counts.total(state.hand[low])
+            climbing.take_seat(state, rules, state.ranking[high], low)
+            climbing.take_seat(state, rules, state.ranking[low], high)
     else:
         state.picked += one(action - FIRST_PICK)
-        if total(state.picked) == 2 - office:
-            best = lowest_cards(state.hand[partner], 2 - office)
+        if counts.total(state.picked) == 2 - office:
+            best = counts.lowest_cards(state.hand[partner], 2 - office)
             state.hand[office] += best - state.picked
             state.hand[partner] += state.picked - best
             state.received[office], state.received[partner], state.picked = best, state.picked, 0

@@ -1,10 +1,10 @@
 """What a seat knows, as bytes. A field by seat starts with the observer, in the turn order."""
 
-from cardenvs.cards.counts import without, write_counts
+from cardenvs.cards.climbing import ClimbingRules, observe_played
+from cardenvs.cards.counts import without
 from cardenvs.cards.marks import mark_seat, or_zero
 from cardenvs.cards.padded_writes import write_padded_counts, write_padded_seats, write_padded_set
 from cardenvs.cards.places import scores_feature
-from cardenvs.cards.seats import place_after
 from cardenvs.compiler.jit import jitable
 from cardenvs.engine.contract import NOBODY, BaseRules
 from cardenvs.engine.layout import AMOUNT_LIMIT, feature
@@ -44,16 +44,14 @@ def still_with_partner(state: State, rules: BaseRules, office: int) -> int:
 
 
 @jitable
-def observe(state: State, rules: BaseRules, seat: int, out: Bytes) -> None:
+def observe(state: State, rules: ClimbingRules, seat: int, out: Bytes) -> None:
     at, players, viewer = rules.at, rules.players, state.position[seat]
     write_padded_counts(out, at.hand, state.hand[viewer])
     write_padded_counts(out, at.unseen, ALL_CARDS - state.hand[viewer] - state.all_played)
     write_padded_counts(out, at.received, state.received[viewer])
     write_padded_counts(out, at.given, given_by(state, rules, viewer))
     write_padded_counts(out, at.partner_holds, still_with_partner(state, rules, viewer))
-    for slot in range(players):
-        played = state.played[place_after(viewer, slot, players)]
-        write_padded_counts(out, at.played + RANKS * slot, played)
+    observe_played(state, rules, viewer, out)
     write_padded_seats(out, at.hand_size, state.hand_size, viewer, players)
     write_padded_seats(out, at.finish, state.finish, viewer, players)
     write_padded_seats(out, at.scores, state.score, viewer, players)
@@ -66,10 +64,3 @@ def observe(state: State, rules: BaseRules, seat: int, out: Bytes) -> None:
         mark_seat(out, at.to_act, viewer, state.turn, players)
         out[at.phase + state.phase] = 1
     out[at.rounds_left] = state.rounds_left
-
-
-@jitable
-def reveal(state: State, rules: BaseRules, seat: int, out: Bytes) -> None:
-    for slot in range(rules.players):
-        hand = state.hand[place_after(state.position[seat], slot, rules.players)]
-        write_counts(out, rules.at.hands + RANKS * slot, hand, RANKS)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from cardenvs.cards import counts
+from cardenvs.cards.climbing import after_exchange
 from cardenvs.cards.constrained_deal import dealer_and_swapper
-from cardenvs.cards.counts import among, cards_in, lowest_cards, one, total
+from cardenvs.cards.counts import among, cards_in, highest, lowest_cards, one, ranks_below, total
 from cardenvs.compiler.jit import jitable
 from cardenvs.engine.chance import derive
 from cardenvs.engine.contract import BaseRules
@@ -51,16 +52,9 @@ def _pick_anew(state: State, seat: int, key: int) -> None:
 def _hidden_in(state: State, rules: BaseRules, pile: int, viewer: int) -> int:
     if pile in (viewer, rules.players):
         return 0
-    hand = state.hand[pile] - still_with_partner(state, rules, viewer) * (
-        pile == partner_of(rules, viewer)
-    )
-    return int(hand - among(hand, one(JESTER)) * (pile == state.rebel))
-
-
-@jitable
-def _add(state: State, rules: BaseRules, pile: int, cards: int) -> None:
-    if cards:
-        state.hand[pile] += cards
+    known = still_with_partner(state, rules, viewer) * (pile == partner_of(rules, viewer))
+    hand = int(state.hand[pile] - known)
+    return hand - among(hand, one(JESTER)) * (pile == state.rebel)
 
 
 @jitable
@@ -75,13 +69,12 @@ def _misfits(state: State, rules: BaseRules, high: int, viewer: int) -> int:
     if not count or viewer == low:
         return 0
     if viewer != high:
-        state.received[high] = lowest_cards(state.hand[high] + state.played[high], count)
-    held = state.hand[low] + state.played[low]
-    better = counts.ranks_below(counts.highest(state.received[high]))
+        state.received[high] = lowest_cards(after_exchange(state, high), count)
+    held, better = after_exchange(state, low), ranks_below(highest(state.received[high]))
     if viewer != high:
         got = lowest_cards(among(held, better), count)
         state.received[low] = got + counts.highest_cards(held - got, count - total(got))
     return total(among(held - state.received[low], better))
 
 
-_deal_anew, _swap_two = dealer_and_swapper(_hidden_in, _add, _pair_of, _misfits)
+_deal_anew, _swap_two = dealer_and_swapper(_hidden_in, _pair_of, _misfits)

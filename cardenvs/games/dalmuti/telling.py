@@ -32,9 +32,9 @@ def dealt_to(state: Any, rules: Any, office: int) -> int:
 
 
 def facts(scene: Scene[Any], seat: int) -> dict[str, str]:
-    state, rules, office = scene.state, scene.rules, scene.state.position[seat]
-    cards = {"dealt": dealt_to(state, rules, office), "got": state.received[office]}
-    cards["gave"] = state.received[partner_of(rules, office)]
+    state, office = scene.state, scene.state.position[seat]
+    got, gave = state.received[office], state.received[partner_of(scene.rules, office)]
+    cards = {"dealt": dealt_to(state, scene.rules, office), "got": got, "gave": gave}
     return {name: spell(held, scene.card_names) for name, held in cards.items() if held}
 
 
@@ -59,13 +59,8 @@ def after_move(before: State, state: State, rules: BaseRules, log: EventLog) -> 
 
 @jitable
 def outcome(state: State, rules: BaseRules, seat: int) -> tuple[int, ...]:
-    office = state.position[seat]
-    return (
-        1 + place_of(state.ranking, seat),
-        1 + office,
-        state.hand_size[office],
-        int(state.rebel >= 0),
-    )
+    office, place = state.position[seat], 1 + place_of(state.ranking, seat)
+    return place, 1 + office, state.hand_size[office], int(state.rebel >= 0)
 
 
 EVENTS = Events(_KINDS, after_deal, after_move, lambda setup: setup.piles[0] + 4, may_show)

@@ -48,6 +48,7 @@ def setup(options: MauMauOptions) -> Setup:
 
 SPEC = GameSpec(
     name="maumau",
+    title="Mau-Mau",
     summary="Shedding for two to five, with hidden shuffles in play",
     options=MauMauOptions,
     setup=setup,

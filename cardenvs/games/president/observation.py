@@ -1,5 +1,6 @@
 """What a seat knows, as bytes."""
 
+from cardenvs.cards.climbing import observe_played, reveal_hands
 from cardenvs.cards.counts import without, without_few, write_counts
 from cardenvs.cards.marks import mark_seat, or_zero
 from cardenvs.cards.padded_writes import write_padded_counts, write_padded_seats, write_padded_set
@@ -29,10 +30,7 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
     write_padded_counts(out, at.unseen, unseen_by(state, rules, viewer))
     write_padded_counts(out, at.received, state.received[viewer])
     write_padded_counts(out, at.given, given_by(state, rules, viewer))
-    for slot in range(players):
-        write_padded_counts(
-            out, at.played + ranks * slot, state.played[place_after(viewer, slot, players)]
-        )
+    observe_played(state, rules, viewer, out)
     # A plain exchange teaches a seat about its partner only, so there is no need to ask of all.
     partner = state.partner[viewer] % MAX_PLAYERS  # safe to look up even if there is none
     learnt = (
@@ -71,11 +69,10 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
 
 @jitable
 def reveal(state: State, rules: Rules, seat: int, out: Bytes) -> None:
-    viewer, aside = position_of(state, rules, seat), state.aside
+    reveal_hands(state, rules, seat, out)
+    aside = state.aside
     for position in range(rules.players):
-        slot, hand = counted_from(viewer, position, rules.players), cards_in_hand(state, position)
-        write_counts(out, rules.at.hands + rules.ranks * slot, hand, rules.ranks)
-        aside += state.hand[position] - hand
+        aside += state.hand[position] - cards_in_hand(state, position)
     write_counts(out, rules.at.aside, aside, rules.ranks)
 
 

@@ -3,6 +3,7 @@
 They must fit the exchange, the announcements and the fouls. `cards.constrained_deal` finds them.
 """
 
+from cardenvs.cards.climbing import after_exchange
 from cardenvs.cards.constrained_deal import dealer_and_swapper
 from cardenvs.cards.counts import among, count_of, random_cards, total, without
 from cardenvs.compiler.jit import jitable, seldom
@@ -11,7 +12,7 @@ from cardenvs.engine.chance import derive
 from cardenvs.games.president.exchange import citizen
 from cardenvs.games.president.knowledge import is_shown_to, note_lacks
 from cardenvs.games.president.state import NONE, TRICK, Rules, State, position_of
-from cardenvs.games.president.trades import after_exchange, explain_trade
+from cardenvs.games.president.trades import explain_trade
 
 
 @jitable
@@ -108,12 +109,4 @@ def _pair_of_pile(state: State, rules: Rules, pile: int) -> int:
     return min(office, rules.players - 1 - office)
 
 
-@jitable
-def _add(state: State, rules: Rules, pile: int, cards: int) -> None:
-    if pile < rules.players:
-        state.hand[pile] += cards
-    else:
-        state.aside += cards
-
-
-_deal_anew, _swap_two = dealer_and_swapper(_hidden_in, _add, _pair_of_pile, _misfits)
+_deal_anew, _swap_two = dealer_and_swapper(_hidden_in, _pair_of_pile, _misfits)

@@ -1,8 +1,8 @@
 """A round from the deal on: each action goes to the rules of its phase."""
 
-from cardenvs.cards.climbing import clear_trick, deal_block
+from cardenvs.cards.climbing import clear_trick, deal_block, take_seat
 from cardenvs.cards.counts import allow_ranks, gather
-from cardenvs.cards.places import clear_places, whole_score
+from cardenvs.cards.places import clear_places
 from cardenvs.cards.seats import place_after
 from cardenvs.compiler.jit import jitable
 from cardenvs.engine.bits import only
@@ -40,9 +40,9 @@ def deal(state: State, rules: Rules, deck: Bytes) -> None:
     for office in range(players):
         seat = state.ranking[office]
         position = office if rules.reseat else seat
-        state.seat[position], state.holder[office] = seat, position
+        take_seat(state, rules, seat, position)
+        state.holder[office] = position
         state.office[position] = (office + 1) * state.has_offices
-        state.score[position] = whole_score(state, rules, seat, 0.0)
 
     dealt = 0
     for block in range(players):

@@ -7,12 +7,11 @@ the table is reseated. Cards are counts by rank (`cards.counts`).
 import numpy as np
 
 from cardenvs.cards.climbing import NONE as NONE
-from cardenvs.cards.climbing import ClimbingState
+from cardenvs.cards.climbing import ClimbingRules, ClimbingState
+from cardenvs.cards.climbing import cards_in_hand as cards_in_hand
 from cardenvs.cards.counts import MAX_RANKS
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.records import member
-from cardenvs.engine.bits import has
-from cardenvs.engine.contract import BaseRules
 from cardenvs.games.president.layout import FullView
 from cardenvs.games.president.options import BOMBS, LEADERS, MAX_PLAYERS, TAKES
 from cardenvs.support.arrays import Bytes, Ints
@@ -33,7 +32,6 @@ class State(ClimbingState):
     office: Bytes = member(np.int8, "players")  # by position, from 1; 0 without offices
 
     phase: int = member(np.uint8)
-    aside: int = member(np.int64)
     # By position, and kept as observations show them.
     moved: Bytes = member(np.int8, "players")
     last_column: Bytes = member(np.int8, "players")  # a rank, or the number of ranks plus a call
@@ -54,10 +52,9 @@ class State(ClimbingState):
     bluff: Bytes = member(np.int8, "players", rare=True)  # that play
 
 
-class Rules(BaseRules):
+class Rules(ClimbingRules):
     at: FullView
 
-    ranks: int = member(np.int64)
     all_cards: int = member(np.int64)
     ace: int = member(np.int64)  # this and the next two are sets of ranks
     jokers: int = member(np.int64)
@@ -96,14 +93,5 @@ class Rules(BaseRules):
 
 
 @jitable
-def cards_in_hand(state: State, position: int) -> int:
-    return int(state.hand[position] * has(state.still_in, position))
-
-
-@jitable
 def position_of(state: State, rules: Rules, seat: int) -> int:
-    position = seat
-    if rules.reseat:
-        for each in range(rules.players):
-            position = each if state.seat[each] == seat else position
-    return position
+    return int(state.position[seat]) if rules.reseat else seat

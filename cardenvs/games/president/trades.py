@@ -1,5 +1,6 @@
 """Whether two hands can have come out of a trade, and by which cards."""
 
+from cardenvs.cards.climbing import after_exchange
 from cardenvs.cards.counts import (
     among,
     common,
@@ -28,11 +29,6 @@ def explain_trade(state: State, rules: Rules, pair: int, viewer: int) -> int:
         if not fewest:
             break
     return fewest
-
-
-@jitable
-def after_exchange(state: State, position: int) -> int:
-    return int(state.hand[position] + state.played[position])
 
 
 @jitable
