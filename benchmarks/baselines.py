@@ -85,7 +85,8 @@ def maumau(game: cardenvs.Game) -> Baseline:
     def simple(observations: Bytes, action_masks: Bytes) -> Ints:
         held = observations[:, game.layout["hand"]].reshape(len(observations), -1, 4).sum(axis=1)
         lowest = action_masks.argmax(axis=1)
-        return np.where(lowest == first_suit, first_suit + held.argmax(axis=1), lowest)
+        actions: Ints = np.where(lowest == first_suit, first_suit + held.argmax(axis=1), lowest)
+        return actions
 
     return simple
 

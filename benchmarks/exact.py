@@ -25,9 +25,13 @@ LADDER: dict[str, tuple[str, dict[str, Any]]] = {
     "President, 7 cards": ("president", _FOR_TWO | {"deck": (2, 2, 3)}),
     "Leduc": ("leduc", {}),
     "Schafkopf, 8 cards": ("schafkopf", _SAUSPIEL | {"ranks": "AT"}),
+    "Durak, 8 cards, hands of 1, 4 bouts": ("durak", {"ranks": 2, "hand_size": 1, "max_bouts": 4}),
     "Leduc, 13 ranks": ("leduc", {"ranks": 13}),
     "President, 20 cards, hands of 4": ("president", _FOR_TWO | {"deck": (4,) * 5, "hand_size": 4}),
+    "Durak, 8 cards, hands of 2, 3 bouts": ("durak", {"ranks": 2, "hand_size": 2, "max_bouts": 3}),
+    "Durak, 8 cards, hands of 3, 4 bouts": ("durak", {"ranks": 2, "hand_size": 3, "max_bouts": 4}),
     "President, 20 cards, hands of 5": ("president", _FOR_TWO | {"deck": (4,) * 5, "hand_size": 5}),
+    "Durak, 8 cards, hands of 1": ("durak", {"ranks": 2, "hand_size": 1}),
     "Schafkopf, 12 cards": ("schafkopf", _SAUSPIEL | {"ranks": "ATO"}),
 }
 _LARGE = 10_000_000  # histories, from which the solver gets fewer iterations

@@ -28,7 +28,11 @@ RELATED = {
     "president": ("dou_dizhu", "doudizhu"),
     "shithead": ("crazy_eights", "uno"),
     "leduc": ("leduc_poker", "leduc-holdem"),
+    "durak": ("crazy_eights", "uno"),
+    "dalmuti": ("dou_dizhu", "doudizhu"),
+    "maumau": ("crazy_eights", "uno"),
 }
+OTHER_RULES = {"leduc": ("ranks", 13), "dalmuti": ("players", 6)}  # otherwise five players
 SIZES = (1, 16, 256, 1024, TABLES, 8192, 16_384, 65_536, 100_000, 1_000_000)
 PACKAGES = (
     "cardenvs",
@@ -46,8 +50,8 @@ PACKAGES = (
 def compare(name: str, timer: Timer, sizes: tuple[int, ...]) -> dict[str, Any]:
     game, (spiel, rlcard) = cardenvs.load(name, **OPTIONS[name]), RELATED[name]
     stepping, playouts = workloads.stepping(game), workloads.playouts(game)
-    ((option, value),) = (other := {"ranks": 13} if name == "leduc" else {"players": 5}).items()
-    other_rules = cardenvs.load(name, **OPTIONS[name], **other)
+    option, value = OTHER_RULES.get(name, ("players", 5))
+    other_rules = cardenvs.load(name, **OPTIONS[name], **{option: value})
     loop = workloads.agent_iter(cardenvs.env(name, **OPTIONS[name]))
     in_python = peers.openspiel_from_python(spiel)
     native = workloads.vector_env(game, "vector_entry_point", "heuristic")

@@ -17,6 +17,9 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "president": {},
     "shithead": {},
     "leduc": {},
+    "durak": {},
+    "dalmuti": {},
+    "maumau": {},
 }
 
 

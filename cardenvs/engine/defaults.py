@@ -200,7 +200,7 @@ def view_of(display: Display, scene: Scene[Any]) -> list[str]:
             lines.append(f"Seat {seat}: {about}")
     if tableau.trick:
         lines.append(f"Trick: {'  '.join(f'{seat}:{card}' for seat, card in tableau.trick)}")
-    for label, cards in tableau.piles:  # a label may end in a count, as in "Talon: 24"
-        shown = spelt(cards) or "empty"
+    for label, pile in tableau.piles:  # a label may end in a count, as in "Talon: 24"
+        shown = spelt(pile) or "empty"
         lines.append(f"{label} ({shown})" if ":" in label else f"{label}: {shown}")
     return [line for line in (*lines, *tableau.notes) if line]

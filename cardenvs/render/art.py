@@ -9,7 +9,7 @@ WIDTH, HEIGHT = 66, 96
 
 INK, PAPER, SKIN = "#2b2620", "#fdf9ee", "#f3cfa6"
 RED, GREEN, GOLD, BROWN, BLUE = "#c62f2a", "#2e7d32", "#eeb422", "#7a4a1c", "#27477f"
-COLOURS = {
+COLOURS: dict[str | None, str] = {
     **{"Eichel": BROWN, "Gras": GREEN, "Herz": RED, "Schellen": "#a86a00"},
     **{"Clubs": INK, "Diamonds": RED, "Hearts": RED, "Spades": INK},
     None: BLUE,

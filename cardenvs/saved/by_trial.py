@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from cardenvs.engine.rehearsal import Effort
@@ -11,6 +12,7 @@ from cardenvs.play.table import Table
 from cardenvs.saved.script import UNKNOWN, Script, written_rolls
 
 _MOVES_A_DEAL = 20  # roughly, in time
+_PATIENCE = 200  # swaps
 _AIMED = 0.8  # the share of the swaps that bring the stuck seat a card that its move names
 
 
@@ -24,6 +26,7 @@ class _Gaps(NamedTuple):
     """In a deal or a shuffle."""
 
     round: int
+    move: int  # that shuffles, or -1 for a deal
     order: list[Any]
     places: list[int]
 
@@ -48,64 +51,103 @@ def filled_at_random(
 
 
 class Trials:
-    """Swaps the unknown cards about, never getting less far, until all the moves are legal.
+    """Swaps the unknown cards about until all the moves are legal.
 
-    The order of a shuffle that is not written counts as unknown.
+    A swap is kept unless it gets less far. An early mistake may need several swaps at once, so a
+    round begins afresh after a long standstill. A shuffle that is not written counts as unknown.
     """
 
     def __init__(
         self, script: Script, written: list[list[str]], chance: random.Random, effort: Effort
     ) -> None:
         self._chance, self._effort, self._rolls = chance, effort, dict(script.rolls)
-        self._script = replace(script, rolls=self._rolls)
+        self._typed, self._script = script.rolls, replace(script, rolls=self._rolls)
         self._deals = filled_at_random(script.game.deck, written, chance)
         self._gaps: list[_Gaps] = []
         for number, (deal, typed) in enumerate(zip(self._deals, written, strict=True)):
-            self._note_gaps(number, deal, [card == UNKNOWN for card in typed])
+            self._note_gaps(number, -1, deal, [card == UNKNOWN for card in typed])
         # Of the best attempt: each round's table and first move, and where it got stuck.
         self._openings = [(script.table(self._deals), 0)]
         self._table, self._reached = self._openings[0]
-        self._wanted, self._held = set[str](), set[str | None]()
+        self._aimed: list[tuple[_Gaps, int, list[int]]] = []  # a card's place, and where it may go
 
     def best(self) -> Filled:
-        """If the effort runs out, it is the one that allows the most moves."""
-        self._try_from(0)
-        moves = len(self._script.actions)
-        while self._reached < moves and self._gaps and self._effort.left > 0:
-            gaps, one, other = self._swap()
-            gaps.order[one], gaps.order[other] = gaps.order[other], gaps.order[one]
-            if not self._try_from(gaps.round):
-                gaps.order[one], gaps.order[other] = gaps.order[other], gaps.order[one]
-        return Filled(self._deals, self._script, self._reached == moves)
+        """If the effort runs out, it is the one that allowed the most moves."""
+        self._try_from(0, 0)
+        moves, best, most, standstill = len(self._script.actions), self._filled(), self._reached, 0
+        while most < moves and self._gaps and self._effort.left > 0:
+            (gaps, one, other), before = self._swap(), self._reached
+            carries_on = gaps.move < 0 and self._chance.random() < 0.5
+            self._exchange(gaps, one, other, carries_on)
+            if not self._try_from(gaps.round, before):
+                self._exchange(gaps, one, other, carries_on)
+            standstill = standstill + 1 if self._reached == before else 0
+            if standstill == _PATIENCE:
+                self._begin_afresh(len(self._openings) - 1)
+                standstill = 0
+            if self._reached > most:
+                best, most = self._filled(), self._reached
+        return best
+
+    def _exchange(self, gaps: _Gaps, one: int, other: int, carries_on: bool) -> None:
+        """A card that was turned up in the deal must change in the later shuffles too."""
+        a, b = gaps.order[other], gaps.order[one]
+        gaps.order[one], gaps.order[other] = a, b
+        for later in self._gaps if carries_on else ():
+            for place in later.places if later.round == gaps.round and later.move >= 0 else ():
+                later.order[place] = {a: b, b: a}.get(later.order[place], later.order[place])
+
+    def _begin_afresh(self, round_number: int) -> None:
+        for gaps in self._gaps:
+            if gaps.round == round_number and gaps.move < 0:
+                self._mix(gaps)
+        self._gaps = [gaps for gaps in self._gaps if gaps.move < self._openings[-1][1]]
+        for move in [move for move in self._rolls if move >= self._openings[-1][1]]:
+            self._rolls[move] = self._typed.get(move, ())
+        self._reached = -1
+        self._try_from(round_number, 0)
+
+    def _mix(self, gaps: _Gaps) -> None:
+        cards = [gaps.order[place] for place in gaps.places]
+        for place, card in zip(gaps.places, self._chance.sample(cards, len(cards)), strict=True):
+            gaps.order[place] = card
+
+    def _filled(self) -> Filled:
+        rolls = {number: list(order) for number, order in self._rolls.items() if order}
+        script, allows_all = (
+            replace(self._script, rolls=rolls),
+            self._reached == len(self._script.actions),
+        )
+        return Filled([deal.copy() for deal in self._deals], script, allows_all)
 
     def _swap(self) -> tuple[_Gaps, int, int]:
-        chance, latest = self._chance, len(self._openings) - 1
-        named = [
-            (gaps, place)
-            for gaps in self._gaps
-            for place in gaps.places
-            if gaps.round == latest and gaps.order[place] in self._wanted
-        ]
-        if named and chance.random() < _AIMED:
-            gaps, one = chance.choice(named)
-            held = [place for place in gaps.places if gaps.order[place] in self._held]
-            return gaps, one, chance.choice(held or gaps.places)
-        near = [gaps for gaps in self._gaps if gaps.round == latest]
+        chance = self._chance
+        if self._aimed and chance.random() < _AIMED:
+            gaps, one, targets = chance.choice(self._aimed)
+            # It may have traded the named card away, for lack of a better one to give.
+            one = one if chance.random() < 0.5 else chance.choice(gaps.places)
+            return gaps, one, chance.choice(targets)
+        near = self._near()
         gaps = chance.choice(near if near and chance.random() < _AIMED else self._gaps)
         one, other = chance.sample(gaps.places, 2)
         return gaps, one, other
 
-    def _try_from(self, round_number: int) -> bool:
-        """Returns whether that got at least as far."""
+    def _near(self) -> list[_Gaps]:
+        """Those of the round in which it is stuck, up to there."""
+        latest = len(self._openings) - 1
+        return [gaps for gaps in self._gaps if gaps.round == latest and gaps.move < self._reached]
+
+    def _try_from(self, round_number: int, least: int) -> bool:
+        """Returns whether that allowed so many moves."""
         openings, table, reached = self._play(self._openings[: round_number + 1])
-        if reached < self._reached:
+        if reached < least:
             return False
         is_further = reached > self._reached
         while is_further and (shuffled := self._open_a_shuffle(table)) is not None:
             openings, table, reached = self._play(openings[: shuffled + 1])
         self._openings, self._table, self._reached = openings, table, reached
         if reached < len(self._script.actions) and not table.done:
-            self._look_at_stuck_seat()
+            self._aim()
         return True
 
     def _play(
@@ -131,23 +173,43 @@ class Trials:
                 for place, entry in enumerate(order)
             ]
             if any(is_open):
-                cards = [card for card, is_free in zip(order, is_open, strict=True) if is_free]
-                self._chance.shuffle(cards)
-                order = [cards.pop() if is_open[n] else card for n, card in enumerate(order)]
                 self._rolls[number], round_number = order, table._history.moves[number][0]
-                self._note_gaps(round_number, order, is_open)
+                self._mix(self._note_gaps(round_number, number, order, is_open))
                 return round_number
         return None
 
-    def _note_gaps(self, round_number: int, order: list[Any], is_open: Sequence[bool]) -> None:
-        places = [place for place in range(len(order)) if is_open[place]]
-        self._gaps += [_Gaps(round_number, order, places)] * (len(places) > 1)
+    def _note_gaps(
+        self, round_number: int, move: int, order: list[Any], is_open: list[bool]
+    ) -> _Gaps:
+        gaps = _Gaps(round_number, move, order, [n for n in range(len(order)) if is_open[n]])
+        self._gaps += [gaps] * (len(gaps.places) > 1)
+        return gaps
 
-    def _look_at_stuck_seat(self) -> None:
+    def _aim(self) -> None:
+        """At bringing the stuck seat a card that its move names, for one that it has not used."""
         table, action = self._table, self._script.actions[self._reached]
         game, display = table.game, table.game._spec.display
         words = display.label(action).split() if action in game._action_ids else []
-        self._wanted = {
-            card for card in game._card_names if card == action or display.face(card).name in words
-        }
-        self._held = set(display.tableau(table._scene(None)).places[table.player].hand)
+        wanted = {c for c in game._card_names if c == action or display.face(c).name in words}
+        opening = table._history.scene(table._history.openings[-1], table._round)
+        dealt, held = (
+            Counter(display.tableau(scene).places[table.player].hand)
+            for scene in (opening, table._scene(None))
+        )
+        self._aimed, unused, shuffled = [], held.keys() - wanted, set[str]()
+        for gaps in reversed(self._near()):  # a card has come from the latest order that has it
+            own = [p for p in self._own_places(gaps, dealt) if gaps.order[p] in unused - shuffled]
+            # Or it was turned up in the deal, in place of one that the guess has shuffled since.
+            turned_up = [p for p in gaps.places if gaps.move < 0 and gaps.order[p] in shuffled]
+            for place in gaps.places:
+                if gaps.order[place] in (wanted if gaps.move < 0 else wanted - shuffled):
+                    self._aimed.append((gaps, place, own + turned_up or gaps.places))
+            shuffled.update(gaps.order)
+
+    def _own_places(self, gaps: _Gaps, dealt: Counter[str | None]) -> list[int]:
+        """Without those of the other hands, which may have cards of the same names."""
+        others, is_deal = set[int](), gaps.move < 0
+        for begin, end in pairwise(accumulate([0, *self._script.game._setup.piles] * is_deal)):
+            if Counter(gaps.order[begin:end]) - dealt:
+                others.update(range(begin, end))
+        return [place for place in gaps.places if place not in others]

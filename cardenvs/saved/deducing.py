@@ -15,7 +15,7 @@ from cardenvs.saved.script import UNKNOWN, Script
 
 _MOST_MOVES = 200_000  # which take up to ten seconds
 _MORE_FOR_EACH_MOVE = 200
-_MOST_TRIAL_MOVES = 600_000  # which are quicker
+_MOST_TRIAL_MOVES = 2_000_000  # which are quicker
 # A round can end in several ways, as by an unknown blind card, and only the next one shows which.
 # The search for another end stops after so many decks in a row that bring none.
 _MOST_REPEATS = 30

@@ -20,7 +20,7 @@ from cardenvs.saved.script import UNKNOWN, Script, WrittenRolls, written_rolls
 from cardenvs.support.checks import whole_number
 from cardenvs.support.files import PathLike, read_limited, write_whole
 
-FORMAT_VERSION = 2  # which adds lists of rolls. A game without any is saved in format 1.
+FORMAT_VERSION = 1
 MAX_BYTES = 8 * 2**20
 
 _KEYS = {
@@ -46,9 +46,8 @@ def save(table: Table, path: PathLike) -> None:
     extras = {"note": table.note, "names": table._names}
     position = {"row": table._row, "episode": table._episode}
     rolls = {str(move + 1): written_rolls(game, state) for move, state in history.after_rolls()}
-    is_plain = all(len(each) == 1 and isinstance(each[0], int) for each in rolls.values())
     record = {
-        "format": 1 if is_plain else FORMAT_VERSION,
+        "format": FORMAT_VERSION,
         "game": game.id,
         **{key: value for key, value in extras.items() if value},
         "rules": game.rules.to_dict(),
@@ -58,6 +57,7 @@ def save(table: Table, path: PathLike) -> None:
         "actions": [game.action_names[action] for _, _, action in history.moves],
     }
     if rolls:
+        is_plain = all(len(each) == 1 and isinstance(each[0], int) for each in rolls.values())
         record["rolls"] = {move: each[0] for move, each in rolls.items()} if is_plain else rolls
     members = ",\n".join(f'  "{key}": {_laid_out(key, value)}' for key, value in record.items())
     content = f"{{\n{members}\n}}\n".encode()
@@ -170,8 +170,8 @@ def _parsed(content: bytes) -> dict[str, Any]:
     if not isinstance(record, dict) or "game" not in record:
         raise ValueError('a saved game is a JSON object with at least the key "game"')
     version = record.get("format", FORMAT_VERSION)
-    if version not in range(1, FORMAT_VERSION + 1):
-        raise ValueError(f"it has format {version!r}, but this cardenvs reads 1 and 2")
+    if version != FORMAT_VERSION:
+        raise ValueError(f"it has format {version!r}, but this cardenvs reads {FORMAT_VERSION}")
     for key, value in record.items():
         if key not in _KEYS:
             raise ValueError(f"unknown key {key!r}; the keys are {', '.join(_KEYS)}")

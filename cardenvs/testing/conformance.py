@@ -8,10 +8,13 @@ from typing import Any
 
 from cardenvs.engine.options import as_text
 from cardenvs.interfaces.pettingzoo import CardEnv
+from cardenvs.interfaces.recall_tensor import has_tensor, tensor_size
 from cardenvs.play.game import Game
 from cardenvs.testing.faults import Skipped
 from cardenvs.testing.saving import flat_options
 from cardenvs.testing.trial import Trial, last, positions
+
+_LARGEST_TENSOR = 1_000_000
 
 
 def pettingzoo(trial: Trial) -> int:
@@ -43,6 +46,10 @@ def openspiel(trial: Trial) -> int:
     most_moves = max(trial.scaled(900), 150)
     if not last(positions(trial.game.table(0)), most_moves).done:
         raise Skipped(f"an episode of over {most_moves} moves is too slow for random_sim_test")
+    if has_tensor(trial.game) and tensor_size(trial.game) > _LARGEST_TENSOR:
+        raise Skipped(
+            f"a tensor of over {_LARGEST_TENSOR:,} entries is too slow for random_sim_test"
+        )
     episodes = len(trial.seeds(2))
     pyspiel.random_sim_test(in_openspiel(trial.game), episodes, serialize=True, verbose=False)
     return episodes

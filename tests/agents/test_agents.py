@@ -29,7 +29,7 @@ def test_random_is_uniform_over_the_legal_actions():
 
 
 def test_an_agents_seed_decides_its_chance_and_survives_a_pickle(default_game):
-    turn = default_game.batch(100, seed=0).turn()
+    turn = default_game.batch(1000, seed=0).turn()
     one, other = (cardagents.make("random", default_game, seed) for seed in (1, 2))
     assert np.array_equal(one.act_batch(turn), pickle.loads(pickle.dumps(one)).act_batch(turn))
     assert not np.array_equal(one.act_batch(turn), other.act_batch(turn))

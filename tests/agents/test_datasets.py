@@ -56,6 +56,7 @@ def test_each_decision_comes_once_as_the_table_had_it(game, path):
             table.play(action)
             count += 1
         assert table.done
+        table.names = played.names
         assert (played.render(), decks_of(played)) == (table.render(), decks_of(table))
         for total, own in zip(table.returns, earned, strict=True):
             places, before = map(list, zip(*own, strict=True)) if own else ([], [])

@@ -14,7 +14,7 @@ import cardagents
 import cardenvs
 from cardagents.policies.heads import hidden_cards
 from cardagents.training.recipe import Recipe
-from tests.agents.test_weights import with_a_network
+from tests.agents.test_weights import with_a_network, with_two_networks
 
 NAME = "pretrained-v1"
 LADDER = Path(__file__).parents[2] / "docs" / "ladder.md"
@@ -37,11 +37,16 @@ def test_a_file_is_small_and_came_from_the_ladders_command(default_game):
 
 
 @pytest.mark.slow
-@with_a_network
+@with_two_networks
 def test_it_beats_the_first_generation(default_game):
     result = cardagents.arena(default_game, NAME, "pretrained", deals=4000, seed=20262)
     assert result.agent == NAME
     assert result.interval[0] > 0
+
+
+def test_duraks_one_network_goes_by_both_names():
+    game = cardenvs.load("durak")
+    assert cardagents.arena(game, NAME, "pretrained", deals=20).mean == 0
 
 
 @with_a_network

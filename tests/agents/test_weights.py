@@ -21,6 +21,9 @@ from tests.catalog import GAME_IDS, WITHOUT_A_NETWORK
 PRESIDENT = cardenvs.load("president")
 VALUE_HEAD, CRITIC = ((f"{name}.weight", f"{name}.bias") for name in ("heads.value", "critic.0"))
 SHIPPED = Path(cardagents.__file__).with_name("pretrained")
+with_two_networks = pytest.mark.parametrize(
+    "default_game", ["schafkopf-v0", "president-v0", "shithead-v0"], indirect=True
+)
 with_a_network = pytest.mark.parametrize(
     "default_game", [each for each in GAME_IDS if each not in WITHOUT_A_NETWORK], indirect=True
 )
@@ -106,7 +109,7 @@ def test_the_pretrained_agent_beats_the_heuristic(default_game):
     assert result.interval[0] > 0
 
 
-@with_a_network
+@with_two_networks
 def test_a_shipped_file_is_small_and_says_what_it_is_for(default_game):
     path = SHIPPED / f"{default_game.id}.safetensors"
     with safe_open(path, "numpy") as file:

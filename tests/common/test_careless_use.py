@@ -56,7 +56,7 @@ def moves_that_matter(game):
 
 @pytest.fixture
 def short_game(default_game):
-    shorter = {"rounds": 2, "max_turns": 8}
+    shorter = {"rounds": 1 + (default_game.id != "dalmuti-v0"), "max_turns": 8, "max_bouts": 3}
     return cardenvs.load(
         default_game.id, **{k: shorter[k] for k in default_game.rules if k in shorter}
     )

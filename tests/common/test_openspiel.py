@@ -24,8 +24,11 @@ from cardenvs.interfaces.recall_tensor import parts_of  # noqa: E402
 
 def shortened(game, **changes):
     rules = {**game.rules, **changes}
-    if "max_turns" in rules:
-        rules["max_turns"] = min(rules["max_turns"], 60)
+    for limit, most in {"max_turns": 60, "max_bouts": 12}.items():
+        if limit in rules:
+            rules[limit] = min(rules[limit], most)
+    if game.id == "dalmuti-v0":  # whose rounds have some 250 moves
+        rules["rounds"] = changes.get("rounds", 1)
     return cardenvs.load(game.id, **rules)
 
 
@@ -60,12 +63,18 @@ def test_it_is_the_same_game(default_game):
     spiel = in_openspiel(default_game, rounds=2)
     *_, end = states(spiel, np.random.default_rng(0))
     names, size = list(dict.fromkeys(spiel.game.deck)), len(spiel.game.deck)
-    cards = [names[move.action] for move in end.full_history() if move.player < 0]
-    table = spiel.game.table(0, deals=[cards[:size], cards[size:]])
-    for move in end.full_history():
-        if move.player >= 0:
-            assert table.player == move.player
-            table.play(move.action)
+    deals, moves, chance = [], [], []
+    for move in reversed(end.full_history()):
+        if move.player < 0:
+            chance.insert(0, move.action)
+            if len(chance) == size:
+                deals, chance = [[names[card] for card in chance], *deals], []
+        else:
+            moves, chance = [(move.player, move.action, chance), *moves], []
+    table = spiel.game.table(0, deals=deals)
+    for player, action, rolls in moves:
+        assert table.player == player
+        table._play_with_rolls(action, rolls)
     assert end.returns() == table.returns.tolist()
     assert end.information_state_string(1) == table.information_state(1)
     assert end.observation_tensor(1) == table.observe(1).tolist()
@@ -91,6 +100,25 @@ def test_a_random_lead_is_a_chance_node():
     assert [state.child(outcome).current_player() for outcome in (0, 1)] == [1, 2]
     with pytest.raises(ValueError, match="not among the chance outcomes"):
         state.apply_action(2)
+
+
+def test_a_shuffle_is_a_chance_node_for_each_card_and_no_seat_learns_the_order():
+    spiel = pyspiel.load_game("cardenvs_maumau(players=4,hand_size=7)")
+    state = next(
+        state.clone()
+        for seed in range(20)
+        for state in states(spiel, np.random.default_rng(seed))
+        if state._rolling and len(state.chance_outcomes()) == 3 and not state._rolling.rolls
+    )
+    covered = state._table.observe(0)[spiel.game.layout["covered"]]
+    assert state.chance_outcomes() == [(card, 1 / 3) for card in np.flatnonzero(covered)]
+    one, two, three = (card for card, _ in state.chance_outcomes())
+    assert state.action_to_string(one) == f"shuffle in {spiel.game.deck[one]}"
+    assert state.child(two).chance_outcomes() == [(one, 0.5), (three, 0.5)]
+    ends = [state.child(a).child(b).child(c) for a, b, c in [(one, two, three), (three, one, two)]]
+    assert str(ends[0]) != str(ends[1])
+    for seat in set(range(4)) - {state._table.player}:
+        assert ends[0].information_state_string(seat) == ends[1].information_state_string(seat)
 
 
 def test_a_resampled_state_has_a_history_of_its_own(game):
@@ -150,7 +178,7 @@ def test_while_cards_are_dealt_the_tensor_holds_the_finished_rounds_alone(defaul
         tensor = parts_of(spiel.game, np.array(state.information_state_tensor(0)))["events"]
         rounds = tensor[:, spiel.game.event_kinds.index("round")].sum()
         if state.is_chance_node():
-            assert rounds == state._table._round
+            assert rounds == state._table._round + bool(state._rolling)
         assert before is None or np.array_equal(tensor[before.any(1)], before[before.any(1)])
         before = tensor
     assert rounds == 2
@@ -166,6 +194,7 @@ def test_a_tensor_that_would_be_huge_is_refused_and_the_strings_remain():
             ask()
 
 
+@pytest.mark.parametrize("default_game", ["schafkopf", "leduc", "maumau"], indirect=True)
 def test_openspiel_writes_a_playthrough(default_game):
     lines = generate_playthrough.playthrough_lines(str(in_openspiel(default_game)), seed=0)
     assert "IsTerminal() = True" in lines

@@ -28,8 +28,13 @@ def test_every_episode_begins_at_a_start_with_its_past(game):
     assert len(seen) > 12 or len(by_state) == 1
 
 
+def two_rounds_without_shuffles(game):
+    """A start lends its cards, but not its coming chance."""
+    return cardenvs.load(game.id, rounds=2, **{"maumau-v0": {"max_turns": 8}}.get(game.id, {}))
+
+
 def test_a_step_does_so_too_and_pays_only_what_follows(default_game):
-    game = cardenvs.load(default_game.id, rounds=2)
+    game = two_rounds_without_shuffles(default_game)
     start = next(table for table in positions(game.table(3)) if table.outcome)
     batch, table = game.batch(1, 0, starts=[start]), start.copy()
     step = batch.reset()
@@ -62,7 +67,7 @@ def test_a_deck_order_is_a_start_and_the_callers_tables_stay_theirs(default_game
 
 
 def test_the_collector_counts_from_the_start(default_game):
-    game = cardenvs.load(default_game.id, rounds=2)
+    game = two_rounds_without_shuffles(default_game)
     start = next(t for t in positions(game.table(3)) if t.outcome)
     assert start.returns.any()
     data = cardagents.Collector(game.batch(1, 0, starts=[start]), "random").collect(1500)

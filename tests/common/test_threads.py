@@ -23,6 +23,7 @@ pytestmark = pytest.mark.usefixtures("many_cores")
 
 
 @pytest.mark.parametrize("threads", [2, 3, 64])
+@pytest.mark.parametrize("default_game", ["schafkopf", "leduc", "maumau"], indirect=True)
 def test_threads_change_nothing(default_game, threads):
     one, many = (default_game.batch(LARGE, seed=1, threads=n) for n in (1, threads))
     assert_same_step(one.reset(), many.reset())

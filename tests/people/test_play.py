@@ -40,7 +40,7 @@ def tables(monkeypatch):
 def test_whole_games_are_played_told_and_scored(default_game, tables):
     printed = play(f"{default_game.id} --seed 1 --against heuristic", "y", "n", "y", "")
     first, second = tables.values()
-    assert len(re.findall(r"  (You|Left|Across|Right): ", printed)) == len(
+    assert len(re.findall(r"  (You|Left|Across|Right|Agent \d): ", printed)) == len(
         first.history + second.history
     )
     assert first.names[0] == second.names[-default_game.num_rounds % len(first.names)] == "You"

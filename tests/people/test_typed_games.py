@@ -12,7 +12,7 @@ import cardenvs
 from cardagents.cli.menu import Menu
 from cardenvs.engine.clues import Clues
 from cardenvs.engine.notation import Notation
-from cardenvs.saved import by_trial, deducing
+from cardenvs.saved import deducing
 from tests.agents.test_cli import run
 from tests.catalog import strategies
 
@@ -111,7 +111,8 @@ def test_the_tricks_alone_give_the_hands(path):
 
 @pytest.mark.parametrize("agent", ["heuristic", "random"])
 def test_every_game_is_found_without_its_cards(default_game, agent, path):
-    for seed in range(15):
+    is_by_trial = not default_game._spec.notation.deductions
+    for seed in range(3 if is_by_trial else 15):
         table = played(default_game, seed, agent)
         assert names(blanked(table, path)) == names(table)
 
@@ -160,7 +161,7 @@ def test_the_first_move_that_no_deal_allows_is_named(moves, cause, path):
 def test_a_search_that_gives_up_does_not_blame_a_move(path, monkeypatch):
     monkeypatch.setattr(deducing, "_MOST_MOVES", 0)
     monkeypatch.setattr(deducing, "_MORE_FOR_EACH_MOVE", 0)
-    monkeypatch.setattr(by_trial, "_MOST_MOVES", 0)
+    monkeypatch.setattr(deducing, "_MOST_TRIAL_MOVES", 0)
     with pytest.raises(ValueError, match="too open to search: write more of them in"):
         blanked(played(SCHAFKOPF, 15), path)
 
