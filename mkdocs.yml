@@ -68,6 +68,9 @@ nav:
       - schafkopf.md
       - president.md
       - shithead.md
+      - durak.md
+      - dalmuti.md
+      - maumau.md
       - leduc.md
   - Measurements:
       - ladder.md

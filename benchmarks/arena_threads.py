@@ -10,7 +10,7 @@ import typer
 import cardagents
 import cardenvs
 from benchmarks import report
-from benchmarks.timing import OPTIONS, Timer, rounded
+from benchmarks.timing import OPTIONS, Timer, rounded, title
 from benchmarks.workloads import Lap
 from cardagents.policies.weights import has_pretrained
 
@@ -36,7 +36,7 @@ def main(
             deals = min(wanted, most_deals)
             row = timer.ratio(*(arena(name, agent, deals, count) for count in (threads, 1)))
             seconds = rounded(deals / row["other"])
-            rows.append((name.title(), agent, f"{deals:,}", seconds, report.ratio(row)))
+            rows.append((title(name), agent, f"{deals:,}", seconds, report.ratio(row)))
     head = "game", "against heuristics", "deals", "seconds, one thread", f"gain with {threads}"
     print(report.table(head, rows))
 

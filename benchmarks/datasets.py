@@ -14,7 +14,7 @@ import typer
 import cardagents
 import cardenvs
 from benchmarks.report import table
-from benchmarks.timing import OPTIONS, rounded
+from benchmarks.timing import OPTIONS, rounded, title
 
 _HEAD = (
     "game",
@@ -43,7 +43,7 @@ def measure(name: str, games: int, repeats: int, path: Path) -> list[str]:
         rates.append(median(reading))
     rounds = games * game.num_rounds
     figures = decisions / rounds, path.stat().st_size / rounds, median(writing), *rates
-    return [name.title(), *map(rounded, figures)]
+    return [title(name), *map(rounded, figures)]
 
 
 def main(

@@ -10,7 +10,7 @@ import typer
 
 import cardenvs
 from benchmarks import peers, report, workloads
-from benchmarks.timing import OPTIONS, Timer, rounded
+from benchmarks.timing import OPTIONS, Timer, rounded, title
 
 SIZES = (4096, 65_536, 1_048_576)
 WORK = {"stepping": workloads.stepping, "playouts": workloads.playouts}
@@ -36,7 +36,7 @@ def main(
         print(f"{name}: {time.perf_counter() - start:.1f} s to the first step")
         for work, set_up in WORK.items():
             on_gpu = (set_up(game, size, device="cuda") for size in sizes)
-            rows.append((name.title(), work, *millions(set_up(game), *on_gpu)))
+            rows.append((title(name), work, *millions(set_up(game), *on_gpu)))
     pgx = (peers.pgx_stepping(peers.PGX_GAME, size, "cuda") for size in sizes)
     rows.append((f"Pgx {peers.PGX_GAME}", "stepping", "", *millions(*pgx)))
     print(f"\nMillion decisions a second on {peers.jax_device('cuda').device_kind}\n")

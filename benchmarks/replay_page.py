@@ -20,7 +20,11 @@ _GAMES: list[tuple[str, dict[str, Any]]] = [
     ("president", {"players": 8, "deck": "poker", "decks": 2}),
     ("shithead", {}),
     ("shithead", {"players": 8, "decks": 2}),
+    ("durak", {}),
+    ("dalmuti", {"players": 8}),
+    ("maumau", {}),
 ]
+_WITH_AN_EXPERT = "schafkopf", "president", "shithead", "durak"
 
 
 def seconds_to_analyse(name: str, agent: str, games: int) -> float:
@@ -47,7 +51,7 @@ def main(moves: int = MAX_MOVES, games: int = 2) -> None:
         seconds, size = time.perf_counter() - start, len(page.encode()) / 1e6
         print(f"| {name} | {game.num_players} | {seconds:.1f} s | {size:.2f} MB |")
     for agent in ("heuristic", "pretrained-v1", "expert") if games else ():
-        times = (seconds_to_analyse(name, agent, games) for name in dict(_GAMES))
+        times = (seconds_to_analyse(name, agent, games) for name in _WITH_AN_EXPERT)
         print(f"| {agent} | {' | '.join(f'{each:.2f} s' for each in times)} |")
 
 

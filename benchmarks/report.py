@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from benchmarks.timing import rounded
+from benchmarks.timing import rounded, title
 
 
 def as_markdown(results: dict[str, Any]) -> str:
@@ -16,7 +16,7 @@ def as_markdown(results: dict[str, Any]) -> str:
             for row in game["comparisons"]
         )
         head = (
-            name.title(),
+            title(name),
             "decisions a second",
             "compared with",
             "its decisions a second",
@@ -24,7 +24,7 @@ def as_markdown(results: dict[str, Any]) -> str:
         )
         sections.append(table(head, rows))
 
-    names, first = [name.title() for name in games], next(iter(games.values()))
+    names, first = [title(name) for name in games], next(iter(games.values()))
     parts = (
         (part, *(f"{1e9 / game['parts_of_a_step'][part]:.0f}" for game in games.values()))
         for part in first["parts_of_a_step"]

@@ -11,6 +11,7 @@ import typer
 import cardagents
 import cardenvs
 from benchmarks.ismcts import Ismcts
+from benchmarks.timing import title
 from cardenvs.support.arrays import Ints
 
 
@@ -46,7 +47,7 @@ def main(
         low, high = result.interval
         milliseconds = 1000 * timed.seconds / timed.decisions
         print(
-            f"| {name.title()} | {simulations:,} | {deals:,} | {result.mean:+.3f} "
+            f"| {title(name)} | {simulations:,} | {deals:,} | {result.mean:+.3f} "
             f"| {low:+.3f} to {high:+.3f} | {milliseconds:.1f} |",
             flush=True,
         )

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from benchmarks.workloads import Lap
+from cardenvs.play import registry
 from cardenvs.support.arrays import Floats
 
 Key = TypeVar("Key")
@@ -52,6 +53,10 @@ class Timer:
         while (elapsed := time.perf_counter() - start) < self.seconds:
             counts.append(lap())
         return sum(count() if callable(count) else count for count in counts) / elapsed
+
+
+def title(name: str) -> str:
+    return registry.find(name).title
 
 
 def rounded(number: float) -> str:

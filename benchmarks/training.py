@@ -14,7 +14,7 @@ import typer
 import cardenvs
 from benchmarks import workloads
 from benchmarks.report import ratio, table
-from benchmarks.timing import OPTIONS, Timer, rounded
+from benchmarks.timing import OPTIONS, Timer, rounded, title
 from cardagents.training import Recipe, ppo
 from cardagents.training.run import open_run
 
@@ -73,7 +73,7 @@ def measure(name: str, timer: Timer, updates: int) -> list[str]:
     found = timer.ratio(workloads.collecting(game), workloads.stepping(game))
     rate, share = ppo_figures(cardenvs.load(name), updates)
     collecting = rounded(found["rate"]), rounded(found["other"]), ratio(found)
-    return [name.title(), *collecting, rounded(rate), f"{share:.1%}"]
+    return [title(name), *collecting, rounded(rate), f"{share:.1%}"]
 
 
 def main(

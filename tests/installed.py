@@ -10,9 +10,11 @@ import cardenvs
 
 assert Path(sys.prefix) in Path(cardenvs.__file__).parents, "this is not an installed copy"
 assert all(files(package).joinpath("py.typed").is_file() for package in (cardenvs, cardagents))
-for name in ("schafkopf", "president", "shithead"):
+for name in ("schafkopf", "president", "shithead", "durak"):
     cardagents.make("pretrained", cardenvs.load(name))
     cardagents.make("pretrained-v1", cardenvs.load(name))
+for name in ("durak", "dalmuti", "maumau"):
+    assert cardenvs.load(name).table(0).picture().svg()
 
 command = Path(sys.executable).with_name("cardenvs")
 arena = "arena shithead pretrained heuristic --deals 500 --save kept --keep 1"
