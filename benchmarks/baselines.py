@@ -111,6 +111,5 @@ if __name__ == "__main__":
     for name, baseline in BASELINES.items():
         game = cardenvs.load(name)
         print(cardagents.arena(game, "heuristic", baseline(game)))
-        print(cardagents.arena(game, "heuristic", "random"))
     share = share_decided_by_count(cardenvs.load("shithead"), 100_000)
     print(f"{share:.3%} of 100,000 games of Shithead between heuristics reach max_turns")

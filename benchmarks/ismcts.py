@@ -18,7 +18,7 @@ from cardenvs.engine.contract import NOBODY
 from cardenvs.support.arrays import Ints, Records
 
 # About the spread of a round's reward.
-EXPLORATION = {"schafkopf-v0": 50.0, "president-v0": 0.7, "shithead-v0": 0.7}
+EXPLORATION, USUAL_EXPLORATION = {"schafkopf-v0": 50.0, "leduc-v0": 4.0}, 0.7
 # Plausible worlds are dear, and the search agent too uses each for several playouts.
 _USES_OF_A_WORLD = 8
 
@@ -26,7 +26,7 @@ _USES_OF_A_WORLD = 8
 class Ismcts(cardagents.Agent):
     def __init__(self, game: Game, simulations: int) -> None:
         policy, plausibility = HEURISTICS[game.id], PLAUSIBILITIES.get(game.id, always_plausible)
-        exploration, actions = EXPLORATION[game.id], game.num_actions
+        exploration, actions = EXPLORATION.get(game.id, USUAL_EXPLORATION), game.num_actions
 
         def search(states: Records, row: int, options: Records, spares: Records) -> int:
             state, rules = state_at(states, row), rules_at(options, 0)

@@ -1,15 +1,26 @@
 """A table and a plain model of its rules, played side by side."""
 
+import copy
 import random
-
-import numpy as np
 
 
 def compare(table, model):
     assert table.done == model.done
     assert model.done or table.player == model.player
     assert {table.game.action_names[action] for action in table.legal_actions()} == model.legal()
-    assert np.allclose(table.returns, model.returns)
+    assert all(abs(a - b) < 1e-9 for a, b in zip(table.returns, model.returns, strict=True))
+
+
+def endings_in_lockstep(table, model, compare=compare):
+    """Play on in every way, and count them."""
+    compare(table, model)
+    count = int(model.done)
+    for name in model.legal():
+        next_table, next_model = table.copy(), copy.deepcopy(model)
+        next_table.play(name)
+        next_model.play(name)
+        count += endings_in_lockstep(next_table, next_model, compare)
+    return count
 
 
 def shuffled_deals(game, rng):

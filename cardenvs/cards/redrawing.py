@@ -12,7 +12,7 @@ from cardenvs.engine.bits import has, members, only, random_member, size
 from cardenvs.engine.chance import derive
 from cardenvs.engine.contract import BaseRules
 from cardenvs.engine.rolls import rolls_of
-from cardenvs.engine.scene import Retold, Scene
+from cardenvs.engine.scene import RetoldWithRolls, Scene
 
 
 @jitable
@@ -49,8 +49,16 @@ def mix(state: DrawingState, rules: BaseRules, cards: int, key: int) -> None:
 
 
 @jitable
+def forget_draws(state: DrawingState) -> None:
+    """The places that have been drawn from would still tell who holds which true card."""
+    for place in range(state.drawn_to):
+        state.deck[place] = 0
+
+
+@jitable
 def resample(state: DrawingState, rules: BaseRules, seat: int, key: int) -> None:
     mix(state, rules, hidden_from(state, rules, seat), key)
+    forget_draws(state)
 
 
 @jitable
@@ -86,7 +94,7 @@ def retell(
     world: Scene[Any],
     seat: int,
     just_drawn: Callable[[Any], int] = lambda state: 0,
-) -> Retold:
+) -> RetoldWithRolls:
     """`just_drawn` gives the set of a state's card that is known to be the last one drawn."""
     opening, end = past[0].state, world.rules.deck_size
     story = _Story(opening.deck[:end], seat, Random(world.state.key))
@@ -102,7 +110,7 @@ def retell(
         story.show(holder, hand & ~world.state.known, just_drawn(world.state))
     deck, *shuffled = story.ending_in(world.state.deck[world.state.drawn_to : end])
     rolls = dict(zip(story.shuffling_moves, shuffled, strict=True))
-    return Retold(deck, [move.action for move in world.moves], rolls)
+    return RetoldWithRolls(deck, [move.action for move in world.moves], rolls)
 
 
 class _Story:

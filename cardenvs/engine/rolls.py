@@ -49,7 +49,7 @@ def shuffle_cards(state: BaseState, cards: Bytes, begin: int, end: int) -> None:
     """Put some cards into a uniformly random order, during play.
 
     It is as `roll`, and counts as one roll for each card. A game that hides the new order needs
-    its own `resample`, and a `retell` that gives the `rolls` of the resampled world.
+    its own `resample`, and a `retell` that gives a `RetoldWithRolls`.
 
     Args:
         state: The table's record.

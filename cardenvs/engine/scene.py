@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from cardenvs.engine.options import Options
 
@@ -22,19 +22,33 @@ class Move(NamedTuple):
 
 
 class Retold(NamedTuple):
-    """A round from its deal on, as `GameSpec.retell` gives it.
+    """A round from its deal on, as `GameSpec.retell` gives it. Its rolls stay the true ones.
 
     Attributes:
         deck: The deck order, as indices into `Setup.card_names`.
         actions: The id of each move.
-        rolls: The outcomes of hidden chance in play, by the move's index in `actions`. A shuffle's
-            are its cards in their new order. All other moves keep their true outcomes, which is
-            right only where the seat has seen those.
     """
 
     deck: Sequence[int]
     actions: Sequence[int]
-    rolls: Mapping[int, Sequence[int]] = {}
+
+
+class RetoldWithRolls(NamedTuple):
+    """As `Retold`, for a game whose chance in play is hidden.
+
+    Attributes:
+        deck: The deck order, as indices into `Setup.card_names`.
+        actions: The id of each move.
+        rolls: The outcomes, by the move's index in `actions`. A shuffle's are its cards in their
+            new order. A move that is left out keeps its true outcomes, so the seat must know those.
+    """
+
+    deck: Sequence[int]
+    actions: Sequence[int]
+    rolls: Mapping[int, Sequence[int]]
+
+
+AnyRetold: TypeAlias = Retold | RetoldWithRolls
 
 
 GameOptions = TypeVar("GameOptions", bound=Options)

@@ -22,7 +22,7 @@ from cardenvs.engine.notation import Notation
 from cardenvs.engine.observed_events import OBSERVED_EVENTS
 from cardenvs.engine.options import Options
 from cardenvs.engine.outcomes import PLACE_ALONE, Outcomes
-from cardenvs.engine.scene import GameOptions, Retold, Scene
+from cardenvs.engine.scene import AnyRetold, GameOptions, Scene
 from cardenvs.engine.setup import (
     DERIVED,
     MAX_ACTIONS,
@@ -90,8 +90,8 @@ class GameSpec(Generic[GameOptions]):
         resample: Kernel `(state, rules, seat, key)`. It draws anew what the seat cannot see,
             without looking at it.
         retell: `(true scenes of the round, resampled scene, seat)` gives the deal and the moves
-            that lead to the resampled one, as a `Retold`. It reads only what the seat knows of the
-            true ones.
+            that lead to the resampled one, as a `Retold`, or with hidden chance in play as a
+            `RetoldWithRolls`. It reads only what the seat knows of the true ones.
         facts: `(scene, seat)` gives all that the seat has been shown besides the moves, by name.
             Information states list the changes. By default it is the observation's fields.
         display: The table as people see it, for pictures and for `cardenvs play`. By default it
@@ -129,7 +129,7 @@ class GameSpec(Generic[GameOptions]):
     view: Callable[[Scene[GameOptions]], list[str]] = DERIVED
     display: Display = DERIVED
     facts: Callable[[Scene[GameOptions], int], dict[str, str]] = DERIVED
-    retell: Callable[[Sequence[Scene[GameOptions]], Scene[GameOptions], int], Retold] = DERIVED
+    retell: Callable[[Sequence[Scene[GameOptions]], Scene[GameOptions], int], AnyRetold] = DERIVED
     max_players: int = DERIVED
     max_cards: int = DERIVED
     max_actions: int = DERIVED

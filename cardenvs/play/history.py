@@ -62,14 +62,17 @@ class History:
         start = int(self.openings.pop()["moves"][0])
         del self.moves[start:], self.decks[-1]
         self._forget_rolls(start)
-        self._recalled, self._retraced = {}, None
+        self.forget_what_was_told()
 
     def rewind(self, round_number: int, moves: int) -> Records:
         """Forget all later rounds and moves. Returns the record as it was then."""
         del self.openings[round_number + 1 :], self.decks[round_number + 1 :], self.moves[moves:]
         self._forget_rolls(moves)
-        self._recalled, self._retraced = {}, None
+        self.forget_what_was_told()
         return self._ending(len(self.openings) - 1)
+
+    def forget_what_was_told(self) -> None:
+        self._recalled, self._retraced = {}, None
 
     def _forget_rolls(self, start: int) -> None:
         self.rolls = {number: rolls for number, rolls in self.rolls.items() if number < start}

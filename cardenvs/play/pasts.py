@@ -132,6 +132,7 @@ def _with_chance_of(fresh: Table, start: Table) -> Table:
     if not history.unknown:
         history.rolls, table._deals = history.all_rolls(), [deck.tolist() for deck in history.decks]
     history.openings = list(map(copied, history.openings))
+    history.forget_what_was_told()  # as its records have the old key
     for states in (table._states, *history.openings):
         states["key"], states["episode"] = fresh._states["key"], fresh._states["episode"]
     table._seed, table._key = fresh._seed, fresh._key

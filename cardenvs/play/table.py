@@ -16,7 +16,7 @@ from cardenvs.engine import chance
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.drivers import ILLEGAL
 from cardenvs.engine.rolls import Rolls, dictate, rolls_of
-from cardenvs.engine.scene import Move, Retold, Scene
+from cardenvs.engine.scene import Move, RetoldWithRolls, Scene
 from cardenvs.errors import illegal_action
 from cardenvs.play.deals import Guess, checked_deals
 from cardenvs.play.history import History
@@ -345,14 +345,15 @@ class Table:
         if self._history.unknown:
             return twin._moved_to(world, key % 2**63)
         past = self._history.round_so_far(self._round)
-        told = Retold(*game._spec.retell(past, self._history.scene(world, self._round), seat))
+        told = game._spec.retell(past, self._history.scene(world, self._round), seat)
+        deck, actions, rolls = told if isinstance(told, RetoldWithRolls) else (*told, {})
 
         # Not the caller's seed, which may well be the one that the true deals come from.
         twin._seed = key % 2**63
         twin._key = chance.stream_key(twin._seed, chance.TABLES)
-        twin._redeal(told.deck)
-        for number, (action, scene) in enumerate(zip(told.actions, past[1:], strict=True)):
-            twin._play_with_rolls(action, told.rolls.get(number, rolls_of(scene.state)))
+        twin._redeal(deck)
+        for number, (action, scene) in enumerate(zip(actions, past[1:], strict=True)):
+            twin._play_with_rolls(action, rolls.get(number, rolls_of(scene.state)))
         return twin
 
     def copy(self) -> Self:

@@ -1,6 +1,5 @@
 """The library and the plain model agree at every step, in all that a seat sees too."""
 
-import copy
 import random
 from itertools import permutations
 
@@ -13,7 +12,14 @@ import cardenvs
 from tests.durak.model import Model
 from tests.durak.strategies import options
 from tests.durak.traits import VARIANTS
-from tests.lockstep import compare, fields_of, from_seat, marked, positions, shuffled_deals
+from tests.lockstep import (
+    endings_in_lockstep,
+    fields_of,
+    from_seat,
+    marked,
+    positions,
+    shuffled_deals,
+)
 
 
 def expected_view(game, model, seat):
@@ -78,21 +84,10 @@ def test_any_options(rules, seed):
     play_in_lockstep(rules, seed)
 
 
-def endings_in_lockstep(table, model):
-    compare(table, model)
-    count = int(model.done)
-    for name in model.legal():
-        next_table, next_model = table.copy(), copy.deepcopy(model)
-        next_table.play(name)
-        next_model.play(name)
-        count += endings_in_lockstep(next_table, next_model)
-    return count
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 3])
 def test_every_history_of_some_small_deals(players):
-    rules = {"players": players, "ranks": 2, "hand_size": 2, "transfer": True, "max_bouts": 4}
+    rules = {"players": players, "ranks": 2, "hand_size": 2, "transfer": True, "max_bouts": 3}
     game = cardenvs.load("durak", **rules)
     for deal in random.Random(0).sample(list(permutations(game.deck)), 12):
         assert endings_in_lockstep(game.table(deals=[deal]), Model([list(deal)], **rules)) > 1

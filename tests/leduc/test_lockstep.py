@@ -1,22 +1,20 @@
 """The library and the plain model agree at every step."""
 
-import copy
 import random
 from itertools import permutations
 
 import pytest
 
 import cardenvs
+from tests import lockstep
 from tests.leduc.model import Model, full_deck
+from tests.lockstep import endings_in_lockstep
 
 ENDINGS = 49  # of a deal: 4 folds, and 5 ways to the board with 4 folds and 5 showdowns each
 
 
 def compare(table, model):
-    assert table.done == model.done
-    assert model.done or table.player == model.player
-    assert {table.game.action_names[action] for action in table.legal_actions()} == model.legal()
-    assert table.returns.tolist() == model.returns
+    lockstep.compare(table, model)
     if model.done:
         outcome, ranks = table.outcome, [card[0] for card in full_deck(model.ranks)[::2]]
         assert outcome["stake"].tolist() == model.stakes
@@ -25,30 +23,18 @@ def compare(table, model):
         assert (outcome["showdown"] == (model.betting[-1][-1] != "fold")).all()
 
 
-def endings_in_lockstep(table, model):
-    """Play on in every way, and count them."""
-    compare(table, model)
-    count = int(model.done)
-    for name in model.legal():
-        next_table, next_model = table.copy(), copy.deepcopy(model)
-        next_table.play(name)
-        next_model.play(name)
-        count += endings_in_lockstep(next_table, next_model)
-    return count
-
-
 @pytest.mark.parametrize("ranks", [2, 3])
 def test_every_deal_and_every_history(ranks):
     game, deck = cardenvs.load("leduc", ranks=ranks), full_deck(ranks)
     for dealt in permutations(deck, 3):
         deals = [[*dealt, *(card for card in deck if card not in dealt)]]
-        assert endings_in_lockstep(game.table(deals=deals), Model(deals, ranks)) == ENDINGS
+        assert endings_in_lockstep(game.table(deals=deals), Model(deals, ranks), compare) == ENDINGS
 
 
 def test_every_history_of_two_rounds():
     deals = [["KH", "QS", "QH", "JH", "JS", "KS"], ["KS", "JH", "QH", "JS", "QS", "KH"]]
     table = cardenvs.load("leduc", rounds=2).table(deals=deals)
-    assert endings_in_lockstep(table, Model(deals, rounds=2)) == ENDINGS**2
+    assert endings_in_lockstep(table, Model(deals, rounds=2), compare) == ENDINGS**2
 
 
 @pytest.mark.parametrize(

@@ -156,6 +156,27 @@ def test_reviewing_a_world_keeps_the_shuffles_of_its_finished_rounds():
     assert again.render() == world.render()
 
 
+def test_a_game_from_a_start_tells_of_its_own_shuffle(before_a_shuffle, tmp_path):
+    seat, start = before_a_shuffle.player, before_a_shuffle.copy()
+    start.events(seat), start.information_state(seat)  # which it then has at hand
+    result = cardagents.arena(GAME, "random", "random", deals=3, starts=[start], keep=6)
+    for table in result.tables:
+        table.save(tmp_path / "game.json")
+        again = cardenvs.replay(tmp_path / "game.json")
+        assert table.information_state(seat) == again.information_state(seat)
+        assert np.array_equal(table.events(seat), again.events(seat))
+    assert len(result.tables) == 6
+
+
+def test_the_record_of_a_world_owes_nothing_to_the_true_cards(before_a_shuffle):
+    table = after_draw(before_a_shuffle)
+    seat = table.player - 1 & 3
+    batches = [GAME.batch_from([each]) for each in (table, table.resample(seat, 1))]
+    for batch in batches:
+        batch.resample(seat, 0)
+    assert batches[0]._states.tobytes() == batches[1]._states.tobytes()
+
+
 def test_the_deals_do_not_depend_on_the_shuffles():
     game = cardenvs.load("maumau", rounds=3)
     ends = [[*positions(game.table(0), seed)][-1] for seed in (1, 2)]

@@ -26,6 +26,7 @@ def resample(state: State, rules: Rules, seat: int, key: int) -> None:
             together |= (state.last_shuffle[card] == shuffle) << card
         redrawing.mix(state, rules, hidden & together, derive(key, size(hidden)))
         hidden &= ~together
+    redrawing.forget_draws(state)
     if state.drawn and state.player != seat:
         state.drawn = only(random_member(state.hand[state.player] & state.shuffled, key))
 
