@@ -23,11 +23,14 @@ class Notation:
         deductions: `(a round's moves, what is written of its deck)` yields each way in which the
             deck might allow the moves. One that proves wrong is passed over. Without this,
             unknown cards are found by trial.
+        needs: `(action name)` gives the cards that a seat must hold for it, if its label does not
+            name them. That speeds the trials up.
     """
 
     spellings: Callable[[str], Iterable[str]] = lambda name: ()
     implied: Callable[[Any, int], int | None] = lambda state, action: None
     deductions: Callable[[Rehearsal, Clues], Iterator[Clues]] | None = None
+    needs: Callable[[str], Iterable[str]] = lambda action: ()
 
 
 def plain(text: str) -> str:

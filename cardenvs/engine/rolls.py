@@ -87,8 +87,14 @@ def dictate(states: Records, rolls: Rolls) -> None:
     states["rolls_given"], states["rolled"][0, : len(rolls)] = len(rolls), rolls
 
 
+def check_room(made: int, max_rolls: int) -> None:
+    if made > max_rolls:
+        raise ValueError(f"a move made {made} rolls, but the GameSpec has max_rolls={max_rolls}")
+
+
 def rolls_of(state: Any) -> tuple[int, ...]:
     """Of the last move, from a scene's state."""
+    check_room(state.rolls_made, len(state.rolled))
     return tuple(state.rolled[: state.rolls_made])
 
 

@@ -12,7 +12,7 @@ from cardenvs.engine.chance import TABLES, stream_key
 from cardenvs.engine.contract import SECRET
 from cardenvs.engine.events import ROUND
 from cardenvs.engine.options import Either, OptionInfo, Whole
-from cardenvs.engine.rolls import is_card, possible_outcomes, rolls_of
+from cardenvs.engine.rolls import check_room, is_card, possible_outcomes, rolls_of
 from cardenvs.errors import illegal_action, missing_extra
 from cardenvs.interfaces.recall_tensor import (
     has_tensor,
@@ -240,6 +240,7 @@ class OpenSpielState(pyspiel.State):
         after._play_with_rolls(action, rolls)
         if after._states["rolls_made"][0] > len(rolls):
             tried = table._after_trial(action, rolls)
+            check_room(tried.rolls_made, len(tried.rolled))
             next_roll = possible_outcomes(tried, len(rolls)), is_card(tried, len(rolls))
             self._rolling = _Rolling(action, tried.shown == SECRET, rolls, *next_roll)
             return

@@ -8,11 +8,13 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from cardenvs.engine.rehearsal import Effort
+from cardenvs.errors import IllegalAction
 from cardenvs.play.table import Table
 from cardenvs.saved.script import UNKNOWN, Script, written_rolls
 
-_MOVES_A_DEAL = 20  # roughly, in time
+_MOVES_A_DEAL, _MOVES_TO_AIM = 20, 80  # roughly, in time
 _PATIENCE = 200  # swaps
+_RESTARTS_FOR_A_SHUFFLE = 4  # its written cards hardly depend on the unknown ones
 _AIMED = 0.8  # the share of the swaps that bring the stuck seat a card that its move names
 
 
@@ -75,6 +77,7 @@ class Trials:
         """If the effort runs out, it is the one that allowed the most moves."""
         self._try_from(0, 0)
         moves, best, most, standstill = len(self._script.actions), self._filled(), self._reached, 0
+        restarts = 0
         while most < moves and self._gaps and self._effort.left > 0:
             (gaps, one, other), before = self._swap(), self._reached
             carries_on = gaps.move < 0 and self._chance.random() < 0.5
@@ -83,11 +86,18 @@ class Trials:
                 self._exchange(gaps, one, other, carries_on)
             standstill = standstill + 1 if self._reached == before else 0
             if standstill == _PATIENCE:
+                restarts += self._is_stuck_at_a_shuffle()
+                if restarts > _RESTARTS_FOR_A_SHUFFLE:
+                    break
                 self._begin_afresh(len(self._openings) - 1)
                 standstill = 0
             if self._reached > most:
                 best, most = self._filled(), self._reached
         return best
+
+    def _is_stuck_at_a_shuffle(self) -> bool:
+        _, error = self._script.play(self._table.copy(), self._reached, self._reached + 1)
+        return not isinstance(error, IllegalAction) and self._reached in self._typed
 
     def _exchange(self, gaps: _Gaps, one: int, other: int, carries_on: bool) -> None:
         """A card that was turned up in the deal must change in the later shuffles too."""
@@ -191,11 +201,13 @@ class Trials:
         game, display = table.game, table.game._spec.display
         words = display.label(action).split() if action in game._action_ids else []
         wanted = {c for c in game._card_names if c == action or display.face(c).name in words}
+        wanted.update(game._spec.notation.needs(action))
         opening = table._history.scene(table._history.openings[-1], table._round)
         dealt, held = (
             Counter(display.tableau(scene).places[table.player].hand)
             for scene in (opening, table._scene(None))
         )
+        self._effort.left -= _MOVES_TO_AIM
         self._aimed, unused, shuffled = [], held.keys() - wanted, set[str]()
         for gaps in reversed(self._near()):  # a card has come from the latest order that has it
             own = [p for p in self._own_places(gaps, dealt) if gaps.order[p] in unused - shuffled]

@@ -67,10 +67,11 @@ class OtherGuesses:
     def _guesses(self) -> Iterator[Guess]:
         """Fewer if they are hard to find, as they share the effort that one may take."""
         script, written, game = self._script, self._written, self._script.game
-        effort = _effort_for(script)
+        is_by_trial = not game._spec.notation.deductions
+        effort = Effort(_MOST_TRIAL_MOVES // 2) if is_by_trial else _effort_for(script)
         with suppress(GivingUp):
             for chance in map(Random, range(1, _OTHER_GUESSES + 1)):
-                if game._spec.notation.deductions:
+                if not is_by_trial:
                     deals = filled_at_random(game.deck, written, chance)
                     search = _Search(script, written, deals, chance, effort)
                     if found := search.up_to(len(script.moves)):

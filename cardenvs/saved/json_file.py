@@ -113,7 +113,10 @@ def replay(path: PathLike, moves: int | None = None) -> Table:
             ):
                 seat, action = table.player, script.actions[number]
                 cause = f"no guess at the {UNKNOWN} cards was found that lets seat {seat} play"
-                error = IllegalAction(f"{cause} {action!r}")
+                legal = (script.game.action_names[each] for each in table.legal_actions())
+                error = IllegalAction(
+                    f"{cause} {action!r}; the best guess allows {', '.join(legal)}"
+                )
             raise type(error)(f"move {number + 1}: {error}")
         if moves is not None:
             whole, table = table._history, script.table(deals)

@@ -84,9 +84,11 @@ class Script:
             cards = [card for card in written_rolls(self.game, state) if isinstance(card, str)]
             cards.sort(key=self.game._card_ids.__getitem__)
             return f"its shuffle must order the {len(cards)} card(s) {' '.join(cards)}"
-        if not given:
-            return f"it has {state.rolls_made} rolls, but only {number} are written"
-        choices = len(possible_outcomes(state, number)) if number < state.rolls_made else 0
+        if given and isinstance(given[0], str):
+            return "cards are written for it, but it shuffles none there"
+        if state.rolls_made and not (given and number < state.rolls_made):
+            return f"it has {state.rolls_made} roll(s), but another number of them is written"
+        choices = len(possible_outcomes(state, number)) if state.rolls_made else 0
         return f"its roll is {given[0]}, but chance has {choices} outcomes there, from 0"
 
 

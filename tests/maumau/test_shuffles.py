@@ -13,6 +13,7 @@ import cardenvs
 from cardagents.searching import beliefs
 from cardenvs.games import maumau
 from cardenvs.play import reviewing
+from cardenvs.saved.by_trial import Trials
 from tests.common.helpers import CHECKS, positions
 
 GAME = cardenvs.load("maumau", players=4, hand_size=7, max_turns=60)  # it shuffles early
@@ -88,10 +89,15 @@ def test_the_common_tests_find_a_world_that_keeps_the_true_shuffle():
 
 
 @pytest.mark.slow
-def test_the_common_tests_find_a_shuffle_without_room():
+def test_the_common_tests_find_a_shuffle_without_room(tmp_path):
     cardenvs.register(replace(maumau.SPEC, name="maumau_cramped", max_rolls=1))
     with pytest.raises(AssertionError, match="more rolls than max_rolls=1"):
-        CHECKS["bounds"](cardenvs.load("maumau_cramped"))
+        CHECKS["bounds"](game := cardenvs.load("maumau_cramped", **GAME.rules))
+    table, agent = game.table(1), cardagents.make("random", game, 0)
+    while not table.done:
+        table.play(agent.act(table))
+    with pytest.raises(ValueError, match="rolls, but the GameSpec has max_rolls=1"):
+        table.save(tmp_path / "game.json")
 
 
 def test_a_saved_game_names_the_cards_and_needs_no_seed(saved):
@@ -139,12 +145,26 @@ def test_a_wrong_shuffle_is_refused_with_the_right_cards(saved, change):
 
 @pytest.mark.parametrize(
     ("rolls", "cause"),
-    [({"1": ["7H"]}, "chance has 0 outcomes"), ({"1": []}, "nothing for"), ({"1": [[]]}, "roll")],
+    [
+        ({"1": ["7H"]}, "move 1: .* shuffles none"),
+        ({"1": "? ?"}, "move 1: .* shuffles none"),
+        ({"1": []}, "nothing for"),
+        ({"1": [[]]}, "roll"),
+    ],
 )
 def test_so_is_one_that_never_happens(saved, rolls, cause):
     _, record, read = saved
     with pytest.raises(ValueError, match=cause):
         read(rolls=record["rolls"] | rolls)
+
+
+def test_a_wrong_shuffle_among_unknown_cards_ends_the_trials_early(saved, monkeypatch):
+    _, record, read = saved
+    restarts = []
+    monkeypatch.setattr(Trials, "_begin_afresh", lambda *_: restarts.append(1))
+    with pytest.raises(ValueError, match="its shuffle must order"):
+        read(deals=[["?"] * 32], rolls={min(record["rolls"], key=int): "? 9C"})
+    assert len(restarts) < 10
 
 
 def test_reviewing_a_world_keeps_the_shuffles_of_its_finished_rounds():

@@ -60,6 +60,8 @@ class Menu:
                 else _plain(label).startswith(text)
             )
         ]
+        if self.is_card(text):  # as for `pick 12`
+            fits = fits or [a for a, label in self._labels.items() if plain(label) == f"pick{text}"]
         return fits[0] if len(fits) == 1 and (self.is_card(text) or text[:1].isalpha()) else None
 
 

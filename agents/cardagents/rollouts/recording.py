@@ -18,6 +18,7 @@ from cardenvs.compiler.views import row_at, rules_at, state_at
 from cardenvs.engine import flow
 from cardenvs.engine.chance import checked_seed
 from cardenvs.engine.journal import ACTION_BITS, ROLLS_AT, SEAT_AT
+from cardenvs.engine.rolls import check_room
 from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Ints, Records
 from cardenvs.support.checks import flag, whole_number
@@ -100,6 +101,7 @@ def _recorded(batch: Batch, first_row: int) -> RecordedGames:
     roll_ends = _ends(moves >> ROLLS_AT)[move_ends]
     rolls, game = np.empty(roll_ends[-1], np.int8), batch.game
     if len(rolls):
+        check_room(int(moves.max()) >> ROLLS_AT, access.spec_of(game).max_rolls)
         tables = access.states_of(batch).copy(), access.rules_of(game)
         access.compiled(access.spec_of(game), _note_rolls)(*tables, moves, move_ends, rolls)
     return RecordedGames(

@@ -15,7 +15,7 @@ _SPOKEN = [*RANK_NAMES[:-1], "Jester"]
 _SETS = {ACTION_NAMES[n]: spell(cards, _SPOKEN) for n, cards in enumerate(CARDS_OF.tolist())}
 _FACES = {card: Face(card, card) for card in RANK_NAMES} | {"X": Face("Jester", "★", None, "joker")}
 _HEADLINES = "Before the tax", "The tax", "A new trick"
-_PROMPTS = "Both jesters may call a revolution", "Pick a card to give", "Lead a new trick"
+_PROMPTS = "Pass, or with both jesters call a revolution", "Pick a card to give", "Lead a trick"
 
 
 def label(action: str) -> str:
@@ -44,6 +44,9 @@ def events(scene: Scene[Any]) -> Iterator[str]:
     state, (_, seat, action) = scene.state, scene.moves[-1]
     if action == REVOLUTION:
         yield "The tax was cancelled" + ", and the offices reversed" * (state.seat != state.ranking)
+    elif action > REVOLUTION and not state.picked:
+        partner = state.seat[partner_of(scene.rules, state.position[seat])]
+        yield f"{scene.names[partner]} paid the tax to {scene.names[seat]}"
     elif action != PASS and state.finish[state.position[seat]]:
         yield f"{scene.names[seat]} went out in place {state.finish[state.position[seat]]}"
     if state.player == NOBODY:
@@ -64,8 +67,7 @@ def _tax(scene: Scene[Any]) -> Iterator[str]:
     for office, cards in enumerate(state.received[: scene.rules.players]):
         taker, giver = state.seat[office], state.seat[partner_of(scene.rules, office)]
         if got := named(cards, _SPOKEN):
-            is_seen = scene.seat in (None, taker, giver)
-            said = f"the {' and the '.join(got)}" if is_seen else counted(len(got))
+            said = counted(len(got)) + f" ({' '.join(got)})" * (scene.seat in (None, taker, giver))
             yield f"{scene.names[taker]} got {said} from {scene.names[giver]}"
     if state.picked and scene.seat in (None, state.player):
         yield f"Picked so far: {spell(state.picked, _SPOKEN)}"

@@ -14,8 +14,10 @@ from cardenvs.games.durak import bouts, display, observation, telling
 
 @dataclass(frozen=True, eq=False)
 class DurakOptions(Options):
-    players: int = option(2, Whole(2, 6), "as far as the cards go")
-    ranks: int = option(9, Whole(2, 13), "how many, ending in the ace; 9 give 36 cards")
+    players: int = option(2, Whole(2, 6), "the seats; each needs a whole hand")
+    ranks: int = option(
+        9, Whole(2, 13), "how many of the highest ranks the deck has; 9 give 36 cards"
+    )
     hand_size: int = option(6, Whole(1, bouts.MOST_ATTACKS), "the cards that a seat draws up to")
     transfer: bool = option(False, Flag(), "the defender may pass an attack on")
     rounds: int = option(1, Whole(1, 1000), "deals in an episode")

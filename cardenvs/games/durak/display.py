@@ -1,6 +1,7 @@
 """A round as people see it."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from cardenvs.cards.faces import french_face, french_label
@@ -36,18 +37,28 @@ def events(scene: Scene[Any]) -> Iterator[str]:
     state, names = scene.state, scene.names
     if state.attacks:
         return
-    before = scene.before()
+    before, layers = scene.before(), list(_layers(scene))
     if state.discarded != before.discarded:
         yield f"{names[before.defender]} beat off the attack"
     else:
-        taken = before.attacks + before.beaten + (scene.moves[-1].action < scene.rules.deck_size)
-        yield f"{names[before.defender]} took {counted(taken)}"
+        yield f"{names[before.defender]} took {counted(len(layers))}"
+    yield from (f"{names[seat]} went out" for seat in sorted(set(layers)) if not state.hand[seat])
     if state.player == NOBODY:
         how = ", by count when the bouts ran out" * (state.holding.bit_count() > 1)
         is_drawn = state.durak == NOBODY
         yield (
             "The round was drawn" if is_drawn else f"{names[state.durak]} became the Durak"
         ) + how
+
+
+def _layers(scene: Scene[Any]) -> Iterator[int]:
+    """The seat that laid each card of the bout that has just ended."""
+    before, names = scene.before(), scene.action_names
+    cards = before.attacks + before.beaten + (scene.moves[-1].action < scene.rules.deck_size)
+    moves = reversed(scene.moves)
+    return islice(
+        (seat for _, seat, action in moves if names[action] not in ("take", "pass")), cards
+    )
 
 
 def _bout(scene: Scene[Any]) -> str:

@@ -15,7 +15,7 @@ from cardenvs.games.maumau.turns import CARDS
 
 @dataclass(frozen=True, eq=False)
 class MauMauOptions(Options):
-    players: int = option(3, Whole(2, 5), "as long as one card is left to turn up")
+    players: int = option(3, Whole(2, 5), "the seats; the deal must leave a card to turn up")
     hand_size: int = option(5, Whole(1, 7), "the cards that each seat is dealt")
     stack_sevens: bool = option(True, Flag(), "a 7 may answer a 7")
     jack_on_jack: bool = option(False, Flag(), "a jack fits on a jack")

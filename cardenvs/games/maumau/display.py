@@ -6,6 +6,7 @@ from typing import Any
 from cardenvs.cards.faces import french_face, french_label
 from cardenvs.cards.showing import counted, draw_pile, hand_of
 from cardenvs.cards.suited import names_of, rank_of
+from cardenvs.engine.bits import first
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.display import Display, Pile, Place, Tableau
 from cardenvs.engine.scene import Scene
@@ -48,7 +49,8 @@ def events(scene: Scene[Any]) -> Iterator[str]:
 
 
 def headings(scenes: Sequence[Scene[Any]]) -> Iterator[str]:
-    return (f"Draw pile {scene.state.shuffles + 1}" for scene in scenes)
+    shuffles = (scene.state.shuffles for scene in scenes)
+    return (f"After shuffle {number}" if number else "After the deal" for number in shuffles)
 
 
 def _prompt(scene: Scene[Any]) -> str:
@@ -56,9 +58,14 @@ def _prompt(scene: Scene[Any]) -> str:
     if state.phase == NAMING:
         return "Name a suit"
     if state.phase == HAS_DRAWN:
-        seen = names_of(state.drawn * (scene.seat in (None, state.player)), scene.card_names)
-        card = french_face(seen[0]).name if seen else "drawn card"
-        return f"Play the {card} if it fits, or pass" if state.drawn else "Pass"
+        if scene.seat not in (None, state.player) or not state.drawn:
+            return "Play the drawn card if it fits, or pass" if state.drawn else "Pass"
+        card = french_face(scene.card_names[first(state.drawn)]).name
+        return (
+            f"Play the {card}, or pass"
+            if state.legal[0] & state.drawn
+            else f"The {card} does not fit"
+        )
     if state.owed:
         return f"{'Play a 7, or draw' if scene.rules.stack_sevens else 'Draw'} {state.owed} cards"
     return "Play a card that fits, or draw"

@@ -20,7 +20,7 @@ _KINDS = {
 }
 DEALT, TURNED_UP, SHUFFLED, DREW = own_kinds(_KINDS)
 _OUTCOMES = {
-    "role": OutcomeField("when the seat first played: 1 for the first, and last for the dealer"),
+    "role": OutcomeField("its place in the turn order, from 1; the dealer comes last"),
     "cards_left": OutcomeField("the cards that it still had"),
     "shuffles": OutcomeField("how often the played cards were shuffled"),
     "by_count": OutcomeField("whether `max_turns` ended the round", ("no", "yes")),

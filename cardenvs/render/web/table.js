@@ -10,6 +10,7 @@ function card(face, copies) {
   return element("span", { class: face.name ? "card" : "card back", "aria-hidden": true },
     shape("svg", { viewBox: "0 0 66 96" }, shape("use", { href: `#${face.art}` })),
     face.name && element("b", { class: face.corner.length > 1 ? "long" : "", style: `color:${face.colour}` }, face.corner),
+    /[♣♦♥♠]$/.test(face.name ?? "") && element("span", { class: "sign" }, face.name.at(-1)),
     face.isGuess && element("i", {}, "?"),
     copies > 1 && element("i", { class: "copies" }, `${copies}`));
 }
