@@ -9,6 +9,8 @@ import pytest
 import cardenvs
 from tests.catalog import GAME_IDS, GAMES, OUTSIDER
 
+SAMPLE_GAMES = {"schafkopf-v0", "maumau-v0"}  # one with hidden teams, one with chance in play
+
 os.environ["MPLBACKEND"] = "agg"  # so that no test opens a window
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # and none reports to ONNX Runtime's makers
 
@@ -16,7 +18,8 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # and none reports to ONNX Runtime's 
 def pytest_sessionstart(session):
     """Before parallel workers start, compile each game once, in a process of its own."""
     config = session.config
-    if config.getoption("numprocesses", None) and not hasattr(config, "workerinput"):
+    is_whole = config.args_source != pytest.Config.ArgsSource.ARGS and not config.option.keyword
+    if is_whole and config.getoption("numprocesses", None) and not hasattr(config, "workerinput"):
         command = [sys.executable, "-m", "tests.common.exercise"]
         compilers = [
             subprocess.Popen([*command, game_id], cwd=config.rootpath, stdout=subprocess.DEVNULL)
@@ -59,7 +62,21 @@ def interruptible():
     signal.signal(signal.SIGINT, handler)
 
 
+def pytest_collection_modifyitems(config, items):
+    """A test that is marked `any_game` leaves out all but two of them."""
+    others = set() if OUTSIDER or config.getoption("every_game") else set(GAME_IDS) - SAMPLE_GAMES
+
+    def is_spared(item):
+        params = getattr(getattr(item, "callspec", None), "params", {})
+        game = params.get("default_game") or str(params.get("game")).rpartition("-")[0]
+        return item.get_closest_marker("any_game") and game in others
+
+    config.hook.pytest_deselected(items=list(filter(is_spared, items)))
+    items[:] = [item for item in items if not is_spared(item)]
+
+
 def pytest_addoption(parser):
+    parser.addoption("--every-game", action="store_true", help="also for tests marked any_game")
     parser.addoption(
         "--no-skips", action="store_true", help="fail a test that skips for anything but a GPU"
     )

@@ -106,6 +106,7 @@ def coverage(game, agent, field):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("default_game", ["schafkopf", "president", "shithead"], indirect=True)
 def test_about_95_in_100_intervals_cover_the_long_run_mean(default_game):
     agent = "random" if default_game.id == "shithead-v0" else "heuristic"
     assert 0.915 <= coverage(default_game, agent, "random") <= 0.98

@@ -131,6 +131,7 @@ def test_a_resampled_state_has_a_history_of_its_own(game):
             assert len(world.history()) == len(state.history())
 
 
+@pytest.mark.any_game
 def test_the_python_ismcts_bot_plays(default_game):
     spiel, rng = in_openspiel(default_game, rounds=1), np.random.RandomState(0)
     evaluator = mcts.RandomRolloutEvaluator(1, rng)
@@ -158,6 +159,7 @@ def test_a_bad_option_is_named():
         pyspiel.load_game("cardenvs_schafkopf(players=3)")
 
 
+@pytest.mark.any_game
 def test_tensors_differ_exactly_when_information_state_strings_do(default_game):
     spiel, pairs = in_openspiel(default_game, rounds=2), set()
     for seed in range(3):
@@ -172,6 +174,7 @@ def test_tensors_differ_exactly_when_information_state_strings_do(default_game):
     assert set(events) == {0, 1}
 
 
+@pytest.mark.any_game
 def test_while_cards_are_dealt_the_tensor_holds_the_finished_rounds_alone(default_game):
     spiel, before = in_openspiel(default_game, rounds=2), None
     for state in states(spiel, np.random.default_rng(0)):
@@ -194,7 +197,7 @@ def test_a_tensor_that_would_be_huge_is_refused_and_the_strings_remain():
             ask()
 
 
-@pytest.mark.parametrize("default_game", ["schafkopf", "leduc", "maumau"], indirect=True)
+@pytest.mark.any_game
 def test_openspiel_writes_a_playthrough(default_game):
     lines = generate_playthrough.playthrough_lines(str(in_openspiel(default_game)), seed=0)
     assert "IsTerminal() = True" in lines

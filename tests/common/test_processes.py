@@ -113,6 +113,7 @@ def test_an_edit_to_a_real_rule_or_heuristic_takes_effect(tmp_path):
 
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
 @pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+@pytest.mark.any_game
 def test_a_child_process_carries_on_with_threads(default_game, method):
     batch = default_game.batch(1000, seed=0, threads=2)
     batch.playouts()

@@ -16,6 +16,7 @@ from tests.common.helpers import positions
 NASTY = "</script><img src=x onerror=alert(1)>$data"
 EXAMPLE = Path(__file__).parents[2] / "examples" / "position.json"
 CROWDED = {"president": {"players": 8, "deck": "poker"}, "shithead": {"players": 8, "decks": 2}}
+CROWDED |= {"durak": {"players": 6, "ranks": 13}, "dalmuti": {"players": 4}}
 
 SMALLEST_TEXT = """() => {
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), sizes = [];

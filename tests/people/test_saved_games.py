@@ -77,6 +77,7 @@ def test_a_sie_is_worth_exactly_its_price():
     }
 
 
+@pytest.mark.any_game
 def test_advice_owes_nothing_to_hidden_cards(default_game, tmp_path):
     table, network = default_game.table(1), a_network(default_game, tmp_path)
     world = table.resample(table.player, 0)

@@ -25,6 +25,7 @@ def ray():
         yield
 
 
+@pytest.mark.any_game
 def test_an_episode_holds_each_seats_own_decisions_and_rewards(game):
     from ray.rllib.callbacks.callbacks import RLlibCallback
 
@@ -52,6 +53,7 @@ def test_an_episode_holds_each_seats_own_decisions_and_rewards(game):
             assert np.cumsum(data.get_rewards()[::-1])[::-1] == pytest.approx(earnings)
 
 
+@pytest.mark.any_game
 def test_events_come_on_request(default_game):
     from cardenvs.interfaces import rllib
 
@@ -61,6 +63,7 @@ def test_events_come_on_request(default_game):
     assert np.array_equal(seen["events"], default_game.table(0).turn(8).events[0])
 
 
+@pytest.mark.any_game
 def test_the_example_trains(default_game):
     losses = with_rllib.main(default_game.id)
     assert np.isfinite(losses).sum() == 3
