@@ -7,31 +7,30 @@ import sys
 import pytest
 
 import cardenvs
-from tests.catalog import GAME_IDS, GAMES, OUTSIDER
-
-SAMPLE_GAMES = {"schafkopf-v0", "maumau-v0"}  # one with hidden teams, one with chance in play
+from tests.catalog import GAME_IDS, GAMES, OUTSIDER, SAMPLE_GAMES
 
 os.environ["MPLBACKEND"] = "agg"  # so that no test opens a window
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # and none reports to ONNX Runtime's makers
 
 
 def pytest_sessionstart(session):
-    """Before parallel workers start, compile each game once, in a process of its own."""
+    """Before parallel workers start on all tests, compile the two games that they use most."""
     config = session.config
-    is_whole = config.args_source != pytest.Config.ArgsSource.ARGS and not config.option.keyword
+    is_whole = config.args_source != pytest.Config.ArgsSource.ARGS
     if is_whole and config.getoption("numprocesses", None) and not hasattr(config, "workerinput"):
         command = [sys.executable, "-m", "tests.common.exercise"]
         compilers = [
             subprocess.Popen([*command, game_id], cwd=config.rootpath, stdout=subprocess.DEVNULL)
-            for game_id in GAME_IDS
+            for game_id in SAMPLE_GAMES
         ]
         for compiler in compilers:
             compiler.wait()  # a failure shows again, and better, in the tests
 
 
 def variant(name):
-    """A built-in game's sets of options after the first two wait for the slow tests."""
-    is_slow = int(name.rpartition("-")[2]) >= 2 and not OUTSIDER
+    """The quick tests take a game's default options, and one more set of the sample games."""
+    game_id, _, number = name.rpartition("-")
+    is_slow = int(number) > (game_id in SAMPLE_GAMES) and not OUTSIDER
     return pytest.param(name, marks=[pytest.mark.slow] * is_slow)
 
 
@@ -62,17 +61,19 @@ def interruptible():
     signal.signal(signal.SIGINT, handler)
 
 
+@pytest.hookimpl(tryfirst=True)  # before `-m` chooses
 def pytest_collection_modifyitems(config, items):
-    """A test that is marked `any_game` leaves out all but two of them."""
-    others = set() if OUTSIDER or config.getoption("every_game") else set(GAME_IDS) - SAMPLE_GAMES
-
-    def is_spared(item):
+    """On other games than the samples, some tests wait for the slow ones, and some never run."""
+    others, spared = set(GAME_IDS) - set(SAMPLE_GAMES), set()
+    for item in items:
         params = getattr(getattr(item, "callspec", None), "params", {})
-        game = params.get("default_game") or str(params.get("game")).rpartition("-")[0]
-        return item.get_closest_marker("any_game") and game in others
-
-    config.hook.pytest_deselected(items=list(filter(is_spared, items)))
-    items[:] = [item for item in items if not is_spared(item)]
+        if (params.get("default_game") or str(params.get("game")).rpartition("-")[0]) in others:
+            if item.get_closest_marker("any_game") and not config.getoption("every_game"):
+                spared.add(item)
+            elif item.path.parent.name == "agents" or item.get_closest_marker("compiles_more"):
+                item.add_marker(pytest.mark.slow)
+    config.hook.pytest_deselected(items=list(spared))
+    items[:] = [item for item in items if item not in spared]
 
 
 def pytest_addoption(parser):

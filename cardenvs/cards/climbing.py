@@ -20,7 +20,6 @@ NONE = -1
 
 class ClimbingState(RankedState):
     seat: Bytes = member(np.int8, "players")  # by position
-    position: Bytes = member(np.int8, "players")  # by seat
     turn: int = member(np.uint8)
     hand: Ints = member(np.int64, "players")
     played: Ints = member(np.int64, "players")
@@ -39,8 +38,16 @@ class ClimbingRules(BaseRules):
 
 @jitable
 def take_seat(state: ClimbingState, rules: BaseRules, seat: int, position: int) -> None:
-    state.seat[position], state.position[seat] = seat, position
+    state.seat[position] = seat
     state.score[position] = whole_score(state, rules, seat, 0.0)
+
+
+@jitable
+def find_position(state: ClimbingState, rules: BaseRules, seat: int) -> int:
+    position = 0
+    for each in range(rules.players):
+        position = each if state.seat[each] == seat else position
+    return position
 
 
 @jitable
@@ -106,6 +113,7 @@ def observe_played(state: ClimbingState, rules: ClimbingRules, viewer: int, out:
 @jitable
 def reveal_hands(state: ClimbingState, rules: ClimbingRules, seat: int, out: Bytes) -> None:
     """The field `hands`."""
+    viewer = find_position(state, rules, seat)
     for slot in range(rules.players):
-        hand = cards_in_hand(state, place_after(state.position[seat], slot, rules.players))
+        hand = cards_in_hand(state, place_after(viewer, slot, rules.players))
         write_counts(out, rules.at.hands + rules.ranks * slot, hand, rules.ranks)

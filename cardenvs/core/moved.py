@@ -18,7 +18,7 @@ MOVED = {
     "deals": "play.deals",
     "files": "support.files",
     "game": "play.game",
-    "guessing": "saved.by_trial",
+    "guessing": "core.guessing",
     "history": "play.history",
     "narration": "render.narration",
     "records": "saved.json_file",

@@ -3,6 +3,8 @@
 A shuffle counts as a roll for each card, and that roll's outcome is the card.
 """
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, TypeAlias

@@ -14,7 +14,10 @@ from cardagents.policies.catalog import baseline
 from tests.common.helpers import an_illegal_action, decks_of, some_deals
 
 MODES = [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP]
-pytestmark = pytest.mark.filterwarnings("ignore:.*The episode is forfeited")
+pytestmark = [
+    pytest.mark.filterwarnings("ignore:.*The episode is forfeited"),
+    pytest.mark.compiles_more,
+]
 
 
 def id_of(game):

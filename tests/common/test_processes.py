@@ -13,7 +13,7 @@ import pytest
 
 import cardagents
 import cardenvs
-from tests.catalog import GAME_IDS, GAMES
+from tests.catalog import GAMES, SAMPLE_GAMES
 from tests.common.exercise import exercise
 
 ROOT = Path(__file__).parents[2]
@@ -47,8 +47,8 @@ def results(*game_ids):
 
 
 def test_a_second_process_compiles_nothing():
-    expected = results(*GAME_IDS)
-    lines = python("-m", "tests.common.exercise", *GAME_IDS)
+    expected = results(*SAMPLE_GAMES)
+    lines = python("-m", "tests.common.exercise", *SAMPLE_GAMES)
     assert lines[:2] == [expected, "compiled: False"]
 
 

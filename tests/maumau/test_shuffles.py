@@ -11,6 +11,7 @@ import pytest
 import cardagents
 import cardenvs
 from cardagents.searching import beliefs
+from cardenvs.compiler.records import as_plain
 from cardenvs.games import maumau
 from cardenvs.play import reviewing
 from cardenvs.saved.by_trial import Trials
@@ -180,7 +181,7 @@ def test_a_game_from_a_start_tells_of_its_own_shuffle(before_a_shuffle, tmp_path
     seat, start = before_a_shuffle.player, before_a_shuffle.copy()
     start.events(seat), start.information_state(seat)  # which it then has at hand
     result = cardagents.arena(GAME, "random", "random", deals=3, starts=[start], keep=6)
-    for table in result.tables:
+    for _, _, table in result.tables:
         table.save(tmp_path / "game.json")
         again = cardenvs.replay(tmp_path / "game.json")
         assert table.information_state(seat) == again.information_state(seat)
@@ -194,7 +195,7 @@ def test_the_record_of_a_world_owes_nothing_to_the_true_cards(before_a_shuffle):
     batches = [GAME.batch_from([each]) for each in (table, table.resample(seat, 1))]
     for batch in batches:
         batch.resample(seat, 0)
-    assert batches[0]._states.tobytes() == batches[1]._states.tobytes()
+    assert as_plain(batches[0]._states[0]) == as_plain(batches[1]._states[0])
 
 
 def test_the_deals_do_not_depend_on_the_shuffles():

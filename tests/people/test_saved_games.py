@@ -98,6 +98,7 @@ def test_advise_shows_the_seats_view_the_choice_and_every_value():
     )
 
 
+@pytest.mark.compiles_more
 def test_replay_tells_every_move_and_advise_says_when_a_game_is_over(default_game, tmp_path):
     *_, table = positions(default_game.table(1))
     table.save(path := tmp_path / "game.json")
@@ -109,6 +110,7 @@ def test_replay_tells_every_move_and_advise_says_when_a_game_is_over(default_gam
     assert "would overwrite" in run(["replay", str(path), "--html", str(path)]).stderr
 
 
+@pytest.mark.compiles_more
 def test_the_arena_keeps_the_very_games_even_of_an_agent_with_chance_of_its_own(default_game):
     chance = np.random.default_rng(0)
 

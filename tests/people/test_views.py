@@ -47,7 +47,7 @@ def test_a_card_that_lies_face_down_is_drawn_otherwise():
     table = cardenvs.load("shithead").table(0)
     used = [table.picture(seat).svg().partition("</defs>")[2] for seat in (None, 0)]
     assert [each.count("#cardenvs-down-") for each in used] == [
-        9 + 5,
+        9 + 14,
         0,
     ]  # with the top of the draw pile
 

@@ -26,7 +26,7 @@ _TUNINGS = {
     "schafkopf-v0": _Tuning(0.7, None, USUAL_BUDGET),
     "president-v0": _Tuning(1, 8, 4000),
     "shithead-v0": _Tuning(0.7, 8, 3000),
-    "durak-v0": _Tuning(0.7, 8, 4000),
+    "durak-v0": _Tuning(0.7, None, 4000),
 }
 # Its rounds are so long that inference takes ten times the search's own time, and gains nothing.
 _NOT_WORTH_INFERRING = "shithead-v0"

@@ -12,14 +12,11 @@ from cardenvs.games.dalmuti.actions import ACTION_NAMES, CARDS_OF, PASS, RANK_NA
 from cardenvs.games.dalmuti.kernel import TRICKS, partner_of
 
 _SPOKEN = [*RANK_NAMES[:-1], "Jester"]
-_SETS = {ACTION_NAMES[n]: spell(cards, _SPOKEN) for n, cards in enumerate(CARDS_OF.tolist())}
+_SETS = {ACTION_NAMES[n]: spell(int(CARDS_OF[n]), _SPOKEN) for n in range(1, REVOLUTION)}
+_LABELS = {name: name.replace("X", "Jester") for name in ACTION_NAMES} | _SETS
 _FACES = {card: Face(card, card) for card in RANK_NAMES} | {"X": Face("Jester", "★", None, "joker")}
 _HEADLINES = "Before the tax", "The tax", "A new trick"
 _PROMPTS = "Pass, or with both jesters call a revolution", "Pick a card to give", "Lead a trick"
-
-
-def label(action: str) -> str:
-    return _SETS.get(action) or action.replace("X", "Jester")
 
 
 def tableau(scene: Scene[Any]) -> Tableau:
@@ -73,4 +70,4 @@ def _tax(scene: Scene[Any]) -> Iterator[str]:
         yield f"Picked so far: {spell(state.picked, _SPOKEN)}"
 
 
-DISPLAY = Display(tableau, events, _FACES.__getitem__, label, headings)
+DISPLAY = Display(tableau, events, _FACES.__getitem__, _LABELS.__getitem__, headings)

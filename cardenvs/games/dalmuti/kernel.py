@@ -18,6 +18,7 @@ ASKING, TAX, TRICKS = range(3)
 
 
 class State(ClimbingState):
+    position: Bytes = member(np.int8, "players")  # by seat
     phase: int = member(np.uint8)
     picked: int = member(np.int64)  # by the office to act. They stay in its hand until the trade.
     rebel: int = member(np.int8)  # the position that called a revolution, or NONE
@@ -36,6 +37,7 @@ def deal(state: State, rules: BaseRules, deck: Bytes) -> None:
         begin = office * length + min(office, longer)
         climbing.deal_block(state, office, deck, begin, length + (office < longer))
         climbing.take_seat(state, rules, state.ranking[office], office)
+        state.position[state.seat[office]] = office
     clear_places(state, rules)
     clear_trick(state)
     state.turn = state.all_played = state.picked = 0
@@ -118,6 +120,7 @@ def _ask_or_tax(state: State, rules: BaseRules, action: int) -> None:
             state.hand_size[low] = counts.total(state.hand[low])
             climbing.take_seat(state, rules, state.ranking[high], low)
             climbing.take_seat(state, rules, state.ranking[low], high)
+            state.position[state.seat[high]], state.position[state.seat[low]] = high, low
     else:
         state.picked += one(action - FIRST_PICK)
         if counts.total(state.picked) == 2 - office:

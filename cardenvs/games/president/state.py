@@ -7,7 +7,7 @@ the table is reseated. Cards are counts by rank (`cards.counts`).
 import numpy as np
 
 from cardenvs.cards.climbing import NONE as NONE
-from cardenvs.cards.climbing import ClimbingRules, ClimbingState
+from cardenvs.cards.climbing import ClimbingRules, ClimbingState, find_position
 from cardenvs.cards.climbing import cards_in_hand as cards_in_hand
 from cardenvs.cards.counts import MAX_RANKS
 from cardenvs.compiler.jit import jitable
@@ -94,4 +94,4 @@ class Rules(ClimbingRules):
 
 @jitable
 def position_of(state: State, rules: Rules, seat: int) -> int:
-    return int(state.position[seat]) if rules.reseat else seat
+    return find_position(state, rules, seat) if rules.reseat else seat
