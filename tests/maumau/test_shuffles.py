@@ -181,7 +181,7 @@ def test_a_game_from_a_start_tells_of_its_own_shuffle(before_a_shuffle, tmp_path
     seat, start = before_a_shuffle.player, before_a_shuffle.copy()
     start.events(seat), start.information_state(seat)  # which it then has at hand
     result = cardagents.arena(GAME, "random", "random", deals=3, starts=[start], keep=6)
-    for _, table in result.tables:
+    for table in result.tables.values():
         table.save(tmp_path / "game.json")
         again = cardenvs.replay(tmp_path / "game.json")
         assert table.information_state(seat) == again.information_state(seat)
