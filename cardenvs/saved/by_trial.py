@@ -76,8 +76,8 @@ class Trials:
     def best(self) -> Filled:
         """If the effort runs out, it is the one that allowed the most moves."""
         self._try_from(0, 0)
-        moves, best, most, standstill = len(self._script.actions), self._filled(), self._reached, 0
-        restarts = 0
+        moves = len(self._script.moves)  # no guess allows one that the game does not know
+        best, most, standstill, restarts = self._filled(), self._reached, 0, 0
         while most < moves and self._gaps and self._effort.left > 0:
             (gaps, one, other), before = self._swap(), self._reached
             carries_on = gaps.move < 0 and self._chance.random() < 0.5
@@ -124,11 +124,8 @@ class Trials:
 
     def _filled(self) -> Filled:
         rolls = {number: list(order) for number, order in self._rolls.items() if order}
-        script, allows_all = (
-            replace(self._script, rolls=rolls),
-            self._reached == len(self._script.actions),
-        )
-        return Filled([deal.copy() for deal in self._deals], script, allows_all)
+        deals, allows_all = list(map(list, self._deals)), self._reached == len(self._script.actions)
+        return Filled(deals, replace(self._script, rolls=rolls), allows_all)
 
     def _swap(self) -> tuple[_Gaps, int, int]:
         chance = self._chance

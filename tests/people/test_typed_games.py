@@ -13,6 +13,7 @@ from cardagents.cli.menu import Menu
 from cardenvs.engine.clues import Clues
 from cardenvs.engine.notation import Notation
 from cardenvs.saved import deducing
+from cardenvs.saved.by_trial import Trials
 from tests.agents.test_cli import run
 from tests.catalog import strategies
 
@@ -185,3 +186,21 @@ def test_held_cards_are_matched_where_the_greedy_choice_would_fail():
 def test_the_commands_read_a_typed_game(path):
     typed(path, deals=[["?"] * 32], actions=[*SOLO[:4], "suit Herz", "Eichel-Ober", "7H"])
     assert run(["replay", str(path)]).exit_code == 0
+
+
+def test_a_misspelt_move_is_named_without_any_trial(path, monkeypatch):
+    monkeypatch.delattr(Trials, "_swap")
+    with pytest.raises(cardenvs.IllegalAction, match=r"move 1: .*'5H'"):
+        typed(path, game="durak", deals=[["?"] * 36], actions=["5H", "take"])
+
+
+@pytest.mark.parametrize("ten", ["TH", "10H", "h10", "10♥", "♥ 10"])
+def test_a_french_card_may_be_spelt_in_several_ways(ten, path):
+    deal = [ten, "JS", *["?"] * 13, "7H", *["?"] * 16]
+    moves = ["J♠", "hearts", "draw", "pass", "draw", "pass", ten]
+    assert names(typed(path, game="maumau", deals=[deal], actions=moves))[1::5] == ["suit H", "TH"]
+
+
+def test_a_card_alone_is_enough_for_a_pick():
+    table = played(cardenvs.load("dalmuti"), 0, moves=5)
+    assert table.game.action_names[Menu(table).action("12")] == "pick 12"
