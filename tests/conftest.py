@@ -11,6 +11,7 @@ from tests.catalog import GAME_IDS, GAMES, OUTSIDER, SAMPLE_GAMES
 
 os.environ["MPLBACKEND"] = "agg"  # so that no test opens a window
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # and none reports to ONNX Runtime's makers
+gc.set_threshold(100_000)  # compiling makes many objects and little garbage
 
 
 def pytest_sessionstart(session):
@@ -61,16 +62,25 @@ def interruptible():
     signal.signal(signal.SIGINT, handler)
 
 
+def name_of(game_id):
+    return game_id.partition("-")[0]
+
+
 @pytest.hookimpl(tryfirst=True)  # before `-m` chooses
 def pytest_collection_modifyitems(config, items):
     """On other games than the samples, some tests wait for the slow ones, and some never run."""
-    others, spared = set(GAME_IDS) - set(SAMPLE_GAMES), set()
+    others = {name_of(game_id) for game_id in set(GAME_IDS) - set(SAMPLE_GAMES)}
+    spared = set()
     for item in items:
-        params = getattr(getattr(item, "callspec", None), "params", {})
-        if (params.get("default_game") or str(params.get("game")).rpartition("-")[0]) in others:
+        # For `--dist loadgroup`. Each worker that got a GPU test would compile the kernels anew.
+        folder = item.path.parent.name
+        group = folder if folder == "gpu" else f"{folder}/{item.path.stem}"
+        item.add_marker(pytest.mark.xdist_group(group))
+        params = getattr(getattr(item, "callspec", None), "params", {}).values()
+        if others & {name_of(each) for each in params if isinstance(each, str)}:
             if item.get_closest_marker("any_game") and not config.getoption("every_game"):
                 spared.add(item)
-            elif item.path.parent.name == "agents" or item.get_closest_marker("compiles_more"):
+            elif folder == "agents" or item.get_closest_marker("compiles_more"):
                 item.add_marker(pytest.mark.slow)
     config.hook.pytest_deselected(items=list(spared))
     items[:] = [item for item in items if item not in spared]

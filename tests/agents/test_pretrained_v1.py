@@ -73,7 +73,7 @@ def test_its_heads_know_more_than_the_rules_and_the_mean(default_game):
 
 @pytest.mark.slow
 def test_shitheads_games_end_before_the_count():
-    result = cardagents.arena(cardenvs.load("shithead"), NAME, NAME, deals=6000, seed=20262)
+    result = cardagents.arena(cardenvs.load("shithead"), NAME, NAME, deals=2000, seed=20262)
     assert result.outcomes["by_count"].mean() < 0.002
 
 

@@ -14,6 +14,8 @@ import cardenvs
 from tests.catalog import GAME_IDS, strategies
 from tests.common.helpers import assert_same_step, check, env_of, positions, some_deals, windowed
 
+pytestmark = pytest.mark.compiles_more
+
 
 def test_they_differ_exactly_when_information_states_do(game):
     assert check("events", game, effort=0.3) > 10
@@ -81,7 +83,6 @@ def test_a_batch_keeps_the_latest_of_each_seat_and_plays_as_one_without(default_
             table = table._next_episode() if table.done else table
 
 
-@pytest.mark.compiles_more
 def test_threads_copies_and_playouts_keep_them_right(default_game, many_cores):
     one, two = (default_game.batch(1100, 0, events=16, threads=n) for n in (1, 2))
     for _ in range(12):

@@ -56,6 +56,7 @@ def test_what_cannot_fit_into_memory_is_refused(default_game):
 
 @pytest.mark.parametrize("seat", [0, 1])
 @pytest.mark.compiles_more
+@pytest.mark.compiles_more
 def test_the_arenas_compiled_loop_plays_as_the_agents_do(game, seat):
     class Relay:
         def __init__(self, agent):
@@ -77,6 +78,7 @@ def test_ctrl_c_that_a_callback_swallows_while_compiling_still_arrives():
         assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 @pytest.mark.parametrize(
     ("agent", "field", "threads"),

@@ -24,6 +24,7 @@ def test_a_table_has_them_for_each_round_that_is_over(game):
 
 
 @pytest.mark.parametrize("has_starts", [False, True])
+@pytest.mark.compiles_more
 def test_the_arena_has_those_of_its_games(game, has_starts):
     starts = some_starts(game) if has_starts else None
     result = cardagents.arena(
@@ -43,6 +44,7 @@ def test_the_arena_has_those_of_its_games(game, has_starts):
             assert table.history[: len(starts[deal % 3].history)] == starts[deal % 3].history
 
 
+@pytest.mark.compiles_more
 def test_every_breakdown_adds_up(default_game):
     result = cardagents.arena(cardenvs.load(default_game.id, rounds=2), "random", "random", 60)
     for name in result.outcomes:

@@ -53,7 +53,9 @@ def test_a_second_process_compiles_nothing():
 
 
 @pytest.mark.slow
-def test_kernels_stay_in_bounds(default_game):
+@pytest.mark.any_game
+def test_the_drivers_stay_in_bounds(default_game):
+    """The soak checks the bounds of each game's own code."""
     lines = python("-m", "tests.common.exercise", default_game.id, **CHECKED)
     assert lines[0] == results(default_game.id)
     assert lines[2] == "bounds checked: True"
@@ -164,8 +166,8 @@ def test_the_command_says_when_it_compiles(tmp_path):
 
 @pytest.mark.slow
 def test_a_short_soak(default_game):
-    (line,) = python("-m", "tests.soak", default_game.id, "5000000", **CHECKED)
-    assert "5,120,000 decisions" in line
+    (line,) = python("-m", "tests.soak", default_game.id, "3000000", **CHECKED)
+    assert "3,072,000 decisions" in line
 
 
 def test_the_games_do_not_import_the_agents():

@@ -10,6 +10,8 @@ import cardagents
 import cardenvs
 from tests.common.helpers import decks_of, positions, some_deals, some_starts, windowed
 
+pytestmark = pytest.mark.compiles_more
+
 
 def test_every_episode_begins_at_a_start_with_its_past(game):
     starts = some_starts(game)
@@ -66,7 +68,6 @@ def test_a_deck_order_is_a_start_and_the_callers_tables_stay_theirs(default_game
         assert np.array_equal(each.state(), expected)
 
 
-@pytest.mark.compiles_more
 def test_the_collector_counts_from_the_start(default_game):
     game = two_rounds_without_shuffles(default_game)
     start = next(t for t in positions(game.table(3)) if t.outcome)
@@ -83,7 +84,6 @@ def test_the_collector_counts_from_the_start(default_game):
         assert np.array_equal(data.final_observation[own[data.terminated]], [table.observe(seat)])
 
 
-@pytest.mark.compiles_more
 def test_a_vector_environment_begins_there_too(default_game):
     game = cardenvs.load(default_game.id, rounds=2)
     start = next(t for t in positions(game.table(3)) if t.outcome)

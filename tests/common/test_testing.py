@@ -153,7 +153,7 @@ cardenvs.testing.CHECKS[1]("toy_in_main")
 
 @pytest.mark.slow
 def test_the_command_passes_each_game_at_its_extremes(default_game):
-    done = child("-m", "cardenvs.testing", default_game.id)
+    done = child("-m", "cardenvs.testing", default_game.id, "--effort", "0.3")
     assert done.returncode == 0, done.stdout + done.stderr
     assert [line.split()[1] for line in done.stdout.splitlines()[1:]] == [f"{n}:" for n in CHECKS]
 

@@ -8,6 +8,8 @@ import cardenvs
 from cardagents.policies.catalog import baseline
 from tests.common.helpers import positions, twins, windowed
 
+pytestmark = pytest.mark.compiles_more
+
 
 def in_step(game, steps, **arguments):
     """A batch, and the table of its row 0."""
@@ -78,7 +80,6 @@ def test_a_world_tells_nothing_of_the_true_tables_note_or_later_deals(default_ga
     assert not np.array_equal(*ends)
 
 
-@pytest.mark.compiles_more
 def test_evaluate_plays_the_round_out_with_any_agent(default_game):
     game = cardenvs.load(default_game.id, rounds=2)
     agent, tables = cardagents.make(baseline(game), game, 0), [game.table(n) for n in range(4)]

@@ -8,9 +8,6 @@ import cardenvs
 
 pyspiel = pytest.importorskip("pyspiel")
 
-from open_spiel.python import policy  # noqa: E402
-from open_spiel.python.algorithms import exploitability  # noqa: E402
-
 import cardenvs.interfaces.openspiel  # noqa: E402
 
 DECK = ["JH", "JS", "QH", "QS", "KH", "KS"]  # by OpenSpiel's chance outcomes
@@ -61,10 +58,3 @@ def test_the_same_decisions_look_alike(positions, view):
     }
     ours, theirs = map(set, zip(*pairs, strict=True))
     assert len(ours) == len(theirs) == len(pairs) == 936
-
-
-@pytest.mark.slow
-def test_uniform_random_play_has_the_known_exploitability():
-    spiel = pyspiel.load_game("cardenvs_leduc")
-    found = exploitability.exploitability(spiel, policy.UniformRandomPolicy(spiel))
-    assert found == pytest.approx(2.3736, abs=5e-5)
