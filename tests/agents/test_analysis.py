@@ -11,6 +11,8 @@ from tests.agents.test_arena import lowest_action
 from tests.common.helpers import positions
 from tests.people.test_page import EXAMPLE, played
 
+pytestmark = pytest.mark.slow
+
 LEDUC = cardenvs.load("leduc")
 
 
@@ -48,9 +50,7 @@ def test_folding_a_sure_winner_costs_what_calling_wins():
     assert [option.probability for option in last.options] == pytest.approx([1 / 3] * 3)
 
 
-@pytest.mark.parametrize(
-    "agent", ["heuristic", pytest.param("pretrained-v1", marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("agent", ["heuristic", "pretrained-v1"])
 @pytest.mark.parametrize("name", ["schafkopf", "president", "shithead"])
 def test_it_uses_only_what_the_seat_knew(name, agent):
     table = played(cardenvs.load(name), 14)[-1]
@@ -99,7 +99,6 @@ def test_an_agent_of_your_own_is_asked_for_its_belief():
     )
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("agent", "method"),
     [
@@ -116,7 +115,6 @@ def test_it_says_where_the_values_come_from(agent, method):
     assert sum(each.probability for each in analysis.decisions[0].options) == pytest.approx(1)
 
 
-@pytest.mark.slow
 def test_a_network_that_plays_its_likeliest_action_shows_its_whole_policy():
     *_, before, table = played(cardenvs.load("president"), 1)
     options = cardagents.analyse(table, "pretrained", worlds=2).decisions[0].options

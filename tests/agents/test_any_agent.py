@@ -209,6 +209,7 @@ class Remembering:
         return turn.action_mask.argmax(axis=1)
 
 
+@pytest.mark.slow
 def test_first_marks_the_first_time_that_a_seat_is_asked():
     game, spared, evaluating = cardenvs.load("president"), Remembering(), Remembering()
     cardagents.arena(game, spared, "heuristic", deals=50, skip_forced=True)

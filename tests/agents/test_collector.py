@@ -108,6 +108,7 @@ def test_transitions_are_each_seats_own_whatever_the_windows(game, windows, oppo
             assert data.next_extras["value"][n] == value_of(data.next_state[n])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "game",
     [cardenvs.load("president"), cardenvs.load("shithead", max_turns=2, swap=False, rounds=4)],

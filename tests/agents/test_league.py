@@ -112,6 +112,7 @@ def test_about_95_in_100_intervals_cover_the_long_run_mean(default_game):
     assert 0.915 <= coverage(default_game, agent, "random") <= 0.98
 
 
+@pytest.mark.slow
 def test_intervals_hold_even_where_most_runs_see_no_win_at_all():
     assert coverage(cardenvs.load("shithead"), "random", "heuristic") >= 0.915
 

@@ -113,6 +113,7 @@ def test_an_edit_to_a_real_rule_or_heuristic_takes_effect(tmp_path):
     assert len(set(seen)) == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
 @pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
 @pytest.mark.any_game

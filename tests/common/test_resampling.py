@@ -11,6 +11,7 @@ from tests.catalog import GAME_IDS, strategies
 from tests.common.helpers import check, positions, trial_of
 
 
+@pytest.mark.compiles_more
 def test_a_resampled_world_could_have_come_about(game):
     check("resampling", game)
 

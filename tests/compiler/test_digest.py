@@ -113,6 +113,7 @@ def test_so_does_an_edit_to_anything_else_that_a_driver_reaches(run):
     assert run(("shared/helpers.py", "n - n", "-n"))[0] != results[-1][0]
 
 
+@pytest.mark.slow
 def test_a_constant_that_changes_within_a_process_leaves_no_old_code_in_the_cache(tmp_path):
     (tmp_path / "main.py").write_text("""
 import sys

@@ -58,6 +58,7 @@ def test_the_opponents_are_the_strongest_that_fit(rules, name, monkeypatch):
     assert [agent.name for agent in seated] == [name] * 3
 
 
+@pytest.mark.slow
 def test_a_typo_asks_again_a_hint_plays_nothing_and_quitting_offers_to_save():
     printed = play(
         "schafkopf --seed 1", "wnez", "99", "", "?", "wenz", "quit", "maybe", "", "a.json"

@@ -58,6 +58,7 @@ def assert_uniform(table, deal, seat, options):
     return len(worlds)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
