@@ -44,7 +44,7 @@ def choose(batch, agent, rng, number):
 
 def soak(game, seed):
     rng, checks = np.random.default_rng(seed), traits(game.id)
-    batch, agent = game.batch(TABLES, seed, events=8), cardagents.make("heuristic", game, seed)
+    batch, agent = game.batch(TABLES, seed), cardagents.make("heuristic", game, seed)
     low, high = game.reward_range
     for number in range(STEPS):
         before = batch._states.copy()

@@ -21,6 +21,7 @@ def test_they_differ_exactly_when_information_states_do(game):
     assert check("events", game, effort=0.3) > 10
 
 
+@pytest.mark.any_game
 @pytest.mark.slow
 @settings(max_examples=10, derandomize=True, database=None, deadline=None)
 @given(data=st.data())

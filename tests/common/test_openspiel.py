@@ -48,6 +48,7 @@ def states(spiel, rng, choose=None):
     yield state
 
 
+@pytest.mark.any_game
 def test_random_sim(game):
     check("openspiel", shortened(game))
 

@@ -19,7 +19,7 @@ from tests.common.exercise import exercise
 ROOT = Path(__file__).parents[2]
 CHECKED = {"NUMBA_BOUNDSCHECK": "1"}
 FIRST_STEP = (
-    "import cardenvs, zlib; batch = cardenvs.load('shithead').batch(50, seed=0);"
+    "import cardenvs, zlib; batch = cardenvs.load('leduc').batch(50, seed=0);"
     "print(zlib.crc32(batch.step(batch.random_actions()).observation))"
 )
 
@@ -53,11 +53,10 @@ def test_a_second_process_compiles_nothing():
 
 
 @pytest.mark.slow
-@pytest.mark.any_game
-def test_the_drivers_stay_in_bounds(default_game):
-    """The soak checks the bounds of each game's own code."""
-    lines = python("-m", "tests.common.exercise", default_game.id, **CHECKED)
-    assert lines[0] == results(default_game.id)
+def test_the_drivers_stay_in_bounds():
+    """All games share the drivers. The soak checks the bounds of each game's own code."""
+    lines = python("-m", "tests.common.exercise", SAMPLE_GAMES[-1], **CHECKED)
+    assert lines[0] == results(SAMPLE_GAMES[-1])
     assert lines[2] == "bounds checked: True"
 
 
@@ -159,9 +158,9 @@ def test_a_read_only_install(tmp_path, has_home):
 @pytest.mark.slow
 def test_the_command_says_when_it_compiles(tmp_path):
     command = "from cardagents.cli import app; import sys; sys.stderr = sys.stdout; app()"
-    arguments = "-c", command, *["arena", "shithead", "random", "random", "--deals", "5"]
+    arguments = "-c", command, *["arena", "leduc", "random", "random", "--deals", "5"]
     cold, warm = (python(*arguments, NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2))
-    assert cold[0].startswith("Compiling shithead-v0")
+    assert cold[0].startswith("Compiling leduc-v0")
     assert cold[1:] == warm
 
 
