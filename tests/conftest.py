@@ -15,17 +15,16 @@ gc.set_threshold(100_000)  # compiling makes many objects and little garbage
 
 
 def pytest_sessionstart(session):
-    """Before parallel workers start on all tests, compile the two games that they use most."""
+    """While parallel workers collect all tests, compile the two games that they use most."""
     config = session.config
     is_whole = config.args_source != pytest.Config.ArgsSource.ARGS
     if is_whole and config.getoption("numprocesses", None) and not hasattr(config, "workerinput"):
         command = [sys.executable, "-m", "tests.common.exercise"]
-        compilers = [
-            subprocess.Popen([*command, game_id], cwd=config.rootpath, stdout=subprocess.DEVNULL)
-            for game_id in SAMPLE_GAMES
-        ]
-        for compiler in compilers:
-            compiler.wait()  # a failure shows again, and better, in the tests
+        for game_id in SAMPLE_GAMES:
+            compiler = subprocess.Popen(
+                [*command, game_id], cwd=config.rootpath, stdout=subprocess.DEVNULL
+            )
+            config.add_cleanup(compiler.wait)  # a failure shows again, and better, in the tests
 
 
 def variant(name):

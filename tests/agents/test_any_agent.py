@@ -13,6 +13,8 @@ import cardenvs
 from cardenvs import IllegalAction
 from tests.common.helpers import baseline_of, in_mid_game, twins
 
+pytestmark = pytest.mark.slow
+
 GAME = cardenvs.load("schafkopf")
 LEDUC = cardenvs.load("leduc")
 
@@ -209,7 +211,6 @@ class Remembering:
         return turn.action_mask.argmax(axis=1)
 
 
-@pytest.mark.slow
 def test_first_marks_the_first_time_that_a_seat_is_asked():
     game, spared, evaluating = cardenvs.load("president"), Remembering(), Remembering()
     cardagents.arena(game, spared, "heuristic", deals=50, skip_forced=True)

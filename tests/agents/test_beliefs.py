@@ -12,6 +12,8 @@ from cardagents.searching import beliefs
 from tests.agents.test_weights import with_a_network
 from tests.common.helpers import positions, sensible_move
 
+pytestmark = pytest.mark.slow
+
 LEDUC = cardenvs.load("leduc")
 
 
@@ -28,7 +30,6 @@ def shares(batch):
     return (batch.state()[:, field.slice, None] == np.arange(field.high + 1)).mean(axis=0)
 
 
-@pytest.mark.slow
 @with_a_network
 @pytest.mark.parametrize("moves", [7, 18])
 def test_drawn_cards_lie_where_the_head_expects_them(default_game, moves):
@@ -48,7 +49,6 @@ class AsUniform:
         return shares(turn.worlds(4000, 1)).reshape(1, *hidden_cards(turn.game).shape, -1)
 
 
-@pytest.mark.slow
 def test_a_walk_owes_nothing_to_the_true_cards_and_reaches_the_others(game):
     search = cardagents.GuidedSearch(game, "random", belief=AsUniform())
     for table in [each.copy() for each in positions(game.table(2), 2)][1:40:9]:
@@ -87,7 +87,6 @@ def test_inferred_worlds_are_the_exact_posterior():
     assert (worlds.events(0)[:, -5:] == table.events(0)[-5:]).all()
 
 
-@pytest.mark.slow
 def test_inferred_worlds_count_the_deals_behind_an_exchange():
     game = cardenvs.load("president", players=3, deck=(2, 2, 2), rounds=1, offices=(0, 1, 2))
     table, model = game.table(1), cardagents.make("random", game)
@@ -98,7 +97,6 @@ def test_inferred_worlds_count_the_deals_behind_an_exchange():
     assert shares(worlds) == pytest.approx(shares(game.batch_from(alike)), abs=0.04)
 
 
-@pytest.mark.slow
 def test_inferred_worlds_fit_the_seats_view_and_owe_nothing_to_the_true_cards(game):
     model, moved = cardagents.make("random", game), 0
     for table in [each.copy() for each in positions(game.table(4), 4)][1:90:22]:

@@ -60,6 +60,7 @@ def test_a_mistake_gets_one_line_that_names_it(command, cause):
     assert outcome.stderr.count("\n") == 1
 
 
+@pytest.mark.slow
 def test_a_fault_in_a_users_agent_keeps_its_traceback():
     outcome = run("arena president numpy:matmul random")
     assert isinstance(outcome.exception, ValueError)

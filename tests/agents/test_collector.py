@@ -10,6 +10,8 @@ import cardagents
 import cardenvs
 from tests.common.helpers import windowed
 
+pytestmark = pytest.mark.slow
+
 TABLES = 6
 FIELDS = [field.name for field in fields(cardagents.Transitions)]
 
@@ -109,7 +111,6 @@ def test_transitions_are_each_seats_own_whatever_the_windows(game, windows, oppo
             assert data.next_extras["value"][n] == value_of(data.next_state[n])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "game",
     [cardenvs.load("president"), cardenvs.load("shithead", max_turns=2, swap=False, rounds=4)],

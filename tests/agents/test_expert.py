@@ -16,11 +16,12 @@ from cardagents.searching.expert import strongest
 from tests.agents.test_weights import with_a_network
 from tests.common.helpers import positions, twins
 
+pytestmark = pytest.mark.slow
+
 QUICK = "expert:budget=400"
 FOR_TWO = {"players": 2, "rounds": 1, "surplus": "remove_hidden"}
 
 
-@pytest.mark.slow
 @with_a_network
 def test_it_does_not_peek(default_game):
     expert, network = (cardagents.make(name, default_game, 1) for name in (QUICK, "pretrained-v1"))
@@ -33,7 +34,6 @@ def test_it_does_not_peek(default_game):
     assert compared > its_own > 0
 
 
-@pytest.mark.slow
 @with_a_network
 def test_batches_threads_and_pickles_change_no_choice(default_game, many_cores):
     tables = [table.copy() for table in positions(default_game.table(0))][:-1][:24]
@@ -54,13 +54,11 @@ def test_batches_threads_and_pickles_change_no_choice(default_game, many_cores):
     assert table.returns[seat] == pytest.approx(one.rewards[deal, seat] * default_game.num_rounds)
 
 
-@pytest.mark.slow
 def test_it_beats_its_network():
     game = cardenvs.load("shithead")
     assert cardagents.arena(game, QUICK, "pretrained-v1", 60, 20262).interval[0] > 0
 
 
-@pytest.mark.slow
 def test_it_needs_no_torch():
     code = (
         "import sys; sys.modules['torch'] = None; import cardagents, cardenvs; "
@@ -91,7 +89,6 @@ def exact_mean(game, agent, field):
     return np.mean([cardagents.exploitability(game, s).values[n] for n, s in enumerate(seatings)])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("field", ["random", "heuristic", "solved"])
 @pytest.mark.parametrize(
     ("name", "options", "share"),

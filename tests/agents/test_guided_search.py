@@ -10,6 +10,8 @@ from cardagents.searching.trials import Trials
 from tests.agents.test_weights import with_a_network
 from tests.common.helpers import twins
 
+pytestmark = pytest.mark.slow
+
 LEDUC = cardenvs.load("leduc")
 
 
@@ -50,7 +52,6 @@ def test_a_few_heavy_worlds_are_no_evidence():
     assert evidence.best == 0
 
 
-@pytest.mark.slow
 @with_a_network
 def test_trials_earn_what_plain_play_does(default_game):
     """With the memory of views, and with agents in compiled code or in Python."""
@@ -112,7 +113,6 @@ def test_its_parts_never_see_the_true_cards():
     assert all(run(world) == run(table) for world in worlds)
 
 
-@pytest.mark.slow
 def test_it_does_not_peek_in_any_game(game):
     search, compared = GuidedSearch(game, "random", budget=100), 0
     for table, twin, seat in twins(game, attempts=120):

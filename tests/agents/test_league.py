@@ -14,6 +14,8 @@ from tests.agents.test_arena import lowest_action
 from tests.agents.test_cli import run
 from tests.agents.test_weights import SHIPPED
 
+pytestmark = pytest.mark.slow
+
 GAME = cardenvs.load("president")
 AGENTS = ["random", "heuristic", lowest_action]
 
@@ -105,14 +107,12 @@ def coverage(game, agent, field):
     return np.mean([low <= truth <= high for low, high in intervals])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("default_game", ["schafkopf", "president", "shithead"], indirect=True)
 def test_about_95_in_100_intervals_cover_the_long_run_mean(default_game):
     agent = "random" if default_game.id == "shithead-v0" else "heuristic"
     assert 0.915 <= coverage(default_game, agent, "random") <= 0.98
 
 
-@pytest.mark.slow
 def test_intervals_hold_even_where_most_runs_see_no_win_at_all():
     assert coverage(cardenvs.load("shithead"), "random", "heuristic") >= 0.915
 

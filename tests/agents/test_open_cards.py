@@ -13,6 +13,8 @@ from cardagents.cli import app
 from tests.schafkopf.helpers import Script
 from tests.schafkopf.model import CONTRACTS
 
+pytestmark = pytest.mark.slow
+
 GAME = cardenvs.load("schafkopf")
 
 
@@ -114,7 +116,6 @@ def test_it_says_why_a_table_has_no_values():
         cardagents.open_values(GAME)
 
 
-@pytest.mark.slow
 def test_advise_shows_them(tmp_path):
     table, path = ending(GAME, random.Random(3), "solo", 20), tmp_path / "game.json"
     table.save(path)

@@ -16,6 +16,8 @@ from cardagents.policies.heads import hidden_cards
 from cardagents.training.recipe import Recipe
 from tests.agents.test_weights import with_a_network, with_two_networks
 
+pytestmark = pytest.mark.slow
+
 NAME = "pretrained-v1"
 LADDER = Path(__file__).parents[2] / "docs" / "ladder.md"
 
@@ -36,7 +38,6 @@ def test_a_file_is_small_and_came_from_the_ladders_command(default_game):
     assert asdict(Recipe()) | settings == asdict(recipe) | others
 
 
-@pytest.mark.slow
 @with_two_networks
 def test_it_beats_the_first_generation(default_game):
     result = cardagents.arena(default_game, NAME, "pretrained", deals=4000, seed=20262)
@@ -71,7 +72,6 @@ def test_its_heads_know_more_than_the_rules_and_the_mean(default_game):
     assert np.square(earned - values).mean() < earned.var()
 
 
-@pytest.mark.slow
 def test_shitheads_games_end_before_the_count():
     result = cardagents.arena(cardenvs.load("shithead"), NAME, NAME, deals=2000, seed=20262)
     assert result.outcomes["by_count"].mean() < 0.002

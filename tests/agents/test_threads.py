@@ -17,7 +17,7 @@ from tests.agents.test_weights import a_network
 
 GAME = cardenvs.load("schafkopf")
 
-pytestmark = pytest.mark.usefixtures("many_cores")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("many_cores")]
 
 
 @pytest.fixture

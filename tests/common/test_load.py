@@ -56,7 +56,6 @@ def test_what_cannot_fit_into_memory_is_refused(default_game):
 
 @pytest.mark.parametrize("seat", [0, 1])
 @pytest.mark.compiles_more
-@pytest.mark.compiles_more
 def test_the_arenas_compiled_loop_plays_as_the_agents_do(game, seat):
     class Relay:
         def __init__(self, agent):

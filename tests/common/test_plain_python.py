@@ -23,7 +23,7 @@ def assert_same_in_plain_python(*job):
     assert json.loads(done.stdout) == results(*job)
 
 
-@pytest.mark.compiles_more
+@pytest.mark.slow
 def test_every_variant_plays_the_same(default_game):
     assert_same_in_plain_python(default_game.id, traits(default_game.id).VARIANTS, 60, 0)
 

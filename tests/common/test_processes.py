@@ -46,6 +46,7 @@ def results(*game_ids):
     return str([exercise(game) for game in GAMES.values() if game.id in game_ids])
 
 
+@pytest.mark.slow
 def test_a_second_process_compiles_nothing():
     expected = results(*SAMPLE_GAMES)
     lines = python("-m", "tests.common.exercise", *SAMPLE_GAMES)
@@ -77,6 +78,7 @@ for room in (1000, 999, 1000):
     assert line == "999 index is out of bounds"
 
 
+@pytest.mark.slow
 def test_an_edited_rule_never_runs_stale_code(tmp_path):
     (tmp_path / "game").mkdir()
     (tmp_path / "game/.#rule.py").symlink_to("nowhere")  # as Emacs leaves while editing

@@ -114,6 +114,7 @@ def test_a_saved_game_names_the_cards_and_needs_no_seed(saved):
         assert not reviewing.twins(again)
 
 
+@pytest.mark.slow
 def test_unwritten_shuffles_are_guessed_and_marked(saved):
     table, record, read = saved
     unknown = {move: ["?"] * len(cards) for move, cards in record["rolls"].items()}

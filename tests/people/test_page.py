@@ -298,6 +298,7 @@ def data_of(path):
     return json.loads(path.read_text("utf-8").partition('json">')[2].partition("</script>")[0])
 
 
+@pytest.mark.slow
 def test_the_command_and_python_write_the_same_analysis(tmp_path):
     table = played(cardenvs.load("schafkopf"), 3)[-1]
     table.save(saved := tmp_path / "game.json")

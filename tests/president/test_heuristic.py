@@ -11,6 +11,7 @@ from tests.script import BaseScript
 choice = BaseScript.choice
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [

@@ -11,6 +11,7 @@ from tests.shithead.helpers import deal
 choice = BaseScript.choice
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [{}, {"players": 2, "ten_on_seven": False}, {"seven": "transparent", "reward": "rank"}],
