@@ -16,8 +16,12 @@ SAMPLE_GAMES = [OUTSIDER] if OUTSIDER else ["schafkopf-v0", "maumau-v0"]  # hidd
 WITHOUT_A_NETWORK = [OUTSIDER] if OUTSIDER else ["leduc-v0", "dalmuti-v0", "maumau-v0"]
 
 
+def name_of(game_id):
+    return game_id.partition("-")[0]
+
+
 def _module(game_id, name):
-    game = game_id.partition("-")[0]
+    game = name_of(game_id)
     return importlib.import_module(f"{game}_tests.{name}" if OUTSIDER else f"tests.{game}.{name}")
 
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import cardenvs
-from tests.catalog import GAME_IDS, GAMES, OUTSIDER, SAMPLE_GAMES
+from tests.catalog import GAME_IDS, GAMES, OUTSIDER, SAMPLE_GAMES, name_of
 
 os.environ["MPLBACKEND"] = "agg"  # so that no test opens a window
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # and none reports to ONNX Runtime's makers
@@ -59,10 +59,6 @@ def interruptible():
     yield
     gc.callbacks[:] = hooks
     signal.signal(signal.SIGINT, handler)
-
-
-def name_of(game_id):
-    return game_id.partition("-")[0]
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` chooses

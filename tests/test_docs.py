@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 
 import cardenvs
 from cardagents.cli import app
+from tests.catalog import name_of
 from tests.gpu.conftest import has_gpu
 from tests.training.launch import torchrun
 from tools.doc_tables import with_fresh_tables
@@ -131,7 +132,7 @@ def test_an_example_runs(example, capsys):
 
 
 def test_every_game_has_a_page(default_game):
-    name = default_game.id.partition("-")[0]
+    name = name_of(default_game.id)
     text = (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
     for table in ("options", "layout", "events", "outcomes"):
         assert f"<!-- {table} {name} -->" in text
