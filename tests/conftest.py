@@ -1,10 +1,13 @@
 import gc
 import os
+import random
 import signal
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+from hypothesis import settings
 
 import cardenvs
 from tests.catalog import GAME_IDS, GAMES, OUTSIDER, SAMPLE_GAMES, name_of
@@ -12,6 +15,8 @@ from tests.catalog import GAME_IDS, GAMES, OUTSIDER, SAMPLE_GAMES, name_of
 os.environ["MPLBACKEND"] = "agg"  # so that no test opens a window
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # and none reports to ONNX Runtime's makers
 gc.set_threshold(100_000)  # compiling makes many objects and little garbage
+settings.register_profile("repeatable", derandomize=True, database=None, deadline=None)
+settings.load_profile("repeatable")
 
 
 def pytest_sessionstart(session):
@@ -25,6 +30,17 @@ def pytest_sessionstart(session):
                 [*command, game_id], cwd=config.rootpath, stdout=subprocess.DEVNULL
             )
             config.add_cleanup(compiler.wait)  # a failure shows again, and better, in the tests
+
+
+@pytest.fixture(autouse=True)
+def repeatable_chance(request):
+    """What a test leaves unseeded depends on its name alone, so none fails by bad luck."""
+    entropy = random.Random(request.node.nodeid)
+    random.seed(entropy.getrandbits(32))
+    np.random.seed(entropy.getrandbits(32))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(np.random.bit_generator, "randbits", entropy.getrandbits)
+        yield
 
 
 def variant(name):

@@ -23,7 +23,7 @@ def test_they_differ_exactly_when_information_states_do(game):
 
 @pytest.mark.any_game
 @pytest.mark.slow
-@settings(max_examples=10, derandomize=True, database=None, deadline=None)
+@settings(max_examples=10)
 @given(data=st.data())
 @pytest.mark.parametrize("game_id", GAME_IDS)
 def test_they_do_so_under_any_options(game_id, data):

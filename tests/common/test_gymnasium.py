@@ -265,8 +265,8 @@ def test_reset_deals_what_it_is_given(game):
 def test_every_table_of_a_vector_gets_the_deal(default_game):
     deals = some_deals(default_game)[:1]
     table = default_game.table(0, deals=deals)
-    envs = vector(default_game, 3, seat=table.player)
-    assert (envs.reset(options={"deals": deals})[0] == table.observe(table.player)).all()
+    envs = vector(default_game, 20, seat=table.player)
+    assert (envs.reset(seed=0, options={"deals": deals})[0] == table.observe(table.player)).all()
     assert not (envs.reset()[0] == table.observe(table.player)).all()
 
 

@@ -33,7 +33,7 @@ def test_every_variant_plays_the_same(default_game):
 def test_so_do_random_options_and_the_agents(default_game):
     option_sets = [{}]
 
-    @settings(max_examples=20, derandomize=True, database=None)
+    @settings(max_examples=20)
     @given(strategies(default_game.id).options())
     def draw(options):
         option_sets.append(options)

@@ -54,10 +54,11 @@ def test_a_second_process_compiles_nothing():
 
 
 @pytest.mark.slow
-def test_the_drivers_stay_in_bounds():
+@pytest.mark.any_game
+def test_the_drivers_stay_in_bounds(default_game):
     """All games share the drivers. The soak checks the bounds of each game's own code."""
-    lines = python("-m", "tests.common.exercise", SAMPLE_GAMES[-1], **CHECKED)
-    assert lines[0] == results(SAMPLE_GAMES[-1])
+    lines = python("-m", "tests.common.exercise", default_game.id, **CHECKED)
+    assert lines[0] == results(default_game.id)
     assert lines[2] == "bounds checked: True"
 
 

@@ -17,7 +17,7 @@ def test_a_resampled_world_could_have_come_about(game):
 
 
 @pytest.mark.slow
-@settings(max_examples=40, derandomize=True, database=None, deadline=None)
+@settings(max_examples=40)
 @given(data=st.data(), seed=st.integers(0, 10**6))
 @pytest.mark.parametrize("game_id", GAME_IDS)
 def test_it_does_so_under_any_options(game_id, data, seed):

@@ -78,7 +78,7 @@ def test_the_variants(rules):
         play_in_lockstep(rules, seed, with_heuristic=seed % 2)
 
 
-@settings(max_examples=40, deadline=None)
+@settings(max_examples=40)
 @given(options(), st.integers(0, 2**32))
 def test_any_options(rules, seed):
     play_in_lockstep(rules, seed)

@@ -71,7 +71,7 @@ def test_the_variants(rules):
     assert sum(play_in_lockstep(rules, seed, with_heuristic=seed % 2) for seed in range(4)) > 0
 
 
-@settings(max_examples=30, deadline=None)
+@settings(max_examples=30)
 @given(options(), st.integers(0, 2**32))
 def test_any_options(rules, seed):
     play_in_lockstep(rules, seed)

@@ -119,7 +119,7 @@ def test_every_game_is_found_without_its_cards(default_game, agent, path):
 
 
 @pytest.mark.parametrize("game_id", ["schafkopf-v0", "president-v0"])
-@settings(max_examples=60, deadline=None, derandomize=True)
+@settings(max_examples=60)
 @given(data=st.data(), seed=st.integers(0, 999), share=st.sampled_from([0, 0.3, 0.8]))
 def test_so_it_is_under_any_options_and_with_some_cards(game_id, path, data, seed, share):
     game = cardenvs.load(game_id, **data.draw(strategies(game_id).options()))

@@ -11,7 +11,6 @@ from tests.president import strategies
 from tests.president.model import Model
 from tests.president.model_options import DEFAULTS, JOKERS, action_names, deck_of, is_four, refusal
 
-REPEATABLE = settings(derandomize=True, database=None, deadline=None)
 
 
 def make_deal(rng, options):
@@ -151,7 +150,7 @@ def play_in_lockstep(options, seed):
     return {name for happened in happenings for name, it_did in happened.items() if it_did}
 
 
-@settings(REPEATABLE, max_examples=220)
+@settings(max_examples=220)
 @given(options=strategies.options(), seed=st.integers(0, 2**32))
 def test_any_options(options, seed):
     play_in_lockstep(options, seed)
@@ -185,14 +184,14 @@ def test_rare_events():
     assert wanted - seen == set()
 
 
-@settings(REPEATABLE, max_examples=100)
+@settings(max_examples=100)
 @given(options=strategies.options())
 def test_the_game_has_the_fewest_actions_that_its_options_allow(options):
     game = cardenvs.load("president", **options)
     assert sorted(game.action_names) == sorted(action_names(options))
 
 
-@settings(REPEATABLE, max_examples=500)
+@settings(max_examples=500)
 @given(options=strategies.any_options())
 def test_load_refuses_exactly_what_the_rules_forbid(options):
     try:

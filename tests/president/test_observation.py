@@ -146,7 +146,7 @@ def test_a_foulers_cards_stay_unseen():
     assert "Seat 0: penalised for a foul" in script.table.render(1)
 
 
-@settings(max_examples=150, derandomize=True, database=None, deadline=None)
+@settings(max_examples=150)
 @given(options(), st.integers(0, 1000))
 def test_what_a_seat_knows_of_other_hands_is_true(rules, seed):
     game, rng = cardenvs.load("president", **rules), random.Random(seed)

@@ -102,7 +102,7 @@ def compare_outcomes(table, model):
             assert {name: outcomes[name][number, seat] for name in expected} == expected
 
 
-@settings(max_examples=200, derandomize=True, database=None, deadline=None)
+@settings(max_examples=200)
 @given(options=strategies.options(), seed=st.integers(0, 2**32))
 def test_any_options(options, seed):
     play_in_lockstep(options, seed)

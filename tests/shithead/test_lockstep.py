@@ -105,7 +105,7 @@ def steps_in_lockstep(options, seed):
         compare(game, table, model)
 
 
-@settings(max_examples=60, derandomize=True, database=None, deadline=None)
+@settings(max_examples=60)
 @given(options=strategies.options(), seed=st.integers(0, 2**32))
 def test_any_options(options, seed):
     for _ in steps_in_lockstep(options, seed):
