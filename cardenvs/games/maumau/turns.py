@@ -79,10 +79,12 @@ def find_legal(state: State, rules: Rules) -> None:
 def play(state: State, rules: Rules, action: int) -> int:
     seat, state.drawn = state.player, 0
     if action == DRAW:
-        for _ in range(max(state.owed, 1)):
-            state.drawn = _draw(state, seat)
-        state.drawn *= not state.owed
-        state.phase, state.owed = either(state.owed, BEGINNING, HAS_DRAWN), 0
+        if not state.owed:
+            state.drawn, state.phase = _draw(state, seat), HAS_DRAWN
+            return action
+        for _ in range(state.owed):
+            _draw(state, seat)
+        state.owed = 0
     else:  # without a jump between a card, a pass and a suit
         is_card = action < CARDS
         card = is_card << action
