@@ -54,14 +54,20 @@ def measure(rung: str) -> tuple[list[str], list[str]]:
     peak = _peak_megabytes()
     _, two = timed(lambda: cardagents.exploitability(game, "random", threads=2))
     heuristic = cardagents.exploitability(game, "heuristic", threads=2)
-    iterations = 1000 if found.histories < _LARGE else 50
-    solved, solving = timed(lambda: cardagents.solve(game, iterations))
     counts = found.deals, found.histories, found.information_states
-    answers = (f"{each.exploitability:.3g}" for each in (found, heuristic, solved))
+    answers = (f"{each.exploitability:.3g}" for each in (found, heuristic))
     return (
         [rung, *(f"{count:,}" for count in counts), one, two, peak],
-        [rung, *answers, f"{iterations:,}", solving, _peak_megabytes()],
+        [rung, *answers, *_solving(game, 1000 if found.histories < _LARGE else 50)],
     )
+
+
+def _solving(game: cardenvs.Game, iterations: int) -> list[str]:
+    try:
+        solved, seconds = timed(lambda: cardagents.solve(game, iterations))
+    except MemoryError:
+        return ["does not fit", "", "", ""]
+    return [f"{solved.exploitability:.3g}", f"{iterations:,}", seconds, _peak_megabytes()]
 
 
 def _peak_megabytes() -> str:
