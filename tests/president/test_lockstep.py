@@ -12,7 +12,6 @@ from tests.president.model import Model
 from tests.president.model_options import DEFAULTS, JOKERS, action_names, deck_of, is_four, refusal
 
 
-
 def make_deal(rng, options):
     """Half of the deals keep most ranks together: a fair shuffle seldom gives a seat a four."""
     deck = deck_of(options)
