@@ -49,6 +49,7 @@ def test_one_group_of_all_rounds_has_the_results_own_interval():
     assert result.by("round")[0].interval == pytest.approx(result.interval)
 
 
+@pytest.mark.slow
 def test_the_intervals_cover_the_truth_95_times_in_100():
     """A group of one deal's replays is related, so an interval over single rounds would not."""
     game = cardenvs.load("leduc", rounds=2)

@@ -39,6 +39,7 @@ def exact_mean():
     return np.mean([cardagents.exploitability(LEDUC, s).values[n] for n, s in enumerate(seatings)])
 
 
+@pytest.mark.slow
 def test_it_is_unbiased_and_narrower():
     result, plain = in_leduc(12_000, 0), cardagents.arena(LEDUC, "heuristic", "random", 12_000, 0)
     assert np.array_equal(result.rewards, plain.rewards)

@@ -36,6 +36,7 @@ def test_without_a_budget_it_is_the_heuristic(default_game):
         assert table.done or agent.act(table) == heuristic.act(table)
 
 
+@pytest.mark.slow
 def test_it_beats_the_heuristic():
     game = cardenvs.load("president", rounds=1)
     assert cardagents.arena(game, "search:simulations=150", "heuristic", 150).interval[0] > 0

@@ -20,6 +20,7 @@ def test_a_step_has_the_documented_arrays(game):
     }
 
 
+@pytest.mark.compiles_more
 def test_returned_arrays_never_change(default_game):
     batch, step = in_mid_game(default_game)
     before = cardenvs.Step(**arrays(step))
@@ -160,6 +161,7 @@ def test_any_byte_but_zero_is_true(default_game):
     assert_same_step(twin.step(actions), batch.step(actions, active=twos))
 
 
+@pytest.mark.compiles_more
 def test_take_copies(default_game):
     batch, _ = in_mid_game(default_game)
     before, taken = batch.state(), batch.take([5, 2, 5])
@@ -168,6 +170,7 @@ def test_take_copies(default_game):
     assert np.array_equal(batch.state(), before)
 
 
+@pytest.mark.compiles_more
 def test_playouts_count_as_many_decisions_as_stepping_makes(default_game):
     batch = default_game.batch(2000, seed=0)
     lengths, playing = np.zeros(2000), np.ones(2000, bool)

@@ -6,6 +6,7 @@ import pickle
 from collections import Counter
 
 import numpy as np
+import pytest
 
 import cardenvs
 from tests.common.helpers import assert_same_step, check, env_of, in_mid_game, positions
@@ -29,6 +30,7 @@ def test_each_round_has_a_deal_of_its_own(game):
     assert len(set(map(bytes, table._history.decks))) == game.num_rounds
 
 
+@pytest.mark.compiles_more
 def test_an_episode_is_the_same_however_the_last_one_ended(game):
     played, skipped = game.batch(8, seed=2), game.batch(8, seed=2)
     skipped.reset()

@@ -19,7 +19,7 @@ from tests.common.helpers import assert_same_step
 
 LARGE = 70_001
 
-pytestmark = pytest.mark.usefixtures("many_cores")
+pytestmark = [pytest.mark.usefixtures("many_cores"), pytest.mark.compiles_more]
 
 
 @pytest.mark.parametrize("threads", [2, 3, 64])

@@ -8,6 +8,8 @@ import pytest
 import cardenvs
 from tests.common.helpers import positions
 
+pytestmark = pytest.mark.compiles_more
+
 
 def test_tables_are_repeated_in_order(default_game):
     tables = [default_game.table(0), pickle.loads(pickle.dumps(default_game.table(1)))]

@@ -190,6 +190,7 @@ def test_the_game_has_the_fewest_actions_that_its_options_allow(options):
     assert sorted(game.action_names) == sorted(action_names(options))
 
 
+@pytest.mark.slow
 @settings(max_examples=500)
 @given(options=strategies.any_options())
 def test_load_refuses_exactly_what_the_rules_forbid(options):
