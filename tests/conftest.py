@@ -36,8 +36,10 @@ def pytest_sessionstart(session):
 def repeatable_chance(request):
     """What a test leaves unseeded depends on its name alone, so none fails by bad luck."""
     entropy = random.Random(request.node.nodeid)
-    random.seed(entropy.getrandbits(32))
+    random.seed(seed := entropy.getrandbits(32))
     np.random.seed(entropy.getrandbits(32))
+    if torch := sys.modules.get("torch"):
+        torch.default_generator.manual_seed(seed)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(np.random.bit_generator, "randbits", entropy.getrandbits)
         yield
