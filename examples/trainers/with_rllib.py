@@ -28,7 +28,9 @@ from cardenvs.interfaces import rllib
 def local_ray() -> Iterator[None]:
     """Even with its statistics off, Ray asks the clouds' metadata addresses where it runs, unless
     it finds this file in the home folder. So its processes get a home of their own."""
-    with TemporaryDirectory() as home:
+    # The switch is for a program that imported Ray before the variables above were set.
+    switch = "ray._private.ray_constants.ENABLE_RAY_CLUSTER"
+    with TemporaryDirectory() as home, patch(switch, False):
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")
         with patch.dict(os.environ, HOME=home, USERPROFILE=home):
             ray.init("local", num_cpus=2, include_dashboard=False, _node_ip_address="127.0.0.1")

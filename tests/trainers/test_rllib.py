@@ -8,7 +8,6 @@ import pytest
 from cardagents.evaluation.over_ray import token_at_home
 from tests.trainers.helpers import decisions_of
 
-# The example must be the first to import Ray, as it keeps it on loopback.
 if not find_spec("ray"):
     pytest.skip("could not import 'ray'", allow_module_level=True)
 
@@ -23,6 +22,17 @@ def ray():
     with patch.dict(os.environ, token_at_home()), with_rllib.local_ray():
         assert with_rllib.ray.util.get_node_ip_address() == "127.0.0.1"
         yield
+
+
+def test_the_example_stays_on_loopback_though_ray_was_imported_before_it(monkeypatch):
+    constants, seen = with_rllib.ray._private.ray_constants, []
+    monkeypatch.setattr(constants, "ENABLE_RAY_CLUSTER", True)
+    monkeypatch.setattr(with_rllib.ray, "shutdown", lambda: None)
+    monkeypatch.setattr(
+        with_rllib.ray, "init", lambda *_, **__: seen.append(constants.ENABLE_RAY_CLUSTER)
+    )
+    with with_rllib.local_ray():
+        assert seen == [False]
 
 
 @pytest.mark.any_game
