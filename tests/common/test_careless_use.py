@@ -144,7 +144,6 @@ def test_what_the_kernels_bounds_rest_on_is_read_only(default_game):
 
 
 @pytest.mark.any_game
-@pytest.mark.compiles_more
 def test_a_second_thread_on_a_batch_gets_an_error(default_game):
     batch, errors = default_game.batch(8, seed=0), []
     actions, before = batch.random_actions(), batch.state()

@@ -1,6 +1,7 @@
 import pytest
 
 import cardenvs
+from tests.catalog import name_of
 from tests.common.helpers import check
 
 
@@ -28,6 +29,6 @@ def test_an_unknown_option_lists_the_known_ones(default_game):
 
 
 def test_a_bare_name_means_version_0(default_game):
-    assert cardenvs.load(default_game.id.removesuffix("-v0")) == default_game
+    assert cardenvs.load(name_of(default_game.id)) == default_game
     with pytest.raises(ValueError, match=f"unknown game .*{default_game.id}"):
         cardenvs.load(default_game.id.replace("-v0", "-v9"))

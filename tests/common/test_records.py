@@ -4,6 +4,7 @@ import pytest
 
 import cardenvs
 from cardenvs.saved import json_file
+from tests.catalog import name_of
 from tests.common.helpers import check, positions
 
 
@@ -40,7 +41,7 @@ def test_a_typed_game_needs_little_and_is_read_leniently(default_game, path, enc
     for _ in range(3):
         table.play(table.legal_actions()[0])
     record = {
-        "game": default_game.id.removesuffix("-v0"),
+        "game": name_of(default_game.id),
         "deals": [" | ".join(default_game.deck).lower()],
         "actions": [f" {default_game.action_names[m.action].swapcase()}" for m in table.history],
     }

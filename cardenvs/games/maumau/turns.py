@@ -79,7 +79,7 @@ def find_legal(state: State, rules: Rules) -> None:
 def play(state: State, rules: Rules, action: int) -> int:
     seat, state.drawn = state.player, 0
     if action == DRAW:
-        if not state.owed:
+        if not state.owed:  # the seat is asked again, so its turn goes on
             state.drawn, state.phase = _draw(state, seat), HAS_DRAWN
             return action
         for _ in range(state.owed):
