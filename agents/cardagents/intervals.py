@@ -3,19 +3,29 @@
 import math
 from statistics import NormalDist
 
+import numpy as np
+
 from cardenvs.support.arrays import Floats
 
+ROUNDING = 1e-9  # rewards that differ by less are the same
+_RARE = 10  # with fewer samples that differ from the usual one, Student's interval is too narrow
 
-def margin(samples: Floats) -> float:
-    """Half the width of their mean's 95% interval."""
-    if len(samples) == 1:
+
+def margin(samples: Floats, span: float = 0) -> float:
+    """Half the width of their mean's 95% interval. `span` is the most that two could differ by.
+
+    It is Student's, unless most samples are alike. By the rule of three, three more could then
+    have differed: as far as any did, or by the whole span if none did.
+    """
+    count = len(samples)
+    if count == 1:
         return math.inf
-    return _student_t(len(samples) - 1) * float(samples.std(ddof=1)) / math.sqrt(len(samples))
-
-
-def margin_of_equals(samples: int, low: float, high: float) -> float:
-    """The same where all were alike. By the rule of three, 3 in so many could still differ."""
-    return 3 * (high - low) / samples
+    distances = np.abs(samples - np.median(samples))
+    if not (differing := int(np.count_nonzero(distances > ROUNDING))):
+        return 3 * span / count
+    half = _student_t(count - 1) * float(samples.std(ddof=1)) / math.sqrt(count)
+    are_rare = differing < min(_RARE, count / 2)
+    return half + are_rare * 3 * float(distances.max()) / count
 
 
 def _student_t(freedom: int) -> float:

@@ -15,7 +15,7 @@ from cardenvs.support.checks import whole_number
 # The streams of a seed.
 TABLES, RANDOM_ACTIONS, AGENTS, RESAMPLING, EVALUATION = range(5)
 # The streams of an episode.
-DEALS, IN_PLAY, CHOICES, SEATING, STARTS = range(5)
+DEALS, IN_PLAY, CHOICES, SEATING, STARTS, VEILS = range(6)
 SCATTER = 0x2545F4914F6CDD1D  # an odd factor that spreads the keys of a hash table
 
 

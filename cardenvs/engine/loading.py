@@ -6,12 +6,12 @@ from types import SimpleNamespace
 from typing import Any
 
 from cardenvs.compiler.cache import entry_point, specialise
-from cardenvs.engine import drivers, journal_drivers
+from cardenvs.engine import drivers, journal_drivers, veil
 from cardenvs.engine.spec import GameSpec
 
 DRIVERS = {
     name: driver
-    for module in (drivers, journal_drivers)
+    for module in (drivers, journal_drivers, veil)
     for name, driver in vars(module).items()
     if getattr(driver, "__module__", None) == module.__name__
 }

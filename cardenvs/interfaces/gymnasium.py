@@ -172,8 +172,9 @@ class SeatEnv(gymnasium.Env[Seen, Any]):
         return self._screen.show(self.table, self._seat, self.render_mode, fps)
 
     def close(self) -> None:
-        """Close the window, if there is one."""
+        """Close the window, if there is one, and free its row for others with its opponents."""
         self._screen.close()
+        self._opponents.close()
 
     def _observe(self) -> tuple[Bytes, Bytes]:
         observation, mask = self.table._observe(self._seat)
@@ -308,6 +309,10 @@ class SeatVectorEnv(VectorEnv[Seen, Any, NDArray[Any]]):
     def state(self) -> Bytes:
         """Return all cards of each table, for a critic."""
         return self._seats.state()
+
+    def close_extras(self, **kwargs: Any) -> None:
+        """Free its rows for other environments with its opponents. It ignores `kwargs`."""
+        self._seats.close()
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
         """Call a method or read an attribute for each table, as in Gymnasium's own vectors.

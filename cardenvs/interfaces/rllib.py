@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from cardenvs.engine.chance import checked_seed
 from cardenvs.errors import missing_extra
 from cardenvs.interfaces.common import events_box
 from cardenvs.interfaces.forfeits import OnIllegal
@@ -43,13 +44,31 @@ class _FloatEnv(CardEnv):
         }
 
 
+class _Checkable(PettingZooEnv):
+    """RLlib checks a new environment by one move without the mask, after a reset with seed 42.
+
+    That move must not fail, and the seed must not stay, or all workers would play the same deals.
+    """
+
+    _is_new, _is_in_check = True, False
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:
+        if self._is_in_check:
+            seed = checked_seed(seed)
+        self._is_new, self._is_in_check = False, self._is_new and (seed, options) == (42, {})
+        return super().reset(seed=seed, options=options)
+
+    def step(self, action: Any) -> Any:
+        if self._is_in_check and not (table := self.env.table).history:
+            agent, legal = self.env.agent_selection, table.legal_actions()
+            action = action if action[agent] in legal else {agent: legal[0]}
+        return super().step(action)
+
+
 def env(
     name: str, /, *, illegal: OnIllegal = "raise", events: int = 0, **options: Any
 ) -> PettingZooEnv:
     """Make a game into a multi-agent environment for RLlib. It needs the extra `rllib`.
-
-    Set `disable_env_checking=True` in RLlib's configuration. Its check plays without the mask,
-    and leaves every environment with the same seed.
 
     Args:
         name: The game's name or id.
@@ -66,4 +85,4 @@ def env(
         ValueError: If the game is unknown, or a value is not among those accepted.
         TypeError: If an option is unknown, or has the wrong type.
     """
-    return PettingZooEnv(_FloatEnv(load(name, **options), illegal, events))
+    return _Checkable(_FloatEnv(load(name, **options), illegal, events))

@@ -187,7 +187,8 @@ class CardVecEnv(VecEnv):
         return [False for _ in self._get_indices(indices)]
 
     def close(self) -> None:
-        """Do nothing, as there is nothing to release."""
+        """Free its rows for other environments with its opponents."""
+        self._seats.close()
 
     def _row_of(self, method_name: str, row: int) -> Any:
         return self.env_method(method_name, indices=row)[0]

@@ -156,6 +156,9 @@ class Seats:
         self._check_reset()
         return self._batch.state()
 
+    def close(self) -> None:
+        self._opponents.close()
+
     def _begin(self, rows: Bools, decks: Sequence[Sequence[int]] = ()) -> Ints:
         self._is_reset = False
         skipped: Ints = self._opponents.begin(self._batch, self._seated, rows, decks)

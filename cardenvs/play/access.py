@@ -226,10 +226,16 @@ def shuffled_decks(batch: Batch) -> Bytes:
 # Turns and worlds for a search.
 
 
+def veiled(turn: Turn) -> Turn:
+    """This new turn, whose `state` is then that of a world."""
+    turn._is_veiled = True
+    return turn
+
+
 def part_of(turn: Turn, begin: int, end: int) -> Turn:
     """For these of its tables, with fresh arrays."""
     part = Turn(turn.game, turn._states, np.arange(begin, end), turn._past.part(begin, end))
-    part.row = turn.row[begin:end]
+    part.row, part._is_veiled = turn.row[begin:end], turn._is_veiled
     return part
 
 

@@ -30,11 +30,13 @@ class Turn:
 
     Attributes:
         game: The game that is being played.
-        row: Each table's row in its batch. A single `Table` is row 0.
+        row: Each table's row in its batch. A single `Table` is row 0. If several environments
+            share an opponent, it gets other rows from each.
         seat: The seat to act at each table.
     """
 
     game: Game = fixed()
+    _is_veiled = False
 
     def __init__(self, game: Game, states: Records, rows: Ints, past: Past | None = None) -> None:
         self.game, self._past = game, past or Past()
@@ -69,10 +71,17 @@ class Turn:
 
     @cached_property
     def state(self) -> Bytes:
-        """All cards, for a critic in training. A policy that looks at them cheats."""
-        game = self.game
+        """All cards, for a critic in training, laid out as `game.state_layout`.
+
+        An agent that is judged or is an opponent gets those of a world that is drawn for its seat.
+        In a game that cannot resample, it gets a `ValueError`.
+        """
+        game, states = self.game, self._states
+        if self._is_veiled:
+            game._spec.require("resample")
+            game._engine.veil(states := states.copy(), game._rules_record)
         out = np.empty((len(self), game.state_size), np.int8)
-        game._engine.full_views(0, len(self), self._states, game._rules_record, out)
+        game._engine.full_views(0, len(self), states, game._rules_record, out)
         return out
 
     @cached_property

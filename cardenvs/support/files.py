@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 import shutil
 import stat
 from collections.abc import Callable, Iterator
@@ -10,6 +9,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
+
+from cardenvs.support.drafts import draft_of
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -86,9 +87,7 @@ def _is_stream(path: PathLike) -> bool:
 def _draft(path: PathLike) -> Iterator[tuple[BinaryIO, Path]]:
     """A new file beside the one that `path` leads to, with its permissions, and that one's path."""
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".{secrets.token_hex(8)}.part"
-    with ExitStack() as cleanup:
-        cleanup.callback(_quietly, draft.unlink)
+    with draft_of(target) as draft, ExitStack() as cleanup:
         with _naming(path):
             old = _replaceable(target)
             opener = partial(os.open, mode=0o600 if old else 0o666)

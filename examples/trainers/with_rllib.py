@@ -45,7 +45,7 @@ def configure(game: str, **options: Any) -> Any:
     return (
         PPOConfig()
         # The check plays without the mask, and leaves every environment seeded with 42.
-        .environment("cards", env_config=options, disable_env_checking=True)
+        .environment("cards", env_config=options)
         .env_runners(num_env_runners=0, batch_mode="complete_episodes")
         .multi_agent(policies={"shared"}, policy_mapping_fn=lambda *_, **__: "shared")
         .rl_module(rl_module_spec=RLModuleSpec(module_class=ActionMaskingTorchRLModule))

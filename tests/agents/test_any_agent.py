@@ -50,6 +50,24 @@ def test_ids_names_and_words_lead_to_the_same_games(default_game):
         assert np.array_equal(cardagents.arena(game, agent, "heuristic", 1).rewards, expected)
 
 
+def test_an_object_that_can_be_called_is_asked_by_the_method_that_fits():
+    class LikeAModule(AtTable):
+        def __call__(self, *inputs):
+            raise AssertionError("its forward is no policy")
+
+    class Function:
+        def __call__(self, observations, masks):
+            return lowest(observations, masks)
+
+        def act(self, observation):
+            raise AssertionError("this is no act(table)")
+
+    expected = cardagents.arena(LEDUC, lowest, "heuristic", 5).rewards
+    for agent in (module := LikeAModule(), Function()):
+        assert np.array_equal(cardagents.arena(LEDUC, agent, "heuristic", 5).rewards, expected)
+    assert len(module.tables[-1].events(0))
+
+
 def test_it_is_handed_all_that_its_seat_knows_and_no_true_card():
     spy = AtTable(baseline_of(GAME).act)
     result = cardagents.arena(GAME, spy, "heuristic", 3, keep=12)

@@ -42,8 +42,38 @@ def test_rewards_are_those_of_the_seeds_tables_with_the_agent_in_each_seat(game)
 
 def test_an_agent_without_chance_ties_with_itself(default_game):
     result = cardagents.arena(default_game, "heuristic", "heuristic", deals=50)
-    assert result.interval == pytest.approx((0, 0), abs=1e-12)
+    assert (result.mean, result.interval) == (0, (0, 0))
     assert result.rewards.any()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_rounding_does_not_move_a_tie(seed):
+    """Thirds of a reward, as President has them, do not cancel exactly."""
+    rewards = np.random.default_rng(seed).permuted(np.tile([1, 1 / 3, -1 / 3, -1], (50, 1)), axis=1)
+    tie = "president", {}, "", (), 0, "", rewards
+    assert ArenaResult(*tie, is_mirrored=True).interval == (0, 0)
+    assert ArenaResult(*tie).interval == (-6 / 50, 6 / 50)
+
+
+@pytest.mark.parametrize("agents", [(lowest_action,) * 2, ("heuristic", "pretrained")])
+def test_deals_that_happen_to_cancel_prove_no_tie(agents):
+    game = cardenvs.load("schafkopf")
+    runs = (cardagents.arena(game, *agents, deals=2, seed=seed) for seed in range(500))
+    result = next(each for each in runs if not each.rewards.sum(axis=1).any())
+    assert result.interval == pytest.approx(np.ptp(game.reward_range) * np.array([-1.5, 1.5]))
+    assert result.by("round")[0].interval == result.interval
+
+
+@pytest.mark.parametrize("share", [0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2])
+def test_the_interval_holds_for_a_rare_outcome(share):
+    """Exactly, by the binomial distribution. Student's alone holds in as few as 39 of 100 runs."""
+    covered = 0
+    for wins in range(101):
+        rewards = np.tile(np.arange(100)[:, None] < wins, 2) * 1.0
+        low, high = ArenaResult("leduc", {}, "", (), 0, "", rewards).interval
+        chance = math.comb(100, wins) * share**wins * (1 - share) ** (100 - wins)
+        covered += chance * (low <= share <= high)
+    assert covered > 0.93
 
 
 def test_batches_and_the_number_of_deals_do_not_change_a_deal(default_game):

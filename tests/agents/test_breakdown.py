@@ -143,6 +143,12 @@ def test_the_length_of_a_round_from_a_start_without_history_is_right_or_unknown(
     assert result.outcomes["length"][0].tolist() == [length, length]
 
 
+def test_a_share_is_sure_only_where_chance_has_no_part_in_it():
+    result = cardagents.arena(GAME, "heuristic", "heuristic", starts=wenzes(5))
+    assert result.by("contract")["wenz"].share_interval == pytest.approx((0.4, 1))
+    assert result.by("seat")[0].share_interval == (0.25, 0.25)
+
+
 def test_a_group_by_reward_is_sure_of_its_reward():
     result = cardagents.arena(cardenvs.load("leduc"), "random", "random", deals=200)
     assert result.by("reward")[-3].interval == (-3, -3)

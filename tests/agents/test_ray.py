@@ -83,6 +83,19 @@ def test_a_killed_worker_changes_nothing(ray, tmp_path):
     assert np.array_equal(here.rewards, there.rewards)
 
 
+def test_an_agents_generator_does_not_begin_anew_in_each_batch(ray):
+    generator = np.random.default_rng(0)
+
+    def drawing(seen, masks):
+        return (generator.random(masks.shape) * masks).argmax(axis=1)
+
+    game = cardenvs.load("president", rounds=1)
+    terms = {"starts": [game.table(0)], "batch_size": 4 * 8, "ray": "auto"}
+    one, again = (cardagents.arena(game, drawing, drawing, 4 * 8, **terms) for _ in range(2))
+    assert len(np.unique(one.rewards.reshape(4, -1), axis=0)) == 4
+    assert np.array_equal(one.rewards, again.rewards)
+
+
 def test_an_agents_fault_arrives_as_itself(ray):
     with pytest.raises(cardenvs.IllegalAction, match=r"^row .*chosen by agent '<lambda>'"):
         cardagents.arena(GAME, lambda seen, masks: masks.argmin(axis=1), "random", 9, ray="auto")

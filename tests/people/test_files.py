@@ -1,7 +1,9 @@
 """Saving keeps what was at the path, and a bad path is named before the work."""
 
 import os
+import signal
 import stat
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -93,3 +95,21 @@ def test_an_output_is_checked_before_the_run(command, cause, tmp_path, monkeypat
     outcome = run(command)
     assert outcome.exit_code == 2
     assert cause in outcome.stderr
+
+
+@posix
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_to_end_leaves_the_old_file_and_no_draft(name, tmp_path):
+    TABLE.save(path := tmp_path / "a.json")
+    before, code = path.read_bytes(), "import os, signal, cardenvs\n"
+    code += f"signal.signal(signal.{name}, signal.SIG_DFL)\n"
+    code += f"os.fsync = lambda file: signal.raise_signal(signal.{name})\n"
+    code += "cardenvs.load('schafkopf').table(1).save('a.json')"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == -signal.Signals[name]
+    assert (os.listdir(), path.read_bytes()) == (["a.json"], before)
+
+
+def test_saving_leaves_the_signals_as_they_were():
+    before = signal.getsignal(signal.SIGTERM)
+    TABLE.save("a.json")
+    assert signal.getsignal(signal.SIGTERM) is before

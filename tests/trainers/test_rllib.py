@@ -63,6 +63,21 @@ def test_an_episode_holds_each_seats_own_decisions_and_rewards(game):
             assert np.cumsum(data.get_rewards()[::-1])[::-1] == pytest.approx(earnings)
 
 
+def test_rllibs_check_passes_and_leaves_no_seed_behind():
+    from ray.rllib.utils.pre_checks.env import check_multiagent_environments
+
+    from cardenvs.interfaces import rllib
+
+    states = []
+    for seed in (None, None, None, 5, 5):
+        check_multiagent_environments(env := rllib.env("schafkopf"))
+        env.reset(seed=seed)
+        states.append(env.env.state().tobytes())
+        with pytest.raises(ValueError, match="cannot play"):
+            env.step({env.env.agent_selection: 0})
+    assert len(set(states)) == 4
+
+
 @pytest.mark.any_game
 def test_events_come_on_request(default_game):
     from cardenvs.interfaces import rllib

@@ -38,6 +38,9 @@ Illegal = Annotated[str, typer.Option(help="What an agent's bad answer does: rai
 ReduceVariance = Annotated[
     bool, typer.Option("--reduce-variance", help="Take an estimate of the luck off the result.")
 ]
+Peek = Annotated[
+    bool, typer.Option("--peek", help="Let all agents read the true cards from turn.state.")
+]
 ValueNetwork = Annotated[
     str | None,
     typer.Option(
@@ -84,6 +87,7 @@ def arena(
     skip_forced: SkipForced = False,
     reduce_variance: ReduceVariance = False,
     value: ValueNetwork = None,
+    peek: Peek = False,
 ) -> None:
     """Measure an agent's reward per round against a field of others."""
     with input_errors():
@@ -92,7 +96,7 @@ def arena(
         if names:
             checked_fields(loaded, names, illegal == "forfeit")
         terms = _terms(loaded, starts, illegal, skip_forced, bool(names)) | _cores(threads, ray)
-        terms["reduce_variance"] = value or reduce_variance
+        terms |= {"reduce_variance": value or reduce_variance, "peek": peek}
         kept: dict[str, Any] = {}
         if save:
             save.mkdir(parents=True, exist_ok=True)
@@ -134,6 +138,7 @@ def league(
     skip_forced: SkipForced = False,
     reduce_variance: ReduceVariance = False,
     value: ValueNetwork = None,
+    peek: Peek = False,
 ) -> None:
     """Measure each agent alone against a field of each other one, on the same deals."""
     with input_errors():
@@ -145,7 +150,7 @@ def league(
                 raise ValueError(f"--csv and --heatmap both name {csv}")
         loaded = load_game(game, rules)
         terms = _terms(loaded, starts, illegal, skip_forced, False) | _cores(threads, ray)
-        terms["reduce_variance"] = value or reduce_variance
+        terms |= {"reduce_variance": value or reduce_variance, "peek": peek}
         result = cardagents.league(loaded, agents, deals, seed, progress=True, **terms)
         typer.echo(json.dumps(result.to_dict()) if as_json else result)
         if csv:

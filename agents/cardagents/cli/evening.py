@@ -73,7 +73,7 @@ class Evening:
         table, number = self._table, access.rounds_over(self._table)
         while access.rounds_over(table) == number:
             place = (table.player - self._seat) % len(self._people)
-            table.play(self._agents[place - 1].act(table) if place else self._ask())
+            table.play(self._agents[place - 1]._act_fairly(table) if place else self._ask())
             move, *events = narration.last_move(
                 self._game, access.scene_of_last_move(table, self._seat)
             )

@@ -55,6 +55,7 @@ def arena(
     events: int = access.USUAL_WINDOW,
     outcomes: bool | None = None,
     reduce_variance: bool | PathLike | Value = False,
+    peek: bool = False,
 ) -> ArenaResult:
     """Measure what one agent earns alone against a field of others.
 
@@ -90,6 +91,8 @@ def arena(
         reduce_variance: Whether to take an estimate of each deal's luck off its result, which
             narrows the interval without bias. `True` uses `pretrained-v1`. It may also be the path
             of a network with a value head, or an object with `value(turn)`. It needs 20 deals.
+        peek: Whether `turn.state` has the true cards, for all agents, as the result then says. By
+            default it has those of a world that is drawn for the seat.
 
     Returns:
         The agent's mean reward per round with its 95% interval, and the single rewards and
@@ -97,15 +100,16 @@ def arena(
 
     Raises:
         ValueError: If an agent is unknown, the opponents do not fit the seats, a value is not
-            among those accepted, a start is finished or of another game, or both `threads` and
-            `ray` are given.
+            among those accepted, a start is finished or of another game, or `threads` comes
+            with `ray`, or `peek` with `reduce_variance`.
         TypeError: If `game` is no `Game`, or an agent or a number has the wrong type.
         IllegalAction: If an agent chooses an illegal action, and `illegal` is `"raise"`.
         MemoryError: If the rewards would not fit.
     """
     seed = checked_seed(seed)
     agents = [_alone(agent, game, seed), *(_in_field(a, game, seed) for a in as_list(opponents))]
-    deals, terms = _deals_and_terms(game, 1, deals, starts, illegal, skip_forced, events, outcomes)
+    given = starts, illegal, skip_forced, events, outcomes, peek
+    deals, terms = _deals_and_terms(game, 1, deals, *given)
     terms = _with_control(terms, game, reduce_variance, deals, seed)
     match = Match(game, agents, seed, whole_number("keep", keep, 0, MAX_KEPT), pick, terms)
     return _play([match], deals, batch_size, progress, threads, ray)[0]
@@ -127,6 +131,7 @@ def league(
     events: int = access.USUAL_WINDOW,
     outcomes: bool | None = None,
     reduce_variance: bool | PathLike | Value = False,
+    peek: bool = False,
 ) -> LeagueResult:
     """Run the `arena` of each agent against a field of each other one, all on the same deals.
 
@@ -146,6 +151,7 @@ def league(
         events: How many `turn.events` holds, as in `arena`.
         outcomes: Whether to keep what came of each round, as in `arena`.
         reduce_variance: Whether to take the luck off each result, as in `arena`.
+        peek: Whether `turn.state` has the true cards, as in `arena`.
 
     Returns:
         A result for each ordered pair. With more than two seats, one agent among another's kind
@@ -172,7 +178,7 @@ def league(
         )
     fields = [_in_field(agent, game, seed) for agent in agents]
     pairs = list(permutations(range(len(agents)), 2))
-    given = starts, illegal, skip_forced, events, outcomes
+    given = starts, illegal, skip_forced, events, outcomes, peek
     deals, terms = _deals_and_terms(game, len(pairs), deals, *given)
     terms = _with_control(terms, game, reduce_variance, deals, seed)
     matches = [
@@ -206,6 +212,7 @@ def _deals_and_terms(
     skip_forced: bool,
     events: int,
     outcomes: bool | None,
+    peek: bool,
 ) -> tuple[int, Terms]:
     if illegal not in ("raise", "forfeit"):
         raise ValueError(f"illegal accepts raise or forfeit, not {illegal!r}")
@@ -222,8 +229,8 @@ def _deals_and_terms(
     keeps = rounds <= MOST_OUTCOMES_UNASKED if outcomes is None else flag("outcomes", outcomes)
     size = 9 * games + 16 * deals + keeps * rounds * (4 * len(game.outcome_fields) + 12)
     check_fits(f"the rewards {'and outcomes ' * keeps}of {deals:,} deals", size)
-    window = access.checked_window(events)
-    return deals, Terms(checked, illegal, flag("skip_forced", skip_forced), window, keeps)
+    window, spares = access.checked_window(events), flag("skip_forced", skip_forced)
+    return deals, Terms(checked, illegal, spares, window, keeps, flag("peek", peek))
 
 
 def _with_control(
@@ -231,6 +238,10 @@ def _with_control(
 ) -> Terms:
     if (control := Control.of(game, wanted, seed)) and deals < FEWEST_DEALS:
         raise ValueError(f"reduce_variance needs at least {FEWEST_DEALS} deals, not {deals}")
+    if control and terms.peek:
+        raise ValueError(
+            "peek and reduce_variance exclude each other: cards that an agent foresees are no luck"
+        )
     return replace(terms, control=control)
 
 

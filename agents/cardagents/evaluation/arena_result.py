@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardagents.evaluation.breakdown import Breakdown, break_down
-from cardagents.intervals import margin, margin_of_equals
+from cardagents.intervals import ROUNDING, margin
 from cardenvs import Table, load
 from cardenvs.support.arrays import Floats
 
 FORMAT_VERSION = 1
+PEEKED = "The agents could see all cards (peek)."
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,9 @@ class ArenaResult:
         reduced_by: The name of the value that `reduce_variance` used, or empty text.
         luck: With `reduce_variance`, how much of each deal's mean reward is put down to luck.
             `mean` and `interval` are net of it, and `rewards`, `outcomes` and `by` are not.
+        peek: Whether the agents could read the true cards from `turn.state`.
+        is_mirrored: Whether all seats had the same built-in agent without chance, in a zero-sum
+            game. The mean is then exactly 0, however few deals were played.
     """
 
     game: str
@@ -62,6 +66,8 @@ class ArenaResult:
     first_forfeit: str = field(default="", repr=False)
     reduced_by: str = ""
     luck: Floats | None = field(default=None, repr=False)
+    peek: bool = False
+    is_mirrored: bool = field(default=False, repr=False)
 
     @property
     def deals(self) -> int:
@@ -71,14 +77,15 @@ class ArenaResult:
     @property
     def mean(self) -> float:
         """The agent's mean reward per round, which is not per episode if that has several."""
-        return float(self.rewards.mean() - (0 if self.luck is None else self.luck.mean()))
+        mean = float(self.rewards.mean() - (0 if self.luck is None else self.luck.mean()))
+        return 0.0 if abs(mean) < ROUNDING else mean
 
     @property
     def interval(self) -> tuple[float, float]:
         """The mean's 95% interval. A deal's replays are related, so it counts as one sample."""
         half = margin(self._samples)
-        if self.deals > 1 and self.rewards[0, 0] and not np.ptp(self.rewards):
-            half = margin_of_equals(self.deals, *load(self.game, **self.rules).reward_range)
+        if not (half or self.is_mirrored):
+            half = margin(self._samples, np.ptp(load(self.game, **self.rules).reward_range))
         return self.mean - half, self.mean + half
 
     @property
@@ -144,6 +151,8 @@ class ArenaResult:
             f"{self.mean:+.3f} per round (95% interval {low:+.3f} to {high:+.3f}; "
             f"{self.deals:,} deals{starts}, seed {self.seed})"
         ]
+        if self.peek:
+            lines.append(PEEKED)
         if self.reduced_by:
             lines.append(
                 f"Net of luck by {self.reduced_by}, which saved {self.deals_saved:,.0f} deals."
@@ -159,8 +168,8 @@ class ArenaResult:
 
 
 def special_terms(result: ArenaResult) -> dict[str, Any]:
-    """What JSON and CSV say only of a run with starts, forfeits or reduced variance."""
-    names = ["starts"] if result.starts else []
+    """What JSON and CSV say only of a run with starts, forfeits, reduced variance or `peek`."""
+    names = [name for name in ("starts", "peek") if getattr(result, name)]
     if result.illegal == "forfeit":
         names += ["illegal", "forfeits", "opponent_forfeits"]
     if result.reduced_by:

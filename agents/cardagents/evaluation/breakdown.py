@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from cardagents.evaluation.exports import aligned
 from cardagents.evaluation.match import BY_AGENT, NO_FORFEIT
-from cardagents.intervals import margin, margin_of_equals
+from cardagents.intervals import ROUNDING, margin
 from cardagents.rollouts.opponents import seating
 from cardenvs import Game, load
 from cardenvs.engine.outcomes import OutcomeField
@@ -30,6 +30,7 @@ _OF_THE_ARENA = {
     "deal": OutcomeField("the number of the deal"),
     "forfeit": OutcomeField("who forfeited the game", _FORFEITS),
 }
+_SET_UP = {"seat", "round", "deal"}  # whose shares owe nothing to chance
 
 
 @dataclass(frozen=True)
@@ -137,13 +138,13 @@ def break_down(result: ArenaResult, names: tuple[str, ...]) -> Breakdown:
         numbers = np.unravel_index(keys[members[0]], shape)
         labels = tuple(labels[n] for (_, labels), n in zip(columns, numbers, strict=True))
         is_fixed = "reward" in names or not {*_FORFEITS[BY_AGENT:]}.isdisjoint(labels)
-        span = (0.0, 0.0) if is_fixed else game.reward_range
-        groups.append(_group(span, labels, deals[members], rewards[members], all_rounds))
+        spans = 0 if is_fixed else np.ptp(game.reward_range), 0 if set(names) <= _SET_UP else 1
+        groups.append(_group(spans, labels, deals[members], rewards[members], all_rounds))
     return Breakdown(names, tuple(groups))
 
 
 def _group(
-    span: tuple[float, float],
+    spans: tuple[float, float],
     labels: tuple[str, ...],
     deals: Ints,
     rewards: Floats,
@@ -151,15 +152,14 @@ def _group(
 ) -> Group:
     """A deal's rounds and replays are related, so each deal is one sample of either ratio.
 
-    `span` bounds the rewards that such rounds can have, and is a point if the labels fix them.
+    `spans` are how far the reward and the share could differ between deals: 0 if they are fixed.
     """
     counts = np.bincount(deals, minlength=len(all_rounds))
     sums, occurs = np.bincount(deals, rewards, len(all_rounds)), counts > 0
     share, mean = len(deals) / int(all_rounds.sum()), float(rewards.mean())
-    wide = margin(counts - share * all_rounds) / float(all_rounds.mean())
-    half = margin((sums - mean * counts)[occurs]) / float(counts[occurs].mean())
-    if occurs.sum() > 1 and rewards[0] and not np.ptp(rewards):
-        half = margin_of_equals(int(occurs.sum()), *span)
+    mean = 0.0 if abs(mean) < ROUNDING else mean
+    half = margin((sums - mean * counts)[occurs] / counts[occurs].mean(), spans[0])
+    wide = margin((counts - share * all_rounds) / all_rounds.mean(), spans[1])
     shares = max(share - wide, 0.0), min(share + wide, 1.0)
     return Group(labels, len(deals), share, shares, mean, (mean - half, mean + half))
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cardagents.evaluation.arena_result import ArenaResult, special_terms
+from cardagents.evaluation.arena_result import PEEKED, ArenaResult, special_terms
 from cardagents.evaluation.exports import aligned, write_csv, write_figure
 from cardenvs.engine.options import as_text
 from cardenvs.support.arrays import Floats
@@ -104,6 +104,8 @@ class LeagueResult:
         if worth:
             span = f"{min(worth):.1f} to {max(worth):.1f}"
             lines += ["", f"Replayed in every seat, a deal did the work of {span} plain deals."]
+        if self.results[0].peek:
+            lines += [PEEKED]
         if reduced_by := self.results[0].reduced_by:
             saved = sum(each.deals_saved for each in self.results)
             lines += [f"Net of luck by {reduced_by}, which saved {saved:,.0f} deals in all."]
@@ -120,7 +122,8 @@ class LeagueResult:
         first = self.results[0]
         starts = f" from {first.starts:,} starts" if first.starts else ""
         return (
-            f"{first.game}, {first.deals:,} deals{starts}, seed {first.seed}",
+            f"{first.game}, {first.deals:,} deals{starts}, seed {first.seed}"
+            + ", peek" * first.peek,
             "Reward per round, with its 95% interval, of a row's agent in a field of the column's",
         )
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from cardagents.evaluation.luck import REDRAWS, Control, Luck
 from cardagents.policies.agent import Agent
+from cardagents.policies.compiled import CompiledAgent
 from cardagents.rollouts.lineup import Forfeit, Lineup, journal_for
 from cardagents.rollouts.opponents import seating
 from cardenvs import Batch, Game, Table
@@ -55,6 +56,7 @@ class Terms:
     skip_forced: bool = False
     events: int = 0
     keeps_outcomes: bool = False
+    peek: bool = False
     control: Control | None = None
 
     def first_rounds(self, deals: range) -> Ints:
@@ -91,6 +93,17 @@ class Match:
         control = self.terms.control
         is_users = bool(control and control.is_users)
         return all(each._is_shareable for each in self.agents) and not is_users
+
+    @property
+    def is_mirrored(self) -> bool:
+        """Whether a deal's replays are sure to be one and the same game, whose rewards cancel."""
+        are_alike = len({agent.name for agent in self.agents}) == 1
+        return (are_alike and access.setup_of(self.game).is_zero_sum) and all(
+            isinstance(agent, CompiledAgent)
+            and agent._is_shareable
+            and not (agent._draws_lots or agent._is_slow)  # a search goes by its seed
+            for agent in self.agents
+        )
 
     def compile(self) -> None:
         self._dealt(range(1))
@@ -182,6 +195,7 @@ class Match:
             self.proxies or self.agents,
             spares_agents=spares,
             forfeits=forfeits,
+            peek=self.terms.peek,
             names=self.names,
         )
 

@@ -17,6 +17,7 @@ from urllib.parse import urlsplit
 
 import cardenvs
 from cardagents.evaluation.match import Match, Outcome, shards
+from cardagents.evaluation.reseeding import unpickled_with_own_chance
 from cardenvs.errors import missing_extra
 
 _RETRIES = 10  # of a shard whose worker died
@@ -51,7 +52,9 @@ def outcomes_over_ray(
         try:
             while True:
                 for number, shard in islice(waiting, max(room - len(running), 0)):
-                    started = task.remote(parcels[number], shard, cardenvs.__version__)
+                    started = task.remote(
+                        parcels[number], shard, matches[number].seed, cardenvs.__version__
+                    )
                     running[started] = number, shard
                 if not running:
                     return
@@ -78,10 +81,10 @@ def _shard_size(match: Match, at_once: int, deals: int, room: int) -> int:
     return min(at_once, fine) if match.is_built_in else at_once
 
 
-def _play(parcel: bytes, deals: range, version: str) -> Outcome:
+def _play(parcel: bytes, deals: range, seed: int, version: str) -> Outcome:
     if cardenvs.__version__ != version:
         raise ValueError(f"a Ray worker has cardenvs {cardenvs.__version__}, not {version}")
-    match: Match = pickle.loads(parcel)
+    match: Match = unpickled_with_own_chance(parcel, seed, deals.start)
     return match.play(deals)
 
 

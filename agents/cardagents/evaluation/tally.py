@@ -59,6 +59,8 @@ class Tally:
             first_forfeit=self._first_forfeit[1] if self._first_forfeit else "",
             reduced_by=terms.control.name if terms.control else "",
             luck=self._weighed_luck() if terms.control else None,
+            peek=terms.peek,
+            is_mirrored=match.is_mirrored and not any(forfeits),
         )
 
     def _weighed_luck(self) -> Floats:

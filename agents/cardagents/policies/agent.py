@@ -126,6 +126,17 @@ class Agent(ABC):
         """A network that plays its likeliest action, as one that samples. Others stay the same."""
         return self
 
+    def _act_fairly(self, table: Table, row: int = 0) -> int:
+        """As `act`, where it is judged or is an opponent, and so must not get the true table."""
+        if self._is_shareable:
+            return self.act(table)
+        turn = self._fair_turn(table)
+        turn.row += row
+        return int(self._decide(turn)[0][0])
+
+    def _fair_turn(self, table: Table) -> Turn:
+        return access.veiled(table.turn(max(self._events_needed, access.USUAL_WINDOW)))
+
     def _answer(self, turn: Turn) -> Decisions:
         return self.act_batch(turn)
 
@@ -162,7 +173,7 @@ class UsersAgent(Agent):
 
     @cached_property
     def is_function(self) -> bool:
-        return callable(self._actor) and not isinstance(self._actor, BatchActor)
+        return type(self) is UsersAgent and not isinstance(self._actor, BatchActor)
 
     def probabilities(self, turn: Turn) -> Floats:
         if not callable(own := getattr(self._actor, "probabilities", None)):

@@ -128,7 +128,7 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
     if isinstance(agent, Agent):
         return agent
     if not isinstance(agent, type):
-        if isinstance(agent, BatchActor) or callable(agent):
+        if isinstance(agent, BatchActor) or _is_policy_function(agent):
             return UsersAgent(agent, name)
         if isinstance(agent, TableActor):
             return TableAgent(agent, game, seed, name)
@@ -138,6 +138,22 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
         "an agent is a name, an object with act_batch(turn) or act(table), or a function "
         f"(observations, action_masks) -> actions, not {agent!r}"
     )
+
+
+def _is_policy_function(agent: object) -> bool:
+    """Every PyTorch module can be called, with any arguments, so its methods come first."""
+    if not (callable(agent) and isinstance(agent, TableActor | MixedActor)):
+        return callable(agent)
+    method = agent.act if isinstance(agent, TableActor) else agent.probabilities
+    return _has_parameters(agent, 2) or not _has_parameters(method, 1)
+
+
+def _has_parameters(function: Callable[..., object], count: int) -> bool:
+    """Whether it can be called with so many arguments, and has a name for each."""
+    try:
+        return len(signature(function).bind(*range(count)).arguments) == count
+    except (TypeError, ValueError):
+        return False
 
 
 def checked_game(game: object) -> Game:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardagents.policies import answers as answering
-from cardagents.policies.agent import Agent, TableAgent
+from cardagents.policies.agent import Agent, TableAgent, UsersAgent
 from cardagents.policies.compiled import (
     BY_POLICY,
     IN_PYTHON,
@@ -18,7 +18,8 @@ from cardagents.policies.compiled import (
     compiled_ways,
 )
 from cardagents.policies.stopping import check_not_stopped
-from cardenvs import Batch, Game, IllegalAction
+from cardagents.rollouts.claims import Claim
+from cardenvs import Batch, Game, IllegalAction, Table
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.views import row_at, rules_at, state_at
@@ -43,7 +44,8 @@ class Lineup:
     """The agents are numbered from 1. The built-in fast ones play in one compiled loop.
 
     `skip_forced` spares the learner a move that is the only legal one, and `spares_agents` the
-    others. With `forfeits`, a bad answer ends its game, and not the run.
+    others. With `forfeits`, a bad answer ends its game, and not the run. Only with `peek` does
+    `turn.state` have the true cards.
     """
 
     def __init__(
@@ -54,6 +56,7 @@ class Lineup:
         *,
         spares_agents: bool = False,
         forfeits: bool = False,
+        peek: bool = False,
         names: Sequence[str] = (),
     ) -> None:
         self.agents = dict(enumerate(agents, LEARNER + 1))
@@ -64,6 +67,24 @@ class Lineup:
         self._ways = np.array([learner, *(asked if way == IN_PYTHON else way for way in ways)])
         keys = [agent._key if isinstance(agent, CompiledAgent) else 0 for agent in agents]
         self._keys = np.array([0, *keys], np.int64)
+        self._peek, self._claims = peek, dict[int, Claim]()
+
+    def claim_rows(self, count: int) -> None:
+        """For so many tables, unless it has them. An actor in several seats has the same in all."""
+        by_actor = {id(claim.actor): claim for claim in self._claims.values()}
+        for number, agent in self.agents.items():
+            if not agent._is_shareable:
+                actor = agent._actor if isinstance(agent, UsersAgent) else agent
+                if id(actor) not in by_actor:
+                    by_actor[id(actor)] = Claim(actor, count)
+                self._claims[number] = by_actor[id(actor)]
+
+    def give_up_rows(self) -> None:
+        self._claims.clear()
+
+    def act(self, number: int, table: Table) -> int:
+        """That agent's choice at a single table."""
+        return self.agents[number]._act_fairly(table, self._first_row(number))
 
     def asks(self, number: int) -> bool:
         """Whether this agent plays outside the compiled loop."""
@@ -75,6 +96,8 @@ class Lineup:
         `answers` gets the rows and actions of the agents that are asked.
         """
         in_python, forfeits = list(filter(self.asks, self.agents)), list[Forfeit]()
+        if in_python and not self._claims:
+            self.claim_rows(len(batch))
         while True:
             check_not_stopped()
             self._play_compiled(batch, seated)
@@ -88,6 +111,9 @@ class Lineup:
             self._play_compiled(batch, np.full((1, game.num_players), LEARNER))
             if self.asks(number):
                 self._ask(batch, np.full((1, game.num_players), number), [number], None, [])
+
+    def _first_row(self, number: int) -> int:
+        return self._claims[number].first if number in self._claims else 0
 
     def _play_compiled(self, batch: Batch, seated: Ints) -> None:
         game, row = batch.game, 0
@@ -112,7 +138,9 @@ class Lineup:
         actions, active = np.zeros(len(batch), np.int64), to_act != LEARNER
         for number in numbers:
             if len(rows := np.flatnonzero(to_act == number)):
-                turn, nonsense = batch.turn(rows), dict[int, str]() if self._forfeits else None
+                turn = batch.turn(rows) if self._peek else access.veiled(batch.turn(rows))
+                turn.row = rows + self._first_row(number)
+                nonsense = dict[int, str]() if self._forfeits else None
                 actions[rows] = self.agents[number]._decide(turn, nonsense)[0]
                 if nonsense is not None:
                     forfeits += self._forfeit(batch, actions, to_act == number, nonsense, number)

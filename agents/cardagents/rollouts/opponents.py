@@ -112,9 +112,9 @@ class Opponents:
 
     @staticmethod
     def play_all_seats(batch: Batch, agents: Any, seed: int) -> None:
-        """For `Batch.evaluate`."""
+        """For `Batch.evaluate`, which plays in worlds that are drawn already."""
         made, seated = for_all_seats(batch.game, agents, seed)
-        Lineup(batch.game, made).play(batch, np.tile(seated, (len(batch), 1)))
+        Lineup(batch.game, made, peek=True).play(batch, np.tile(seated, (len(batch), 1)))
 
     def seat(self, states: Records) -> Ints:
         """(tables, seats): the number of the agent that plays each seat, or LEARNER."""
@@ -154,14 +154,15 @@ class Opponents:
 
     def play_table(self, table: Table, seated: Ints) -> None:
         while not table.done and seated[table.player] != LEARNER:
-            agent = self._lineup.agents[seated[table.player]]
+            number = seated[table.player]
             try:
-                table.play(agent.act(table))
+                table.play(self._lineup.act(number, table))
             except IllegalAction as error:
-                raise blamed(error, agent) from None
+                raise blamed(error, self._lineup.agents[number]) from None
 
     def begin_table(self, table: Table) -> tuple[Table, Ints, int]:
         """As `begin`: the table of the first episode that needs the learner, and its seating."""
+        self._lineup.claim_rows(1)
         for skipped in range(MOST_SKIPPED):
             (seated,) = self.seat(access.states_of(table))
             self.play_table(table, seated)
@@ -169,6 +170,9 @@ class Opponents:
                 return table, seated, skipped
             table = access.next_episode(table, same_deals=True)
         raise self._never_acts()
+
+    def close(self) -> None:
+        self._lineup.give_up_rows()
 
     def _never_acts(self) -> ValueError:
         who = "the learner" if self._seat is None else f"seat {self._seat}"

@@ -88,7 +88,7 @@ def advise(
         raise TypeError(f"table must be a Table, not {table!r}")
     worlds, seed = whole_number("worlds", worlds, 2, MAX_WORLDS), checked_seed(seed)
     adviser = make(strongest(table.game) if agent is None else agent, table.game, seed)
-    choice = adviser.act(table)
+    choice = adviser._act_fairly(table)
     table.copy().play(choice)  # which refuses an illegal one
     names, legal = table.game.action_names, table.legal_actions()
     tried = tried_out(table, legal, adviser, worlds, seed)

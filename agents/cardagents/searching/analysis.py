@@ -209,7 +209,7 @@ def _decision(
 
 
 def _probabilities(agent: Agent, table: Table) -> Floats:
-    turn = table.turn(max(agent._events_needed, access.USUAL_WINDOW))
+    turn = agent._fair_turn(table)
     chances: Floats = agent._at_temperature(1).probabilities(turn)[0]
     for action in np.flatnonzero(chances * (turn.action_mask[0] == 0)):
         try:
