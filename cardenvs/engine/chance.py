@@ -17,6 +17,7 @@ TABLES, RANDOM_ACTIONS, AGENTS, RESAMPLING, EVALUATION = range(5)
 # The streams of an episode.
 DEALS, IN_PLAY, CHOICES, SEATING, STARTS = range(5)
 SCATTER = 0x2545F4914F6CDD1D  # an odd factor that spreads the keys of a hash table
+STRIDE = 0x9E3779B97F4A7C15  # from one number of a stream to the next, before they are hashed
 
 
 def checked_seed(seed: object) -> int:
@@ -35,7 +36,7 @@ def stream_key(seed: int, stream: int) -> int:
 @jitable
 def derive(key: int, n: int) -> int:
     """The n-th output of SplitMix64, started at `key`."""
-    word = wrapping_add(key, wrapping_mul(n + 1, 0x9E3779B97F4A7C15))
+    word = wrapping_add(key, wrapping_mul(n + 1, STRIDE))
     word = wrapping_mul(word ^ shift_in_zeros(word, 30), 0xBF58476D1CE4E5B9)
     word = wrapping_mul(word ^ shift_in_zeros(word, 27), 0x94D049BB133111EB)
     return word ^ shift_in_zeros(word, 31)

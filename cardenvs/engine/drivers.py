@@ -13,12 +13,16 @@ from cardenvs.engine import contract, flow
 from cardenvs.engine.bits import below, first, without_first
 from cardenvs.engine.chance import SEATING, derive
 from cardenvs.engine.contract import NOBODY, SECRET, BaseRules, BaseState, usual
-from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
+from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records, Words
 
 ILLEGAL = -9
 ALL_LEGAL = -1
 ROWS_IN_CACHE = 16
 _CARDS_IN_A_SHORT_GAME = 8
+# A driver named `some_…` returns after so many moves, as only Python sees Ctrl-C. It notes at
+# `progress[begin]` how many of its rows are done, and goes on from there when it is called again.
+MOVES_AT_A_TIME = 2**17
+_NO_LIMIT = -1
 
 # The fields of a `Step`, in their order.
 Outputs: TypeAlias = tuple[Bytes, Bytes, Ints, Floats, Bools, Ints]
@@ -85,7 +89,8 @@ def restart(
 def seating_tickets(states: Records, out: Ints) -> None:
     """Random numbers that are not negative and depend on each table's episode alone."""
     for row in range(len(states)):
-        stream, tickets = flow.episode_stream(state_at(states, row), SEATING), row_at(out, row)
+        state, tickets = state_at(states, row), row_at(out, row)
+        stream = flow.episode_stream(state, SEATING) ^ min(state.episode, 0)  # a copy has its own
         for number in range(len(tickets)):
             tickets[number] = derive(stream, number) & below(63)
 
@@ -227,28 +232,54 @@ def random_actions(begin: int, end: int, states: Records, key: int, call: int, o
 def playouts(
     begin: int, end: int, states: Records, options: Records, key: int, call: int, autoreset: bool
 ) -> int:
-    rules = rules_at(options, 0)
-    if rules.is_usual:
-        return _playouts(begin, end, states, usual(rules), derive(key, call), autoreset)
-    return _playouts(begin, end, states, rules, derive(key, call), autoreset)
+    return _playouts(begin, end, states, options, derive(key, call), autoreset, _NO_LIMIT)[0]
+
+
+def some_playouts(
+    begin: int,
+    end: int,
+    states: Records,
+    options: Records,
+    key: int,
+    call: int,
+    autoreset: bool,
+    progress: Words,
+) -> int:
+    row, key = begin + row_at(progress, 0)[begin], derive(key, call)
+    decisions, row = _playouts(row, end, states, options, key, autoreset, MOVES_AT_A_TIME)
+    row_at(progress, 0)[begin] = row - begin
+    return decisions
 
 
 @jitable
 def _playouts(
-    begin: int, end: int, states: Records, rules: BaseRules, key: int, autoreset: bool
-) -> int:
+    begin: int, end: int, states: Records, options: Records, key: int, autoreset: bool, limit: int
+) -> tuple[int, int]:
+    """Returns the number of decisions, and the row at which to go on."""
+    rules = rules_at(options, 0)
+    if rules.is_usual:
+        return _play_out(begin, end, states, usual(rules), key, autoreset, limit)
+    return _play_out(begin, end, states, rules, key, autoreset, limit)
+
+
+@jitable
+def _play_out(
+    begin: int, end: int, states: Records, rules: BaseRules, key: int, autoreset: bool, limit: int
+) -> tuple[int, int]:
     decisions = 0
     for row in range(begin, end):
         state, stream = state_at(states, row), derive(key, row)
         playing, random = state.player != NOBODY, derive(stream, state.moves)
         while playing:
+            if decisions == limit:
+                return decisions, row
             # Drawn a move ahead, so that a wrongly guessed branch does not hold it up.
             action, random = flow.random_action(state, random), derive(stream, state.moves + 1)
             flow.move(state, rules, action)
             playing = state.player != NOBODY or not flow.is_over(state, rules)
             flow.carry_on(state, rules, autoreset)
             decisions += 1
-    return decisions
+    return decisions, end
 
 
 def resample(
@@ -263,15 +294,36 @@ def evaluate(
     begin: int, end: int, states: Records, options: Records, key: int, out: Floats
 ) -> None:
     """Play the round out at random, and write what it pays."""
+    _evaluate(begin, end, states, options, key, out, _NO_LIMIT)
+
+
+def some_evaluate(
+    begin: int, end: int, states: Records, options: Records, key: int, out: Floats, progress: Words
+) -> int:
+    row = begin + row_at(progress, 0)[begin]
+    decisions, row = _evaluate(row, end, states, options, key, out, MOVES_AT_A_TIME)
+    row_at(progress, 0)[begin] = row - begin
+    return decisions
+
+
+@jitable
+def _evaluate(
+    begin: int, end: int, states: Records, options: Records, key: int, out: Floats, limit: int
+) -> tuple[int, int]:
+    decisions = 0
     for row in range(begin, end):
         state, rules, stream = state_at(states, row), rules_at(options, 0), derive(key, row)
         state.key, state.episode = stream, 0  # or the true coming rolls would show
         clear(row_at(out, row), rules.players)
         if state.player != NOBODY:
             while state.player != NOBODY:
+                if decisions == limit:
+                    return decisions, row
                 flow.move(state, rules, flow.random_action(state, derive(stream, state.moves + 1)))
                 flow.prepare_turn(state, rules)
+                decisions += 1
             flow.write_rewards(state, rules, row_at(out, row))
+    return decisions, end
 
 
 def observe(

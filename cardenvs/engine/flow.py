@@ -6,6 +6,7 @@ from cardenvs.engine import contract
 from cardenvs.engine.bits import below, has, nth, only, size
 from cardenvs.engine.chance import DEALS, derive, draw, shuffle
 from cardenvs.engine.contract import NOBODY, BaseRules, BaseState, deck_space
+from cardenvs.engine.copies import episode_number
 from cardenvs.engine.layout import saturate
 from cardenvs.engine.rolls import episode_stream as episode_stream
 from cardenvs.engine.rolls import forget_rolls
@@ -17,7 +18,7 @@ _write_32 = flag_writer(32)
 
 @jitable
 def begin_episode(state: BaseState, rules: BaseRules, episode: int) -> None:
-    state.episode = episode
+    state.episode = episode_number(episode)
     state.moves = state.acted = 0
     _count_rounds(state, rules, 0)
     for seat in range(len(state.returns)):

@@ -1,7 +1,7 @@
 """A table's life as in `flow`, for tables that also keep a journal of it.
 
-Each part of the journal is optional: events, moves, outcomes, and the positions at which
-episodes begin. One that is not kept has arrays of no width, or no rows.
+Each part of the journal is optional: events, moves, outcomes, chosen deals, and the positions at
+which episodes begin. One that is not kept has arrays of no width, or no rows.
 """
 
 from typing import NamedTuple
@@ -35,6 +35,9 @@ class Track:
     began: int = member(np.int32)  # this episode's moves lie from here up to `cursor`
     cursor: int = member(np.int32)
     start: int = member(np.int32)  # the index of a start, or DEALT or UNKNOWN
+    # In this episode, each round r below `chosen_rounds` is dealt `decks[decks_at + r]`.
+    chosen_rounds: int = member(np.int32)
+    decks_at: int = member(np.int32)
 
 
 TRACK = record_dtype(Track, {})
@@ -48,6 +51,7 @@ class Books(NamedTuple):
     spare: Bytes
     outcomes: Floats  # by round and seat: the game's own, the reward, the episode's moves by then
     moves: Words  # a column for each table, so that a step writes them side by side
+    decks: Bytes  # the deck orders that were chosen for coming rounds
     start_states: Records
     start_tracks: Records
     start_rings: Words
@@ -113,7 +117,7 @@ def begin_episode(state: BaseState, rules: BaseRules, episode: int, books: Books
     track.began = track.cursor
     if not len(books.start_states):
         flow.begin_episode(state, rules, episode)
-        state.player, track.start = NOBODY, DEALT
+        state.player, track.start, track.chosen_rounds = NOBODY, DEALT, 0
         for seat in range(rules.players):
             track.told[seat] = 0
         return
@@ -122,19 +126,30 @@ def begin_episode(state: BaseState, rules: BaseRules, episode: int, books: Books
         track.start = draw(flow.episode_stream(state, STARTS), len(books.start_states))
     copy_state(state, state_at(books.start_states, track.start))
     state.key, state.episode, state.acted = key, episode, 0
+    first = state_at(books.start_tracks, track.start)
+    track.chosen_rounds, track.decks_at = first.chosen_rounds, first.decks_at
     if books.capacity:
         rings = row_at(books.rings, row)
         copy_items(rings, row_at(books.start_rings, track.start), len(rings))
         for seat in range(rules.players):
-            track.told[seat] = state_at(books.start_tracks, track.start).told[seat]
+            track.told[seat] = first.told[seat]
 
 
 @jitable
 def deal(state: BaseState, rules: BaseRules, books: Books, row: int) -> None:
-    deck = deck_space(rules)
-    flow.shuffle_deck(state, rules, deck)
-    contract.deal(state, rules, deck)
+    deal_untold(state, rules, state_at(books.tracks, row), books.decks)
     open_round(state, rules, books, row)
+
+
+@jitable
+def deal_untold(state: BaseState, rules: BaseRules, track: Track, decks: Bytes) -> None:
+    """The round's chosen deal, or else a shuffled one."""
+    deck = deck_space(rules)
+    if state.round < track.chosen_rounds:
+        copy_items(deck, row_at(decks, track.decks_at + state.round), rules.deck_size)
+    else:
+        flow.shuffle_deck(state, rules, deck)
+    contract.deal(state, rules, deck)
 
 
 @jitable

@@ -8,7 +8,7 @@ from cardenvs.compiler.views import rest_of, row_at, rules_at, state_at
 from cardenvs.engine import flow, journal
 from cardenvs.engine.chance import derive
 from cardenvs.engine.contract import NOBODY, SECRET, BaseRules, usual
-from cardenvs.engine.drivers import ROWS_IN_CACHE, Outputs
+from cardenvs.engine.drivers import MOVES_AT_A_TIME, ROWS_IN_CACHE, Outputs
 from cardenvs.engine.events import USUAL_WINDOW
 from cardenvs.engine.journal import ROLLS_AT, Books
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records, Words
@@ -126,19 +126,30 @@ def journal_advance(
             journal.carry_on(state, rules, False, books, row)
 
 
-def journal_playouts(
-    begin: int, end: int, states: Records, options: Records, key: int, call: int, books: Books
+def some_journal_playouts(
+    begin: int,
+    end: int,
+    states: Records,
+    options: Records,
+    key: int,
+    call: int,
+    books: Books,
+    progress: Words,
 ) -> int:
     """With the choices of `playouts`. A table stops at its episode's end, or when it is full."""
-    decisions = 0
-    for row in range(begin, end):
+    decisions, done = 0, row_at(progress, 0)
+    for row in range(begin + done[begin], end):
         state, rules = state_at(states, row), rules_at(options, 0)
         stream = derive(derive(key, call), row)
         while state.player != NOBODY and not journal.is_full(books, row):
+            if decisions == MOVES_AT_A_TIME:
+                done[begin] = row - begin
+                return decisions
             action = flow.random_action(state, derive(stream, state.moves))
             journal.move(state, rules, action, books, row)
             journal.carry_on(state, rules, False, books, row)
             decisions += 1
+    done[begin] = end - begin
     return decisions
 
 
@@ -181,8 +192,8 @@ def latest_events(begin: int, end: int, books: Books, rows: Ints, seats: Ints, o
 
 
 def keep_moves(cursors: Words, old: Words, count: int, new: Words) -> None:
-    """Copy each table's last moves to the top of `new`. Where it has too few, any will do."""
-    for place in range(count):
+    """Fill `new` from `count` moves before each cursor on. Where there are too few, any will do."""
+    for place in range(len(new)):
         line = row_at(new, place)
         for row in range(len(cursors)):
             line[row] = row_at(old, max(row_at(cursors, 0)[row] - count + place, 0))[row]

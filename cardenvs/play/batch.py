@@ -14,13 +14,14 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from cardenvs.compiler.interpreter import IS_INTERPRETED
 from cardenvs.engine import chance
 from cardenvs.engine.contract import NOBODY
-from cardenvs.engine.drivers import ALL_LEGAL
+from cardenvs.engine.drivers import ALL_LEGAL, MOVES_AT_A_TIME
 from cardenvs.engine.thread_pool import share_out
 from cardenvs.errors import IllegalAction, illegal_action
 from cardenvs.play.hooks import hook
 from cardenvs.play.journal import MAX_TABLES as MAX_TABLES
 from cardenvs.play.journal import Journal, as_words
 from cardenvs.play.step import Form, Step, arrays_of, check_step, step_forms
+from cardenvs.play.step import bytes_needed as bytes_needed
 from cardenvs.play.turn import Turn
 from cardenvs.support import checks
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
@@ -34,13 +35,9 @@ if TYPE_CHECKING:
 # The fewest rows that repay a thread. The quick parts of a step are shared out like the step
 # itself, so that each table stays in the cache of one core.
 _ROWS_A_THREAD = 512
-_ROWS_A_THREAD_BY_DRIVER = {"playouts": 64, "journal_playouts": 64, "resample": 64, "evaluate": 64}
-
-
-def bytes_needed(game: Game, size: int) -> int:
-    """For the tables, and for two steps: a loop holds one while it makes the next."""
-    step = game.observation_size + game.num_actions + 8 * game.num_players + 25
-    return size * (game._spec.state_dtype.itemsize + 2 * step)
+_ROWS_A_THREAD_BY_DRIVER = dict.fromkeys(
+    ("some_playouts", "some_journal_playouts", "some_evaluate", "resample"), 64
+)
 
 
 def check_room(game: Game, size: int) -> None:
@@ -141,6 +138,7 @@ class Batch:
             IllegalAction: If an active table's action is illegal. No table has moved then.
             TypeError: If an array has the wrong type, or `out` is no `Step`.
             ValueError: If an array has the wrong shape, or `out` cannot be written into.
+            MemoryError: If a batch with `events` has no room for another move. None is made then.
         """
         active = self._all_rows if active is None else checks.flags("active", active, len(self))
         out = self._output(out)
@@ -160,19 +158,23 @@ class Batch:
     def playouts(self) -> int:
         """Play every table to the end of its episode at random, and deal anew as `step` does.
 
+        After Ctrl-C or an error, each table stands where it had got to, and can be played on.
+
         Returns:
             The number of decisions that were made. For the rewards of random play, see `evaluate`.
+
+        Raises:
+            MemoryError: If a batch with `events` has no room for the moves.
         """
         self._untouched = False
         arguments = self._options, *self._next_stream()
         if not self._journal:
-            return int(sum(self._run("playouts", *arguments, self._autoreset)))
+            return self._run_long("playouts", *arguments, self._autoreset)
         decisions, players = 0, self._states["player"]
         try:
             while (players != NOBODY).any():
-                decisions += sum(
-                    self._run("journal_playouts", *arguments, self._journal.for_a_run())
-                )
+                books = self._journal.for_a_run()
+                decisions += self._run_long("journal_playouts", *arguments, books)
         finally:
             if self._autoreset:
                 self._restart(players == NOBODY, 1)
@@ -257,6 +259,7 @@ class Batch:
         chosen = self._seats(seats)
         if self._journal:
             self._journal.keep_only(chosen, self._states["player"] != NOBODY)
+            self._journal.forget_chosen_deals()
         self._run("resample", self._options, chosen, key)
         self._untouched = False
 
@@ -285,7 +288,7 @@ class Batch:
             return self._played_out(agent, seed, key)
         out = self._supplies["rewards"]()
         arguments = self._options, key, out
-        copy.copy(self)._run("evaluate", *arguments)
+        copy.copy(self)._run_long("evaluate", *arguments)
         return out
 
     @exclusive
@@ -315,7 +318,8 @@ class Batch:
             rows: The tables, as indices, which may repeat, or as a bool mask.
 
         Returns:
-            The new batch. Each copy has the same hidden cards and coming deals as its original.
+            The new batch. Each copy has the same hidden cards and coming deals as its original,
+            in later episodes too. `resample` gives it others.
 
         Raises:
             ValueError: If no row is picked, one does not exist, or the mask has the wrong length.
@@ -326,8 +330,9 @@ class Batch:
         if not len(chosen):
             raise ValueError("rows must pick at least one table")
         self._check_room(len(chosen))
+        journal = self._journal and self._journal.take(chosen)
         batch = self._with_states(self._own(self._on_host().take(chosen)))
-        batch._journal = self._journal and self._journal.take(chosen)
+        batch._journal = journal
         return batch
 
     def __copy__(self) -> Self:
@@ -495,6 +500,17 @@ class Batch:
 
     def _run(self, driver: str, *args: Any) -> list[Any]:
         return self._share(driver, self._states, *args)
+
+    def _run_long(self, driver: str, *args: Any) -> int:
+        """In short calls, between which Ctrl-C gets through. Returns the number of decisions."""
+        if self.device != "cpu":  # one launch, as there each table has a thread of its own
+            return int(sum(self._run(driver, *args)))
+        decisions, progress = 0, np.zeros(len(self._states), np.int32)
+        while True:
+            made = self._run(f"some_{driver}", *args, progress)
+            decisions += sum(made)
+            if MOVES_AT_A_TIME not in made:
+                return decisions
 
     def _share(self, driver: str, *args: Any) -> list[Any]:
         rows = len(self._states)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from cardenvs.compiler.records import as_plain
 from cardenvs.engine.bits import members
+from cardenvs.engine.copies import part_ways
 from cardenvs.engine.events import COMMON_KINDS, Event
 from cardenvs.engine.layout import Layout
 from cardenvs.engine.loading import engine_of
@@ -20,7 +20,7 @@ from cardenvs.play import registry
 from cardenvs.play.batch import MAX_TABLES, Batch
 from cardenvs.play.gpu.batch import GpuBatch
 from cardenvs.play.gpu.device import is_gpu
-from cardenvs.play.journal import Journal
+from cardenvs.play.journal import Journal, checked_window, coming_deals
 from cardenvs.play.starts import Starts, StartsLike
 from cardenvs.play.table import Table
 from cardenvs.support.arrays import Records
@@ -142,10 +142,11 @@ class Game:
             threads: The most threads to use, up to 256. It changes no result.
             device: `"cpu"`, or `"cuda"` for the current GPU.
             events: How many of each seat's latest events to keep, for `Batch.events`, up to
-                65,536. With any, the batch also keeps the moves of each episode in play.
+                65,536. With any, the batch also keeps the moves of each episode in play, so its
+                memory grows with the longest one.
             starts: Tables or deck orders at which every episode begins. Table i begins its first
-                at number i, counting round, and later ones at a random one. Each copy gets coming
-                deals and chance of its own.
+                at number i, counting round, and later ones at a random one. Each copy gets chance
+                and coming deals of its own, but for those that a table was given as `deals`.
             autoreset: Whether to deal a table anew when its episode ends. Otherwise it stays
                 finished until `reset`, and `observe` gives its last view.
 
@@ -156,7 +157,7 @@ class Game:
             ValueError: If a number is out of range, the device is neither of the two, a start is
                 finished or of another game, or the GPU is asked for events or starts.
             TypeError: If a number is no integer, or `starts` is no list.
-            MemoryError: If the tables and the arrays of two steps would not fit.
+            MemoryError: If the tables, their events and the arrays of two steps would not fit.
             ModuleNotFoundError: If the GPU is asked for without the extra `cuda12` or `cuda13`.
             RuntimeError: If the GPU is asked for, and there is none.
         """
@@ -181,7 +182,8 @@ class Game:
         """Copy tables into a batch, for a search of your own.
 
         The copies hold the true hidden cards, so a search that does not call `Batch.resample`
-        cheats. They take later rounds from their table's seed, even if it was given `deals`.
+        cheats. Each plays the rest of the episode as its table would, with the same coming deals,
+        and then has episodes of its own.
 
         Args:
             tables: One or more tables of this game. They do not change.
@@ -197,7 +199,8 @@ class Game:
 
         Raises:
             ValueError: If there is no table, one is not of this game and these options, one is
-                finished though `autoreset` is set, or a number is out of range.
+                finished though `autoreset` is set, a number is out of range, or the GPU is asked
+                for a table that was given `deals` for coming rounds.
             TypeError: If `tables` is a single table, and not a list.
             MemoryError: If the batch would not fit.
         """
@@ -209,27 +212,22 @@ class Game:
                 raise ValueError(f"tables[{number}] must be a table of {self!r}, not {table!r}")
             if table.done and autoreset:
                 raise ValueError(f"tables[{number}] is finished, which needs autoreset=False")
+            if coming_deals(table) and is_gpu(device):
+                raise ValueError(
+                    f"tables[{number}] has chosen deals for coming rounds, which need a batch on "
+                    "the CPU: table.resample(seat) makes a table without them"
+                )
         if not tables:
             raise ValueError("tables must hold at least one table")
         repeats = whole_number("repeats", repeats, 1, MAX_TABLES // len(tables))
         batch = self.batch(1, tables[0]._seed, threads=threads, device=device, events=events)
         batch._check_room(repeats * len(tables))
+        rows, journal = np.arange(len(tables)).repeat(repeats), None
+        if batch._journal or any(map(coming_deals, tables)):
+            journal = Journal.of_tables(self, tables, checked_window(events)).take(rows)
         states = np.concatenate([table._states for table in tables], dtype=self._spec.state_dtype)
-        streams = {(table._key, table._row, table._episode) for table in tables}
-        if autoreset and len(streams) < repeats * len(tables):
-            warnings.warn(
-                "copies of a table get the same coming deals in every later episode; "
-                "batch.resample(seats, seed) gives each its own",
-                stacklevel=2,
-            )
-        if any(len(table._deals) > table._round + 1 for table in tables):
-            warnings.warn(
-                "a batch takes later rounds from each table's seed, not from its `deals`",
-                stacklevel=2,
-            )
-        journal = batch._journal and Journal.of_tables(self, tables, batch._journal.window)
-        rows = np.arange(len(tables)).repeat(repeats)
-        batch._adopt(states.take(rows), bool(autoreset), journal and journal.take(rows))
+        part_ways(states := states.take(rows))
+        batch._adopt(states, bool(autoreset), journal)
         return batch
 
     def _blank_states(self, count: int) -> Records:

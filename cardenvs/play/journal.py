@@ -1,4 +1,4 @@
-"""What a batch keeps besides its tables, if it is asked to: events, moves, outcomes and starts."""
+"""What a batch keeps besides its tables, if asked: events, moves, outcomes, deals and starts."""
 
 from __future__ import annotations
 
@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cardenvs.compiler.records import copied
 from cardenvs.compiler.simd import LANES
+from cardenvs.engine.copies import episode_number, renumber
 from cardenvs.engine.events import USUAL_WINDOW as USUAL_WINDOW
 from cardenvs.engine.journal import DEALT, TRACK, UNKNOWN, Books
 from cardenvs.engine.observed_events import OBSERVED_EVENTS
 from cardenvs.play.pasts import BatchPast
+from cardenvs.play.step import bytes_needed
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records, Words
 from cardenvs.support.checks import whole_number
 from cardenvs.support.memory import check_fits
@@ -27,6 +30,8 @@ MAX_TABLES = 2**31 - 1
 MAX_WINDOW = 2**16
 
 _FEWEST_MOVES = 128  # that a row has room for
+_MOVES_COPIED_AT_A_TIME = 2**24  # so that Ctrl-C gets through
+_WORDS_A_PAGE = 1024
 _NOTHING_PLAYED = np.empty(0, np.int32), np.empty(0, np.int8)  # no moves, and no rolls
 
 
@@ -34,9 +39,24 @@ def checked_window(events: object) -> int:
     return whole_number("events", events, 0, MAX_WINDOW)
 
 
+def coming_deals(table: Table) -> list[Sequence[int]]:
+    """The deck orders that it was given for the rounds after the one in play."""
+    return table._deals[table._round + 1 :]
+
+
+def _check_room(game: Game, size: int, each: int, window: int) -> None:
+    """With the batch and the events of two steps, of which none may have been written yet."""
+    needed = bytes_needed(game, size) + size * (each + 2 * window * game.event_size)
+    check_fits(f"the records, steps, events and moves of {size:,} tables", needed)
+
+
+def _claim(words: Words) -> None:
+    """Memory counts as free until it is written to, so a later check would hand it out again."""
+    words.reshape(-1)[::_WORDS_A_PAGE] = 0
+
+
 def _blank_moves(length: int, tables: int) -> Words:
     # One cache line more, or a table's moves would all compete for one place in the cache.
-    check_fits(f"the moves of {tables:,} tables", 4 * length * tables)
     return np.empty((length, tables + 16), np.int32)
 
 
@@ -81,15 +101,17 @@ class Journal:
             (game.num_rounds * game.num_players * len(game.outcome_fields) * keeps_outcomes, float),
         )
         each = TRACK.itemsize + sum(width * np.dtype(kind).itemsize for width, kind in forms)
-        check_fits(f"the events and moves of {size:,} tables", size * (each + 8 * window))
+        _check_room(game, size, each + 4 * _FEWEST_MOVES * self.keeps_moves, window)
         moves = _blank_moves(_FEWEST_MOVES * self.keeps_moves, size)
         tracks = np.zeros(size, TRACK)
         rings, spare, outcomes = (np.zeros((size, width), kind) for width, kind in forms)
+        _claim(rings)
         tracks["start"] = DEALT
-        first = (game._blank_states(0), tracks[:0].copy(), rings[:0].copy())
+        decks = np.empty((0, len(game.deck)), np.int8)
+        first = (decks, game._blank_states(0), tracks[:0].copy(), rings[:0].copy())
         if starts:
             told = starts.journal(window).books
-            first = starts.states, told.tracks, told.rings
+            first = told.decks, starts.states, told.tracks, told.rings
         arrays = tracks, rings, spare, outcomes, moves, *first
         self.books: Books = Books(*arrays, capacity, False)
         self._decks: dict[int, Sequence[int]] = {}  # by row: a first deal that was given
@@ -104,8 +126,16 @@ class Journal:
 
     @classmethod
     def of_tables(cls, game: Game, tables: Sequence[Table], window: int) -> Journal:
-        """With a row for each, which holds each seat's events but none of the moves."""
+        """With a row for each, which holds the seats' events and chosen deals, but no moves."""
         journal = cls(game, len(tables), window, keeps_moves=False)
+        tracks, decks = journal.books.tracks, list[Sequence[int]]()
+        for row, table in enumerate(tables):
+            if coming := coming_deals(table):
+                decks += coming
+                tracks["chosen_rounds"][row] = len(table._deals)
+                tracks["decks_at"][row] = len(decks) - len(table._deals)
+        orders = np.array(decks, np.int8).reshape(len(decks), len(game.deck))
+        journal.books = journal.books._replace(decks=orders)
         for seat in range(game.num_players) if window else ():
             events = np.stack([table._history.events(seat, window) for table in tables])
             journal.remember(np.full(len(tables), seat), events)
@@ -209,7 +239,7 @@ class Journal:
         twin, books = copy.copy(self), self.books
         twin.unread = None
         each = sum(part[:1].nbytes for part in books[:4]) + 4 * len(books.moves)
-        check_fits(f"the events and moves of {len(rows):,} tables", len(rows) * each)
+        _check_room(self.game, len(rows), each, self.window)
         names = ("tracks", "rings", "spare", "outcomes")
         taken = {name: getattr(books, name).take(rows, axis=0) for name in names}
         twin.books = books._replace(**taken, moves=books.moves.take(rows, axis=1))
@@ -230,17 +260,30 @@ class Journal:
             self.books.tracks["start"] = rows % len(self.starts)
 
     def take_over(self, old: Journal, states: Records) -> None:
-        """From one that kept no events or moves."""
-        tracks, is_new = self.books.tracks, states["acted"] == 0
-        tracks["start"] = old.books.tracks["start"]
-        if self.starts:
+        """From one that kept no moves, and either no events or as many as this one."""
+        self.books = books = self.books._replace(decks=old.books.decks)
+        tracks, is_new = books.tracks, old.is_unplayed(states)
+        tracks[:] = old.books.tracks
+        if old.window:
+            books.rings[:] = old.books.rings
+        elif self.starts:
             numbers = np.maximum(tracks["start"], 0)
-            tracks["told"] = self.books.start_tracks["told"][numbers]
-            self.books.rings[:] = self.books.start_rings[numbers]
+            tracks["told"] = books.start_tracks["told"][numbers] * is_new[:, None]
+            books.rings[:] = books.start_rings[numbers]
         else:
             for row in np.flatnonzero(is_new).tolist():
                 self._tell_deal(row, states[row : row + 1])
-        self.keep_only(np.full(len(tracks), -1), ~is_new)
+        if not self.starts:  # a replay has nothing but the key to deal from
+            is_new = self._is_dealt_by_its_key(states) & (tracks["chosen_rounds"] == 0)
+        self._forget_moves(~is_new)
+
+    def is_unplayed(self, states: Records) -> Bools:
+        """Whether each table still stands where its episode began."""
+        is_known = self.books.tracks["start"] >= DEALT
+        return np.asarray(is_known & (states["moves"] == self.at_start("moves")))
+
+    def forget_chosen_deals(self) -> None:
+        self.books.tracks["chosen_rounds"] = 0
 
     def keep_only(self, seats: Ints, rows: Bools) -> None:
         """At these rows, forget the moves, and the events of all but one seat."""
@@ -272,14 +315,32 @@ class Journal:
             states, self.game._rules_record, True, *_NOTHING_PLAYED, self.books, row
         )
 
+    def _is_dealt_by_its_key(self, states: Records) -> Bools:
+        """If not, a table has moved, or its cards were chosen or resampled."""
+        game, plain = self.game, copied(states)
+        renumber(plain, episode_number(plain["episode"]))
+        again, everywhere = copied(plain), np.ones(len(states), np.bool_)
+        game._engine.restart(0, len(states), again, game._rules_record, everywhere, 0)
+        is_same = again.view(np.uint8) == plain.view(np.uint8)
+        return np.asarray(is_same.reshape(len(states), -1).all(axis=1))
+
     def _make_room(self) -> int:
         books, cursors = self.books, self.books.tracks["cursor"].copy()
         if cursors.max() < len(books.moves):
             return len(books.moves) - int(cursors.max())
         lengths, tracks = cursors - books.tracks["began"], books.tracks.copy()
         longest = int(lengths.max())
-        moves = _blank_moves(max(2 * longest, _FEWEST_MOVES), len(tracks))
-        self.game._engine.keep_moves(cursors, books.moves, longest, moves)
+        length = max(2 * longest, _FEWEST_MOVES)
+        check_fits(
+            "with events or a history, a batch keeps each episode's moves. One has reached "
+            f"{longest:,}, and room for more at all {len(tracks):,} tables",
+            4 * length * len(tracks),
+        )
+        _claim(moves := _blank_moves(length, len(tracks)))
+        lines = max(_MOVES_COPIED_AT_A_TIME // len(tracks), 1)
+        for at in range(0, longest, lines):
+            part = moves[at : min(at + lines, longest)]
+            self.game._engine.keep_moves(cursors, books.moves, longest - at, part)
         tracks["began"], tracks["cursor"] = longest - lengths, longest
         self.books = books._replace(tracks=tracks, moves=moves)
         return len(moves) - longest

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import warnings
 from collections.abc import Iterable, Sequence, Set
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -30,11 +29,6 @@ class Starts:
         self.tables = [_checked(game, number, start) for number, start in enumerate(given)]
         if not self.tables:
             raise ValueError("starts must hold at least one table or deck order")
-        if any(len(table._deals) > table._round + 1 for table in self.tables):
-            warnings.warn(
-                "each copy of a start gets coming deals of its own, and not those in its `deals`",
-                stacklevel=4,
-            )
         records = b"".join(table._states.tobytes() for table in self.tables)
         self.states: Records = np.frombuffer(records, game._state_dtype).copy()
         self.earlier_moves = np.array(list(map(_earlier_moves, self.tables)))
@@ -48,7 +42,7 @@ class Starts:
         return len(self.tables)
 
     def journal(self, window: int) -> Journal:
-        """With a row for each start, which holds each seat's events up to there."""
+        """With a row for each start, as `Journal.of_tables` makes it."""
         if window not in self._journals:
             self._journals[window] = Journal.of_tables(self._game, self.tables, window)
         return self._journals[window]

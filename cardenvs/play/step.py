@@ -64,6 +64,12 @@ def step_forms(game: Game, rows: int) -> dict[str, Form]:
     }
 
 
+def bytes_needed(game: Game, size: int) -> int:
+    """For the tables, and for two steps: a loop holds one while it makes the next."""
+    step = game.observation_size + game.num_actions + 8 * game.num_players + 25
+    return size * (game._spec.state_dtype.itemsize + 2 * step)
+
+
 class Memory(NamedTuple):
     """How to look at the caller's arrays on some device."""
 

@@ -4,16 +4,18 @@ import functools
 import itertools
 import sys
 import threading
-import warnings
+import tracemalloc
 from contextlib import suppress
+from types import SimpleNamespace
 
 import gymnasium
+import psutil
 import pytest
 
 import cardenvs
 from cardenvs.compiler.records import as_plain
 from cardenvs.support import memory
-from tests.common.helpers import assert_same_step, decks_of, env_of, some_deals
+from tests.common.helpers import assert_same_step, decks_of, env_of
 
 
 def interrupted(call, action, at):
@@ -201,19 +203,48 @@ def test_a_containers_limit_counts(membership, folder, limit, usage, cached, tmp
     memory.check_fits("this", 101 << 20)
 
 
-def test_copies_that_would_share_their_coming_deals_warn(default_game):
-    tables = [default_game.table(seed) for seed in range(2)]
-    with pytest.warns(UserWarning, match="same coming deals"):
-        default_game.batch_from(tables, repeats=256, autoreset=True)
-    with warnings.catch_warnings(action="error"):
-        default_game.batch_from(tables, repeats=256)
-        default_game.batch_from(tables, autoreset=True)
+@pytest.fixture
+def free_memory(monkeypatch):
+    """Set its `available`. Even the smallest arrays are then checked against that."""
+    monkeypatch.setattr(memory, "_WORTH_ASKING", 0)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: free)
+    free = SimpleNamespace(available=2**40)
+    return free
 
 
-def test_so_do_given_deals_that_a_batch_drops():
-    game = cardenvs.load("president")
-    with pytest.warns(UserWarning, match="not from its `deals`"):
-        game.batch_from([game.table(0, deals=some_deals(game))])
+def test_tables_events_and_moves_must_fit_together(free_memory):
+    game = cardenvs.load("schafkopf")
+    table, small = game.table(0), game.batch(1, events=64)
+    small.step(small.random_actions())
+    tracemalloc.start()
+    batch = game.batch(1000, events=64)
+    held = [(batch.step(batch.random_actions()), batch.events()) for _ in range(2)]
+    taken = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    del held
+    free_memory.available = 1.1 * taken
+    game.batch(1000, events=64)
+    for share, make in [
+        (0.9, lambda: game.batch(1000, events=64)),
+        (0.9, lambda: small.take([0] * 1000)),
+        (0.75, lambda: game.batch_from([table], 1000, events=64)),  # which keeps no moves
+    ]:
+        free_memory.available = share * taken
+        with pytest.raises(MemoryError, match="events and moves of 1,000 tables"):
+            make()
+
+
+def test_moves_that_outgrow_the_memory_are_refused_and_the_batch_goes_on(free_memory):
+    game = cardenvs.load("schafkopf", rounds=50)
+    batch, twin = (game.batch(10, seed=0, events=8) for _ in range(2))
+    free_memory.available = 10 * 4 * 600
+    with pytest.raises(MemoryError, match=r"each episode's moves\. One has reached 512"):
+        batch.playouts()
+    before = batch.state()
+    with pytest.raises(MemoryError):
+        batch.step(batch.turn().action_mask.argmax(axis=1))
+    assert (batch.state() == before).all()
+    assert_same_step(batch.reset(seed=1), twin.reset(seed=1))
 
 
 def test_deeply_nested_arguments_are_named():

@@ -8,7 +8,7 @@ import pytest
 
 import cardagents
 import cardenvs
-from tests.common.helpers import decks_of, positions, some_deals, some_starts, windowed
+from tests.common.helpers import positions, some_deals, some_starts, windowed
 
 pytestmark = pytest.mark.compiles_more
 
@@ -141,7 +141,3 @@ def test_bad_starts_are_refused_with_their_cause(default_game):
         game.batch(2, autoreset="no")
     with pytest.raises(ValueError, match="does not go with rows"):
         game.batch(2).reset(0, rows=[0])
-    longer = cardenvs.load(game.id, rounds=2)
-    *_, played = positions(longer.table(0))
-    with pytest.warns(UserWarning, match="not those in its `deals`"):
-        longer.batch(1, starts=[longer.table(deals=decks_of(played))])
