@@ -8,7 +8,7 @@ import pytest
 
 import cardagents
 import cardenvs
-from tests.common.helpers import windowed
+from tests.common.helpers import decks_of, positions, some_deals, windowed
 
 pytestmark = pytest.mark.slow
 
@@ -213,15 +213,110 @@ def test_a_batch_that_was_played_meanwhile_is_refused(default_game):
         collector.collect(1)
 
 
-def test_a_second_collector_starts_on_fresh_episodes(default_game):
+def test_a_second_collector_goes_on_where_the_first_stopped(default_game):
     batch = default_game.batch(TABLES, seed=0)
     cardagents.Collector(batch, "random").collect(5)
     begun = np.count_nonzero(batch._states["moves"])
     assert begun == 6 or (begun and default_game.id == "leduc-v0")
-    with pytest.warns(UserWarning, match=f"{begun} of the batch's 6 tables are in mid-game"):
-        data = cardagents.Collector(batch, "random").collect(40)
+    states, data = batch.state(), cardagents.Collector(batch, "random").collect(400)
+    assert np.array_equal(data.state[:TABLES], states)
     _, earliest = np.unique(np.stack([data.row, data.seat]), axis=1, return_index=True)
     assert data.first[earliest].all()
+
+
+def in_the_second_round(game, seed):
+    """With a chosen deal for the third, and after every seat has moved."""
+    played = positions(game.table(seed, deals=some_deals(game, seed)), seed)
+    table = next(t for t in played if len({m.seat for m in t.history if m.round == 1}) == 4)
+    assert table.returns.any()
+    return table
+
+
+@pytest.mark.parametrize("opponents", [None, {0: by_checksum}])
+def test_tables_in_mid_game_are_played_on_and_count_from_there(opponents):
+    game = cardenvs.load("president")
+    tables = [in_the_second_round(game, seed) for seed in range(3)]
+    batch = game.batch_from(tables, 2, autoreset=True)
+    found = collected(cardagents.Collector(batch, Learner(), opponents, gae_lambda=1), 2, [1500])
+    agent = cardagents.make(by_checksum, game)
+    for row in range(TABLES):
+        table, seen = tables[row // 2].copy(), defaultdict(list)
+        while not table.done:
+            seen[table.player].append(table.state())
+            table.play(agent.act(table))
+        for seat in set(seen) - set(opponents or ()):
+            data, rows = found[row, 0, seat][0][0], [n for _, n in found[row, 0, seat]]
+            earned = table.returns[seat] - tables[row // 2].returns[seat]
+            assert np.array_equal(data.state[rows], seen[seat])
+            assert data.first[rows].tolist() == [n == rows[0] for n in rows]
+            assert data.reward[rows].sum() == pytest.approx(earned)
+            assert data.episode_returns[data.terminated[: rows[-1]].sum()] == pytest.approx(earned)
+            assert data.advantage[rows[0]] == pytest.approx(earned - value_of(seen[seat][0]))
+        if not opponents:  # the next episode owes nothing to this one
+            paid = [sum(data.reward[n] for data, n in found[row, 1, seat]) for seat in range(4)]
+            twin = game.batch_from(tables, 2, autoreset=True)
+            assert paid == pytest.approx(returns_of_next_episode(twin, row))
+
+
+def returns_of_next_episode(batch, row):
+    step, returns = batch.reset(), 0
+    while not step.terminated[row]:
+        step = batch.step(by_checksum(step.observation, step.action_mask))
+        returns += step.rewards[row]
+    return returns
+
+
+def test_opponents_begin_their_memories_in_mid_game_and_keep_their_events():
+    class Spy:
+        def act_batch(self, turn):
+            firsts.append(turn.first[0])
+            return turn.action_mask.argmax(axis=1)
+
+    class AtTheTable:
+        def act(self, table):
+            return table.legal_actions()[0]
+
+    game, firsts = cardenvs.load("president"), []
+    table = in_the_second_round(game, 0)
+    batch = game.batch_from([table], autoreset=True, events=16)
+    opponents = {(table.player + 1) % 4: Spy(), (table.player + 2) % 4: AtTheTable()}
+    data = cardagents.Collector(batch, by_checksum, opponents).collect(20)
+    assert firsts[:2] == [True, False]
+    assert np.array_equal(data.events[0], windowed(table.events(table.player), 16))
+
+
+@pytest.mark.parametrize("chosen", [0, 1, 2])
+def test_an_agent_at_a_table_sees_the_cards_that_were_given(chosen):
+    class AtTheTable:
+        def act(self, table):
+            views.append(table.observe(table.player))
+            if not chosen:
+                table.information_state(table.player)  # which needs the past
+            return table.legal_actions()[0]
+
+    game, views = cardenvs.load("leduc", rounds=3), []
+    deals = [None, some_deals(game), [*decks_of(game.table(0)), *some_deals(game)[1:]]][chosen]
+    batch = game.batch_from([game.table(0, deals=deals)], 2, autoreset=True)
+    data = cardagents.Collector(batch, AtTheTable()).collect(12)
+    assert np.array_equal(data.observation[:8], views[:8])
+
+
+def test_an_agent_that_needs_events_is_refused_a_game_that_kept_none():
+    game = cardenvs.load("leduc")
+    agent, batch = cardagents.make("random", game), game.batch(2, seed=0)
+    agent._events_needed = 8
+    batch.step(batch.turn().action_mask.argmax(axis=1).clip(1))
+    with pytest.raises(ValueError, match="needs events, but the batch is in mid-game"):
+        cardagents.Collector(batch, agent)
+    batch.reset()
+    assert len(cardagents.Collector(batch, agent).collect(9))
+
+
+def test_each_copy_of_a_table_draws_its_own_seat_for_the_learner():
+    game = cardenvs.load("leduc")
+    batch = game.batch_from([game.table(0)], 40, autoreset=True)
+    data = cardagents.Collector(batch, "random", by_checksum).collect(4)
+    assert set(data.seat[data.episode == 0]) == {0, 1}
 
 
 def test_none_stands_for_no_extras_as_in_sb3s_predict(default_game):
@@ -336,3 +431,33 @@ def test_the_advantages_are_those_of_gae():
     data = leduc_collector(gamma=0.9, gae_lambda=0.7).collect(30)
     values = data.extras["value"], data.next_extras["value"]
     assert data.advantage == pytest.approx(data.gae(*values, 0.9, 0.7))
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf])
+@pytest.mark.filterwarnings("ignore:invalid value")
+def test_a_value_that_is_not_finite_spoils_only_its_own_seats_episode(bad):
+    data = leduc_collector().collect(30)
+    values, later = data.extras["value"], data.next_extras["value"]
+    clean = data.gae(values, later, 0.9, 0.7)
+    for n in range(len(data)):
+        spoilt, unread = values.copy(), np.where(data.terminated, bad, later)
+        spoilt[n] = bad
+        is_own = np.logical_and.reduce([a == a[n] for a in (data.row, data.seat, data.episode)])
+        is_hit, found = is_own & (np.arange(len(data)) <= n), data.gae(spoilt, unread, 0.9, 0.7)
+        assert np.array_equal(found[~is_hit], clean[~is_hit])
+        assert not np.isfinite(found[is_hit]).any()
+
+
+@pytest.mark.parametrize(
+    ("decay", "cause"),
+    [
+        ((99, 0.9), "gamma must be from 0 to 1, not 99"),
+        ((np.nan, 0.9), "gamma must be from 0 to 1"),
+        ((1, -0.1), "gae_lambda must be from 0 to 1"),
+        ((1, "0.9"), "gae_lambda must be a number"),
+    ],
+)
+def test_gae_refuses_what_is_no_discount(decay, cause):
+    data = leduc_collector().collect(5)
+    with pytest.raises((TypeError, ValueError), match=cause):
+        data.gae(data.reward, data.reward, *decay)

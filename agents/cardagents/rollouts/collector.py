@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -31,10 +30,10 @@ class Collector:
     that it had. Nothing is lost or repeated, and the policy sees each turn once.
 
     Args:
-        batch: A batch that deals itself anew. It is the collector's from now on, and tables that
-            are in mid-game are dealt anew, with a warning. Its `events` go into the transitions,
-            and its `starts` begin the episodes. If it is on the GPU, the turns and transitions
-            hold PyTorch's tensors on the GPU.
+        batch: A batch that deals itself anew. It is the collector's from now on. A table in
+            mid-game is played on, and its episode counts from there, as from a start. Its `events`
+            go into the transitions, and its `starts` begin the episodes. If it is on the GPU, the
+            turns and transitions hold PyTorch's tensors on the GPU.
         policy: The learner, as `make` takes it. It may return `(actions, extras)`, where the
             extras are a dict of arrays with a row for each table. One named `"value"` turns on
             the advantages.
@@ -53,8 +52,8 @@ class Collector:
     Raises:
         TypeError: If `batch` is no batch that deals itself anew, or an agent is of the wrong kind.
         ValueError: If `gamma` or `gae_lambda` is not from 0 to 1, an agent is unknown, the
-            opponents do not fit the seats, or a batch on the GPU gets opponents or a built-in
-            policy.
+            opponents do not fit the seats, an agent needs events that a batch in mid-game has not
+            kept, or a batch on the GPU gets opponents or a built-in policy.
     """
 
     def __init__(
@@ -70,7 +69,9 @@ class Collector:
         shape_reward: Callable[[Transitions], ArrayLike] | None = None,
     ) -> None:
         if not isinstance(batch, Batch) or not access.deals_itself(batch):
-            raise TypeError(f"batch must be a Batch that deals itself anew, not {batch!r}")
+            raise TypeError(
+                f"batch must be a Batch that deals itself anew (autoreset=True), not {batch!r}"
+            )
         if not (shape_reward is None or callable(shape_reward)):
             raise TypeError(f"shape_reward must be a function, not {shape_reward!r}")
         self._shape_reward = shape_reward
@@ -80,7 +81,6 @@ class Collector:
         if batch.device == "cpu":
             learner = make(policy, game, 2 * seed)
             others = Opponents(game, opponents, 2 * seed + 1, skip_forced=skip_forced)
-            _begin_whole_episodes(batch)
             self._tables: Any = HostCollector(batch, learner, others, skip_forced)
             return
         if opponents is not None or not _is_users(policy):
@@ -88,7 +88,6 @@ class Collector:
                 f"with opponents or a built-in policy, the collector needs a batch on the CPU, "
                 f"not {batch!r}"
             )
-        _begin_whole_episodes(batch)
         self._tables = _on_device(batch, policy, skip_forced)
 
     @exclusive
@@ -136,14 +135,3 @@ def _on_device(batch: Batch, policy: AgentLike, skip_forced: bool) -> Any:
     with missing_extra("PyTorch", "train"):
         from cardagents.training.on_device import DeviceCollector
     return DeviceCollector(batch, policy, skip_forced)
-
-
-def _begin_whole_episodes(batch: Batch) -> None:
-    """Or `first` and the sums would be wrong."""
-    if (begun := access.tables_on_host(batch)["acted"] != 0).any():
-        warnings.warn(
-            f"{begun.sum():,} of the batch's {len(batch):,} tables are in mid-game, and the "
-            "collector deals them anew: it needs whole episodes",
-            stacklevel=3,
-        )
-        access.deal_anew(batch, begun)

@@ -47,6 +47,10 @@ class Ledger:
         self._ended, self._is_struck = 0, False
         self._supplies: dict[str, Callable[[], NDArray[Any]]] = {}
         self._coming = self._blank_turn()
+        # The episodes that were in play, with what they had paid, for as long as one goes on.
+        self._taken_over: tuple[Ints, Floats] | None = None
+        if access.earned(batch).any():
+            self._taken_over = self._episodes().copy(), access.returns(batch).copy()
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_supplies": {}}
@@ -160,9 +164,20 @@ class Ledger:
         )
 
     def _pages(self) -> Pages:
+        return Pages(self._records, self._entries, self._latest, self._head_starts(), self._count)
+
+    def _head_starts(self) -> Floats:
         given = access.head_starts(self._batch)
-        head_starts = _NO_HEAD_STARTS if given is None else given.copy()
-        return Pages(self._records, self._entries, self._latest, head_starts, self._count)
+        if self._taken_over:
+            episodes, returns = self._taken_over
+            if (goes_on := episodes == self._episodes()).any():
+                given = np.where(goes_on[:, None], returns, 0 if given is None else given)
+            else:
+                self._taken_over = None
+        return _NO_HEAD_STARTS if given is None else given.copy()
+
+    def _episodes(self) -> Ints:
+        return access.states_of(self._batch)["episode"]
 
     def _play(self, books: Books, rows: Ints, actions: Ints, is_asked: Bools) -> int:
         tables = access.states_of(self._batch), access.rules_of(self._batch.game), books

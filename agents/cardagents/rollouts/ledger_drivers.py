@@ -12,6 +12,7 @@ from cardenvs.compiler.simd import clear, copy_items, copy_state, prefetch, pref
 from cardenvs.compiler.views import row_at, rules_at, state_at
 from cardenvs.engine import contract, flow, journal
 from cardenvs.engine.contract import NOBODY, BaseRules, usual
+from cardenvs.engine.copies import episode_number
 from cardenvs.engine.journal import Books
 from cardenvs.engine.spec import GameSpec
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
@@ -40,7 +41,9 @@ class Pages(NamedTuple):
     records: Records
     entries: Records
     latest: Ints  # by table and seat: its last decision of this episode, or NONE
-    head_starts: Floats  # by table and seat: what its episode's start came with
+    head_starts: (
+        Floats  # by table and seat: what it had earned before its start, or before the ledger
+    )
     made: int
 
 
@@ -133,7 +136,8 @@ def _play(
 @jitable
 def _enter(state: Any, row: int, action: int, pages: Pages) -> None:
     entry, seat, latest = state_at(pages.entries, pages.made + row), state.player, pages.latest
-    entry.row, entry.seat, entry.episode, entry.action = row, seat, state.episode, action
+    entry.row, entry.seat, entry.action = row, seat, action
+    entry.episode = episode_number(state.episode)
     entry.first, entry.ending = row_at(latest, row)[seat] == NONE, NONE
     # What a seat got before it first acted goes to its first decision.
     entry.before = 0.0 if entry.first else _earned(state, row, seat, pages)

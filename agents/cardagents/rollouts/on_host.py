@@ -25,8 +25,11 @@ class HostCollector:
         self._batch, self._policy, self._opponents = batch, policy, opponents
         self._ledger = Ledger(batch, skip_forced)
         needed = max(events_needed([policy]), opponents.events_needed)
+        if needed:
+            _check_events_are_known(batch)
         if needed or isinstance(policy, TableAgent) or opponents.needs_history:
             access.keep_history(batch, needed)
+        access.states_of(batch)["acted"] = 0  # so that `Turn.first` begins the opponents' memories
         self._seated = np.zeros((len(batch), batch.game.num_players), np.int64)
         opponents.begin(batch, self._seated, np.ones(len(batch), np.bool_))
         self._is_asked = self._seated == LEARNER
@@ -86,3 +89,12 @@ class HostCollector:
     def _where_the_batch_is(self) -> Ints:
         states = access.states_of(self._batch)
         return np.stack([states["key"], states["episode"], states["moves"]])
+
+
+def _check_events_are_known(batch: Batch) -> None:
+    journal = access.journal_of(batch)
+    if not (journal.window or journal.is_unplayed(access.states_of(batch)).all()):
+        raise ValueError(
+            "an agent needs events, but the batch is in mid-game and has kept none: "
+            "make it with `events`, or reset it first"
+        )

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
+from cardenvs.support.checks import real_number
 
 Value = TypeVar("Value")
 
@@ -114,16 +115,20 @@ class Transitions:
 
         Returns:
             An advantage for each decision, not normalised. The field `advantage` does not change.
+            A value that is not finite spoils only advantages of its own seat and episode.
 
         Raises:
-            ValueError: If the values are not one number for each decision.
+            ValueError: If the values are not one number for each decision, or `gamma` or
+                `gae_lambda` is not from 0 to 1.
+            TypeError: If `gamma` or `gae_lambda` is no number.
         """
-        now, later = (
-            self._one_each(*pair) for pair in (("values", values), ("next_values", next_values))
-        )
-        total: Floats = self.reward + gamma * np.where(self.terminated, 0, later) - now
-        weight = gamma * gae_lambda * (self.next_index >= 0)
-        return cast(Floats, summed_ahead(total, self.next_index, weight))
+        gamma = real_number("gamma", gamma, 0, 1)
+        decay = gamma * real_number("gae_lambda", gae_lambda, 0, 1)
+        now, later = map(self._one_each, ("values", "next_values"), (values, next_values))
+        ahead = gamma * later
+        ahead[self.terminated] = 0
+        weight = decay * self._one_each("next_index", self.next_index >= 0)
+        return cast(Floats, _summed_ahead(self.reward + ahead - now, self.next_index, weight))
 
     def _one_each(self, name: str, values: ArrayLike) -> Floats:
         array = np.asarray(values, np.float64)
@@ -132,8 +137,10 @@ class Transitions:
         return array.reshape(-1)
 
 
-def summed_ahead(total: Any, ahead: Any, weight: Any) -> Any:
+def _summed_ahead(total: Any, ahead: Any, weight: Any) -> Any:
     """Each entry plus, by its weight, the sum that is ahead of it. For arrays and tensors alike."""
     while weight.any():  # each pass doubles how many decisions a sum covers
-        total, weight, ahead = total + weight * total[ahead], weight * weight[ahead], ahead[ahead]
+        further = total[ahead]
+        further[weight == 0] = 0  # that may be another table's, and 0 times NaN is NaN
+        total, weight, ahead = total + weight * further, weight * weight[ahead], ahead[ahead]
     return total
