@@ -211,7 +211,8 @@ def keep_history(batch: Batch, events: int = 0) -> None:
     """From now on, with events, unless it does already. A table in mid-game lacks its past."""
     old = journal_of(batch)
     if not old.keeps_moves:
-        batch._journal = Journal(batch.game, len(batch), max(events, USUAL_WINDOW), old.starts)
+        window = old.window or max(events, USUAL_WINDOW)
+        batch._journal = Journal(batch.game, len(batch), window, old.starts)
         batch._journal.take_over(old, batch._states)
 
 

@@ -130,7 +130,8 @@ def _with_chance_of(fresh: Table, start: Table) -> Table:
     table = start.copy()
     history = table._history
     if not history.unknown:
-        history.rolls, table._deals = history.all_rolls(), [deck.tolist() for deck in history.decks]
+        history.rolls, dealt = history.all_rolls(), [deck.tolist() for deck in history.decks]
+        table._deals = [*dealt, *table._deals[len(dealt) :]]
     history.openings = list(map(copied, history.openings))
     history.forget_what_was_told()  # as its records have the old key
     for states in (table._states, *history.openings):

@@ -8,6 +8,7 @@ import pytest
 import cardagents
 import cardenvs
 from cardenvs.play.gpu.arrays import DeviceArray
+from tests.common.helpers import positions
 
 torch = pytest.importorskip("torch")
 from cardagents.training import Recipe, on_device, ppo  # noqa: E402
@@ -87,6 +88,29 @@ def test_the_transitions_are_the_same(setting, skip_forced):
     batch.step(batch.random_actions())
     with pytest.raises(RuntimeError, match="played outside this collector"):
         collector.collect(1)
+
+
+def test_copies_in_mid_game_are_played_on_alike_and_a_nan_stays_at_its_table(setting):
+    class Unsure(Learner):
+        def act_batch(self, turn):
+            actions, extras = super().act_batch(turn)
+            extras["value"][-1] = torch.nan
+            return actions, extras
+
+    game, _ = setting
+    table = next(each for each in positions(game.table(0)) if each.outcome)
+    table.play(table.legal_actions()[-1])
+    batches = [game.batch_from([table], 5, autoreset=True, device=d) for d in ("cpu", "cuda")]
+    batches[1].device = "cuda"  # also where it only passes for a GPU's
+    cpu, device = (cardagents.Collector(batch, Unsure()) for batch in batches)
+    expected, data = vars(cpu.collect(60)), device.collect(60)
+    found = on_host(vars(data))
+    assert np.array_equal(found["state"][:5], [table.state()] * 5)
+    assert np.array_equal(np.isnan(found["advantage"]), found["row"] == 4)
+    assert found.pop("advantage") == pytest.approx(expected.pop("advantage"), nan_ok=True)
+    np.testing.assert_equal(found, expected)
+    with pytest.raises(ValueError, match="gamma must be from 0 to 1"):
+        data.gae(data.reward, data.reward, 99, 0.9)
 
 
 def test_the_trainer_learns_the_same(setting, tmp_path):

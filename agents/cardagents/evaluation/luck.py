@@ -21,12 +21,12 @@ from cardagents.searching.parts import Value, checked_answer, if_named
 from cardagents.searching.rounded_agents import rounded, value_of
 from cardenvs import Game
 from cardenvs.compiler.views import rules_at, state_at
-from cardenvs.engine import contract, flow
+from cardenvs.engine import contract, flow, journal
 from cardenvs.engine.chance import derive
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.journal import ACTION_BITS
 from cardenvs.play import access
-from cardenvs.support.arrays import Floats, Ints, Records, Words
+from cardenvs.support.arrays import Bytes, Floats, Ints, Records
 from cardenvs.support.files import PathLike
 
 FEWEST_DEALS = 20
@@ -73,15 +73,16 @@ class Luck:
             if isinstance(agent, CompiledAgent) and agent._draws_lots
         }
 
-    def of_games(
-        self, starts: Records, seated: Ints, moves: Words, lengths: Words, *, are_chosen: bool
-    ) -> Floats:
+    def of_games(self, starts: Records, seated: Ints, played: access.Journal) -> Floats:
         """(games, 2): in the view of agent number 1, and in the others'.
 
         If the `starts` were chosen, so were the unseen cards of their round, which are no luck.
+        Nor are the deals that they were given for later rounds.
         """
+        (moves, lengths), tracks = played.all_moves(), played.books.tracks
         luck, firsts = np.zeros((len(starts), 2)), lengths.cumsum() - lengths
-        seats, by_chance = (seated == 1).argmax(axis=1), starts["round"].astype(int) + are_chosen
+        seats, by_chance = (seated == 1).argmax(axis=1), starts["round"].astype(int)
+        by_chance = np.maximum(by_chance + bool(played.starts), tracks["chosen_rounds"])
         for part in np.array_split(np.arange(len(starts)), -(-len(starts) // _GAMES_AT_ONCE)):
             states = starts.take(part)
             for number in range(lengths[part].max()):
@@ -90,7 +91,8 @@ class Luck:
                 part, twins = part[goes_on], states[goes_on].repeat(REDRAWS + 1)
                 self._run(_redraw, twins, self._key, by_chance[part])
                 actions = (moves[firsts[part] + number] & ACTION_BITS).astype(np.int64)
-                self._run(_move, twins, self._redrawn(actions, twins, seated[part]))
+                actions = self._redrawn(actions, twins, seated[part])
+                self._run(_move, twins, actions, tracks.take(part), played.books.decks)
                 states = twins[:: REDRAWS + 1]
                 luck[part] += self._surprise(twins, seats[part])
         return luck
@@ -152,7 +154,10 @@ def _redraw(twins: Records, options: Records, key: int, first_rounds: Ints) -> N
                 contract.shuffle_unseen(twin, rules_at(options, 0), derive(twin.key, -1))
 
 
-def _move(twins: Records, options: Records, actions: Ints) -> None:
+def _move(twins: Records, options: Records, actions: Ints, tracks: Records, decks: Bytes) -> None:
     for row in range(len(twins)):
-        flow.move(state_at(twins, row), rules_at(options, 0), actions[row])
-        flow.carry_on(state_at(twins, row), rules_at(options, 0), False)
+        twin, rules = state_at(twins, row), rules_at(options, 0)
+        flow.move(twin, rules, actions[row])
+        if twin.player == NOBODY and not flow.is_over(twin, rules):
+            journal.deal_untold(twin, rules, state_at(tracks, row // (REDRAWS + 1)), decks)
+        flow.prepare_turn(twin, rules)

@@ -161,8 +161,7 @@ class Match:
         game, control = self.game, self.terms.control
         assert control
         luck = Luck(game, control.value, self.agents, stream_key(self.seed, EVALUATION))
-        moves = access.journal_of(played).all_moves()
-        totals = luck.of_games(starts, seated, *moves, are_chosen=bool(self.terms.starts))
+        totals = luck.of_games(starts, seated, access.journal_of(played))
         kinds = totals.reshape(len(deals), game.num_players, -1).mean(axis=1)
         kinds /= game.num_rounds - self.terms.first_rounds(deals)[:, None]
         return np.column_stack([kinds, self._luck_of_stand_in(deals, control.stand_in)])

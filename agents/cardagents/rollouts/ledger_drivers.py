@@ -41,9 +41,7 @@ class Pages(NamedTuple):
     records: Records
     entries: Records
     latest: Ints  # by table and seat: its last decision of this episode, or NONE
-    head_starts: (
-        Floats  # by table and seat: what it had earned before its start, or before the ledger
-    )
+    head_starts: Floats  # by table and seat: what it had earned before its start, or the ledger
     made: int
 
 

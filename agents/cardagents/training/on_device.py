@@ -10,8 +10,9 @@ from torch import Tensor
 
 from cardagents.policies.agent import BatchActor
 from cardagents.rollouts.extras import Forms, check_not_tuples, checked_forms, played_outside
-from cardagents.rollouts.transitions import Transitions, on_demand, summed_ahead
+from cardagents.rollouts.transitions import Transitions, on_demand
 from cardenvs import Batch, Game, Step
+from cardenvs.engine.copies import episode_number
 from cardenvs.play import access
 
 _NONE = -1
@@ -36,13 +37,6 @@ class DeviceTurn:
 
 
 class DeviceTransitions(Transitions):
-    def gae(self, values: Any, next_values: Any, gamma: float, gae_lambda: float) -> Any:
-        now, later = map(self._one_each, ("values", "next_values"), (values, next_values))
-        data: Any = self
-        total = data.reward + gamma * later.masked_fill(data.terminated, 0) - now
-        weight = gamma * gae_lambda * (data.next_index >= 0).double()
-        return summed_ahead(total, data.next_index, weight)
-
     def _one_each(self, name: str, values: Any) -> Any:
         numbers = torch.as_tensor(values, dtype=torch.float64, device=self.reward.device)
         if numbers.shape not in ((len(self),), (len(self), 1)):
@@ -61,7 +55,7 @@ class DeviceCollector:
 
     def __init__(self, batch: Batch, policy: Any, skip_forced: bool) -> None:
         self._batch, self._policy, self._skip_forced = batch, policy, skip_forced
-        self._episodes = self._tensor(access.tables_on_host(batch)["episode"].copy())
+        self._episodes = self._tensor(episode_number(access.tables_on_host(batch)["episode"]))
         self._rows = torch.arange(len(batch), device=self._episodes.device)
         self._latest = self._rows.new_full((len(batch), batch.game.num_players), _NONE)
         self._earned = torch.zeros_like(self._latest, dtype=torch.float64)
