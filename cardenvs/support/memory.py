@@ -5,12 +5,13 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import Any, TypeVar
 from weakref import ref
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+
+from cardenvs.support.cgroups import groups, text_of
 
 _WORTH_ASKING = 2**26
 # The allocator reuses smaller blocks by itself. Larger ones may come from the operating system each
@@ -18,17 +19,10 @@ _WORTH_ASKING = 2**26
 _WORTH_KEEPING = 2**19
 _SPARES = 2
 
-_MEMBERSHIPS, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
-# By controller, in versions 2 and 1: the mount, the limit, the usage, and the cached files that
-# the system drops when it needs the room.
+# By version: the limit, the usage, and the cached files that Linux drops when it needs the room.
 _CGROUP_FILES = {
-    "": ("", "memory.max", "memory.current", ("active_file", "inactive_file")),
-    "memory": (
-        "memory",
-        "memory.limit_in_bytes",
-        "memory.usage_in_bytes",
-        ("total_active_file", "total_inactive_file"),
-    ),
+    1: ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_active_file total_inactive_file"),
+    2: ("memory.max", "memory.current", "active_file inactive_file"),
 }
 
 Block = TypeVar("Block")
@@ -43,20 +37,13 @@ def check_fits(what: str, size: int) -> None:
 
 
 def _room_in_cgroups() -> Iterator[int]:
-    """Under each limit that Linux sets on this process, as for a container or a Slurm job."""
-    with suppress(OSError):
-        for line in _MEMBERSHIPS.read_text().splitlines():
-            _, controllers, path = line.split(":", 2)
-            if names := _CGROUP_FILES.get("memory" if "memory" in controllers else controllers):
-                mount, limit, usage, reclaimable = names
-                # In a container, only the root of the path may be there.
-                for group in (Path(path), *Path(path).parents):
-                    folder = _CGROUPS / mount / group.relative_to("/")
-                    with suppress(OSError, ValueError):  # no such group, or a limit of "max"
-                        most, used = (int((folder / n).read_text()) for n in (limit, usage))
-                        rows = map(str.split, (folder / "memory.stat").read_text().splitlines())
-                        cached = sum(int(size) for name, size in rows if name in reclaimable)
-                        yield max(most - used + cached, 0)
+    for version, folder in groups("memory"):
+        limit, usage, reclaimable = _CGROUP_FILES[version]
+        with suppress(OSError, ValueError):  # no such group, or a limit of "max"
+            most, used = (int(text_of(f"{folder}/{name}")) for name in (limit, usage))
+            rows = map(str.split, text_of(f"{folder}/memory.stat").splitlines())
+            cached = sum(int(size) for name, size in rows if name in reclaimable.split())
+            yield max(most - used + cached, 0)
 
 
 def refuse_above(free: int, what: str, size: int) -> None:
