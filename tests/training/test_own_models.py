@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from tests.training.common import GAME, TINY, flags, log_of
 
 torch, onnx = pytest.importorskip("torch"), pytest.importorskip("onnx")
 from cardagents.training import EventModel, export_onnx, train  # noqa: E402
+from cardagents.training.own_model import OwnModel  # noqa: E402
 from cardagents.training.run import Additions, open_run  # noqa: E402
 from tests.training.models import Giving, Plain, Recurrent  # noqa: E402
 
@@ -82,13 +84,81 @@ def test_its_game_and_options_are_held_to(recurrent):
         write_csv(path, [], [])
 
 
+class Keeping(Plain):
+    """It keeps tensors of its last step, and gives probabilities."""
+
+    def forward(self, observation, events, action_mask):
+        self.logits = super().forward(observation, events, action_mask)
+        self.kept = {"parts": [torch.distributions.Normal(self.logits, 1, validate_args=False)]}
+        return self.logits.softmax(1)
+
+
+def test_a_module_is_exported_in_the_midst_of_its_training(tmp_path):
+    model, turn = Keeping(GAME), later_turn(0)
+    given = torch.as_tensor(turn.observation).float(), None, torch.as_tensor(turn.action_mask) > 0
+    model.loss = model(*given)[:, 0].sum()
+    before, seeds = dict(vars(model)), torch.get_rng_state()
+    export_onnx(model, GAME, tmp_path / "mine.onnx")
+    assert all(value is before[name] for name, value in vars(model).items())
+    assert model.layers[1].num_batches_tracked == 1
+    assert torch.equal(torch.get_rng_state(), seeds)
+    model.loss.backward()
+    agent = cardagents.make(tmp_path / "mine.onnx", GAME, temperature=1)
+    expected = model.eval()(*given).detach().numpy()
+    assert agent.probabilities(turn) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("modes", [(), (False,), (False, True)])
+def test_the_trainer_takes_a_modules_probabilities_as_they_are(modes):
+    class Ending(Giving):
+        def forward(self, *given):
+            logits = 3 * super().forward(*given)
+            return logits.softmax(1) if self.training in modes else logits
+
+    actor = OwnModel(Ending(torch.clone), GAME)
+    seen = actor.example()
+    logits = 3 * actor.module.last(seen.observation[:, :1].float())
+    expected = logits.masked_fill(seen.action_mask == 0, -torch.inf).softmax(1)
+    for mode in (False, True):
+        assert torch.allclose(actor.train(mode).policy(seen).exp(), expected, atol=1e-6)
+
+
+def with_forward(forward):
+    return type("Mine", (torch.nn.Module,), {"forward": forward})()
+
+
+@pytest.mark.parametrize(
+    ("model", "cause"),
+    [
+        (torch.nn.Sequential(), r"Sequential has forward\(input\)"),
+        (with_forward(lambda self, obs, mask: obs), r"Mine has forward\(obs, mask\)"),
+        (with_forward(lambda self, obs, mask, events: obs), r"has forward\(obs, mask, events\)"),
+        (with_forward(lambda self, x, legal_mask, h=None: x), r"\(x, legal_mask, h\)"),
+        (with_forward(lambda self, a, b, c, hidden: a), r"has forward\(a, b, c, hidden\)"),
+        (with_forward(lambda self, a, b, c: a[b, c]), r"gets torch.float32 \(3, "),
+        (torch.nn.Module(), 'missing the required "forward"'),
+    ],
+)
+def test_another_signature_is_told_the_right_one(model, cause, tmp_path):
+    with pytest.raises((TypeError, ValueError), match=cause) as error:
+        export_onnx(model, GAME, tmp_path / "mine.onnx")
+    assert "forward(observation, events, action_mask)" in str(error.value)
+
+
+def test_other_mistakes_in_an_export_are_named(tmp_path):
+    model, path = Plain(GAME), tmp_path / "mine.onnx"
+    for given in ((GAME, model, path), (model, path, GAME), (model, GAME, None)):
+        with pytest.raises(TypeError, match=r"export_onnx\(model, game, path\)"):
+            export_onnx(*given)
+    model.lock = threading.Lock()
+    with pytest.raises(ValueError, match=r"cannot be copied: .*lock"):
+        export_onnx(model, GAME, path)
+    assert not path.exists()
+
+
 def with_header(model, **changes):
     header = {each.key: each.value for each in model.metadata_props} | changes
     onnx.helper.set_model_props(model, {key: text for key, text in header.items() if text})
-
-
-def in_two_files(model, path):
-    onnx.save(model, path, save_as_external_data=True, location="mine.data")
 
 
 @pytest.mark.parametrize(
@@ -96,7 +166,6 @@ def in_two_files(model, path):
     [
         (lambda model, path: path.write_bytes(b""), "not a whole ONNX model"),
         (lambda model, path: path.write_bytes(model.SerializeToString()[:999]), "not a whole"),
-        (in_two_files, "not a whole ONNX model in one file"),
         (lambda model, path: with_header(model, kind=""), "names no game"),
         (lambda model, path: with_header(model, rules=""), "lacks 'rules'"),
         (lambda model, path: with_header(model, rules="[" * 10**5), "cannot use"),
@@ -173,6 +242,7 @@ def test_the_built_in_model_learns_in_every_phase_and_reads_its_events(tmp_path)
         ({"model": lambda game: Giving(lambda out: (out, out))}, "its logits is a tuple"),
         ({"model": lambda game: Giving(lambda out: {"policy": out})}, "but it has policy"),
         ({"model": lambda game: Giving(lambda out: out * (out.sum() > 0 or 1))}, "cannot export"),
+        ({"model": lambda game: torch.nn.Linear(2, 2)}, r"must have forward\(observation, events"),
         ({"model": Recurrent}, "learns only if belief_coef is above 0"),
         ({"model": Plain, "recipe": replace(TINY, value_coef=1)}, "dict has no 'value'"),
         ({"model": EventModel, "start": "pretrained"}, "goes with no model"),

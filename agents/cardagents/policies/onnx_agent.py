@@ -12,8 +12,10 @@ import numpy as np
 from cardagents.policies.file_format import MAX_BYTES, Format, warn_of_other_rules
 from cardagents.policies.heads import HEADS, head_size, no_such_head
 from cardagents.policies.modelled import ACTION_MASK, EVENTS, INPUTS, LOGITS, ModelAgent
+from cardagents.policies.onnx_graph import operators, with_its_data
 from cardagents.policies.sampling import Sampling
-from cardenvs import Game
+from cardagents.policies.softmax_output import as_logits, gives_chances
+from cardenvs import Game, Turn
 from cardenvs.errors import missing_extra
 from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Singles
@@ -23,11 +25,18 @@ ONNX = Format("cardenvs network", 1)
 ONNX_IN_A_RUN = "weights.onnx"
 
 _NUMPYS_NAME = {"float": "float32", "double": "float64"}
+# The runtime rounds numbers that fill no whole vector in another way. With so many tables in every
+# run there are none, so a table's result does not depend on its batch.
+_TABLES_A_RUN = 16
 
 
-def silence_onnxruntime() -> None:
-    """Unless this is set before it starts, it reports to its makers over the network."""
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+def silent_onnxruntime() -> Any:
+    """The module, which would otherwise report to its makers."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # it reads this as it starts
+    with missing_extra("ONNX Runtime", "onnx"):
+        import onnxruntime
+    onnxruntime.disable_telemetry_events()  # Windows' event tracing ignores the variable
+    return onnxruntime
 
 
 class OnnxAgent(ModelAgent):
@@ -50,11 +59,14 @@ class OnnxAgent(ModelAgent):
                 )
             ONNX.check(header, game, strict)
             self._events_needed, self._types = self._read_inputs()
+            used = operators(content)
         except KeyError as error:
             raise ValueError(f"cannot use {name}: its metadata lacks {error}") from None
         except (RecursionError, TypeError, ValueError) as error:
             raise ValueError(f"cannot use {name}: {error}") from None
-        self._output(LOGITS, self._seen(game.batch(2, seed=0, events=self._events_needed).turn()))
+        # That operator takes its scale from all tables together.
+        self._tables_a_run = 1 if "DynamicQuantizeLinear" in used else _TABLES_A_RUN
+        self._gives_chances = gives_chances(self._policy_output, game, self._events_needed, used)
         warn_of_other_rules(name, game.rules.checked(json.loads(header["rules"])), game, 7)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -62,15 +74,13 @@ class OnnxAgent(ModelAgent):
 
     @cached_property
     def _session(self) -> Any:
-        silence_onnxruntime()
-        with missing_extra("ONNX Runtime", "onnx"):
-            import onnxruntime
+        onnxruntime = silent_onnxruntime()
         options = onnxruntime.SessionOptions()
         options.log_severity_level, options.intra_op_num_threads = 4, 1  # errors are raised
         try:
             return onnxruntime.InferenceSession(self._content, options, ["CPUExecutionProvider"])
         except Exception as error:  # its errors have no base class of their own
-            raise ValueError(f"it is not a whole ONNX model in one file ({error})") from None
+            raise ValueError(f"it is not a whole ONNX model ({error})") from None
 
     def _read_inputs(self) -> tuple[int, dict[str, np.dtype[Any]]]:
         inputs, events = {each.name: each for each in self._session.get_inputs()}, 0
@@ -84,26 +94,49 @@ class OnnxAgent(ModelAgent):
         kinds = {name: re.sub(r"tensor\((.*)\)", r"\1", each.type) for name, each in inputs.items()}
         return events, {name: np.dtype(_NUMPYS_NAME.get(k, k)) for name, k in kinds.items()}
 
+    def _policy_output(self, turn: Turn, mask: Bytes) -> Singles:
+        return self._in_blocks(LOGITS, self._seen(turn) | {ACTION_MASK: mask})
+
+    @cached_property
+    def _output_names(self) -> dict[str, str]:
+        """The model's own, for the logits and for each head that it has."""
+        names = [each.name for each in self._session.get_outputs()]
+        first = next((name for name in names if name not in HEADS), names[0])
+        return {LOGITS: first} | {name: name for name in (LOGITS, *HEADS) if name in names}
+
     def _has_head(self, name: str) -> bool:
-        return any(each.name == name for each in self._session.get_outputs())
+        return name in self._output_names
 
     def _output(self, name: str, seen: dict[str, Bytes]) -> Singles:
-        outputs = [each.name for each in self._session.get_outputs()]
-        if name in HEADS and name not in outputs:
+        if not self._has_head(name):
             raise no_such_head(self.name, name)
-        given = {each: seen[each].astype(kind) for each, kind in self._types.items()}
+        values = self._in_blocks(name, seen)
+        is_chances = name == LOGITS and self._gives_chances
+        return as_logits(values, seen[ACTION_MASK]) if is_chances else values
+
+    def _in_blocks(self, name: str, seen: dict[str, Bytes]) -> Singles:
+        """The last block is filled up with its last table."""
+        rows, tables = len(seen[ACTION_MASK]), self._tables_a_run
+        size = self._game.num_actions if name == LOGITS else head_size(name, self._game)
+        filled = np.arange(rows + -rows % tables).clip(max=rows - 1).reshape(-1, tables)
+        values = np.empty((*filled.shape, size), np.float32)
+        for number, chosen in enumerate(filled):
+            block = {n: seen[n][chosen].astype(kind) for n, kind in self._types.items()}
+            values[number] = self._run(name, block, (tables, size))
+        return values.reshape(-1, size)[:rows]
+
+    def _run(self, name: str, block: dict[str, Any], shape: tuple[int, int]) -> Any:
         try:
-            (values,) = self._session.run([name if name in outputs else outputs[0]], given)
+            (values,) = self._session.run([self._output_names[name]], block)
         except Exception as error:
             raise ValueError(f"cannot run {self.name}: {error}") from None
-        rows = len(seen[ACTION_MASK])
-        size = self._game.num_actions if name == LOGITS else head_size(name, self._game)
-        if np.shape(values)[:1] != (rows,) or np.size(values) != rows * size:
+        values = np.asarray(values)
+        if values.shape[:1] != shape[:1] or values.size != shape[0] * shape[1]:
             raise ValueError(
-                f"cannot use {self.name}: its {name} must have shape {(rows, size)} for {rows} "
-                f"tables, not {np.shape(values)}"
+                f"cannot use {self.name}: its {name} must have shape {shape} for {shape[0]} "
+                f"tables, not {values.shape}"
             )
-        return np.asarray(values, np.float32).reshape(rows, size)
+        return values.reshape(shape)
 
 
 def onnx_file(source: str) -> Path | None:
@@ -115,6 +148,11 @@ def onnx_file(source: str) -> Path | None:
 
 
 def read_onnx(path: Path) -> bytes:
+    """With the external data that belongs to it."""
     if not path.is_file():
         raise FileNotFoundError(f"there is no ONNX file {path}")
-    return read_limited(path, MAX_BYTES, "a network")
+    content = read_limited(path, MAX_BYTES, "a network")
+    try:
+        return with_its_data(content, path)
+    except ValueError as error:
+        raise ValueError(f"cannot use {path}: {error}") from None

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import copy
 import logging
+import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,9 +12,10 @@ from typing import Any
 import torch
 from torch import nn
 
-from cardagents.policies.catalog import checked_game
+from cardagents.policies.agent import RAISED_IN_USERS_CODE
 from cardagents.policies.modelled import EVENTS, INPUTS
-from cardagents.policies.onnx_agent import ONNX, silence_onnxruntime
+from cardagents.policies.onnx_agent import ONNX, silent_onnxruntime
+from cardagents.training.module_checks import SIGNATURE, copy_of
 from cardagents.training.own_model import OwnModel
 from cardenvs import Game
 from cardenvs.errors import missing_extra
@@ -27,28 +28,39 @@ def export_onnx(model: nn.Module, game: Game, path: PathLike) -> None:
     It needs the extra `onnx`. The game and its options go into the file's metadata.
 
     Args:
-        model: A module whose `forward(observation, events, action_mask)` gives logits, as for
-            `train`. It is left as it is.
+        model: A module whose `forward(observation, events, action_mask)` gives logits or
+            probabilities, as for `train`. It is left as it is.
         game: The game that it plays.
         path: The file, whose name must end in `.onnx`. It is replaced whole or not at all.
 
     Raises:
-        ValueError: If the name has another ending, the outputs have the wrong shapes, or PyTorch
-            cannot export the model.
-        TypeError: If `model` is no module, or `game` is no `Game`.
+        ValueError: If the name has another ending, the model fails on these arguments, its outputs
+            have the wrong shapes, or PyTorch cannot export it.
+        TypeError: If `model` is no module, its `forward` takes other arguments, or `game` is no
+            `Game`.
         OSError: If the file cannot be written.
     """
-    if not str(path).lower().endswith(".onnx"):
+    for name, given, kind, wanted in (
+        ("model", model, nn.Module, "a torch.nn.Module"),
+        ("game", game, Game, "a Game from cardenvs.load"),
+        ("path", path, str | os.PathLike, "a path"),
+    ):
+        if not isinstance(given, kind):
+            raise TypeError(
+                f"in export_onnx(model, game, path), {name} must be {wanted}, "
+                f"not a {type(given).__name__}"
+            )
+    if not os.fspath(path).lower().endswith(".onnx"):
         raise ValueError(f"an ONNX file's name must end in .onnx, unlike {path}")
-    write_whole(path, with_metadata(as_onnx(OwnModel(model, checked_game(game))), game))
+    write_whole(path, with_metadata(as_onnx(OwnModel(model, game)), game))
 
 
 def as_onnx(actor: OwnModel) -> Any:
-    silence_onnxruntime()
+    silent_onnxruntime()
     with missing_extra("ONNX", "onnx"):
         import onnxscript  # noqa: F401 (PyTorch's exporter needs it)
-    actor = copy.deepcopy(actor).cpu().eval()
-    names, inputs = list(actor.trial()), actor.inputs(actor.example())
+    actor = copy_of(actor).cpu().eval()
+    names, inputs = _output_names(actor), actor.inputs(actor.example())
     try:
         with _quietly():
             program = torch.onnx.export(
@@ -72,6 +84,18 @@ def as_onnx(actor: OwnModel) -> Any:
     for node in model.graph.node:
         del node.metadata_props[:]  # stack traces, with the paths of this computer
     return model
+
+
+def _output_names(actor: OwnModel) -> list[str]:
+    try:
+        return list(actor.trial())
+    except Exception as error:
+        if not any(RAISED_IN_USERS_CODE in note for note in getattr(error, "__notes__", ())):
+            raise
+        given = ", ".join(f"{x.dtype} {tuple(x.shape)}" for x in actor.inputs(actor.example()))
+        raise ValueError(
+            f"the model fails in {SIGNATURE}, which gets {given}: {error!r}"
+        ) from error
 
 
 def with_metadata(model: Any, game: Game, **notes: Any) -> bytes:
