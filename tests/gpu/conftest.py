@@ -14,11 +14,28 @@ def has_gpu():
     return cuda.is_available()
 
 
+def install(monkeypatch, *gpus):
+    """As the machine's, of which the first is current. Gives the function that chooses another."""
+
+    def numbered(number):
+        if number >= len(gpus):
+            raise device.NoSuchGpu(f"there is no GPU cuda:{number}")
+        return gpus[number]
+
+    def set_current(number):
+        monkeypatch.setattr(device, "current_gpu", lambda: gpus[number])
+
+    for gpu in gpus:
+        gpu.neighbours = gpus
+    monkeypatch.setattr(device, "numbered_gpu", numbered)
+    set_current(0)
+    return set_current
+
+
 @pytest.fixture
 def emulator(monkeypatch):
     pytest.importorskip("numba_cuda")
-    gpu = EmulatedGpu()
-    monkeypatch.setattr(device, "current_gpu", lambda: gpu)
+    install(monkeypatch, gpu := EmulatedGpu())
     return gpu
 
 

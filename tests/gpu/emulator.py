@@ -19,6 +19,7 @@ from tests.gpu.ptx import as_c, parameter_count
 
 _FAULTS = {1: "misaligned address", 2: "illegal address", 3: "threads miss a barrier"}
 _ALIGNMENT = 256  # of CUDA's allocations
+SIDE_STREAM, STREAMS_A_GPU = 7, 100
 
 
 class GpuFault(Exception):
@@ -48,9 +49,8 @@ def built(ptx):
 
 
 class EmulatedGpu:
-    number = 0
-
-    def __init__(self):
+    def __init__(self, number=0):
+        self.number, self.neighbours = number, []
         self.calls = []  # the names of the methods and kernels, in order
         self.ptx = {}
         self._blocks = WeakValueDictionary()
@@ -84,13 +84,10 @@ class EmulatedGpu:
 
         def queue(stream, parameters):
             assert len(parameters) == expected
+            assert stream != DEFAULT_STREAM or not self.is_capturing(stream)
             self.calls.append(name)
             run = partial(self.run, ptx, np.array(parameters, np.int64), grid)
-            if self._graph is None:
-                self._queued.append((stream, run))
-            else:
-                assert stream != DEFAULT_STREAM, "the default stream cannot be captured"
-                self._graph.append((stream, run))
+            (self._graph if self.is_capturing(stream) else self._queued).append((stream, run))
 
         return queue
 
@@ -99,15 +96,33 @@ class EmulatedGpu:
         for stream in dict(self._queued):
             self.finish(stream)
 
+    def holder_of(self, address):
+        for gpu in self.neighbours:
+            if any(at <= address < at + block.size for at, block in gpu._blocks.items()):
+                return gpu.number
+        return self.number
+
+    def is_capturing(self, stream):
+        return self._graph is not None and (
+            stream == self._captured or (stream == DEFAULT_STREAM and self._is_blocking)
+        )
+
+    def owns(self, stream):
+        return stream == DEFAULT_STREAM or stream // STREAMS_A_GPU == self.number
+
     def run(self, ptx, parameters, grid):
         spans = np.array([(at, block.size) for at, block in self._blocks.items()], np.uint64)
         if fault := built(ptx)(parameters.ctypes.data, spans.ctypes.data, len(spans), *grid):
             raise GpuFault(_FAULTS[fault])
 
     @contextmanager
-    def capture(self):
-        """Gives a function that replays what was launched meanwhile."""
+    def capture(self, stream=SIDE_STREAM, is_blocking=True):
+        """Gives a function that replays what was launched on that stream meanwhile.
+
+        PyTorch's streams do not block, and then the default stream works on as if nothing were up.
+        """
         graph = self._graph = []
+        self._captured, self._is_blocking = stream, is_blocking
         try:
             yield lambda: self._queued.extend(graph)
         finally:
@@ -122,3 +137,10 @@ class EmulatedGpu:
         self._queued = [entry for entry in self._queued if entry[0] != stream]
         for run in due:
             run()
+
+
+class IdleGpu(EmulatedGpu):
+    """Notes its launches, and runs none."""
+
+    def launcher(self, spec, name, types, grid):
+        return lambda stream, parameters: self.calls.append((name, stream))

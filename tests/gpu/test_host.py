@@ -10,28 +10,19 @@ import pytest
 
 import cardagents
 import cardenvs
-from cardenvs.play.gpu import device
 from cardenvs.play.gpu.arrays import uploaded
 from cardenvs.play.gpu.launches import grid_of
 from cardenvs.play.gpu.verdict import refusal_dtype
-from tests.gpu.conftest import has_gpu
-from tests.gpu.emulator import EmulatedGpu
+from tests.gpu.conftest import has_gpu, install
+from tests.gpu.emulator import IdleGpu
 from tests.gpu.helpers import Foreign
 
 GAME = cardenvs.load("president")
 
 
-class IdleGpu(EmulatedGpu):
-    """Notes its launches, and runs none."""
-
-    def launcher(self, spec, name, types, grid):
-        return lambda stream, parameters: self.calls.append((name, stream))
-
-
 @pytest.fixture
 def idle(monkeypatch):
-    gpu = IdleGpu()
-    monkeypatch.setattr(device, "current_gpu", lambda: gpu)
+    install(monkeypatch, gpu := IdleGpu())
     return gpu
 
 
@@ -78,7 +69,7 @@ def test_without_numba_cuda_the_error_names_the_extras(monkeypatch):
 def test_the_names_of_devices(idle):
     names = "cpu", "cuda", "cuda:0"
     assert [GAME.batch(4, device=name).device for name in names] == ["cpu", "cuda", "cuda"]
-    with pytest.raises(ValueError, match="which is cuda:0 and not cuda:1"):
+    with pytest.raises(ValueError, match="no GPU cuda:1"):
         GAME.batch(4, device="cuda:1")
     for name in ("tpu", "gpu", "cuda:", None, 0):
         with pytest.raises(ValueError, match="device accepts cpu or cuda"):

@@ -8,12 +8,10 @@ import pytest
 import cardenvs
 from cardenvs.play.gpu.arrays import upload, uploaded
 from cardenvs.play.gpu.device import Grid
-from tests.gpu.emulator import GpuFault
+from tests.gpu.emulator import SIDE_STREAM, GpuFault
 from tests.gpu.helpers import TABLES, assert_same, twins
 
 pytestmark = pytest.mark.slow
-
-SIDE_STREAM = 7
 
 
 @pytest.mark.parametrize("game_id", cardenvs.game_ids())

@@ -47,14 +47,15 @@ def test_torch_gives_actions_and_takes_out(default_game, torch):
         assert_equal(expected, out)
 
 
-def test_a_cuda_graph_plays_as_the_cpu_does(default_game, torch):
+@pytest.mark.parametrize("is_told", [False, True])
+def test_a_cuda_graph_plays_as_the_cpu_does(default_game, torch, is_told):
     cpu, device = twins(default_game)
     expected, out = cpu.reset(), as_tensors(torch, device.reset())
     out.action_mask.argmax(dim=1)  # torch loads its kernel
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):
         actions = out.action_mask.argmax(dim=1)
-        device.step_async(actions, out=out, stream=torch.cuda.current_stream())
+        device.step_async(actions, out=out, stream=torch.cuda.current_stream() if is_told else None)
     for _ in range(50):
         graph.replay()
         expected = cpu.step(expected.action_mask.argmax(axis=1))

@@ -51,9 +51,9 @@ class DeviceTransitions(Transitions):
         return numbers.reshape(-1)
 
 
-def on_device(array: Any, batch: Batch) -> Tensor:
-    """Without a copy."""
-    return torch.as_tensor(array, device=batch.device)
+def on_device(array: Any, batch: Any) -> Tensor:
+    """Without a copy, on the GPU of this `GpuBatch`."""
+    return torch.as_tensor(array, device=f"cuda:{batch.device_index}")
 
 
 class DeviceCollector:

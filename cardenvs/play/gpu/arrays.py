@@ -143,8 +143,10 @@ def as_bytes(column: DeviceArray) -> DeviceArray:
 
 
 def borrowed(gpu: Gpu, name: str, values: object, to_write: bool = False) -> DeviceArray | None:
-    """The caller's array without a copy, or None if it is not on the GPU."""
+    """The caller's array without a copy, or None if it is on no GPU."""
     if isinstance(values, DeviceArray):
+        if values._gpu.number != gpu.number:
+            raise _elsewhere(name, values._gpu.number, gpu)
         return values
     if (about := getattr(values, "__cuda_array_interface__", None)) is None:
         return None
@@ -154,8 +156,14 @@ def borrowed(gpu: Gpu, name: str, values: object, to_write: bool = False) -> Dev
     if to_write and is_read_only:
         raise ValueError(f"{name} must be writable")
     shape, strides = tuple(about["shape"]), tuple(about.get("strides") or ())
+    if 0 not in shape and (holder := gpu.holder_of(address)) != gpu.number:
+        raise _elsewhere(name, holder, gpu)
     is_in_order = strides == _strides_in_order(shape, dtype.itemsize)
     return DeviceArray(gpu, address, shape, dtype, values, None if is_in_order else strides)
+
+
+def _elsewhere(name: str, number: int, gpu: Gpu) -> ValueError:
+    return ValueError(f"{name} must lie on the batch's GPU, cuda:{gpu.number}, not cuda:{number}")
 
 
 def _inspect(name: str, array: object) -> tuple[tuple[int, ...], np.dtype[Any], bool]:

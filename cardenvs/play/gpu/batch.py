@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike, DTypeLike
 from cardenvs.play.batch import Batch, bytes_needed
 from cardenvs.play.gpu import arrays, device
 from cardenvs.play.gpu.arrays import ON_GPU, DeviceArray, as_bytes, borrowed
-from cardenvs.play.gpu.device import DEFAULT_STREAM, Gpu, stream_handle
+from cardenvs.play.gpu.device import DEFAULT_STREAM, NoSuchGpu
 from cardenvs.play.gpu.launches import Launches
+from cardenvs.play.gpu.streams import stream_for
 from cardenvs.play.gpu.verdict import Verdict, refusal_dtype
 from cardenvs.play.step import Step, arrays_of, check_step
 from cardenvs.support import checks
@@ -36,6 +37,15 @@ class GpuBatch(Batch):
     # For good, as a CUDA graph may repeat that step without a word to this object.
     _has_stepped_async = False
 
+    def __init__(self, *arguments: Any, on: object = "cuda", **keywords: Any) -> None:
+        self._gpu = device.gpu_named(on)
+        super().__init__(*arguments, **keywords)
+
+    @property
+    def device_index(self) -> int:
+        """The number of its GPU, on which it stays whichever is current later."""
+        return self._gpu.number
+
     @exclusive
     def step(
         self, actions: ArrayLike, *, active: ArrayLike | None = None, out: Step | None = None
@@ -53,7 +63,8 @@ class GpuBatch(Batch):
         Raises:
             IllegalAction: If an active table's action is illegal. No table has moved then.
             TypeError: If an array has the wrong type, or one of `out` is not on the GPU.
-            ValueError: If an array has the wrong shape, or `out` cannot be written into.
+            ValueError: If an array has the wrong shape or lies on another GPU, or `out` cannot be
+                written into.
         """
         given = self._actions(actions), self._active(active)
         return self._step(*given, self._output(out))
@@ -72,12 +83,13 @@ class GpuBatch(Batch):
             out: The `Step` of arrays on the GPU that gets the result, such as one from `reset`.
             active: A bool for each table, on the GPU, which says whether it moves. By default all
                 do.
-            stream: The CUDA stream, or its handle. `None` is CUDA's default stream, which need
-                not be PyTorch's current one.
+            stream: The CUDA stream, or its handle. By default it is the current stream of PyTorch
+                or CuPy, and without those CUDA's default stream.
 
         Raises:
             TypeError: If an array is not on the GPU or has the wrong type, or `stream` is invalid.
-            ValueError: If an array has the wrong shape, or `out` cannot be written into.
+            ValueError: If an array has the wrong shape, `out` cannot be written into, an array or
+                the stream belongs to another GPU, or a graph's capture would miss the step.
         """
         for name, values in {"actions": actions, "active": active}.items():
             if values is not None and not hasattr(values, "__cuda_array_interface__"):
@@ -85,7 +97,7 @@ class GpuBatch(Batch):
                     f"step_async takes {name} on the GPU only, not a {type(values).__name__}"
                 )
         given = self._actions(actions), self._active(active), self._outputs(out)
-        handle = stream_handle(stream)
+        handle = stream_for(self._gpu, stream)
         self._has_stepped_async, self._untouched = True, False
         self._queue_step(*given, handle, all_or_none=False)
 
@@ -128,6 +140,16 @@ class GpuBatch(Batch):
         self._gpu.synchronize()  # a copy within the GPU is only queued
         return self._with_states(states)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"_gpu": self.device_index}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        try:
+            self._gpu = device.numbered_gpu(state["_gpu"])
+        except NoSuchGpu:  # as in a worker that is shown only one
+            self._gpu = device.current_gpu()
+        super().__setstate__(state | {"_gpu": self._gpu})
+
     def __repr__(self) -> str:
         return f"<Batch of {len(self):,} tables of {self.game.id} on the GPU>"
 
@@ -150,10 +172,6 @@ class GpuBatch(Batch):
 
     def _supply(self, shape: tuple[int, ...], dtype: DTypeLike) -> Callable[[], Any]:
         return arrays.supply_of(self._gpu, shape, dtype)
-
-    @cached_property
-    def _gpu(self) -> Gpu:
-        return device.current_gpu()
 
     @cached_property
     def _launches(self) -> Launches:

@@ -1,76 +1,113 @@
-"""A `Gpu` over numba-cuda. No test can reach this without a device, so it stays thin."""
+"""A `Gpu` over numba-cuda. Without a device only a mock can reach this, so it stays thin."""
 
-from collections.abc import Sequence
-from functools import cache, lru_cache
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
+from typing import Any, TypeVar
 
 import numpy as np
+from cuda.bindings.driver import CUpointer_attribute, CUresult, CUstreamCaptureStatus
 from cuda.core import LaunchConfig, Stream, launch
 from numba import cuda
-from numba.cuda.cudadrv.driver import driver
+from numba.cuda.cudadrv.driver import CudaAPIError, driver
 
 from cardenvs.compiler.cuda import specialise_for_gpu
 from cardenvs.engine.spec import GameSpec
-from cardenvs.play.gpu.device import Grid, Launcher
+from cardenvs.play.gpu.device import Grid, Launcher, NoSuchGpu
 from cardenvs.play.gpu.kernels import KERNELS
 
-_stream = lru_cache(Stream.from_handle)
+T = TypeVar("T")
 
 
 class CudaDriver:
-    def __init__(self) -> None:
+    """For the GPU of this number, or else for the current one."""
+
+    def __init__(self, number: int | None) -> None:
         if not cuda.is_available():
             raise RuntimeError(
                 "device='cuda' needs an NVIDIA GPU and its driver, and found none; "
                 "`numba -s` says what is missing"
             )
-        self._context = cuda.current_context()
-        self._handle = int(self._context.handle)
+        count = len(cuda.gpus)
+        if number is None:
+            self._handle = cuda.current_context().handle
+        elif number < count:
+            # Asking numba for it would replace the context that is current.
+            self._handle = driver.cuDevicePrimaryCtxRetain(driver.cuDeviceGet(number))
+        else:
+            names = ", ".join(f"cuda:{each}" for each in range(count))
+            raise NoSuchGpu(f"there is no GPU cuda:{number}, only {names}")
+        self._context = self._here(cuda.current_context)
         self.number: int = self._context.device.id
+        self._is_the_only = count == 1
 
     def free_bytes(self) -> int:
-        self._check_current()
-        return int(self._context.get_memory_info().free)
+        return int(self._here(self._context.get_memory_info).free)
 
     def allocate(self, size: int) -> tuple[int, object]:
-        self._check_current()
-        block = cuda.device_array(size, np.uint8)
+        block = self._here(cuda.device_array, size, np.uint8)
         return block.__cuda_array_interface__["data"][0], block
 
     def zero(self, address: int, size: int) -> None:
-        self._check_current()
-        driver.cuMemsetD8(address, 0, size)
+        self._here(driver.cuMemsetD8, address, 0, size)
 
     def copy(self, target: int, source: int, size: int) -> None:
-        self._check_current()
-        driver.cuMemcpy(target, source, size)
+        self._here(driver.cuMemcpy, target, source, size)
 
     def launcher(self, spec: GameSpec[Any], name: str, types: Any, grid: Grid) -> Launcher:
         """Numba's own launch would look at the type of every argument each time."""
-        self._check_current()
-        kernel = _dispatcher(spec, name).compile(types).library.get_cufunc().kernel
-        config = LaunchConfig(grid=grid.blocks, block=grid.threads, shmem_size=grid.shared_bytes)
+
+        def loaded() -> Any:
+            return _dispatcher(spec, name, self.number).compile(types).library.get_cufunc().kernel
 
         def queue(stream: int, parameters: Sequence[int]) -> None:
-            self._check_current()
-            launch(_stream(stream), config, kernel, *parameters)
+            launch(_stream(stream, self.number), config, kernel, *parameters)
 
-        return queue
+        kernel = self._here(loaded)
+        config = LaunchConfig(grid=grid.blocks, block=grid.threads, shmem_size=grid.shared_bytes)
+        return partial(self._here, queue)
 
     def synchronize(self) -> None:
-        self._check_current()
-        self._context.synchronize()
+        self._here(self._context.synchronize)
 
-    def _check_current(self) -> None:
-        # The second call is the slower, and gives a new thread its context.
-        if int(driver.cuCtxGetCurrent()) != self._handle:
-            number = cuda.current_context().device.id
-            if number != self.number:
-                raise RuntimeError(
-                    f"this batch lies on cuda:{self.number}, but the current GPU is cuda:{number}"
-                )
+    def holder_of(self, address: int) -> int:
+        if self._is_the_only:
+            return self.number
+        ordinal = CUpointer_attribute.CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL
+        return int(self._here(driver.cuPointerGetAttribute, ordinal, address))
+
+    def is_capturing(self, stream: int) -> bool:
+        try:
+            status = self._here(driver.cuStreamIsCapturing, stream)
+        except CudaAPIError as error:
+            if error.code == CUresult.CUDA_ERROR_STREAM_CAPTURE_IMPLICIT:
+                return True
+            raise
+        return bool(status != CUstreamCaptureStatus.CU_STREAM_CAPTURE_STATUS_NONE)
+
+    def owns(self, stream: int) -> bool:
+        if self._is_the_only or self.is_capturing(stream):  # asking could end the capture
+            return True
+        return int(self._here(driver.cuStreamGetCtx, stream)) == int(self._handle)
+
+    def _here(self, work: Callable[..., T], *arguments: Any) -> T:
+        """With this GPU current meanwhile."""
+        if int(driver.cuCtxGetCurrent()) == int(self._handle):
+            return work(*arguments)
+        driver.cuCtxPushCurrent(self._handle)
+        try:
+            return work(*arguments)
+        finally:
+            driver.cuCtxPopCurrent()
+
+
+# Both objects remember the GPU on which they were first used, so each GPU gets its own.
+
+
+@lru_cache
+def _stream(handle: int, gpu: int) -> Any:
+    return Stream.from_handle(handle)
 
 
 @cache
-def _dispatcher(spec: GameSpec[Any], name: str) -> Any:
+def _dispatcher(spec: GameSpec[Any], name: str, gpu: int) -> Any:
     return specialise_for_gpu(KERNELS[name], f"{name}_{spec.id}", *spec.sources)

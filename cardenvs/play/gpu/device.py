@@ -25,7 +25,10 @@ class Grid(NamedTuple):
 
 
 class Gpu(Protocol):
-    """Addresses are plain integers, and all but launches goes through the default stream."""
+    """Addresses are plain integers, and all but launches goes through the default stream.
+
+    It works whichever GPU is current, and leaves that one current.
+    """
 
     number: int
 
@@ -45,36 +48,45 @@ class Gpu(Protocol):
     def synchronize(self) -> None:
         """Wait for all streams."""
 
+    def holder_of(self, address: int) -> int:
+        """The number of the GPU on which this memory lies."""
+
+    def is_capturing(self, stream: int) -> bool:
+        """Of the default stream: whether another stream's capture forbids its use."""
+
+    def owns(self, stream: int) -> bool:
+        """CUDA does not say so of a stream that is capturing."""
+
+
+class NoSuchGpu(ValueError):
+    pass
+
 
 def current_gpu() -> Gpu:
+    return _opened(None)
+
+
+def numbered_gpu(number: int) -> Gpu:
+    return _opened(number)
+
+
+def _opened(number: int | None) -> Gpu:
     if IS_INTERPRETED:
         raise RuntimeError("the GPU needs compiled rules: unset NUMBA_DISABLE_JIT, or use the CPU")
     with missing_extra("numba-cuda", "cuda12", "cuda13"):
         import_module("numba_cuda")
     from cardenvs.play.gpu.cuda_driver import CudaDriver
 
-    return CudaDriver()
+    return CudaDriver(number)
 
 
 def is_gpu(device: object) -> bool:
-    """Whether a name or a `torch.device` means the current GPU, and not the CPU."""
-    found = re.fullmatch(r"cpu|cuda(?::(\d+))?", str(device))
-    if not found:
-        raise ValueError(f"device accepts cpu or cuda, not {device!r}")
-    if found[1] and int(found[1]) != (number := current_gpu().number):
-        raise ValueError(
-            f"a batch lies on the current GPU, which is cuda:{number} and not {device}; "
-            "choose it with CUDA_VISIBLE_DEVICES or torch.cuda.set_device"
-        )
-    return found[0] != "cpu"
+    """Whether a name or a `torch.device` means a GPU, and not the CPU."""
+    if not re.fullmatch(r"cpu|cuda(:[0-9]+)?", str(device)):
+        raise ValueError(f"device accepts cpu or cuda, or a GPU such as cuda:1, not {device!r}")
+    return str(device) != "cpu"
 
 
-def stream_handle(stream: Any) -> int:
-    if stream is None:
-        return DEFAULT_STREAM
-    if hasattr(stream, "__cuda_stream__"):
-        return int(stream.__cuda_stream__()[1])
-    handle = getattr(stream, "cuda_stream", stream)  # as in older versions of torch
-    if type(handle) is not int or handle < 0:
-        raise TypeError(f"stream must be a CUDA stream or its handle, not {stream!r}")
-    return handle
+def gpu_named(device: object) -> Gpu:
+    number = str(device).partition(":")[2]
+    return numbered_gpu(int(number)) if number else current_gpu()
