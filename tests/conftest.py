@@ -67,6 +67,7 @@ def default_game(request):
 def many_cores(monkeypatch):
     """So that all threads that a test asks for are used, on any machine."""
     monkeypatch.setattr(os, "sched_getaffinity", lambda process: range(64), raising=False)
+    monkeypatch.setattr("cardenvs.support.threads.groups", lambda controller: ())
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -140,7 +141,7 @@ class Game:
             seed: A non-negative integer that fixes the deals and all other chance. `None` draws
                 one. Row 0 begins with the same episode as `table(seed)`.
             threads: The most threads to use, up to 256. It changes no result.
-            device: `"cpu"`, or `"cuda"` for the current GPU.
+            device: `"cpu"`, `"cuda"` for the current GPU, or a GPU such as `"cuda:1"`.
             events: How many of each seat's latest events to keep, for `Batch.events`, up to
                 65,536. With any, the batch also keeps the moves of each episode in play, so its
                 memory grows with the longest one.
@@ -154,7 +155,7 @@ class Game:
             A `Batch`, or on the GPU a `GpuBatch`. Its `reset` gives the first observations.
 
         Raises:
-            ValueError: If a number is out of range, the device is neither of the two, a start is
+            ValueError: If a number is out of range, the device does not exist, a start is
                 finished or of another game, or the GPU is asked for events or starts.
             TypeError: If a number is no integer, or `starts` is no list.
             MemoryError: If the tables, their events and the arrays of two steps would not fit.
@@ -164,7 +165,7 @@ class Game:
         journal = Journal.if_needed(self, size, events, Starts.of(self, starts))
         if is_gpu(device) and journal:
             raise ValueError("events and starts need a batch on the CPU, not on the GPU")
-        kind = GpuBatch if is_gpu(device) else Batch
+        kind = partial(GpuBatch, on=device) if is_gpu(device) else Batch
         return kind(
             self, size, seed, threads, autoreset=flag("autoreset", autoreset), journal=journal
         )
@@ -191,7 +192,7 @@ class Game:
             autoreset: Whether to deal a table anew when its episode ends. Otherwise it stays
                 finished, and ignores its actions.
             threads: The most threads to use, as in `batch`.
-            device: `"cpu"` or `"cuda"`, as in `batch`.
+            device: The CPU or a GPU, as in `batch`.
             events: How many of each seat's latest events to keep, beginning with the tables' own.
 
         Returns:

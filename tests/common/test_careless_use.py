@@ -14,7 +14,7 @@ import pytest
 
 import cardenvs
 from cardenvs.compiler.records import as_plain
-from cardenvs.support import memory
+from cardenvs.support import cgroups, memory
 from tests.common.helpers import assert_same_step, decks_of, env_of
 
 
@@ -192,8 +192,8 @@ def test_a_containers_limit_counts(membership, folder, limit, usage, cached, tmp
     (group / usage).write_text(f"{250 << 20}\n")
     (group / "memory.stat").write_text(f"anon 5\n{cached} {50 << 20}\n")
     (tmp_path / "cgroup").write_text(f"{membership}\n")
-    monkeypatch.setattr(memory, "_MEMBERSHIPS", tmp_path / "cgroup")
-    monkeypatch.setattr(memory, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(cgroups, "_MEMBERSHIPS", tmp_path / "cgroup")
+    monkeypatch.setattr(cgroups, "_CGROUPS", tmp_path)
     memory.check_fits("this", 99 << 20)
     with pytest.raises(MemoryError):
         memory.check_fits("this", 101 << 20)

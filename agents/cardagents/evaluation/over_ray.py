@@ -19,6 +19,7 @@ import cardenvs
 from cardagents.evaluation.match import Match, Outcome, shards
 from cardagents.evaluation.reseeding import unpickled_with_own_chance
 from cardenvs.errors import missing_extra
+from cardenvs.support.threads import usable_cores
 
 _RETRIES = 10  # of a shard whose worker died
 _SHARDS_A_CORE = 4  # in the queue at a time
@@ -118,7 +119,12 @@ def _start_privately(start: Callable[..., object], home: str) -> None:
     workers = {"env_vars": dict.fromkeys(_HOME, str(Path.home()))}
     variables = dict.fromkeys(_HOME, home) | token_at_home() | _ON_LOOPBACK
     with patch.dict(os.environ, variables, PYTHONUSERBASE=site.getuserbase()):
-        start(include_dashboard=False, _node_ip_address="127.0.0.1", runtime_env=workers)
+        start(
+            num_cpus=usable_cores(),
+            include_dashboard=False,
+            _node_ip_address="127.0.0.1",
+            runtime_env=workers,
+        )
 
 
 def token_at_home() -> dict[str, str]:

@@ -12,12 +12,15 @@ from cardagents.policies.modelled import LOGITS, ModelAgent
 from cardagents.policies.sampling import Sampling
 from cardagents.training.distributed import Processes
 from cardagents.training.model import Actor, Outputs, Seen
+from cardagents.training.module_checks import check_signature, ends_in_softmax
 from cardenvs import Game
 from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Singles
 from cardenvs.support.checks import whole_number
 
 ModelLike: TypeAlias = Callable[[Game], nn.Module] | str
+
+_LEAST_CHANCE = 1e-30  # whose logarithm still has a finite gradient
 
 
 class OwnModel(Actor):
@@ -27,7 +30,10 @@ class OwnModel(Actor):
         super().__init__()
         if not isinstance(module, nn.Module):
             raise TypeError(f"a model must be a torch.nn.Module, not {module!r}")
+        check_signature(module)
         self.module, self._game = module, game
+        # By `training`, as some modules apply their softmax only in play.
+        self._gives_chances: dict[bool, bool] = {}
         window = getattr(module, "events", None)
         if window is None or isinstance(window, nn.Module):  # such as an embedding of that name
             window = access.USUAL_WINDOW
@@ -43,10 +49,18 @@ class OwnModel(Actor):
                 f"{', '.join(map(str, outputs)) or 'nothing'}"
             )
         rows = observation.shape[0]
-        return {name: self._checked(name, values, rows) for name, values in outputs.items()}
+        checked = {name: self._checked(name, values, rows) for name, values in outputs.items()}
+        if self._gives_chances.get(self.training):
+            checked[LOGITS] = checked[LOGITS].float().clamp_min(_LEAST_CHANCE).log()
+        return checked
 
     def outputs(self, seen: Seen, with_heads: bool = True) -> Outputs:
         outputs: Outputs = self(*self.inputs(seen))
+        if (mode := self.training) not in self._gives_chances:
+            self._gives_chances[mode] = False  # for the copy that is tried
+            if ends_in_softmax(self, self._game, seen.observation.device):
+                self._gives_chances[mode] = True
+                return self.outputs(seen)
         return outputs
 
     def inputs(self, seen: Seen) -> tuple[Tensor, Tensor, Tensor]:
