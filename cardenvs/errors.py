@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+NO_ACTION = "is no action of this game"
+_LONGEST_SHOWN = 100  # letters of an answer, as a language model may write pages
+
 
 class IllegalAction(ValueError):
     """An action that the rules do not allow here.
@@ -13,11 +16,17 @@ class IllegalAction(ValueError):
 
 
 def illegal_action(
-    names: Sequence[str], seat: int, action: int | str, legal: Sequence[int], row: int | None = None
+    names: Sequence[str],
+    seat: int,
+    action: int | str,
+    legal: Sequence[int],
+    row: int | None = None,
+    objection: str = NO_ACTION,
 ) -> IllegalAction:
     def spell(action: int | str) -> str:
         if isinstance(action, str):
-            return f"{action!r}, which is no action of this game"
+            shown = action[:_LONGEST_SHOWN] + "..." * (len(action) > _LONGEST_SHOWN)
+            return f"{shown!r}, which {objection}"
         if not 0 <= action < len(names):
             return f"action {action}, as the ids are 0 to {len(names) - 1}"
         return f"{names[action]!r} ({action})"

@@ -16,7 +16,7 @@ class Face(NamedTuple):
     """How a card is named and drawn.
 
     Attributes:
-        name: The card as people say it.
+        name: The card as a screen reader is to say it. Texts show its name in the deck.
         corner: The one or two characters in its corner.
         suit: `"Eichel"`, `"Gras"`, `"Herz"` or `"Schellen"`; `"Clubs"`, `"Diamonds"`, `"Hearts"` or
             `"Spades"`; or `None` for no suit.
@@ -91,6 +91,11 @@ def spelt(cards: Cards, hidden: str = "?") -> str:
     return " ".join(card or hidden for card in cards)
 
 
+def marked_lines(lines: Sequence[str], others: Sequence[Sequence[str]]) -> list[str]:
+    """`others` are the same lines under other guesses at the cards that a typed game left open."""
+    return [line + " (a guess)" * any(line not in other for other in others) for line in lines]
+
+
 def no_events(scene: Scene[Any]) -> Iterable[str]:
     return ()
 
@@ -113,7 +118,8 @@ class Display:
             at a round's end on how it was scored. Write them in the past tense, so that they suit
             a seat called "You" too. By default there are none.
         face: `(card name)` gives the card's `Face`. By default it shows the name.
-        label: `(action name)` gives the action as people say it. By default it is the name.
+        label: `(action name)` gives the action as people say it, with any cards by their names in
+            the deck. By default it is the name.
         headings: `(the scenes before each move of a round)` gives for each move the heading under
             which the replay page lists it, such as `"Trick 3"`. By default there are none.
         as_dealt: `(a round's first scene)` gives the scene as it was dealt, if cards have changed

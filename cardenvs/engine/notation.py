@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from cardenvs.engine.clues import Clues
@@ -12,34 +14,72 @@ from cardenvs.engine.rehearsal import Rehearsal
 
 @dataclass(frozen=True)
 class Notation:
-    """The spellings and shortcuts that people may use when they type a game in.
+    """The spellings and shortcuts that people and agents may use for a game's cards and moves.
 
-    Every part is optional. Case, spaces, hyphens and the dots on ö and ü never count.
+    Every part is optional. Case, spaces, commas, hyphens and accents never count.
 
     Attributes:
-        spellings: `(name of a card or an action)` gives its other spellings.
+        spellings: `(name of a card or an action)` gives its other spellings. One that two cards
+            or two actions share is refused.
         implied: `(state record, next written action)` gives the id of a move before that one
-            which goes without saying, or `None`.
+            which goes without saying, or `None`. An action `pass` needs none where it is forced.
         deductions: `(a round's moves, what is written of its deck)` yields each way in which the
             deck might allow the moves. One that proves wrong is passed over. Without this,
             unknown cards are found by trial.
         needs: `(action name)` gives the cards that a seat must hold for it, if its label does not
             name them. That speeds the trials up.
+        unless: For a spelling, the name of an action. It is refused while that action is legal.
+        ignored: A regular expression for what does not count, such as suits that play no part.
+        hands: `(options)` gives for each hand of a deck order the sizes of its parts. By default
+            the hands are the first of `Setup.piles`, one for each seat.
     """
 
     spellings: Callable[[str], Iterable[str]] = lambda name: ()
     implied: Callable[[Any, int], int | None] = lambda state, action: None
     deductions: Callable[[Rehearsal, Clues], Iterator[Clues]] | None = None
     needs: Callable[[str], Iterable[str]] = lambda action: ()
+    unless: Mapping[str, str] = field(default_factory=dict, hash=False)
+    ignored: str = ""
+    hands: Callable[[Any], Sequence[Sequence[int]]] | None = None
+
+
+_SIGNS = str.maketrans("♡❤♢♤♧×\N{RIGHT SINGLE QUOTATION MARK}", "♥♥♦♠♣x'") | {ord("🔟"): "10"}
+_PLAYING_CARD = re.compile("[\U0001f0a1-\U0001f0df]")
+# Accents, and what cannot be seen, such as the selector that turns a suit into an emoji.
+_NO_LETTERS = ("Mn", "Me", "Cf")
+_GAP = re.compile(r"[\s,\-\N{HYPHEN}-\N{HORIZONTAL BAR}]+")
+_IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
+
+
+def cleaned(text: str) -> str:
+    """Without accents and invisible marks, and with one sign for each suit."""
+    if text.isascii():
+        return text
+    text = _PLAYING_CARD.sub(_name_of_card, text)
+    letters = unicodedata.normalize("NFKD", text).translate(_SIGNS)
+    return "".join(each for each in letters if unicodedata.category(each) not in _NO_LETTERS)
+
+
+def _name_of_card(match: re.Match[str]) -> str:
+    return f" {unicodedata.name(match[0], '').removeprefix('PLAYING CARD ').lower()} "
 
 
 def plain(text: str) -> str:
-    """What is left to compare when case, spaces, hyphens and umlauts do not count."""
-    letters = "".join(text.casefold().replace("-", "").split())
-    return letters.replace("ö", "o").replace("ü", "u").replace("\N{COMBINING DIAERESIS}", "")
+    """What is left to compare. A gap counts only between digits, as `1 2` is not `12`."""
+    return _IDLE_SPACE.sub("", _GAP.sub(" ", cleaned(text).casefold()))
 
 
-def by_spelling(spellings: Mapping[str, Iterable[str]]) -> dict[str, str]:
-    """Each name, by its `plain` spellings. A name itself always wins."""
-    found = {plain(each): name for name, others in spellings.items() for each in others}
-    return found | {plain(name): name for name in spellings}
+def by_spelling(*spellings: Mapping[str, Iterable[str]]) -> dict[str, str | None]:
+    """Each name by its `plain` spellings, or None for one that two names share.
+
+    A name itself always wins, and so does an earlier mapping over a later one.
+    """
+    found: dict[str, str | None] = {}
+    for mapping in reversed(spellings):
+        own: dict[str, str | None] = {}
+        for name, others in mapping.items():
+            for key in map(plain, others):
+                own[key] = name if own.get(key, name) == name else None
+        found |= own
+    found |= {plain(name): name for name in spellings[0]}
+    return {key.replace(" ", ""): name for key, name in found.items()} | found

@@ -97,7 +97,7 @@ class GameSpec(Generic[GameOptions]):
         display: The table as people see it, for pictures and for `cardenvs play`. By default it
             shows no cards, and the `facts` in words.
         view: `(scene)` gives the lines of `Table.render`. By default it words the `display`.
-        notation: The spellings and shortcuts that typed games may use.
+        notation: The spellings and shortcuts that typed games and answers may use.
         max_players: The most seats under any options, from 2 to 8. Like the next two, it is by
             default the most that any one option reaches with the others at their defaults.
         max_cards: The most cards in the deck.

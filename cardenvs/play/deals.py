@@ -1,22 +1,25 @@
 """Deck orders that a caller gives."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Protocol
 
-from cardenvs.engine.rolls import Rolls
 from cardenvs.support.checks import shown
 
 if TYPE_CHECKING:
     from cardenvs.play.game import Game
+    from cardenvs.play.table import Table
 
 
-class Guess(NamedTuple):
+class Guesses(Protocol):
     """At the cards that a typed game leaves open."""
 
-    deals: Sequence[Sequence[str]]
-    shuffles: Mapping[int, Rolls] = {}  # by the move's index
+    def twins(self, table: "Table") -> list["Table"]:
+        """The table's moves under each of some other guesses."""
+
+    def is_open(self, table: "Table") -> bool:
+        """Whether any card is still a guess, in spite of all the moves."""
 
 
 def checked_deals(game: "Game", deals: Iterable[Sequence[str]]) -> list[Sequence[int]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
@@ -14,11 +14,13 @@ from numpy.typing import NDArray
 from cardenvs.compiler.records import as_plain, copied
 from cardenvs.engine import chance
 from cardenvs.engine.contract import NOBODY
+from cardenvs.engine.display import marked_lines
 from cardenvs.engine.drivers import ILLEGAL
+from cardenvs.engine.reading import reader_of
 from cardenvs.engine.rolls import Rolls, dictate, rolls_of
 from cardenvs.engine.scene import Move, RetoldWithRolls, Scene
 from cardenvs.errors import illegal_action
-from cardenvs.play.deals import Guess, checked_deals
+from cardenvs.play.deals import Guesses, checked_deals
 from cardenvs.play.history import History
 from cardenvs.play.hooks import hook
 from cardenvs.play.journal import USUAL_WINDOW, checked_window
@@ -56,7 +58,7 @@ class Table:
     _names: tuple[str, ...] = ()
     _note = ""
     # If some cards of a typed deal were left open: further guesses at them.
-    _other_guesses: Callable[[], Sequence[Guess]] | None = None
+    _other_guesses: Guesses | None = None
 
     def __init__(
         self,
@@ -163,6 +165,32 @@ class Table:
             raise
         raise illegal_action(game.action_names, self._player, action, self.legal_actions())
 
+    def read_move(self, answer: SupportsIndex | str) -> int:
+        """Read a move as a person or a language model gives it, without playing it.
+
+        Args:
+            answer: The move in any spelling that a saved game may have, alone or within a model's
+                answer: after its thoughts, in Markdown, a box or JSON, or as its last sentence.
+                An integer is taken as an id.
+
+        Returns:
+            The id of an action that `play` accepts here.
+
+        Raises:
+            IllegalAction: If the answer names no move or several, the move is not allowed here,
+                or the episode is over.
+            TypeError: If it is neither text nor an integer.
+        """
+        game = self._game
+        if isinstance(answer, str):
+            action = reader_of(game).action(answer, self._player, self.legal_actions)
+        else:
+            action = integer("answer", answer)
+        if not 0 <= action < game._num_actions:
+            raise illegal_action(game.action_names, self._player, action, self.legal_actions())
+        self._after_trial(action, ())
+        return action
+
     def observe(self, seat: int) -> Bytes:
         """Return what a seat knows.
 
@@ -228,11 +256,19 @@ class Table:
             seat: Whose view to give. `None` shows all cards.
 
         Returns:
-            Several lines, for people to read.
+            Several lines, for people to read. In a typed game, a line that rests on a card
+            written as `?` ends in "(a guess)".
 
         Raises:
             ValueError: If there is no such seat.
         """
+        lines = self._lines(seat)
+        if self._other_guesses:
+            twins = self._other_guesses.twins(self)
+            lines = marked_lines(lines, [twin._lines(seat) for twin in twins])
+        return "\n".join(lines)
+
+    def _lines(self, seat: int | None) -> list[str]:
         game, shown = self.game, len(self._history.openings) - 1
         lines = game._spec.view(self._scene(seat))
         title = f"{game._spec.title}, round {shown + 1} of {game.num_rounds}"
@@ -242,7 +278,7 @@ class Table:
             )
             lines.append(f"Scores: {', '.join(scores)}")
         lines.append("The game is over." if self.done else f"Seat {self._player} to act.")
-        return "\n".join([title, *lines])
+        return [title, *lines]
 
     def picture(self, seat: int | None = None) -> Picture:
         """Draw the table.
@@ -262,6 +298,8 @@ class Table:
 
     def save(self, path: PathLike) -> None:
         """Write the game so far as JSON, with all its hidden cards. `cardenvs.replay` reads it.
+
+        Cards that a typed game left open stay open.
 
         Args:
             path: The file, which is replaced if it exists.
@@ -342,6 +380,7 @@ class Table:
     def _retold(self, world: Records, seat: int, key: int) -> Self:
         """A table whose deal and moves lead to a record that the seat cannot tell from this one."""
         game, twin = self.game, self.copy()
+        twin._other_guesses = None  # a world is made up from end to end
         if self._history.unknown:
             return twin._moved_to(world, key % 2**63)
         past = self._history.round_so_far(self._round)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import reduce
 from operator import and_
 
-from cardenvs.engine.display import Cards, Pile, Place, Tableau
+from cardenvs.engine.display import Cards, Pile, Place, Tableau, marked_lines
 
 WARNING = "Some cards were not written down, and a ? marks each guess"
 _MARK = "\0"  # after a card's name
@@ -32,10 +32,6 @@ def marked(tableau: Tableau, others: Sequence[Tableau]) -> Tableau:
     headline = _text(tableau.headline, [other.headline for other in others])
     notes = marked_lines(tableau.notes, [other.notes for other in others])
     return replace(tableau, headline=headline, places=places, piles=piles, notes=notes)
-
-
-def marked_lines(lines: Sequence[str], others: Sequence[Sequence[str]]) -> list[str]:
-    return [line + " (a guess)" * any(line not in other for other in others) for line in lines]
 
 
 def _place(place: Place, others: Sequence[Place]) -> Place:

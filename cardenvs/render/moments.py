@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from cardenvs.engine.display import Tableau
+from cardenvs.engine.display import Tableau, marked_lines
 from cardenvs.engine.scene import Scene
 from cardenvs.play import reviewing
 from cardenvs.play.game import Game
@@ -33,7 +33,7 @@ class Moment(NamedTuple):
         if not self.twins:
             return shown
         tableaux, said = zip(*(self._view(twin, seat, names) for twin in self.twins), strict=True)
-        return View(guesses.marked(shown.tableau, tableaux), guesses.marked_lines(shown.said, said))
+        return View(guesses.marked(shown.tableau, tableaux), marked_lines(shown.said, said))
 
     def _view(self, scene: Scene[Any], seat: int | None, names: Sequence[str]) -> View:
         fields: dict[str, Any] = {**vars(scene), "seat": seat, "names": names}

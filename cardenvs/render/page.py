@@ -58,7 +58,7 @@ def replay_page(
             "analysis": analysis,
             "hasCopies": len(game.deck) > len(game._card_names),
             "actionLabels": [(name, display.label(name)) for name in game.action_names],
-            "cardLabels": [(card, display.face(card).name) for card in game._card_names],
+            "cardNames": game._card_names,
         }
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
     return Template(_source("page.html")).substitute(

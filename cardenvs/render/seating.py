@@ -65,8 +65,8 @@ def draw_moment(moment: Moment, *, is_guessed: bool) -> list[Part]:
     centre = Group([*_trick(tableau, spots, face), piles], *_CENTRE)
     happened = [*said, narration.to_act(scene, tableau)]
     unreadable = [
-        *_long_hands(tableau.places, scene.names, face, fan),
-        *_long_piles(tableau.piles, face, middle / scale),
+        *_long_hands(tableau.places, scene.names, fan),
+        *_long_piles(tableau.piles, middle / scale),
     ]
     footer = _footer(happened, [*unreadable, *tableau.notes])
     return [_table(), *header, *places, centre, footer]
@@ -155,23 +155,21 @@ def _readable(width: float) -> int:
     return 1 + max(int(width - art.WIDTH) // _PITCH, 0)
 
 
-def _long_piles(piles: Sequence[Pile], face: Faces, room: float) -> Iterator[str]:
+def _long_piles(piles: Sequence[Pile], room: float) -> Iterator[str]:
     for label, cards in piles:
         if len(cards) > _readable(min(room / len(piles), _FAN) - 16) and any(cards):
-            yield f"{label} (from the bottom: {_in_words(cards, face)})"
+            yield f"{label} (from the bottom: {_in_words(cards)})"
 
 
-def _long_hands(
-    places: Sequence[Place], names: Sequence[str], face: Faces, fan: float
-) -> Iterator[str]:
+def _long_hands(places: Sequence[Place], names: Sequence[str], fan: float) -> Iterator[str]:
     for name, place in zip(names, places, strict=True):
         if len(set(place.hand)) > _readable(fan) + 1:
-            yield f"{name} holds {_in_words(place.hand, face)}"
+            yield f"{name} holds {_in_words(place.hand)}"
 
 
-def _in_words(cards: Cards, face: Faces) -> str:
+def _in_words(cards: Cards) -> str:
     seen = [guesses.unmarked(card) for card in cards if card]
-    return " ".join(face(name).name + "?" * is_guess for name, is_guess in seen)
+    return " ".join(name + "?" * is_guess for name, is_guess in seen)
 
 
 def _footer(happened: Sequence[str], notes: Sequence[str]) -> Group:

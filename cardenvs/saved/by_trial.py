@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from cardenvs.engine.rehearsal import Effort
 from cardenvs.errors import IllegalAction
 from cardenvs.play.table import Table
-from cardenvs.saved.script import UNKNOWN, Script, written_rolls
+from cardenvs.saved.script import UNKNOWN, Passes, Script, WrittenRolls, written_rolls
 
 _MOVES_A_DEAL, _MOVES_TO_AIM = 20, 80  # roughly, in time
-_PATIENCE = 200  # swaps
+_PATIENCE, _STIRS = 200, 200  # swaps
 _RESTARTS_FOR_A_SHUFFLE = 4  # its written cards hardly depend on the unknown ones
 _AIMED = 0.8  # the share of the swaps that bring the stuck seat a card that its move names
 
@@ -52,6 +52,13 @@ def filled_at_random(
     return deals
 
 
+def _open_places(order: list[int | str], typed: WrittenRolls | None) -> list[bool]:
+    return [
+        isinstance(entry, str) and (not typed or typed[place] == UNKNOWN)
+        for place, entry in enumerate(order)
+    ]
+
+
 class Trials:
     """Swaps the unknown cards about until all the moves are legal.
 
@@ -60,11 +67,19 @@ class Trials:
     """
 
     def __init__(
-        self, script: Script, written: list[list[str]], chance: random.Random, effort: Effort
+        self,
+        script: Script,
+        written: list[list[str]],
+        chance: random.Random,
+        effort: Effort,
+        start: Filled | None = None,
     ) -> None:
         self._chance, self._effort, self._rolls = chance, effort, dict(script.rolls)
         self._typed, self._script = script.rolls, replace(script, rolls=self._rolls)
         self._deals = filled_at_random(script.game.deck, written, chance)
+        if start:
+            self._deals = [deal.copy() for deal in start.deals]
+            self._rolls |= start.script.rolls
         self._gaps: list[_Gaps] = []
         for number, (deal, typed) in enumerate(zip(self._deals, written, strict=True)):
             self._note_gaps(number, -1, deal, [card == UNKNOWN for card in typed])
@@ -72,6 +87,32 @@ class Trials:
         self._openings = [(script.table(self._deals), 0)]
         self._table, self._reached = self._openings[0]
         self._aimed: list[tuple[_Gaps, int, list[int]]] = []  # a card's place, and where it may go
+        if start:
+            self._take_up_shuffles()
+
+    def stirred(self, moves: int) -> Filled:
+        """After some more swaps in a `start`, of which those are kept that allow all its moves."""
+        until, end = self._effort.left - moves, len(self._script.actions)
+        for _ in range(_STIRS if self._gaps else 0):
+            gaps = self._chance.choice(self._gaps)
+            one, other = self._chance.sample(gaps.places, 2)
+            self._exchange(gaps, one, other, gaps.move < 0)
+            openings, _, reached = self._play(self._openings[: gaps.round + 1])
+            if reached == end:
+                self._openings = openings
+            else:
+                self._exchange(gaps, one, other, gaps.move < 0)
+            if self._effort.left < until:
+                break
+        return self._filled()
+
+    def _take_up_shuffles(self) -> None:
+        """Those of a `start`, in their order there."""
+        self._openings, table, self._reached = self._play(self._openings)
+        for number, state in table._history.after_rolls():
+            order = self._rolls[number] = written_rolls(table.game, state)
+            is_open = _open_places(order, self._typed.get(number))
+            self._note_gaps(table._history.moves[number][0], number, order, is_open)
 
     def best(self) -> Filled:
         """If the effort runs out, it is the one that allowed the most moves."""
@@ -173,17 +214,20 @@ class Trials:
 
     def _open_a_shuffle(self, table: Table) -> int | None:
         """Take up the first whose order is not known. Returns its round, if there is one."""
-        for number, state in table._history.after_rolls():
-            order, typed = written_rolls(table.game, state), self._rolls.get(number)
-            is_open = [
-                isinstance(entry, str) and (not typed or typed[place] == UNKNOWN)
-                for place, entry in enumerate(order)
-            ]
-            if any(is_open):
-                self._rolls[number], round_number = order, table._history.moves[number][0]
+        for made, state in table._history.after_rolls():
+            order, round_number = written_rolls(table.game, state), table._history.moves[made][0]
+            number = self._index_of(made)
+            if any(is_open := _open_places(order, self._rolls.get(number))):
+                self._rolls[number] = order
                 self._mix(self._note_gaps(round_number, number, order, is_open))
                 return round_number
         return None
+
+    def _index_of(self, made: int) -> int:
+        """In the script, of the move with this index in the table's history."""
+        if self._script.passes is Passes.WRITTEN:
+            return made
+        return self._script.places(self._deals).index(made)
 
     def _note_gaps(
         self, round_number: int, move: int, order: list[Any], is_open: list[bool]
@@ -196,8 +240,8 @@ class Trials:
         """At bringing the stuck seat a card that its move names, for one that it has not used."""
         table, action = self._table, self._script.actions[self._reached]
         game, display = table.game, table.game._spec.display
-        words = display.label(action).split() if action in game._action_ids else []
-        wanted = {c for c in game._card_names if c == action or display.face(c).name in words}
+        words = set(display.label(action).split() if action in game._action_ids else ())
+        wanted = {c for c in game._card_names if c == action or {c, display.face(c).name} & words}
         wanted.update(game._spec.notation.needs(action))
         opening = table._history.scene(table._history.openings[-1], table._round)
         dealt, held = (

@@ -8,7 +8,6 @@ from random import Random
 from cardenvs.compiler.records import copied
 from cardenvs.engine.clues import Clues
 from cardenvs.engine.rehearsal import Effort, GivingUp, Rehearsal
-from cardenvs.play.deals import Guess
 from cardenvs.play.table import Table
 from cardenvs.saved.by_trial import Trials, filled_at_random
 from cardenvs.saved.script import UNKNOWN, Script
@@ -19,7 +18,6 @@ _MOST_TRIAL_MOVES = 2_000_000  # which are quicker
 # A round can end in several ways, as by an unknown blind card, and only the next one shows which.
 # The search for another end stops after so many decks in a row that bring none.
 _MOST_REPEATS = 30
-_OTHER_GUESSES = 40  # what is the same in all of them counts as fixed by the moves
 
 
 def completed(script: Script, written: list[list[str]]) -> tuple[list[list[str]], Script]:
@@ -29,7 +27,7 @@ def completed(script: Script, written: list[list[str]]) -> tuple[list[list[str]]
     if deals == written and not _has_open_shuffles(script, deals):
         return deals, script
     if game._spec.notation.deductions:
-        search = _Search(script, written, deals, chance, _effort_for(script))
+        search = _Search(script, written, deals, chance, effort_for(script))
         with suppress(GivingUp):
             if found := search.up_to(len(script.moves)):
                 return found, script
@@ -52,38 +50,15 @@ def _has_open_shuffles(script: Script, deals: list[list[str]]) -> bool:
     return script.game._spec.max_rolls > 1 and script.play(script.table(deals))[1] is not None
 
 
-class OtherGuesses:
-    """Further guesses at the unknown cards, made when they are first asked for."""
-
-    def __init__(self, script: Script, written: list[list[str]]) -> None:
-        self._script, self._written = script, written
-        self._found: list[Guess] | None = None
-
-    def __call__(self) -> list[Guess]:
-        if self._found is None:
-            self._found = list(self._guesses())
-        return self._found
-
-    def _guesses(self) -> Iterator[Guess]:
-        """Fewer if they are hard to find, as they share the effort that one may take."""
-        script, written, game = self._script, self._written, self._script.game
-        is_by_trial = not game._spec.notation.deductions
-        effort = Effort(_MOST_TRIAL_MOVES // 2) if is_by_trial else _effort_for(script)
-        with suppress(GivingUp):
-            for chance in map(Random, range(1, _OTHER_GUESSES + 1)):
-                if not is_by_trial:
-                    deals = filled_at_random(game.deck, written, chance)
-                    search = _Search(script, written, deals, chance, effort)
-                    if found := search.up_to(len(script.moves)):
-                        yield Guess(found)
-                    continue
-                deals, guessed, allows_all = Trials(script, written, chance, effort).best()
-                if allows_all:
-                    yield Guess(deals, {n: r for n, (_, r) in enumerate(guessed.moves) if r})
-                effort.spend(0)
+def deduced(
+    script: Script, written: list[list[str]], chance: Random, effort: Effort
+) -> list[list[str]] | None:
+    """One more guess that allows all the moves, in a game that has deductions."""
+    deals = filled_at_random(script.game.deck, written, chance)
+    return _Search(script, written, deals, chance, effort).up_to(len(script.moves))
 
 
-def _effort_for(script: Script) -> Effort:
+def effort_for(script: Script) -> Effort:
     return Effort(_MOST_MOVES + _MORE_FOR_EACH_MOVE * len(script.moves))
 
 
@@ -139,8 +114,8 @@ class _Search:
         moves = self._script.moves[:end]
         rehearsal = Rehearsal(game._engine, *rules, states, moves, at, self._effort)
         clues = Clues([ids[card] for card in game.deck], written, self._chance)
-        for deduced in deductions(rehearsal, clues):
-            if deck := deduced.deck():
+        for case in deductions(rehearsal, clues):
+            if deck := case.deck():
                 table = opening.copy()
                 table._replace_deal(deck)
                 yield table

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import json
-import re
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from cardenvs.engine.notation import by_spelling, plain
+from cardenvs.engine.reading import reader_of
 from cardenvs.errors import IllegalAction
 from cardenvs.play import reviewing
 from cardenvs.play.game import Game, load
 from cardenvs.play.registry import game_ids
 from cardenvs.play.table import Table
-from cardenvs.saved.deducing import OtherGuesses, completed
+from cardenvs.saved.by_trial import Filled
+from cardenvs.saved.guessing import OtherGuesses
+from cardenvs.saved.passes import Attempt, best_attempt
 from cardenvs.saved.script import UNKNOWN, Script, WrittenRolls, written_rolls
+from cardenvs.saved.typed_deals import check_hands, written_cards
 from cardenvs.support.checks import whole_number
 from cardenvs.support.files import PathLike, read_limited, write_whole
 
@@ -35,6 +39,7 @@ _KEYS = {
     "deals": list,
     "actions": list,
     "rolls": dict,
+    "guess": dict,
 }
 _IN_JSON = {int: "a whole number", str: "text", list: "a list", dict: "an object"}
 _LARGEST_INDEX = 2**62
@@ -45,7 +50,17 @@ def save(table: Table, path: PathLike) -> None:
     decks = [*history.decks, *table._deals[len(history.decks) :]]
     extras = {"note": table.note, "names": table._names}
     position = {"row": table._row, "episode": table._episode}
-    rolls = {str(move + 1): written_rolls(game, state) for move, state in history.after_rolls()}
+    deals = [[game._card_names[card] for card in deck] for deck in decks]
+    rolls: Mapping[int, WrittenRolls]
+    rolls = {move: written_rolls(game, state) for move, state in history.after_rolls()}
+    guess = {}
+    if isinstance(table._other_guesses, OtherGuesses):
+        # The guess is kept beside the open cards, as no search is sure to find one again.
+        typed = table._other_guesses.at(table)
+        guess = {"guess": {"deals": deals, **_numbered(rolls)}}
+        shuffles = (move for move, each in rolls.items() if isinstance(each[0], str))
+        unknown = {move: [UNKNOWN] * len(rolls[move]) for move in shuffles}
+        deals, rolls = typed.written, dict(sorted({**unknown, **typed.script.rolls}.items()))
     record = {
         "format": FORMAT_VERSION,
         "game": game.id,
@@ -53,17 +68,23 @@ def save(table: Table, path: PathLike) -> None:
         "rules": game.rules.to_dict(),
         "seed": table._seed,
         **{key: value for key, value in position.items() if value},
-        "deals": [[game._card_names[card] for card in deck] for deck in decks],
+        "deals": deals,
         "actions": [game.action_names[action] for _, _, action in history.moves],
+        **_numbered(rolls),
+        **guess,
     }
-    if rolls:
-        is_plain = all(len(each) == 1 and isinstance(each[0], int) for each in rolls.values())
-        record["rolls"] = {move: each[0] for move, each in rolls.items()} if is_plain else rolls
     members = ",\n".join(f'  "{key}": {_laid_out(key, value)}' for key, value in record.items())
     content = f"{{\n{members}\n}}\n".encode()
     if len(content) > MAX_BYTES:
         raise ValueError(f"this game is too long to save: the limit is {MAX_BYTES >> 20} MiB")
     write_whole(path, content)
+
+
+def _numbered(rolls: Mapping[int, WrittenRolls]) -> dict[str, Any]:
+    """The key "rolls", if there are any."""
+    is_plain = all(len(each) == 1 and isinstance(each[0], int) for each in rolls.values())
+    by_move = {str(move + 1): each[0] if is_plain else each for move, each in rolls.items()}
+    return {"rolls": by_move} if rolls else {}
 
 
 def _laid_out(key: str, value: Any) -> str:
@@ -101,7 +122,7 @@ def replay(path: PathLike, moves: int | None = None) -> Table:
         record = _parsed(content)
         typed = _script(record)
         written = _deals(typed.game, record.get("deals", []))
-        deals, script = completed(typed, written)
+        deals, script, _ = _kept_guess(typed, written, record) or best_attempt(typed, written)
         is_guessed = deals != written or script.rolls != typed.rolls
         number, error = script.play(table := script.table(deals))
         if error:
@@ -118,13 +139,16 @@ def replay(path: PathLike, moves: int | None = None) -> Table:
                     f"{cause} {action!r}; the best guess allows {', '.join(legal)}"
                 )
             raise type(error)(f"move {number + 1}: {error}")
+        guesses = None
+        if is_guessed:
+            places = script.places(deals)
+            own = Filled(deals, script.in_full(table, places), True)
+            guesses = OtherGuesses(typed.in_full(table, places), written, own)
         if moves is not None:
             whole, table = table._history, script.table(deals)
             for number in range(whole_number("moves", moves, 0, len(whole.moves))):
                 table._play_with_rolls(whole.moves[number][2], whole.rolls.get(number, ()))
-        table.note = record.get("note", "")
-        if is_guessed:
-            table._other_guesses = OtherGuesses(typed, written)
+        table.note, table._other_guesses = record.get("note", ""), guesses
         if "names" in record:
             table.names = record["names"]
         return table
@@ -141,11 +165,34 @@ def _script(record: dict[str, Any]) -> Script:
     if isinstance(name, str) and not any(each.startswith(name) for each in game_ids()):
         name = name.strip().lower()
     game = load(name, **record.get("rules", {}))
-    actions = _actions(game, record.get("actions", []))
+    actions, doubtful = _actions(game, record.get("actions", []))
     rolls = _rolls(game, record.get("rolls", {}), len(actions))
     seed = whole_number("seed", record.get("seed", 0), 0)
-    place = [whole_number(key, record.get(key, 0), 0, _LARGEST_INDEX) for key in ("row", "episode")]
-    return Script(game, actions, rolls, seed, *place)
+    row, episode = (
+        whole_number(key, record.get(key, 0), 0, _LARGEST_INDEX) for key in ("row", "episode")
+    )
+    return Script(game, actions, rolls, seed, row, episode, doubtful)
+
+
+def _kept_guess(typed: Script, written: list[list[str]], record: dict[str, Any]) -> Attempt | None:
+    """The one that was saved, unless the file has been edited so that it fits no longer."""
+    if "guess" not in record:
+        return None
+    with suppress(AttributeError, TypeError, ValueError):
+        deals = _deals(typed.game, record["guess"].get("deals", []))[: len(written)]
+        rolls = _rolls(typed.game, record["guess"].get("rolls", {}), len(typed.actions))
+        orders = [*zip(written, deals, strict=True)]
+        pairs = [*orders, *((each, rolls.get(move, ())) for move, each in typed.rolls.items())]
+        is_open = any(UNKNOWN in known for known, _ in pairs)
+        if is_open and all(
+            card in (UNKNOWN, guessed)
+            for known, guess in pairs
+            for card, guessed in zip(known, guess, strict=True)
+        ):
+            script = replace(typed, rolls=rolls)
+            if not script.play(script.table(deals))[1]:
+                return Attempt(deals, script, len(script.actions))
+    return None
 
 
 @contextmanager
@@ -190,60 +237,46 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def action_spellings(game: Game) -> dict[str, str]:
-    """Each action's name by its `plain` spellings. People also copy what the commands print."""
-    label, others = game._spec.display.label, game._spec.notation.spellings
-    return by_spelling({name: [label(name), *others(name)] for name in game.action_names})
-
-
-def _actions(game: Game, written: list[Any]) -> list[str]:
-    names = action_spellings(game)
+def _actions(game: Game, written: list[Any]) -> tuple[list[str], dict[int, str]]:
+    """The names, up to the first move that has none; and the moves that are `Script.doubtful`."""
     for number, action in enumerate(written, 1):
         if not isinstance(action, str):
             raise ValueError(f"move {number}: an action goes by its name, not {_brief(action)}")
-    return [names.get(plain(action), action[:40]) for action in written]
+    names, doubtful, read = list(written), {}, cache(reader_of(game).move)
+    for number, action in enumerate(written):
+        name, objection, _ = read(action)
+        if objection:
+            doubtful[number] = action
+        if name is None:
+            break
+        names[number] = name
+    return names, doubtful
 
 
 def _deals(game: Game, written: list[Any]) -> list[list[str]]:
-    """Each from a list of cards, or from text with any of space, comma, / and | between them."""
-    names, deals = _card_spellings(game), []
+    deals = []
     for number, deal in enumerate(written):
-        if len(cards := _cards(deal, names)) < 2:
+        if len((order := written_cards(game, deal)).cards) < 2:
             raise ValueError(f"deals[{number}] must hold a round's whole deck, not {_brief(deal)}")
         if number == game.num_rounds:
             raise ValueError(f"deals has more deck orders than the game's {number} round(s)")
-        deals.append([names.get(plain(card), card[:40]) for card in cards])
+        with _blaming(f"deals[{number}]"):
+            check_hands(game, order)
+        deals.append(order.cards)
     return deals
-
-
-def _card_spellings(game: Game) -> dict[str, str]:
-    face, others = game._spec.display.face, game._spec.notation.spellings
-    return by_spelling({card: [face(card).name, *others(card)] for card in game.deck})
-
-
-def _cards(deal: Any, names: dict[str, str]) -> list[str]:
-    if not isinstance(deal, str):
-        return list(map(str, deal)) if isinstance(deal, list) else []
-    cards: list[str] = []
-    for word in re.findall(r"[^\s,/|]+", deal):
-        if cards and plain(cards[-1]) not in names and plain(cards[-1] + word) in names:
-            cards[-1] += word  # a name of two words
-        else:
-            cards.append(word)
-    return cards
 
 
 def _rolls(game: Game, written: dict[str, Any], moves: int) -> dict[int, WrittenRolls]:
     """Each from a number, from a list of numbers and cards, or from cards as text."""
-    names, rolls = _card_spellings(game), dict[int, WrittenRolls]()
+    rolls = dict[int, WrittenRolls]()
     for move, value in written.items():
         if not (move.isdecimal() and 1 <= int(move) <= moves):
             raise ValueError(f'"rolls" names the move {move!r}, but the moves are 1 to {moves}')
-        entries = _cards(value, names) if isinstance(value, str) else value
+        entries = written_cards(game, value).cards if isinstance(value, str) else value
         if entries == []:
             raise ValueError(f'"rolls" has nothing for the move {move}')
         rolls[int(move) - 1] = [
-            names.get(plain(entry), entry[:40])
+            reader_of(game).card(entry) or entry[:40]
             if isinstance(entry, str)
             else whole_number(f"move {move}: the roll", entry, 0)
             for entry in (entries if isinstance(entries, list) else [entries])

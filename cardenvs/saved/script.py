@@ -2,20 +2,30 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import cached_property
 from itertools import takewhile
 from typing import Any, TypeAlias
 
+from cardenvs.engine.reading import reader_of
 from cardenvs.engine.rehearsal import WrittenMove
 from cardenvs.engine.rolls import Rolls, is_card, possible_outcomes, rolls_of
 from cardenvs.play.game import Game
 from cardenvs.play.table import Table
 
-UNKNOWN = "?"
+UNKNOWN, PASS = "?", "pass"
 
 # A move's rolls as they are written: a number for each, or in a shuffle a card's name.
 WrittenRolls: TypeAlias = Sequence[int | str]
+
+
+class Passes(Enum):
+    """How a script treats a pass that is the only legal move."""
+
+    WRITTEN = auto()
+    LEFT_OUT = auto()  # so each written pass was a choice
+    MIXED = auto()  # a written pass is the next one, forced or not, unless it is `free`
 
 
 @dataclass(frozen=True)
@@ -26,6 +36,10 @@ class Script:
     seed: int
     row: int
     episode: int
+    # By the index: the very words of a move that is unreadable, or that holds only in some places.
+    doubtful: Mapping[int, str] = field(default_factory=dict)
+    passes: Passes = Passes.WRITTEN
+    free: frozenset[int] = frozenset()  # the indices of written passes that were a choice
 
     @cached_property
     def moves(self) -> list[WrittenMove]:
@@ -47,16 +61,42 @@ class Script:
             if one_round and table._round != round_number:
                 return number, None
             try:
-                self._move(table, self.actions[number], self.rolls.get(number, ()))
+                self._move(table, number)
             except ValueError as error:
                 return number, error
         return end, None
 
-    def _move(self, table: Table, name: str, written: WrittenRolls) -> None:
-        game, action = self.game, table._action_id(name)
-        while (implied := game._spec.notation.implied(table._states[0], action)) is not None:
+    def places(self, deals: Sequence[Sequence[str]]) -> list[int]:
+        """Each allowed move's index in a table's history, which also has those left out."""
+        table, places = self.table(deals), list[int]()
+        for number in range(len(self.actions)):
+            if self.play(table, number, number + 1)[1]:
+                break
+            places.append(len(table._history.moves) - 1)
+        return places
+
+    def in_full(self, table: Table, places: Sequence[int]) -> "Script":
+        """With the moves that went without saying at this table."""
+        actions = [self.game.action_names[action] for _, _, action in table._history.moves]
+        rolls = {places[number]: each for number, each in self.rolls.items()}
+        return replace(self, actions=actions, rolls=rolls, doubtful={}, passes=Passes.WRITTEN)
+
+    def _move(self, table: Table, number: int) -> None:
+        name, written = self.actions[number], self.rolls.get(number, ())
+        if number in self.doubtful:
+            reader_of(self.game).action(self.doubtful[number], table.player, table.legal_actions)
+        action = table._action_id(name)
+        while (implied := self._implied(table, action, number)) is not None:
             table.play(implied)
         table._play_with_rolls(action, self._checked(table, action, written) if written else ())
+
+    def _implied(self, table: Table, action: int, number: int) -> int | None:
+        if self.passes is not Passes.WRITTEN:
+            passing = self.game._action_ids[PASS]
+            is_meant = self.passes is Passes.MIXED and action == passing and number not in self.free
+            if not is_meant and table.legal_actions() == [passing]:
+                return passing
+        return self.game._spec.notation.implied(table._states[0], action)
 
     def _checked(self, table: Table, action: int, written: WrittenRolls) -> Rolls:
         """By a trial move. Unknown cards of a shuffle come in the order that the seed gives."""

@@ -47,7 +47,25 @@ def test_whole_games_are_played_told_and_scored(default_game, tables):
     total = sum(table.returns[table.names.index("You")] for table in (first, second))
     assert re.search(rf"You +{re.escape(cardenvs.narration.signed(total))}", printed)
     assert cardenvs.replay(f"{default_game.id[:-3]}.json").history == second.history
+    assert cardenvs.replay(f"{default_game.id[:-3]}-1.json").history == first.history
+    assert not re.search(r"[♣♦♥♠]|Jester|(Eichel|Gras|Herz|Schellen) (Ober|Unter|\d)", printed)
     assert max(map(len, printed.splitlines()[:-1])) <= 80
+
+
+def test_every_game_of_every_evening_is_kept(tables, tmp_path):
+    for seed in (1, 2):
+        play(f"leduc --seed {seed} --against heuristic", "y", "y", "n", "y", "")
+    kept = [cardenvs.replay(path).render() for path in tmp_path.iterdir()]
+    assert sorted(kept) == sorted(table.render() for table in tables.values())
+    assert len(kept) == 6
+
+
+def test_a_typed_game_stays_open_when_it_is_played_on_and_saved(tmp_path):
+    (tmp_path / "a.json").write_text('{"game": "leduc", "deals": ["KH ? ? ? ? ?"]}')
+    printed = play("leduc --resume a.json --against heuristic", "check", "quit", "y", "b.json")
+    assert "You: call" in printed
+    assert "are guesses" in printed
+    assert '["KH", "?", "?", "?", "?", "?"]' in (tmp_path / "b.json").read_text()
 
 
 @pytest.mark.parametrize(("rules", "name"), [("", "expert"), ("--rule kontra=false", "search")])
@@ -78,9 +96,13 @@ def test_a_typo_asks_again_a_hint_plays_nothing_and_quitting_offers_to_save():
 
 def test_only_the_persons_own_cards_are_shown():
     table = cardenvs.load("schafkopf").table(1)
-    face = table.game._spec.display.face
-    own = {face(table.game.deck[card]).name for card in table._history.decks[0][:8]}
-    assert set(re.findall(r"\[(\w+ \w+)\]", play("schafkopf --seed 1"))) == own
+    own = {table.game.deck[card] for card in table._history.decks[0][:8]}
+    assert set(re.findall(r"\[(\w+)\]", play("schafkopf --seed 1"))) == own
+
+
+def test_the_start_of_a_move_may_look_like_a_card():
+    table = cardenvs.load("schafkopf", contracts=["solo"], tout=False).table(0)
+    assert table.game.action_names[Menu(table).action("so")] == "bid solo"
 
 
 def test_a_card_is_never_taken_for_a_menu_number_or_for_quitting():

@@ -42,7 +42,7 @@ def test_a_roll_that_chance_could_not_give_is_refused(tmp_path):
     ("old", "new", "cause"),
     [
         (', "H7"]', "]", "seat 1 is to act, and has seen some of the cards written as ?"),
-        ("S8 S7 |", "S8 | ?", "seat 2 is to act, and has seen some"),
+        ("S8 S7 |", "S8 | ?", "hand 3 has 7 cards, not 8: GO SU HT GA G9 ET S8 "),
         ("GO SU HT", "GO GO H11", "surplus or unknown cards: GO H11"),
     ],
 )

@@ -39,7 +39,7 @@ def test_all_cards_include_the_draw_pile_in_its_order():
     table = game.table(0, deals=[deck])
     assert view(table).tableau.piles[0].cards == deck[:26:-1]
     assert view(table, 0).tableau.piles[0].cards == [None]
-    listed = " ".join(deck[:26:-1]).replace("T", "10")
+    listed = " ".join(deck[:26:-1])
     assert f"Draw pile: 25 (from the bottom: {listed})" in texts(table)
 
 
@@ -149,8 +149,22 @@ def test_a_pass_in_a_trick_says_what_was_asked():
         [],
         [],
         [],
-        ["Kontra was asked, and not said"],
+        [],
         ["Re was asked, and not said"],
+    ]
+
+
+def test_that_nobody_said_kontra_is_told_once():
+    table = cardenvs.load("schafkopf").table(0)
+    for action in ("bid wenz", "pass", "pass", "pass"):
+        table.play(action)
+    table.play(table.legal_actions()[0])
+    for _ in range(3):
+        table.play("pass")
+    assert [said[1:] for _, said in views(table)[-3:]] == [
+        [],
+        [],
+        ["Kontra was asked, and not said"],
     ]
 
 
@@ -166,7 +180,7 @@ def test_a_tied_ramsch_gives_its_reason():
         reasons = [line for line in narration.last_move(game, table._scene(None)) if "tied" in line]
         assert len(reasons) == (points.count(max(points)) > 1)
         for reason in reasons:
-            trump = game._spec.display.face(hands[loser][0]).name
+            trump = hands[loser][0]
             assert reason.startswith(f"Seat {loser} lost")
             assert reason.endswith(f"dealt the highest trump, the {trump}")
             ties += 1

@@ -1,7 +1,9 @@
 """Games of one person against agents, one after another."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import count, filterfalse
 from pathlib import Path
 
 from rich.text import Text
@@ -29,6 +31,7 @@ class Evening:
     def __init__(self, table: Table, seat: int, agents: Sequence[Agent]) -> None:
         """`agents` sit clockwise from the person."""
         self._table, self._seat, self._agents = table, seat, agents
+        self._earlier: list[Table] = []
         self._game, self._out = table.game, terminal.console()
         self._people = [YOU, *_directions(len(agents))]
         self._totals = dict.fromkeys(self._people, 0.0)
@@ -41,6 +44,8 @@ class Evening:
         self._out.print(
             f"Against you: {', '.join(f'{name} ({agent.name})' for name, agent in field)}."
         )
+        if access.has_guessed_cards(self._table):
+            self._out.print("The cards written as ? are guesses, and you play on with those.")
         self._out.print(_HELP)
         try:
             with suppress(_Quit, EOFError, KeyboardInterrupt):
@@ -63,6 +68,7 @@ class Evening:
             if table.done:
                 # Each episode has the same first dealer, so the people move on in its place.
                 self._seat = (self._seat - access.rounds_over(table)) % len(self._people)
+                self._earlier.append(table)
                 self._table = access.next_episode(table)
                 self._name_the_seats()
 
@@ -104,7 +110,7 @@ class Evening:
             word = typed.casefold()
             if word in ("?", "hint"):
                 with out.status("Thinking. The very first hint compiles the search, for a while."):
-                    advice = advise(table, worlds=500)
+                    advice = advise(self._as_shown(), worlds=500)
                 terminal.show_advice(out, self._game, advice, _HINTS_SHOWN)
             elif word in ("quit", "exit") or (word == "q" and not menu.is_card(word)):
                 raise _Quit
@@ -115,22 +121,30 @@ class Evening:
                     f"{typed!r} is not one of your moves. " * (word not in ("", "help")) + _HELP
                 )
 
+    def _as_shown(self) -> Table:
+        """The person plays the cards that are shown, even if they are guesses."""
+        table = self._table
+        return table.resample(self._seat, 0) if access.has_guessed_cards(table) else table
+
     def _leave(self) -> None:
         if self._tafel and self._tafel.rows:
             self._tafel.close()
             self._out.print(f"\n{standings(self._tafel)}")
+        games = len(self._earlier) + 1
         with suppress(EOFError, KeyboardInterrupt):
-            if self._agrees("Save the last game?" if self._table.done else "Save this game?"):
+            if self._agrees(f"Save the {games} games?" if games > 1 else "Save this game?"):
                 self._save()
 
     def _save(self) -> None:
         name = access.spec_of(self._game).name
         offered = unused_path(Path(f"{name}.json"))
+        earlier: list[Path] = []
         while True:
             try:
                 path = Path(self._input(f"File [{offered}]") or offered).expanduser()
                 if not path.exists() or self._agrees(f"Replace {path}?", by_default=False):
                     self._table.save(path)
+                    self._save_earlier(path, earlier)
                     break
             except (OSError, RuntimeError, ValueError) as error:
                 self._out.print(f"That did not work: {error}")
@@ -139,7 +153,15 @@ class Evening:
             if self._table.done
             else f"play {name} --resume {path}"
         )
-        self._out.print(f"Saved. Go on with: cardenvs {next_step}", soft_wrap=True)
+        others = f", with the earlier games in {', '.join(map(str, earlier))}" * bool(earlier)
+        self._out.print(f"Saved{others}. Go on with: cardenvs {next_step}", soft_wrap=True)
+
+    def _save_earlier(self, last: Path, saved: list[Path]) -> None:
+        """Beside the last game, under the next numbers that no file has."""
+        paths = (last.with_stem(f"{last.stem}-{number}") for number in count(1))
+        for table in self._earlier[len(saved) :]:
+            table.save(path := next(filterfalse(os.path.lexists, paths)))
+            saved.append(path)
 
     def _agrees(self, question: str, by_default: bool = True) -> bool:
         answers = {"": by_default, "y": True, "yes": True}

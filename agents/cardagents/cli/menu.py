@@ -1,12 +1,14 @@
 """The legal moves as a person is offered them, and the ways to type one."""
 
+from contextlib import suppress
+
 from rich.columns import Columns
 from rich.text import Text
 
-from cardenvs import Table
+from cardenvs import IllegalAction, Table
 from cardenvs.engine.notation import plain
+from cardenvs.engine.reading import reader_of
 from cardenvs.play import access
-from cardenvs.saved.json_file import action_spellings
 
 
 class Menu:
@@ -18,14 +20,10 @@ class Menu:
         order = {card: number for number, card in enumerate(hand)}
         legal = sorted(table.legal_actions(), key=lambda n: order.get(game.action_names[n], -1))
         self._labels = {action: display.label(game.action_names[action]) for action in legal}
-        self._cards = {_plain(display.face(card).name) for card in game.deck}
-        self._is_numbered = not any(map(str.isdecimal, self._cards))
-        ids = {game.action_names[action]: action for action in legal}
-        spellings = action_spellings(game).items()
-        self._answers = {spelling: ids[name] for spelling, name in spellings if name in ids}
-        self._answers |= {_plain(label): action for action, label in self._labels.items()}
-        if self._is_numbered:
-            self._answers |= {str(number): action for number, action in enumerate(legal, 1)}
+        self._table, self._card = table, reader_of(game).card
+        self._is_numbered = not any(map(str.isdecimal, game.deck))
+        numbered = enumerate(legal if self._is_numbered else (), 1)
+        self._answers = {str(number): action for number, action in numbered}
         if len(legal) == 1:
             self._answers[""] = legal[0]
 
@@ -45,25 +43,22 @@ class Menu:
         return Columns(offers, padding=(0, 2))
 
     def is_card(self, typed: str) -> bool:
-        return _plain(typed) in self._cards
+        return self._card(_bare(typed)) is not None
 
     def action(self, typed: str) -> int | None:
-        """By number, by label, by the action's name, or by a start that only one label has."""
-        if (text := _plain(typed)) in self._answers:
+        """By its number, as `Table.read_move` reads it, or by a start that only one label has."""
+        if (text := plain(_bare(typed))) in self._answers:
             return self._answers[text]
-        fits = [
-            action
-            for action, label in self._labels.items()
-            if (
-                _plain(label.split()[0]) == text
-                if self.is_card(text)
-                else _plain(label).startswith(text)
-            )
-        ]
-        if self.is_card(text):  # as for `pick 12`
-            fits = fits or [a for a, label in self._labels.items() if plain(label) == f"pick{text}"]
-        return fits[0] if len(fits) == 1 and (self.is_card(text) or text[:1].isalpha()) else None
+        with suppress(IllegalAction):
+            if (action := self._table.read_move(typed)) in self._labels:  # and so is no foul
+                return action
+        labels, card = self._labels.items(), self._card(_bare(typed))
+        fits = [action for action, label in labels if label.split()[0] == card]  # as for `7 7`
+        fits = fits or [action for action, label in labels if label == f"pick {card}"]
+        if not fits and text[:1].isalpha() and not (card and len(text) == 1):
+            fits = [action for action, label in labels if plain(label).startswith(text)]
+        return fits[0] if len(fits) == 1 else None
 
 
-def _plain(text: str) -> str:
-    return plain(text.strip("<>[]) "))
+def _bare(text: str) -> str:
+    return text.strip("<>[]) ")

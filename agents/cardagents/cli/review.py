@@ -49,11 +49,6 @@ def advise(
         if table.done:
             last = len(table.history) - 1
             raise ValueError(f"the game is over; ask about a position with --moves 0 to {last}")
-        if access.is_view_guessed(table, access.twins(table)):
-            raise ValueError(
-                f"seat {table.player} is to act, and has seen some of the cards written as ?: "
-                "fill those in, and check that each hand has the right number of cards"
-            )
         exact = _open_values(table) if open_cards else {}
         advice = cardagents.advise(table, agent, worlds=worlds, seed=seed)
     if as_json:
@@ -65,13 +60,11 @@ def advise(
     terminal.show_advice(out, table.game, advice)
     out.print("A value is the seat's mean reward for this round; ± is a 95% interval.", style="dim")
     if exact:
-        terminal.show_open_values(out, table.game, exact)
+        terminal.show_open_values(out, exact)
 
 
 def _open_values(table: cardenvs.Table) -> dict[str, float]:
     """By the cards' names, from the best."""
-    if access.has_guessed_cards(table):
-        raise ValueError("--open needs all the cards, but some are written as ?")
     values = sorted(cardagents.open_values(table).items(), key=lambda item: -item[1])
     return {table.game.action_names[card]: value for card, value in values}
 
@@ -140,5 +133,6 @@ def _tell(table: cardenvs.Table, only_round: int | None) -> None:
             continue
         if scene.state.player == NOBODY:
             returns = scene.state.returns[: game.num_players]
-            said.append(f"Scores so far: {narration.scores(table.names, returns)}")
+            guess = " (a guess)" * moment.are_scores_guessed
+            said.append(f"Scores so far: {narration.scores(table.names, returns)}{guess}")
         typer.echo(f"{scene.state.moves:4}  " + "\n      ".join(said))

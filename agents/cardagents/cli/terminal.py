@@ -67,9 +67,8 @@ def show_advice(out: Console, game: Game, advice: Advice, most: int | None = Non
     out.print("\n".join(aligned([["action", "value", "behind the best"], *rows])), soft_wrap=True)
 
 
-def show_open_values(out: Console, game: Game, values: Mapping[str, float]) -> None:
-    label = access.spec_of(game).display.label
-    rows = [[f"{label(card)} ({card})", f"{value:+g}"] for card, value in values.items()]
+def show_open_values(out: Console, values: Mapping[str, float]) -> None:
+    rows = [[card, f"{value:+g}"] for card, value in values.items()]
     out.print("\nWith open cards and the best play on both sides:", style="bold")
     out.print("\n".join(aligned([["card", "payout"], *rows])), soft_wrap=True)
 
@@ -88,7 +87,7 @@ def _cards(game: Game, cards: Cards) -> list[Text]:
     for name, is_guess in map(guesses.unmarked, filter(None, cards)):
         face = access.spec_of(game).display.face(name)
         colour = _COLOURS.get(face.suit, "black")
-        shown.append(Text(f"[{face.name}{'?' * is_guess}]", f"bold {colour} on #fdf9ee"))
+        shown.append(Text(f"[{name}{'?' * is_guess}]", f"bold {colour} on #fdf9ee"))
     hidden = len(cards) - len(shown)
     backs = "▒" * hidden if hidden <= _MOST_BACKS else f"{hidden} × ▒"
     return [Text(backs, "blue")] * bool(hidden) + shown

@@ -1,22 +1,23 @@
 """What an agent answers, as action ids or as probabilities."""
 
 import reprlib
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from cardenvs import IllegalAction, Turn
+from cardenvs.engine.reading import reader_of
 from cardenvs.errors import illegal_action
 from cardenvs.support.arrays import Floats, Ints
 from cardenvs.support.checks import integer, integers
 
 _NO_ACTION = -1
 _ROUNDING = 0.01  # of a sum of probabilities, which may have had only 16 bits
-_LONGEST_SHOWN = 100  # letters of an answer, as a language model may write pages
 
 
 def action_ids(agent: str, answers: Any, turn: Turn, nonsense: dict[int, str] | None) -> Ints:
-    """From an id or a name for each table. An id is not checked to be legal.
+    """From an id or a text for each table, as `Table.read_move` reads it, but legal or not.
 
     Any other answer raises, unless `nonsense` is given. That gets the complaint by the answer's
     index, and its id is one that no table accepts.
@@ -53,8 +54,8 @@ def _action_id(answer: object, turn: Turn, index: int) -> int:
     if isinstance(answer, str):
         if answer in names:
             return names.index(answer)
-        cut = "..." * (len(answer) > _LONGEST_SHOWN)
-        raise refusal(turn, index, f"{answer[:_LONGEST_SHOWN]}{cut}")
+        seat = int(turn.seat[index])
+        return reader_of(turn.game).action(answer, seat, partial(_legal, turn, index))
     try:
         action = integer("an action", answer)
     except TypeError:
@@ -79,8 +80,12 @@ def check_probabilities(agent: str, chances: Floats, turn: Turn) -> None:
 
 
 def refusal(turn: Turn, index: int, action: int | str) -> IllegalAction:
-    legal = np.flatnonzero(turn.action_mask[index]).tolist()
-    return illegal_action(turn.game.action_names, int(turn.seat[index]), action, legal)
+    names, seat = turn.game.action_names, int(turn.seat[index])
+    return illegal_action(names, seat, action, _legal(turn, index))
+
+
+def _legal(turn: Turn, index: int) -> list[int]:
+    return [int(action) for action in np.flatnonzero(turn.action_mask[index])]
 
 
 def blamed(error: Exception, agent: str) -> Exception:

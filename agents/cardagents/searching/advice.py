@@ -15,6 +15,7 @@ from cardagents.searching.lookahead import tried_in_worlds
 from cardagents.searching.parts import Tried
 from cardenvs import Table
 from cardenvs.engine.chance import RESAMPLING, checked_seed, stream_key
+from cardenvs.play import access
 from cardenvs.support.checks import whole_number
 
 FORMAT_VERSION = 1
@@ -79,14 +80,19 @@ def advise(
         The agent's choice and the values.
 
     Raises:
-        ValueError: If the episode is over, `worlds` is out of range, the agent is unknown, or the
-            game cannot resample.
+        ValueError: If the episode is over, `worlds` is out of range, the agent is unknown, the
+            game cannot resample, or the seat has seen a card that a typed game leaves open.
         TypeError: If `table` is no `Table`.
         IllegalAction: If the agent chooses an illegal action.
     """
     if not isinstance(table, Table):
         raise TypeError(f"table must be a Table, not {table!r}")
     worlds, seed = whole_number("worlds", worlds, 2, MAX_WORLDS), checked_seed(seed)
+    if not table.done and access.is_view_guessed(table, access.twins(table)):
+        raise ValueError(
+            f"seat {table.player} is to act, and has seen some of the cards written as ?: "
+            "fill those in"
+        )
     adviser = make(strongest(table.game) if agent is None else agent, table.game, seed)
     choice = adviser.act(table)
     table.copy().play(choice)  # which refuses an illegal one

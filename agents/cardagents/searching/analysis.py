@@ -20,7 +20,7 @@ from cardagents.searching.advice import MAX_WORLDS, action_values, tried_out
 from cardagents.searching.beliefs import belief_of
 from cardagents.searching.expert import NETWORK, strongest
 from cardagents.searching.guided import GuidedSearch
-from cardagents.searching.open_cards import has_open_values, open_values
+from cardagents.searching.open_cards import has_open_values, is_round_known, open_values
 from cardagents.searching.parts import Tried
 from cardagents.searching.whereabouts import whereabouts
 from cardenvs import Game, IllegalAction, Table
@@ -196,8 +196,7 @@ def _decision(
     names, chances = table.game.action_names, _probabilities(agent, table)
     actions = sorted({*table.legal_actions(), played})  # which may have been a foul
     tried = try_out(table, actions)
-    is_known = all(np.array_equal(twin.state(), table.state()) for twin in twins)
-    solved = open_values(table) if is_known and has_open_values(table) else {}
+    solved = open_values(table) if is_round_known(table, twins) and has_open_values(table) else {}
     options = {
         action: Option(name, float(chances[action]), value, margin, solved.get(action))
         for name, value, margin in action_values([names[each] for each in actions], tried)

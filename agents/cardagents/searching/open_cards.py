@@ -1,6 +1,7 @@
 """What each card pays in Schafkopf, if all cards are known and both sides play their best."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -33,8 +34,8 @@ def open_values(table: Table) -> dict[int, float]:
         For the action id of each legal card, what the round then pays the seat to act.
 
     Raises:
-        ValueError: If the game is not Schafkopf, no card is to be played, or it is a Ramsch, which
-            has no two sides.
+        ValueError: If the game is not Schafkopf, no card is to be played, it is a Ramsch, which
+            has no two sides, or a typed game leaves it open who holds a card of this round.
         TypeError: If `table` is no `Table`.
     """
     _check(table)
@@ -47,6 +48,11 @@ def has_open_values(table: Table) -> bool:
         _check(table)
         return True
     return False
+
+
+def is_round_known(table: Table, twins: Sequence[Table]) -> bool:
+    """Whether all guesses at a typed game's open cards give this round the same ones."""
+    return all(np.array_equal(twin.state(), table.state()) for twin in twins)
 
 
 def solved(states: Records, options: Records, cards: list[int], bits: int) -> dict[int, float]:
@@ -83,6 +89,11 @@ def _check(table: Table) -> None:
         raise ValueError(f"seat {table.player} is not to play a card, but to choose from {legal}")
     if contract == RAMSCH:
         raise ValueError("a Ramsch has no two sides, and so no value with open cards")
+    if not is_round_known(table, access.twins(table)):
+        raise ValueError(
+            "solving with open cards needs all the cards, but some are written as ?, "
+            "and the moves do not tell who holds them: write them in"
+        )
 
 
 def _steps(state: Any, rules: Any) -> list[Question]:

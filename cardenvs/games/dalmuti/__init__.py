@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from cardenvs.cards import climbing
+from cardenvs.cards.spellings import rank_spellings
 from cardenvs.engine.notation import Notation
 from cardenvs.engine.options import Options, Whole, option
 from cardenvs.engine.setup import Setup
@@ -55,5 +56,5 @@ SPEC = GameSpec(
     events=telling.EVENTS,
     outcomes=telling.OUTCOMES,
     display=display.DISPLAY,
-    notation=Notation(needs=lambda action: "X" * (action == "revolution")),
+    notation=Notation(rank_spellings, needs=lambda action: "X" * (action == "revolution")),
 )

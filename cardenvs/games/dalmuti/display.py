@@ -11,9 +11,8 @@ from cardenvs.engine.scene import Scene
 from cardenvs.games.dalmuti.actions import ACTION_NAMES, CARDS_OF, PASS, RANK_NAMES, REVOLUTION
 from cardenvs.games.dalmuti.kernel import TRICKS, partner_of
 
-_SPOKEN = [*RANK_NAMES[:-1], "Jester"]
-_SETS = {ACTION_NAMES[n]: spell(int(CARDS_OF[n]), _SPOKEN) for n in range(1, REVOLUTION)}
-_LABELS = {name: name.replace("X", "Jester") for name in ACTION_NAMES} | _SETS
+_SETS = {ACTION_NAMES[n]: spell(int(CARDS_OF[n]), RANK_NAMES) for n in range(1, REVOLUTION)}
+_LABELS = {name: name for name in ACTION_NAMES} | _SETS
 _FACES = {card: Face(card, card) for card in RANK_NAMES} | {"X": Face("Jester", "★", None, "joker")}
 _HEADLINES = "Before the tax", "The tax", "A new trick"
 _PROMPTS = "Pass, or with both jesters call a revolution", "Pick a card to give", "Lead a trick"
@@ -29,11 +28,11 @@ def tableau(scene: Scene[Any]) -> Tableau:
     headline, prompt, piles = _HEADLINES[state.phase], _PROMPTS[state.phase], []
     if state.top > PASS:
         by, cards = scene.names[state.seat[state.top_by]], int(CARDS_OF[state.top])
-        headline, prompt = f"{spell(cards, _SPOKEN)} by {by} is on top", "Play lower or pass"
+        headline, prompt = f"{spell(cards, RANK_NAMES)} by {by} is on top", "Play lower or pass"
         piles = [Pile(f"Played by {by}", named(cards, RANK_NAMES))]
     if state.player == NOBODY:
         headline, prompt = "The round is over", ""
-    notes = [f"Played: {spell(state.all_played, _SPOKEN)}"] * bool(state.all_played)
+    notes = [f"Played: {spell(state.all_played, RANK_NAMES)}"] * bool(state.all_played)
     return Tableau(headline, places, piles=piles, notes=[*notes, *_tax(scene)], prompt=prompt)
 
 
@@ -63,11 +62,11 @@ def _tax(scene: Scene[Any]) -> Iterator[str]:
     state = scene.state
     for office, cards in enumerate(state.received[: scene.rules.players]):
         taker, giver = state.seat[office], state.seat[partner_of(scene.rules, office)]
-        if got := named(cards, _SPOKEN):
+        if got := named(cards, RANK_NAMES):
             said = counted(len(got)) + f" ({' '.join(got)})" * (scene.seat in (None, taker, giver))
             yield f"{scene.names[taker]} got {said} from {scene.names[giver]}"
     if state.picked and scene.seat in (None, state.player):
-        yield f"Picked so far: {spell(state.picked, _SPOKEN)}"
+        yield f"Picked so far: {spell(state.picked, RANK_NAMES)}"
 
 
 DISPLAY = Display(tableau, events, _FACES.__getitem__, _LABELS.__getitem__, headings)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cardenvs.cards import drawing, redrawing
-from cardenvs.cards.faces import french_spellings
+from cardenvs.cards.spellings import french_spellings
 from cardenvs.cards.suited import deck_of
 from cardenvs.engine.notation import Notation
 from cardenvs.engine.options import Flag, Options, Whole, option
@@ -77,5 +77,7 @@ SPEC = GameSpec(
     events=telling.EVENTS,
     outcomes=telling.OUTCOMES,
     display=display.DISPLAY,
-    notation=Notation(french_spellings),
+    notation=Notation(
+        french_spellings, hands=lambda options: [[options.hand_size]] * options.players
+    ),
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from cardenvs.cards.faces import french_face, french_label
+from cardenvs.cards.faces import french_face
 from cardenvs.cards.showing import counted, draw_pile, hand_of
 from cardenvs.cards.suited import names_of
 from cardenvs.engine.contract import NOBODY
@@ -26,7 +26,7 @@ def tableau(scene: Scene[Any]) -> Tableau:
         Pile("Attack", [names[card] for card in state.attack[: state.attacks]]),
         Pile("Defence", [names[card] for card in state.defence[: state.beaten]]),
     ]
-    gone = " ".join(french_face(card).name for card in names_of(state.discarded, names))
+    gone = " ".join(names_of(state.discarded, names))
     headline = f"{'The round is over' if is_over else _bout(scene)}. {trump.suit} are trumps"
     notes, down = [f"Discarded: {gone}"] * bool(gone), [0] * (scene.seat is None)
     prompt = "" if is_over else _prompt(scene)
@@ -69,7 +69,7 @@ def _prompt(scene: Scene[Any]) -> str:
     state = scene.state
     if state.player != state.defender:
         return "Add a card or pass" if state.attacks else "Attack with any card"
-    return f"Beat the {french_face(scene.card_names[state.attack[state.beaten]]).name} or take"
+    return f"Beat the {scene.card_names[state.attack[state.beaten]]} or take"
 
 
-DISPLAY = Display(tableau, events, french_face, french_label, lambda scenes: map(_bout, scenes))
+DISPLAY = Display(tableau, events, french_face, headings=lambda scenes: map(_bout, scenes))

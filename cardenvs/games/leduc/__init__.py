@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from cardenvs.cards.spellings import french_spellings
+from cardenvs.engine.notation import Notation
 from cardenvs.engine.options import Options, Whole, option
 from cardenvs.engine.setup import Setup
 from cardenvs.engine.spec import GameSpec
@@ -28,6 +30,11 @@ def setup(options: LeducOptions) -> Setup:
     )
 
 
+def spellings(name: str) -> list[str]:
+    calls = {"call": ["check"], "raise": ["bet", "reraise"]}
+    return calls.get(name) or french_spellings(name)
+
+
 SPEC = GameSpec(
     name="leduc",
     summary="A tiny poker for two, with known solutions",
@@ -47,4 +54,6 @@ SPEC = GameSpec(
     display=display.DISPLAY,
     events=events.EVENTS,
     outcomes=outcomes.OUTCOMES,
+    # A check is a call with nothing to match, which is where nobody may fold.
+    notation=Notation(spellings, unless={"check": "fold"}),
 )

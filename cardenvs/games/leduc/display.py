@@ -32,7 +32,7 @@ def tableau(scene: Scene[Any]) -> Tableau:
 
 def events(scene: Scene[Any]) -> Iterator[str]:
     state, node = scene.state, NODES[scene.state.node]
-    cards = [french_face(scene.card_names[card]).name for card in state.deck[: BOARD + 1]]
+    cards = [scene.card_names[card] for card in state.deck[: BOARD + 1]]
     if state.player == NOBODY:
         for seat in range(2) if node.folded == NONE else ():
             yield f"{scene.names[seat]} showed {cards[position_of(state, seat)]}"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cardenvs.cards import drawing, redrawing
-from cardenvs.cards.faces import french_spellings
+from cardenvs.cards.spellings import french_spellings
 from cardenvs.cards.suited import SUITS, deck_of
 from cardenvs.engine.notation import Notation
 from cardenvs.engine.options import Flag, Options, Whole, option

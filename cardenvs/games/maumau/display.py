@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from cardenvs.cards.faces import french_face, french_label
+from cardenvs.cards.faces import french_face
 from cardenvs.cards.showing import counted, draw_pile, hand_of
 from cardenvs.cards.suited import names_of, rank_of
 from cardenvs.engine.bits import first
@@ -22,10 +22,10 @@ def tableau(scene: Scene[Any]) -> Tableau:
         for seat in range(scene.rules.players)
     ]
     piles = [draw_pile(scene, "Draw pile"), Pile("Top card", [names[state.top]])]
-    headline = f"The {french_face(names[state.top]).name} is on top"
+    headline = f"The {names[state.top]} is on top"
     if rank_of(state.top) == JACK and state.phase != NAMING:
         headline += f", and the suit is {french_face(names[state.suit]).suit}"
-    covered = " ".join(french_face(card).name for card in names_of(state.covered, names))
+    covered = " ".join(names_of(state.covered, names))
     notes = [f"Under the top card: {covered}"] * bool(covered)
     if not is_over and state.turns_left <= _TURNS_WORTH_TELLING:
         notes.append(f"Turns until the cards are counted: {state.turns_left}")
@@ -60,7 +60,7 @@ def _prompt(scene: Scene[Any]) -> str:
     if state.phase == HAS_DRAWN:
         if scene.seat not in (None, state.player) or not state.drawn:
             return "Play the drawn card if it fits, or pass" if state.drawn else "Pass"
-        card = french_face(scene.card_names[first(state.drawn)]).name
+        card = scene.card_names[first(state.drawn)]
         return (
             f"Play the {card}, or pass"
             if state.legal[0] & state.drawn
@@ -71,4 +71,4 @@ def _prompt(scene: Scene[Any]) -> str:
     return "Play a card that fits, or draw"
 
 
-DISPLAY = Display(tableau, events, french_face, french_label, headings)
+DISPLAY = Display(tableau, events, french_face, headings=headings)

@@ -1,10 +1,10 @@
 """A round in words: how it stands, who got which cards, and what a move brought about."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
-from cardenvs.cards.faces import rank_face, rank_label
+from cardenvs.cards.faces import rank_label
 from cardenvs.cards.showing import cards_of, counted
 from cardenvs.engine.bits import members
 from cardenvs.engine.display import spelt
@@ -40,11 +40,6 @@ def office_names(players: int) -> list[str]:
     citizens = players - 2 - 2 * vice
     middle = ["Bürger"] * ((citizens + 1) // 2) + ["Vize-Bürger"] * (citizens // 2)
     return ["König", *["Vizekönig"] * vice, *middle, *["Vize-Arschloch"] * vice, "Arschloch"]
-
-
-@cache
-def spoken(cards: tuple[str, ...]) -> list[str]:
-    return [rank_face(card).name for card in cards]
 
 
 def headline(scene: Scene[PresidentOptions]) -> str:
@@ -105,7 +100,7 @@ def _exchange(
     names: Sequence[str],
     card_names: Sequence[str],
 ) -> list[str]:
-    lines, card_names = [], spoken(tuple(card_names)) if is_spoken else card_names
+    lines = []
     for office, (seat, cards) in enumerate(zip(seats, received, strict=True)):
         pair, giver = min(office, len(seats) - 1 - office), seats[-1 - office]
         is_trader = pair < pairs

@@ -16,7 +16,6 @@ from cardenvs.games.president.commentary import (
     headline,
     office_names,
     prompt,
-    spoken,
 )
 from cardenvs.games.president.knowledge import dealt_to, is_shown_to
 from cardenvs.games.president.options import PresidentOptions
@@ -50,7 +49,7 @@ def tableau(scene: Scene[PresidentOptions]) -> Tableau:
     is_down = scene.options.surplus != "remove_open"
     if state.aside:
         piles.append(Pile(_ASIDE, cards_of(cards, state.aside, scene.seat is None or not is_down)))
-    notes = [f"Played: {spell(state.all_played, spoken(cards))}"] * bool(state.all_played)
+    notes = [f"Played: {spell(state.all_played, cards)}"] * bool(state.all_played)
     if scene.options.reseat:
         order = (scene.names[seat] for seat in state.seat[: scene.options.players])
         notes.append(f"Order of play: {', '.join(order)}")

@@ -16,10 +16,9 @@ from cardenvs.games.schafkopf.cards import (
 )
 from cardenvs.games.schafkopf.options import SchafkopfOptions
 from cardenvs.games.schafkopf.settlement import judge, paid_laufende, tout_factor
-from cardenvs.games.schafkopf.state import NONE, SETTLED, State
+from cardenvs.games.schafkopf.state import NONE, SETTLED, TRICKS, State
 from cardenvs.games.schafkopf.wording import (
     contract_name,
-    face,
     latest_trick,
     names_by_position,
 )
@@ -28,7 +27,7 @@ from cardenvs.games.schafkopf.wording import (
 def events(scene: Scene[SchafkopfOptions]) -> Iterator[str]:
     state: State = scene.state
     names = names_by_position(scene)
-    if scene.moves[-1].action == PASS and state.trick:
+    if scene.moves[-1].action == PASS and state.trick and state.phase == TRICKS:
         yield f"{'Kontra' if state.kontra_by == NONE else 'Re'} was asked, and not said"
     if scene.moves[-1].action < PASS and not state.trick:
         points = sum(points_of_card(CARD_NAMES.index(card)) for _, card in latest_trick(scene))
@@ -90,5 +89,5 @@ def _tie_break(state: State, loser: int) -> str:
     trumps = [card for card in trump_order(RAMSCH, 0) if has(state.dealt[loser], card)]
     if not trumps:
         return ", as the earliest of the tied seats, none of which was dealt a trump"
-    best = face(CARD_NAMES[trumps[0]]).name
+    best = CARD_NAMES[trumps[0]]
     return f", as the tied seat that was dealt the highest trump, the {best}"

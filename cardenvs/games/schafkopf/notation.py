@@ -1,4 +1,4 @@
-"""Typed games: how players spell the cards, and what the moves tell of the hands."""
+"""Typed games: the moves that go without saying, and what the moves tell of the hands."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -19,25 +19,10 @@ from cardenvs.games.schafkopf.cards import (
     sau_of,
     trumps_of,
 )
+from cardenvs.games.schafkopf.spellings import spellings
 from cardenvs.games.schafkopf.state import AUCTION, KONTRA_ROUND, NAMING, RE_ROUND, TRICKS
 from cardenvs.games.schafkopf.tricks import DAVONLAUFEN
 
-_SUIT_WORDS = {
-    "E": "Eichel",
-    "G": "Gras Grün Gruen Blatt Laub",
-    "H": "Herz Rot",
-    "S": "Schellen Schelln Schelle",
-}
-_RANK_WORDS = {
-    "A": "Sau Ass As Daus",
-    "T": "Zehn Zehner",
-    "K": "König Koenig",
-    "O": "Ober",
-    "U": "Unter",
-    "9": "Neun Neuner",
-    "8": "Acht Achter",
-    "7": "Sieben Siebener Siebner",
-}
 _ACTIONS_BY_PHASE = {
     AUCTION: range(PASS, FIRST_SUIT),
     NAMING: range(FIRST_SUIT, KONTRA),
@@ -45,21 +30,6 @@ _ACTIONS_BY_PHASE = {
     RE_ROUND: (PASS, RE),
     TRICKS: range(PASS),
 }
-
-
-def spellings(name: str) -> Iterator[str]:
-    if name.startswith("suit "):
-        for word in _SUIT_WORDS[name[-1]].split():
-            yield from (word, f"suit {word}")
-    elif name[0] in _SUIT_WORDS:
-        yield from _card_spellings(name[0], name[1])
-
-
-def _card_spellings(suit: str, rank: str) -> Iterator[str]:
-    signs = ["T", "Z", "X", "10"] if rank == "T" else [rank]
-    spelt_out = product(_SUIT_WORDS[suit].split(), signs + _RANK_WORDS[rank].split())
-    for one, other in (*product(suit, signs), *spelt_out):
-        yield from (one + other, other + one)
 
 
 def implied(state: Any, action: int) -> int | None:

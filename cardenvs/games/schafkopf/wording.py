@@ -28,7 +28,7 @@ def face(card: str) -> Face:
 
 def label(action: str) -> str:
     if action in CARD_NAMES:
-        return face(action).name
+        return action
     kind, _, rest = action.partition(" ")
     if kind == "suit":
         return SUITS[SUIT_NAMES.index(rest)]

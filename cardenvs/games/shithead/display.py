@@ -20,14 +20,13 @@ from cardenvs.games.shithead.state import (
     face_down_card,
 )
 
-_SPOKEN = [rank_face(rank).name for rank in RANK_NAMES]
 _LABELS = {"pickup": "pick up the pile", "blind": "turn a card blind"}
 _TURNS_WORTH_TELLING = 100
 
 
 def label(action: str) -> str:
     if action.startswith("up "):
-        return f"{rank_label(action.removeprefix('up '))} face up"
+        return f"{action.removeprefix('up ')} face up"
     return _LABELS.get(action) or rank_label(action)
 
 
@@ -38,7 +37,7 @@ def tableau(scene: Scene[ShitheadOptions]) -> Tableau:
         Pile(f"Draw pile: {len(undrawn)}", undrawn[::-1] if scene.seat is None else undrawn[:1]),
         Pile(f"Pile: {len(pile)}", pile),
     ]
-    notes = [f"Burnt: {spell(state.burnt, _SPOKEN)}"] if state.burnt else []
+    notes = [f"Burnt: {spell(state.burnt, RANK_NAMES)}"] if state.burnt else []
     if state.still_in and state.turns_left <= _TURNS_WORTH_TELLING:
         notes.insert(0, f"Turns until the cards are counted: {state.turns_left}")
     places = [_place(scene, seat) for seat in range(scene.options.players)]
@@ -78,7 +77,7 @@ def view(scene: Scene[ShitheadOptions]) -> list[str]:
 def events(scene: Scene[ShitheadOptions]) -> Iterator[str]:
     state: State = scene.state
     seat = scene.moves[-1].seat
-    name, call, card = scene.names[seat], state.last_call[seat], _SPOKEN[state.last_rank[seat]]
+    name, call, card = scene.names[seat], state.last_call[seat], RANK_NAMES[state.last_rank[seat]]
     if call == BLIND_FITTED:
         yield f"The {card} fitted"
     elif call == BLIND_FAILED:
@@ -107,7 +106,7 @@ def _headline(scene: Scene[ShitheadOptions]) -> str:
         return "The swap" if LAID_UP in state.last_call[: scene.options.players] else "The deal"
     if not state.pile:
         return "The pile is empty"
-    return "No card counts" if state.counts == NONE else f"The {_SPOKEN[state.counts]} counts"
+    return "No card counts" if state.counts == NONE else f"The {RANK_NAMES[state.counts]} counts"
 
 
 def _prompt(state: State) -> str:
@@ -117,7 +116,7 @@ def _prompt(state: State) -> str:
         return "Choose three cards to lie face up"
     if state.counts in (NONE, TWO):
         return "Any card fits"
-    return f"Play {_SPOKEN[state.counts]} or {'lower' if state.counts == SEVEN else 'higher'}"
+    return f"Play {RANK_NAMES[state.counts]} or {'lower' if state.counts == SEVEN else 'higher'}"
 
 
 def _place(scene: Scene[ShitheadOptions], seat: int) -> Place:

@@ -9,11 +9,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cardenvs.cards.counts import count_of, one
+from cardenvs.cards.spellings import ANY_SUIT, rank_spellings
 from cardenvs.engine.bits import first, only, set_of
 from cardenvs.engine.clues import Clues
 from cardenvs.engine.notation import Notation
 from cardenvs.engine.rehearsal import Rehearsal
-from cardenvs.games.shithead.options import RANKS, TABLE_CARDS
+from cardenvs.games.shithead.options import RANKS, TABLE_CARDS, ShitheadOptions
 from cardenvs.games.shithead.pile import ranks_that_fit
 from cardenvs.games.shithead.state import cards_of_play
 
@@ -135,4 +136,8 @@ def _unknown_in(rehearsal: Rehearsal, begin: int, end: int) -> list[int]:
     return [place for place in range(begin, end) if rehearsal.state["deck"][place] == _UNKNOWN]
 
 
-NOTATION = Notation(deductions=deductions)
+def hands(options: ShitheadOptions) -> list[list[int]]:
+    return [[TABLE_CARDS, TABLE_CARDS, options.hand_size]] * options.players
+
+
+NOTATION = Notation(rank_spellings, deductions=deductions, ignored=ANY_SUIT, hands=hands)

@@ -3,7 +3,7 @@
 
 const COSTLIEST = 5;
 const analysis = game.analysis;
-const actionLabels = new Map(game.actionLabels), cardLabels = new Map(game.cardLabels);
+const actionLabels = new Map(game.actionLabels);
 const decisions = new Map(analysis?.decisions.map((decision) => [decision.move, decision]));
 
 const amount = (value) => value.toFixed(game.digits);
@@ -76,8 +76,8 @@ function optionsOf(decision, view) {
 
 function beliefOf({ belief }) {
   const parts = Object.values(belief);
-  const rows = [...cardLabels].filter(([card]) => parts.some((part) => Object.hasOwn(part, card))).map(([card, label]) =>
-    element("tr", {}, element("th", { scope: "row" }, label), parts.map((part) => {
+  const rows = game.cardNames.filter((card) => parts.some((part) => Object.hasOwn(part, card))).map((card) =>
+    element("tr", {}, element("th", { scope: "row" }, card), parts.map((part) => {
       const mean = Object.hasOwn(part, card) ? part[card] : 0;
       const text = !mean ? "–" : game.hasCopies ? mean.toFixed(2) : percent(mean);
       return element("td", { style: `--share:${Math.min(mean / (game.hasCopies ? 2 : 1), 1)}` }, text);
