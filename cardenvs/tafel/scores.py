@@ -6,6 +6,7 @@ from itertools import accumulate
 from numbers import Real
 from typing import NamedTuple, TypeAlias
 
+from cardenvs.play.reviewing import twins
 from cardenvs.play.table import Table
 from cardenvs.support.checks import plain_text
 
@@ -86,7 +87,8 @@ class Tafel:
 
         Raises:
             ValueError: If the table is not finished, its seats do not match the players, it plays
-                with a Stock and the sheet does not, or the sheet is closed.
+                with a Stock and the sheet does not, its scores rest on a guess at a typed game's
+                cards, or the sheet is closed.
         """
         if not table.done:
             raise ValueError("the table is not finished")
@@ -94,7 +96,10 @@ class Tafel:
             raise ValueError("this table plays with a Stock, which needs Tafel(names, stock=True)")
         if len(set(table.names)) < len(table.names):
             raise ValueError(f"the table's seats need different names, unlike {table.names}")
-        for paid in table._history.payouts(table._states).tolist():
+        payouts = table._history.payouts(table._states).tolist()
+        if any(twin._history.payouts(twin._states).tolist() != payouts for twin in twins(table)):
+            raise ValueError("this table's scores rest on cards that are written as ?")
+        for paid in payouts:
             self.add(dict(zip(table.names, paid, strict=True)) if table._names else paid)
 
     def close(self) -> list[Standing]:
