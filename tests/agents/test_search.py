@@ -29,11 +29,32 @@ def test_batches_do_not_change_its_choices(default_game):
     assert one.agent == "search:simulations=30"
 
 
-def test_without_a_budget_it_is_the_heuristic(default_game):
+def test_one_simulation_compares_nothing_and_leaves_the_heuristics_choice(default_game):
     agent = cardagents.make("search", default_game, seed=0, simulations=1)
     heuristic = cardagents.make("heuristic", default_game)
     for table in positions(default_game.table(0)):
         assert table.done or agent.act(table) == heuristic.act(table)
+
+
+@pytest.mark.parametrize("simulations", [2, 5, 11])
+def test_it_spends_a_few_simulations(simulations):
+    game = cardenvs.load("schafkopf")
+    batch = game.batch(200, 0)
+    for _ in range(12):
+        batch.step(cardagents.make("heuristic", game).act_batch(batch.turn()))
+    turn = batch.turn()
+    own, usual = (
+        cardagents.make(name, game, 0).act_batch(turn)
+        for name in (f"search:simulations={simulations}", "heuristic")
+    )
+    assert turn.action_mask[np.arange(len(turn)), own].all()
+    assert 3 <= (own != usual).sum() < 100
+
+
+@pytest.mark.slow
+def test_a_dozen_simulations_beat_the_heuristic():
+    game = cardenvs.load("shithead")
+    assert cardagents.arena(game, "search:simulations=12", "heuristic", 150).interval[0] > 0.11
 
 
 @pytest.mark.slow

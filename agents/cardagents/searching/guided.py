@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from zlib import crc32
 
 import numpy as np
 
@@ -12,8 +13,8 @@ from cardagents.policies.compiled import checked_turn
 from cardagents.policies.network import NetworkAgent
 from cardagents.policies.stopping import check_not_stopped, stopping_together
 from cardagents.searching import beliefs
-from cardagents.searching.evidence import Evidence
-from cardagents.searching.parts import Belief, Tried, Value, if_named
+from cardagents.searching.budget import MOST_WORLDS_AT_ONCE, best_within_budget
+from cardagents.searching.parts import Belief, Tried, Value, chances_of, if_named
 from cardagents.searching.rounded_agents import rounded, value_of
 from cardagents.searching.trials import Trials
 from cardenvs import Game, Table, Turn
@@ -29,7 +30,7 @@ INFERRED = "inferred"
 
 _USUAL_DEPTH = 8
 _GREEDY_AS = 0.3  # the temperature at which a greedy network's moves are weighed: 0 gives no slope
-_FIRST_WORLDS, _MOST_WORLDS_AT_ONCE = 8, 4096
+_STEPS_TO_BEGIN = 2  # for the prior, and for a belief's chances
 _LEAST_PRIOR = 1e-3  # for an action that an agent never plays
 _UNTHINKABLE = 11  # in log-probability behind the favourite, from where an action is not tried
 
@@ -53,8 +54,9 @@ class GuidedSearch(Agent):
         belief: Where the worlds come from. By default they are uniform. It may be the name or path
             of a network, or an object with `worlds(turn, repeats, seed)`, `weights(worlds)` or
             `belief(turn)`. `"inferred"` works out how likely `opponents` were to make their moves.
-        budget: About how many steps one decision may take, up to a million. A step is one run of a
-            network, one drawn world, or one row that another part is asked for.
+        budget: The most steps that one decision may take, up to a million. A step is one run of a
+            network, one drawn world, or one row that another part is asked for. Where that does
+            not pay for all actions, the likeliest are tried.
         seed: Fixes its chance. `None` draws one.
         threads: The most cores over which `act_batch` shares its tables out. It changes no
             choice, and needs all parts to be built-in agents or networks.
@@ -98,7 +100,8 @@ class GuidedSearch(Agent):
         self._players, self._prior = (own, others), own._at_temperature(1)
         estimate = None if valuer is None else value_of(valuer, game, may_see_all=True)
         self._horizon = estimate, depth
-        agents = [each for each in (own, others, valuer, believer) if isinstance(each, Agent)]
+        self._parts = [each for each in (own, others, valuer, believer) if each is not None]
+        agents = [each for each in self._parts if isinstance(each, Agent)]
         self._events_needed = max(each._events_needed for each in agents)
         are_networks = all(isinstance(each, NetworkAgent | None) for each in (valuer, believer))
         self._is_built_in = own._is_built_in and others._is_built_in and are_networks
@@ -167,28 +170,20 @@ class GuidedSearch(Agent):
     def _choose(self, turn: Turn) -> int:
         turn, draw = self._begin(turn, self._key)
         legal = np.flatnonzero(turn.action_mask[0])
-        chances = self._prior.probabilities(turn)[0, legal]
+        chances = chances_of(self._prior, turn)[0, legal]
         log_chances = np.log(np.where(chances > 0, chances, _LEAST_PRIOR))
         order = np.argsort(-log_chances, kind="stable")
         order = order[log_chances[order] > log_chances.max() - _UNTHINKABLE]
-        evidence = Evidence(legal[order], log_chances[order])
-        trials, count, drawn = Trials(self._game, *self._players, *self._horizon), _FIRST_WORLDS, 0
-        while len(evidence.actions) > 1 and count:
-            before, tried = trials.steps, len(evidence.actions)
-            worlds, weights = draw(count)
-            evidence.add(trials.outcomes(worlds, evidence.actions), weights)
-            if (drawn := drawn + count) > _FIRST_WORLDS:
-                evidence.drop_hopeless()
-            cost = 1 + (trials.steps - before) / count * len(evidence.actions) / tried
-            affordable = (self._budget - trials.steps - drawn) / cost
-            count = int(min(affordable, max(drawn, 32), _MOST_WORLDS_AT_ONCE))
-            count *= count >= _FIRST_WORLDS // 2
-        return evidence.best
+        trials = Trials(self._game, *self._players, *self._horizon)
+        trials.most_steps = self._budget - _STEPS_TO_BEGIN
+        # The view, so that no action is always the one that a tight budget leaves out.
+        lots = np.random.default_rng([self._key % 2**64, crc32(turn.observation.tobytes())])
+        return best_within_budget(trials, draw, legal[order], log_chances[order], lots)
 
     def _round_outcomes(self, table: Table, actions: list[int], worlds: int, key: int) -> Tried:
         draw = self._begin(self._checked(table.turn(self._window)), key)[1]
         trials = Trials(self._game, *self._players)
-        counts = np.diff([*range(0, worlds, _MOST_WORLDS_AT_ONCE), worlds]).tolist()
+        counts = np.diff([*range(0, worlds, MOST_WORLDS_AT_ONCE), worlds]).tolist()
         parts = [
             Tried(access.states_of(batch), weights, trials.outcomes(batch, np.array(actions)))
             for batch, weights in map(draw, counts)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from cardagents.policies.agent import Agent
+from cardagents.searching.parts import chances_of
 from cardagents.searching.stories import (
     Questions,
     Round,
@@ -116,7 +117,7 @@ class StoryWalk:
         events = self._asked.events[firsts].view(np.int8).reshape(len(firsts), -1, 4)
         turn = access.turn_at(self._game, self._asked.states[firsts], events)
         actions = stories.moves[places][firsts] & ACTION_BITS
-        chances = self._model.probabilities(turn)[np.arange(len(firsts)), actions]
+        chances = chances_of(self._model, turn)[np.arange(len(firsts)), actions]
         log_chances[places] = np.log(np.maximum(chances, _LEAST_CHANCE))[twins]
 
     def _retrace(self, stories: Stories, worlds: Records, journal: access.Journal) -> int:

@@ -57,10 +57,16 @@ def shown_part(part: object) -> str:
     return f"the agent {part.name!r}" if isinstance(part, Agent) else reprlib.repr(part)
 
 
+def chances_of(agent: Agent, turn: Turn) -> Floats:
+    """Its `probabilities`, which a user's subclass may give in any form."""
+    shape = len(turn), turn.game.num_actions
+    return checked_answer("probabilities", agent.probabilities(turn), shape, least=0)
+
+
 def checked_answer(
     method: str, answer: ArrayLike, shape: tuple[int, ...], least: float = -np.inf
 ) -> Floats:
-    numbers = np.asarray(answer, np.float64)
+    numbers = np.array(answer, np.float64, order="C")  # a copy, as compiled code takes no other
     if numbers.shape != shape:
         raise ValueError(f"{method} must give an array of shape {shape}, not {numbers.shape}")
     if (is_bad := ~np.isfinite(numbers) | (numbers < least)).any():

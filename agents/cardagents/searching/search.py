@@ -3,6 +3,7 @@
 It draws worlds that the seat cannot tell from the true one, tries each action in each of them,
 and lets the heuristic play the round out. All actions meet the same worlds, so what counts is an
 action's gain over the heuristic's own choice, and that choice stands unless a gain is clear.
+With too few simulations for all actions, those that did best in the first worlds are tried on.
 """
 
 from functools import cache
@@ -37,7 +38,7 @@ Tallies: TypeAlias = tuple[Floats, Floats, Bools]
 DEFAULT_SIMULATIONS = 2000
 MAX_SIMULATIONS = 1_000_000
 
-_DRAWS_A_SIMULATION = 5  # at most, where plausible worlds are rare
+_DRAWS_A_SIMULATION = 5  # at most, where plausible worlds are rare; few get the default's
 _FEWEST_WORLDS = 6  # below which a standard error means little
 _WORLDS_BETWEEN_CUTS = 16
 _HOPELESS = 1.5  # standard errors by which an action must trail to be dropped
@@ -109,11 +110,28 @@ def _drop_hopeless(tallies: Tallies, worlds: int) -> int:
 
 
 @jitable
+def _narrow(tallies: Tallies, now: _Progress, left: int, heuristic_choice: int) -> None:
+    """Drop the worst actions until the simulations that are `left` buy the others enough worlds.
+
+    The first world may take half of them, so that many actions get a chance.
+    """
+    gains, is_open = tallies[0], tallies[2]
+    width = max(left // max(_FEWEST_WORLDS - now.worlds if now.worlds else 2, 1), 2)
+    while now.worlds < _FEWEST_WORLDS and now.candidates > width:
+        worst, least = heuristic_choice, (np.inf, 0)
+        for action in range(len(gains)):
+            score = gains[action], derive(now.key, 1 + action)
+            if is_open[action] and action != heuristic_choice and score < least:
+                worst, least = action, score
+        is_open[worst], now.candidates = False, now.candidates - 1
+
+
+@jitable
 def _clearly_best(tallies: Tallies, worlds: int, heuristic_choice: int) -> int:
     gains, squares, is_open = tallies
     best, best_gain = heuristic_choice, 0.0
     for action in range(len(gains)):
-        if worlds >= _FEWEST_WORLDS and is_open[action]:
+        if worlds and is_open[action]:
             gain = _bound(gains, squares, action, worlds, -_CLEAR)
             if gain > best_gain:
                 best, best_gain = action, gain
@@ -157,13 +175,15 @@ def _driver(spec: GameSpec[Any], policy: Policy, plausibility: Plausibility) -> 
     ) -> int:
         """Returns the row at which to go on."""
         rules, world, game = rules_at(options, 0), state_at(spares, 0), state_at(spares, 1)
-        now, moves, most_draws = state_at(progress, 0), 0, _DRAWS_A_SIMULATION * simulations
+        now, moves = state_at(progress, 0), 0
+        most_draws = _DRAWS_A_SIMULATION * max(simulations, DEFAULT_SIMULATIONS)
         for row in range(first, len(states)):
             state = state_at(states, row)
             key = derive(agent_key, state.moves)
             heuristic_choice = policy(state, rules, key)
             if not now.candidates:
                 _begin(state, now, key, tallies)
+                _narrow(tallies, now, simulations, heuristic_choice)
             while 1 < now.candidates <= simulations - now.spent and now.draws < most_draws:
                 if moves > MOVES_A_CALL:
                     return row
@@ -176,8 +196,11 @@ def _driver(spec: GameSpec[Any], policy: Policy, plausibility: Plausibility) -> 
                 moves += _MOVES_A_DRAW * draws
                 _add_gains(tallies, rewards, heuristic_choice)
                 now.worlds, now.spent = now.worlds + 1, now.spent + now.candidates
+                _narrow(tallies, now, simulations - now.spent, heuristic_choice)
                 if now.worlds % _WORLDS_BETWEEN_CUTS == 0:
                     now.candidates = _drop_hopeless(tallies, now.worlds)
+            if now.draws >= most_draws and now.worlds < _FEWEST_WORLDS:
+                now.worlds = 0  # as the last of them need not even be plausible
             actions[row], now.candidates = _clearly_best(tallies, now.worlds, heuristic_choice), 0
         return len(states)
 

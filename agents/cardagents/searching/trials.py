@@ -1,5 +1,6 @@
 """Trying actions in worlds: agents play on from each, to the round's end or to a horizon."""
 
+import math
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -36,7 +37,7 @@ from cardenvs.support.arrays import Bools, Floats, Ints, Records
 
 _BY_NETWORK = BY_POLICY + 1
 # The columns of a trial's row in `progress`.
-_PENDING, _CHOICES, _WORK = range(3)
+_PENDING, _CHOICES = range(2)
 _NONE = -1
 _MOVES_A_STEP = 16  # one step of a network takes as long as so many moves
 
@@ -56,21 +57,31 @@ class _Horizon(NamedTuple):
     round: int
 
 
+class OutOfSteps(Exception):
+    """The trials in hand were given up."""
+
+
 class Trials:
     """For one decision. `own` plays the searching seat, and `others` the rest.
 
     `steps` counts the work so far: one for each time that an agent or the value was asked, and a
-    little for each move. Unlike a clock, it is the same on every machine.
+    little for each move. Unlike a clock, it is the same on every machine. Rather than pass
+    `most_steps`, the trials raise `OutOfSteps`.
     """
 
     def __init__(
         self, game: Game, own: Agent, others: Agent, value: Value | None = None, depth: int = 0
     ) -> None:
         self._game, self._agents, self._value = game, (own, others), value
-        self._depth, self.steps = 0 if value is None else depth, 0.0
+        self._depth, self.steps, self.most_steps = 0 if value is None else depth, 0.0, math.inf
         self._policy, ways = compiled_ways(self._agents, game)
         self._players = _player(own, ways[0]), _player(others, ways[1])
         self._memory = Memory.of(game, *(each.network for each in self._players))
+
+    def spend(self, steps: float) -> None:
+        if self.steps + steps > self.most_steps:
+            raise OutOfSteps
+        self.steps += steps
 
     def outcomes(self, worlds: Batch, actions: Ints) -> Floats:
         """(worlds, actions): what each earns the seat to act."""
@@ -78,19 +89,18 @@ class Trials:
         states = access.states_of(games)
         seat, round_number = states[["player", "round"]][0].item()
         horizon = _Horizon(seat, self._depth, round_number)
-        progress = np.zeros((len(games), 3), np.int64)
+        progress = np.zeros((len(games), 2), np.int64)
         progress[:, _PENDING] = np.tile(actions, len(worlds))
         before = states["returns"][:, seat].copy()
         self._play_compiled(games, horizon, progress)
         while self._ask(games, horizon, progress):
             self._play_compiled(games, horizon, progress)
-        self.steps += progress[:, _WORK].sum() / _MOVES_A_STEP
         earned = states["returns"][:, seat] - before
         if self._value is not None and len(rows := np.flatnonzero(states["player"] != NOBODY)):
+            self.spend(len(rows))
             with users_code("value of a search"):
                 values = self._value.value(games.turn(rows))
             earned[rows] += checked_answer("value", values, rows.shape)
-            self.steps += len(rows)
         return np.asarray(earned.reshape(len(worlds), -1))
 
     def _play_compiled(self, games: Batch, horizon: _Horizon, progress: Ints) -> None:
@@ -100,7 +110,10 @@ class Trials:
         while row < len(games):
             check_not_stopped()
             books = access.journal_of(games).for_a_run()
-            row = driver(row, *tables, books, self._players, horizon, progress, self._memory)
+            most = int(min((self.most_steps - self.steps) * _MOVES_A_STEP, MOVES_A_CALL))
+            trials = books, self._players, horizon, progress, self._memory
+            row, work = driver(row, most, *tables, *trials)
+            self.spend(work / _MOVES_A_STEP)
 
     def _ask(self, games: Batch, horizon: _Horizon, progress: Ints) -> bool:
         """For a move in each trial that waits for Python. Returns whether there was any."""
@@ -110,12 +123,12 @@ class Trials:
         is_own = states["player"] == horizon.seat
         has_arrived = is_own & _is_due(horizon, progress[:, _CHOICES], states["round"])
         waits = (states["player"] != NOBODY) & ~has_arrived
+        self.spend(int(waits.sum()))
         for agent, is_its in zip(self._agents, (is_own, ~is_own), strict=True):
             if (asked := waits & is_its).any():
                 progress[asked, _PENDING] = agent._decide(games.turn(asked))[0]
                 _check_legal(games, progress[:, _PENDING], asked, agent)
         progress[waits, _CHOICES] += 1
-        progress[waits, _WORK] += _MOVES_A_STEP
         return bool(waits.any())
 
 
@@ -148,6 +161,7 @@ def _is_due(horizon: _Horizon, choices: Any, round_number: Any) -> Any:
 def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
     def play_trials(
         first: int,
+        most_work: int,
         states: Records,
         options: Records,
         books: Books,
@@ -155,14 +169,14 @@ def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
         horizon: _Horizon,
         progress: Ints,
         memory: Memory,
-    ) -> int:
-        """Returns the row at which to go on."""
-        rules, moves = rules_at(options, 0), 0
+    ) -> tuple[int, int]:
+        """Returns the row at which to go on, and the work done, in moves."""
+        rules, work = rules_at(options, 0), 0
         for row in range(first, len(states)):
             state, now = state_at(states, row), row_at(progress, row)
             while state.player != NOBODY:
-                if moves * _MOVES_A_STEP > MOVES_A_CALL or journal.is_full(books, row):
-                    return row
+                if work > most_work or journal.is_full(books, row):
+                    return row, work
                 action, now[_PENDING] = now[_PENDING], _NONE
                 if action == _NONE and flow.count_legal(state) == 1:
                     action = flow.random_action(state, 0)
@@ -178,7 +192,7 @@ def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
                         heat = max(player.temperature, least_temperature(overtime))
                         has_run = recall(state, rules, player.network, int(is_own), memory)
                         action = sampled(memory, heat, chance_of_move(state, 0))
-                        now[_WORK] += _MOVES_A_STEP * has_run
+                        work += _MOVES_A_STEP * has_run
                     elif player.way == BY_POLICY:
                         action = policy(state, rules, chance_of_move(state, 0))
                     else:
@@ -187,7 +201,7 @@ def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
                 journal.move(state, rules, action, books, row)
                 if state.player != NOBODY or horizon.choices:
                     journal.carry_on(state, rules, False, books, row)
-                now[_WORK], moves = now[_WORK] + 1, moves + 1
-        return len(states)
+                work += 1
+        return len(states), work
 
     return specialise(play_trials, spec.id, *spec.sources, policy, vectorise=True)
