@@ -17,6 +17,7 @@ from cardagents.cli.common import (
     load_game,
     unused_path,
 )
+from cardagents.evaluation.exact.solve import solved
 from cardagents.policies.tabular import check_may_hold_a_policy
 from cardenvs.support.files import check_writable
 from cardenvs.support.threads import usable_cores
@@ -70,7 +71,7 @@ def solve(
         loaded, path = load_game(game, rules), out or unused_path(Path(f"{game}.safetensors"))
         check_may_hold_a_policy(path)
         check_writable(path)
-        agent = cardagents.solve(loaded, iterations, target=target, progress=True)
+        agent = solved(loaded, iterations, 0, target, progress=True, is_for_a_file=True)
         agent.save(path)
     typer.echo(
         f"Wrote {path}: exploitability {agent.exploitability:.6f} after {agent.iterations:,} "

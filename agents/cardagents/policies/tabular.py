@@ -46,10 +46,11 @@ class PolicyTable(NamedTuple):
         """From keys in any order."""
         order, starts = keys.argsort(), counts.cumsum() - counts
         ends = np.concatenate([[0], counts[order].cumsum()])
-        return cls(keys[order], ends, chances[_runs(starts[order], counts[order])])
+        return cls(keys[order], ends, chances[runs(starts[order], counts[order])])
 
 
-def _runs(starts: Ints, counts: Ints) -> Ints:
+def runs(starts: Ints, counts: Ints) -> Ints:
+    """So many consecutive numbers from each start."""
     return np.asarray(np.arange(counts.sum()) + (starts - counts.cumsum() + counts).repeat(counts))
 
 
@@ -115,8 +116,7 @@ class TabularAgent(Agent):
         """
         check_may_hold_a_policy(path)
         keys, ends, chances = self._table
-        if 2 * keys.nbytes + chances.nbytes > MAX_BYTES - 2**20:
-            raise ValueError(f"a policy for {len(keys):,} information states is larger than 1 GiB")
+        check_fits_a_file(len(keys), len(chances))
         tensors = {"keys": keys, "counts": np.diff(ends), "chances": chances}
         notes = {"iterations": self.iterations, "exploitability": self.exploitability}
         POLICY.write(path, self._game, tensors, **notes)
@@ -129,7 +129,15 @@ class TabularAgent(Agent):
         places = known.searchsorted(keys)
         if (places == len(known)).any() or (known[places] != keys).any():
             raise ValueError(f"agent {self.name!r} does not know this information state{cause}")
-        return chances[_runs(ends[places], ends[places + 1] - ends[places])]
+        return chances[runs(ends[places], ends[places + 1] - ends[places])]
+
+
+def check_fits_a_file(information_states: float, choices: float) -> None:
+    if 16 * information_states + 8 * choices > MAX_BYTES - 2**20:
+        raise ValueError(
+            f"a policy for {information_states:,.0f} information states or more is larger than "
+            "1 GiB, which is the limit of its file"
+        )
 
 
 def check_may_hold_a_policy(path: PathLike) -> None:

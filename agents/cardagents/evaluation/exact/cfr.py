@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cardagents.evaluation.exact.room import Contents
 from cardagents.evaluation.exact.sequence_form import SequenceForm
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
@@ -26,6 +27,10 @@ class _Sums(NamedTuple):
     worth: Floats  # room for counterfactual values
 
 
+def bytes_of_solver(contents: Contents) -> float:
+    return 8 * (len(_Sums._fields) + 1) * contents.sequences + 4 * contents.information_states
+
+
 class Solver:
     def __init__(self, form: SequenceForm) -> None:
         self._form, self.iterations = form, 0
@@ -41,8 +46,8 @@ class Solver:
             _compiled(_update)(self._form, seat, own, self._sums, self.iterations)
 
     def average(self) -> tuple[Floats, Floats]:
-        """The average policy and its plan."""
-        policy, plan = np.empty((2, self._form.ends[-1]))
+        """The average policy, which the solver's next work overwrites, and its plan."""
+        policy, plan = self._sums.worth, np.empty(self._form.ends[-1])
         for own in self._by_seat:
             _compiled(_follow)(self._form, own, self._sums.total, policy, plan)
         return policy, plan

@@ -4,6 +4,7 @@ A sequence goes by the number of its last choice. Forced moves are left out, and
 empty one of every seat.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from cardagents.evaluation.exact.deals import Deals
 from cardagents.evaluation.exact.layers import NONE
+from cardagents.evaluation.exact.room import Contents
 from cardagents.evaluation.exact.tree import Level, Tree
 from cardagents.progress import Bar
 from cardenvs.support.arrays import Bytes, Ints, Singles, Words
@@ -28,11 +30,22 @@ class SequenceForm(NamedTuple):
     payoffs: Singles  # the return, times the chance of the deals and rolls
 
 
-def sequence_form(tree: Tree, deals: Deals, bar: Bar) -> SequenceForm:
-    builder = _Builder(tree, deals, bar)
-    builder.add(tree.root(), np.zeros((1, tree.game.num_players), np.int32))
-    # One after the other, so that only one is in memory twice.
-    return SequenceForm(*(np.concatenate(builder.parts.pop(name)) for name in SequenceForm._fields))
+_TYPES = np.int64, np.int8, np.int32, np.int32, np.int32, np.float32
+
+
+def bytes_of_form(contents: Contents, players: int) -> float:
+    return 17 * contents.information_states + 8 * players * contents.endings
+
+
+def sequence_form(
+    tree: Tree, deals: Deals, bar: Bar, check: Callable[[Contents], None]
+) -> SequenceForm:
+    """`check` is told what has been found so far, and may end the work by raising."""
+    builder, players = _Builder(tree, deals, bar, check), tree.game.num_players
+    builder.keep(ends=np.ones(1, np.int32))
+    builder.add(tree.root(), np.zeros((1, players), np.int32))
+    *flat, sequences, payoffs = map(np.frombuffer, builder.parts.values(), _TYPES)
+    return SequenceForm._make([*flat, sequences.reshape(-1, players), payoffs.reshape(-1, players)])
 
 
 @dataclass
@@ -40,32 +53,38 @@ class _Builder:
     tree: Tree
     deals: Deals
     bar: Bar
+    check: Callable[[Contents], None]
     histories: int = 0
+    information_states: int = 0
     count: int = 1  # of the sequences
-    parts: dict[str, list[NDArray[Any]]] = field(
-        default_factory=lambda: {"ends": [np.ones(1, np.int32)]}
+    endings: int = 0
+    # These grow in place. Pieces that are joined at the end would take twice the memory.
+    parts: dict[str, bytearray] = field(
+        default_factory=lambda: {name: bytearray() for name in SequenceForm._fields}
     )
 
     def add(self, level: Level, sequences: Words) -> None:
         layer, self.histories = level.layer, self.histories + len(level)
         self.bar.show(self.histories)
-        is_finished = np.ones(len(level), np.bool_)
-        is_finished[layer.order] = False
-        payoffs = layer.weights[is_finished, :-1].astype(np.float32)
-        pays = payoffs.any(axis=1)
-        self._keep(sequences=sequences[is_finished][pays], payoffs=payoffs[pays])
+        paying = np.flatnonzero(level.paying())
+        self.keep(
+            sequences=sequences[paying], payoffs=layer.weights[paying, :-1].astype(np.float32)
+        )
 
         decisions = self.tree.decisions(level)
         counts = np.diff(decisions.choice_ends)
         is_free = counts > 1
         rows, seats = decisions.examples[is_free], decisions.seats[is_free]
         ends = self.count + counts[is_free].cumsum(dtype=np.int32)
-        self._keep(keys=layer.keys[rows, seats], seats=seats, parents=sequences[rows, seats])
-        self._keep(ends=ends)
+        self.keep(keys=layer.keys[rows, seats], seats=seats, parents=sequences[rows, seats])
+        self.keep(ends=ends)
         # By choice, with a last entry for NONE.
         numbers, is_kept = np.zeros(counts.sum() + 1, np.int32), is_free.repeat(counts)
         numbers[:NONE][is_kept] = self.count + np.arange(is_kept.sum())
         movers, self.count = decisions.seats.repeat(counts), self.count + int(is_kept.sum())
+        self.information_states += len(rows)
+        self.endings += len(paying)
+        self.check(Contents(self.information_states, self.count, self.endings, 0))
 
         for child in self.tree.children(level, decisions, np.ones(len(movers)), self.deals):
             later, choices = sequences.take(child.layer.parents, axis=0), child.layer.choices
@@ -74,6 +93,6 @@ class _Builder:
             self.add(child, later)
             self.tree.release(child)
 
-    def _keep(self, **parts: NDArray[Any]) -> None:
+    def keep(self, **parts: NDArray[Any]) -> None:
         for name, part in parts.items():
-            self.parts.setdefault(name, []).append(part)
+            self.parts[name] += part.tobytes()

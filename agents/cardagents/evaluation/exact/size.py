@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cardagents.evaluation.exact.deals import Deals, some_deals
-from cardagents.evaluation.exact.layers import Layer
-from cardagents.evaluation.exact.tree import Level, Tree, bytes_of_a_history
+from cardagents.evaluation.exact.layers import Decisions, Layer
+from cardagents.evaluation.exact.tree import ENOUGH, Level, Tree, bytes_of_a_history
 from cardenvs import Game
 from cardenvs.play import access
 from cardenvs.support.arrays import Floats, Words
@@ -22,32 +22,34 @@ MAX_MOVES = 250
 _SAMPLE, _LARGE_SAMPLE, _LARGE_TREE = 500, 10_000, 1_000_000
 _SMALL_TREE = 5_000_000
 _LATER_DEALS = 4
-_LAYERS_OF_ALL_DEALS = 8  # are in memory at once, roughly
+_FULL_LAYERS = 6  # are in memory at once, at least
 
 
 class Size(NamedTuple):
     histories: float
-    finished: float
+    endings: float  # the finished ones that pay anything
+    choices: float  # the legal actions of those that have more than one
+
+    def __str__(self) -> str:
+        return f"a game of about {_written(math.log10(self.histories))} histories"
 
 
-def checked_size(tree: Tree) -> Size:
+def checked_size(tree: Tree, limit: int = MAX_HISTORIES) -> Size:
     """It refuses a game that is too large, and does so without compiling if its deals show it."""
     game = tree.game
     digits = _digits_of_deals(game)
-    if (digits * game.num_rounds) > math.log10(MAX_HISTORIES):
-        raise _too_large(game, f"its deals alone number about {_written(digits * game.num_rounds)}")
+    if (in_all := digits * game.num_rounds) > math.log10(limit):
+        raise _too_large(game, f"its deals alone number about {_written(in_all)}", limit)
     if access.spec_of(game).max_rolls > 1:
         raise ValueError(f"exact answers allow one roll in a move, and {game.id} has more")
     size = _estimate(tree, _SAMPLE)
     if _LARGE_TREE < size.histories <= MAX_HISTORIES:
         size = _estimate(tree, _LARGE_SAMPLE)
-    if size.histories > MAX_HISTORIES:
-        raise _too_large(game, f"it has about {_written(math.log10(size.histories))} histories")
-    check_fits(
-        f"a game of about {_written(digits)} deals and {_written(math.log10(size.histories))} "
-        "histories",
-        int(10**digits) * _LAYERS_OF_ALL_DEALS * bytes_of_a_history(game),
-    )
+    if size.histories > limit:
+        cause = f"it has about {_written(math.log10(size.histories))} histories"
+        raise _too_large(game, cause, limit)
+    at_once = min(_FULL_LAYERS * max(10**digits, ENOUGH), size.histories / 2)
+    check_fits(f"{size} and {_written(digits)} deals", int(at_once * bytes_of_a_history(game)))
     return size
 
 
@@ -71,9 +73,10 @@ def _estimate(tree: Tree, sample: int) -> Size:
     decks, logs = some_deals(tree.game, sample)
     deals = Deals(decks, np.exp(-logs))
     level, counts, rng = tree.root(), np.ones(1), np.random.default_rng(0)
-    histories = finished = 0.0
+    histories = endings = choices = 0.0
     for depth in range(MAX_MOVES):
         decisions = tree.decisions(level)
+        choices += choices_by_history(level, decisions, counts)
         drawn = rng.choice(sample, _LATER_DEALS) if depth else np.arange(sample)
         dealt, chances = (
             Deals._make(part[drawn] for part in deals),
@@ -84,14 +87,13 @@ def _estimate(tree: Tree, sample: int) -> Size:
             layer = child.layer
             many = counts[layer.parents]
             many[layer.moves < 0] *= dealt.chances[-1 - layer.moves[layer.moves < 0]] / len(drawn)
-            histories += many.sum()
-            finished += many.sum() - many[layer.order].sum()
+            histories, endings = histories + many.sum(), endings + many[child.paying()].sum()
             parts.append((child, many))
         going_on = np.array([many[child.layer.order].sum() for child, many in parts])
         if not going_on.any():
-            return Size(float(histories), float(finished))
+            return Size(float(histories), float(endings), choices)
         child, many = parts[rng.choice(len(parts), p=going_on / going_on.sum())]
-        rows, shares = _thinned(child.layer.order, many, sample, rng)
+        rows, shares = thinned(child.layer.order, many, sample, rng)
         level, counts = _with_only(child, rows), shares * going_on.sum()
         for child, _ in parts:
             tree.release(child)
@@ -101,11 +103,19 @@ def _estimate(tree: Tree, sample: int) -> Size:
     )
 
 
-def _thinned(
+def choices_by_history(level: Level, decisions: Decisions, many: Floats) -> float:
+    """As `Size.choices`, where each of the level's histories stands for `many`."""
+    counts, rows = np.append(np.diff(decisions.choice_ends), 0), level.layer.order  # 0 for NONE
+    return float(many[rows] @ np.where(counts > 1, counts, 0)[decisions.of_history[rows]])
+
+
+def thinned(
     rows: Words, many: Floats, sample: int, rng: np.random.Generator
 ) -> tuple[Words, Floats]:
+    """Some of the rows, each drawn as often as it stands for `many`, and their shares."""
     ends = many[rows].cumsum()
-    drawn = ends.searchsorted((rng.random() + np.arange(sample)) * ends[-1] / sample)
+    # A lot for each draw, as even steps could meet the same action of every history.
+    drawn = ends.searchsorted((rng.random(sample) + np.arange(sample)) * ends[-1] / sample)
     places, repeats = np.unique(np.minimum(drawn, len(rows) - 1), return_counts=True)
     return rows[places], repeats / sample
 
@@ -123,9 +133,9 @@ def _written(digits: float) -> str:
     return f"{Decimal(10) ** Decimal(digits):.1e}"
 
 
-def _too_large(game: Game, cause: str) -> ValueError:
+def _too_large(game: Game, cause: str, limit: int) -> ValueError:
     hint = "rounds=1 and " * (game.num_rounds > 1)
     return ValueError(
         f"{game!r} is too large for exact answers: {cause}, and the limit is "
-        f"{MAX_HISTORIES:,} histories. Try {hint}a game with fewer cards"
+        f"{limit:,} histories. Try {hint}a game with fewer cards"
     )

@@ -6,13 +6,21 @@ import warnings
 
 import numpy as np
 
-from cardagents.evaluation.exact.cfr import Solver
+from cardagents.evaluation.exact.cfr import Solver, bytes_of_solver
 from cardagents.evaluation.exact.deals import all_deals
-from cardagents.evaluation.exact.sequence_form import sequence_form
+from cardagents.evaluation.exact.room import (
+    SAFETY,
+    Contents,
+    bytes_of_walks,
+    fits,
+    survey,
+    with_margin,
+)
+from cardagents.evaluation.exact.sequence_form import SequenceForm, bytes_of_form, sequence_form
 from cardagents.evaluation.exact.size import checked_size
 from cardagents.evaluation.exact.tree import Tree
 from cardagents.policies.catalog import checked_game
-from cardagents.policies.tabular import PolicyTable, TabularAgent
+from cardagents.policies.tabular import PolicyTable, TabularAgent, check_fits_a_file
 from cardagents.progress import progress_bar
 from cardenvs import Game
 from cardenvs.engine.chance import checked_seed
@@ -23,6 +31,8 @@ MAX_ITERATIONS = 100_000_000
 MOST_HISTORIES = 2**31
 
 _BETWEEN_CHECKS = 10  # iterations
+_BYTES_BETWEEN_CHECKS = 100_000_000
+_SURELY_IN_A_FILE = 10_000_000  # choices
 
 
 def solve(
@@ -52,19 +62,24 @@ def solve(
     Raises:
         ValueError: If the game is too large, or a number is out of range.
         TypeError: If `game` is no `Game`, or a number has the wrong type.
-        MemoryError: If the game would not fit.
+        MemoryError: If the game would not fit, which is estimated at the start.
     """
+    return solved(game, iterations, seed, target, progress, is_for_a_file=False)
+
+
+def solved(
+    game: Game,
+    iterations: int,
+    seed: int | None,
+    target: float | None,
+    progress: bool,
+    *,
+    is_for_a_file: bool,
+) -> TabularAgent:
+    """As `solve`. A policy that is for a file is refused at the start if none could hold it."""
     iterations, seed = whole_number("iterations", iterations, 1, MAX_ITERATIONS), checked_seed(seed)
     target = None if target is None else real_number("target", target, 0)
-    tree = Tree(checked_game(game))
-    size = checked_size(tree)
-    what = f"solving a game of about {size.histories:.2g} histories"
-    check_fits(what, int(size.finished * 12 * game.num_players + size.histories * 8))
-    if size.histories > MOST_HISTORIES:
-        raise ValueError(f"{what} is past the limit of {MOST_HISTORIES:,}")
-    with progress_bar("Histories", int(size.histories), progress) as bar:
-        form = sequence_form(tree, all_deals(game), bar)
-    check_fits(what, 72 * int(form.ends[-1]))
+    form = _checked_form(checked_game(game), progress, is_for_a_file)
     solver = Solver(form)
     with progress_bar("Iterations", iterations, progress) as bar:
         for done in range(1, iterations + 1):
@@ -78,7 +93,39 @@ def solve(
         warnings.warn(
             f"the exploitability is {reached:.3g} and not {target:g}: allow more than "
             f"{iterations:,} iterations",
-            stacklevel=2,
+            stacklevel=3,
         )
-    table = PolicyTable.of(form.keys, np.diff(form.ends), chances)
-    return TabularAgent("solved", table, game, seed, solver.iterations, reached)
+    keys, counts = form.keys, np.diff(form.ends)
+    del form, solver  # whose room the table needs
+    return TabularAgent("solved", PolicyTable.of(keys, counts, chances), game, seed, done, reached)
+
+
+def _checked_form(game: Game, progress: bool, is_for_a_file: bool) -> SequenceForm:
+    tree = Tree(game)
+    size, deals = checked_size(tree, MOST_HISTORIES), all_deals(game)
+    what, contents = f"solving {size}", Contents.at_most(size)
+    planned: float
+
+    def kept(contents: Contents) -> float:
+        return bytes_of_form(contents, game.num_players) + bytes_of_solver(contents)
+
+    def check_as_it_grows(found: Contents) -> None:
+        """In case that the estimate fell short."""
+        nonlocal planned
+        if is_for_a_file:
+            check_fits_a_file(found.information_states, found.sequences)
+        if found.sequences > MOST_HISTORIES - 2**26:
+            raise ValueError(f"{what} is past the limit of {MOST_HISTORIES:,} histories")
+        if kept(found) > planned:
+            planned = kept(found) + _BYTES_BETWEEN_CHECKS
+            check_fits(what, int(bytes_of_solver(found)) + _BYTES_BETWEEN_CHECKS)
+
+    is_large = is_for_a_file and size.choices > _SURELY_IN_A_FILE
+    if is_large or not fits(bytes_of_walks(tree, contents) + kept(contents)):
+        contents = survey(tree, size, deals)
+        if is_for_a_file:
+            check_fits_a_file(contents.information_states / SAFETY, contents.sequences / SAFETY)
+        check_fits(what, with_margin(bytes_of_walks(tree, contents) + kept(contents)))
+    planned = with_margin(kept(contents))
+    with progress_bar("Histories", int(size.histories), progress) as bar:
+        return sequence_form(tree, deals, bar, check_as_it_grows)

@@ -16,7 +16,7 @@ from cardenvs.compiler.cache import entry_point
 from cardenvs.engine.events import most_in_a_round
 from cardenvs.engine.spec import GameSpec
 from cardenvs.play import access
-from cardenvs.support.arrays import Floats, Ints, Records, Words
+from cardenvs.support.arrays import Bools, Floats, Ints, Records, Words
 from cardenvs.support.memory import check_fits
 
 ENOUGH = 2**15  # histories in a layer: enough to repay the calls, and few enough for the cache
@@ -40,6 +40,16 @@ class Level:
     @property
     def node_count(self) -> int:
         return len(self.layer.node_ends) - 1
+
+    @property
+    def depth(self) -> int:
+        return 0 if self.above is None else self.above.depth + 1
+
+    def paying(self) -> Bools:
+        """Which histories are finished, and pay any seat anything."""
+        pays = np.asarray(self.layer.weights[:, :-1].any(axis=1))
+        pays[self.layer.order] = False
+        return pays
 
     def paths(self, rows: Ints) -> Words:
         """For each of these rows, the moves from the start."""
