@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from cardenvs.engine.chance import TABLES, stream_key
 from cardenvs.engine.contract import SECRET
 from cardenvs.engine.events import ROUND
-from cardenvs.engine.options import Either, OptionInfo, Whole
+from cardenvs.engine.options import Either, OptionInfo, Whole, as_text
 from cardenvs.engine.rolls import check_room, is_card, possible_outcomes, rolls_of
 from cardenvs.errors import illegal_action, missing_extra
 from cardenvs.interfaces.recall_tensor import (
@@ -206,15 +207,7 @@ class OpenSpielState(pyspiel.State):
         Raises:
             ValueError: At a chance node, or if the game cannot resample.
         """
-        world = self.table.resample(player, int(sampler() * 2**53))
-        state: OpenSpielState = self.get_game().new_initial_state()
-        for number, deck in enumerate(world._history.decks):
-            for card in deck.tolist():
-                state.apply_action(card)
-            for scene in world._history.round_so_far(number)[1:]:
-                for action in (scene.moves[-1].action, *rolls_of(scene.state)):
-                    state.apply_action(action)
-        return state
+        return state_at(self.get_game(), self.table.resample(player, int(sampler() * 2**53)))
 
     def _legal_actions(self, player: int) -> list[int]:
         return self._table.legal_actions()
@@ -308,6 +301,28 @@ class _Observer:
         if self._perfect_recall:
             return state._told_to(player)
         return state._table.render(player) if state._dealing is None else "Dealing"
+
+
+def in_openspiel(game: Game) -> Any:
+    """The same game under the same options, as OpenSpiel loads it."""
+    parameters = {}
+    for info in game.rules.describe():
+        value: Any = reduce(getattr, info.name.split("."), game.rules)
+        value = value or 0 if is_optional_number(info) else value
+        parameters[info.name] = value if isinstance(value, int) else as_text(value)
+    return pyspiel.load_game(register(game.id), parameters)
+
+
+def state_at(spiel: OpenSpielGame, table: Table) -> OpenSpielState:
+    """The table's position, with all its cards and its history."""
+    state = spiel.new_initial_state()
+    for number in table._history.chosen_rounds(None):
+        for card in table._history.decks[number].tolist():
+            state.apply_action(card)
+        for scene in table._history.round_so_far(number)[1:]:
+            for action in (scene.moves[-1].action, *rolls_of(scene.state)):
+                state.apply_action(action)
+    return state
 
 
 def _bracketed(value: Any) -> Any:
