@@ -292,6 +292,8 @@ class _Observer:
 
     def set_from(self, state: OpenSpielState, player: int) -> None:
         table = state._table
+        if self.tensor is None:  # as under a wrapper in C++, which asks no other method
+            require_tensor(table.game)
         if "events" in self.dict:
             write_events(table.game, state._seen_by(player), self.dict["events"])
         if "observation" in self.dict:

@@ -193,7 +193,8 @@ def test_a_tensor_that_would_be_huge_is_refused_and_the_strings_remain():
     state = next(s for s in states(spiel, np.random.default_rng(0)) if not s.is_chance_node())
     assert not spiel.get_type().provides_information_state_tensor
     assert state.information_state_string(0).startswith("Seat 0")
-    for ask in (state.information_state_tensor, spiel.information_state_tensor_size):
+    wrapped = pyspiel.load_game(f"misere(game={spiel})").information_state_tensor_size
+    for ask in (state.information_state_tensor, spiel.information_state_tensor_size, wrapped):
         with pytest.raises(ValueError, match="play fewer or shorter rounds"):
             ask()
 

@@ -2,6 +2,7 @@
 
 import pickle
 
+import gymnasium
 import numpy as np
 import pytest
 
@@ -63,6 +64,13 @@ def test_so_has_one_for_openspiels_own_leduc():
     rewards = cardagents.arena(LEDUC, agent, "random", 4000, events=0).rewards[:, 0]
     assert abs(rewards.mean() - exact) < 4 * rewards.std() / 4000**0.5
     assert pickle.loads(pickle.dumps(agent)).act(LEDUC.table(0)) == agent.act(LEDUC.table(0))
+
+
+def test_it_is_an_opponent_in_an_environment():
+    theirs = policy.FirstActionPolicy(in_openspiel(LEDUC))  # which folds to a raise
+    envs = gymnasium.make_vec("cardenvs/Leduc-v0", 4, opponents=theirs)
+    envs.reset(seed=0)
+    assert envs.step(np.full(4, 2))[1].tolist() == [1] * 4
 
 
 def test_it_sees_no_hidden_card():

@@ -43,7 +43,7 @@ class OpenSpielAgent(TableAgent):
         from cardenvs.interfaces.openspiel_policies import PolicyAtTables  # needs an extra
 
         super().__init__(policy, game, seed, name)
-        self._game, self._lots = game, Lots(game, seed)
+        self._game, self._lots, self._reads_history = game, Lots(game, seed), True
         self._policy = PolicyAtTables(policy, game)
         # By the seat and its events. A state takes far longer to make than to ask about.
         self._states: dict[tuple[int, bytes], Any] = {}

@@ -113,6 +113,8 @@ class _Sample:
             nodes, shares = thinned(np.arange(len(sizes), dtype=np.int32), worth, wanted, self.rng)
             many = many * np.bincount(nodes, shares, len(sizes)) * worth.sum() / worth
         is_kept = many > 0
+        copied = 2 * int(sizes[is_kept].sum())  # in parts, and then joined
+        check_fits(f"{copied:,} histories at once", copied * bytes_of_a_history(self.tree.game))
         kept = np.split(is_kept.repeat(sizes), np.cumsum([len(it.order) for it in layers]))
         rows = [layer.order[its] for layer, its in zip(layers, kept, strict=False)]
         parts = [_joined([layer[at] for layer in layers], rows) for at in range(6)]

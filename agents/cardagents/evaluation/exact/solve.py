@@ -32,6 +32,7 @@ MOST_HISTORIES = 2**31
 
 _BETWEEN_CHECKS = 10  # iterations
 _BYTES_BETWEEN_CHECKS = 100_000_000
+_MOST_SEQUENCES = 2**31 - 2**26  # so that the next layer's numbers still fit into 32 bits
 _SURELY_IN_A_FILE = 10_000_000  # choices
 
 
@@ -114,7 +115,7 @@ def _checked_form(game: Game, progress: bool, is_for_a_file: bool) -> SequenceFo
         nonlocal planned
         if is_for_a_file:
             check_fits_a_file(found.information_states, found.sequences)
-        if found.sequences > MOST_HISTORIES - 2**26:
+        if found.sequences > _MOST_SEQUENCES:
             raise ValueError(f"{what} is past the limit of {MOST_HISTORIES:,} histories")
         if kept(found) > planned:
             planned = kept(found) + _BYTES_BETWEEN_CHECKS
