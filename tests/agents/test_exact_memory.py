@@ -83,6 +83,12 @@ def test_an_estimate_that_falls_short_does_not_end_past_the_memory(monkeypatch):
         cardagents.solve(cardenvs.load("leduc"))
 
 
+def test_a_game_past_the_solvers_limit_is_told_so_whatever_is_free(monkeypatch):
+    with_free(monkeypatch, 100)
+    with pytest.raises(ValueError, match="past the limit of 2,147,483,648"):
+        cardagents.solve(cardenvs.load("leduc", ranks=6, rounds=2))
+
+
 def test_the_command_refuses_before_solving_what_no_file_could_hold(monkeypatch, tmp_path):
     monkeypatch.setattr(tabular, "MAX_BYTES", 2**20 + 10_000)
     monkeypatch.delattr(solve, "Solver")

@@ -34,20 +34,21 @@ class Size(NamedTuple):
         return f"a game of about {_written(math.log10(self.histories))} histories"
 
 
-def checked_size(tree: Tree, limit: int = MAX_HISTORIES) -> Size:
+def checked_size(tree: Tree, most_to_solve: int = MAX_HISTORIES) -> Size:
     """It refuses a game that is too large, and does so without compiling if its deals show it."""
     game = tree.game
     digits = _digits_of_deals(game)
-    if (in_all := digits * game.num_rounds) > math.log10(limit):
-        raise _too_large(game, f"its deals alone number about {_written(in_all)}", limit)
+    if (in_all := digits * game.num_rounds) > math.log10(MAX_HISTORIES):
+        raise _too_large(game, f"its deals alone number about {_written(in_all)}")
     if access.spec_of(game).max_rolls > 1:
         raise ValueError(f"exact answers allow one roll in a move, and {game.id} has more")
     size = _estimate(tree, _SAMPLE)
     if _LARGE_TREE < size.histories <= MAX_HISTORIES:
         size = _estimate(tree, _LARGE_SAMPLE)
-    if size.histories > limit:
-        cause = f"it has about {_written(math.log10(size.histories))} histories"
-        raise _too_large(game, cause, limit)
+    if size.histories > MAX_HISTORIES:
+        raise _too_large(game, f"it has about {_written(math.log10(size.histories))} histories")
+    if size.histories > most_to_solve:
+        raise ValueError(f"solving {size} is past the limit of {most_to_solve:,}")
     at_once = min(_FULL_LAYERS * max(10**digits, ENOUGH), size.histories / 2)
     check_fits(f"{size} and {_written(digits)} deals", int(at_once * bytes_of_a_history(game)))
     return size
@@ -133,9 +134,9 @@ def _written(digits: float) -> str:
     return f"{Decimal(10) ** Decimal(digits):.1e}"
 
 
-def _too_large(game: Game, cause: str, limit: int) -> ValueError:
+def _too_large(game: Game, cause: str) -> ValueError:
     hint = "rounds=1 and " * (game.num_rounds > 1)
     return ValueError(
         f"{game!r} is too large for exact answers: {cause}, and the limit is "
-        f"{limit:,} histories. Try {hint}a game with fewer cards"
+        f"{MAX_HISTORIES:,} histories. Try {hint}a game with fewer cards"
     )

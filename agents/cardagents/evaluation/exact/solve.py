@@ -116,7 +116,7 @@ def _checked_form(game: Game, progress: bool, is_for_a_file: bool) -> SequenceFo
         if is_for_a_file:
             check_fits_a_file(found.information_states, found.sequences)
         if found.sequences > _MOST_SEQUENCES:
-            raise ValueError(f"{what} is past the limit of {MOST_HISTORIES:,} histories")
+            raise ValueError(f"{what} is past the limit of {MOST_HISTORIES:,}")
         if kept(found) > planned:
             planned = kept(found) + _BYTES_BETWEEN_CHECKS
             check_fits(what, int(bytes_of_solver(found)) + _BYTES_BETWEEN_CHECKS)
