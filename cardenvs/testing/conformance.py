@@ -6,12 +6,10 @@ from contextlib import redirect_stdout
 from importlib.util import find_spec
 from typing import Any
 
-from cardenvs.engine.options import as_text
 from cardenvs.interfaces.pettingzoo import CardEnv
 from cardenvs.interfaces.recall_tensor import has_tensor, tensor_size
 from cardenvs.play.game import Game
 from cardenvs.testing.faults import Skipped
-from cardenvs.testing.saving import flat_options
 from cardenvs.testing.trial import Trial, last, positions
 
 _LARGEST_TENSOR = 1_000_000
@@ -57,12 +55,6 @@ def openspiel(trial: Trial) -> int:
 
 def in_openspiel(game: Game) -> Any:
     """The same game under the same options, as OpenSpiel loads it."""
-    import pyspiel
-
     from cardenvs.interfaces import openspiel as bridge
 
-    values = flat_options(game).items()
-    parameters = {name: v if isinstance(v, int) else as_text(v) for name, v in values}
-    for info in filter(bridge.is_optional_number, game.rules.describe()):
-        parameters[info.name] = flat_options(game)[info.name] or 0
-    return pyspiel.load_game(bridge.register(game.id), parameters)
+    return bridge.in_openspiel(game)

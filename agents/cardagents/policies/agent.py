@@ -41,8 +41,15 @@ class MixedActor(Protocol):
     def probabilities(self, turn: Turn, /) -> ArrayLike: ...
 
 
+@runtime_checkable
+class OpenSpielPolicy(Protocol):
+    def action_probabilities(self, state: Any, /) -> Any: ...
+
+
 PolicyFunction: TypeAlias = Callable[[Bytes, Bytes], Decisions]
-AgentLike: TypeAlias = PathLike | BatchActor | TableActor | MixedActor | PolicyFunction
+AgentLike: TypeAlias = (
+    PathLike | BatchActor | TableActor | MixedActor | OpenSpielPolicy | PolicyFunction
+)
 """All that `make` takes: a name or a path, an object with a method that it knows, or a function."""
 
 

@@ -26,6 +26,7 @@ from cardagents.policies.heuristics import HEURISTICS
 from cardagents.policies.mixed import MixedAgent
 from cardagents.policies.network import NetworkAgent
 from cardagents.policies.onnx_agent import OnnxAgent, onnx_file, read_onnx
+from cardagents.policies.openspiel_agent import OpenSpielAgent, is_openspiel_policy
 from cardagents.policies.sampling import Sampling
 from cardagents.policies.tabular import POLICY, tabular_agent
 from cardagents.policies.weights import SHIPPED, read_network
@@ -95,7 +96,8 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
         agent: One of `agent_names()`; the path of weights, an ONNX network, a solved policy or a
             run's folder; `"module:function"`; an object with `act_batch(turn)`; a function from
             observations and action masks to actions; or an object with `act(table)`, or else with
-            `probabilities(turn)`, in this order. A name may end in settings, as in
+            `probabilities(turn)`, in this order. It may also be a policy of OpenSpiel's, which has
+            `action_probabilities(state)`. A name may end in settings, as in
             `"search:simulations=200"`.
         game: The game that it is to play.
         seed: Fixes the chance of an agent that is given by name or as a file, and the worlds that
@@ -112,7 +114,8 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
 
     Raises:
         ValueError: If the name is unknown, the game has no such agent, the weights do not fit the
-            game, a setting is out of range, or the game cannot resample for `act(table)`.
+            game, a setting is out of range, the game cannot resample for `act(table)`, or an
+            OpenSpiel policy is for another game.
         TypeError: If `agent` is none of these, has no such setting, or `game` is no `Game`.
         FileNotFoundError: If there is no such weights file.
         ModuleNotFoundError: If the file is ONNX, and the extra `onnx` is not installed.
@@ -128,6 +131,8 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
     if isinstance(agent, Agent):
         return agent
     if not isinstance(agent, type):
+        if is_openspiel_policy(agent):
+            return OpenSpielAgent(agent, game, seed, name)
         if isinstance(agent, BatchActor) or _is_policy_function(agent):
             return UsersAgent(agent, name)
         if isinstance(agent, TableActor):
