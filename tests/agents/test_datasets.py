@@ -3,7 +3,9 @@
 import json
 import os
 import pickle
+import tempfile
 import tracemalloc
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -36,7 +38,8 @@ def everything(dataset, size=64, seed=0, **keywords):
 
 
 def test_each_decision_comes_once_as_the_table_had_it(game, path):
-    dataset = cardagents.record(game, ["heuristic", *["random"] * (game.num_players - 1)], 3, path)
+    agents = ["heuristic", *["random"] * (game.num_players - 1)]
+    dataset = cardagents.record(game, agents, 3, path, seed=0)
     assert (dataset.game, len(dataset)) == (game, 3)
     data, count = everything(dataset, 16, events=12, buffer=40), 0
     index = {key: n for n, key in enumerate(zip(data["row"], data["move"], strict=True))}
@@ -68,7 +71,7 @@ def test_each_decision_comes_once_as_the_table_had_it(game, path):
 
 
 def test_batches_are_shuffled_by_their_seed_and_hold_every_row_group(path):
-    dataset = cardagents.record(cardenvs.load("leduc"), "random", 9000, path)
+    dataset = cardagents.record(cardenvs.load("leduc"), "random", 9000, path, seed=0)
     assert pq.ParquetFile(path).num_row_groups == 3
     one, same, other = (everything(dataset, 500, n, events=0, buffer=8000) for n in (0, 0, 1))
     assert "events" not in one
@@ -84,9 +87,56 @@ def test_batches_are_shuffled_by_their_seed_and_hold_every_row_group(path):
     )
 
 
-def test_memory_does_not_grow_with_the_file(path):
+def with_row_groups(sizes, table, path):
+    with pq.ParquetWriter(path, table.schema) as writer:
+        for start, size in zip(np.cumsum([0, *sizes]), sizes, strict=False):
+            writer.write_table(table.slice(start, size))
+    return cardagents.Dataset(path)
+
+
+@pytest.mark.parametrize("sizes", [[9000], [2000], [4500, 0, 50, 4450], [250] * 8])
+def test_a_copy_is_shuffled_whatever_its_row_groups(path, sizes):
+    cardagents.record(cardenvs.load("leduc"), "random", count := sum(sizes), path)
+    dataset = with_row_groups(sizes, table := pq.read_table(path), path)
+    starts = [next(dataset.batches(256, seed, buffer=1000, events=0)).row for seed in range(12)]
+    assert set(np.concatenate(starts) * 4 // count) == {0, 1, 2, 3}
+    data = everything(dataset, 4096, events=0, buffer=8000)
+    in_order = np.lexsort((data["move"], data["row"]))
+    moves = np.array(dataset.game.action_names)[data["action"][in_order]]
+    assert moves.tolist() == [move for row in table["moves"].to_pylist() for move in row]
+
+
+def test_a_long_row_group_keeps_its_rolls_and_says_why_it_needs_a_temporary_file(path, monkeypatch):
+    small = everything(cardagents.Dataset(SAVED), events=0)
+    table = pa.concat_tables([pq.read_table(SAVED)] * 257)
+    dataset = with_row_groups([len(table)], table, path)
+    assert sum(map(len, dataset.batches(4096, events=0))) == 257 * len(small["row"])
+    monkeypatch.setattr(tempfile, "tempdir", str(path.parent / "none"))
+    with pytest.raises(OSError, match="shuffled in a temporary file"):
+        next(dataset.batches(1))
+    assert next(cardagents.Dataset(SAVED).batches(1))
+
+
+def test_by_default_it_records_other_deals_than_an_arena_tests_on(path):
+    def deals():
+        return {json.dumps(row) for row in pq.read_table(path)["deals"].to_pylist()}
+
+    cardagents.record(GAME, "random", 50, path, cardagents.arena(GAME, "random", "random", 2).seed)
+    tested = deals()
+    cardagents.record(GAME, "random", 50, path)
+    assert len(deals() - tested) == 50
+    recorded = path.read_bytes()
+    path.unlink()
+    CliRunner().invoke(app, ["record", "schafkopf", "random", "--games=50", f"--out={path}"])
+    assert path.read_bytes() == recorded
+
+
+@pytest.mark.parametrize("in_one_row_group", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_memory_does_not_grow_with_the_file(path, in_one_row_group):
     def peak(games):
         dataset = cardagents.record(GAME, "heuristic", games, path)
+        if in_one_row_group:
+            dataset = with_row_groups([games], pq.read_table(path), path)
         tracemalloc.start()
         in_arrow = max(pa.total_allocated_bytes() for _ in dataset.batches(4096, 0))
         in_numpy = tracemalloc.get_traced_memory()[1]
@@ -116,6 +166,68 @@ def test_pandas_reads_it_and_a_filtered_copy_is_a_dataset(path):
         next(dataset.batches(1))
     frame[:0].to_parquet(path)
     assert list(cardagents.Dataset(path).batches(8)) == []
+
+
+def test_a_copy_that_polars_wrote_is_a_dataset_if_it_has_the_header(path):
+    polars = pytest.importorskip("polars")
+    frame, keys = polars.read_parquet(SAVED), polars.read_parquet_metadata(SAVED)
+    expected = everything(cardagents.Dataset(SAVED))
+    retyped = frame.with_row_index().with_columns(
+        polars.col("moves").cast(polars.List(polars.Categorical)),
+        polars.col("seats", "rolls").cast(polars.List(polars.Int64)),
+        polars.col("returns").list.to_array(4),
+    )
+    for copy, kept in product([frame, retyped], [keys, {"PANDAS_ATTRS": keys["PANDAS_ATTRS"]}]):
+        copy.write_parquet(path, metadata=kept)
+        found = everything(cardagents.Dataset(path))
+        assert all(np.array_equal(found[name], expected[name]) for name in expected)
+    frame.write_parquet(path)
+    with pytest.raises(ValueError, match="Polars writes it if it is given `metadata="):
+        cardagents.Dataset(path)
+
+
+def test_a_folder_of_shards_reads_as_one_file(tmp_path):
+    whole, table = cardagents.Dataset(SAVED), pq.read_table(SAVED)
+    (tmp_path / "c=1").mkdir()
+    shards = {
+        "a.parquet": table[:3],
+        "b.parquet": table[:0],
+        "b2": table[3:4],
+        "c=1/0.pq": table[4:],
+    }
+    for name, rows in shards.items():
+        pq.write_table(rows.drop_columns(["place"] * (name == "b2")), tmp_path / name)
+    for stray in ("README.md", "_SUCCESS", "._a.parquet", ".draft.part"):
+        (tmp_path / stray).write_text("PAR1" * (stray != "README.md"))
+    dataset = pickle.loads(pickle.dumps(cardagents.Dataset(tmp_path)))
+    assert (len(dataset), dataset.game) == (8, whole.game)
+    for row in (0, 3, 2, 4, -1):
+        assert dataset.table(row).history == whole.table(row).history
+    found, expected = (
+        sorted(zip(data["row"], data["move"], map(bytes, data["state"]), strict=True))
+        for data in (everything(dataset, 16, buffer=200), everything(whole))
+    )
+    assert found == expected
+    firsts = {next(dataset.batches(1, seed, buffer=1)).row[0] for seed in range(40)}
+    assert firsts >= {0, 3, 7}
+
+
+def test_a_folder_names_the_shard_that_is_at_fault(tmp_path):
+    with pytest.raises(ValueError, match="there is no Parquet file in that folder"):
+        cardagents.Dataset(tmp_path)
+    pq.write_table(table := pq.read_table(SAVED), tmp_path / "a.parquet")
+    for other, cause in [
+        (with_header(table, rules={"rounds": 2}), "it has lead_after_out=.*a.parquet has"),
+        (with_header(table, game="leduc", rules={}), "it has game='leduc-v0', and .*a.parquet"),
+        (pa.table({"a": [1]}), "it is a Parquet file of another program"),
+        (table.set_column(3, "seats", table["rolls"]), r"row 0: it has \d+ moves"),
+    ]:
+        pq.write_table(other, tmp_path / "b.parquet")
+        with pytest.raises(ValueError, match=f"cannot use .*b.parquet: {cause}"):
+            everything(cardagents.Dataset(tmp_path))
+    (tmp_path / "b.parquet").write_bytes(b"")
+    with pytest.raises(ValueError, match=r"b\.parquet: it is not a whole Parquet file"):
+        cardagents.Dataset(tmp_path)
 
 
 def test_a_file_of_format_1_opens_whole():

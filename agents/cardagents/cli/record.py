@@ -16,6 +16,7 @@ from cardagents.cli.common import (
     load_game,
     unused_path,
 )
+from cardagents.rollouts.recording import USUAL_SEED
 
 
 def record(
@@ -33,7 +34,7 @@ def record(
             show_default="a new GAME.parquet",
         ),
     ] = None,
-    seed: Seed = 0,
+    seed: Seed = USUAL_SEED,
     rules: Rules = None,
     skip_forced: SkipForced = False,
 ) -> None:

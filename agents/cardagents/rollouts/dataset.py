@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cardagents.rollouts.recorded_games import BadData, RecordedGames
+from cardagents.rollouts.recorded_games import RecordedGames, ends_of
 from cardagents.rollouts.replaying import Pool
 from cardagents.rollouts.samples import Samples
+from cardagents.rollouts.shards import Shard, shards_at
+from cardagents.rollouts.shuffling import pieces
 from cardenvs import Game, Table
 from cardenvs.engine.chance import checked_seed
 from cardenvs.play import access
@@ -21,47 +23,46 @@ from cardenvs.support.files import PathLike
 from cardenvs.support.memory import check_fits
 
 if TYPE_CHECKING:
-    from cardagents.rollouts.parquet import Reader
+    from cardagents.rollouts.parquet import Rows
 
 USUAL_BUFFER = 2**16
 
 
 class Dataset:
-    """The games in a file from `record`. It needs the extra `data`.
+    """The games in a file from `record`, or in a folder of such files. It needs the extra `data`.
 
-    `len(dataset)` is the number of games. Opening it reads only the header. Each row is checked
+    `len(dataset)` is the number of games. Opening it reads only the headers. Each row is checked
     against the rules when it is used, and a bad one raises a `ValueError` that names it.
 
     Args:
-        path: The Parquet file.
+        path: The Parquet file, or the folder. Its files' rows follow each other by their names.
 
     Attributes:
-        path (pathlib.Path): That file.
+        path (pathlib.Path): That file or folder.
         game (Game): The game, under the options that it was recorded with.
 
     Raises:
-        ValueError: If the file is no dataset, is damaged, or has a later format.
+        ValueError: If a file is no dataset, is damaged, or has a later format. If a folder has no
+            Parquet file, or files of different games or rules.
         OSError: If it cannot be opened.
         ModuleNotFoundError: If pyarrow is not installed.
     """
 
     def __init__(self, path: PathLike) -> None:
         self.path = Path(path).absolute()
-        self._stamp: tuple[int, int] | None = None
-        with self._opened() as reader:
-            self.game: Game = reader.game
-            self._length = len(reader)
+        self._shards = shards_at(self.path)
+        self.game: Game = self._shards[0].footer.game
         # The rows that `table` read last, as a loop over it needs the next ones.
-        self._part: tuple[Reader, tuple[int, Any]] | None = None
+        self._part: tuple[Shard, Rows] | None = None
 
     def __len__(self) -> int:
-        return self._length
+        return self._shards[-1].end_row
 
     def table(self, row: int) -> Table:
         """Play one game again.
 
         Args:
-            row: Its row in the file. A negative one counts from the end.
+            row: Its row in the dataset. A negative one counts from the end.
 
         Returns:
             The finished table, with its history and the agents' names.
@@ -73,14 +74,15 @@ class Dataset:
         if not -len(self) <= (row := integer("row", row)) < len(self):
             raise IndexError(f"{self.path} has {len(self):,} games, so there is no row {row}")
         row %= len(self)
-        known = self._part
-        if not (known and 0 <= row - known[1][0] < len(known[1][1])):
-            with self._opened() as reader:
-                known = self._part = reader, reader.part_with(row)
-        pool = Pool(self.game, 0, 0)
-        with self._named_in_errors():
-            games, agents = known[0].one_game(known[1], row)
-            pool.add(games, range(1))
+        shard = self._shards[bisect_right(self._shards, row, key=lambda each: each.end_row)]
+        known, row = self._part, row - shard.first_row
+        if not (known and known[0] is shard and row in known[1]):
+            with shard.opened() as reader:
+                known = self._part = shard, reader.part_with(row)
+        pool, wanted = Pool(self.game, 0, 0), known[1].only(row)
+        with shard.named_in_errors():
+            games, agents = wanted.games(), wanted.agents().to_pylist()
+            pool.add(games, np.arange(1))
         names = access.card_names(self.game)
         table = self.game.table(0, deals=[[names[c] for c in deck] for deck in games.decks[0]])
         outcomes = iter(games.rolls.tolist())
@@ -100,8 +102,9 @@ class Dataset:
     ) -> Iterator[Samples]:
         """Go once through all decisions of all games, in shuffled batches.
 
-        The file's row groups are read in random order, and their decisions are mixed in a buffer.
-        So the memory does not grow with the file.
+        The games are read in pieces, in random order, and their decisions are mixed in a buffer.
+        So the memory does not grow with the dataset. Row groups that are longer than `record`'s
+        are first cut up into a temporary file.
 
         Args:
             size: The number of decisions in a batch. The last one has those that are left.
@@ -116,6 +119,7 @@ class Dataset:
             ValueError: If a number is out of range. While iterating, if a row is damaged or the
                 file has changed since it was opened.
             MemoryError: If the buffer or a batch would not fit.
+            OSError: While iterating, if there is no room for the temporary file.
         """
         game, size = self.game, whole_number("size", size, 1)
         window, chance = access.checked_window(events), np.random.default_rng(checked_seed(seed))
@@ -131,38 +135,20 @@ class Dataset:
         return f"<Dataset of {len(self):,} games of {self.game.id} in {self.path}>"
 
     def _batches(self, pool: Pool, size: int, chance: np.random.Generator) -> Iterator[Samples]:
-        with self._opened() as reader:
-            for group in chance.permutation(len(reader.group_starts) - 1).tolist():
-                for games in reader.games_in(group):
-                    yield from _pour(games, pool, size, chance)
+        for shard, games in pieces(self._shards, chance):
+            with shard.named_in_errors():
+                yield from _pour(games, shard.first_row, pool, size, chance)
         order = chance.permutation(len(pool))
         for start in range(0, len(order), size):
             yield pool.samples(order[start : start + size])
 
-    @contextmanager
-    def _opened(self) -> Iterator[Reader]:
-        from cardagents.rollouts.parquet import Reader
-
-        with self.path.open("rb") as file, self._named_in_errors():
-            status = self.path.stat()
-            self._stamp = self._stamp or (status.st_size, status.st_mtime_ns)
-            if self._stamp != (status.st_size, status.st_mtime_ns):
-                raise BadData("it has changed since it was opened, so make a new Dataset")
-            yield Reader(file)
-
-    @contextmanager
-    def _named_in_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except BadData as error:
-            raise ValueError(f"cannot use {self.path}: {error}") from None
-
 
 def _pour(
-    games: RecordedGames, pool: Pool, size: int, chance: np.random.Generator
+    games: RecordedGames, rows_before: int, pool: Pool, size: int, chance: np.random.Generator
 ) -> Iterator[Samples]:
     """Put the games into the pool, and draw all whole batches from it whenever it is full."""
-    first, ends = 0, games.move_ends
+    mixed = chance.permutation(len(games))
+    first, ends = 0, ends_of(np.diff(games.move_ends)[mixed])
     while first < len(games):
         last = int(ends.searchsorted(ends[first] + pool.room, side="right")) - 1
         if last == first and len(pool) >= size:
@@ -171,6 +157,6 @@ def _pour(
                 yield pool.samples(order[start : start + size])
             pool.keep_only(order[:left])
         else:
-            chosen = range(first, max(last, first + 1))
-            pool.add(games, chosen)
-            first = chosen.stop
+            chosen = mixed[first : max(last, first + 1)]
+            pool.add(games, chosen, rows_before)
+            first += len(chosen)

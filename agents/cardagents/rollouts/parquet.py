@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import cardenvs
-from cardagents.rollouts.recorded_games import BadData, RecordedGames, bad_row
+from cardagents.rollouts.recorded_games import BadData, RecordedGames, bad_row, games_at_once
 from cardenvs import Game
 from cardenvs.engine.outcomes import OutcomeField
 from cardenvs.errors import missing_extra
@@ -25,8 +25,6 @@ KIND, FORMAT_VERSION = "cardenvs dataset", 1
 
 # pandas keeps what lies under this key in `DataFrame.attrs`, so a filtered copy stays a dataset.
 _HEADER = b"PANDAS_ATTRS"
-_ENTRIES_AT_ONCE = 2**17  # of the longest column
-_SAMPLE = 16  # rows, from which that column's length is judged
 _READ_BUFFER = 2**18
 
 
@@ -97,60 +95,54 @@ def _spelt(names: Sequence[str], numbers: NDArray[Any]) -> Any:
 # Reading.
 
 
-class Reader:
-    """An open file whose header and columns are in order. All its faults raise `BadData`."""
+class Footer:
+    """What a file says of itself. Unless its header and columns are in order, raises `BadData`."""
 
     def __init__(self, file: BinaryIO) -> None:
         with _faults("it is not a whole Parquet file"):
-            options = {"pre_buffer": False, "page_checksum_verification": True}
-            self._file = pq.ParquetFile(file, buffer_size=_READ_BUFFER, **options)
-            found, footer = self._file.schema_arrow, self._file.metadata
-            sizes = [footer.row_group(n).num_rows for n in range(footer.num_row_groups)]
-        self.game = _game_in((found.metadata or {}).get(_HEADER))
-        self.group_starts = np.cumsum([0, *sizes])
+            opened = pq.ParquetFile(file)
+            found, self.metadata = opened.schema_arrow, opened.metadata
+            groups = map(self.metadata.row_group, range(self.metadata.num_row_groups))
+            self.group_starts = np.cumsum([0, *(group.num_rows for group in groups)])
+            # Polars writes only the footer's own keys, and pyarrow copies them into its schema.
+            keys = (found.metadata or {}) | (self.metadata.metadata or {})
+        self.game = _game_in(keys.get(_HEADER))
         # Outcomes that a later version adds are missing from older files.
-        self._schema = pa.schema(
+        self.schema = pa.schema(
             field
             for field in schema_of(self.game)
             if field.name in found.names or field.name not in self.game.outcome_fields
         )
-        if missing := [name for name in self._schema.names if found.names.count(name) != 1]:
+        if missing := [name for name in self.schema.names if found.names.count(name) != 1]:
             raise BadData(f"it must have one column named {missing[0]!r}")
 
-    def __len__(self) -> int:
-        return int(self.group_starts[-1])
+
+class Reader:
+    """An open file. All its faults raise `BadData`."""
+
+    def __init__(self, file: BinaryIO, footer: Footer) -> None:
+        options = {"buffer_size": _READ_BUFFER, "page_checksum_verification": True}
+        self._file = pq.ParquetFile(file, metadata=footer.metadata, pre_buffer=False, **options)
+        self._footer = footer
 
     def games_in(self, group: int) -> Iterator[RecordedGames]:
-        for first_row, rows in self._parts(group):
-            yield _Rows(self.game, self._schema, rows, first_row).games()
+        return (rows.games() for rows in self._parts(group))
 
-    def part_with(self, row: int) -> tuple[int, Any]:
-        """The first row of some that include this one, and those rows, still unchecked."""
-        parts = self._parts(int(self.group_starts.searchsorted(row, side="right")) - 1)
-        return next((first, rows) for first, rows in parts if row < first + len(rows))
+    def part_with(self, row: int) -> "Rows":
+        """Some rows that include this one."""
+        group = int(self._footer.group_starts.searchsorted(row, side="right")) - 1
+        return next(rows for rows in self._parts(group) if row in rows)
 
-    def one_game(self, part: tuple[int, Any], row: int) -> tuple[RecordedGames, list[str]]:
-        """And the names of its agents."""
-        rows = _Rows(self.game, self._schema, part[1].slice(row - part[0], 1), row)
-        return rows.games(), rows.agents().to_pylist()
-
-    def _parts(self, group: int) -> Iterator[tuple[int, Any]]:
-        row, end = self.group_starts[group : group + 2].tolist()
-        parts = self._batches(group)
+    def _parts(self, group: int) -> Iterator["Rows"]:
+        game, schema = self._footer.game, self._footer.schema
+        row, end = self._footer.group_starts[group : group + 2].tolist()
+        parts = self._file.iter_batches(games_at_once(game), [group], schema.names, False)
         while row < end:
             with _faults(f"it is damaged within rows {row} to {end - 1}"):
                 rows = next(parts)
                 rows.validate(full=True)
-            yield row, rows
+            yield Rows(game, schema, rows, row)
             row += len(rows)
-
-    def _batches(self, group: int) -> Iterator[Any]:
-        # The footer has each column's length, but pyarrow aborts the process if that is damaged.
-        sample = next(self._file.iter_batches(_SAMPLE, [group], ["seats"], False), None)
-        if sample:
-            longest = max(sample.nbytes // len(sample), self.game.num_rounds * len(self.game.deck))
-            at_once = max(_ENTRIES_AT_ONCE // longest, 1)
-            yield from self._file.iter_batches(at_once, [group], self._schema.names, False)
 
 
 @contextmanager
@@ -167,7 +159,8 @@ def _game_in(text: bytes | None) -> Game:
         if not isinstance(header, dict) or header.get("kind") != KIND:
             raise ValueError(
                 "it is a Parquet file of another program, or a copy that has lost the cardenvs "
-                "header, which pandas holds in `attrs`"
+                "header: pandas holds that in `attrs`, and Polars writes it if it is given "
+                "`metadata=polars.read_parquet_metadata(original)`"
             )
         if header["format"] != FORMAT_VERSION:
             raise ValueError(
@@ -185,11 +178,17 @@ def _game_in(text: bytes | None) -> Game:
         raise BadData(str(error)) from None
 
 
-class _Rows:
+class Rows:
     """Turns rows into arrays, and checks all that can be checked without playing them."""
 
     def __init__(self, game: Game, schema: Any, rows: Any, first_row: int) -> None:
         self._game, self._schema, self._rows, self._first_row = game, schema, rows, first_row
+
+    def __contains__(self, row: int) -> bool:
+        return 0 <= row - self._first_row < len(self._rows)
+
+    def only(self, row: int) -> "Rows":
+        return Rows(self._game, self._schema, self._rows.slice(row - self._first_row, 1), row)
 
     def agents(self) -> Any:
         return self._entries("agents", self._game.num_players)[0]

@@ -12,7 +12,7 @@ from cardagents.progress import progress_bar
 from cardagents.rollouts.dataset import Dataset
 from cardagents.rollouts.lineup import Lineup, journal_for
 from cardagents.rollouts.opponents import for_all_seats
-from cardagents.rollouts.recorded_games import RecordedGames
+from cardagents.rollouts.recorded_games import RecordedGames, ends_of, games_at_once
 from cardenvs import Batch, Game
 from cardenvs.compiler.views import row_at, rules_at, state_at
 from cardenvs.engine import flow
@@ -25,8 +25,8 @@ from cardenvs.support.checks import flag, whole_number
 from cardenvs.support.files import PathLike, check_holds_no_record, writing_whole
 
 MAX_GAMES = 100_000_000
-
-_ROUNDS_AT_ONCE = 4096
+# Far from the seeds that people give an arena, or it would test on the deals that were learnt.
+USUAL_SEED = 4_815_162_342_108
 
 
 def record(
@@ -34,7 +34,7 @@ def record(
     agents: AgentLike | Sequence[AgentLike],
     games: int,
     path: PathLike,
-    seed: int | None = 0,
+    seed: int | None = USUAL_SEED,
     *,
     progress: bool = False,
     skip_forced: bool = False,
@@ -51,6 +51,7 @@ def record(
         games: How many episodes to play, up to 100 million.
         path: The file, which is replaced if it exists.
         seed: Fixes the deals, and the chance of agents that are given by name. `None` draws one.
+            The default gives other deals than the one on which `arena` tests.
         progress: Whether to show a bar on standard error, if that is a terminal.
         skip_forced: Whether to play a move that is the only legal one without asking an agent. It
             is recorded all the same.
@@ -72,7 +73,7 @@ def record(
     seed, games = checked_seed(seed), whole_number("games", games, 1, MAX_GAMES)
     made, seated = for_all_seats(game, agents, seed)
     lineup = Lineup(game, made, spares_agents=flag("skip_forced", skip_forced))
-    window, size = access.checked_window(events), max(_ROUNDS_AT_ONCE // game.num_rounds, 1)
+    window, size = access.checked_window(events), games_at_once(game)
     if Path(path).exists() and not Path(path).is_file():
         raise ValueError(f"cannot write {path}: it is a folder or a device, and not a file")
     check_holds_no_record(path, but_parquet=True)
@@ -97,8 +98,8 @@ def _dealt(game: Game, rows: range, seed: int, agents: Sequence[Agent], events: 
 def _recorded(batch: Batch, first_row: int) -> RecordedGames:
     journal = access.journal_of(batch)
     words, lengths = journal.all_moves()
-    moves, move_ends = words.astype(np.int64), _ends(lengths)
-    roll_ends = _ends(moves >> ROLLS_AT)[move_ends]
+    moves, move_ends = words.astype(np.int64), ends_of(lengths)
+    roll_ends = ends_of(moves >> ROLLS_AT)[move_ends]
     rolls, game = np.empty(roll_ends[-1], np.int8), batch.game
     if len(rolls):
         check_room(int(moves.max()) >> ROLLS_AT, access.spec_of(game).max_rolls)
@@ -129,7 +130,3 @@ def _note_rolls(states: Records, options: Records, moves: Ints, ends: Ints, out:
             for made in range(state.rolls_made):
                 out[at + made] = state.rolled[made]
             at += state.rolls_made
-
-
-def _ends(lengths: np.ndarray) -> Ints:
-    return np.concatenate([[0], lengths.cumsum(dtype=np.int64)])

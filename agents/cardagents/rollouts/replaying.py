@@ -69,16 +69,20 @@ class Pool:
         """How many each decision has."""
         return self._shelves[1]["rolls"][: self._count]
 
-    def add(self, games: RecordedGames, chosen: range) -> None:
-        """It grows if they do not fit. A game that breaks the rules raises `BadData`."""
-        game, count = self._game, int(games.move_ends[chosen.stop] - games.move_ends[chosen.start])
+    def add(self, games: RecordedGames, chosen: Ints, rows_before: int = 0) -> None:
+        """It grows if they do not fit. A game that breaks the rules raises `BadData`.
+
+        `rows_before` counts those of the earlier shards.
+        """
+        game, count = self._game, int((games.move_ends[chosen + 1] - games.move_ends[chosen]).sum())
         if count > self.room:
             self._move_to(self._blank_shelves(self._count + count), np.arange(self._count))
         decks = games.decks.reshape(-1, len(game.deck))
         script = decks, games.actions, games.seats, games.move_ends, games.rolls, games.roll_ends
         sheets = np.empty((len(chosen), self._journal.books.outcomes.size))
         fault, number, move = _driver(access.spec_of(game))(
-            (games.first_row, chosen.start, self._count),
+            (rows_before + games.first_row, self._count),
+            chosen,
             self._table,
             access.rules_of(game),
             script,
@@ -155,16 +159,16 @@ def _taking_driver() -> Any:
     return specialise(take_rows, "datasets")
 
 
-def _check_outcomes(game: Game, games: RecordedGames, chosen: range, sheets: Floats) -> None:
+def _check_outcomes(game: Game, games: RecordedGames, chosen: Ints, sheets: Floats) -> None:
     sheets = sheets.reshape(len(chosen), game.num_rounds, game.num_players, -1)
     sheets[:, 1:, :, -1] -= sheets[:, :-1, :, -1].copy()
     found: dict[str, NDArray[Any]] = access.named_outcomes(game, sheets)
     found["returns"] = found["reward"].sum(axis=1)
     for name, stored in ({"returns": games.returns} | games.outcomes).items():
-        is_off = ~(np.abs(stored[chosen.start : chosen.stop] - found[name]) <= 1e-6)
+        is_off = ~(np.abs(stored[chosen] - found[name]) <= 1e-6)
         for number in np.flatnonzero(is_off.reshape(len(chosen), -1).any(axis=1))[:1].tolist():
             cause = f"`{name}` is not what its deals and moves lead to"
-            raise bad_row(games.first_row + chosen[number], cause)
+            raise bad_row(games.first_row + int(chosen[number]), cause)
 
 
 @jitable
@@ -227,7 +231,8 @@ def _share_out_returns(row: int, begin: int, end: int, last: Any, shelves: _Shel
 @cache
 def _driver(spec: GameSpec[Any]) -> Any:
     def replay(
-        places: tuple[int, int, int],
+        places: tuple[int, int],
+        chosen: Ints,
         table: Records,
         options: Records,
         script: _Script,
@@ -236,13 +241,14 @@ def _driver(spec: GameSpec[Any]) -> Any:
         sheets: Floats,
     ) -> tuple[int, int, int]:
         """A game for each of the `sheets`. Returns the first fault, its game and its move."""
-        (first_row, first, at), state, rules = places, state_at(table, 0), rules_at(options, 0)
-        for number in range(first, first + len(sheets)):
+        (first_row, at), state, rules = places, state_at(table, 0), rules_at(options, 0)
+        for done in range(len(sheets)):
+            number = row_at(chosen, 0)[done]
             fault, moves = _play(number, at, state, rules, script, books, shelves)
             if fault != _WHOLE:
                 return fault, number, moves
             _share_out_returns(first_row + number, at, at + moves, state, shelves)
-            sheet = row_at(sheets, number - first)
+            sheet = row_at(sheets, done)
             copy_items(sheet, row_at(books.outcomes, 0), len(sheet))
             at += moves
         return _WHOLE, 0, 0

@@ -15,7 +15,7 @@ class Samples:
     `Transitions`.
 
     Attributes:
-        row: The game's row in the file, as `Dataset.table` takes it.
+        row: The game's row in the dataset, as `Dataset.table` takes it.
         move: The number of the decision in that game, from 0.
         seat: The seat that decided.
         first: Whether it was the seat's first decision of the episode.
