@@ -2,10 +2,11 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 _NUMBER = re.compile(r"[+-]?(\d{1,12}([.,]\d{1,2})?|\d{1,3}([.,']\d{3})+[.,]\d{1,2})")
 # What a spreadsheet's arithmetic leaves, such as 0.6000000000000001 or 5.55E-17.
-_FLOAT = re.compile(r"[+-]?\d{1,12}([.,]\d{4,30}|([.,]\d{1,30})?[eE]-\d{1,3})")
+_FLOAT = re.compile(r"[+-]?\d{1,12}([.,]\d{4,30}|([.,]\d{1,30})?[eE](-\d{1,3}|\+0?\d))")
 _NOISE = Decimal("0.0001")
 _DASHES = dict.fromkeys(map(ord, "\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}\N{HYPHEN}"), "-")
 
@@ -17,6 +18,12 @@ def amount(cell: str) -> Decimal:
     if re.fullmatch(r"[+-]?\d+[.,]\d{3}", _plain(cell)):
         cause = "could be thousands or a fraction: write it without a separator for thousands"
     raise ValueError(f"{cell[:40]!r} {cause}")
+
+
+@lru_cache(1024)
+def value(cell: str) -> Decimal | None:
+    """`None` if a player sat out, or it is no amount."""
+    return amount(cell) if cell and is_amount(cell) and not is_nothing(cell) else None
 
 
 def is_amount(cell: str) -> bool:
@@ -37,6 +44,7 @@ def is_ruled_line(cell: str) -> bool:
     return bool(re.fullmatch(r"[-=_:+|\s]+", cell.translate(_DASHES)))
 
 
+@lru_cache(1024)  # a sheet has few different amounts, and each is looked at many times
 def _plain(cell: str) -> str:
     text = re.sub(r"[.,]-+$", "", re.sub(r"\s|€|\$|^'|EUR", "", cell).translate(_DASHES))
     text = re.sub(r"^\((.*)\)$|^([\d.,]+)-$", r"-\1\2", text)  # as accountants write a loss

@@ -1,134 +1,196 @@
 """An evening's scores, from a spreadsheet as people keep and export one."""
 
 import csv
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from cardenvs.support.files import read_limited
-from cardenvs.tafel.amounts import amount, is_nothing
+from cardenvs.tafel import sheet_lines, sheet_players
+from cardenvs.tafel.amounts import amount, value
 from cardenvs.tafel.scores import Tafel
-from cardenvs.tafel.sheet_columns import AT_A_TABLE, Column, players_and_counters
-from cardenvs.tafel.sheet_lines import Line, game_lines, header_and_body, name_key
+from cardenvs.tafel.sheet_columns import Column, columns_of
+from cardenvs.tafel.sheet_games import Reading, reading_of
+from cardenvs.tafel.sheet_lines import Line, Listed
+from cardenvs.tafel.sheet_pairs import Seats
+from cardenvs.tafel.sheet_rows import BELOW_THE_TOTAL, Row, rows_of
+from cardenvs.tafel.words import name_key
 
 MAX_BYTES = 2**20
+# Of what the commands print, which is a sheet too.
+RUNNING_TOTALS, STANDINGS, IN_THE_STOCK = "Running totals", "Standings", "In the Stock:"
+
+
+class WrongTotal(NamedTuple):
+    line: int
+    name: str
+    written: Decimal
+    total: Decimal
 
 
 @dataclass
 class Sheet:
     tafel: Tafel
     lines: list[int]  # of the file, for each row of the Tafel
-    remarks: list[str]  # on what was left out, or looks doubtful
+    remarks: list[str]  # on what was left out
+    wrong_totals: list[WrongTotal]
 
 
-class _Row(NamedTuple):
-    line: Line
-    amounts: list[Decimal | None]  # None where a player sat out
-    looks_like_a_total: bool
+class _Grid(NamedTuple):
+    header: Line
+    lines: list[Line]  # those with amounts
+    columns: list[Column]
+    players: list[Column]
+    listed: list[Listed]
 
 
 def read_sheet(
-    path: Path, stock: bool, players: Sequence[str] | None = None, running: bool | None = None
+    path: Path,
+    stock: bool,
+    players: Sequence[str] | None = None,
+    running: bool | None = None,
+    total: bool | None = None,
 ) -> Sheet:
-    """Without `players` they are found in the header, and without `running` a row is one game."""
+    """`total` says whether the last row is one. What is `None` must show in the sheet."""
     if players and not 2 <= len(set(map(name_key, filter(str.strip, players)))) == len(players):
         raise ValueError(
             f"--players takes two or more different names with commas between, not {players}"
         )
     content, remarks = read_limited(path, MAX_BYTES, "a score sheet"), list[str]()
     try:
-        header, body = header_and_body(content, players)
-        games = game_lines(header, body, bool(running), remarks)
-        columns, counters = players_and_counters(header, games, players, remarks)
-        sheet = Sheet(Tafel([column.name for column in columns], stock=stock), [], remarks)
-        rows = _rows(games, columns, counters)
-        paid = _changes(rows) if running else _without_totals(rows, remarks)
-        if running is None:
-            _check_not_running([row for row in rows if row.line.number in paid], remarks)
-        for number, amounts in paid.items():
-            sheet.tafel.add(amounts)
-            sheet.lines.append(number)
+        text = sheet_lines.text_of(content)
+        if printed := _printed(text):
+            grid = _grid_of(printed, remarks)
+            running, stock = running is not False, stock or f"\n{IN_THE_STOCK}" in text
+        else:
+            grid = _grid_in(list(sheet_lines.readings(text)), players, remarks)
+        chosen = _chosen(grid.players, players)
+        counters = [c for c in grid.columns if c.counts_up and c not in grid.players]
+        tafel = Tafel([column.name for column in chosen], stock=stock)
+        rows = rows_of(grid.header, grid.lines, chosen, counters, remarks)
+        reading = reading_of(rows, len(chosen), running, total)
+        for row, paid in reading.games:
+            _check_amounts(row, chosen)
+            tafel.add(paid)
+        if reading.question:
+            raise ValueError(reading.question)
     except (ValueError, csv.Error) as error:
         raise ValueError(f"{path}: {error}") from None
-    return sheet
+    lines, wrong = [row.line.number for row, _ in reading.games], _wrong(reading, chosen, grid)
+    return Sheet(tafel, lines, [*remarks, *_left_out(reading)], list(wrong))
 
 
-def _rows(games: list[Line], players: list[Column], counters: list[Column]) -> list[_Row]:
-    rows = []
-    for at, line in enumerate(games):
-        if any(column.cells[at] for column in players):
-            amounts = [_amount(column.cells[at], line, column) for column in players]
-            is_numbered = any(column.cells[at].strip("#.)").isdecimal() for column in counters)
-            stands_out = not is_numbered and (line.is_set_off or bool(counters))
-            rows.append(_Row(line, amounts, stands_out))
-    return rows
+def _printed(text: str) -> list[Line]:
+    """The header and the rows, if it is what `cardenvs tafel` or `cardenvs play` prints."""
+    numbered = enumerate(map(str.strip, text.splitlines()), 1)
+    lines = [Line(number, re.split(" {2,}", line)) for number, line in numbered if line]
+    if len(lines) < 2 or lines[0].cells != [RUNNING_TOTALS] or lines[1].cells[0] != "Game":
+        return []
+    lines = list(takewhile(lambda line: line.cells != [STANDINGS], lines[1:]))
+    for line in lines:
+        if len(line.cells) != len(lines[0].cells):
+            raise ValueError(f"line {line.number} must have a number and each player's total")
+    return lines
 
 
-def _amount(cell: str, line: Line, column: Column) -> Decimal | None:
+def _grid_in(splits: list[list[Line]], names: Sequence[str] | None, remarks: list[str]) -> _Grid:
+    seats = next((seats for seats in map(Seats, splits) if seats.columns), None)
+    if seats and seats.names.keys() >= set(map(name_key, names or ())):
+        if not names:
+            seats.check_spelling()
+        body, listed = sheet_lines.without_standings(seats.body, seats.names, remarks)
+        grid = _grid_of(seats.by_name(body, remarks), remarks)
+        return grid._replace(players=grid.columns[-len(seats.names) :], listed=listed)
+    if not names:
+        return _with_likely_players(splits, remarks)
     try:
-        return amount(cell) if cell and not is_nothing(cell) else None
-    except ValueError as error:
-        raise ValueError(f"line {line.number}, {column.name}: {error}") from None
+        lines = sheet_lines.from_these_names(splits, names)
+    except ValueError:
+        with suppress(ValueError):  # each may be a part of a heading
+            return _with_likely_players(splits, remarks)
+        raise
+    grid = _grid_of(lines, remarks)
+    sheet_players.check_named(grid.columns[len(grid.header.cells) :], grid.lines)
+    return grid._replace(players=sheet_players.named_players(grid.columns, names, remarks))
 
 
-def _without_totals(rows: list[_Row], remarks: list[str]) -> dict[int, list[Decimal]]:
-    """What each game paid, by its line."""
-    paid: dict[int, list[Decimal]] = {}
-    totals: list[Decimal] = []
-    for line, cells, looks_like_a_total in rows:
-        amounts = [cell or Decimal() for cell in cells]
-        if len(paid) > 1 and any(amounts) and amounts == totals:
-            if looks_like_a_total:
-                remarks.append(f"Left out line {line.number}, which is a total.")
-                continue
-            remarks.append(
-                f"Line {line.number} equals the sums of the rows above, and was counted as a game. "
-                "If it is their total, delete it or write 'Total' beside it."
-            )
-        totals = (
-            [sum(pair, Decimal()) for pair in zip(totals, amounts, strict=True)]
-            if paid
-            else amounts
-        )
-        paid[line.number] = amounts
-    return paid
+def _with_likely_players(splits: list[list[Line]], remarks: list[str]) -> _Grid:
+    grid = _grid_of(sheet_lines.from_any_names(splits), remarks)
+    likely = sheet_players.likely_players(grid.columns, remarks)
+    sheet_players.check_named(likely, grid.lines)
+    players = [column for column in likely if column.name]
+    sheet_players.check_likely(players, grid.columns, grid.header)
+    return grid._replace(players=players)
 
 
-def _changes(rows: list[_Row]) -> dict[int, list[Decimal]]:
-    """What each game paid, by its line, if the rows are running totals."""
-    paid, totals = {}, [Decimal() for _ in rows[0].amounts] if rows else []
-    for line, cells, _ in rows:
-        pairs = list(zip(totals, cells, strict=True))
-        paid[line.number] = [Decimal() if new is None else new - old for old, new in pairs]
-        totals = [old if new is None else new for old, new in pairs]
-    return paid
+def _grid_of(lines: list[Line], remarks: list[str]) -> _Grid:
+    """All columns but the first are its players."""
+    sheet_lines.check_width(lines)
+    header, *body = lines
+    body, listed = sheet_lines.without_standings(body, header.cells, remarks)
+    body = sheet_lines.lines_with_amounts(header, body, remarks)
+    columns = columns_of(header, body)
+    return _Grid(header, body, columns, columns[1:], listed)
 
 
-def _check_not_running(rows: list[_Row], remarks: list[str]) -> None:
-    as_games = sum(_is_a_payout(row.amounts) for row in rows)
-    as_totals = sum(map(_is_a_payout, _changes(rows).values()))
-    if as_totals > max(as_games, len(rows) / 2):
-        raise ValueError(
-            "its rows look like running totals, and not like single games: "
-            "pass --running if they are, or --no-running to add them up"
-        )
-    different = {tuple(row.amounts) for row in rows}
-    if as_totals == len(rows) and (len(different) > 2 or _changes_the_winner(rows)):
-        remarks.append("Added the rows up. If they are running totals, pass --running.")
+def _chosen(players: list[Column], names: Sequence[str] | None) -> list[Column]:
+    found, wanted = {name_key(column.name) for column in players}, set(map(name_key, names or ()))
+    if missing := [name for name in names or () if name_key(name) not in found]:
+        raise sheet_lines.no_such_players(missing)
+    return [column for column in players if not names or name_key(column.name) in wanted]
 
 
-def _changes_the_winner(rows: list[_Row]) -> bool:
-    """Whether another player leads if the rows are running totals."""
-    leaders = []
-    for games in ([row.amounts for row in rows], _changes(rows).values()):
-        totals = [sum(filter(None, column)) for column in zip(*games, strict=True)]
-        leaders.append({n for n, total in enumerate(totals) if total == max(totals)})
-    return bool(rows) and not leaders[0] & leaders[1]
+def _check_amounts(row: Row, players: list[Column]) -> None:
+    for column, cell in zip(players, row.cells, strict=True):
+        try:
+            if cell is None:
+                amount(column.cell_in(row.line))
+        except ValueError as error:
+            raise ValueError(f"line {row.line.number}, {column.name}: {error}") from None
 
 
-def _is_a_payout(amounts: Sequence[Decimal | None]) -> bool:
-    """All four at the table win or lose, and those on one side the same; or all passed."""
-    paid = [each for each in amounts if each]
-    return len(paid) in (0, min(len(amounts), AT_A_TABLE)) and len(set(paid)) <= 2
+def _left_out(reading: Reading) -> Iterator[str]:
+    for row in reading.totals:
+        label = f" {row.label[:40]!r}," * bool(row.label)
+        yield f"Left out line {row.line.number},{label} which is a total."
+    for row in reading.worked_out:
+        yield row.line.left_out(BELOW_THE_TOTAL)
+
+
+def _wrong(reading: Reading, players: list[Column], grid: _Grid) -> Iterator[WrongTotal]:
+    written = [
+        WrongTotal(row.line.number, column.name, cell, total)
+        for row, sums in reading.wrong_totals
+        for column, cell, total in zip(players, row.cells, sums, strict=True)
+        if cell is not None
+    ]
+    totals = dict(zip(players, reading.sums, strict=True))
+    by_key = {name_key(column.name): column for column in players}
+    listed = [
+        WrongTotal(line, by_key[key].name, cell, totals[by_key[key]])
+        for line, key, cell in grid.listed
+        if cell is not None and key in by_key
+    ]
+    # A list with no loss counts something else, and one in euros is as right as one in cents.
+    if any(e.written < 0 for e in listed) and any(100 * e.written != e.total for e in listed):
+        written += listed
+    for column, total in totals.items():
+        written += _last_balance(column, total, reading)
+    return (each for each in written if each.written != each.total)
+
+
+def _last_balance(player: Column, total: Decimal, reading: Reading) -> list[WrongTotal]:
+    """It may have begun with what the player brought along."""
+    if not (player.balance and reading.games):
+        return []
+    (first, _), (last, _) = reading.games[0], reading.games[-1]
+    start, end = (value(player.balance.cell_in(row.line)) for row in (first, last))
+    if start is None or end is None:
+        return []
+    brought = start - (value(player.cell_in(first.line)) or 0)
+    return [WrongTotal(last.line.number, player.name, end, total + brought)]

@@ -114,6 +114,7 @@ def with_column(name, cells, at_the_end=False):
         "sep=;\nSchafkopf, beim Wirt, Freitag, Mai;;;\n;;;\n" + CLEAN.replace(",", ";"),
         "Abend,12,,\n\n" + CLEAN.replace("\n", ",,\n,,,\n") + "Danke!\n",
         CLEAN.replace("-", "−").replace(",10", ",+10").replace("240", '"240,00 €"'),
+        CLEAN.replace("240", "2.4E+02"),
         CLEAN.replace("-80", "–80").replace("-20", "(20)"),
         CLEAN + "Jörg,Käthe,Sepp,Resi\n",
         CLEAN.replace("Resi\n", "Resi\n€,€,€,€\n"),
@@ -158,7 +159,7 @@ def test_the_dealers_empty_cell_is_0_and_small_winnings_are_no_numbering(tafel):
 
 
 def test_small_winnings_beside_a_numbering_stay(tafel):
-    outcome = tafel("Nr;A;B;C;D;E\n1;1;1;-1;-1;x\n2;2;2;-2;-2;x\n", "--json")
+    outcome = tafel("Nr;A;B;C;D;E\n1;1;1;-1;-1;x\n2;2;2;-2;-2;x\n", "--json", "--no-running")
     assert json.loads(outcome.stdout)["running_totals"][-1] == [3, 3, -3, -3, 0]
 
 
@@ -192,7 +193,7 @@ def test_running_totals_are_never_added_up_unasked(tafel):
     assert tafel(RUNNING, "--running").stdout == tafel(CLEAN).stdout
     assert totals(tafel(RUNNING, "--no-running", "--json"))["Jörg"] == 530
     either = tafel("A,B,C,D\n10,10,-10,-10\n40,40,-40,-40\n20,20,-20,-20\n")
-    assert (either.exit_code, "--running" in either.stderr) == (0, True)
+    assert (either.exit_code, "--running" in either.stderr) == (2, True)
 
 
 def test_a_running_total_stands_while_its_player_sits_out_and_a_slip_is_off_once(tafel):
@@ -257,10 +258,20 @@ def test_a_game_in_which_all_passed_fits_either_reading(tafel):
     assert "--running" in tafel(running).stderr
 
 
-def test_two_rows_are_doubted_only_if_the_winner_depends_on_it(tafel):
-    assert "--running" in tafel("A;B;C;D\n150;-50;-50;-50\n90;-110;-110;130\n").stderr
-    assert tafel("A;B;C;D\n20;20;-20;-20\n50;50;-50;-50\n").stderr == ""
+@pytest.mark.parametrize("second", ["90;-110;-110;130", "50;50;-50;-50", "150;-50;-50;-50"])
+def test_two_rows_that_fit_running_totals_are_refused_until_it_is_said(tafel, second):
+    first = "20;20;-20;-20" if second.startswith("50") else "150;-50;-50;-50"
+    sheet, last = f"A;B;C;D\n{first}\n{second}\n", int(second.split(";")[0])
+    assert (tafel(sheet).exit_code, "--running" in tafel(sheet).stderr) == (2, True)
+    assert totals(tafel(sheet, "--json", "--running"))["A"] == last
+    assert totals(tafel(sheet, "--json", "--no-running"))["A"] == last + int(first.split(";")[0])
+
+
+def test_a_written_total_or_rows_that_never_change_settle_that_they_are_games(tafel):
     assert tafel("A;B;C;D\n" + "20;20;-20;-20\n" * 5).stderr == ""
+    rows = ";A;B;C;D\n;20;20;-20;-20\n;50;50;-50;-50\n"
+    assert totals(tafel(f"{rows}Summe;70;70;-70;-70", "--json"))["A"] == 70
+    assert "look like running totals" in tafel(f"{rows}Summe;50;50;-50;-50").stderr
 
 
 def test_running_totals_may_be_labelled_as_the_score_so_far(tafel):
@@ -275,15 +286,15 @@ def test_what_is_worked_out_below_the_total_is_no_game(tafel):
     assert "'Schnitt', below the total" in outcome.stderr
 
 
-def test_a_count_beside_three_players_is_pointed_out(tafel):
-    said = tafel("A;B;C;Leger\n40;-20;-20;1\n-20;40;-20;0\n-40;-40;80;2\n").stderr
-    assert "Counted 'Leger'" in said
-    assert "--players" in said
+def test_a_count_beside_three_players_is_left_out(tafel):
+    outcome = tafel("A;B;C;Leger\n40;-20;-20;1\n-20;40;-20;0\n-40;-40;80;2\n", "--json")
+    assert totals(outcome) == {"A": -20, "B": -20, "C": 40}
+    assert "--players" in outcome.stderr
 
 
 def test_what_was_left_out_or_looks_like_a_total_is_said(tafel):
     assert "Left out column 1, 'Nr'" in tafel(with_column("Nr", "123")).stderr
-    assert "Line 5 equals the sums" in tafel(f"{CLEAN}250,-50,-90,-110\n").stderr
+    assert "Left out line 5, which is a total" in tafel(f"{CLEAN}250,-50,-90,-110\n").stderr
 
 
 @pytest.mark.parametrize(
@@ -308,3 +319,211 @@ def test_a_sheet_that_cannot_be_read_gets_its_cause(tafel, content, cause):
     outcome = tafel(content)
     assert (outcome.exit_code, outcome.stdout) == (2, "")
     assert cause in outcome.stderr
+
+
+GAMES = [[30, -30, 30, -30], [-80, 240, -80, -80], [10, 10, -10, -10], [-150, 50, 50, 50]]
+SO_FAR = [list(map(sum, zip(*GAMES[:n], strict=True))) for n in range(1, 5)]
+TOTAL = SO_FAR[-1]
+NOTES = ["Stand auf der Kippe", "Summe vergessen", "total daneben", "Ergebnis 61"]
+
+
+def written(*rows):
+    return "".join(";".join(map(str, row)) + "\n" for row in rows)
+
+
+def beside(*blocks):
+    return [[cell for row in rows for cell in row] for rows in zip(*blocks, strict=True)]
+
+
+def woven(one, other):
+    return [cell for pair in zip(one, other, strict=True) for cell in pair]
+
+
+def column(*cells):
+    return [[cell] for cell in cells]
+
+
+def turned(row, by):
+    return [*row[by:], *row[:by]]
+
+
+PLAIN, NUMBERS = [NAMES, *GAMES], column("Nr", 1, 2, 3, 4)
+BALANCES = list(map(woven, GAMES, SO_FAR))
+SEATED = [(turned(NAMES, n), turned(game, n)) for n, game in enumerate(GAMES)]
+PAIRS = [woven(*row) for row in SEATED]
+LAYOUTS = {
+    "notes": beside(PLAIN, column("Notiz", *NOTES)),
+    "notes in front": beside(column("", *NOTES), PLAIN),
+    "notes of one word": beside(NUMBERS, PLAIN, column("", "Stand", "Summe", "", "Total")),
+    "notes and a total": beside(column("Was", *NOTES, "Summe"), [*PLAIN, TOTAL]),
+    "a bare total": [*PLAIN, TOTAL],
+    "a bare total on top": [NAMES, TOTAL, *GAMES],
+    "a numbered total": beside([*NUMBERS, [5]], [*PLAIN, TOTAL]),
+    "a total on top": beside(column("", "Summe", 1, 2, 3, 4), [NAMES, TOTAL, *GAMES]),
+    "a total in euros too": [*PLAIN, TOTAL, [cents / 100 for cents in TOTAL]],
+    "bare subtotals": [*PLAIN[:3], SO_FAR[1], *GAMES[2:], [-140, 60, 40, 40], TOTAL],
+    "a total below each game": [NAMES, *woven(GAMES, SO_FAR)],
+    "a page that is carried over": beside(
+        column("", "", "Übertrag", "", "", ""), [*PLAIN[:2], *GAMES]
+    ),
+    "a dealer called Max": beside(column("Geber", "Max", "Resi", "Max", "Sepp"), PLAIN),
+    "places": beside([*NUMBERS, ["Platz"]], [*PLAIN, [4, 1, 2, 3]]),
+    "empty columns": [["Wirt", *NAMES, "Bock"], *(["", *game, ""] for game in GAMES)],
+    "crosses": beside(PLAIN, column("Geklopft", "", "x", "", "x")),
+    "no doublings": beside(column("Kontra", 0, 0, 0, 0), PLAIN),
+    "two counts": beside(column("Leger", 2, 0, 1, 1), column("Schuss", 1, "", "", 1), PLAIN),
+    "who dealt and played": beside(
+        [["Geber", "Spieler", "Mit"], *(n[:3] for n, _ in SEATED)], PLAIN
+    ),
+    "balances": [[f"{n} {what}" for n in NAMES for what in ("Cent", "Konto")], *BALANCES],
+    "balances in front": [woven(["bisher"] * 4, NAMES), *map(woven, SO_FAR, GAMES)],
+    "balances in a block": beside(PLAIN, [NAMES, *SO_FAR]),
+    "a header of two lines": [woven(NAMES, [""] * 4), ["Spiel", "Stand"] * 4, *BALANCES],
+    "balances from last week": beside(
+        PLAIN, [[f"Saldo {n}" for n in NAMES], *([a + 7 for a in row] for row in SO_FAR)]
+    ),
+    "pairs": [["Name", "Punkte"] * 4, *PAIRS],
+    "pairs with no header": PAIRS,
+    "pairs beside a price": beside(
+        [["Art", "Tarif"], *[["Solo", 50]] * 4], [["Wer", "€"] * 4, *PAIRS]
+    ),
+    "pairs in two blocks": [
+        [f"{what} {n}" for what in ("Spieler", "Cent") for n in "1234"],
+        *(names + game for names, game in SEATED),
+    ],
+}
+
+
+@pytest.mark.parametrize("flags", [[], ["--stock"]])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_layout_that_clubs_keep_reads_like_the_plain_one(tafel, layout, flags):
+    outcome = tafel(written(*LAYOUTS[layout]), *flags)
+    assert (outcome.exit_code, outcome.stdout) == (0, tafel(written(*PLAIN), *flags).stdout)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_naming_the_players_changes_nothing_in_it(tafel, layout):
+    outcome = tafel(written(*LAYOUTS[layout]), "--json", "--players", ",".join(NAMES))
+    assert (outcome.exit_code, totals(outcome)) == (0, dict(zip(NAMES, TOTAL, strict=True)))
+
+
+@pytest.mark.parametrize("flags", [[], ["--stock"]])
+@pytest.mark.parametrize("names", [["Stock", "B"], ["A", "Pott"], ["Pott", "Stock"], ["Tag", "Re"]])
+def test_a_player_may_be_called_as_a_column_is(tafel, names, flags):
+    four = [*names, "C", "D"]
+    expected = dict(zip(four, TOTAL, strict=True))
+    assert totals(tafel(written(four, *GAMES), "--json", *flags)) == expected
+    assert totals(tafel(written(four, *SO_FAR), "--json", "--running", *flags)) == expected
+    five = [turned([*game, ""], n) for n, game in enumerate(GAMES)]
+    outcome = tafel(written([*four, "E"], *five), "--json", *flags)
+    assert list(map(totals(outcome).get, [*four, "E"])) == [310, -120, -200, 30, -20]
+
+
+def test_a_pot_is_no_player_even_beside_one_of_its_name(tafel):
+    sheet = "A;B;C;Pott;Stock\n-10;-10;-10;-10;40\n20;-20;20;-20;\n190;-50;-50;-50;-40\n"
+    assert totals(tafel(sheet, "--json", "--stock")) == {"A": 200, "B": -80, "C": -40, "Pott": -80}
+    assert (tafel(sheet).exit_code, "--stock" in tafel(sheet).stderr) == (1, True)
+
+
+SLIP = [*TOTAL[:3], TOTAL[3] + 10]
+
+
+@pytest.mark.parametrize(
+    ("rows", "line"),
+    [
+        (beside([*NUMBERS, ["Summe"]], [*PLAIN, SLIP]), 6),
+        (beside(column("", "Gesamt", 1, 2, 3, 4), [NAMES, SLIP, *GAMES]), 2),
+        (beside(column("Datum", *["3.5.2025"] * 4, "Summe Mai"), [*PLAIN, SLIP]), 6),
+        ([*PLAIN, [*SLIP, "Endstand"]], 6),
+        ([*PLAIN, ["Summen"], SLIP], 7),
+        ([*PLAIN, *zip(NAMES, SLIP, strict=True)], 9),
+        (beside(PLAIN, [[f"Σ {n}" for n in NAMES], *SO_FAR[:3], SLIP]), 5),
+    ],
+)
+def test_a_written_total_is_checked(tafel, rows, line):
+    outcome = tafel(written(*rows))
+    assert (outcome.exit_code, outcome.stdout) == (1, tafel(written(*PLAIN)).stdout)
+    assert f"line {line} is wrong: Resi has -60, but the games add up to -70." in outcome.stderr
+    wrong = json.loads(tafel(written(*rows), "--json").stdout)["wrong_totals"]
+    assert wrong == [{"line": line, "name": "Resi", "written": -60, "total": -70}]
+
+
+@pytest.mark.parametrize(
+    ("games", "last", "status"),
+    [
+        ([[20, 20, -20, -20], [10, -10, 10, -10], [-10, 10, -10, 10]], [20, 20, -20, -20], 0),
+        (GAMES, SLIP, 1),
+        (GAMES, SO_FAR[2], 1),
+    ],
+    ids=["a game's amounts", "a slip", "a game is missing"],
+)
+def test_a_last_row_that_may_be_a_total_is_refused_until_it_is_said(tafel, games, last, status):
+    sheet = written(NAMES, *games, last)
+    for flags in ([], ["--no-running"]):
+        refused = tafel(sheet, *flags)
+        assert (refused.exit_code, refused.stdout) == (2, "")
+        assert "pass --total if it is a total, or --no-total if it is a game" in refused.stderr
+    total, without = tafel(sheet, "--total"), tafel(written(NAMES, *games))
+    assert (total.exit_code, total.stdout) == (status, without.stdout)
+    game = totals(tafel(sheet, "--no-total", "--json"))
+    assert game["Jörg"] == sum(row[0] for row in [*games, last])
+
+
+def test_a_game_with_a_totals_word_for_a_note_is_refused_until_the_games_have_numbers(tafel):
+    rows = beside(PLAIN, column("Notiz", "", "Stand", "", ""))
+    refused = tafel(written(*rows))
+    assert "line 3, 'Stand', could be a game or a total" in refused.stderr
+    assert "number the games" in refused.stderr
+    assert tafel(written(*beside(NUMBERS, rows))).stdout == tafel(written(*PLAIN)).stdout
+
+
+def test_a_game_below_a_subtotal_counts_though_it_is_off_or_half_of_it(tafel):
+    above = [["Geber", *NAMES], ["Sepp", 30, 30, -30, -30], ["Resi", 10, 10, -10, -10]]
+    above.append(["Summe", 40, 40, -40, -40])
+    for game, status in [([20, 20, -20, -20], 0), ([20, -20, 20, -30], 1)]:
+        outcome = tafel(written(*above, ["Jörg", *game], ["Käthe", *GAMES[1]]), "--json")
+        assert (outcome.exit_code, totals(outcome)["Jörg"]) == (status, -20)
+    assert totals(tafel(written(*above, ["Euro", 0.4, 0.4, -0.4, -0.4]), "--json"))["Jörg"] == 40
+
+
+def test_the_last_word_on_running_totals_is_checked_too(tafel):
+    rows = beside([*NUMBERS, ["Endstand"]], [NAMES, *SO_FAR, [-200, 280, -10, -70]])
+    outcome = tafel(written(*rows), "--running")
+    assert (outcome.exit_code, outcome.stdout) == (1, tafel(written(*PLAIN)).stdout)
+
+
+def test_a_game_may_happen_to_equal_the_sums_above_it(tafel):
+    sheet = written(NAMES, [10, 10, -10, -10], [20, 20, -20, -20], [30, 30, -30, -30], *GAMES)
+    assert totals(tafel(sheet, "--json"))["Jörg"] == 60 + TOTAL[0]
+
+
+MISSPELT = [["Name", "Punkte"] * 4, *PAIRS[:3], ["Resl", *PAIRS[3][1:]]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause", "players"),
+    [
+        (beside(PLAIN, [[f"{n} Euro" for n in NAMES], *GAMES]), "several columns", NAMES),
+        (MISSPELT, "line 5 has 'Resl', who may be 'Resi'", [*NAMES, "Resl"]),
+        ([["Name", "Punkte"] * 4, *PAIRS[:3], ["", *PAIRS[3][1:]]], "no player's name", None),
+        ([["Name", "Punkte"] * 4, *PAIRS[:3], ["Sepp", *PAIRS[3][1:]]], "'Sepp' twice", None),
+        ([woven("abcd", ["VH", "MH", "HH", "G"]), *PAIRS], "a name stands beside", None),
+        ([["", *"abcd"], *zip(*PLAIN, strict=True)], "transpose it", None),
+    ],
+)
+def test_a_layout_that_would_add_up_wrong_is_refused(tafel, rows, cause, players):
+    refused = tafel(written(*rows))
+    assert (refused.exit_code, refused.stdout) == (2, "")
+    assert cause in refused.stderr
+    if players:
+        settled = tafel(written(*rows), "--json", "--players", ",".join(players))
+        assert (settled.exit_code, totals(settled)["Jörg"]) == (0, TOTAL[0])
+
+
+@pytest.mark.parametrize("flags", [[], ["--stock"]])
+def test_what_the_command_prints_reads_back_the_same(tafel, flags):
+    sheet = written(["Alte Resi", "Tag", "7", "Stock"], *GAMES, [0.5, 0, 0, 0], [0] * 4)
+    printed = tafel(sheet, "--players", "Alte Resi,Tag,7,Stock", *flags)
+    again = tafel(printed.stdout)
+    assert again.exit_code == printed.exit_code == (not flags)
+    assert again.stdout == printed.stdout.replace("line 6", "line 7")

@@ -10,7 +10,7 @@ import typer
 from cardagents.cli.common import AsJson, input_errors
 from cardagents.evaluation.exports import aligned
 from cardenvs.tafel.scores import Amount, Tafel
-from cardenvs.tafel.sheet import read_sheet
+from cardenvs.tafel.sheet import IN_THE_STOCK, RUNNING_TOTALS, STANDINGS, read_sheet
 
 
 def tafel(
@@ -31,14 +31,25 @@ def tafel(
         ),
     ] = None,
     as_json: AsJson = False,
+    total: Annotated[
+        bool | None,
+        typer.Option(
+            "--total/--no-total",
+            help="Whether the last row is the total of the others, or a game.",
+            show_default=False,
+        ),
+    ] = None,
 ) -> None:
-    """Add up an evening of Schafkopf, and check that each row sums to zero."""
+    """Add up an evening of Schafkopf, and check each row's sum and each written total."""
     with input_errors():
         names = players and [name for row in csv.reader(players) for name in row or [""]]
-        sheet = read_sheet(file, stock, names, running)
+        sheet = read_sheet(file, stock, names, running, total)
     kept = sheet.tafel
     for remark in sheet.remarks:
         typer.echo(remark, err=True)
+    for line, name, written, right in sheet.wrong_totals:
+        wrong = f"{name} has {written:+}, but the games add up to {right:+}"
+        typer.echo(f"The total in line {line} is wrong: {wrong}.", err=True)
     if as_json:
         record = {
             "format": 1,
@@ -46,21 +57,22 @@ def tafel(
             "running_totals": kept.running_totals,
             "standings": [standing._asdict() for standing in kept.standings],
             "off": [{"game": n, "line": sheet.lines[n - 1], "sum": s} for n, s in kept.off.items()],
+            "wrong_totals": [wrong._asdict() for wrong in sheet.wrong_totals],
         }
         typer.echo(json.dumps(record, default=float))
     else:
         typer.echo(f"{running_totals(kept)}\n\n{standings(kept)}")
         typer.echo("\n" * bool(kept.off), nl=False)
-        for number, total in kept.off.items():
-            how = f"{total} over zero" if total > 0 else f"{-total} short of zero"
+        for number, by in kept.off.items():
+            how = f"{by} over zero" if by > 0 else f"{-by} short of zero"
             typer.echo(f"Game {number} (line {sheet.lines[number - 1]}) is off: {how}.")
-    if kept.off:
+    if kept.off or sheet.wrong_totals:
         raise typer.Exit(1)
 
 
 def running_totals(tafel: Tafel) -> str:
     rows = [[str(n), *_written(row)] for n, row in enumerate(tafel.running_totals, 1)]
-    return "\n".join(["Running totals", *aligned([["Game", *tafel.names], *rows])])
+    return "\n".join([RUNNING_TOTALS, *aligned([["Game", *tafel.names], *rows])])
 
 
 def standings(tafel: Tafel) -> str:
@@ -68,8 +80,8 @@ def standings(tafel: Tafel) -> str:
     rows = [
         [f"{s.place}. {s.name}", total] for s, total in zip(tafel.standings, totals, strict=True)
     ]
-    pot = [f"In the Stock: {-sum(tafel.totals.values())}"] * tafel.stock
-    return "\n".join(["Standings", *aligned(rows), *pot])
+    pot = [f"{IN_THE_STOCK} {-sum(tafel.totals.values())}"] * tafel.stock
+    return "\n".join([STANDINGS, *aligned(rows), *pot])
 
 
 def _written(amounts: tuple[Amount, ...]) -> list[str]:
