@@ -51,7 +51,7 @@ def record(
         games: How many episodes to play, up to 100 million.
         path: The file, which is replaced if it exists.
         seed: Fixes the deals, and the chance of agents that are given by name. `None` draws one.
-            The default gives other deals than the one on which `arena` tests.
+            The default gives other deals than those on which `arena` tests by default.
         progress: Whether to show a bar on standard error, if that is a terminal.
         skip_forced: Whether to play a move that is the only legal one without asking an agent. It
             is recorded all the same.
