@@ -302,10 +302,10 @@ class Table:
         Cards that a typed game left open stay open.
 
         Args:
-            path: The file, which is replaced if it exists.
+            path: The file. A saved game that is there already is replaced.
 
         Raises:
-            ValueError: If the game would take more than 8 MiB.
+            ValueError: If the game would take more than 8 MiB, or the file holds something else.
             OSError: If the file cannot be written.
         """
         from cardenvs.saved.json_file import save
@@ -316,7 +316,7 @@ class Table:
         """Write a page that steps through the game so far, in any seat's view or with all cards.
 
         Args:
-            path: The file, which is replaced if it exists. The page needs no other.
+            path: The file, which needs no other. A replay page that is there already is replaced.
             round: The one round to show, counted from 1, unlike those of `history`. By default it
                 shows all.
             analyse: An agent, as `cardagents.make` takes it, whose opinion of each move the page
@@ -324,8 +324,7 @@ class Table:
 
         Raises:
             ValueError: If that round has not been dealt, there are more than 5,000 moves to show,
-                or the file holds JSON or weights, which a slip must not overwrite. Also as for
-                `cardagents.analyse`.
+                or the file holds something else. Also as for `cardagents.analyse`.
             OSError: If the file cannot be written.
         """
         from cardenvs.render.page import check_page, save_page

@@ -13,9 +13,14 @@ from cardenvs.render import art, guesses, narration
 from cardenvs.render.frames import Frames
 from cardenvs.render.moments import moments
 from cardenvs.render.svg import Writer
-from cardenvs.support.files import PathLike, check_holds_no_record, check_output, write_whole
+from cardenvs.support.file_kinds import FileKind
+from cardenvs.support.files import PathLike, write_whole
 
 MAX_MOVES = 5000
+PAGE = FileKind.beginning_with(
+    "a replay page",
+    rb"<!doctype html>.*default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'",
+)
 _SCRIPTS = ("game.js", "table.js", "analysis.js", "plot.js", "controls.js")
 
 
@@ -25,14 +30,14 @@ def save_page(
     round_number: int | None,
     analysis: Mapping[str, Any] | None = None,
 ) -> None:
-    check_holds_no_record(path)
+    PAGE.check_may_replace(path)
     write_whole(path, replay_page(table, round_number, analysis))
 
 
 def check_page(table: Table, path: PathLike, round_number: int | None) -> None:
     """Before an analysis, which takes long."""
     _check_length(table, round_number)
-    check_output(path)
+    PAGE.check_output(path)
 
 
 def _check_length(table: Table, round_number: int | None) -> None:

@@ -14,6 +14,7 @@ from cardenvs.render.moments import present
 from cardenvs.render.seating import draw_moment
 from cardenvs.render.shapes import Part
 from cardenvs.render.svg import as_svg
+from cardenvs.support.file_kinds import PICTURE
 from cardenvs.support.files import PathLike, write_whole
 
 
@@ -40,12 +41,13 @@ class Picture:
             path: The file, whose ending picks the format: `.svg` or `.png`.
 
         Raises:
-            ValueError: If it has another ending.
+            ValueError: If it has another ending, or holds something other than a picture.
             OSError: If it cannot be written.
         """
         ending = Path(path).suffix.lower()
         if ending not in (".png", ".svg"):
             raise ValueError(f"a picture's name must end in .png or .svg, unlike {path}")
+        PICTURE.check_may_replace(path)
         write_whole(path, self.svg() if ending == ".svg" else self._png())
 
     def _png(self) -> bytes:

@@ -22,6 +22,7 @@ from cardenvs.saved.passes import Attempt, best_attempt
 from cardenvs.saved.script import UNKNOWN, Script, WrittenRolls, written_rolls
 from cardenvs.saved.typed_deals import check_hands, written_cards
 from cardenvs.support.checks import whole_number
+from cardenvs.support.file_kinds import FileKind
 from cardenvs.support.files import PathLike, read_limited, write_whole
 
 FORMAT_VERSION = 1
@@ -77,7 +78,19 @@ def save(table: Table, path: PathLike) -> None:
     content = f"{{\n{members}\n}}\n".encode()
     if len(content) > MAX_BYTES:
         raise ValueError(f"this game is too long to save: the limit is {MAX_BYTES >> 20} MiB")
+    SAVED_GAME.check_may_replace(path)
     write_whole(path, content)
+
+
+def _is_saved_game(path: PathLike) -> bool:
+    try:
+        _parsed(read_limited(path, MAX_BYTES, "a saved game"))
+    except (RecursionError, ValueError):
+        return False
+    return True
+
+
+SAVED_GAME = FileKind("a saved game", _is_saved_game)
 
 
 def _numbered(rolls: Mapping[int, WrittenRolls]) -> dict[str, Any]:

@@ -14,8 +14,6 @@ from cardenvs.support.drafts import draft_of
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
-_BEFORE_JSON = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"  # blanks and byte order marks, in any UTF
-
 
 def read_limited(path: PathLike, limit: int, what: str) -> bytes:
     with Path(path).open("rb") as file:
@@ -55,28 +53,6 @@ def check_writable(path: PathLike) -> None:
     if not _is_stream(path):
         with _draft(path):
             pass
-
-
-def check_output(path: PathLike) -> None:
-    """Before the work, which a mistyped path would waste."""
-    if os.path.isdir(path):
-        raise ValueError(f"cannot write {path}: it is a folder")
-    if not (folder := Path(path).parent).is_dir():
-        raise ValueError(f"cannot write {path}: there is no folder {folder}")
-    check_writable(path)
-    check_holds_no_record(path)
-
-
-def check_holds_no_record(path: PathLike, *, but_parquet: bool = False) -> None:
-    """Before a file of another kind is written: a slip must not cost games or weights."""
-    if os.path.isfile(path):
-        with open(path, "rb") as file:
-            start = file.read(4096)
-        # Safetensors has the length of its JSON in front of it.
-        is_json = start.lstrip(_BEFORE_JSON).startswith(b"{") or start[4:9] == b"\0\0\0\0{"
-        is_onnx = start.startswith(b"\x08")  # its first field, which is no text's first letter
-        if is_json or is_onnx or (start.startswith(b"PAR1") and not but_parquet):
-            raise ValueError(f"{path} holds a saved game or other data, which this would overwrite")
 
 
 def _is_stream(path: PathLike) -> bool:

@@ -11,11 +11,13 @@ import numpy as np
 from cardenvs.errors import IllegalAction
 from cardenvs.play.game import Game, load
 from cardenvs.play.table import Table
+from cardenvs.support.file_kinds import FileKind
 from cardenvs.support.files import PathLike, write_whole
 from cardenvs.testing.trial import Policy, legal_actions
 
 _SEED = 5
 _LOOK_AT_MOVE = 20
+_GOLDEN = FileKind.beginning_with("a golden game", rb"cardenvs\.load\(.*\)\.table\(seed=")
 
 
 def playthrough(game: Game | str, policy: Policy | None = None) -> str:
@@ -41,12 +43,14 @@ def write_golden(game: Game | str, path: PathLike, policy: Policy | None = None)
 
     Args:
         game: A `Game`, or a registered name.
-        path: The file. One that is there already is replaced.
+        path: The file. A golden game that is there already is replaced.
         policy: As for `playthrough`.
 
     Raises:
+        ValueError: If the file holds something else.
         OSError: If the file cannot be written.
     """
+    _GOLDEN.check_may_replace(path)
     write_whole(path, playthrough(game, policy))
 
 

@@ -44,7 +44,6 @@ def configure(game: str, **options: Any) -> Any:
     register_env("cards", lambda settings: rllib.env(game, **settings))
     return (
         PPOConfig()
-        # The check plays without the mask, and leaves every environment seeded with 42.
         .environment("cards", env_config=options)
         .env_runners(num_env_runners=0, batch_mode="complete_episodes")
         .multi_agent(policies={"shared"}, policy_mapping_fn=lambda *_, **__: "shared")

@@ -6,11 +6,14 @@ import stat
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
 
 import pytest
 
 import cardagents
 import cardenvs
+import cardenvs.testing
 from tests.agents.test_cli import run
 
 TABLE = cardenvs.load("schafkopf").table(0)
@@ -75,6 +78,57 @@ def test_a_page_or_a_sheet_never_replaces_a_saved_game(encoding, tmp_path):
         TABLE.save_html(other)
     assert other.read_bytes() == before
     assert [run("replay a.json --html page.html").exit_code for _ in range(2)] == [0, 0]
+
+
+SAVED = Path(__file__).parents[1] / "saved"
+STRANGERS = [
+    *((SAVED / name).read_bytes() for name in ("president.parquet", "policy.safetensors")),
+    *((SAVED / name).read_bytes() for name in ("heads.safetensors", "leduc.onnx")),
+    "Nord;Ost;Süd;West\n20;20;-20;-20\n".encode("utf-16"),
+    b"Anna,Ben,Cem,Dora\n20,20,-20,-20\n",
+    b"PK\3\4 a spreadsheet",
+    b"<!doctype html><title>My homepage</title>",
+    b'{"format": 1, "game": "leduc-v0", "deals": 10, "seed": 0}',
+    b'{"game": "leduc", "actions": ["call", and a slip of the pen',
+]
+
+
+def test_a_file_is_replaced_by_its_own_kind_alone(tmp_path):
+    league = cardagents.league(TABLE.game, ["random", "heuristic"], 2)
+    writers = [TABLE.save, TABLE.save_html, TABLE.picture().save, league.save_csv]
+    writers.append(partial(cardenvs.testing.write_golden, TABLE.game))
+    path, own = tmp_path / "any.svg", []
+    for write in writers:
+        path.write_bytes(b"")
+        write(path)
+        write(path)
+        own.append(path.read_bytes())
+    for write, its_own in zip(writers, own, strict=True):
+        for content in {*STRANGERS, *own} - {its_own}:
+            path.write_bytes(content)
+            with pytest.raises(ValueError, match=r"any.svg holds something .* would overwrite"):
+                write(path)
+            assert path.read_bytes() == content
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("command", "own"),
+    [
+        ("record leduc random --games 2 --out a.png", STRANGERS[0]),
+        ("solve leduc --iterations 1 --out a.png", STRANGERS[1]),
+        ("league leduc random heuristic --deals 2 --heatmap a.png", None),
+        (f"replay {SAVED / 'schafkopf.json'} --html a.png", None),
+    ],
+    ids=["record", "solve", "heatmap", "replay"],
+)
+def test_so_is_a_commands_output(command, own, tmp_path):
+    pytest.importorskip("pyarrow")
+    assert [run(command).exit_code for _ in range(2)] == [0, 0]
+    for content in {*STRANGERS} - {own}:
+        (tmp_path / "a.png").write_bytes(content)
+        assert "would overwrite" in run(command).stderr
+        assert (tmp_path / "a.png").read_bytes() == content
 
 
 @pytest.mark.parametrize(

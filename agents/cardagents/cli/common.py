@@ -12,7 +12,6 @@ from rich.table import Table
 
 import cardenvs
 from cardagents.policies.agent import RAISED_IN_USERS_CODE
-from cardenvs.support.files import check_output as check_output
 
 AGENT_HELP = (
     "random, heuristic, search, pretrained, pretrained-v1, expert, a weights or ONNX file, "

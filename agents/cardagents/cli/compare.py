@@ -16,14 +16,16 @@ from cardagents.cli.common import (
     Seed,
     SkipForced,
     Threads,
-    check_output,
     input_errors,
     load_game,
     unused_path,
 )
 from cardagents.evaluation.breakdown import checked_fields
 from cardagents.evaluation.exports import figure_format
+from cardagents.evaluation.league_result import LEAGUE_CSV
 from cardenvs.play import access
+from cardenvs.saved.json_file import SAVED_GAME
+from cardenvs.support.file_kinds import PICTURE
 from cardenvs.support.threads import usable_cores
 
 Deals = Annotated[
@@ -100,7 +102,7 @@ def arena(
         kept: dict[str, Any] = {}
         if save:
             save.mkdir(parents=True, exist_ok=True)
-            check_output(unused_path(save / "game.json"))
+            SAVED_GAME.check_output(unused_path(save / "game.json"))
             kept = {"keep": 10 if keep is None else keep, "pick": pick or "worst"}
         elif keep is not None or pick:
             raise ValueError("--keep and --pick need --save FOLDER")
@@ -142,9 +144,10 @@ def league(
 ) -> None:
     """Measure each agent alone against a field of each other one, on the same deals."""
     with input_errors():
-        for path in filter(None, (csv, heatmap)):
-            check_output(path)
+        if csv:
+            LEAGUE_CSV.check_output(csv)
         if heatmap:
+            PICTURE.check_output(heatmap)
             figure_format(heatmap)
             if csv and csv.resolve() == heatmap.resolve():
                 raise ValueError(f"--csv and --heatmap both name {csv}")

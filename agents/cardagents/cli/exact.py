@@ -18,8 +18,7 @@ from cardagents.cli.common import (
     unused_path,
 )
 from cardagents.evaluation.exact.solve import solved
-from cardagents.policies.tabular import check_may_hold_a_policy
-from cardenvs.support.files import check_writable
+from cardagents.policies.tabular import POLICY_FILE
 from cardenvs.support.threads import usable_cores
 
 
@@ -63,14 +62,15 @@ def solve(
     ] = None,
     out: Annotated[
         Path | None,
-        typer.Option(help="The file, which is replaced.", show_default="a new GAME.safetensors"),
+        typer.Option(
+            help="The file. A policy there is replaced.", show_default="a new GAME.safetensors"
+        ),
     ] = None,
 ) -> None:
     """Solve a small game by CFR, and save the result as an agent."""
     with input_errors():
         loaded, path = load_game(game, rules), out or unused_path(Path(f"{game}.safetensors"))
-        check_may_hold_a_policy(path)
-        check_writable(path)
+        POLICY_FILE.check_output(path)
         agent = solved(loaded, iterations, 0, target, progress=True, is_for_a_file=True)
         agent.save(path)
     typer.echo(

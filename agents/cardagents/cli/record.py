@@ -30,7 +30,7 @@ def record(
         typer.Option(
             "--out",
             "--path",
-            help="The file, which is replaced.",
+            help="The file. A dataset there is replaced.",
             show_default="a new GAME.parquet",
         ),
     ] = None,

@@ -10,13 +10,13 @@ import typer
 import cardagents
 import cardenvs
 from cardagents.cli import terminal
-from cardagents.cli.common import AGENT_HELP, AsJson, check_output, input_errors
+from cardagents.cli.common import AGENT_HELP, AsJson, input_errors
 from cardagents.searching.analysis import USUAL_WORLDS
 from cardenvs.engine.contract import NOBODY
 from cardenvs.play import access
 from cardenvs.render import narration
 from cardenvs.render.moments import moments
-from cardenvs.render.page import check_page
+from cardenvs.render.page import PAGE, check_page
 
 SavedGame = Annotated[Path, typer.Argument(help="A saved game, in JSON.")]
 Moves = Annotated[
@@ -105,7 +105,7 @@ def replay(
         if given and analyse is None:
             raise ValueError(f"--{next(iter(given))} needs --analyse")
         if html:
-            check_output(html)
+            PAGE.check_output(html)
         table = cardenvs.replay(file, moves)
         if access.has_guessed_cards(table):
             typer.echo("The cards written as ? are guesses.", err=True)

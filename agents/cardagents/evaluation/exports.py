@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from rich.cells import cell_len
 
-from cardenvs.support.files import PathLike, check_holds_no_record, write_whole
+from cardenvs.support.file_kinds import PICTURE
+from cardenvs.support.files import PathLike, write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,7 +29,6 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def write_csv(path: PathLike, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
-    check_holds_no_record(path)
     text = io.StringIO()
     writer = csv.DictWriter(text, columns)
     writer.writeheader()
@@ -39,6 +39,7 @@ def write_csv(path: PathLike, columns: Sequence[str], rows: Iterable[Mapping[str
 def write_figure(path: PathLike, figure: "Figure") -> None:
     content = io.BytesIO()
     figure.savefig(content, format=figure_format(path), dpi=150)
+    PICTURE.check_may_replace(path)
     write_whole(path, content.getvalue())
 
 

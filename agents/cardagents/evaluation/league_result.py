@@ -11,12 +11,14 @@ from cardagents.evaluation.arena_result import PEEKED, ArenaResult, special_term
 from cardagents.evaluation.exports import aligned, write_csv, write_figure
 from cardenvs.engine.options import as_text
 from cardenvs.support.arrays import Floats
+from cardenvs.support.file_kinds import FileKind
 from cardenvs.support.files import PathLike
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FORMAT_VERSION = 1
+LEAGUE_CSV = FileKind.beginning_with("a league's results", b"agent,field,mean,low,high,")
 
 _SHARED = ("game", "rules", "deals", "seed", "version")
 
@@ -63,10 +65,10 @@ class LeagueResult:
         """Write a row for each pairing, with its mean, its interval and the run's settings.
 
         Args:
-            path: The file, which is replaced if it exists.
+            path: The file. A league's results that are there already are replaced.
 
         Raises:
-            ValueError: If the file holds JSON or weights, which a slip must not overwrite.
+            ValueError: If the file holds something else.
             OSError: If it cannot be written.
         """
         rows = [
@@ -83,6 +85,7 @@ class LeagueResult:
             }
             for result in self.results
         ]
+        LEAGUE_CSV.check_may_replace(path)
         write_csv(path, list(rows[0]), rows)
 
     def save_heatmap(self, path: PathLike) -> None:
@@ -92,7 +95,7 @@ class LeagueResult:
             path: The file, whose ending picks the format: `.png`, `.svg` or `.pdf`.
 
         Raises:
-            ValueError: If it has another ending.
+            ValueError: If it has another ending, or holds something other than a picture.
             OSError: If it cannot be written.
         """
         write_figure(path, self._heatmap())

@@ -19,9 +19,11 @@ from cardenvs.engine.chance import derive
 from cardenvs.engine.events import most_in_a_round
 from cardenvs.play import access
 from cardenvs.support.arrays import Floats, Ints, Words
-from cardenvs.support.files import PathLike, check_holds_no_record
+from cardenvs.support.file_kinds import FileKind
+from cardenvs.support.files import PathLike
 
 POLICY = Format("policy", 1, ("keys", "counts"))
+POLICY_FILE = FileKind("a solved policy", POLICY.is_kind_of)
 
 _ROUNDING = 1e-6
 
@@ -108,13 +110,13 @@ class TabularAgent(Agent):
         """Write the policy to a safetensors file, whose path then works as an agent.
 
         Args:
-            path: The file, which is replaced whole or not at all.
+            path: The file. A solved policy that is there already is replaced.
 
         Raises:
-            ValueError: If it would be larger than 1 GiB, or the path holds weights or games.
+            ValueError: If it would be larger than 1 GiB, or the file holds something else.
             OSError: If it cannot be written.
         """
-        check_may_hold_a_policy(path)
+        POLICY_FILE.check_may_replace(path)
         keys, ends, chances = self._table
         check_fits_a_file(len(keys), len(chances))
         tensors = {"keys": keys, "counts": np.diff(ends), "chances": chances}
@@ -138,11 +140,6 @@ def check_fits_a_file(information_states: float, choices: float) -> None:
             f"a policy for {information_states:,.0f} information states or more is larger than "
             "1 GiB, which is the limit of its file"
         )
-
-
-def check_may_hold_a_policy(path: PathLike) -> None:
-    if not POLICY.is_kind_of(path):
-        check_holds_no_record(path)
 
 
 def tabular_agent(path: str, game: Game, seed: int) -> TabularAgent:

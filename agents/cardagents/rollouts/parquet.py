@@ -15,6 +15,8 @@ from cardenvs.engine.outcomes import OutcomeField
 from cardenvs.errors import missing_extra
 from cardenvs.play import access
 from cardenvs.support.arrays import Ints
+from cardenvs.support.file_kinds import FileKind
+from cardenvs.support.files import PathLike
 
 with missing_extra("pyarrow", "data"):
     import pyarrow as pa
@@ -115,6 +117,18 @@ class Footer:
         )
         if missing := [name for name in self.schema.names if found.names.count(name) != 1]:
             raise BadData(f"it must have one column named {missing[0]!r}")
+
+
+def _is_dataset(path: PathLike) -> bool:
+    with open(path, "rb") as file:
+        try:
+            Footer(file)
+        except BadData:
+            return False
+    return True
+
+
+DATASET = FileKind("a dataset", _is_dataset)
 
 
 class Reader:

@@ -22,7 +22,7 @@ from cardenvs.engine.rolls import check_room
 from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Ints, Records
 from cardenvs.support.checks import flag, whole_number
-from cardenvs.support.files import PathLike, check_holds_no_record, writing_whole
+from cardenvs.support.files import PathLike, writing_whole
 
 MAX_GAMES = 100_000_000
 # Far from the seeds that people give an arena, or it would test on the deals that were learnt.
@@ -49,7 +49,7 @@ def record(
         game: The game, from `cardenvs.load`.
         agents: One agent for all seats, as `make` takes it, or a list with one for each seat.
         games: How many episodes to play, up to 100 million.
-        path: The file, which is replaced if it exists.
+        path: The file. A dataset that is there already is replaced.
         seed: Fixes the deals, and the chance of agents that are given by name. `None` draws one.
             The default gives other deals than those on which `arena` tests by default.
         progress: Whether to show a bar on standard error, if that is a terminal.
@@ -62,7 +62,7 @@ def record(
 
     Raises:
         ValueError: If an agent is unknown, the agents do not fit the seats, a number is out of
-            range, or the path is no file or holds JSON or weights, which a slip must not overwrite.
+            range, or the path is no file or holds something other than a dataset.
         TypeError: If `game` is no `Game`, or an agent or a number has the wrong type.
         IllegalAction: If an agent chooses an illegal action.
         OSError: If the file cannot be written.
@@ -76,7 +76,7 @@ def record(
     window, size = access.checked_window(events), games_at_once(game)
     if Path(path).exists() and not Path(path).is_file():
         raise ValueError(f"cannot write {path}: it is a folder or a device, and not a file")
-    check_holds_no_record(path, but_parquet=True)
+    parquet.DATASET.check_may_replace(path)
 
     def parts() -> Iterator[RecordedGames]:
         for first in range(0, games, size):

@@ -106,7 +106,7 @@ class Analysis:
         """Write the game's replay page, with this analysis on it.
 
         Args:
-            path: The file, which is replaced if it exists.
+            path: The file. A replay page that is there already is replaced.
 
         Raises:
             ValueError: As for `Table.save_html`.

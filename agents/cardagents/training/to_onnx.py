@@ -19,7 +19,10 @@ from cardagents.training.module_checks import SIGNATURE, copy_of
 from cardagents.training.own_model import OwnModel
 from cardenvs import Game
 from cardenvs.errors import missing_extra
+from cardenvs.support.file_kinds import FileKind
 from cardenvs.support.files import PathLike, write_whole
+
+_ONNX_FILE = FileKind.beginning_with("an ONNX model", b"\x08")  # the tag of its first field
 
 
 def export_onnx(model: nn.Module, game: Game, path: PathLike) -> None:
@@ -31,11 +34,11 @@ def export_onnx(model: nn.Module, game: Game, path: PathLike) -> None:
         model: A module whose `forward(observation, events, action_mask)` gives logits or
             probabilities, as for `train`. It is left as it is.
         game: The game that it plays.
-        path: The file, whose name must end in `.onnx`. It is replaced whole or not at all.
+        path: The file, whose name must end in `.onnx`. A model that is there already is replaced.
 
     Raises:
-        ValueError: If the name has another ending, the model fails on these arguments, its outputs
-            have the wrong shapes, or PyTorch cannot export it.
+        ValueError: If the name has another ending, the file holds something else, the model fails
+            on these arguments, its outputs have the wrong shapes, or PyTorch cannot export it.
         TypeError: If `model` is no module, its `forward` takes other arguments, or `game` is no
             `Game`.
         OSError: If the file cannot be written.
@@ -52,6 +55,7 @@ def export_onnx(model: nn.Module, game: Game, path: PathLike) -> None:
             )
     if not os.fspath(path).lower().endswith(".onnx"):
         raise ValueError(f"an ONNX file's name must end in .onnx, unlike {path}")
+    _ONNX_FILE.check_may_replace(path)
     write_whole(path, with_metadata(as_onnx(OwnModel(model, game)), game))
 
 
