@@ -156,7 +156,10 @@ def test_other_rules_are_refused_by_name(path):
 @pytest.mark.parametrize(
     ("header", "changes", "cause"),
     [
-        ({"format": "3"}, {}, "has format 3"),
+        ({"format": "4"}, {}, "has format 4"),
+        ({"format": "3", "temperature": None}, {}, "has format 3, and so needs .*'temperature'"),
+        ({"format": "3", "temperature": "-1"}, {}, "temperature must be finite and at least 0"),
+        ({"format": "3", "temperature": '"warm"'}, {}, "temperature must be a number"),
         ({"game": "president-v1"}, {}, "trained for president-v1"),
         ({"kind": None}, {}, "of another program"),
         ({"kind": "cardenvs checkpoint"}, {}, "is a cardenvs checkpoint file"),
@@ -271,8 +274,39 @@ def test_a_file_of_format_2_plays_and_predicts_as_it_did():
     path, turn = Path(__file__).parents[1] / "saved" / "heads.safetensors", game.table(0).turn()
     agent = cardagents.make(path, game, temperature=1)
     assert agent.probabilities(turn)[0] == pytest.approx([0, 0.53744089, 0.46255911])
+    assert cardagents.make(path, game).probabilities(turn)[0].tolist() == [0, 1, 0]
     assert agent.value(turn) == pytest.approx([-1.76858604])
     assert agent.belief(turn)[0, 1, 0] == pytest.approx([0.59747078, 0.40252922])
+
+
+def test_a_file_plays_at_the_temperature_that_it_records_unless_another_is_asked_for(path):
+    turn, warm = PRESIDENT.batch(50, seed=0).turn(), path.with_name("warm.safetensors")
+    write_network(warm, PRESIDENT, Weights(random_layers(PRESIDENT), {}, [], temperature=0.5))
+    for asked, same in (("", 0.5), (":temperature=0", 0), (":temperature=2", 2)):
+        agent = cardagents.make(f"{warm}{asked}", PRESIDENT, 0)
+        twin = cardagents.make(path, PRESIDENT, 0, temperature=same)
+        assert agent.name == f"{warm}{asked}"
+        assert np.array_equal(agent.probabilities(turn), twin.probabilities(turn))
+        assert np.array_equal(agent.act_batch(turn), twin.act_batch(turn))
+
+
+def test_a_temperature_in_the_header_of_an_earlier_format_means_nothing(path):
+    rewrite(path, {"temperature": "1"})
+    chances = cardagents.make(path, PRESIDENT).probabilities(PRESIDENT.batch(50, seed=0).turn())
+    assert (chances.max(axis=1) == 1).all()
+
+
+def test_a_file_of_format_3_samples_as_it_did():
+    game, path = cardenvs.load("leduc"), Path(__file__).parents[1] / "saved" / "warm.safetensors"
+    chances = cardagents.make(path, game).probabilities(game.table(0).turn())
+    assert chances[0] == pytest.approx([0, 0.53605926, 0.46394074])
+
+
+def test_strict_false_is_advised_only_where_it_helps():
+    with pytest.raises(ValueError, match="after a name, write :strict=false"):
+        cardagents.make("pretrained", cardenvs.load("president", rounds=1))
+    with pytest.raises(ValueError, match=r"makes one for these rules$"):
+        cardagents.make("pretrained", cardenvs.load("president", players=5))
 
 
 def test_a_network_samples_once_the_episode_is_long(path):

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,34 +24,48 @@ MAX_BYTES = 2**30
 _FLOATS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4", "F64": "<f8"}
 
 
+class LaterNote(NamedTuple):
+    name: str
+    since: int  # the version that brought it
+    before: Any  # what holds for a file of an earlier one
+
+
 @dataclass(frozen=True)
 class Format:
     kind: str
     version: int  # the newest, and all before it are read too
     integers: tuple[str, ...] = ()  # the tensors that hold no floating-point numbers
+    later: tuple[LaterNote, ...] = ()
 
     def is_kind_of(self, path: PathLike) -> bool:
         """Whatever else is wrong with a file, `read` says."""
-        if not Path(path).is_file():
-            return False
-        try:
-            with safe_open(path, "numpy") as file:
-                return (file.metadata() or {}).get("kind") == self.kind
-        except (OSError, SafetensorError):
-            return False
+        return header_of(path).get("kind") == self.kind
 
     def write(self, path: PathLike, game: Game, tensors: Tensors, **notes: Any) -> None:
         write_whole(path, save(tensors, self.header(game, **notes)))
 
     def header(self, game: Game, **notes: Any) -> dict[str, str]:
+        """With the earliest version that has these notes, so that more releases read it."""
+        needed = {n.since for n in self.later if notes.get(n.name, n.before) != n.before}
+        version = self.version
+        while version not in needed and any(each.since == version for each in self.later):
+            version -= 1
         header = {
             "kind": self.kind,
-            "format": str(self.version),
+            "format": str(version),
             "game": game.id,
             "rules": json.dumps(game.rules.to_dict()),
             "version": cardenvs.__version__,
         }
         return header | {name: json.dumps(note) for name, note in notes.items()}
+
+    def note(self, header: Mapping[str, str], name: str) -> Any:
+        for each in self.later:
+            if each.name == name and int(header["format"]) < each.since:
+                return each.before
+            if each.name == name and name not in header:
+                raise ValueError(f"it has format {header['format']}, and so needs the key {name!r}")
+        return json.loads(header[name])
 
     def read(
         self, path: PathLike, game: Game, *notes: str, strict: bool = True
@@ -73,7 +87,7 @@ class Format:
                 name: (_integers if name in self.integers else _floats)(name, **tensor)
                 for name, tensor in stored
             }
-            return tensors, [json.loads(header[name]) for name in notes]
+            return tensors, [self.note(header, name) for name in notes]
         except RecursionError:
             reason = "the brackets in its header are nested too deeply"
         except SafetensorError as error:
@@ -105,6 +119,17 @@ class Format:
             raise ValueError(complaint)
         if change := _change_in_form(cardenvs.load(game.id, **trained.to_dict()), game):
             raise ValueError(f"{complaint}, and even strict=False needs {change}")
+
+
+def header_of(path: PathLike) -> dict[str, str]:
+    """It is empty unless that is a safetensors file."""
+    if not Path(path).is_file():
+        return {}
+    try:
+        with safe_open(path, "numpy") as file:
+            return file.metadata() or {}
+    except (OSError, SafetensorError):
+        return {}
 
 
 def warn_of_other_rules(source: object, trained: Options, game: Game, stacklevel: int) -> None:

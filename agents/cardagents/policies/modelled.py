@@ -1,6 +1,7 @@
 """An agent that runs a network of any shape, on whole turns."""
 
 from abc import abstractmethod
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from cardagents.policies.sampling import Sampling, WithSampling
 from cardenvs import Game, Table, Turn
 from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Floats, Ints, Singles
+from cardenvs.support.checks import real_number
 
 LOGITS = "logits"
 OBSERVATION, EVENTS, ACTION_MASK = INPUTS = "observation", "events", "action_mask"
@@ -21,7 +23,7 @@ class ModelAgent(WithHeads, WithSampling, Agent):
     """It reads so many of the latest `events`."""
 
     def __init__(self, name: str, game: Game, seed: int, sampling: Sampling, events: int) -> None:
-        self._name, self._sampling = sampling.in_name(name), sampling
+        self._source, self._name, self._sampling = name, sampling.in_name(name), sampling
         self._game, self._lots, self._events_needed = game, Lots(game, seed), events
         self._reads_history = events > 0
 
@@ -45,6 +47,11 @@ class ModelAgent(WithHeads, WithSampling, Agent):
                 raise ValueError(f"agent {self.name!r} gives logits that are not finite")
             chances[free] = self._sampling.chances(logits, mask, access.states_of(turn).take(free))
         return chances
+
+    def _play_as_recorded(self, temperature: object) -> None:
+        recorded = real_number("temperature", temperature, 0)
+        self._sampling = replace(self._sampling, recorded=recorded)
+        self._name = self._sampling.in_name(self._source)
 
     def _head(self, name: str, turn: Turn) -> Singles:
         return self._output(name, self._seen(checked_turn(turn, name)))

@@ -31,14 +31,16 @@ class NetworkAgent(WithHeads, WithSampling, CompiledAgent):
         layers: list[Layer],
         game: Game,
         seed: int,
-        temperature: float = 0,
+        temperature: float | None = None,
         heads: Mapping[str, list[Layer]] | None = None,
         sample_after: int | None = None,
         usually_after: int | None = None,
         critic: Sequence[Layer] = (),
+        recorded: float = 0,
     ) -> None:
-        """Each head comes with all its layers."""
-        self._sampling, self._layers = Sampling(temperature, sample_after, usually_after), layers
+        """Each head comes with all its layers. `recorded` is the default of `temperature`."""
+        self._sampling = Sampling(temperature, sample_after, usually_after, recorded)
+        self._layers = layers
         super().__init__(self._sampling.in_name(name), random_number, game, seed)
         self._game, self._packed = game, _Packed.of(layers)
         self._head_layers, self._critic = heads or {}, critic

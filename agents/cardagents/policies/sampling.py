@@ -27,14 +27,19 @@ class Sampling:
     `sample_after` moves of an episode the temperature is at least 1, and that floor rises.
     """
 
-    temperature: float = 0
+    asked: float | None = None  # a temperature, which wins over the one that the file records
     sample_after: int | None = None
     usually_after: int | None = None  # the default of `sample_after`, and so no part of a name
+    recorded: float = 0
 
     def __post_init__(self) -> None:
         real_number("temperature", self.temperature, 0)
         if self.sample_after is not None:
             whole_number("sample_after", self.sample_after, 0, 2**31 - 1)
+
+    @property
+    def temperature(self) -> float:
+        return self.recorded if self.asked is None else self.asked
 
     @property
     def overtime_from(self) -> int:
@@ -46,7 +51,8 @@ class Sampling:
         return self.temperature > 0 or self.overtime_from != _NEVER
 
     def in_name(self, name: str) -> str:
-        warm = f":temperature={self.temperature:g}" * (self.temperature > 0)
+        is_said = self.asked is not None and (self.asked > 0 or self.recorded > 0)
+        warm = f":temperature={self.temperature:g}" * is_said
         return name + warm + f":sample_after={self.sample_after}" * (self.sample_after is not None)
 
     def temperatures(self, states: Records) -> Floats:
@@ -72,9 +78,7 @@ class WithSampling:
 
     def _at_temperature(self, temperature: float) -> Self:
         twin = copy.copy(self)
-        twin._sampling = replace(
-            self._sampling, temperature=self._sampling.temperature or temperature
-        )
+        twin._sampling = replace(self._sampling, asked=self._sampling.temperature or temperature)
         return twin
 
 

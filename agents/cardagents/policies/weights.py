@@ -1,20 +1,22 @@
 """A policy network's weights: layers from the raw observation to logits, with ReLU between."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardagents.policies.file_format import Format, Tensors, warn_of_other_rules
+from cardagents.policies.file_format import Format, LaterNote, Tensors, warn_of_other_rules
 from cardagents.policies.heads import HEADS, head_size
 from cardenvs import Game, load
 from cardenvs.engine.options import Options
 from cardenvs.support.arrays import Singles
+from cardenvs.support.checks import real_number
 from cardenvs.support.files import PathLike
 
-WEIGHTS = Format("cardenvs weights", 2)
+WEIGHTS = Format("cardenvs weights", 3, later=(LaterNote("temperature", 3, 0),))
 FILE_IN_A_RUN = "weights.safetensors"
 
 SHIPPED = "pretrained", "pretrained-v1"  # each is a folder of the package, with a file for a game
@@ -31,6 +33,7 @@ class Weights(NamedTuple):
     heads: dict[str, Layer]
     critic: list[Layer]  # from the state to the return; there may be none
     predictor: Sequence[Layer] = ()  # hidden layers for the heads alone
+    temperature: float = 0  # at which it is to be played
 
     def with_head(self, name: str) -> list[Layer]:
         """The layers from the observation to that head's outputs."""
@@ -48,8 +51,9 @@ def write_network(path: PathLike, game: Game, weights: Weights, **notes: Any) ->
         for name, layer in _by_name(weights).items()
         for part, values in layer._asdict().items()
     }
-    form = WEIGHTS if weights.heads or weights.critic else replace(WEIGHTS, version=1)
-    form.write(path, game, tensors, **notes)
+    is_plain = not (weights.heads or weights.critic or weights.temperature)
+    form = replace(WEIGHTS, version=1) if is_plain else WEIGHTS
+    form.write(path, game, tensors, temperature=weights.temperature, **notes)
 
 
 def read_weights(source: PathLike, game: Game, strict: bool = True) -> list[Layer]:
@@ -68,10 +72,11 @@ def read_network(source: PathLike, game: Game, strict: bool = True) -> Weights:
 
 
 def _read(path: Path, game: Game, strict: bool) -> tuple[Weights, Options]:
-    tensors, (rules,) = WEIGHTS.read(path, game, "rules", strict=strict)
+    tensors, (rules, recorded) = WEIGHTS.read(path, game, "rules", "temperature", strict=strict)
     try:
-        return _weights(tensors, game), game.rules.checked(rules)
-    except ValueError as error:
+        temperature = real_number("temperature", recorded, 0)
+        return _weights(tensors, game)._replace(temperature=temperature), game.rules.checked(rules)
+    except (TypeError, ValueError) as error:
         raise ValueError(f"cannot use {path}: {error}") from None
 
 
@@ -93,8 +98,11 @@ def _pretrained(name: str, game: Game, strict: bool) -> tuple[Weights, Options]:
         return _read(path, game, strict)
     except ValueError as error:
         reason = str(error).replace(str(path), f"the {name} agent")
-        loosely = ", and strict=False lets it play if they keep the layout and the actions" * strict
-        raise ValueError(f"{reason}; {advice} for these rules{loosely}") from None
+    advice += " for these rules"
+    with suppress(ValueError):
+        _read(path, game, strict=False)
+        advice += ", and strict=False lets it play (after a name, write :strict=false)"
+    raise ValueError(f"{reason}; {advice}")
 
 
 def _by_name(weights: Weights) -> dict[str, Layer]:
