@@ -1,7 +1,7 @@
 """What a run can do beyond plain PPO, and where its reports go."""
 
 import shutil
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,22 +12,20 @@ from safetensors import safe_open
 from safetensors.numpy import load_file
 
 import cardagents
-import cardenvs
 from cardagents.policies.heads import hidden_cards
 from cardagents.policies.weights import read_network
 from tests.agents.test_cli import run
 from tests.agents.test_weights import midgame
-from tests.training.common import GAME, SMALL, TINY, flags, log_of
+from tests.training.common import GAME, LEDUC, SMALL, TINY, flags, log_of
 
 torch = pytest.importorskip("torch")
 from cardagents.training import playouts, ppo, train  # noqa: E402
 from cardagents.training.losses import belief_loss  # noqa: E402
+from cardagents.training.past_selves import PastSelves  # noqa: E402
 from cardagents.training.run import Additions, open_run  # noqa: E402
 from tests.training import models  # noqa: E402
 
 pytestmark = pytest.mark.slow
-
-LEDUC = cardenvs.load("leduc")
 
 
 def opened(folder, recipe, game=GAME, **additions):
@@ -71,12 +69,50 @@ def test_the_pool_takes_its_share_of_the_seats(tmp_path):
 
     recipe = replace(TINY, tables=2000, past_selves=1, pool_share=0.4)
     with opened(tmp_path, recipe, pool=[Spy()]) as started:
+        started.advance(recipe.report_every, "ppo")
         data = ppo._collector(started, None).collect(14)
     own = set(zip(data.row, data.episode, data.seat, strict=True))
     assert not own & met
     for seats, share in ((met, 0.2), (own, 0.6)):
         counts = Counter(seat for _, episode, seat in seats if episode == 0)
         assert [counts[seat] / 2000 for seat in range(4)] == pytest.approx([share] * 4, abs=0.04)
+
+
+def test_only_the_actor_of_a_report_is_a_past_self_and_all_members_are_alike(tmp_path):
+    recipe = replace(TINY, report_every=1, arena_deals=2, past_selves=2, pool_share=0.5)
+    with opened(tmp_path, recipe, pool=["random"]) as started:
+        for past_selves in (0, 1, 2, 2):
+            names = Counter(member and member.name.split(":")[0] for member in started.pool())
+            assert names == Counter(
+                {"random": 1, "a past self": past_selves, None: 1 + past_selves}
+            )
+            started.advance(1, "ppo")
+
+
+def test_a_past_self_keeps_its_weights_until_the_episode_ends(tmp_path, monkeypatch):
+    def mark(report):
+        """The next report's actor has its number as the logit of all actions but the last."""
+        last = started.actor.layers[-1]
+        last.weight.data[:], last.bias.data[:-1] = 0, len(started._log) + 1
+
+    def watched(agent, turn):
+        chances = probabilities(agent, turn)
+        for index in np.flatnonzero(turn.action_mask[:, -1] * chances[:, :-1].any(axis=1)):
+            number = round(np.log(chances[index, :-1].max() / chances[index, -1]))
+            assert 1 <= number <= len(started._log)
+            seat = id(agent), turn.row[index], turn._states["episode"][index], turn.seat[index]
+            met[seat].add(number)
+        return chances
+
+    met, probabilities = defaultdict(set), PastSelves.probabilities
+    monkeypatch.setattr(PastSelves, "probabilities", watched)
+    recipe = replace(TINY, decisions=1024, steps=4, report_every=128, actor_rate=0, past_selves=2)
+    with opened(tmp_path, replace(recipe, arena_deals=2), callback=mark) as started:
+        started.actor.layers[-1].bias.data[:] = 0
+        mark(None)
+        ppo.reinforce(started, 0, None)
+    assert {len(numbers) for numbers in met.values()} == {1}
+    assert len(set.union(*met.values())) >= 4
 
 
 def test_past_selves_are_the_actors_of_the_latest_reports_and_are_resumed(tmp_path):
@@ -168,7 +204,7 @@ def test_predictions_teach_the_heads_and_leave_the_policy_as_it_is(tmp_path):
     assert after < 0.9 * before
 
     with opened(tmp_path, replace(recipe, decisions=recipe.decisions * 10)) as resumed:
-        assert max(ppo.ends_of_phases(resumed, 0.1)) <= resumed.decisions
+        assert ppo.ends_of_phases(resumed, 0.1)[-1] == pytest.approx(460_000, abs=1024)
         outputs = resumed.predictor.outputs(ppo.seen_in(turn, 0, resumed.processes))
     expected = outputs["value"].detach()[:, 0].numpy()
     assert cardagents.make(weights, GAME).value(turn) == pytest.approx(expected, abs=1e-4)
@@ -214,7 +250,7 @@ def test_a_small_game_has_its_exact_exploitability_in_the_log_and_the_plot(tmp_p
     recipe = replace(SMALL, decisions=200_000, imitation=0, tables=512, steps=4, minibatches=4)
     recipe = replace(recipe, magnet=0.2, entropy=0.15, actor_rate=0.1)
     weights = train(LEDUC, tmp_path / "small", replace(recipe, report_every=100_000))
-    exact = cardagents.exploitability(LEDUC, f"{weights}:temperature=1").exploitability
+    exact = cardagents.exploitability(LEDUC, weights).exploitability
     assert float(log_of(tmp_path / "small")[-1]["exploitability"]) == pytest.approx(exact)
     assert exact < cardagents.exploitability(LEDUC, "random").exploitability / 3
     train(GAME, tmp_path / "large", TINY)
@@ -231,6 +267,7 @@ def test_a_small_game_has_its_exact_exploitability_in_the_log_and_the_plot(tmp_p
         ({}, {"pool": ["nobody"]}, "unknown agent 'nobody'"),
         ({}, {"pool": ["random"], "against": "random"}, "goes with no pool"),
         ({}, {"batch_device": "cuda"}, "needs the device cuda"),
+        ({}, {"batch_device": "cuda:0", "device": "cuda:1"}, "the GPU that device names"),
         ({"pool_share": 0.5}, {}, "no effect without a pool"),
         ({"magnet_rate": 0.5}, {}, "no effect unless magnet"),
         ({"playouts": 0.8}, {}, "must not add up to more than 1"),

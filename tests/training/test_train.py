@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,13 +22,15 @@ from cardagents.cli import app
 from cardagents.searching.lookahead import look_ahead
 from tests.agents.test_cli import run
 from tests.agents.test_weights import rewrite
-from tests.training.common import GAME, SMALL, TINY, flags, log_of
+from tests.training.common import GAME, ONCE, SMALL, TINY, contents, flags, log_of
 from tests.training.launch import torchrun
 
 torch = pytest.importorskip("torch")
-from cardagents.training import ppo, train  # noqa: E402
+from cardagents.training import distributed, ppo, to_onnx, train  # noqa: E402
 from cardagents.training.distributed import Processes  # noqa: E402
+from cardagents.training.own_model import OwnModel  # noqa: E402
 from cardagents.training.run import open_run  # noqa: E402
+from tests.training.models import Plain  # noqa: E402
 
 pytestmark = pytest.mark.slow
 
@@ -106,6 +109,64 @@ def test_the_seed_fixes_the_weights(tmp_path):
     assert not np.array_equal(one, other)
 
 
+def test_the_seed_fixes_dropout_across_a_resume_and_leaves_the_callers_chance(
+    tmp_path, monkeypatch
+):
+    def trained(name, callback):
+        for decisions in (1024, 1536):
+            torch.rand(1)
+            before = torch.get_rng_state()
+            recipe = replace(ONCE, decisions=decisions, report_every=512, arena_deals=2)
+            train(GAME, tmp_path / name, recipe, model=Plain, callback=callback)
+            assert torch.equal(torch.get_rng_state(), before)
+        return load_file(tmp_path / name / "checkpoint.safetensors")
+
+    exported = to_onnx.as_onnx(OwnModel(Plain(GAME), GAME))  # once, as it takes seconds
+    monkeypatch.setattr("cardagents.training.networks.as_onnx", lambda actor: exported)
+    np.testing.assert_equal(trained("a", None), trained("b", lambda report: torch.rand(1)))
+
+
+def test_torch_has_no_more_threads_than_there_are_usable_cores(tmp_path, monkeypatch):
+    monkeypatch.setattr(distributed, "usable_cores", lambda: 1)
+    before, during = torch.get_num_threads(), []
+    torch.set_num_threads(3)
+    try:
+        train(GAME, tmp_path, ONCE, callback=lambda _: during.append(torch.get_num_threads()))
+        assert (during, torch.get_num_threads()) == ([1], 3)
+    finally:
+        torch.set_num_threads(before)
+
+
+@pytest.mark.parametrize("batch_device", ["cuda", "cuda:1"])
+def test_the_batch_is_made_on_the_gpu_of_the_networks(batch_device, tmp_path, monkeypatch):
+    """PyTorch's tensors stay on the CPU here, and only the choice of a GPU is followed."""
+    current, batch, to = ["cuda:0"], cardenvs.Game.batch, torch.Tensor.to
+
+    @contextmanager
+    def chosen(device):
+        current.append(str(device))
+        yield
+        current.pop()
+
+    def until_on_a_gpu(game, *arguments, device="cpu", **keywords):
+        if device != "cpu":
+            raise LookupError(f"{device} while {current[-1]} is current")
+        return batch(game, *arguments, **keywords)
+
+    def but_to_no_device(tensor, target, *arguments, **keywords):
+        is_device = isinstance(target, torch.device)
+        return tensor if is_device else to(tensor, target, *arguments, **keywords)
+
+    monkeypatch.setattr(distributed, "_usable", torch.device)
+    monkeypatch.setattr(torch.cuda, "device", chosen)
+    monkeypatch.setattr(torch.random, "fork_rng", lambda *arguments, **keywords: nullcontext())
+    monkeypatch.setattr(torch.nn.Module, "to", lambda module, device: module)
+    monkeypatch.setattr(torch.Tensor, "to", but_to_no_device)
+    monkeypatch.setattr(cardenvs.Game, "batch", until_on_a_gpu)
+    with pytest.raises(LookupError, match="cuda:1 while cuda:1 is current"):
+        train(GAME, tmp_path, ONCE, device="cuda:1", batch_device=batch_device)
+
+
 def test_resuming_restores_networks_and_optimisers_and_deals_afresh(tmp_path):
     with open_run(GAME, tmp_path, TINY, None, None, "cpu", False) as first:
         seed = first.fresh_seed()
@@ -130,7 +191,7 @@ def test_a_killed_run_resumes_where_it_was(tmp_path):
     after = log_of(tmp_path)
     assert after[: len(before)] == before
     assert [int(row["decisions"]) for row in after] == list(range(2048, 20_481, 2048))
-    assert not list(tmp_path.glob("*.part"))
+    assert not list(tmp_path.glob("*part"))
 
 
 def test_a_checkpoint_of_format_1_resumes(tmp_path):
@@ -218,6 +279,9 @@ with open_run({GAME!r}, {str(tmp_path)!r}, {TINY!r}, None, None, "cpu", False) a
     seed, before = run.fresh_seed(), run.actor.export()[0].weight
     ppo.imitate(run, 1024)
     ppo.reinforce(run, 1024, None)
+    # One that has no decisions takes its steps with the other.
+    sizes = [len(rows) for rows in ppo.minibatches(run, run.processes.rank)]
+    assert sizes == [run.processes.rank]
     actor, critic = run.actor.export()[0].weight, run.critic.export()[0].weight
     np.savez({str(tmp_path)!r} + f"/{{run.processes.rank}}", seed, before, actor, critic)
 """)
@@ -225,10 +289,6 @@ with open_run({GAME!r}, {str(tmp_path)!r}, {TINY!r}, None, None, "cpu", False) a
     one, other = (list(np.load(tmp_path / f"{rank}.npz").values()) for rank in (0, 1))
     assert [np.array_equal(*pair) for pair in zip(one, other, strict=True)] == [0, 1, 1, 1]
     assert not np.array_equal(one[1], one[2])
-
-
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.rglob("*.*")}
 
 
 @pytest.mark.parametrize("factor", [np.nan, 1e30])

@@ -31,14 +31,15 @@ def train(
             "--start",
             "--from-weights",
             metavar="WEIGHTS",
-            help="A file, pretrained or pretrained-v1, in place of imitation. Under torchrun, "
-            "which takes --start for its own, write --from-weights.",
+            help="A file, pretrained or pretrained-v1, in place of imitation. For weights of other "
+            "rules, add :strict=false. Under torchrun, which takes --start for its own, write "
+            "--from-weights.",
         ),
     ] = None,
     rules: Rules = None,
-    device: Annotated[str, typer.Option(help="PyTorch's, such as cuda.")] = "cpu",
+    device: Annotated[str, typer.Option(help="PyTorch's, such as cuda or cuda:1.")] = "cpu",
     batch_device: Annotated[
-        str, typer.Option(help="With cuda, PPO's tables and data lie on the GPU too.")
+        str, typer.Option(help="With cuda, PPO's tables and data lie on --device too.")
     ] = "cpu",
     model: Annotated[
         str | None,

@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, distributed
+
+from cardenvs.support.threads import usable_cores
 
 T = TypeVar("T")
 
@@ -50,6 +52,13 @@ class Processes:
         distributed.all_reduce(total)
         return int(total) // self.size
 
+    def largest_count(self, count: int) -> int:
+        if self.size == 1:
+            return count
+        largest = torch.tensor(count, device=self.device)
+        distributed.all_reduce(largest, distributed.ReduceOp.MAX)
+        return int(largest)
+
     def average(self, gradients: list[Tensor]) -> None:
         if self.size > 1:
             total = torch.cat([gradient.flatten() for gradient in gradients])
@@ -61,12 +70,31 @@ class Processes:
 
 @contextmanager
 def join_processes(device: str) -> Iterator[Processes]:
-    if not distributed.is_available() or not distributed.is_torchelastic_launched():
-        yield Processes(_usable(device))
-        return
-    place = _usable(f"cuda:{os.environ['LOCAL_RANK']}" if device == "cuda" else device)
-    if place.type == "cuda":
-        torch.cuda.set_device(place)
+    """Until the block ends, a GPU is the current one, where batches and their tensors are made."""
+    is_launched = distributed.is_available() and distributed.is_torchelastic_launched()
+    is_by_rank = is_launched and str(device) == "cuda"
+    place = _usable(f"cuda:{os.environ['LOCAL_RANK']}" if is_by_rank else device)
+    with (
+        torch.cuda.device(place) if place.type == "cuda" else nullcontext(),
+        _within_usable_cores(),
+        _joined(place) if is_launched else nullcontext(Processes(place)) as processes,
+    ):
+        yield processes
+
+
+@contextmanager
+def _within_usable_cores() -> Iterator[None]:
+    """PyTorch counts the machine's cores, of which a container may get only a few."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(min(threads, usable_cores()))
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+@contextmanager
+def _joined(place: torch.device) -> Iterator[Processes]:
     is_ours = not distributed.is_initialized()
     if is_ours:
         distributed.init_process_group("nccl" if place.type == "cuda" else "gloo")

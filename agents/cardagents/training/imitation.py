@@ -36,5 +36,5 @@ def imitate(run: Run, end: int) -> None:
         run.actor_optimiser.descend(loss, recipe.imitation_rate * schedule(done))
 
         tables.play(legal_sample(log_probs.detach(), legal, run.chance).cpu().numpy())
-        run.note(entropy=entropy(log_probs.detach()).mean())
+        run.note(len(turn), entropy=entropy(log_probs.detach()).mean())
         run.advance(recipe.imitation_tables, "imitation")

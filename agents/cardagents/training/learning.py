@@ -27,8 +27,10 @@ class Lessons(NamedTuple):
 
 
 def minibatches(run: Run, count: int) -> Iterator[Tensor]:
-    for _ in range(run.recipe.epochs):
-        for rows in np.array_split(run.chance.permutation(count), run.recipe.minibatches):
+    """One is empty only while another process has rows, as all must take each step together."""
+    parts = min(run.recipe.minibatches, run.processes.largest_count(count))
+    for _ in range(run.recipe.epochs if parts else 0):
+        for rows in np.array_split(run.chance.permutation(count), parts):
             yield run.processes.tensor(rows)
 
 
@@ -48,7 +50,7 @@ def learn(run: Run, lessons: Lessons, gain: Callable[[Tensor], Tensor], done: fl
     for head, error in _head_losses(run, outputs, lessons).items():
         loss = loss + weights[head] * error
     run.actor_optimiser.descend(loss, recipe.actor_rate * schedule(done))
-    run.note(entropy=spread)
+    run.note(len(log_probs), entropy=spread)
     _learn_values(run, lessons, done)
 
 
@@ -66,14 +68,14 @@ def _head_losses(run: Run, outputs: Outputs, lessons: Lessons) -> Outputs:
     errors = {}
     if run.recipe.value_coef:
         errors[VALUE] = mean((outputs[VALUE].squeeze(1) / run.scale - lessons.returns).square())
-        run.note(value_head_loss=errors[VALUE])
+        run.note(len(lessons.state), value_head_loss=errors[VALUE])
     if run.recipe.belief_coef:
         errors[BELIEF] = belief_loss(outputs[BELIEF], lessons.state, hidden_cards(run.game))
-        run.note(belief_loss=errors[BELIEF])
+        run.note(len(lessons.state), belief_loss=errors[BELIEF])
     return errors
 
 
 def _learn_values(run: Run, lessons: Lessons, done: float) -> None:
     value_loss = mean((run.critic(lessons.state).squeeze(1) - lessons.returns).square())
     run.critic_optimiser.descend(value_loss, run.recipe.critic_rate * (1 - done))
-    run.note(value_loss=value_loss)
+    run.note(len(lessons.state), value_loss=value_loss)

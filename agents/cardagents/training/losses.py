@@ -15,7 +15,7 @@ class Diverged(ValueError):
     def __str__(self) -> str:
         return (
             "training diverged, and the last report's files stay as they are: "
-            "start anew with lower rates"
+            "start anew in another folder, with lower rates"
         )
 
 

@@ -1,23 +1,26 @@
 """A run's actor and critic: how they begin, and the form in which they leave the run."""
 
 from dataclasses import dataclass
+from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
 from cardagents.policies.agent import Agent, users_code
 from cardagents.policies.catalog import imported
+from cardagents.policies.file_format import Tensors, header_of
 from cardagents.policies.heads import HEADS, head_size
 from cardagents.policies.network import NetworkAgent
-from cardagents.policies.onnx_agent import ONNX_IN_A_RUN, OnnxAgent, onnx_file
+from cardagents.policies.onnx_agent import ONNX_IN_A_RUN, OnnxAgent
 from cardagents.policies.sampling import Sampling
-from cardagents.policies.weights import FILE_IN_A_RUN, Weights, read_network, write_network
+from cardagents.policies.weights import FILE_IN_A_RUN, Weights, write_network
 from cardagents.training.event_model import EventModel
 from cardagents.training.model import Actor, Network
 from cardagents.training.own_model import ModelLike, OwnModel
 from cardagents.training.recipe import Recipe
 from cardagents.training.to_onnx import as_onnx, with_metadata
 from cardenvs import Game
-from cardenvs.support.files import PathLike, write_whole
+from cardenvs.errors import missing_extra
+from cardenvs.support.files import write_whole
 
 EVENT_MODEL = "events"
 
@@ -27,8 +30,9 @@ class AsWeights:
     game: Game
     weights: Weights
 
-    def agent(self, temperature: float) -> Agent:
-        return NetworkAgent("network", self.weights.layers, self.game, 0, temperature)
+    def agent(self, seed: int) -> Agent:
+        layers, temperature = self.weights.layers, self.weights.temperature
+        return NetworkAgent("network", layers, self.game, seed, recorded=temperature)
 
     def write(self, path: Path, **notes: Any) -> None:
         write_network(path, self.game, self.weights, **notes)
@@ -38,29 +42,50 @@ class AsWeights:
 class AsOnnx:
     game: Game
     model: Any
+    temperature: float
 
-    def agent(self, temperature: float) -> Agent:
-        content = with_metadata(self.model, self.game)
-        return OnnxAgent("network", content, self.game, 0, Sampling(temperature))
+    def agent(self, seed: int) -> Agent:
+        return OnnxAgent("network", self._file(), self.game, seed, Sampling())
 
     def write(self, path: Path, **notes: Any) -> None:
-        write_whole(path, with_metadata(self.model, self.game, **notes))
+        write_whole(path, self._file(**notes))
+
+    def _file(self, **notes: Any) -> bytes:
+        return with_metadata(self.model, self.game, temperature=self.temperature, **notes)
 
 
 def exported(
-    game: Game, actor: Actor, critic: Network, scale: float, predictor: Network | None
+    game: Game,
+    actor: Actor,
+    critic: Network,
+    scale: float,
+    predictor: Network | None,
+    temperature: float,
 ) -> AsWeights | AsOnnx:
     """The critic goes along with the heads, as both are for a search."""
     if isinstance(actor, OwnModel):
-        return AsOnnx(game, as_onnx(actor))
+        return AsOnnx(game, as_onnx(actor), temperature)
     heads = (predictor or actor).export_heads()
     critics = critic.export(scale) if heads else []
     predictors = predictor.export()[:-1] if predictor else []
-    return AsWeights(game, Weights(actor.export(), heads, critics, predictors))
+    return AsWeights(game, Weights(actor.export(), heads, critics, predictors, temperature))
 
 
 def file_name(model: ModelLike | None) -> str:
     return FILE_IN_A_RUN if model is None else ONNX_IN_A_RUN
+
+
+def metadata_of(path: Path) -> dict[str, str]:
+    """Of a network's file of either kind. It is empty for anything else."""
+    if path.suffix != Path(ONNX_IN_A_RUN).suffix or not path.is_file():
+        return header_of(path)
+    with missing_extra("ONNX", "onnx"):
+        import onnx
+    try:
+        model = onnx.load(path, load_external_data=False)
+    except Exception:  # protobuf's, which is not ours to import
+        return {}
+    return {each.key: each.value for each in model.metadata_props}
 
 
 def name_of(model: ModelLike | None) -> str | None:
@@ -75,23 +100,19 @@ def first_networks(
     game: Game,
     recipe: Recipe,
     model: ModelLike | None,
-    start: PathLike | None,
+    given: Weights | None,
     scale: float,
+    saved: Tensors,
 ) -> tuple[Actor, Network]:
+    """A checkpoint's `saved` tensors, which are to be copied in, fix a perceptron's shape."""
     hidden = [recipe.width] * recipe.depth
     heads = {name: head_size(name, game) for name in HEADS if getattr(recipe, f"{name}_coef")}
-    if start and (model is not None or onnx_file(str(start))):
-        raise ValueError(
-            "start takes the weights of the usual perceptron, so it goes with no model and no "
-            "ONNX file: let your model's factory load its own weights"
-        )
     if model is not None and recipe.predictions:
         raise ValueError("predictions is for the usual perceptron, so it goes with no model")
     if model is not None:
         actor = _own_actor(game, recipe, model, tuple(heads))
         return actor, Network(game.state_layout, hidden, 1)
-    given = read_network(start, game) if start else None
-    shape = _hidden_sizes(given.layers) if given else hidden
+    shape = _saved_sizes(saved) if saved else _hidden_sizes(given.layers) if given else hidden
     actor = Network(game.layout, shape, game.num_actions, heads.items(), scale)
     critic = Network(game.state_layout, hidden, 1)
     if given:
@@ -107,11 +128,16 @@ def _hidden_sizes(layers: list[Any]) -> list[int]:
     return [len(bias) for _, bias in layers[:-1]]
 
 
+def _saved_sizes(saved: Tensors) -> list[int]:
+    names = (f"actor.layers.{number}.bias" for number in count())
+    return [saved[name].size for name in takewhile(saved.__contains__, names)][:-1]
+
+
 def _own_actor(game: Game, recipe: Recipe, model: Any, heads: tuple[str, ...]) -> OwnModel:
     if isinstance(model, str) and model == EVENT_MODEL:
         module = EventModel(game, recipe.width, recipe.depth, heads=heads)
     else:
-        factory = _factory(model)
+        factory = factory_of(model)
         with users_code("model"):
             module = factory(game)
     actor = OwnModel(module, game)
@@ -128,7 +154,7 @@ def _own_actor(game: Game, recipe: Recipe, model: Any, heads: tuple[str, ...]) -
     return actor
 
 
-def _factory(model: Any) -> Any:
+def factory_of(model: Any) -> Any:
     if isinstance(model, str):
         if ":" not in model:
             raise ValueError(f"model accepts {EVENT_MODEL} or module:function, not {model!r}")

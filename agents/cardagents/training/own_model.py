@@ -1,4 +1,4 @@
-"""A user's torch module as an actor, and as an agent."""
+"""A user's torch module as an actor."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
@@ -8,13 +8,11 @@ from torch import Tensor, nn
 
 from cardagents.policies.agent import users_code
 from cardagents.policies.heads import HEADS, head_size
-from cardagents.policies.modelled import LOGITS, ModelAgent
-from cardagents.policies.sampling import Sampling
+from cardagents.policies.modelled import LOGITS
 from cardagents.training.distributed import Processes
 from cardagents.training.model import Actor, Outputs, Seen
 from cardenvs import Game
 from cardenvs.play import access
-from cardenvs.support.arrays import Bytes, Singles
 from cardenvs.support.checks import whole_number
 
 ModelLike: TypeAlias = Callable[[Game], nn.Module] | str
@@ -83,22 +81,6 @@ class OwnModel(Actor):
                 f"not {tuple(values.shape)}"
             )
         return values.reshape(rows, size)
-
-
-class TorchAgent(ModelAgent):
-    """It plays as the actor does at the time."""
-
-    def __init__(
-        self, name: str, actor: Actor, processes: Processes, game: Game, seed: int
-    ) -> None:
-        super().__init__(name, game, seed, Sampling(1), actor.events)
-        self._actor, self._processes = actor, processes
-
-    @torch.no_grad()
-    def _output(self, name: str, seen: dict[str, Bytes]) -> Singles:
-        tensors = Seen(**{each: self._processes.tensor(values) for each, values in seen.items()})
-        values: Singles = self._actor.outputs(tensors, name != LOGITS)[name].float().cpu().numpy()
-        return values
 
 
 def seen_in(decisions: Any, events: int, processes: Processes) -> Seen:

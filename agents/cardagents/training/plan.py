@@ -9,10 +9,14 @@ from cardagents.training.run import Additions, Run
 
 
 def ends_of_phases(run: Run, imitation: float) -> list[int]:
-    """Of all but the last. A run that was made longer does not go back to an earlier phase."""
-    shares = imitation, imitation + run.recipe.playouts, 1 - run.recipe.predictions
-    ends = [round(round(share, 9) * run.recipe.decisions) for share in shares]
-    past = PHASES.index(run.phase) if run.phase else 0
+    """Of all but the last. A run that was made longer goes back only from the predictions.
+
+    It then takes up the last phase in which the policy learns.
+    """
+    recipe = run.recipe
+    shares = [round(s, 9) for s in (imitation, imitation + recipe.playouts, 1 - recipe.predictions)]
+    ends = [round(s * recipe.decisions) + run.delay * (s == shares[-1]) for s in shares]
+    past = min(PHASES.index(run.phase), shares.index(shares[-1])) if run.phase else 0
     return [min(end, run.decisions) for end in ends[:past]] + ends[past:]
 
 
@@ -37,7 +41,10 @@ def check_all_is_used(
         raise ValueError("the magnet is for playouts and PPO, which get no decisions")
     if imitation == 1 and (recipe.magnet or recipe.value_coef or recipe.belief_coef):
         raise ValueError("the magnet and the heads begin after imitation, so it must be below 1")
-    if additions.batch_device not in ("cpu", "cuda"):
-        raise ValueError(f"batch_device accepts cpu or cuda, not {additions.batch_device!r}")
+    if additions.batch_device not in ("cpu", "cuda", str(device)):
+        raise ValueError(
+            "batch_device accepts cpu, or cuda for the GPU that device names, "
+            f"not {additions.batch_device!r}"
+        )
     if is_on_gpu and (has_pool or against is not None or not str(device).startswith("cuda")):
         raise ValueError("batch_device cuda needs the device cuda, and self-play without a pool")

@@ -56,18 +56,19 @@ def train(
 
     The recipe may add a phase of learning from playouts before PPO, and one for the heads after it.
     It needs the extra `train`. A folder that holds a checkpoint is always resumed, and if its run
-    is finished, nothing is trained. So give each experiment a folder of its own.
+    is finished, nothing is trained. It is refused if the settings differ, or the weights or the
+    code behind `against`, `start`, `pool` or `model`.
 
     Args:
         game: The game, from `cardenvs.load`.
         out: The run's folder. Each report writes a checkpoint, the weights, a snapshot,
-            `log.csv` and `curve.png` there.
+            `log.csv` and `curve.png` there. No file that the run did not write is replaced.
         recipe: The hyperparameters. The default is `Recipe.for_game(game)`.
         against: An agent to learn a best response to, which then takes all seats but one. By
             default all seats share the network.
         start: A weights file, `"pretrained"` or `"pretrained-v1"`, to begin with in place of
             imitation. It fixes the actor's shape, so the recipe's `width` and `depth` apply to
-            the critic only.
+            the critic only. The name may end in `:strict=false`, as an agent's.
         device: PyTorch's device for the networks.
         progress: Whether to show a bar, and a line for each report, on standard error.
         model: The actor, in place of a perceptron: `"events"` for an `EventModel`, or a function
@@ -81,18 +82,20 @@ def train(
         tensorboard: Whether to write the reports for TensorBoard too, into `tensorboard` in `out`.
         exploitability: Whether each report computes the exact exploitability. By default it does
             in a game of up to 5 million histories.
-        batch_device: With `"cuda"`, PPO's tables and data lie on the GPU too. That takes plain
-            self-play, a model without events, and `device="cuda"`.
+        batch_device: With `"cuda"`, PPO's tables and data lie on the GPU that `device` names.
+            That takes plain self-play, and a model without events.
 
     Returns:
-        The path of the last weights, which need not be the best. It works as an agent.
+        The path of the last weights, which need not be the best. It works as an agent, which
+        plays as the reports measured it. It samples its actions after self-play in a small game,
+        with a `magnet` or with `exploitability=True`, and else plays its likeliest one.
 
     Raises:
-        ValueError: If the folder holds a run with other settings or is in use, the starting
-            weights or the model do not fit the game, two arguments exclude each other, the device
-            cannot be used, or training diverges.
+        ValueError: If the folder holds another run or a file that would be lost, or is in use,
+            the starting weights or the model do not fit the game, two arguments exclude each
+            other, the device cannot be used, or training diverges.
         TypeError: If `recipe` is no `Recipe`, or `model` or `callback` is no function.
-        OSError: If the folder cannot be written, or `start` does not exist.
+        OSError: If the folder cannot be written, or a new run's `start` does not exist.
     """
     recipe = recipe or Recipe.for_game(game)
     additions = Additions(
@@ -101,7 +104,7 @@ def train(
         callback=callback,
         tensorboard=tensorboard,
         exploitability=exploitability,
-        batch_device=batch_device,
+        batch_device=str(batch_device),
     )
     if isinstance(recipe, Recipe):
         check_all_is_used(recipe, against, 0 if start else recipe.imitation, device, additions)
@@ -109,8 +112,8 @@ def train(
         imitated, improved, reinforced = ends_of_phases(run, 0 if start else recipe.imitation)
         imitate(run, imitated)
         improve(run, imitated, improved)
-        reinforce(run, improved, against, reinforced)
-        predict(run, reinforced, against)
+        reinforce(run, improved, run.sources.against, reinforced)
+        predict(run, reinforced, run.sources.against)
         return run.weights
 
 
@@ -130,7 +133,7 @@ def predict(run: Run, begin: int, against: AgentLike | None) -> None:
     """The policy stays as it is, and a copy of the actor gives all its capacity to the heads."""
     if not run.predictor:
         return
-    if run.phase != "predictions":
+    if not run.has_predicted:
         run.predictor.load_state_dict(run.actor.state_dict())
     for data, lessons, done in _updates(run, "predictions", begin, run.recipe.decisions, against):
         for rows in minibatches(run, len(data)):
@@ -142,8 +145,10 @@ def _updates(
 ) -> Iterator[tuple[Transitions, Lessons, float]]:
     """Each with the share of the phase that is done. It is counted once it has been learnt from."""
     recipe, tensor, collector = run.recipe, run.processes.tensor, _collector(run, against)
-    each_update = recipe.tables * recipe.steps
+    each_update, places = recipe.tables * recipe.steps, run.places_of_past_selves
     while run.decisions < end:
+        if run.places_of_past_selves != places:  # a collector keeps its pool
+            collector, places = _collector(run, against), run.places_of_past_selves
         done = run.share_done(begin, end, each_update)
         try:
             data = collector.collect(recipe.steps)
@@ -173,7 +178,7 @@ def _clipped_gain(
 ) -> Tensor:
     change = of_actions(log_probs, actions) - old_log_probs
     ratio, clip = change.exp(), run.recipe.clip
-    run.note(kl=mean(ratio - 1 - change))
+    run.note(len(actions), kl=mean(ratio - 1 - change))
     return mean(torch.min(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages))
 
 

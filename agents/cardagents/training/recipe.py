@@ -34,7 +34,7 @@ class Recipe:
     Attributes:
         decisions: How many decisions to learn from, over all phases and all processes.
         imitation: The share of them that imitates the search, before PPO begins.
-        seed: Fixes the first weights, the deals and the sampling.
+        seed: Fixes the first weights, the deals, the sampling and a module's dropout.
         width: The units in each hidden layer.
         depth: The number of hidden layers.
         imitation_tables: The tables in each process during imitation, and so its batch size.

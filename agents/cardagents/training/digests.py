@@ -1,0 +1,105 @@
+"""Digests of weights and of code, by which a run notices that a name means something else."""
+
+import hashlib
+import inspect
+import platform
+import sys
+import traceback
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from types import CodeType
+from typing import Any, TypeAlias
+
+import numpy as np
+from torch import nn
+
+from cardagents.policies.agent import Agent, UsersAgent
+from cardagents.policies.network import NetworkAgent
+from cardagents.policies.onnx_agent import OnnxAgent
+from cardagents.policies.tabular import TabularAgent
+from cardagents.policies.weights import Layer, Weights
+
+# By what each is of. One that cannot be had is left out, and two runs compare those that both have.
+Digests: TypeAlias = dict[str, str]
+
+_PLAIN = int | float | str | None
+
+
+def of_weights(weights: Weights) -> Digests:
+    """Of the numbers, as the order of a safetensors header differs from one write to the next."""
+    return {"weights": _of_layers([*weights.layers, *weights.heads.values(), *weights.critic])}
+
+
+def of_agent(agent: Agent) -> Digests:
+    if isinstance(agent, NetworkAgent):
+        return {"weights": _of_layers(agent._layers), "play": f"{agent._sampling.temperature:g}"}
+    if isinstance(agent, OnnxAgent):
+        return {"file": _digest([agent._content])}  # noqa: SLF001
+    if isinstance(agent, TabularAgent):
+        return {"policy": _digest(map(np.ascontiguousarray, agent._table))}  # noqa: SLF001
+    return of_code(agent._actor if isinstance(agent, UsersAgent) else agent)
+
+
+def of_code(given: Any) -> Digests:
+    """Of a function, a class or an object. Those of this library and of PyTorch may change."""
+    if isinstance(given, partial):
+        arguments = _plain([*given.args, *dict(sorted(given.keywords.items())).values()])
+        return of_code(given.func) | {"arguments": _digest([repr(arguments).encode()])}
+    if inspect.ismethod(given):
+        return of_code(given.__self__)
+    found, given = {}, inspect.unwrap(given)
+    if isinstance(given, nn.Module):
+        values = (each.detach().cpu().float().contiguous().numpy() for each in given.parameters())
+        found["weights"] = _digest(values)
+    definition = given if inspect.isroutine(given) or inspect.isclass(given) else type(given)
+    if _is_library(module := getattr(definition, "__module__", None) or ""):
+        return found
+    code = _digest([repr([*_functions_in(definition)]).encode()])
+    return found | of_module(module, "file") | {f"code in Python {platform.python_version()}": code}
+
+
+def of_module(name: str, part: str) -> Digests:
+    """But not of one that is calling the trainer, as that is where `decisions` gets raised."""
+    path = getattr(sys.modules.get(name), "__file__", None)
+    callers = {frame.f_globals.get("__name__") for frame, _ in traceback.walk_stack(None)}
+    if not (path and Path(path).is_file()) or name in callers or _is_library(name):
+        return {}
+    return {part: _digest([Path(path).read_bytes().replace(b"\r\n", b"\n")])}
+
+
+def _is_library(module: str) -> bool:
+    return module.startswith(("cardagents.", "torch."))
+
+
+def _functions_in(definition: Any) -> Iterator[object]:
+    """As they are compiled: code in a notebook has no file, and a lambda shares its line."""
+    if inspect.isfunction(definition):
+        yield _compiled(definition.__code__), _plain(definition.__defaults__ or ())
+    elif inspect.isclass(definition):
+        for base in definition.__mro__:
+            if base.__module__ == definition.__module__:
+                for method in filter(inspect.isfunction, vars(base).values()):
+                    yield from _functions_in(inspect.unwrap(method))
+
+
+def _compiled(code: CodeType) -> object:
+    inner = [_compiled(each) for each in code.co_consts if inspect.iscode(each)]
+    return code.co_code, code.co_names, _plain(code.co_consts), inner
+
+
+def _plain(values: Iterable[object]) -> list[object]:
+    """Those whose `repr` is the same in every process."""
+    kept = (each for each in values if isinstance(each, _PLAIN | tuple))
+    return [_plain(each) if isinstance(each, tuple) else each for each in kept]
+
+
+def _of_layers(layers: Iterable[Layer]) -> str:
+    return _digest(np.ascontiguousarray(part) for layer in layers for part in layer)
+
+
+def _digest(parts: Iterable[Any]) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(part)
+    return digest.hexdigest()
