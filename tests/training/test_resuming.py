@@ -170,8 +170,9 @@ def test_the_advice_for_a_start_of_other_rules_works(tmp_path):
     command = ["train", "president", "--rule=rounds=1", f"--out={tmp_path}", *flags(ONCE)]
     assert "write :strict=false" in run([*command, "--start=pretrained-v1"]).stderr
     assert "only the setting strict" in run([*command, "--start=pretrained:temperature=1"]).stderr
-    with pytest.warns(UserWarning, match="may play worse"):
+    with pytest.warns(UserWarning, match="may play worse") as said:
         weights = train(GAME, tmp_path, ONCE, start="pretrained-v1:strict=false")
+    assert [warning.filename for warning in said] == [__file__]
     assert cardagents.arena(GAME, weights, "random", deals=50).mean > 0.5
 
 

@@ -60,14 +60,17 @@ def read_weights(source: PathLike, game: Game, strict: bool = True) -> list[Laye
     return read_network(source, game, strict).layers
 
 
-def read_network(source: PathLike, game: Game, strict: bool = True) -> Weights:
-    """From a file, the folder of a training run, or the name of a pretrained agent."""
+def read_network(source: PathLike, game: Game, strict: bool = True, depth: int = 7) -> Weights:
+    """From a file, the folder of a training run, or the name of a pretrained agent.
+
+    A warning points so many frames up, by default at the caller of `make`.
+    """
     if source in SHIPPED:
         weights, trained = _pretrained(str(source), game, strict)
     else:
         path = Path(source).expanduser()
         weights, trained = _read(path / FILE_IN_A_RUN if path.is_dir() else path, game, strict)
-    warn_of_other_rules(source, trained, game, 7)  # at the caller of `make`
+    warn_of_other_rules(source, trained, game, depth)
     return weights
 
 

@@ -74,7 +74,8 @@ class Sources:
             )
         if odd := settings.keys() - {"strict"}:
             raise ValueError(f"start takes only the setting strict, not {min(odd)}")
-        return read_network(source, self._game, checked_strict(settings.get("strict", True)))
+        is_strict = checked_strict(settings.get("strict", True))
+        return read_network(source, self._game, is_strict, depth=9)  # the caller of `train`
 
 
 def _of_name(given: object) -> Digests:
