@@ -169,7 +169,7 @@ def with_header(model, **changes):
         (lambda model, path: with_header(model, kind=""), "names no game"),
         (lambda model, path: with_header(model, rules=""), "lacks 'rules'"),
         (lambda model, path: with_header(model, rules="[" * 10**5), "cannot use"),
-        (lambda model, path: with_header(model, format="2"), "upgrade cardenvs"),
+        (lambda model, path: with_header(model, format="3"), "upgrade cardenvs"),
         (lambda model, path: with_header(model, rules='{"rounds": 1, "x": 1}'), "cannot use.*'x'"),
         (lambda model, path: setattr(model.graph.input[2], "name", "hand"), "one is 'hand'"),
         (lambda model, path: model.graph.output.remove(model.graph.output[0]), "logits must have"),

@@ -56,23 +56,24 @@ def network_agent(
     source: str,
     game: Game,
     seed: int,
-    temperature: float = 0,
+    temperature: float | None = None,
     strict: bool | str = True,
     sample_after: int | None = None,
 ) -> Agent:
-    spelt = {"true": True, "false": False}  # as in a name
-    is_strict = flag(
-        "strict", spelt.get(strict.lower(), strict) if isinstance(strict, str) else strict
-    )
+    is_strict = checked_strict(strict)
     if source not in SHIPPED and (path := onnx_file(source)):
         sampling = Sampling(temperature, sample_after)
         return OnnxAgent(source, read_onnx(path), game, seed, sampling, is_strict)
     weights = read_network(source, game, is_strict)
     layers, heads = weights.layers, {name: weights.with_head(name) for name in weights.heads}
     usually = _SAMPLES_AFTER.get((source, game.id))
-    return NetworkAgent(
-        source, layers, game, seed, temperature, heads, sample_after, usually, weights.critic
-    )
+    rest = heads, sample_after, usually, weights.critic, weights.temperature
+    return NetworkAgent(source, layers, game, seed, temperature, *rest)
+
+
+def checked_strict(strict: object) -> bool:
+    spelt = {"true": True, "false": False}  # as in a name
+    return flag("strict", spelt.get(strict.lower(), strict) if isinstance(strict, str) else strict)
 
 
 # By name: `(game, seed, **settings)` gives the agent. The package's `__init__` fills this.
@@ -104,7 +105,7 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
             one with `act(table)` is handed. `None` draws one.
         **settings: For a name or a file only. The search takes `simulations`, and the expert
             `budget`, `threads` and `strict`. A network takes `temperature`, without which it plays
-            its likeliest action; `sample_after`, the moves of an episode after which it samples
+            as its file records; `sample_after`, the moves of an episode after which it samples
             at a rising temperature (250 for `pretrained-v1` in Shithead); and `strict`. With
             `strict=False` its weights may have been trained under other options that give the
             same layout and actions, which gets a warning. They win over the settings in the name.
@@ -174,10 +175,15 @@ def _from_file(path: str) -> Callable[..., AgentLike]:
 
 
 def _named(text: str, game: Game, seed: int, settings: dict[str, Any]) -> AgentLike:
-    name = text
+    name, written = name_and_settings(text)
+    return _with_settings(_factory(name), name, game, seed, written | settings)
+
+
+def name_and_settings(text: str) -> tuple[str, dict[str, Any]]:
+    name, settings = text, dict[str, Any]()
     while found := _SETTING_AT_THE_END.search(name):
         name, settings = name[: found.start()], {found[1]: _parsed(found[2]), **settings}
-    return _with_settings(_factory(name), name, game, seed, settings)
+    return name, settings
 
 
 def _parsed(value: str) -> float | str:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from cardagents.policies.file_format import MAX_BYTES, Format, warn_of_other_rules
+from cardagents.policies.file_format import MAX_BYTES, Format, LaterNote, warn_of_other_rules
 from cardagents.policies.heads import HEADS, head_size, no_such_head
 from cardagents.policies.modelled import ACTION_MASK, EVENTS, INPUTS, LOGITS, ModelAgent
 from cardagents.policies.onnx_graph import operators, with_its_data
@@ -21,7 +21,7 @@ from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Singles
 from cardenvs.support.files import read_limited
 
-ONNX = Format("cardenvs network", 1)
+ONNX = Format("cardenvs network", 2, later=(LaterNote("temperature", 2, 0),))
 ONNX_IN_A_RUN = "weights.onnx"
 
 _NUMPYS_NAME = {"float": "float32", "double": "float64"}
@@ -58,6 +58,7 @@ class OnnxAgent(ModelAgent):
                     "its metadata names no game: write it with cardagents.training.export_onnx"
                 )
             ONNX.check(header, game, strict)
+            self._play_as_recorded(ONNX.note(header, "temperature"))
             self._events_needed, self._types = self._read_inputs()
             used = operators(content)
         except KeyError as error:
