@@ -30,8 +30,8 @@ class Turn:
 
     Attributes:
         game: The game that is being played.
-        row: Each table's row in its batch. A single `Table` is row 0. If several environments
-            share an opponent, it gets other rows from each.
+        row: Each table's row in its batch. A single `Table` is row 0. If the agent is also an
+            opponent in an open environment or a collector, its rows here begin after those.
         seat: The seat to act at each table.
     """
 

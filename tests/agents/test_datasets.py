@@ -363,7 +363,11 @@ def test_bad_input_is_refused_before_the_work(path, tmp_path):
         (lambda: cardagents.record(GAME, "random", 0, path), ValueError, "games must be from 1"),
         (lambda: cardagents.record(GAME, ["random"] * 3, 1, path), ValueError, "a list of 4"),
         (lambda: cardagents.record("leduc", "random", 1, path), TypeError, "cardenvs.load"),
-        (lambda: cardagents.record(GAME, "random", 10**8, saved), ValueError, "other than a dataset"),
+        (
+            lambda: cardagents.record(GAME, "random", 10**8, saved),
+            ValueError,
+            "other than a dataset",
+        ),
         (lambda: cardagents.record(GAME, "random", 10**8, tmp_path), ValueError, "is a folder"),
         (lambda: cardagents.record(GAME, "random", 10**8, tmp_path / "a/b"), OSError, "a/b"),
         (lambda: GAME.table(0).save_html(path), ValueError, "which this would overwrite"),

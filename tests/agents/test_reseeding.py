@@ -2,6 +2,7 @@
 
 import pickle
 import random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from cardagents.evaluation.reseeding import unpickled_with_own_chance
 
 IN_THE_MODULE = np.random.default_rng(0)
+IN_AN_OBJECT = SimpleNamespace(generators=[np.random.default_rng(0)])
 
 
 class Drawing:
@@ -19,7 +21,8 @@ class Drawing:
 
     def draws(self):
         generators = *self.own, self.in_the_class, IN_THE_MODULE, random, np.random
-        return [each.random() for each in generators]
+        more = *self.own[0].spawn(1), *IN_AN_OBJECT.generators
+        return [each.random() for each in (*generators, *more)]
 
 
 def draws(agent, run, number):
@@ -28,7 +31,7 @@ def draws(agent, run, number):
 
 def test_each_copy_has_other_numbers_and_the_same_in_each_run():
     copies = [draws(Drawing(0), 0, number) for number in range(3)]
-    assert len(np.unique(copies[1:])) == 14
+    assert len(np.unique(copies[1:])) == 18
     assert copies[0][:3] == Drawing(0).draws()[:3]
     assert copies == [draws(Drawing(0), 0, number) for number in range(3)]
     assert not {*copies[1]} & {*draws(Drawing(1), 1, 1)}

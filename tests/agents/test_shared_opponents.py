@@ -71,6 +71,28 @@ def test_rows_begin_at_0_where_no_open_environment_has_them(mode):
     assert shared.rows | other.rows == {0, 1}
 
 
+class InAnArray:
+    def __init__(self, rows, answer=lambda masks: masks.argmax(axis=1)):
+        self.memory, self.answer = np.zeros(rows), answer
+
+    def act_batch(self, turn):
+        self.memory[turn.row] += 1
+        return self.answer(turn.action_mask)
+
+
+def test_an_arenas_rows_stay_below_its_batch_size_and_end_with_it():
+    game, agent = cardenvs.load("schafkopf"), InAnArray(16, lambda masks: 1 / 0)
+    with pytest.raises(ZeroDivisionError) as _kept_with_its_frames:
+        cardagents.arena(game, agent, "random", 4, batch_size=16)
+    agent.answer = lambda masks: masks.argmax(axis=1)
+    alone = cardagents.arena(game, agent, "random", 8, batch_size=16)
+    (env := gymnasium.make_vec(ID, 3, opponents=agent)).reset(seed=0)
+    assert cardagents.arena(game, agent, "random", 8, batch_size=16).mean == alone.mean
+    with pytest.raises(IndexError, match=r"turn.row from 3 to 18 .* another environment"):
+        gymnasium.make_vec(ID, 16, opponents=agent).reset(seed=0)
+    env.close()
+
+
 def test_copied_environments_keep_their_rows():
     env = gymnasium.make_vec(ID, 3, opponents=Remembering(), vectorization_mode="sync")
     env.reset(seed=0)

@@ -328,3 +328,12 @@ def test_a_network_samples_once_the_episode_is_long(path):
     assert sooner == pytest.approx(warmer)
     with pytest.raises(ValueError, match="sample_after must be from 0"):
         cardagents.make(path, PRESIDENT, sample_after=-1)
+
+
+def test_two_networks_from_one_path_are_not_taken_to_tie(tmp_path):
+    agents = []
+    for width in (5, 5, 6):
+        write_weights(path := tmp_path / "net", PRESIDENT, random_layers(PRESIDENT, (width,)))
+        agents.append(cardagents.make(path, PRESIDENT))
+    ties = [cardagents.arena(PRESIDENT, agents[0], other, 2).is_mirrored for other in agents]
+    assert ties == [True, True, False]

@@ -56,6 +56,12 @@ def softmax(turn, weights=WEIGHTS, bias=(0, 0, 0)):
     return odds / odds.sum(axis=1, keepdims=True)
 
 
+def test_a_network_that_draws_lots_inside_has_no_exact_exploitability(tmp_path):
+    agent = agent_of(model_of("out = RandomUniformLike(x)"), tmp_path)
+    with pytest.raises(ValueError, match="draws lots"):
+        cardagents.exploitability(GAME, agent)
+
+
 ENDINGS = {
     "logits": "",
     "softmax": "out = Softmax(x)",

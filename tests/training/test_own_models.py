@@ -13,7 +13,6 @@ import pytest
 
 import cardagents
 import cardenvs
-from cardagents.evaluation.exports import write_csv
 from tests.agents.test_cli import run
 from tests.training.common import GAME, TINY, flags, log_of
 
@@ -81,7 +80,7 @@ def test_its_game_and_options_are_held_to(recurrent):
         cardagents.make(str(path), longer, strict=False)
     assert [warning.filename for warning in caught] == [__file__]
     with pytest.raises(ValueError, match="which this would overwrite"):
-        write_csv(path, [], [])
+        GAME.table(0).save(path)
 
 
 class Keeping(Plain):

@@ -155,6 +155,26 @@ def test_a_partials_arguments_and_a_modules_weights_count():
     assert digests.of_code(torch.nn.Linear(2, 2)) != digests.of_code(torch.nn.Linear(2, 2))
 
 
+def test_so_do_the_networks_that_an_agent_holds(tmp_path):
+    class Holding:
+        def __init__(self, network):
+            self.network, self.calls = network, 0
+
+        def act_batch(self, turn):
+            raise NotImplementedError
+
+    def agents(width):
+        write_weights(path := tmp_path / "net.safetensors", GAME, random_layers(GAME, (width,)))
+        torch.manual_seed(width)
+        module, built_in = torch.nn.Linear(2, 2), cardagents.make(path, GAME)
+        given = Holding(module), Holding(built_in), lambda seen, masks: module(seen)
+        made = [cardagents.make(each, GAME) for each in given]
+        return map(digests.of_agent, [*made, cardagents.GuidedSearch(GAME, str(path))])
+
+    for one, same, other in zip(agents(5), agents(5), agents(6), strict=True):
+        assert one == same != other
+
+
 def test_a_run_resumes_without_its_start_and_remembers_what_that_was(tmp_path):
     write_weights(start := tmp_path / "start.safetensors", GAME, random_layers(GAME, (24, 9)))
     train(GAME, tmp_path / "run", ONCE, start=start)

@@ -18,6 +18,7 @@ from cardagents.evaluation.tally import Tally
 from cardagents.policies.agent import Agent, AgentLike
 from cardagents.policies.catalog import make
 from cardagents.progress import progress_bar
+from cardagents.rollouts.claims import end_of_claims
 from cardagents.rollouts.opponents import as_list
 from cardagents.searching.parts import Value
 from cardenvs import Game
@@ -248,7 +249,11 @@ def _with_control(
 def _play(
     matches: list[Match], deals: int, batch_size: int, progress: bool, threads: int, ray: str | None
 ) -> list[ArenaResult]:
-    at_once = max(whole_number("batch_size", batch_size, 1) // matches[0].game.num_players, 1)
+    batch_size = whole_number("batch_size", batch_size, 1)
+    # So that an agent's rows stay below `batch_size`, though an environment has the first ones.
+    taken = end_of_claims(agent for match in matches for agent in match.agents)
+    room = batch_size - taken if 2 * taken <= batch_size else batch_size
+    at_once = max(room // matches[0].game.num_players, 1)
     threads = whole_number("threads", threads, 1, MAX_THREADS)
     if threads > 1 and ray is not None:
         raise ValueError("threads and ray exclude each other: Ray already uses its workers' cores")

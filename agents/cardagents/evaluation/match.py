@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, starmap
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from cardagents.evaluation.luck import REDRAWS, Control, Luck
 from cardagents.policies.agent import Agent
 from cardagents.policies.compiled import CompiledAgent
+from cardagents.policies.network import NetworkAgent
 from cardagents.rollouts.lineup import Forfeit, Lineup, journal_for
 from cardagents.rollouts.opponents import seating
 from cardenvs import Batch, Game, Table
@@ -97,11 +99,11 @@ class Match:
     @property
     def is_mirrored(self) -> bool:
         """Whether a deal's replays are sure to be one and the same game, whose rewards cancel."""
-        are_alike = len({agent.name for agent in self.agents}) == 1
-        return (are_alike and access.setup_of(self.game).is_zero_sum) and all(
+        return access.setup_of(self.game).is_zero_sum and all(
             isinstance(agent, CompiledAgent)
             and agent._is_shareable
             and not (agent._draws_lots or agent._is_slow)  # a search goes by its seed
+            and _are_alike(agent, self.agents[0])
             for agent in self.agents
         )
 
@@ -217,6 +219,14 @@ class Match:
             )
             for row in ranks.argsort(kind="stable")[: self.keep].tolist()
         ]
+
+
+def _are_alike(one: Agent, other: Agent) -> bool:
+    """A file may hold other weights by the time that it is read again."""
+    if not (isinstance(one, NetworkAgent) and isinstance(other, NetworkAgent)):
+        return one.name == other.name
+    pairs = zip(chain(*one._layers), chain(*other._layers), strict=False)
+    return len(one._layers) == len(other._layers) and all(starmap(np.array_equal, pairs))
 
 
 def shards(deals: int, size: int) -> Iterator[range]:

@@ -5,10 +5,14 @@ import pickle
 import random
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from types import FunctionType
+from itertools import islice
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
+
+_LIBRARIES = {*sys.stdlib_module_names, "cardagents", "cardenvs", "numpy", "ray", "torch"}
+_DEPTH, _MOST_ITEMS = 3, 10_000  # of the search among a module's globals, which may hold much data
 
 
 def unpickled_with_own_chance(parcel: bytes, run: int, number: int) -> Any:
@@ -27,15 +31,28 @@ def unpickled_with_own_chance(parcel: bytes, run: int, number: int) -> Any:
 
 
 def _within_reach(parts: Iterable[object]) -> Iterator[object]:
-    """The libraries' global generators, and what the parts' classes and modules hold."""
+    """The libraries' global generators, and what users' classes and modules hold."""
     yield from (vars(random)["_inst"], vars(np.random.mtrand)["_rand"])
     if torch := sys.modules.get("torch"):
         yield torch.default_generator
-    for part in parts:
-        if isinstance(part, type | FunctionType):
-            yield from vars(part).values()
-            yield from getattr(part, "__defaults__", None) or ()
-            yield from list(getattr(sys.modules.get(part.__module__), "__dict__", {}).values())
+    code = [part for part in parts if isinstance(part, type | FunctionType)]
+    code = [each for each in code if (each.__module__ or "").split(".")[0] not in _LIBRARIES]
+    names = dict.fromkeys(each.__module__ for each in code)
+    layer: list[object] = [
+        *code,
+        *(vars(sys.modules[name]) for name in names if name in sys.modules),
+    ]
+    for _ in range(_DEPTH):
+        layer = list({id(part): part for each in layer for part in _held_by(each)}.values())
+        yield from layer
+        layer = [each for each in layer if not isinstance(each, ModuleType)]
+
+
+def _held_by(thing: object) -> Iterable[object]:
+    if isinstance(thing, dict | list | tuple):
+        return islice(thing.values() if isinstance(thing, dict) else thing, _MOST_ITEMS)
+    defaults = thing.__defaults__ if isinstance(thing, FunctionType) else None
+    return [*getattr(thing, "__dict__", {}).values(), *(defaults or ())]
 
 
 def _generators(values: Iterable[Any]) -> list[Any]:
@@ -59,7 +76,7 @@ def _draw(generator: Any) -> int:
 def _seed(generator: Any, entropy: Sequence[int]) -> None:
     seed = int(np.random.SeedSequence(entropy).generate_state(1, np.uint64)[0])
     if isinstance(generator, np.random.BitGenerator):
-        generator.state = type(generator)(seed).state
+        generator.__init__(seed)  # type: ignore[misc]  # its state alone would leave out `spawn`
     elif isinstance(generator, random.Random):
         generator.seed(seed)
     else:

@@ -28,6 +28,8 @@ _NUMPYS_NAME = {"float": "float32", "double": "float64"}
 # The runtime rounds numbers that fill no whole vector in another way. With so many tables in every
 # run there are none, so a table's result does not depend on its batch.
 _TABLES_A_RUN = 16
+_DRAWING = {"Bernoulli", "Dropout", "Multinomial"}
+_DRAWING |= {f"Random{kind}{like}" for kind in ("Normal", "Uniform") for like in ("", "Like")}
 
 
 def silent_onnxruntime() -> Any:
@@ -67,6 +69,7 @@ class OnnxAgent(ModelAgent):
             raise ValueError(f"cannot use {name}: {error}") from None
         # That operator takes its scale from all tables together.
         self._tables_a_run = 1 if "DynamicQuantizeLinear" in used else _TABLES_A_RUN
+        self._has_own_lots = not _DRAWING.isdisjoint(used)
         self._gives_chances = gives_chances(self._policy_output, game, self._events_needed, used)
         warn_of_other_rules(name, game.rules.checked(json.loads(header["rules"])), game, 7)
 

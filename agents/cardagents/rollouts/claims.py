@@ -3,12 +3,27 @@
 An agent keeps its memories by row. If several environments share it, each needs rows of its own.
 """
 
+from collections.abc import Iterable
 from threading import RLock
 from typing import Any
 from weakref import WeakSet
 
+from cardagents.policies.agent import Agent, UsersAgent
+
 _CLAIMS: "WeakSet[Claim]" = WeakSet()
 _LOCK = RLock()
+
+
+def actor_of(agent: Agent) -> object:
+    """What holds its memories. Each `make` wraps that anew."""
+    return agent._actor if isinstance(agent, UsersAgent) else agent
+
+
+def end_of_claims(agents: Iterable[Agent]) -> int:
+    """The row from which all are free, for all of these."""
+    actors = {id(actor_of(agent)) for agent in agents}
+    with _LOCK:
+        return max((each.end for each in _CLAIMS if id(each.actor) in actors), default=0)
 
 
 class Claim:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardagents.policies import answers as answering
-from cardagents.policies.agent import Agent, TableAgent, UsersAgent
+from cardagents.policies.agent import Agent, TableAgent
 from cardagents.policies.compiled import (
     BY_POLICY,
     IN_PYTHON,
@@ -18,7 +18,7 @@ from cardagents.policies.compiled import (
     compiled_ways,
 )
 from cardagents.policies.stopping import check_not_stopped
-from cardagents.rollouts.claims import Claim
+from cardagents.rollouts.claims import Claim, actor_of
 from cardenvs import Batch, Game, IllegalAction, Table
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
@@ -70,12 +70,11 @@ class Lineup:
         self._peek, self._claims = peek, dict[int, Claim]()
 
     def claim_rows(self, count: int) -> None:
-        """For so many tables, unless it has them. An actor in several seats has the same in all."""
+        """Beyond one call of `play`, unless it has them. An actor has the same in all its seats."""
         by_actor = {id(claim.actor): claim for claim in self._claims.values()}
         for number, agent in self.agents.items():
             if not agent._is_shareable:
-                actor = agent._actor if isinstance(agent, UsersAgent) else agent
-                if id(actor) not in by_actor:
+                if id(actor := actor_of(agent)) not in by_actor:
                     by_actor[id(actor)] = Claim(actor, count)
                 self._claims[number] = by_actor[id(actor)]
 
@@ -84,7 +83,11 @@ class Lineup:
 
     def act(self, number: int, table: Table) -> int:
         """That agent's choice at a single table."""
-        return self.agents[number]._act_fairly(table, self._first_row(number))
+        try:
+            return self.agents[number]._act_fairly(table, self._first_row(number))
+        except IndexError as error:
+            self._explain_rows(error)
+            raise
 
     def asks(self, number: int) -> bool:
         """Whether this agent plays outside the compiled loop."""
@@ -96,13 +99,20 @@ class Lineup:
         `answers` gets the rows and actions of the agents that are asked.
         """
         in_python, forfeits = list(filter(self.asks, self.agents)), list[Forfeit]()
-        if in_python and not self._claims:
+        if is_passing := bool(in_python and not self._claims):
             self.claim_rows(len(batch))
-        while True:
-            check_not_stopped()
-            self._play_compiled(batch, seated)
-            if not (in_python and self._ask(batch, seated, in_python, answers, forfeits)):
-                return forfeits
+        try:
+            while True:
+                check_not_stopped()
+                self._play_compiled(batch, seated)
+                if not (in_python and self._ask(batch, seated, in_python, answers, forfeits)):
+                    return forfeits
+        except IndexError as error:
+            self._explain_rows(error)
+            raise
+        finally:
+            if is_passing:
+                self.give_up_rows()
 
     def compile(self, game: Game) -> None:
         """Call each driver that `play` needs, for a move at most."""
@@ -111,6 +121,16 @@ class Lineup:
             self._play_compiled(batch, np.full((1, game.num_players), LEARNER))
             if self.asks(number):
                 self._ask(batch, np.full((1, game.num_players), number), [number], None, [])
+
+    def _explain_rows(self, error: IndexError) -> None:
+        for number, claim in self._claims.items():
+            if claim.first:
+                error.add_note(
+                    f"Agent {self._names[number]!r} gets turn.row from {claim.first} to "
+                    f"{claim.end - 1} here, as it also plays in another environment or collector. "
+                    "Close or delete that first, give each an agent of its own, or keep the "
+                    "memories in a dict."
+                )
 
     def _first_row(self, number: int) -> int:
         return self._claims[number].first if number in self._claims else 0

@@ -138,6 +138,7 @@ class Opponents:
         Returns how many episodes each row passed over, as they ended without one. A row with
         one of the `decks` is dealt that in each of them, and in the one that begins.
         """
+        self._lineup.claim_rows(len(batch))
         skipped = np.zeros(len(batch), np.int64)
         for _ in range(MOST_SKIPPED):
             for row, deck in enumerate(decks):

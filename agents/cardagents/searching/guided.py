@@ -93,14 +93,16 @@ class GuidedSearch(Agent):
         is_inferred = isinstance(belief, str) and belief == INFERRED
         access.spec_of(game).require("resample", *["retell"] * is_inferred)
 
-        own = rounded(make(policy, game, seed), game)
-        others = own if opponents is None else rounded(make(opponents, game, seed), game)
+        player = make(policy, game, seed)
+        opponent = None if opponents is None else make(opponents, game, seed)
+        own = rounded(player, game)
+        others = own if opponent is None else rounded(opponent, game)
         valuer = if_named(value, game, seed)
         believer = None if is_inferred else if_named(belief, game, seed)
         self._players, self._prior = (own, others), own._at_temperature(1)
         estimate = None if valuer is None else value_of(valuer, game, may_see_all=True)
         self._horizon = estimate, depth
-        self._parts = [each for each in (own, others, valuer, believer) if each is not None]
+        self._parts = [each for each in (player, opponent, valuer, believer) if each is not None]
         agents = [each for each in self._parts if isinstance(each, Agent)]
         self._events_needed = max(each._events_needed for each in agents)
         are_networks = all(isinstance(each, NetworkAgent | None) for each in (valuer, believer))

@@ -14,11 +14,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from torch import nn
 
-from cardagents.policies.agent import Agent, UsersAgent
+from cardagents.policies.agent import Agent
 from cardagents.policies.network import NetworkAgent
 from cardagents.policies.onnx_agent import OnnxAgent
 from cardagents.policies.tabular import TabularAgent
 from cardagents.policies.weights import Layer, Weights
+from cardagents.rollouts.claims import actor_of
+from cardagents.searching.guided import GuidedSearch
 
 # By what each is of. One that cannot be had is left out, and two runs compare those that both have.
 Digests: TypeAlias = dict[str, str]
@@ -38,7 +40,35 @@ def of_agent(agent: Agent) -> Digests:
         return {"file": _digest([agent._content])}  # noqa: SLF001
     if isinstance(agent, TabularAgent):
         return {"policy": _digest(map(np.ascontiguousarray, agent._table))}  # noqa: SLF001
-    return of_code(agent._actor if isinstance(agent, UsersAgent) else agent)
+    if type(agent) is GuidedSearch:
+        parts = (of_agent(p) if isinstance(p, Agent) else of_code(p) for p in agent._parts)
+        return _by_holder({f"part {number}": each for number, each in enumerate(parts, 1)})
+    actor = actor_of(agent)
+    if isinstance(table := getattr(actor, "action_probability_array", None), np.ndarray):
+        return {"policy": _digest([np.ascontiguousarray(table)])}  # one of OpenSpiel's
+    return of_code(actor) | _by_holder(dict(_networks_in(actor)))
+
+
+def _networks_in(actor: Any) -> Iterator[tuple[str, Digests]]:
+    """Those that it holds or names. Its other values may be a memory, which changes in play."""
+    actor = actor.__self__ if inspect.ismethod(actor) else actor
+    held = dict(getattr(actor, "__dict__", {}))
+    if inspect.isfunction(actor):
+        named = inspect.getclosurevars(actor)
+        held |= {**named.globals, **named.nonlocals}
+    for name, part in held.items():
+        if isinstance(part, nn.Module):
+            yield name, {"weights": _of_parameters(part)}
+        elif isinstance(part, NetworkAgent | OnnxAgent | TabularAgent):
+            yield name, of_agent(part)
+
+
+def _by_holder(found: dict[str, Digests]) -> Digests:
+    return {f"{part} of {of}": each for of in found for part, each in found[of].items()}
+
+
+def _of_parameters(module: nn.Module) -> str:
+    return _digest(each.detach().cpu().float().contiguous().numpy() for each in module.parameters())
 
 
 def of_code(given: Any) -> Digests:
@@ -50,8 +80,7 @@ def of_code(given: Any) -> Digests:
         return of_code(given.__self__)
     found, given = {}, inspect.unwrap(given)
     if isinstance(given, nn.Module):
-        values = (each.detach().cpu().float().contiguous().numpy() for each in given.parameters())
-        found["weights"] = _digest(values)
+        found["weights"] = _of_parameters(given)
     definition = given if inspect.isroutine(given) or inspect.isclass(given) else type(given)
     if _is_library(module := getattr(definition, "__module__", None) or ""):
         return found

@@ -23,7 +23,6 @@ _ARENA = ("against", "mean", "low", "high")
 _COLUMNS = ("decisions", "seconds", "phase", *_ARENA, "entropy", "value_loss", "kl")
 _IF_MEASURED = ("value_head_loss", "belief_loss", "exploitability")
 _TYPES = {"decisions": (int,), "phase": (str,), "against": (str,)}
-_SIGNATURE = "cardenvs train"  # the software that a curve names as its maker
 _AT_150_DPI = b"pHYs\0\0\x17\x12"
 
 
@@ -61,7 +60,8 @@ def as_line(row: Row) -> str:
 def write_log(folder: Path, game: Game, log: list[Row], may_be_unsigned: bool = False) -> None:
     more = [name for name in _IF_MEASURED if any(name in row for row in log)]
     picture, is_ours = io.BytesIO(), partial(shows_only, log=log, may_be_unsigned=may_be_unsigned)
-    _curve(game, log).savefig(picture, format="png", dpi=150, metadata={"Software": _SIGNATURE})
+    maker = {"Software": _signature(log)}
+    _curve(game, log).savefig(picture, format="png", dpi=150, metadata=maker)
     as_csv = partial(write_csv, columns=[*_COLUMNS, *more], rows=log)
     as_curve = partial(write_whole, content=picture.getvalue())
     _write_if_free(folder / CSV_IN_A_RUN, is_ours, as_csv)
@@ -80,7 +80,12 @@ def shows_only(path: Path, log: list[Row], may_be_unsigned: bool) -> bool:
     with path.open("rb") as file:
         start = file.read(256)
     is_unsigned = b"Software\0Matplotlib" in start and _AT_150_DPI in start
-    return f"Software\0{_SIGNATURE}".encode() in start or (may_be_unsigned and is_unsigned)
+    return f"Software\0{_signature(log)}".encode() in start or (may_be_unsigned and is_unsigned)
+
+
+def _signature(log: list[Row]) -> str:
+    """What a curve names as its maker. No two runs share the time of their first report."""
+    return f"cardenvs train ({log[0]['seconds']})"
 
 
 def _has_first_rows(path: Path, log: list[Row]) -> bool:

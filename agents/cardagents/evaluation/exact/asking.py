@@ -10,6 +10,7 @@ from cardagents.evaluation.exact.questions import MOST_AT_ONCE, Asker
 from cardagents.evaluation.exact.tree import Level, Tree
 from cardagents.policies.agent import Agent
 from cardagents.policies.modelled import ModelAgent
+from cardagents.policies.onnx_agent import OnnxAgent
 from cardagents.policies.tabular import TabularAgent
 from cardagents.searching.guided import GuidedSearch
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
@@ -63,5 +64,7 @@ def _is_known(part: object) -> bool:
     """To give its true probabilities, by what its seat knows and nothing else."""
     if type(part) is GuidedSearch:
         return all(map(_is_known, part._parts))
+    if isinstance(part, OnnxAgent) and part._has_own_lots:  # noqa: SLF001
+        return False
     is_built_in = isinstance(part, Agent) and part._is_shareable
     return is_built_in or isinstance(part, ModelAgent) or type(part) is TabularAgent
