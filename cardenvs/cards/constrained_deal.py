@@ -1,7 +1,8 @@
 """Dealing hidden cards anew, where pairs of offices have traded and a seat knows something of it.
 
-The cards are shuffled, and then swapped two at a time until they fit. A *pile* is a position's
-hand, or after those the cards set aside. Each pile belongs to a pair of offices.
+The cards are shuffled, and then swapped two at a time until they fit. That gives any world, but not
+with its true chance, for which `fair_deal` goes on from there. A *pile* is a position's hand, or
+after those the cards set aside. Each pile belongs to a pair of offices.
 """
 
 from collections.abc import Callable
@@ -38,7 +39,7 @@ def dealer_and_swapper(
     pair_of: Callable[[Any, Any, int], int],
     misfits: Callable[[Any, Any, int, int], int],
 ) -> tuple[Dealer, Swapper]:
-    """The cores of a game's `resample` and `swap_hidden`, from three kernels of its own.
+    """A dealer of any world that fits, and the core of `swap_hidden`, from a game's kernels.
 
     Each takes `state` and `rules` first. `hidden_in(pile, viewer)` gives the cards that the viewer
     cannot place, and `pair_of(pile)` gives its pair. `misfits(pair, viewer)` counts the cards that

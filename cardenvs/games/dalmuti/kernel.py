@@ -102,6 +102,12 @@ def given_by(state: State, rules: BaseRules, office: int) -> int:
 
 
 @jitable
+def dealt_to(state: State, rules: BaseRules, office: int) -> int:
+    traded = state.received[office] - state.received[partner_of(rules, office)]
+    return int(state.hand[office] + state.played[office] - traded)
+
+
+@jitable
 def _allow_sets(state: State, ranks: int, count: int, jesters: int) -> None:
     allow(state, FIRST_SET[count, jesters], counts.as_bits(ranks) >> count - 1)
 

@@ -7,6 +7,7 @@ from cardenvs.engine.contract import SECRET
 from cardenvs.games.president.state import (
     ASK,
     ASK_UNTIL,
+    CHOOSE,
     DISCARDING,
     GIVING,
     HIGHEST,
@@ -53,9 +54,30 @@ def legal_picks(state: State, rules: Rules) -> int:
 
 
 @jitable
+def picks_in(state: State, rules: Rules, trade: int) -> int:
+    """How many secret picks a pair, or after those a citizen, has made."""
+    if trade < rules.pairs:
+        higher, lower = pair_of(state, rules, trade)
+        chosen = state.moved[higher] * (rules.take == CHOOSE)
+        return int(chosen + state.moved[lower] * rules.gives_by_choice)
+    taken_up = state.moved[citizen(state, rules, trade - rules.pairs)]
+    return int(taken_up - state.owed * (state.trade == trade))
+
+
+@jitable
+def picks_before(state: State, rules: Rules, trade: int) -> int:
+    made = 0
+    for earlier in range(trade):
+        made += picks_in(state, rules, earlier)
+    return made
+
+
+@jitable
 def pick(state: State, rules: Rules, action: int) -> int:
     """Returns the action if it was a question, which is public."""
     rank = action - rules.first_pick
+    if state.phase != TAKING or not is_asking(rules):
+        state.picks[picks_before(state, rules, state.trade + 1)] = rank
     if state.phase == DISCARDING:
         state.hand[state.turn] -= one(rank)
         state.hand_size[state.turn] -= 1

@@ -8,7 +8,7 @@ from cardenvs.engine.contract import SECRET
 from cardenvs.engine.scene import Retold, Scene
 from cardenvs.games.president.knowledge import dealt_to, given_by, has_fouled, is_shown_to
 from cardenvs.games.president.options import PresidentOptions
-from cardenvs.games.president.state import TAKING, State
+from cardenvs.games.president.state import State
 
 
 def facts(scene: Scene[PresidentOptions], seat: int) -> dict[str, str]:
@@ -35,9 +35,8 @@ def facts(scene: Scene[PresidentOptions], seat: int) -> dict[str, str]:
 def retell(
     past: Sequence[Scene[PresidentOptions]], world: Scene[PresidentOptions], seat: int
 ) -> Retold:
-    """Secret picks are made anew, from low to high, unless the seat saw them."""
     state: State = world.state
-    players, viewer = world.options.players, list(state.seat).index(seat)
+    players = world.options.players
     dealer, first_citizen = state.holder[players - 1], state.holder[(players - 1) // 2]
     deck = [
         card
@@ -47,18 +46,9 @@ def retell(
     has_taken_up = world.rules.citizens and state.received[first_citizen]
     deck += cards_in(state.received[first_citizen] if has_taken_up else state.aside)
 
-    picks: dict[tuple[int, int], list[int]] = {}
-    actions = []
-    for before, after, move in zip(past, past[1:], world.moves, strict=False):
-        phase, position, action = before.state.phase, before.state.turn, move.action
-        if after.state.shown == SECRET and viewer not in (position, state.partner[position]):
-            cards = (
-                state.received[position]
-                if phase == TAKING
-                else given_by(state, world.rules, position)
-            )
-            action = world.rules.first_pick + picks.setdefault(
-                (position, phase), cards_in(cards)
-            ).pop(0)
-        actions.append(action)
+    picks = (world.rules.first_pick + rank for rank in state.picks)
+    actions = [
+        next(picks) if after.state.shown == SECRET else move.action
+        for after, move in zip(past[1:], world.moves, strict=True)
+    ]
     return Retold(deck, actions)

@@ -2,6 +2,8 @@
 
 from cardenvs.cards.counts import (
     ALL_RANKS,
+    among,
+    count_of,
     highest,
     lowest,
     ranks_above,
@@ -20,6 +22,7 @@ from cardenvs.games.president.state import (
     FOULED,
     HIGHEST,
     NONE,
+    TRICK,
     Rules,
     State,
     cards_in_hand,
@@ -41,6 +44,27 @@ def given_by(state: State, rules: Rules, position: int) -> int:
 def dealt_to(state: State, rules: Rules, position: int) -> int:
     cards = state.hand[position] + state.played[position] - state.received[position]
     return int(cards + given_by(state, rules, position))
+
+
+@jitable
+def citizens_begun(state: State, rules: Rules) -> int:
+    begun = 0
+    for number in range(rules.citizens * state.has_offices):
+        begun += state.moved[citizen(state, rules, number)] > 0
+    return begun
+
+
+@jitable
+def contradictions(state: State, rules: Rules, position: int, held: int) -> int:
+    """How many of the cards held after the exchange go against an announcement or a foul."""
+    count = 0
+    if rules.announce_aces and state.phase >= TRICK and not has(state.open_hands, position):
+        aces = total(among(held, rules.ace))
+        count += abs(aces - 3) if has(state.three_aces, position) else max(aces - 2, 0)
+    if has(state.bluffed, position):
+        play, hand = state.bluff[position], held - state.played[position]
+        count += max(count_of(hand, rules.rank_of[play]) - rules.count_of[play] + 1, 0)
+    return count
 
 
 @jitable

@@ -43,6 +43,7 @@ class State(ClimbingState):
     lacks: Ints = member(np.int64, "players")  # as its partner knows from a plain exchange
     partner: Bytes = member(np.int8, "players")  # once they have begun to trade, else NONE
     refused: Ints = member(np.int16, MAX_PLAYERS // 2, rare=True)  # by pair, a bit for each rank
+    picks: Bytes = member(np.int8, "cards", rare=True)  # the ranks of the secret ones, in order
     three_aces: int = member(np.uint8)  # this and the next two are sets of positions
     open_hands: int = member(np.uint8)
 

@@ -1,29 +1,56 @@
 """Other worlds that a seat cannot tell from this one."""
 
+import numpy as np
+
 from cardenvs.cards.counts import one, random_card, total
-from cardenvs.compiler.jit import jitable
-from cardenvs.engine.chance import derive, draw
+from cardenvs.compiler.jit import jitable, seldom
+from cardenvs.compiler.views import rest_of, scratch
+from cardenvs.engine.chance import derive, draw, fraction
 from cardenvs.engine.contract import deck_space
+from cardenvs.games.shithead.hands import FIRST_OF_SIZE, HANDS, LARGER, MOST_OF_A_SIZE, weigh_hands
 from cardenvs.games.shithead.observation import unseen_by
-from cardenvs.games.shithead.options import TABLE_CARDS
-from cardenvs.games.shithead.state import Rules, State, block_of
+from cardenvs.games.shithead.options import MAX_PLAYERS, TABLE_CARDS
+from cardenvs.games.shithead.state import Rules, State, block_of, unknown_in_hand
 from cardenvs.support.arrays import Bytes
+
+_by_hand = scratch(np.float64, HANDS)
+_by_seat = scratch(np.float64, MAX_PLAYERS)
+_by_seat_and_hand = scratch(np.float32, MAX_PLAYERS * MOST_OF_A_SIZE)
 
 
 @jitable
 def resample(state: State, rules: Rules, seat: int, key: int) -> None:
-    """Shuffle the unseen cards. A seat may always pick up, so no play rules any card out."""
-    unseen = unseen_by(state, rules, seat)
+    """A seat may always pick up, so no play rules any card out."""
+    unseen = _deal_hands(state, rules, seat, derive(key, -1))
     for other in range(rules.players):
-        if other != seat:
-            state.hand[other] = state.known[other]
-            for _ in range(state.hand_size[other] - total(state.known[other])):
-                card = one(random_card(unseen, derive(key, total(unseen))))
-                state.hand[other] += card
-                unseen -= card
         end = block_of(state, rules, other) + TABLE_CARDS
         unseen = _fill(state, end - state.face_down[other], end, unseen, key)
     _fill(state, state.drawn_to, rules.deck_size, unseen, key)
+
+
+@seldom
+def _deal_hands(state: State, rules: Rules, seat: int, key: int) -> int:
+    """Shuffle until the hands pass, each by the deals behind it. Returns the other unseen cards."""
+    unseen, ways = unseen_by(state, rules, seat), _by_hand()
+    weights, most = _by_seat_and_hand(), _by_seat()
+    for other in range(rules.players):
+        if other != seat:
+            out = rest_of(weights, other * MOST_OF_A_SIZE)
+            most[other] = weigh_hands(state, other, unseen, ways, out)
+    left, other = unseen, 0
+    while other < rules.players:
+        key, passes = derive(key, -1), True
+        if other != seat:
+            state.hand[other], hand, holds = state.known[other], 0, unknown_in_hand(state, other)
+            for number in range(holds):
+                rank = random_card(left, derive(key, number))
+                state.hand[other] += one(rank)
+                left, hand = left - one(rank), int(LARGER[hand, rank])
+            if most[other]:
+                weight = weights[other * MOST_OF_A_SIZE + hand - FIRST_OF_SIZE[holds]]
+                passes = fraction(derive(key, holds)) * most[other] < weight
+        left, other = (left, other + 1) if passes else (unseen, 0)
+    return left
 
 
 @jitable

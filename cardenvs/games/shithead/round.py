@@ -33,7 +33,7 @@ def deal(state: State, rules: Rules, deck: Bytes) -> None:
         state.last_call[seat], state.hand_size[seat] = NONE, rules.hand_size
     state.drawn_to = rules.players * (2 * TABLE_CARDS + rules.hand_size)
     remove_pile(state)
-    state.burnt = 0
+    state.burnt = state.disclosures = 0
     state.swaps_left = TABLE_CARDS * rules.players * rules.swap
     state.turns_left = rules.max_turns
     clear_places(state, rules)
