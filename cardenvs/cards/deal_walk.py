@@ -60,7 +60,7 @@ def _tries_swap(deal: Deal, loose: Loose, a: int, b: int, random: int) -> bool:
     gain, loss = _odds_to_replace(deal, loose.piles[a], here, there)
     other_gain, other_loss = _odds_to_replace(deal, loose.piles[b], there, here)
     passes = draw(random >> 32, loss * other_loss) < gain * other_gain
-    if (here == there) | (not passes) & (loose.piles[a] != loose.piles[b]):
+    if (here == there) | (loose.piles[a] == loose.piles[b]) | (not passes):
         return False
     _swap(deal, loose, a, b, random)
     return True

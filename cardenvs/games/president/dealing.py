@@ -5,11 +5,13 @@ from cardenvs.cards.counts import (
     ALL_RANKS,
     among,
     highest_cards,
+    lowest,
     lowest_cards,
+    one,
     total,
     without,
 )
-from cardenvs.cards.dealt_hands import SEEN, Deal, follow_picks, list_picks, surely_dealt
+from cardenvs.cards.dealt_hands import SEEN, Deal, follow_picks, surely_dealt
 from cardenvs.compiler.jit import jitable, seldom
 from cardenvs.games.president.exchange import (
     citizen,
@@ -26,7 +28,16 @@ from cardenvs.games.president.knowledge import (
     given_by,
     is_shown_to,
 )
-from cardenvs.games.president.state import CHOOSE, HIGHEST, NONE, TAKING, Rules, State
+from cardenvs.games.president.state import (
+    CHOOSE,
+    HIGHEST,
+    NONE,
+    TAKING,
+    Rules,
+    State,
+    note_pick,
+    noted_pick,
+)
 
 
 @jitable
@@ -51,6 +62,7 @@ def describe(state: State, rules: Rules, viewer: int, deal: Deal) -> int:
         pair = trade if trade < rules.pairs else (rules.players - 1) // 2
         for _ in range(picks_in(state, rules, trade)):
             deal.pickers[made] = SEEN if _sees_picks(state, rules, viewer, trade) else pair
+            deal.picks[made] = noted_pick(state, made)
             made += 1
     return made
 
@@ -78,11 +90,20 @@ def order_unseen_picks(state: State, rules: Rules, viewer: int) -> None:
             if trade < rules.pairs:
                 higher, lower = pair_of(state, rules, trade)
                 taken = state.received[higher] * (rules.take == CHOOSE)
-                start = list_picks(state.picks, start, taken)
+                start = _note_picks(state, start, taken)
                 given = state.received[lower] * rules.gives_by_choice
             else:
                 given = given_by(state, rules, citizen(state, rules, trade - rules.pairs))
-            list_picks(state.picks, start, given)
+            _note_picks(state, start, given)
+
+
+@jitable
+def _note_picks(state: State, start: int, cards: int) -> int:
+    """Returns where they end."""
+    while cards:
+        note_pick(state, start, lowest(cards))
+        start, cards = start + 1, cards - one(lowest(cards))
+    return start
 
 
 @jitable

@@ -15,6 +15,7 @@ from cardenvs.games.president.state import (
     TRICK,
     Rules,
     State,
+    note_pick,
 )
 
 
@@ -77,7 +78,7 @@ def pick(state: State, rules: Rules, action: int) -> int:
     """Returns the action if it was a question, which is public."""
     rank = action - rules.first_pick
     if state.phase != TAKING or not is_asking(rules):
-        state.picks[picks_before(state, rules, state.trade + 1)] = rank
+        note_pick(state, picks_before(state, rules, state.trade + 1), rank)
     if state.phase == DISCARDING:
         state.hand[state.turn] -= one(rank)
         state.hand_size[state.turn] -= 1

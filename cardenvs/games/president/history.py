@@ -1,6 +1,7 @@
 """A round's history: what a seat learns besides the moves, and the way to a resampled world."""
 
 from collections.abc import Sequence
+from itertools import count
 
 from cardenvs.cards.counts import cards_in, spell
 from cardenvs.engine.bits import members
@@ -8,7 +9,7 @@ from cardenvs.engine.contract import SECRET
 from cardenvs.engine.scene import Retold, Scene
 from cardenvs.games.president.knowledge import dealt_to, given_by, has_fouled, is_shown_to
 from cardenvs.games.president.options import PresidentOptions
-from cardenvs.games.president.state import State
+from cardenvs.games.president.state import State, noted_pick
 
 
 def facts(scene: Scene[PresidentOptions], seat: int) -> dict[str, str]:
@@ -46,7 +47,7 @@ def retell(
     has_taken_up = world.rules.citizens and state.received[first_citizen]
     deck += cards_in(state.received[first_citizen] if has_taken_up else state.aside)
 
-    picks = (world.rules.first_pick + rank for rank in state.picks)
+    picks = (world.rules.first_pick + noted_pick(state, number) for number in count())
     actions = [
         next(picks) if after.state.shown == SECRET else move.action
         for after, move in zip(past[1:], world.moves, strict=True)

@@ -90,7 +90,7 @@ def is_shown_to(state: State, rules: Rules, viewer: int, other: int) -> bool:
 
 @jitable
 def note_lacks(state: State, rules: Rules) -> None:
-    for position in range(rules.players):
+    for position in range(rules.players * rules.is_plain_exchange):
         state.lacks[position] = known_cards(state, rules, state.partner[position], position)[1]
 
 

@@ -10,22 +10,26 @@ from cardenvs.cards.counts import random_cards, total, without
 from cardenvs.cards.fair_deal import fair_dealer
 from cardenvs.compiler.jit import jitable, seldom
 from cardenvs.engine.chance import derive
+from cardenvs.engine.contract import deck_space
 from cardenvs.games.president.dealing import describe, follow, order_unseen_picks
-from cardenvs.games.president.exchange import citizen
+from cardenvs.games.president.exchange import citizen, picks_before
 from cardenvs.games.president.knowledge import (
     citizens_begun,
     contradictions,
     is_shown_to,
     note_lacks,
 )
-from cardenvs.games.president.state import NONE, Rules, State, position_of
+from cardenvs.games.president.state import NONE, Rules, State, note_pick, position_of
 from cardenvs.games.president.trades import explain_trade
 
 
 @jitable
 def resample(state: State, rules: Rules, seat: int, key: int) -> None:
-    _deal_fairly(state, rules, position_of(state, rules, seat), state.picks, key)
+    picks = deck_space(rules)
+    _deal_fairly(state, rules, position_of(state, rules, seat), picks, key)
     if state.has_offices:
+        for number in range(picks_before(state, rules, rules.pairs + rules.citizens)):
+            note_pick(state, number, picks[number])
         note_lacks(state, rules)
 
 

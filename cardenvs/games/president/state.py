@@ -40,10 +40,10 @@ class State(ClimbingState):
     trade: int = member(np.uint8)  # the pair at work; after the pairs come the citizens
     questions: int = member(np.uint8)
     owed: int = member(np.uint8)
-    lacks: Ints = member(np.int64, "players")  # as its partner knows from a plain exchange
+    # What each lacks, as its partner knows from a plain exchange. `note_pick` uses the rest.
+    lacks: Ints = member(np.int64, "players")
     partner: Bytes = member(np.int8, "players")  # once they have begun to trade, else NONE
     refused: Ints = member(np.int16, MAX_PLAYERS // 2, rare=True)  # by pair, a bit for each rank
-    picks: Bytes = member(np.int8, "cards", rare=True)  # the ranks of the secret ones, in order
     three_aces: int = member(np.uint8)  # this and the next two are sets of positions
     open_hands: int = member(np.uint8)
 
@@ -91,6 +91,21 @@ class Rules(ClimbingRules):
     foul_is_last: bool = member(np.bool_)
     announce_aces: bool = member(np.bool_)
     reseat: bool = member(np.bool_)
+
+
+@jitable
+def note_pick(state: State, number: int, rank: int) -> None:
+    """The round's secret picks fill `lacks` from its end, as a record has no other room.
+
+    A plain exchange has only the citizens' few, and with a citizen there is no eighth seat.
+    """
+    word, shift = MAX_PLAYERS - 1 - number // 16, number % 16 * 4
+    state.lacks[word] = state.lacks[word] & ~(15 << shift) | rank << shift
+
+
+@jitable
+def noted_pick(state: State, number: int) -> int:
+    return int(state.lacks[MAX_PLAYERS - 1 - number // 16] >> number % 16 * 4 & 15)
 
 
 @jitable

@@ -11,8 +11,9 @@ import numpy as np
 
 from cardenvs.cards.counts import one, without
 from cardenvs.compiler.jit import jitable, seldom
+from cardenvs.games.shithead.disclosures import disclosure
 from cardenvs.games.shithead.options import RANKS
-from cardenvs.games.shithead.state import NONE, State, read_disclosure, unknown_in_hand
+from cardenvs.games.shithead.state import NONE, Rules, State, unknown_in_hand
 from cardenvs.support.arrays import Floats
 
 _MOST_CARDS = 5
@@ -37,7 +38,9 @@ _ALIKE = np.prod([_FACTORIALS[_CARDS >> 4 * rank & 15] for rank in range(RANKS)]
 
 
 @seldom
-def weigh_hands(state: State, seat: int, unseen: int, ways: Floats, out: Floats) -> float:
+def weigh_hands(
+    state: State, rules: Rules, seat: int, unseen: int, ways: Floats, out: Floats
+) -> float:
     """The deals behind each hand of the seat's size, against a shuffle. `ways` is room to work.
 
     Returns the most for any hand that `unseen` has the cards for, or 0 if there is no difference.
@@ -45,19 +48,17 @@ def weigh_hands(state: State, seat: int, unseen: int, ways: Floats, out: Floats)
     size, holds, has_disclosed = 0, unknown_in_hand(state, seat), False
     ways[0] = 1.0
     for index in range(state.disclosures * (holds > 0)):
-        player, held, rank, count = read_disclosure(state, index)
+        player, held, rank = disclosure(state, rules, index)
         if player == seat:
             has_disclosed = True
-            if size < held:
+            if size == held:
+                _remove(ways, size, rank)
+            elif held > 1:
                 # The last card drawn is this one, or it replaces this one. That is far less work.
                 _draw_to(ways, size, held - 1)
-                size, count = held - 1, count - 1
-                if size:
-                    _remove(ways, size, rank)
-                    _add(ways, size - 1, rank)
-            for _ in range(count):
-                _remove(ways, size, rank)
-                size -= 1
+                _remove(ways, held - 1, rank)
+                _add(ways, held - 2, rank)
+            size = held - 1
     if not has_disclosed:
         return 0.0
     _draw_to(ways, size, holds)

@@ -26,10 +26,12 @@ def retell(
 ) -> Retold:
     """Where a card came out of a hidden hand, it is taken to be the one held longest."""
     state: State = world.state
-    deck, unknown = list(state.deck[: world.rules.deck_size]), {}
+    deck, unknown = list(past[0].state.deck[: state.drawn_to]), {}
+    deck += state.deck[state.drawn_to : world.rules.deck_size]
     for other in range(world.options.players):
         up = block_of(state, world.rules, other) + TABLE_CARDS
         hand, end = up + TABLE_CARDS, up + TABLE_CARDS + world.options.hand_size
+        deck[up - TABLE_CARDS : up] = state.deck[up - TABLE_CARDS : up]
         # Nobody can tell in which order such cards were dealt.
         deck[up:hand], deck[hand:end] = sorted(deck[up:hand]), sorted(deck[hand:end])
         unknown[other] = list(range(hand, end))

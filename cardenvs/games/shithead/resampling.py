@@ -36,7 +36,7 @@ def _deal_hands(state: State, rules: Rules, seat: int, key: int) -> int:
     for other in range(rules.players):
         if other != seat:
             out = rest_of(weights, other * MOST_OF_A_SIZE)
-            most[other] = weigh_hands(state, other, unseen, ways, out)
+            most[other] = weigh_hands(state, rules, other, unseen, ways, out)
     left, other = unseen, 0
     while other < rules.players:
         key, passes = derive(key, -1), True

@@ -28,10 +28,7 @@ class State(RankedState):
     deck: Bytes = member(np.int8, "cards", rare=True)
     face_down: Bytes = member(np.int8, "players")  # how many
     drawn_to: int = member(np.int8)  # where in the deck order the draw pile now begins
-
-    # Each time that a seat laid down cards of which the others did not know, for resampling.
-    disclosed: Ints = member(np.int16, "cards", rare=True)
-    disclosures: int = member(np.int8)
+    disclosures: int = member(np.int8, rare=True)  # which overwrite the places before that
 
     pile: int = member(np.int64)
     burnt: int = member(np.int64)
@@ -91,6 +88,11 @@ def cards_left(state: State, seat: int) -> int:
 
 
 @jitable
+def unknown_in_hand(state: State, seat: int) -> int:
+    return int(state.hand_size[seat] - total(state.known[seat]))
+
+
+@jitable
 def take_openly(state: State, seat: int, cards: int) -> None:
     state.hand[seat] += cards
     state.known[seat] += cards
@@ -100,25 +102,9 @@ def take_openly(state: State, seat: int, cards: int) -> None:
 @jitable
 def take_from_hand(state: State, seat: int, rank: int, count: int) -> None:
     """The others must assume that the cards which they knew of are the ones that went."""
-    new = max(count - count_of(state.known[seat], rank), 0)
-    entry = seat | unknown_in_hand(state, seat) << 3 | rank << 6 | new << 10
-    state.disclosed[state.disclosures] = entry  # without a jump: it counts only if any are new
-    state.disclosures += new > 0
     state.hand[seat] -= count * one(rank)
     state.hand_size[seat] -= count
-    state.known[seat] -= (count - new) * one(rank)
-
-
-@jitable
-def read_disclosure(state: State, index: int) -> tuple[int, int, int, int]:
-    """The seat, how many unknown cards it had, and the rank and number of those it laid down."""
-    entry = state.disclosed[index]
-    return entry & 7, entry >> 3 & 7, entry >> 6 & 15, entry >> 10
-
-
-@jitable
-def unknown_in_hand(state: State, seat: int) -> int:
-    return int(state.hand_size[seat] - total(state.known[seat]))
+    state.known[seat] -= min(count, count_of(state.known[seat], rank)) * one(rank)
 
 
 @jitable

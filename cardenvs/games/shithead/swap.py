@@ -3,6 +3,7 @@
 from cardenvs.cards.counts import one
 from cardenvs.cards.seats import place_after
 from cardenvs.compiler.jit import jitable
+from cardenvs.games.shithead.disclosures import disclose
 from cardenvs.games.shithead.options import TABLE_CARDS
 from cardenvs.games.shithead.state import (
     LAID_UP,
@@ -26,6 +27,7 @@ def lay_face_up(state: State, rules: Rules, rank: int) -> None:
     if _is_first_of_three(state):
         take_openly(state, seat, state.face_up[seat])
         state.face_up[seat] = 0
+    disclose(state, rules, seat, rank, 1)
     take_from_hand(state, seat, rank, 1)
     state.face_up[seat] += one(rank)
     note_action(state, LAID_UP, rank, 1)

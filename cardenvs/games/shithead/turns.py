@@ -5,6 +5,7 @@ from cardenvs.cards.places import go_out
 from cardenvs.compiler.jit import jitable
 from cardenvs.engine.bits import below, has, next_after, size, without_first
 from cardenvs.engine.contract import NOBODY, allow
+from cardenvs.games.shithead.disclosures import disclose
 from cardenvs.games.shithead.pile import put_on_pile, ranks_that_fit, remove_pile
 from cardenvs.games.shithead.places import place_the_rest
 from cardenvs.games.shithead.state import (
@@ -72,6 +73,7 @@ def take_turn(state: State, rules: Rules, action: int) -> None:
 def _play_cards(state: State, rules: Rules, rank: int, count: int) -> bool:
     seat = state.player
     if state.hand[seat]:
+        disclose(state, rules, seat, rank, count)
         take_from_hand(state, seat, rank, count)
     else:
         state.face_up[seat] -= count * one(rank)
