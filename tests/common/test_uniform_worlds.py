@@ -27,7 +27,6 @@ from tests.common.exact_worlds import (
 
 slow = pytest.mark.slow
 BY_CHOICE = {"take": "choose", "give_back": "choice"}
-FOUR_SEATS = {"players": 4, "deck": (3, 3, 2), "exchange_counts": (1, 1)}
 THREE_SEATS = {"players": 3, "deck": (3, 2, 2, 2), "exchange_counts": (2,)}
 TWO_SEATS = {"players": 2, "deck": (3, 3, 2, 2), "hand_size": 3, "surplus": "remove_hidden"}
 TWO_SEATS |= {"exchange_counts": (2,)}
@@ -68,7 +67,7 @@ SMALL_PRESIDENTS = [
     THREE_SEATS | {"deck": (2, 3, 4), "announce_aces": True, "exchange_counts": (1,)},
     TWO_SEATS | {"give_back": "choice"},
     TWO_SEATS | {"take": "ask_until", "give_back": "choice"},
-    FOUR_SEATS | {"deck": (3, 3, 3), "surplus": "remove_open", "take": "choose"},
+    {"players": 4, "deck": (3, 3, 3), "surplus": "remove_open", "take": "choose"},
     {"players": 3, "deck": (3, 3, 2), "surplus": "citizen", "take": "ask_both", "asks": 1},
     CITIZENS | {"exchange_counts": (0, 1, 0)},
 ]
@@ -85,15 +84,11 @@ def test_president_on_small_decks(options):
 
 @slow
 @pytest.mark.parametrize(
-    ("name", "options", "blocks"),
-    [("leduc", {}, [1, 1, 1, 3]), ("durak", {"ranks": 2, "hand_size": 3}, [3, 3, 1, 1])],
+    ("name", "options", "blocks", "worlds"),
+    [("leduc", {}, [1, 1, 1, 3], 20), ("durak", {"ranks": 2, "hand_size": 3}, [3, 3, 1, 1], 4)],
 )
-def test_leduc_and_durak_on_small_decks(name, options, blocks):
-    game = cardenvs.load(name, rounds=1, **options)
-    if name == "leduc":  # whose views do not show the rest of the deck
-        assert check_a_round(game, blocks, 1, range(2)) == 20
-    else:
-        assert check_a_round(game, blocks, 3, range(2)) == 4
+def test_leduc_and_durak_on_small_decks(name, options, blocks, worlds):
+    assert check_a_round(cardenvs.load(name, rounds=1, **options), blocks, 3, range(2)) == worlds
 
 
 def cards_of(counts):
@@ -125,10 +120,13 @@ def chance_to_pick(hand, cards):
     return sum(map(in_order, set(permutations(cards.elements()))))
 
 
+@cache
 def deals_behind(high, low, count, is_dalmuti, seen):
     """Of two hands after a trade. `seen` is what went up and down, if the viewer knows."""
-    weight = 0
-    for up, down in [seen] if seen else product(parts(high, count), parts(low, count)):
+    high, low, weight = Counter(high), Counter(low), 0
+    for up, down in (
+        [map(Counter, seen)] if seen else product(parts(high, count), parts(low, count))
+    ):
         if up <= high and down <= low:
             was_high, was_low = high - up + down, low - down + up
             best = sorted(was_low.elements(), reverse=not is_dalmuti)[:count]
@@ -148,9 +146,6 @@ def test_full_decks_late_in_the_round(name, options, hidden):
     """So few deals fit by then that the worlds come from the walk."""
     game, checked = cardenvs.load(name, rounds=1, **options), 0
     players, ranks = game.num_players, len(set(game.deck))
-    trade = cache(
-        lambda high, low, *rest: deals_behind(Counter(high), Counter(low), *rest[:2], seen[rest[2]])
-    )
     for seat in range(players):
         for table in random_play(game, seat + 10):
             hands, played = by_seat(table, "hands"), by_seat(table, "played")
@@ -160,16 +155,17 @@ def test_full_decks_late_in_the_round(name, options, hidden):
                 break
         view = table.observe(seat)
         got, gave = (cards_of(view[game.layout[field]]) for field in ("received", "given"))
-        seen = {True: (got, gave) if 2 * seat < players else (gave, got), False: None}
-        trade.cache_clear()
+        seen = (got, gave) if 2 * seat < players else (gave, got)
+        seen = tuple(tuple(cards.elements()) for cards in seen)
         weights = {}
         for world in splits(pool, [hand.total() for hand in others]):
             world[seat] = hands[seat]
             held = [hand + cards for hand, cards in zip(world, played, strict=True)]
             weight = orders(held[2]) if players == 5 else 1
             for high, low in [(0, players - 1), (1, players - 2)]:
+                known = seen if seat in (high, low) else None
                 pair = (tuple(sorted(held[each].elements())) for each in (high, low))
-                weight *= trade(*pair, 2 - high, name == "dalmuti", seat in (high, low))
+                weight *= deals_behind(*pair, 2 - high, name == "dalmuti", known)
             if weight:
                 weights[counts_in(world, ranks)] = weight
         assert_drawn_by(weights, drawn_hands(table, seat, 4000))
@@ -177,45 +173,46 @@ def test_full_decks_late_in_the_round(name, options, hidden):
     assert checked >= 2
 
 
-@slow
-@pytest.mark.parametrize(
-    ("name", "options"),
-    [
-        ("president", {"rounds": 2}),
-        ("president", {"players": 5, "rounds": 2, "surplus": "citizen", **BY_CHOICE}),
-        ("dalmuti", {}),
-    ],
-)
-def test_the_averages_at_the_first_lead_are_those_of_the_true_tables(name, options):
-    game, tables = cardenvs.load(name, **options), 3000
-    batch = game.batch(tables, seed=0)
-    tricks = game.state_layout["phase"].start + (2 if name == "dalmuti" else 3)
-    while True:
-        is_early = batch.state()[:, tricks] == 0
-        actions = batch.random_actions()
-        if name == "president":
-            is_early |= batch._states["round"] == 0
-        else:  # a public choice, which would tell of the jesters
-            actions[actions == game.action_names.index("revolution")] = 0
-        if not is_early.any():
-            break
-        batch.step(actions, active=is_early)
+def assert_true_on_average(batch, offices):
+    """For each office as the viewer. `offices` indexes the record's fields for each table."""
+    tables, true_states = np.arange(len(batch))[:, None], batch._states.copy()
 
-    def by_office():
-        offices = batch._states["holder"] if name == "president" else np.arange(game.num_players)
-        rows = np.arange(tables)[:, None], offices[..., : game.num_players]
-        cards = np.stack([batch._states[field][rows] for field in ("hand", "received")])
-        return (cards[..., None] >> 4 * np.arange(13) & 15).swapaxes(0, 1)
+    def cards_by_office():
+        cards = [batch._states[field][tables, offices] for field in ("hand", "received")]
+        if "picked" in true_states.dtype.names:
+            cards.append(batch._states["picked"][:, None])
+        return np.hstack(cards)[..., None] >> 4 * np.arange(13) & 15
 
-    truth, ranking = by_office(), batch._states["ranking"].copy()
-    true_states = batch._states.copy()
-    for office in range(game.num_players):
+    truth = cards_by_office()
+    for office in range(batch.game.num_players):
         batch._states[:] = true_states
-        batch.resample(ranking[:, office], seed=office)
-        errors = by_office() - truth
+        batch.resample(true_states["ranking"][:, office], seed=office)
+        errors = cards_by_office() - truth
         assert errors.any()
-        bound = 5 * (errors.std(axis=0) + 0.02) / tables**0.5
+        bound = 5 * (errors.std(axis=0) + 0.02) / len(batch) ** 0.5
         assert (abs(errors.mean(axis=0)) <= bound).all()
+    batch._states[:] = true_states
+
+
+@slow
+@pytest.mark.parametrize("options", [{}, {"players": 5, "surplus": "citizen", **BY_CHOICE}])
+def test_presidents_averages_at_the_second_rounds_first_lead_are_the_true_ones(options):
+    game = cardenvs.load("president", **options)
+    batch, in_a_trick = game.batch(5000, seed=0), game.state_layout["phase"].start + 3
+    while (is_early := (batch._states["round"] == 0) | (batch.state()[:, in_a_trick] == 0)).any():
+        batch.step(batch.random_actions(), active=is_early)
+    assert_true_on_average(batch, batch._states["holder"][:, : game.num_players].copy())
+
+
+@slow
+def test_dalmutis_averages_after_each_pick_are_the_true_ones():
+    game = cardenvs.load("dalmuti")
+    batch = game.batch(5000, seed=0)
+    for _ in range(game.num_players):  # no seat calls a revolution, so passing tells nothing
+        batch.step(np.zeros(len(batch), int))
+    for _ in range(3):  # the last leads to the first trick
+        batch.step(batch.random_actions())
+        assert_true_on_average(batch, np.arange(game.num_players))
 
 
 def ways_to_hold(story):
@@ -241,7 +238,7 @@ def ways_to_hold(story):
 @slow
 @pytest.mark.parametrize(
     ("options", "unseen"),
-    [({"players": 2}, 43), ({"players": 3}, 15), ({"players": 4}, 16)],
+    [({"players": 2}, 39), ({"players": 3}, 15), ({"players": 4}, 16)],
 )
 def test_shithead(options, unseen):
     game = cardenvs.load("shithead", swap=False, **options)

@@ -5,7 +5,7 @@ taken up. An entry has up to ten bits, and the face-up cards' places make up for
 """
 
 from cardenvs.cards.counts import count_of
-from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.jit import jitable, seldom
 from cardenvs.engine.bits import below, last
 from cardenvs.games.shithead.options import RANKS, TABLE_CARDS
 from cardenvs.games.shithead.state import Rules, State, unknown_in_hand
@@ -14,7 +14,13 @@ from cardenvs.games.shithead.state import Rules, State, unknown_in_hand
 @jitable
 def disclose(state: State, rules: Rules, seat: int, rank: int, count: int) -> None:
     """Before the seat takes these cards from its hand."""
-    for gone in range(count - count_of(state.known[seat], rank)):
+    if count > count_of(state.known[seat], rank):
+        _append(state, rules, seat, rank, count - count_of(state.known[seat], rank))
+
+
+@seldom
+def _append(state: State, rules: Rules, seat: int, rank: int, count: int) -> None:
+    for gone in range(count):
         held = unknown_in_hand(state, seat) - gone
         entry = (rank * rules.players + seat) * rules.hand_size + held - 1
         low, high, shift = _where(rules, state.disclosures)
