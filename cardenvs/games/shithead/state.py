@@ -28,6 +28,7 @@ class State(RankedState):
     deck: Bytes = member(np.int8, "cards", rare=True)
     face_down: Bytes = member(np.int8, "players")  # how many
     drawn_to: int = member(np.int8)  # where in the deck order the draw pile now begins
+    disclosures: int = member(np.int8, rare=True)  # which overwrite the places before that
 
     pile: int = member(np.int64)
     burnt: int = member(np.int64)
@@ -84,6 +85,11 @@ def face_down_card(state: State, rules: Rules, seat: int, number: int) -> int:
 @jitable
 def cards_left(state: State, seat: int) -> int:
     return int(total(state.hand[seat] + state.face_up[seat]) + state.face_down[seat])
+
+
+@jitable
+def unknown_in_hand(state: State, seat: int) -> int:
+    return int(state.hand_size[seat] - total(state.known[seat]))
 
 
 @jitable
