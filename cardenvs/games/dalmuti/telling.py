@@ -10,7 +10,7 @@ from cardenvs.engine.contract import BaseRules
 from cardenvs.engine.events import EventLog, Events, own_kinds
 from cardenvs.engine.outcomes import OutcomeField, Outcomes
 from cardenvs.engine.scene import Scene
-from cardenvs.games.dalmuti.kernel import TAX, State, partner_of
+from cardenvs.games.dalmuti.kernel import TAX, State, dealt_to, partner_of
 
 _KINDS = {
     "dealt": "the observer is dealt a card of this rank, from 0 for the 1 to 12 for a jester",
@@ -24,11 +24,6 @@ _OUTCOMES = {
     "cards_left": OutcomeField("the cards that it had not played"),
     "revolution": OutcomeField("whether there was one", ("no", "yes")),
 }
-
-
-def dealt_to(state: Any, rules: Any, office: int) -> int:
-    traded = state.received[office] - state.received[partner_of(rules, office)]
-    return int(state.hand[office] + state.played[office] - traded)
 
 
 def facts(scene: Scene[Any], seat: int) -> dict[str, str]:
