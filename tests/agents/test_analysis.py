@@ -7,6 +7,8 @@ import pytest
 
 import cardagents
 import cardenvs
+from cardagents.searching.advice import action_values
+from cardagents.searching.parts import Tried
 from tests.agents.test_arena import lowest_action
 from tests.common.helpers import positions
 from tests.people.test_page import EXAMPLE, played
@@ -154,3 +156,9 @@ def test_bad_input_is_refused():
     batch.step([LEDUC.action_names.index("call")])
     with pytest.raises(ValueError, match="no past"):
         cardagents.analyse(batch.turn().table(0, 0), "heuristic")
+
+
+def test_worlds_that_happen_to_agree_leave_a_margin():
+    outcomes = np.array([[2.0, 1.0], [-1.0, -2.0], [2.0, 1.0]])
+    values = action_values(["call", "fold"], Tried(None, np.ones(3), outcomes))
+    assert [each.margin for each in values] == [0, 4]

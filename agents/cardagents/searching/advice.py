@@ -115,9 +115,10 @@ def action_values(names: list[str], tried: Tried) -> tuple[ActionValue, ...]:
     """From the best."""
     outcomes, weights = tried.outcomes, tried.weights / tried.weights.mean()
     means = [math.fsum(row * weights) / len(weights) for row in outcomes.T]
-    behind = outcomes - means - (outcomes - means)[:, [np.argmax(means)]]
+    best, span = int(np.argmax(means)), float(np.ptp(outcomes))
+    behind = outcomes - means - (outcomes - means)[:, [best]]
     values = [
-        ActionValue(name, mean, margin(row * weights))
+        ActionValue(name, mean, margin(row * weights, span * (name != names[best])))
         for name, mean, row in zip(names, means, behind.T, strict=True)
     ]
     return tuple(sorted(values, key=lambda each: -each.value))
