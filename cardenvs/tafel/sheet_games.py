@@ -4,6 +4,7 @@ The rows are read in each way in which they could be meant. A reading is taken o
 fit worse, as they need more games that cannot be, or more totals that are wrong.
 """
 
+from collections import Counter
 from decimal import Decimal
 from enum import Enum, auto
 from functools import reduce
@@ -60,7 +61,9 @@ class Reading:
         self.games_since_total = 0
 
     def adds_up_to(self, row: Row) -> bool:
-        return minus(self.sums, row.amounts) in self._marks
+        is_in_euros = tuple(100 * each for each in row.amounts) == self.sums
+        is_in_cents = minus(self.sums, row.amounts) in self._marks
+        return is_in_cents or (is_in_euros and not self.ends_in_a_total)
 
     @property
     def ends_in_a_total(self) -> bool:
@@ -74,9 +77,7 @@ class Reading:
 
     def converts_the_total(self, row: Row) -> bool:
         """As from points to money."""
-        pairs = zip(row.amounts, self.sums, strict=True)
-        rates = {a / b if b else None for a, b in pairs if a or b}
-        return self.ends_in_a_total and len(rates) == 1 and any(rates)
+        return self.ends_in_a_total and _is_a_multiple(row.amounts, self.sums)
 
     def is_a_footnote(self, row: Row, paid: Amounts) -> bool:
         """Below a total, with a heading as no game has one, and with no game's amounts."""
@@ -178,8 +179,27 @@ def _may_be_a_wrong_total(row: Row, above: Reading, is_last: bool) -> bool:
     right = sum(bool(own) and not gap for own, gap in zip(row.amounts, missing, strict=True))
     if not is_last:
         return row.stands_out and right > 1
-    lacks_a_game = len(above.games) > 2 and any(missing == paid for _, paid in above.games)
-    return row.stands_out or above.ends_in_a_total or right > 1 or lacks_a_game
+    games = {paid for _, paid in above.games}
+    # One or two games were forgotten, or one has the wrong sign.
+    lacks_games = missing in games or any(minus(missing, paid) in games for paid in games)
+    is_alike = right > 1 or (lacks_games and len(above.games) > 2)
+    return row.stands_out or above.ends_in_a_total or is_alike or _is_out_of_place(row, above)
+
+
+def _is_out_of_place(row: Row, above: Reading) -> bool:
+    """Amounts that are no payout below payouts, unless they are off or could be a Ramsch's."""
+    missing = minus(above.sums, row.amounts)
+    is_off = sum(row.amounts) and sum(missing)  # a total is as far off as its games
+    if is_off or not mostly(is_a_payout(paid) for _, paid in above.games):
+        return False
+    is_one_against_all = 1 in Counter(each > 0 for each in row.amounts if each).values()
+    is_near = sum(map(abs, missing)) <= sum(map(abs, row.amounts)) or is_a_payout(missing)
+    return is_near or _is_a_multiple(row.amounts, above.sums) or not is_one_against_all
+
+
+def _is_a_multiple(amounts: Amounts, sums: Amounts) -> bool:
+    rates = {a / b if b else None for a, b in zip(amounts, sums, strict=True) if a or b}
+    return len(rates) == 1 and any(rates)
 
 
 def _sums_those_below(row: Row, below: list[Row]) -> bool:

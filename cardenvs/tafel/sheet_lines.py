@@ -20,7 +20,7 @@ from cardenvs.tafel.amounts import (
     looks_like_an_amount,
 )
 from cardenvs.tafel.payouts import FEWEST_PLAYERS
-from cardenvs.tafel.words import name_key
+from cardenvs.tafel.words import name_key, words_in
 
 MAX_COLUMNS = 100
 
@@ -73,20 +73,37 @@ def from_any_names(splits: Iterable[list[Line]]) -> list[Line]:
     """The lines from the header on: the last line of names above the first line of amounts."""
     only_a_header = None
     for lines in splits:
-        header = None
+        headers: list[int] = []
         for at, line in enumerate(lines):
-            if header and sum(map(looks_like_an_amount, line.cells)) >= 2:
-                return lines[header - 1 :]
-            if len(_names_in(line)) >= FEWEST_PLAYERS and not (header == at and _repeats(line)):
-                header = at + 1
-        if header and header == len(lines):
+            if headers and sum(map(looks_like_an_amount, line.cells)) >= 2:
+                _check_which_header([lines[each] for each in headers[-2:]], line)
+                return lines[headers[-1] :]
+            if len(_names_in(line)) >= FEWEST_PLAYERS and not (
+                headers[-1:] == [at - 1] and _repeats(line)
+            ):
+                headers.append(at)
+        if headers == [len(lines) - 1]:
             only_a_header = only_a_header or lines[-1]
     if only_a_header:
         return [only_a_header]
     raise ValueError(
         f"found no header with the names of at least {FEWEST_PLAYERS} players above rows of "
-        "amounts, with commas, semicolons or tabs between the columns; --players names them"
+        "amounts, each alone in its cell, with commas, semicolons or tabs between the columns; "
+        "--players names them"
     )
+
+
+def _check_which_header(headers: list[Line], game: Line) -> None:
+    """A title does not head every column, and "Seat 1" and "Seat 2" are nobody's names."""
+    upper, lower = headers[0], headers[-1]
+    headings = _in_columns_of(upper, game)[1:]  # the first column may number the games
+    names = {tuple(words_in(heading)) for heading in headings if is_a_name(heading)}
+    is_a_rival = len(names) == len(headings) and headings != _in_columns_of(lower, game)[1:]
+    if is_a_rival and upper.number + 1 == lower.number:
+        raise ValueError(
+            f"line {lower.number} is a second header below line {upper.number}: delete one, or "
+            "name the players with --players"
+        )
 
 
 def from_these_names(splits: Iterable[list[Line]], players: Sequence[str]) -> list[Line]:
@@ -116,12 +133,16 @@ def no_such_players(names: Iterable[str]) -> ValueError:
 
 def lines_with_amounts(header: Line, body: list[Line], remarks: list[str]) -> list[Line]:
     kept, names, above = list[Line](), _names_in(header), ""
+    end = max((line.number for line in body if _has_a_games_amounts(line)), default=0)
     for line in body:
         filled = [cell for cell in line.cells if cell]
-        if len(_names_in(line) & names) >= FEWEST_PLAYERS and not _has_a_games_amounts(line):
+        has_new_names = kept and line.number < end and _names_players(line, kept[-1])
+        has_names = has_new_names or len(_names_in(line) & names) >= FEWEST_PLAYERS
+        if has_names and not _has_a_games_amounts(line):
             if any(a != b for a, b in zip_longest(line.cells, header.cells, fillvalue="")):
                 raise ValueError(
-                    f"line {line.number} is a second header that differs from the first"
+                    f"line {line.number} is a second header that differs from the first: "
+                    "keep one header, with a column for each player of the evening"
                 )
         elif all(map(is_ruled_line, filled)):
             remarks.append(f"Left out line {line.number}, which has only dashes.")
@@ -158,6 +179,16 @@ def without_standings(
 
 def _names_in(line: Line) -> set[str]:
     return set(filter(is_a_name, line.cells))
+
+
+def _names_players(line: Line, game: Line) -> bool:
+    names = set(filter(is_a_name, _in_columns_of(line, game)))
+    return len(names) >= FEWEST_PLAYERS and not _repeats(line)
+
+
+def _in_columns_of(line: Line, game: Line) -> list[str]:
+    """Its cells where the game has amounts."""
+    return [line.cell(n) for n, cell in enumerate(game.cells) if looks_like_an_amount(cell)]
 
 
 def _repeats(line: Line) -> bool:

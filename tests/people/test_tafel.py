@@ -361,6 +361,14 @@ LAYOUTS = {
     "a numbered total": beside([*NUMBERS, [5]], [*PLAIN, TOTAL]),
     "a total on top": beside(column("", "Summe", 1, 2, 3, 4), [NAMES, TOTAL, *GAMES]),
     "a total in euros too": [*PLAIN, TOTAL, [cents / 100 for cents in TOTAL]],
+    "a total in euros alone": [*PLAIN, [f"{cents / 100:.2f} €" for cents in TOTAL]],
+    "seats above the names": [[f"Platz {n}" for n in "1234"], *PLAIN],
+    "a title of several cells": [["Schafkopf", "Freitag", "Wirt"], *PLAIN],
+    "a farewell": [*PLAIN, ["Danke", "und", "bis", "Freitag"]],
+    "words between the games": beside(
+        [["Geber", "Spieler", "Was"], *[["Sepp", "Resi", "Solo"]] * 5],
+        [*PLAIN[:3], [""] * 4, *GAMES[2:]],
+    ),
     "bare subtotals": [*PLAIN[:3], SO_FAR[1], *GAMES[2:], [-140, 60, 40, 40], TOTAL],
     "a total below each game": [NAMES, *woven(GAMES, SO_FAR)],
     "a page that is carried over": beside(
@@ -454,8 +462,15 @@ def test_a_written_total_is_checked(tafel, rows, line):
         ([[20, 20, -20, -20], [10, -10, 10, -10], [-10, 10, -10, 10]], [20, 20, -20, -20], 0),
         (GAMES, SLIP, 1),
         (GAMES, SO_FAR[2], 1),
+        (GAMES, SO_FAR[1], 1),
+        (GAMES, [-250, 330, -70, -10], 1),
+        (GAMES, [-180, 280, -20, -80], 1),
+        (GAMES, [-180, 250, -20, -50], 1),
+        (GAMES, [30, 50, -20, -60], 1),
+        (GAMES, [-19, 27, -1, -7], 1),
+        ([GAMES[0], GAMES[2], [-30, 30, -30, 30]], [0.1, 0.1, -0.1, -0.1], 0),
     ],
-    ids=["a game's amounts", "a slip", "a game is missing"],
+    ids=["a game's", "slip", "lacks 1", "lacks 2", "sign", "twice", "near", "far", "tens", "euros"],
 )
 def test_a_last_row_that_may_be_a_total_is_refused_until_it_is_said(tafel, games, last, status):
     sheet = written(NAMES, *games, last)
@@ -467,6 +482,15 @@ def test_a_last_row_that_may_be_a_total_is_refused_until_it_is_said(tafel, games
     assert (total.exit_code, total.stdout) == (status, without.stdout)
     game = totals(tafel(sheet, "--no-total", "--json"))
     assert game["Jörg"] == sum(row[0] for row in [*games, last])
+
+
+@pytest.mark.parametrize(
+    ("last", "status"),
+    [([-180, 250, -20, -60], 1), ([20, 30, -20, -20], 1), ([60, -120, 30, 30], 0)],
+)
+def test_a_last_game_that_is_off_or_a_ramsch_is_a_game(tafel, last, status):
+    outcome = tafel(written(*PLAIN, last), "--json")
+    assert (outcome.exit_code, totals(outcome)["Jörg"]) == (status, TOTAL[0] + last[0])
 
 
 def test_a_game_with_a_totals_word_for_a_note_is_refused_until_the_games_have_numbers(tafel):
@@ -509,6 +533,10 @@ MISSPELT = [["Name", "Punkte"] * 4, *PAIRS[:3], ["Resl", *PAIRS[3][1:]]]
         ([["Name", "Punkte"] * 4, *PAIRS[:3], ["Sepp", *PAIRS[3][1:]]], "'Sepp' twice", None),
         ([woven("abcd", ["VH", "MH", "HH", "G"]), *PAIRS], "a name stands beside", None),
         ([["", *"abcd"], *zip(*PLAIN, strict=True)], "transpose it", None),
+        ([*PLAIN[:3], [*NAMES[:2], "Uli", "Vroni"], *GAMES[2:]], "4 is a second header", None),
+        ([*PLAIN[:3], [], "ABCD", "€€€€", *GAMES[2:]], "line 5 is a second header", None),
+        ([NAMES, ["Moser", "Gruber", "Aigner", "Lang"], *GAMES], "2 is a second header", NAMES),
+        ([[*map("{} {}".format, *row)] for row in SEATED], "alone in its cell", None),
     ],
 )
 def test_a_layout_that_would_add_up_wrong_is_refused(tafel, rows, cause, players):
