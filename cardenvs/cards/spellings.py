@@ -42,9 +42,10 @@ _RUSSIAN_SUITS = {"C": "т", "D": "б", "H": "ч", "S": "п"}
 _JOKERS = ["X", "joker", "jester"]
 _COUNTS = ["one single", "two pair-of double zwei", "three triple drei", "four vier"]
 _COUNTS += ["five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_GERMAN_PLURALS = {"T": "Zehnen", "J": "Buben", "Q": "Damen", "K": "Könige Koenige", "A": "Asse"}
 _CALLS = {
     "pass": "passe passen weiter done пас бито отбой",
-    "take": "pick-up nehmen aufnehmen беру взять взял",
+    "take": "pick-up pick-it-up pick-them-up nehmen aufnehmen беру взять взял",
     "draw": "draw-a-card ziehen ziehe Karte-ziehen",
     "pickup": "take take-the-pile aufnehmen nehmen",
     "transfer": "transfer transfer-with schieben перевод перевожу",
@@ -52,10 +53,23 @@ _CALLS = {
     "pick": "pick take give discard ask-for",
 }
 
-# For `Notation.ignored`. A suit's letter must be a capital, as `7s` are sevens.
+# For `Notation.ignored`. A small s is a suit only beside another small one, as `7s` are sevens.
 ANY_SUIT = (
-    r"[♣♦♥♠]|(?<=[\dTJQKA])[CDHS]\b"
+    r"[♣♦♥♠]|(?<=[\dTJQKA])[CDHScdh]\b|(?<=[\dTJQKA])s(?=,? (?:10|[\dTJQKA])[cdh]\b)"
+    r"|(?:(?<=[\dTJQKA][cdh] [\dTJQKA])|(?<=[\dTJQKA][cdh], [\dTJQKA])|(?<=10[cdh] 10))s\b"
     r"|(?i:\bof (?:club|diamond|heart|spade)s\b|\b(?:kreuz|karo|herz|pik)\b-?)"
+)
+# Likewise: what joins jesters to a set, as in "two 9s with a jester" and `9x2+X`.
+BEFORE_JOKERS = (
+    r"(?i)(?:(?<=[\ds] )(?:and|with|plus|\+)|(?<=[\ds])\+) ?(?:a |one )?"
+    r"(?=(?:two |both |2 )?(?:jokers?|jesters?|x)\b)"
+)
+# For `Notation.amounts`: a number, a lone capital or sign, or a word for either.
+AMOUNTS = (
+    r".*\d.*|[B-HJ-Z*+]|(?i:x|true|one|plus|twin|twice|thrice|both|all|another|more|second|(?:pair|paar|doub|dopp"
+    r"|trip|quad|wild|joker|jester|narr|zwei|drei|vier|beide)\w*|"
+    + "|".join(words.split()[0] for words in _COUNTS[1:])
+    + ")"
 )
 
 
@@ -99,13 +113,15 @@ def rank_spellings(name: str) -> list[str]:
         # "Kings" alone could be any number of them, so it is a spelling of each and is refused.
         return [*_sets(rank, count), *filter(_is_no_rank, _plurals(rank))]
     own, wild = list(_sets(rank, count)), [" ".join([each] * jokers) for each in _JOKERS]
-    counted = ["a jester", "one jester"] if jokers == 1 else ["two jesters", "2 jesters"]
-    return _joined(own, _joined(["", "and"], wild + counted)) + _joined(wild, own[:1])
+    counted = _joined(["two", "both", "2"], _plurals("X")[:2]) if jokers > 1 else ["a jester"]
+    return _joined(own, wild + counted) + _joined(wild, own[:1])
 
 
 def _sets(rank: str, count: int) -> Iterator[str]:
     yield from (" ".join([form] * count) for form in _ranks(rank))
     yield from (f"{letter}x{count}" for letter in _letters(rank))
+    if rank in _GERMAN_PLURALS:  # not for a number, as `3x2` is two 3s
+        yield from _joined([f"{count}x"], [*_ranks(rank), *_plurals(rank)])
     counts = [str(count), *"".join(_COUNTS[count - 1 : count]).split()]
     if count > 1:
         yield from _joined(counts, _plurals(rank))
@@ -125,7 +141,7 @@ def _plurals(rank: str) -> list[str]:
     english = _RANK_WORDS[rank].split()[: 1 + (rank == "X")]
     signs = [each for each in _letters(rank) if each == rank or each.isdecimal()]
     plurals = [word + "e" * word.endswith("x") + "s" for word in english]
-    return [*plurals, *_joined(signs, ["s", "'s"])]
+    return [*plurals, *_joined(signs, ["s", "'s"]), *_GERMAN_PLURALS.get(rank, "").split()]
 
 
 def _is_no_rank(plural: str) -> bool:

@@ -30,6 +30,10 @@ class Notation:
             name them. That speeds the trials up.
         unless: For a spelling, the name of an action. It is refused while that action is legal.
         ignored: A regular expression for what does not count, such as suits that play no part.
+        amounts: Where cards are played in sets: a regular expression for each word that might
+            count or add some. An answer is refused if it has one beside its move.
+        unclear: A regular expression for what reads like a move, but may well mean another.
+        after: For an action, what the other spellings of a card stand for as the answer to it.
         hands: `(options)` gives for each hand of a deck order the sizes of its parts. By default
             the hands are the first of `Setup.piles`, one for each seat.
     """
@@ -40,6 +44,9 @@ class Notation:
     needs: Callable[[str], Iterable[str]] = lambda action: ()
     unless: Mapping[str, str] = field(default_factory=dict, hash=False)
     ignored: str = ""
+    amounts: str = ""
+    unclear: str = ""
+    after: Mapping[str, Mapping[str, str]] = field(default_factory=dict, hash=False)
     hands: Callable[[Any], Sequence[Sequence[int]]] | None = None
 
 

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from typing import Any, NamedTuple, Protocol
 
-from cardenvs.engine import sentences
 from cardenvs.engine.notation import by_spelling, cleaned, plain
+from cardenvs.engine.sentences import Role, Sentence, sentences_of
 from cardenvs.engine.spec import GameSpec
-from cardenvs.engine.wrappings import unwrapped, without_thoughts
+from cardenvs.engine.wrappings import unwrapped, without_emphasis, without_thoughts
 from cardenvs.errors import NO_ACTION, illegal_action
 
 MAX_LETTERS = 100_000  # of an answer, apart from its thoughts
-_AROUND = " \t\r\n*_`'\"“”„«»()[]<>$.!"
+_AROUND = " \t\r\n_`'\"“”„«»()[]<>$.!"
 _MOST_NAMED = 4
 
 
@@ -20,8 +21,13 @@ class Reading(NamedTuple):
     """What an answer says, whatever the position."""
 
     name: str | None  # of the action
-    objection: str = ""  # if there is no name, or else if `unless` is legal
-    unless: str | None = None
+    objection: str = ""  # if there is no name, or else if one of `unless` is legal
+    unless: tuple[str, ...] = ()
+    is_spelt_out: bool = False  # in other words than its name
+
+
+_AMBIGUOUS = Reading(None, "could be more than one move")
+_UNCLEAR_AMOUNT = Reading(None, "does not clearly say how many cards it plays")
 
 
 class Reader:
@@ -34,28 +40,40 @@ class Reader:
 
     def action(self, answer: str, seat: int, legal: Callable[[], Sequence[int]]) -> int:
         """The id, which need not be legal. It raises `IllegalAction` if there is none."""
-        name, objection, unless = self.move(answer)
-        if name is None or (unless in self._ids and self._ids[unless] in legal()):
+        name, objection, unless, _ = reading = self.move(answer)
+        if name is None or any(self._ids.get(other) in legal() for other in unless):
             raise illegal_action(self._names, seat, answer, legal(), objection=objection)
+        for earlier, meanings in self._notation.after.items():
+            # Without the history, the choice that is open tells where we are.
+            meant = self.meant_after(earlier, reading)
+            if meant and {self._names[each] for each in legal()} <= {*meanings.values()}:
+                return self._ids[meant]
         return self._ids[name]
+
+    def meant_after(self, earlier: str, reading: Reading) -> str | None:
+        """The other action that the words stand for after this one, if any."""
+        meant = self._notation.after.get(earlier, {}).get(reading.name or "")
+        return meant if reading.is_spelt_out and meant in self._ids else None
 
     def move(self, answer: str) -> Reading:
         if answer in self._ids:
             return Reading(answer)
         if len(text := without_thoughts(answer)) > MAX_LETTERS:
             return Reading(None, f"has more than {MAX_LETTERS:,} characters besides its thoughts")
-        if whole := self._whole(text):
+        if whole := self._whole(text := without_emphasis(text)):
             return whole
-        marked, rest = unwrapped(text)
+        marked, rest, fields = unwrapped(text)
         if not marked:
             return self._in_words(rest)
         readings = [self._whole(part) or self._in_words(part) for part in marked]
         names = [reading.name for reading in readings]
         if None in names:
             return readings[names.index(None)]
-        if len({*names, *self._rivals(rest, names[0])}) > 1:
-            return self._refusal([*names, *self._rivals(rest, names[0])])
-        return readings[0]
+        if len(set(names)) > 1:
+            return self._refusal(names)
+        if any(self._has_amount(each) for field in fields for each in self._sentences(field)):
+            return _UNCLEAR_AMOUNT
+        return self._beside_marked(max(readings, key=lambda each: each.unless), rest)
 
     def card(self, text: str) -> str | None:
         return text if text in self._deck else self._cards.get(self._key(text))
@@ -79,36 +97,88 @@ class Reader:
 
     def _whole(self, text: str) -> Reading | None:
         """If the text is a spelling and nothing else."""
+        if self._is_unclear(text):
+            return _AMBIGUOUS
         keys = map(self._key, (text, text.strip(_AROUND)))
         return next((self._reading(key) for key in keys if key in self._moves), None)
 
+    def _is_unclear(self, text: str) -> bool:
+        return bool(self._notation.unclear and re.search(self._notation.unclear, text))
+
     def _reading(self, spelling: str) -> Reading:
         if (name := self._moves[spelling]) is None:
-            return Reading(None, "could be more than one move")
+            return _AMBIGUOUS
         for word, unless in self._notation.unless.items():
             if plain(word) == spelling:
-                return Reading(name, f"is no move where {unless!r} is one", unless)
-        return Reading(name)
+                return Reading(name, f"is no move where {unless!r} is one", (unless,))
+        return Reading(name, is_spelt_out=spelling != plain(name))
 
-    def _mentions(self, text: str) -> list[list[sentences.Mention]]:
-        return sentences.mentions(self.tidied(text), self._moves.__contains__)
+    def _sentences(self, text: str) -> list[Sentence]:
+        return sentences_of(self.tidied(text), self._moves.__contains__)
 
     def _in_words(self, text: str) -> Reading:
-        found = self._mentions(text)
-        if choice := sentences.chosen(found, self._moves.get):
-            return self._reading(choice.spelling)
-        return self._refusal(self._moves[each.spelling] for named in found for each in named)
+        found = self._sentences(text)
+        mentions = [(n, each) for n, sentence in enumerate(found) for each in sentence.mentions]
+        chosen = [(n, each.spelling) for n, each in mentions if each.role is Role.CHOSEN]
+        spellings = [spelling for _, spelling in chosen]
+        if len({self._moves[spelling] for spelling in spellings}) != 1:
+            return self._refusal(self._moves[each.spelling] for _, each in mentions)
+        at, spelling = chosen[-1]
+        if len(spellings) > 1 and all(map(self._may_double, spellings)):
+            return _UNCLEAR_AMOUNT
+        reading = self._reading(spelling)
+        return self._unless_contested(reading, found, at) if reading.name else reading
 
-    def _rivals(self, text: str, name: str | None) -> list[str | None]:
-        """What the text offers beside a marked move, in the same sentence or after it."""
-        found = self._mentions(text)
-        rivals: list[sentences.Mention] = []
-        for named in reversed(found):
-            if own := [each for each in named if self._moves[each.spelling] == name]:
-                rivals += named * any(each.is_denied for each in own)
-                return [self._moves[each.spelling] for each in rivals]
-            rivals += [each for each in named if each.is_declared]
-        return []
+    def _beside_marked(self, reading: Reading, text: str) -> Reading:
+        """A part that is set off outweighs what is only named, but not another choice after it."""
+        found = self._sentences(text)
+        for at in reversed(range(len(found))):
+            if any(self._moves[each.spelling] == reading.name for each in found[at].mentions):
+                spelling = found[at].mentions[0].spelling
+                if found[:at][-1:] == [found[at]] and self._may_double(spelling):
+                    return _UNCLEAR_AMOUNT
+                checked = self._unless_contested(reading, found, at)
+                return reading if checked.name else checked
+        # With what stands around it, it has become another move.
+        return _UNCLEAR_AMOUNT if self._notation.amounts else reading
+
+    def _may_double(self, spelling: str) -> bool:
+        """Whether to say it twice may be to play twice as many, as in "K; K"."""
+        return plain(f"{spelling} {spelling}") in self._moves
+
+    def _unless_contested(self, reading: Reading, found: list[Sentence], at: int) -> Reading:
+        """By the sentence that chooses it, or by a later one."""
+        name, rivals = reading.name, list[str]()
+        mentions = [each for sentence in found[at:] for each in sentence.mentions]
+        for each in mentions:
+            other = self._moves[each.spelling]
+            against = (Role.DOUBTED, Role.RULED_OUT) if other == name else (Role.CHOSEN,)
+            if each.role in (Role.JOINED, *against):
+                return self._refusal([name, other])
+            if other and other != name and each.is_offered:
+                rivals.append(other)
+        if any(sentence.is_retraction for sentence in found[at + 1 :]):
+            return self._refusal([name, *rivals])
+        fields = takewhile(lambda sentence: sentence.is_field, reversed(found[:at]))
+        # A move's own name says how many, so what is explained after it changes nothing.
+        later = (each for each in found[at + 1 :] if each.is_addition or reading.is_spelt_out)
+        if any(self._has_amount(each, name) for each in (*fields, found[at], *later)):
+            return _UNCLEAR_AMOUNT
+        if not rivals:
+            return reading
+        objection = reading.objection or self._refusal([name, *rivals]).objection
+        return reading._replace(objection=objection, unless=(*reading.unless, *set(rivals)))
+
+    def _has_amount(self, sentence: Sentence, name: str | None = None) -> bool:
+        """Whether anything in it might add cards to a set of that name."""
+        amounts = self._notation.amounts
+        if not amounts or (name and name.isalpha()):  # as a pass has no cards
+            return False
+        offered = [each.spelling for each in sentence.mentions if each.is_offered]
+        if len(offered) > 1 and all(map(self._may_double, offered)):
+            return True
+        words = [*sentence.loose, *(each for each in offered if self._moves[each] != name)]
+        return any(re.fullmatch(amounts, word) for word in words)
 
     def _refusal(self, named: Iterable[str | None]) -> Reading:
         names = list(dict.fromkeys(filter(None, named)))

@@ -18,8 +18,11 @@ class Guesses(Protocol):
     def twins(self, table: "Table") -> list["Table"]:
         """The table's moves under each of some other guesses."""
 
+    def strays(self, table: "Table") -> list["Table"]:
+        """Each guess that allows the typed moves but not the table's later ones, where it stops."""
+
     def is_open(self, table: "Table") -> bool:
-        """Whether any card is still a guess, in spite of all the moves."""
+        """Whether any card is still a guess, in spite of the typed moves."""
 
 
 def checked_deals(game: "Game", deals: Iterable[Sequence[str]]) -> list[Sequence[int]]:

@@ -21,11 +21,16 @@ def decisions(table: Table) -> Iterator[tuple[Table, int]]:
 
 
 def twins(table: Table) -> list[Table]:
-    """The same moves with other guesses at the cards written as ?. Most tables have none."""
-    return table._other_guesses.twins(table) if table._other_guesses else []
+    """The same moves with other guesses at the cards written as ?. Most tables have none.
+
+    Where a table was played on with guessed cards, some stop at a move that they do not allow.
+    """
+    guesses = table._other_guesses
+    return [*guesses.twins(table), *guesses.strays(table)] if guesses else []
 
 
 def is_view_guessed(table: Table, twins: Sequence[Table]) -> bool:
-    """Whether the seat to act has seen cards in which the twins differ."""
-    seat = max(table.player, 0)
-    return any(twin.information_state(seat) != table.information_state(seat) for twin in twins)
+    """Whether the seat to act has seen cards in which the twins differ that got as far."""
+    seat, moves = max(table.player, 0), len(table._history.moves)
+    abreast = (twin for twin in twins if len(twin._history.moves) == moves)
+    return any(twin.information_state(seat) != table.information_state(seat) for twin in abreast)

@@ -8,6 +8,7 @@ from random import Random
 
 from cardenvs.engine.rehearsal import Effort, GivingUp
 from cardenvs.engine.setup import all_piles
+from cardenvs.errors import IllegalAction
 from cardenvs.play.table import Table
 from cardenvs.saved import deducing
 from cardenvs.saved.by_trial import Filled, Trials
@@ -29,7 +30,7 @@ class OtherGuesses:
     def twins(self, table: Table) -> list[Table]:
         """The table's moves under each guess."""
         moves = len(table._history.moves)
-        is_typed = self._shared_moves(table) == moves
+        is_typed = self.shared_moves(table) == moves
         twins = []
         for deals, script, _ in (self if is_typed else self.at(table))._guesses():
             script.play(twin := script.table(deals), 0, moves)
@@ -37,18 +38,32 @@ class OtherGuesses:
             twins.append(twin)
         return twins
 
+    def strays(self, table: Table) -> list[Table]:
+        """Each guess that allows the typed moves but not the table's later ones, where it stops."""
+        shared, strays = self.shared_moves(table), []
+        later = table._history.moves[shared:]
+        for deals, script, _ in self._guesses() if later else ():
+            script.play(stray := script.table(deals), 0, shared)
+            stray._names = table._names
+            try:
+                for _, _, action in later:
+                    stray.play(action)
+            except IllegalAction:
+                strays.append(stray)
+        return strays
+
     def is_open(self, table: Table) -> bool:
-        """Whether any card is still a guess, in spite of all the moves."""
+        """Whether any card is still a guess, in spite of the typed moves."""
         rolls = table._history.all_rolls()
         return any(
             self._in_piles(twin._deals) != self._in_piles(table._deals)
             or twin._history.all_rolls() != rolls
-            for twin in self.twins(table)
+            for twin in (*self.twins(table), *self.strays(table))
         )
 
     def at(self, table: Table) -> "OtherGuesses":
         """As if just this table's moves had been typed."""
-        names, shared = table.game.action_names, self._shared_moves(table)
+        names, shared = table.game.action_names, self.shared_moves(table)
         actions = [names[action] for _, _, action in table._history.moves]
         if actions == self.script.actions:
             return self
@@ -62,7 +77,8 @@ class OtherGuesses:
         self._latest = OtherGuesses(script, written, own)
         return self._latest
 
-    def _shared_moves(self, table: Table) -> int:
+    def shared_moves(self, table: Table) -> int:
+        """How many of its moves are the typed ones. Only those tell anything about the cards."""
         pairs = zip(table._history.moves, self.script.moves, strict=False)
         return len(list(takewhile(lambda pair: pair[0][2] == pair[1].action, pairs)))
 

@@ -19,7 +19,7 @@ from cardenvs.play.table import Table
 from cardenvs.saved.by_trial import Filled
 from cardenvs.saved.guessing import OtherGuesses
 from cardenvs.saved.passes import Attempt, best_attempt
-from cardenvs.saved.script import UNKNOWN, Script, WrittenRolls, written_rolls
+from cardenvs.saved.script import PASS, UNKNOWN, Script, WrittenRolls, written_rolls
 from cardenvs.saved.typed_deals import check_hands, written_cards
 from cardenvs.support.checks import whole_number
 from cardenvs.support.file_kinds import FileKind
@@ -54,11 +54,13 @@ def save(table: Table, path: PathLike) -> None:
     deals = [[game._card_names[card] for card in deck] for deck in decks]
     rolls: Mapping[int, WrittenRolls]
     rolls = {move: written_rolls(game, state) for move, state in history.after_rolls()}
-    guess = {}
+    guess: dict[str, dict[str, Any]] = {}
     if isinstance(table._other_guesses, OtherGuesses):
         # The guess is kept beside the open cards, as no search is sure to find one again.
         typed = table._other_guesses.at(table)
         guess = {"guess": {"deals": deals, **_numbered(rolls)}}
+        if (typed_moves := table._other_guesses.shared_moves(table)) < len(history.moves):
+            guess["guess"]["typed"] = typed_moves
         shuffles = (move for move, each in rolls.items() if isinstance(each[0], str))
         unknown = {move: [UNKNOWN] * len(rolls[move]) for move in shuffles}
         deals, rolls = typed.written, dict(sorted({**unknown, **typed.script.rolls}.items()))
@@ -155,6 +157,8 @@ def replay(path: PathLike, moves: int | None = None) -> Table:
         guesses = None
         if is_guessed:
             places = script.places(deals)
+            count = record.get("guess", {}).get("typed", len(places))
+            places = places[: whole_number('"typed" in "guess"', count, 0)]
             own = Filled(deals, script.in_full(table, places), True)
             guesses = OtherGuesses(typed.in_full(table, places), written, own)
         if moves is not None:
@@ -255,14 +259,16 @@ def _actions(game: Game, written: list[Any]) -> tuple[list[str], dict[int, str]]
     for number, action in enumerate(written, 1):
         if not isinstance(action, str):
             raise ValueError(f"move {number}: an action goes by its name, not {_brief(action)}")
-    names, doubtful, read = list(written), {}, cache(reader_of(game).move)
+    names, doubtful, reader = list(written), {}, reader_of(game)
+    read, latest = cache(reader.move), ""
     for number, action in enumerate(written):
-        name, objection, _ = read(action)
-        if objection:
+        reading = read(action)
+        name = reader.meant_after(latest, reading) or reading.name
+        if reading.objection:
             doubtful[number] = action
         if name is None:
             break
-        names[number] = name
+        names[number], latest = name, latest if name == PASS else name
     return names, doubtful
 
 

@@ -76,9 +76,10 @@ class Script:
         return places
 
     def in_full(self, table: Table, places: Sequence[int]) -> "Script":
-        """With the moves that went without saying at this table."""
-        actions = [self.game.action_names[action] for _, _, action in table._history.moves]
-        rolls = {places[number]: each for number, each in self.rolls.items()}
+        """Up to the last of these places, with the moves that went without saying at this table."""
+        made = table._history.moves[: max(places, default=-1) + 1]
+        actions = [self.game.action_names[action] for _, _, action in made]
+        rolls = {places[n]: each for n, each in self.rolls.items() if n < len(places)}
         return replace(self, actions=actions, rolls=rolls, doubtful={}, passes=Passes.WRITTEN)
 
     def _move(self, table: Table, number: int) -> None:

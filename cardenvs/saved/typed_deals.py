@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, pairwise
+from statistics import median
 from typing import Any, NamedTuple
 
 from cardenvs.engine.reading import Reader, reader_of
@@ -10,9 +11,12 @@ from cardenvs.play.game import Game
 from cardenvs.saved.script import UNKNOWN
 
 # What may stand between cards, from the strongest. The first few are only ever meant to part hands.
-_MARKS = (r"[|\[\]()]", "/", ";", r"[\r\n]", r"\t| {2}", ",")
-_BAR, _WEAKEST_DIVIDER, _SPACE = 0, 2, len(_MARKS)
-_PIECE = re.compile("|".join([*(f"({mark})" for mark in _MARKS), r"[^\s|\[\]()/;,]+"]))
+_DASH = r"[-\N{HYPHEN}-\N{HORIZONTAL BAR}\N{MINUS SIGN}]"
+_LOOSE_DASH = rf"(?<!\S){_DASH}{{1,9}}|{_DASH}{{1,9}}(?!\S)"  # unlike that of Eichel-Ober
+_MARKS = (r"[|\[\]()]", "/", ";", r"[\r\n]", r"\t| {2}", _LOOSE_DASH, ",")
+_BAR, _WEAKEST_DIVIDER, _WEAKEST_BLANK, _SPACE = 0, 2, 4, len(_MARKS)
+_WORD = rf"(?:(?!{_LOOSE_DASH})[^\s|\[\]()/;,])+"
+_PIECE = re.compile("|".join([*(f"({mark})" for mark in _MARKS), _WORD]))
 _MOST_WORDS = 4  # of a card's name
 _MOST_OTHER_PILES = 3
 
@@ -89,18 +93,21 @@ def check_hands(game: Game, written: Written) -> None:
     for strength in range(len(_MARKS)):
         cuts = [0, *(at for at in range(1, total) if written.gaps[at] <= strength), total]
         sizes = [end - begin for begin, end in pairwise(cuts)]
-        if strength > _WEAKEST_DIVIDER and not _look_like_hands(sizes, len(hands), len(parts)):
+        most = max(len(parts), 2 * len(hands)) + _MOST_OTHER_PILES
+        if strength > _WEAKEST_BLANK and strength in written.gaps and median(sizes) > 1:
+            most = total  # as packets of cards, which no editor has made
+        if strength > _WEAKEST_DIVIDER and not _look_like_hands(sizes, len(hands), most):
             continue
         if hands and len(sizes) > 1:
             _check_sizes(game, written.cards, cuts, list(map(sum, hands)), 1)
             _check_sizes(game, written.cards, cuts, parts, len(hands[0]))
 
 
-def _look_like_hands(sizes: list[int], hands: int, parts: int) -> bool:
+def _look_like_hands(sizes: list[int], hands: int, most: int) -> bool:
     """Rather than like single cards, or like lines that were wrapped at one length."""
     longest_rest = sizes[0] if len(sizes) > hands else sizes[0] // 2
     is_wrapped = len(set(sizes[:-1])) == 1 and sizes[-1] <= longest_rest
-    return hands <= len(sizes) <= parts + _MOST_OTHER_PILES and not is_wrapped
+    return hands <= len(sizes) <= most and not is_wrapped
 
 
 def _check_sizes(

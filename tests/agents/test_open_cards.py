@@ -132,4 +132,5 @@ def test_advise_shows_them(tmp_path):
     typed["deals"] = [["?" if card in unknown else card for card in typed["deals"][0]]]
     path.write_text(json.dumps(typed))
     refused = CliRunner().invoke(app, command)
-    assert (refused.exit_code, "--open needs all" in refused.stderr) == (2, True)
+    assert (refused.exit_code, "needs all the cards" in refused.stderr) == (2, True)
+    assert CliRunner().invoke(app, [each for each in command if each != "--open"]).exit_code == 0

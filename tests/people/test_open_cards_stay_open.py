@@ -82,7 +82,8 @@ def test_a_guessed_shuffle_stays_open(path):
 
 
 def test_a_card_that_the_moves_have_shown_is_open_no_longer(path):
-    play_on(typed(path), 99).save(path)
+    whole = play_on(typed(path), 99)
+    typed(path, actions=[whole.game.action_names[move.action] for move in whole.history])
     late = cardenvs.replay(path, moves=len(cardenvs.replay(path).history) - 9)
     late.play(late.legal_actions()[-1])
     record, again = saved(late, path)
@@ -90,10 +91,39 @@ def test_a_card_that_the_moves_have_shown_is_open_no_longer(path):
     assert cardagents.open_values(late) == cardagents.open_values(again) != {}
 
 
+def test_moves_made_with_guessed_cards_show_nothing(path):
+    played = play_on(typed(path), 99)
+    for _ in range(2):
+        with pytest.raises(ValueError, match="scores rest on cards"):
+            cardenvs.Tafel(list("abcd")).add_table(played)
+        _, played = saved(played, path)
+        for moves in (len(SOLO), len(played.history) - 3):
+            table = cardenvs.replay(path, moves)
+            assert "(a guess)" in table.render()
+            with pytest.raises(ValueError, match=r"some are written as \?"):
+                cardagents.open_values(table)
+    record, _ = saved(cardenvs.replay(path, len(SOLO)), path)
+    assert record["deals"] == [OWN.split() + ["?"] * 24]
+
+
+def test_a_seat_whose_view_is_known_gets_advice_after_playing_on(path):
+    table = play_on(typed(path), 9)
+    while table.player:
+        play_on(table, 1)
+    assert cardagents.advise(saved(table, path)[1], "heuristic", worlds=2).seat == 0
+
+
+@pytest.mark.slow
+def test_an_analysis_does_not_solve_a_guess_that_was_played_out(path):
+    played = play_on(typed(path), 99)
+    decisions = cardagents.analyse(played, "heuristic", worlds=2).decisions
+    assert {option.open_value for each in decisions for option in each.options} == {None}
+
+
 def test_other_guesses_are_found_even_where_the_search_finds_none(path, monkeypatch):
     monkeypatch.setattr(guessing.OtherGuesses, "_fresh", lambda self: ())
     monkeypatch.setattr(guessing, "_MOST_TRIAL_MOVES", 20_000)
-    table = play_on(typed(path, "durak", "6C 7C 8D 9D KS AS" + " ?" * 29 + " 6H", []), 2)
+    table = typed(path, "durak", "6C 7C 8D 9D KS AS" + " ?" * 29 + " 6H", ["6C", "JC"])
     twins = reviewing.twins(table)
     assert all(twin.history == table.history for twin in twins)
     assert [line.endswith("(a guess)") for line in table.render().splitlines()[3:5]] == [0, 1]

@@ -52,6 +52,13 @@ WRAPPED = [
     "KC is too high.\n9C is the best move.",
     "9C is my move. Good luck!",
     "Ich spiele die Kreuz Neun.",
+    "I'll beat the 8C with 9C",
+    "I play 9C rather than KC",
+    "I choose 9C (not AS).",
+    "I play 9C because KC is too high",
+    "9C\n\nThe 6D may come back later.",
+    '{"name": "play_card", "arguments": {"card": "9C"}}',
+    '{"type": "function", "function": {"name": "do_move", "arguments": "{\\"move\\": \\"9C\\"}"}}',
 ]
 UNCLEAR = [
     "",
@@ -74,6 +81,19 @@ UNCLEAR = [
     "I will not play 9C.",
     "9C is too low.",
     "Anything but 9C.",
+    "9C would be awful",
+    "My partner leads 9C.",
+    "The last card was:\n9C",
+    "They began low, 9C",
+    "I have 9C",
+    "I would play 9C, but it is a waste.",
+    "I will play 9C on my next turn",
+    "I play 9C. No, I have changed my mind.",
+    "I play 9C. Actually, 6D is better.",
+    "I play 9C and 6D",
+    "9C\n6D",
+    r"not \boxed{9C}",
+    '{"move": "9C"} No, I play KC.',
     "Should I play 9C?",
     "<think>I play 9C</think>",
     "<think>I play 9C",
@@ -161,6 +181,49 @@ def test_a_move_must_be_legal_too():
 )
 def test_each_game_has_its_own_words(game, meanings):
     assert {text: name_of(text, game) for text in meanings} == meanings
+
+
+@pytest.mark.parametrize(
+    ("game", "meanings"),
+    [
+        ("durak", {"Let me take a moment": None, "I take the lead": None, "Take them": "take"}),
+        ("leduc", {"I call your bet": "call", "I fold to the raise": "fold", "Raise 2": "raise"}),
+        ("leduc", {"I'll meet your raise": None, "I accept the bet": None, "You bet.": None}),
+        ("president", {"3x Dame": "Qx3", "2xJ": "Jx2", "drei Buben": "Jx3", "Qs, Qd": "Qx2"}),
+        ("president", {"Move: Qx2\nReason: that gets rid of two cards": "Qx2", "Qh Qs": "Qx2"}),
+        ("dalmuti", {"three 8s with a joker": "8x3+1", "8x3+X": "8x3+1", "4x4": "4x4"}),
+        ("schafkopf", {"auf die Eichel Sau": "suit E", "mit der Schellen-Sau": "suit S"}),
+    ],
+)
+def test_ordinary_answers_are_read_and_mere_mentions_are_not(game, meanings):
+    assert {text: name_of(text, game) for text in meanings} == meanings
+
+
+@pytest.mark.parametrize(
+    ("game", "answers"),
+    [
+        ("president", ["3 queen", "Queen pair", "Q;Q", "Q; queen", "Q (Q)", "I play Q, twice"]),
+        ("president", ['{"rank": "Q", "count": 3}', '{"action": 8}', "Move: Q\nCount: 2"]),
+        ("shithead", [r"\boxed{Q} x2", '{"card": "Q"} {"card": "Q"}', "I play Q. And another."]),
+        ("dalmuti", ["8 8 J", "8 8, 13", "8 8 *", "8 8 ⭐", "I play 8 8 (and a wild card)"]),
+        ("dalmuti", ["4 X 4", '["4", "X", "4"]', '{"move": "8x2", "jesters": 1}']),
+    ],
+)
+def test_no_count_or_jester_is_dropped(game, answers):
+    assert {text: name_of(text, game) for text in answers} == dict.fromkeys(answers)
+
+
+def test_to_name_a_sau_at_the_call_is_to_call_it(tmp_path):
+    path, hand = tmp_path / "game.json", "EO GO HU HA GT G8 SK S9"
+    for word in ("die Blaue", "Gras Sau"):
+        actions = ["Sauspiel", "weiter", "weiter", "weiter", word]
+        record = {"game": "schafkopf", "deals": [hand + " ?" * 24], "actions": actions}
+        path.write_text(json.dumps(record))
+        table = cardenvs.replay(path, moves=4)
+        call = table.game.action_names.index("suit G")
+        assert table.read_move(word) == cardenvs.replay(path).history[-1].action == call
+    with pytest.raises(IllegalAction):
+        table.read_move("GA")
 
 
 def test_a_check_is_no_call_of_a_bet(tmp_path):

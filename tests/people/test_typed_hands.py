@@ -15,6 +15,8 @@ WAYS = {
     "semicolons": lambda hands: "; ".join(map(", ".join, hands)),
     "lines": lambda hands: "\r\n".join(map(" ".join, hands)) + "\r\n",
     "commas": lambda hands: ", ".join(map(" ".join, hands)),
+    "dashes": lambda hands: " - ".join(map(" ".join, hands)),
+    "long dashes": lambda hands: "\N{EN DASH} ".join(map(", ".join, hands)),
     "wide gaps": lambda hands: "   ".join(map(" ".join, hands)),
     "brackets": lambda hands: " ".join(f"[{' '.join(hand)}]" for hand in hands),
     "lists": lambda hands: hands,
@@ -61,6 +63,14 @@ def test_a_hand_of_the_wrong_size_is_named(name, right, wrong, cause, read):
                 read(name, way(cut(cards, wrong)))
 
 
+@pytest.mark.parametrize("way", ["commas", "dashes", "lines"])
+def test_uneven_halves_do_not_slide(way, read):
+    deck = cardenvs.load("schafkopf").deck
+    assert read("schafkopf", WAYS[way](cut(deck, [4] * 7))).render()
+    with pytest.raises(ValueError, match="hand 2 has 7 cards, not 8"):
+        read("schafkopf", WAYS[way](cut(deck, [4, 4, 3, 4, 5, 4, 4])))
+
+
 def test_a_short_last_hand_is_named_too(read):
     with pytest.raises(ValueError, match="hand 4 has 7 cards, not 8"):
         read("schafkopf", WAYS["bars"](cut(["?"] * 31, [8, 8, 8])))
@@ -71,6 +81,8 @@ def test_a_short_last_hand_is_named_too(read):
     [
         ("schafkopf", "bars", [4] * 7),
         ("schafkopf", "bars", [8]),
+        ("schafkopf", "commas", [3, 2, 3] * 4),
+        ("schafkopf", "dashes", [1] * 31),
         ("schafkopf", "lines", [10] * 3),
         ("durak", "bars", [6, 29]),
         ("durak", "lines", [8] * 4),

@@ -92,7 +92,7 @@ def _check(table: Table) -> None:
     if not is_round_known(table, access.twins(table)):
         raise ValueError(
             "solving with open cards needs all the cards, but some are written as ?, "
-            "and the moves do not tell who holds them: write them in"
+            "and the typed moves do not tell who holds them: write them in"
         )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cardenvs.cards import climbing
-from cardenvs.cards.spellings import rank_spellings
+from cardenvs.cards.spellings import AMOUNTS, BEFORE_JOKERS, rank_spellings
 from cardenvs.engine.notation import Notation
 from cardenvs.engine.options import Options, Whole, option
 from cardenvs.engine.setup import Setup
@@ -56,5 +56,11 @@ SPEC = GameSpec(
     events=telling.EVENTS,
     outcomes=telling.OUTCOMES,
     display=display.DISPLAY,
-    notation=Notation(rank_spellings, needs=lambda action: "X" * (action == "revolution")),
+    notation=Notation(
+        rank_spellings,
+        needs=lambda action: "X" * (action == "revolution"),
+        ignored=BEFORE_JOKERS,
+        amounts=AMOUNTS,
+        unclear=r"\b(\d+)\W{1,9}[xX]\W{1,9}\1\b",  # three 3s, or two and a jester
+    ),
 )

@@ -55,5 +55,7 @@ SPEC = GameSpec(
     events=events.EVENTS,
     outcomes=outcomes.OUTCOMES,
     # A check is a call with nothing to match, which is where nobody may fold.
-    notation=Notation(spellings, unless={"check": "fold"}),
+    notation=Notation(
+        spellings, unless={"check": "fold"}, ignored=r"(?i)(?:(?<=raise)|(?<=bet)) \d+\b"
+    ),
 )

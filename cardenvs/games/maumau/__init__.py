@@ -72,5 +72,5 @@ SPEC = GameSpec(
     events=telling.EVENTS,
     outcomes=telling.OUTCOMES,
     display=display.DISPLAY,
-    notation=Notation(french_spellings),
+    notation=Notation(french_spellings, ignored=r"(?i)\bmau\b"),
 )

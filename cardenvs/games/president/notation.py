@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 
 from cardenvs.cards.counts import count_of, one
-from cardenvs.cards.spellings import ANY_SUIT, rank_spellings
+from cardenvs.cards.spellings import AMOUNTS, ANY_SUIT, rank_spellings
 from cardenvs.engine.bits import has
 from cardenvs.engine.clues import Clues
 from cardenvs.engine.notation import Notation
@@ -88,4 +88,4 @@ def _tricks(
             yield from _tricks(branch, seen, could_hold)
 
 
-NOTATION = Notation(rank_spellings, deductions=deductions, ignored=ANY_SUIT)
+NOTATION = Notation(rank_spellings, deductions=deductions, ignored=ANY_SUIT, amounts=AMOUNTS)

@@ -19,7 +19,7 @@ from cardenvs.games.schafkopf.cards import (
     sau_of,
     trumps_of,
 )
-from cardenvs.games.schafkopf.spellings import spellings
+from cardenvs.games.schafkopf.spellings import CALLED, spellings
 from cardenvs.games.schafkopf.state import AUCTION, KONTRA_ROUND, NAMING, RE_ROUND, TRICKS
 from cardenvs.games.schafkopf.tricks import DAVONLAUFEN
 
@@ -121,4 +121,4 @@ def _was_dealt(clues: Clues, hand: range, rest: list[int], cards: int, count: in
     return all(clues.claim(rest, cards) is not None for _ in range(count))
 
 
-NOTATION = Notation(spellings, implied, deductions)
+NOTATION = Notation(spellings, implied, deductions, after=CALLED)

@@ -29,15 +29,19 @@ _CALLS = {
     "kontra": "Contra Stoß Spritze",
     "re": "Retour Rekontra",
 }
+# For `Notation.after`: to name a Sau is to call it.
+CALLED = {"bid sauspiel": {f"{suit}A": f"suit {suit}" for suit in "EGS"}}
 
 
 def spellings(name: str) -> Iterator[str]:
     yield from _CALLS.get(name, "").split()
     if name.startswith("suit "):
         for word in _SUIT_WORDS[name[-1]].split():
-            yield from (word, f"suit {word}")
+            yield from (word, f"suit {word}", f"auf die {word} Sau", f"mit der {word} Sau")
         for nickname in _NICKNAMES[name[-1]].split():
             yield from (f"auf die {nickname}", f"mit der {nickname}n")
+        for nickname in _SCHELLEN_SAU.split() * (name == "suit S"):
+            yield from (f"auf die {nickname}", f"mit der {nickname}", f"mit der {nickname}n")
     elif name[0] in _SUIT_WORDS:
         yield from _card_spellings(name[0], name[1])
         yield from _nicknames(name[0], name[1])

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cardenvs.cards.counts import count_of, one
-from cardenvs.cards.spellings import ANY_SUIT, rank_spellings
+from cardenvs.cards.spellings import AMOUNTS, ANY_SUIT, rank_spellings
 from cardenvs.engine.bits import first, only, set_of
 from cardenvs.engine.clues import Clues
 from cardenvs.engine.notation import Notation
@@ -140,4 +140,6 @@ def hands(options: ShitheadOptions) -> list[list[int]]:
     return [[TABLE_CARDS, TABLE_CARDS, options.hand_size]] * options.players
 
 
-NOTATION = Notation(rank_spellings, deductions=deductions, ignored=ANY_SUIT, hands=hands)
+NOTATION = Notation(
+    rank_spellings, deductions=deductions, ignored=ANY_SUIT, amounts=AMOUNTS, hands=hands
+)
