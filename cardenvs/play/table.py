@@ -265,6 +265,7 @@ class Table:
         lines = self._lines(seat)
         if self._other_guesses:
             twins = self._other_guesses.twins(self)
+            twins += self._other_guesses.strays(self) if seat is None or self.done else []
             lines = marked_lines(lines, [twin._lines(seat) for twin in twins])
         return "\n".join(lines)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -155,7 +156,9 @@ def analyse(
     asked = make(strongest(game) if agent is None else agent, game, seed)
     search, source, player = _search_for(asked, game, seed)
     try_out = partial(tried_out, adviser=search, worlds=worlds, seed=seed)
-    walks = zip(*map(access.decisions, [table, *access.twins(table)]), strict=True)
+    # A twin that does not allow all the moves stays where it stops.
+    others = (chain(access.decisions(twin), repeat((twin, -1))) for twin in access.twins(table))
+    walks = zip(access.decisions(table), *others, strict=False)
     chosen = (walk for walk in walks if access.rounds_over(walk[0][0]) in rounds)
     decisions, moves = [], sum(move.round in rounds for move in table.history)
     with progress_bar("Analysing", moves, flag("progress", progress)) as bar:
