@@ -19,10 +19,10 @@ ILLEGAL = -9
 ALL_LEGAL = -1
 ROWS_IN_CACHE = 16
 _CARDS_IN_A_SHORT_GAME = 8
-# A driver named `some_…` returns after so many moves, as only Python sees Ctrl-C. It notes at
-# `progress[begin]` how many of its rows are done, and goes on from there when it is called again.
+# A driver named `some_…` returns once it has made so many moves, as only Python sees Ctrl-C. It
+# notes at `progress[begin]` how many of its rows are done, and goes on from there in the next call.
 MOVES_AT_A_TIME = 2**17
-_NO_LIMIT = -1
+_NO_LIMIT = 2**62
 
 # The fields of a `Step`, in their order.
 Outputs: TypeAlias = tuple[Bytes, Bytes, Ints, Floats, Bools, Ints]
@@ -271,14 +271,18 @@ def _play_out(
         state, stream = state_at(states, row), derive(key, row)
         playing, random = state.player != NOBODY, derive(stream, state.moves)
         while playing:
-            if decisions == limit:
-                return decisions, row
             # Drawn a move ahead, so that a wrongly guessed branch does not hold it up.
             action, random = flow.random_action(state, random), derive(stream, state.moves + 1)
             flow.move(state, rules, action)
-            playing = state.player != NOBODY or not flow.is_over(state, rules)
-            flow.carry_on(state, rules, autoreset)
             decisions += 1
+            # Only a round's end looks at the limit, as that would show in every move.
+            playing = state.player != NOBODY or (
+                decisions < limit and not flow.is_over(state, rules)
+            )
+            flow.carry_on(state, rules, autoreset)
+        if decisions >= limit:
+            is_done = state.player == NOBODY or state.moves == 0
+            return decisions, row + is_done
     return decisions, end
 
 

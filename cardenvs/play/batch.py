@@ -509,7 +509,7 @@ class Batch:
         while True:
             made = self._run(f"some_{driver}", *args, progress)
             decisions += sum(made)
-            if MOVES_AT_A_TIME not in made:
+            if max(made) < MOVES_AT_A_TIME:
                 return decisions
 
     def _share(self, driver: str, *args: Any) -> list[Any]:

@@ -36,7 +36,7 @@ def test_playouts_stop_early_and_the_batch_plays_on(monkeypatch, threads):
     results = stop_after_one_call(monkeypatch)
     with pytest.raises(KeyboardInterrupt):
         batch.playouts()
-    assert set(results) == {MOVES_AT_A_TIME}
+    assert all(0 <= made - MOVES_AT_A_TIME < 2000 for made in results)  # the rest of a round
     assert batch._states["moves"].sum() == sum(results)
     step = batch.step(batch.random_actions())
     assert not step.terminated.all()

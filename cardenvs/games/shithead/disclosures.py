@@ -5,7 +5,7 @@ taken up. An entry has up to ten bits, and the face-up cards' places make up for
 """
 
 from cardenvs.cards.counts import count_of
-from cardenvs.compiler.jit import jitable, seldom
+from cardenvs.compiler.jit import jitable
 from cardenvs.engine.bits import below, last
 from cardenvs.games.shithead.options import RANKS, TABLE_CARDS
 from cardenvs.games.shithead.state import Rules, State, unknown_in_hand
@@ -18,7 +18,7 @@ def disclose(state: State, rules: Rules, seat: int, rank: int, count: int) -> No
         _append(state, rules, seat, rank, count - count_of(state.known[seat], rank))
 
 
-@seldom
+@jitable
 def _append(state: State, rules: Rules, seat: int, rank: int, count: int) -> None:
     for gone in range(count):
         held = unknown_in_hand(state, seat) - gone
