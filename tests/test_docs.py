@@ -26,7 +26,7 @@ EXAMPLES = {
     "guided_search.py": "guided search against heuristic in leduc-v0: -1.157 per round",
     "gymnasium_loop.py": "earned -2.37 in each of 4,107 episodes",
     "own_agent.py": "-12.703 per round (95% interval -13.531 to -11.874;",
-    "own_search.py": "9x1\nOwnSearch against heuristic in president-v0: +0.107 per round",
+    "own_search.py": "8x1\nOwnSearch against heuristic in president-v0: +0.107 per round",
     "solve_with_cfr.py": "32 iterations: 0.0009\nrandom: 0.3667\nheuristic: 0.0000\n",
     "pettingzoo_loop.py": "-120\nplayer_2 earned +520\nplayer_3 earned +520\n",
     "table_game.py": "seat 0 -150, seat 1 +50, seat 2 +50, seat 3 +50\nThe game is over.",

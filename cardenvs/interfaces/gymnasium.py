@@ -312,7 +312,8 @@ class SeatVectorEnv(VectorEnv[Seen, Any, NDArray[Any]]):
 
     def close_extras(self, **kwargs: Any) -> None:
         """Free its rows for other environments with its opponents. It ignores `kwargs`."""
-        self._seats.close()
+        if hasattr(self, "_seats"):  # Gymnasium 1.2 also closes one that could not be made
+            self._seats.close()
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
         """Call a method or read an attribute for each table, as in Gymnasium's own vectors.

@@ -54,7 +54,7 @@ def test_it_spends_a_few_simulations(simulations):
 @pytest.mark.slow
 def test_a_dozen_simulations_beat_the_heuristic():
     game = cardenvs.load("shithead")
-    assert cardagents.arena(game, "search:simulations=12", "heuristic", 150).interval[0] > 0.11
+    assert cardagents.arena(game, "search:simulations=12", "heuristic", 600).interval[0] > 0.11
 
 
 @pytest.mark.slow
