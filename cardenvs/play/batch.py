@@ -20,8 +20,7 @@ from cardenvs.errors import IllegalAction, illegal_action
 from cardenvs.play.hooks import hook
 from cardenvs.play.journal import MAX_TABLES as MAX_TABLES
 from cardenvs.play.journal import Journal, as_words
-from cardenvs.play.step import Form, Step, arrays_of, check_step, step_forms
-from cardenvs.play.step import bytes_needed as bytes_needed
+from cardenvs.play.step import Form, Step, arrays_of, bytes_needed, check_step, step_forms
 from cardenvs.play.turn import Turn
 from cardenvs.support import checks
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records

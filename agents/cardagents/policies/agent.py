@@ -224,6 +224,11 @@ class TableAgent(UsersAgent):
         return answers
 
 
+def actor_of(agent: Agent) -> object:
+    """What the user gave, which each `make` wraps anew."""
+    return agent._actor if isinstance(agent, UsersAgent) else agent
+
+
 @contextmanager
 def users_code(what: str) -> Iterator[None]:
     """An error in it gets a note that says so, and the command then shows its traceback."""

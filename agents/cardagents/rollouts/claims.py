@@ -8,15 +8,10 @@ from threading import RLock
 from typing import Any
 from weakref import WeakSet
 
-from cardagents.policies.agent import Agent, UsersAgent
+from cardagents.policies.agent import Agent, actor_of
 
 _CLAIMS: "WeakSet[Claim]" = WeakSet()
 _LOCK = RLock()
-
-
-def actor_of(agent: Agent) -> object:
-    """What holds its memories. Each `make` wraps that anew."""
-    return agent._actor if isinstance(agent, UsersAgent) else agent
 
 
 def end_of_claims(agents: Iterable[Agent]) -> int:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardagents.policies import answers as answering
-from cardagents.policies.agent import Agent, TableAgent
+from cardagents.policies.agent import Agent, TableAgent, actor_of
 from cardagents.policies.compiled import (
     BY_POLICY,
     IN_PYTHON,
@@ -18,7 +18,7 @@ from cardagents.policies.compiled import (
     compiled_ways,
 )
 from cardagents.policies.stopping import check_not_stopped
-from cardagents.rollouts.claims import Claim, actor_of
+from cardagents.rollouts.claims import Claim
 from cardenvs import Batch, Game, IllegalAction, Table
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable

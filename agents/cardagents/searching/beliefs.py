@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from cardagents.policies.agent import Agent, UsersAgent, users_code
+from cardagents.policies.agent import Agent, actor_of, users_code
 from cardagents.policies.heads import BELIEF, WithHeads, hidden_cards, no_such_head
 from cardagents.policies.network import NetworkAgent
 from cardagents.searching.inferred_belief import StoryWalk
@@ -62,7 +62,7 @@ def belief_of(agent: Agent) -> Any:
     """What gives the agent's own chances of the hidden cards, or `None` if it has no such thing."""
     if isinstance(agent, WithHeads):
         return agent if agent._has_head(BELIEF) else None
-    method = getattr(agent._actor if isinstance(agent, UsersAgent) else agent, "belief", None)
+    method = getattr(actor_of(agent), "belief", None)
     # Alone, as an agent's other members, such as its `weights`, are not those of a belief.
     return SimpleNamespace(belief=method) if callable(method) else None
 

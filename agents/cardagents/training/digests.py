@@ -14,12 +14,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from torch import nn
 
-from cardagents.policies.agent import Agent
+from cardagents.policies.agent import Agent, actor_of
 from cardagents.policies.network import NetworkAgent
 from cardagents.policies.onnx_agent import OnnxAgent
 from cardagents.policies.tabular import TabularAgent
 from cardagents.policies.weights import Layer, Weights
-from cardagents.rollouts.claims import actor_of
 from cardagents.searching.guided import GuidedSearch
 
 # By what each is of. One that cannot be had is left out, and two runs compare those that both have.
@@ -42,11 +41,11 @@ def of_agent(agent: Agent) -> Digests:
         return {"policy": _digest(map(np.ascontiguousarray, agent._table))}  # noqa: SLF001
     if type(agent) is GuidedSearch:
         parts = (of_agent(p) if isinstance(p, Agent) else of_code(p) for p in agent._parts)
-        return _by_holder({f"part {number}": each for number, each in enumerate(parts, 1)})
+        return by_holder({f"part {number}": each for number, each in enumerate(parts, 1)})
     actor = actor_of(agent)
     if isinstance(table := getattr(actor, "action_probability_array", None), np.ndarray):
         return {"policy": _digest([np.ascontiguousarray(table)])}  # one of OpenSpiel's
-    return of_code(actor) | _by_holder(dict(_networks_in(actor)))
+    return of_code(actor) | by_holder(dict(_networks_in(actor)))
 
 
 def _networks_in(actor: Any) -> Iterator[tuple[str, Digests]]:
@@ -63,7 +62,7 @@ def _networks_in(actor: Any) -> Iterator[tuple[str, Digests]]:
             yield name, of_agent(part)
 
 
-def _by_holder(found: dict[str, Digests]) -> Digests:
+def by_holder(found: dict[str, Digests]) -> Digests:
     return {f"{part} of {of}": each for of in found for part, each in found[of].items()}
 
 

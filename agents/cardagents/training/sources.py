@@ -60,7 +60,7 @@ class Sources:
         if self.model not in (None, EVENT_MODEL):
             code = digests.of_code(factory_of(self.model))
             found[f"model, {name_of(self.model)}"] = code | _of_name(self.model)
-        return {f"the {part} of {of}": each for of in found for part, each in found[of].items()}
+        return {f"the {what}": each for what, each in digests.by_holder(found).items()}
 
     @cached_property
     def first_weights(self) -> Weights | None:

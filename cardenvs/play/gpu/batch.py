@@ -9,14 +9,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from cardenvs.play.batch import Batch, bytes_needed
+from cardenvs.play.batch import Batch
 from cardenvs.play.gpu import arrays, device
 from cardenvs.play.gpu.arrays import ON_GPU, DeviceArray, as_bytes, borrowed
 from cardenvs.play.gpu.device import DEFAULT_STREAM, NoSuchGpu
 from cardenvs.play.gpu.launches import Launches
 from cardenvs.play.gpu.streams import stream_for
 from cardenvs.play.gpu.verdict import Verdict, refusal_dtype
-from cardenvs.play.step import Step, arrays_of, check_step
+from cardenvs.play.step import Step, arrays_of, bytes_needed, check_step
 from cardenvs.support import checks
 from cardenvs.support.arrays import Ints, Records
 from cardenvs.support.guards import exclusive
