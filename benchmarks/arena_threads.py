@@ -12,7 +12,7 @@ import cardenvs
 from benchmarks import report
 from benchmarks.timing import OPTIONS, Timer, rounded, title
 from benchmarks.workloads import Lap
-from cardagents.policies.weights import has_pretrained
+from cardagents.networks.weights import has_pretrained
 
 # The arena's default, but for the search, which needs far longer.
 DEALS = {"heuristic": 10_000, "pretrained": 10_000, "search": 50}

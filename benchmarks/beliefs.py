@@ -17,7 +17,7 @@ import cardagents
 import cardenvs
 from benchmarks import recorded_games
 from cardagents.intervals import margin
-from cardagents.policies.heads import hidden_cards
+from cardagents.networks.heads import hidden_cards
 from cardagents.searching import beliefs
 from cardagents.searching.expert import NETWORK
 from cardagents.searching.rounded_agents import rounded

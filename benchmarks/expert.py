@@ -13,9 +13,9 @@ import typer
 
 import cardagents
 import cardenvs
+from cardagents.games.schafkopf.open_cards import solved
 from cardagents.intervals import margin
 from cardagents.searching.expert import NETWORK, parts_of_expert
-from cardagents.searching.open_cards import solved
 from cardenvs.games.schafkopf.cards import RAMSCH
 from cardenvs.play import access
 from cardenvs.support.arrays import Floats, Ints

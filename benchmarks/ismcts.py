@@ -7,8 +7,7 @@ import numba
 import numpy as np
 
 import cardagents
-from cardagents.policies.heuristics import HEURISTICS, PLAUSIBILITIES
-from cardagents.searching.playouts import always_plausible, draw_world, play_out
+from cardagents.searching.playouts import draw_world, plausibility_of, play_out, playout_policy
 from cardenvs import Game, Turn
 from cardenvs.compiler.simd import copy_state
 from cardenvs.compiler.views import rules_at, state_at
@@ -25,7 +24,7 @@ _USES_OF_A_WORLD = 8
 
 class Ismcts(cardagents.Agent):
     def __init__(self, game: Game, simulations: int) -> None:
-        policy, plausibility = HEURISTICS[game.id], PLAUSIBILITIES.get(game.id, always_plausible)
+        policy, plausibility = playout_policy(game), plausibility_of(game)
         exploration, actions = EXPLORATION.get(game.id, USUAL_EXPLORATION), game.num_actions
 
         def search(states: Records, row: int, options: Records, spares: Records) -> int:

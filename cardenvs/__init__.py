@@ -2,8 +2,6 @@
 
 from importlib.metadata import version as _version
 
-from cardenvs.core.moved import MOVED as _MOVED
-from cardenvs.core.moved import forward as _forward
 from cardenvs.errors import IllegalAction
 from cardenvs.games import dalmuti as _dalmuti
 from cardenvs.games import durak as _durak
@@ -49,5 +47,3 @@ register(_leduc.SPEC)
 register(_durak.SPEC)
 register(_dalmuti.SPEC)
 register(_maumau.SPEC)
-
-__getattr__ = _forward(__name__, _MOVED)

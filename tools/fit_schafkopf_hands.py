@@ -15,8 +15,8 @@ import numpy as np
 
 import cardagents
 import cardenvs
-from cardagents.policies.heuristics.schafkopf import small_decks
-from cardagents.policies.heuristics.schafkopf.hands import features
+from cardagents.games.schafkopf import small_decks
+from cardagents.games.schafkopf.hands import features
 from cardenvs.games.schafkopf.actions import (
     BID_NAMES,
     FIRST_BID,

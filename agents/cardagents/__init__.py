@@ -2,18 +2,19 @@
 
 from functools import partial as _partial
 
+from cardagents import games as _games  # noqa: F401 (it registers their kits)
+from cardagents.agent import catalog as _catalog
+from cardagents.agent.base import Agent, AgentLike
+from cardagents.agent.catalog import agent_names, make
 from cardagents.evaluation.arena import arena, league
 from cardagents.evaluation.arena_result import ArenaResult
 from cardagents.evaluation.breakdown import Breakdown, Group
 from cardagents.evaluation.exact.exploitability import Exploitability, exploitability
 from cardagents.evaluation.exact.solve import solve
 from cardagents.evaluation.league_result import LeagueResult
-from cardagents.moved import MOVED as _MOVED
-from cardagents.policies import catalog as _catalog
-from cardagents.policies.agent import Agent, AgentLike
-from cardagents.policies.catalog import agent_names, make
-from cardagents.policies.tabular import TabularAgent
-from cardagents.policies.weights import SHIPPED as _SHIPPED
+from cardagents.games.schafkopf.open_cards import open_values
+from cardagents.networks.tabular import TabularAgent
+from cardagents.networks.weights import SHIPPED as _SHIPPED
 from cardagents.rollouts.collector import Collector
 from cardagents.rollouts.dataset import Dataset
 from cardagents.rollouts.recording import record
@@ -24,9 +25,7 @@ from cardagents.searching.analysis import Analysis, analyse
 from cardagents.searching.expert import best_response
 from cardagents.searching.expert import expert as _expert
 from cardagents.searching.guided import GuidedSearch
-from cardagents.searching.open_cards import open_values
 from cardagents.searching.search import SearchAgent as _SearchAgent
-from cardenvs.core.moved import forward as _forward
 
 __all__ = [
     "Advice",
@@ -64,5 +63,3 @@ _catalog.BUILT_IN.update(
     **{name: _partial(_catalog.network_agent, name) for name in _SHIPPED},
     expert=_expert,
 )
-
-__getattr__ = _forward(__name__, _MOVED)

@@ -7,7 +7,7 @@ import pytest
 
 import cardagents
 import cardenvs
-from cardagents.policies.heads import hidden_cards
+from cardagents.networks.heads import hidden_cards
 from cardagents.searching import beliefs
 from tests.agents.test_weights import with_a_network
 from tests.common.helpers import positions, sensible_move

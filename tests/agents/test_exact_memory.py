@@ -15,7 +15,7 @@ from cardagents.evaluation.exact import room, solve
 from cardagents.evaluation.exact.deals import all_deals
 from cardagents.evaluation.exact.size import checked_size
 from cardagents.evaluation.exact.tree import Tree
-from cardagents.policies import tabular
+from cardagents.networks import tabular
 from tests.agents.test_exploitability import president
 
 pytestmark = pytest.mark.slow

@@ -8,8 +8,8 @@ from matplotlib.image import imread
 
 import cardagents
 import cardenvs
+from cardagents.agent.base import UsersAgent
 from cardagents.evaluation.arena_result import ArenaResult
-from cardagents.policies.agent import UsersAgent
 from tests.agents.test_arena import lowest_action
 from tests.agents.test_cli import run
 from tests.agents.test_weights import SHIPPED

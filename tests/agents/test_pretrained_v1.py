@@ -12,7 +12,7 @@ from safetensors import safe_open
 
 import cardagents
 import cardenvs
-from cardagents.policies.heads import hidden_cards
+from cardagents.networks.heads import hidden_cards
 from cardagents.training.recipe import Recipe
 from tests.agents.test_weights import with_a_network, with_two_networks
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from cardagents.policies.rounded_network import RoundedNetwork
-from cardagents.policies.weights import Layer
+from cardagents.networks.rounded_network import RoundedNetwork
+from cardagents.networks.weights import Layer
 
 
 def a_network(sizes, scale=1.0, mean=0.0):

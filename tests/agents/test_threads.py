@@ -9,7 +9,7 @@ import cardagents
 import cardenvs
 from cardagents.evaluation import over_threads
 from cardagents.evaluation.match import Match
-from cardagents.policies.network import NetworkAgent
+from cardagents.networks.network import NetworkAgent
 from cardagents.searching.search import SearchAgent
 from tests.agents.test_arena import lowest_action
 from tests.agents.test_cli import run

@@ -13,8 +13,8 @@ from safetensors.numpy import save_file
 
 import cardagents
 import cardenvs
-from cardagents.policies import file_format
-from cardagents.policies.weights import Layer, Weights, read_weights, write_network, write_weights
+from cardagents.networks import file_format
+from cardagents.networks.weights import Layer, Weights, read_weights, write_network, write_weights
 from cardagents.training.recipe import Recipe
 from tests.catalog import GAME_IDS, WITHOUT_A_NETWORK
 

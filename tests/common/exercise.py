@@ -6,7 +6,7 @@ import numpy as np
 from numba.core import event
 
 import cardagents
-from cardagents.policies.catalog import baseline
+from cardagents.agent.catalog import baseline
 from cardenvs.play import access
 from tests.catalog import GAMES
 from tests.common.helpers import positions

@@ -7,7 +7,7 @@ import pytest
 
 import cardagents
 import cardenvs
-from cardagents.policies.catalog import baseline
+from cardagents.agent.catalog import baseline
 from cardenvs import testing
 from cardenvs.testing.trial import Trial
 from cardenvs.testing.trial import positions as positions

@@ -6,7 +6,7 @@ import warnings
 
 import cardagents
 import cardenvs
-from cardagents.policies.catalog import baseline
+from cardagents.agent.catalog import baseline
 from cardenvs.testing.checksums import checksums
 from tests.catalog import WITHOUT_A_NETWORK
 

@@ -10,7 +10,7 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers.vector import DtypeObservation, RecordEpisodeStatistics
 
 import cardenvs
-from cardagents.policies.catalog import baseline
+from cardagents.agent.catalog import baseline
 from tests.common.helpers import an_illegal_action, decks_of, some_deals
 
 MODES = [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP]

@@ -11,7 +11,7 @@ import pytest
 
 import cardagents
 import cardenvs
-from cardagents.policies.catalog import baseline
+from cardagents.agent.catalog import baseline
 from cardenvs.compiler.cache import _interrupts_kept
 from cardenvs.play.batch import MAX_TABLES
 from tests.common.helpers import arrays

@@ -84,13 +84,13 @@ def test_an_edited_rule_never_runs_stale_code(tmp_path):
     (tmp_path / "game").mkdir()
     (tmp_path / "game/.#rule.py").symlink_to("nowhere")  # as Emacs leaves while editing
     (tmp_path / "main.py").write_text(
-        "from cardenvs.core.cache import specialise\n"
+        "from cardenvs.compiler.cache import specialise\n"
         "from game.rule import price\n"
         "open('game/rule.py', 'w').write(open('next.txt').read())  # edited once imported\n"
         "def driver(): return price()\n"
         "print(specialise(driver, 'game', price)())\n"
     )
-    rule = "from cardenvs.core.jit import jitable\n@jitable\ndef price(): return {}\n"
+    rule = "from cardenvs.compiler.jit import jitable\n@jitable\ndef price(): return {}\n"
     (tmp_path / "game/rule.py").write_text(rule.format(10))
     (tmp_path / "next.txt").write_text(rule.format(200))
     assert [python("main.py", cwd=tmp_path) for _ in range(2)] == [["10"], ["200"]]
@@ -105,7 +105,7 @@ def test_an_edit_to_a_real_rule_or_heuristic_takes_effect(tmp_path):
     )
     edits = [
         ("cardenvs/games/shithead/pile.py", "BURNING_RUN = 4", "BURNING_RUN = 3"),
-        ("cardagents/policies/heuristics/shithead/playing.py", "ESCAPE = 4.05", "ESCAPE = -9.0"),
+        ("cardagents/games/shithead/playing.py", "ESCAPE = 4.05", "ESCAPE = -9.0"),
     ]
     seen = python("-c", code, cwd=tmp_path)
     for name, old, new in edits:

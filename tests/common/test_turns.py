@@ -5,7 +5,7 @@ import pytest
 
 import cardagents
 import cardenvs
-from cardagents.policies.catalog import baseline
+from cardagents.agent.catalog import baseline
 from tests.common.helpers import positions, twins, windowed
 
 pytestmark = pytest.mark.compiles_more

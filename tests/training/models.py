@@ -4,7 +4,7 @@ import torch
 from torch import nn
 
 import cardenvs
-from cardagents.policies.heads import head_size
+from cardagents.networks.heads import head_size
 
 
 class Plain(nn.Module):

@@ -12,8 +12,8 @@ from safetensors import safe_open
 from safetensors.numpy import load_file
 
 import cardagents
-from cardagents.policies.heads import hidden_cards
-from cardagents.policies.weights import read_network
+from cardagents.networks.heads import hidden_cards
+from cardagents.networks.weights import read_network
 from tests.agents.test_cli import run
 from tests.agents.test_weights import midgame
 from tests.training.common import GAME, LEDUC, SMALL, TINY, flags, log_of

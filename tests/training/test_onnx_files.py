@@ -8,8 +8,8 @@ import pytest
 
 import cardagents
 import cardenvs
-from cardagents.policies import onnx_graph
-from cardagents.policies.onnx_agent import ONNX
+from cardagents.networks import onnx_graph
+from cardagents.networks.onnx_agent import ONNX
 
 onnx, onnxruntime = pytest.importorskip("onnx"), pytest.importorskip("onnxruntime")
 

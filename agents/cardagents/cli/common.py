@@ -11,7 +11,7 @@ from rich import box
 from rich.table import Table
 
 import cardenvs
-from cardagents.policies.agent import RAISED_IN_USERS_CODE
+from cardagents.agent.base import RAISED_IN_USERS_CODE
 
 AGENT_HELP = (
     "random, heuristic, search, pretrained, pretrained-v1, expert, a weights or ONNX file, "

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from rich.text import Text
 
+from cardagents.agent.base import Agent
 from cardagents.cli import terminal
 from cardagents.cli.common import unused_path
 from cardagents.cli.menu import Menu
 from cardagents.cli.tafel import running_totals, standings
-from cardagents.policies.agent import Agent
 from cardagents.searching.advice import advise
 from cardenvs import Table, Tafel
 from cardenvs.play import access

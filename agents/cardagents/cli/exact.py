@@ -18,7 +18,7 @@ from cardagents.cli.common import (
     unused_path,
 )
 from cardagents.evaluation.exact.solve import solved
-from cardagents.policies.tabular import POLICY_FILE
+from cardagents.networks.tabular import POLICY_FILE
 from cardenvs.support.threads import usable_cores
 
 

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from cardagents import training
+from cardagents.agent.catalog import imported
 from cardagents.cli.common import AGENT_HELP, GameName, Rules, input_errors, load_game
-from cardagents.policies.catalog import imported
 from cardagents.training.recipe import TUNED, Recipe
 
 

@@ -9,14 +9,14 @@ from dataclasses import replace
 from itertools import permutations
 from typing import TypeAlias
 
+from cardagents.agent.base import Agent, AgentLike
+from cardagents.agent.catalog import make
 from cardagents.evaluation.arena_result import ArenaResult
 from cardagents.evaluation.league_result import LeagueResult
 from cardagents.evaluation.luck import FEWEST_DEALS, Control
 from cardagents.evaluation.match import Match, OnIllegal, Outcome, Pick, Terms, shards
 from cardagents.evaluation.over_threads import outcomes_in_threads
 from cardagents.evaluation.tally import Tally
-from cardagents.policies.agent import Agent, AgentLike
-from cardagents.policies.catalog import make
 from cardagents.progress import progress_bar
 from cardagents.rollouts.claims import end_of_claims
 from cardagents.rollouts.opponents import as_list

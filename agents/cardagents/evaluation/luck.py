@@ -11,11 +11,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from cardagents.policies.agent import Agent, users_code
-from cardagents.policies.compiled import CompiledAgent
-from cardagents.policies.network import NetworkAgent
-from cardagents.policies.stopping import check_not_stopped
-from cardagents.policies.weights import has_pretrained
+from cardagents.agent.base import Agent, users_code
+from cardagents.agent.compiled import CompiledAgent
+from cardagents.agent.stopping import check_not_stopped
+from cardagents.networks.network import NetworkAgent
+from cardagents.networks.weights import has_pretrained
 from cardagents.searching.expert import NETWORK
 from cardagents.searching.parts import Value, checked_answer, if_named
 from cardagents.searching.rounded_agents import rounded, value_of

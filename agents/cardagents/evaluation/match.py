@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from cardagents.agent.base import Agent
+from cardagents.agent.compiled import CompiledAgent
 from cardagents.evaluation.luck import REDRAWS, Control, Luck
-from cardagents.policies.agent import Agent
-from cardagents.policies.compiled import CompiledAgent
-from cardagents.policies.network import NetworkAgent
+from cardagents.networks.network import NetworkAgent
 from cardagents.rollouts.lineup import Forfeit, Lineup, journal_for
 from cardagents.rollouts.opponents import seating
 from cardenvs import Batch, Game, Table

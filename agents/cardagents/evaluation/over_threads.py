@@ -8,9 +8,9 @@ from itertools import islice
 
 import numpy as np
 
+from cardagents.agent.base import Agent
+from cardagents.agent.stopping import stopping_together
 from cardagents.evaluation.match import Match, Outcome, shards
-from cardagents.policies.agent import Agent
-from cardagents.policies.stopping import stopping_together
 from cardenvs import Turn
 from cardenvs.play import access
 from cardenvs.support.arrays import Ints

@@ -8,7 +8,7 @@ from threading import RLock
 from typing import Any
 from weakref import WeakSet
 
-from cardagents.policies.agent import Agent, actor_of
+from cardagents.agent.base import Agent, actor_of
 
 _CLAIMS: "WeakSet[Claim]" = WeakSet()
 _LOCK = RLock()

@@ -8,8 +8,8 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from cardagents.policies.agent import Agent, AgentLike, BatchActor
-from cardagents.policies.catalog import make
+from cardagents.agent.base import Agent, AgentLike, BatchActor
+from cardagents.agent.catalog import make
 from cardagents.rollouts.ledger import Columns as Columns
 from cardagents.rollouts.on_host import HostCollector
 from cardagents.rollouts.opponents import Opponents, OpponentsLike

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardagents.policies import answers as answering
-from cardagents.policies.agent import Agent, TableAgent, actor_of
-from cardagents.policies.compiled import (
+from cardagents.agent import answers as answering
+from cardagents.agent.base import Agent, TableAgent, actor_of
+from cardagents.agent.compiled import (
     BY_POLICY,
     IN_PYTHON,
     MOVES_A_CALL,
@@ -17,7 +17,7 @@ from cardagents.policies.compiled import (
     chance_of_move,
     compiled_ways,
 )
-from cardagents.policies.stopping import check_not_stopped
+from cardagents.agent.stopping import check_not_stopped
 from cardagents.rollouts.claims import Claim
 from cardenvs import Batch, Game, IllegalAction, Table
 from cardenvs.compiler.cache import specialise

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cardagents.policies.agent import Agent, TableAgent
+from cardagents.agent.base import Agent, TableAgent
 from cardagents.rollouts.extras import Forms, check_not_tuples, checked_forms, played_outside
 from cardagents.rollouts.ledger import Columns, Ledger
 from cardagents.rollouts.lineup import LEARNER, events_needed

@@ -5,9 +5,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardagents.policies.agent import Agent, AgentLike, TableAgent
-from cardagents.policies.catalog import make
-from cardagents.policies.modelled import ModelAgent
+from cardagents.agent.base import Agent, AgentLike, TableAgent
+from cardagents.agent.catalog import make
+from cardagents.networks.modelled import ModelAgent
 from cardagents.rollouts.lineup import LEARNER, Lineup, blamed, events_needed
 from cardenvs import Batch, Game, IllegalAction, Table
 from cardenvs.play import access

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cardagents.agent.base import Agent, AgentLike
+from cardagents.agent.catalog import make
 from cardagents.intervals import margin
-from cardagents.policies.agent import Agent, AgentLike
-from cardagents.policies.catalog import make
 from cardagents.searching.expert import strongest
 from cardagents.searching.guided import GuidedSearch
 from cardagents.searching.lookahead import tried_in_worlds

@@ -10,18 +10,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardagents.policies.agent import Agent, AgentLike
-from cardagents.policies.answers import blamed
-from cardagents.policies.catalog import baseline, make
-from cardagents.policies.modelled import ModelAgent
-from cardagents.policies.network import NetworkAgent
-from cardagents.policies.weights import has_pretrained
+from cardagents.agent.answers import blamed
+from cardagents.agent.base import Agent, AgentLike
+from cardagents.agent.catalog import baseline, make
+from cardagents.games.schafkopf.open_cards import has_open_values, is_round_known, open_values
+from cardagents.networks.modelled import ModelAgent
+from cardagents.networks.network import NetworkAgent
+from cardagents.networks.weights import has_pretrained
 from cardagents.progress import progress_bar
 from cardagents.searching.advice import MAX_WORLDS, action_values, tried_out
 from cardagents.searching.beliefs import belief_of
 from cardagents.searching.expert import NETWORK, strongest
 from cardagents.searching.guided import GuidedSearch
-from cardagents.searching.open_cards import has_open_values, is_round_known, open_values
 from cardagents.searching.parts import Tried
 from cardagents.searching.whereabouts import whereabouts
 from cardenvs import Game, IllegalAction, Table

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from cardagents.policies.agent import Agent, actor_of, users_code
-from cardagents.policies.heads import BELIEF, WithHeads, hidden_cards, no_such_head
-from cardagents.policies.network import NetworkAgent
+from cardagents.agent.base import Agent, actor_of, users_code
+from cardagents.networks.heads import BELIEF, WithHeads, hidden_cards, no_such_head
+from cardagents.networks.network import NetworkAgent
 from cardagents.searching.inferred_belief import StoryWalk
 from cardagents.searching.learned_belief import CardWalk
 from cardagents.searching.parts import (

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from cardagents.policies.agent import Agent, AgentLike
-from cardagents.policies.catalog import baseline, checked_game, make
-from cardagents.policies.weights import has_pretrained
+from cardagents.agent.base import Agent, AgentLike
+from cardagents.agent.catalog import baseline, checked_game, make
+from cardagents.networks.weights import has_pretrained
 from cardagents.searching.guided import INFERRED, USUAL_BUDGET, GuidedSearch
 from cardenvs import Game
 from cardenvs.engine.setup import DERIVED

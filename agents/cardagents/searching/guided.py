@@ -7,11 +7,11 @@ from zlib import crc32
 
 import numpy as np
 
-from cardagents.policies.agent import Agent, AgentLike
-from cardagents.policies.catalog import checked_game, make
-from cardagents.policies.compiled import checked_turn
-from cardagents.policies.network import NetworkAgent
-from cardagents.policies.stopping import check_not_stopped, stopping_together
+from cardagents.agent.base import Agent, AgentLike
+from cardagents.agent.catalog import checked_game, make
+from cardagents.agent.compiled import checked_turn
+from cardagents.agent.stopping import check_not_stopped, stopping_together
+from cardagents.networks.network import NetworkAgent
 from cardagents.searching import beliefs
 from cardagents.searching.budget import MOST_WORLDS_AT_ONCE, best_within_budget
 from cardagents.searching.parts import Belief, Tried, Value, chances_of, if_named

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from cardagents.policies.agent import Agent
+from cardagents.agent.base import Agent
 from cardagents.searching.parts import chances_of
 from cardagents.searching.stories import (
     Questions,

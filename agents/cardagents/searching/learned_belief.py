@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from cardagents.policies.heads import hidden_cards
+from cardagents.networks.heads import hidden_cards
 from cardenvs import Turn
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cardagents.policies.compiled import MOVES_A_CALL, Policy, chance_of_move
+from cardagents.agent.compiled import MOVES_A_CALL, Policy, chance_of_move
 from cardagents.searching.parts import Tried
 from cardagents.searching.playouts import (
     Plausibility,

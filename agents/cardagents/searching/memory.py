@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from cardagents.policies.rounded_network import RoundedNetwork, Workspace, run
-from cardagents.policies.sampling import picked
+from cardagents.agent.sampling import picked
+from cardagents.networks.rounded_network import RoundedNetwork, Workspace, run
 from cardenvs import Game
 from cardenvs.compiler.intrinsics import shift_in_zeros, wrapping_mul
 from cardenvs.compiler.jit import jitable

@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol, TypeAlias, runtime_checkable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cardagents.policies.agent import Agent
-from cardagents.policies.catalog import make
+from cardagents.agent.base import Agent
+from cardagents.agent.catalog import make
 from cardenvs import Batch, Game, Turn
 from cardenvs.support.arrays import Floats, Records
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from cardagents.policies.compiled import Policy, play_at_random
-from cardagents.policies.heuristics import HEURISTICS, PLAUSIBILITIES
+from cardagents.agent.compiled import Policy, play_at_random
+from cardagents.agent.kit import kit_of
 from cardenvs import Game
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.simd import copy_state
@@ -19,11 +19,11 @@ _DRAWS_TO_FIND_THE_TOP = 200
 
 
 def playout_policy(game: Game) -> Policy:
-    return HEURISTICS.get(game.id, play_at_random)
+    return kit_of(game).heuristic or play_at_random
 
 
 def plausibility_of(game: Game) -> Plausibility:
-    return PLAUSIBILITIES.get(game.id, always_plausible)
+    return kit_of(game).plausibility or always_plausible
 
 
 @jitable

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cardagents.policies.agent import Agent
-from cardagents.policies.heads import VALUE, no_such_head
-from cardagents.policies.mixed import Lots
-from cardagents.policies.network import NetworkAgent
-from cardagents.policies.rounded_network import RoundedNetwork
-from cardagents.policies.sampling import WithSampling
-from cardagents.policies.weights import Layer
+from cardagents.agent.base import Agent
+from cardagents.agent.mixed import Lots
+from cardagents.agent.sampling import WithSampling
+from cardagents.networks.heads import VALUE, no_such_head
+from cardagents.networks.network import NetworkAgent
+from cardagents.networks.rounded_network import RoundedNetwork
+from cardagents.networks.weights import Layer
 from cardagents.searching.parts import Value, shown_part
 from cardenvs import Game, Turn
 from cardenvs.play import access

@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardagents.policies.compiled import MOVES_A_CALL, CompiledAgent, Policy
-from cardagents.policies.stopping import check_not_stopped
+from cardagents.agent.compiled import MOVES_A_CALL, CompiledAgent, Policy
+from cardagents.agent.stopping import check_not_stopped
 from cardagents.searching.playouts import (
     Plausibility,
     draw_world,

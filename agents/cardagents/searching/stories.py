@@ -6,7 +6,7 @@ the secret ones differ between stories.
 
 from typing import Any, NamedTuple
 
-from cardagents.policies.tabular import with_events
+from cardagents.networks.tabular import with_events
 from cardenvs.compiler.jit import jitable, seldom
 from cardenvs.compiler.simd import LANES, copy_state
 from cardenvs.compiler.views import rest_of, row_at, rules_at, state_at

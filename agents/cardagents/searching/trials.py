@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardagents.policies.agent import Agent, users_code
-from cardagents.policies.answers import blamed, refusal
-from cardagents.policies.compiled import (
+from cardagents.agent.answers import blamed, refusal
+from cardagents.agent.base import Agent, users_code
+from cardagents.agent.compiled import (
     BY_POLICY,
     IN_PYTHON,
     MOVES_A_CALL,
@@ -17,10 +17,10 @@ from cardagents.policies.compiled import (
     chance_of_move,
     compiled_ways,
 )
-from cardagents.policies.rounded_network import RoundedNetwork
-from cardagents.policies.sampling import least_temperature
-from cardagents.policies.stopping import check_not_stopped
-from cardagents.policies.weights import Layer
+from cardagents.agent.sampling import least_temperature
+from cardagents.agent.stopping import check_not_stopped
+from cardagents.networks.rounded_network import RoundedNetwork
+from cardagents.networks.weights import Layer
 from cardagents.searching.memory import Memory, recall, sampled
 from cardagents.searching.parts import Value, checked_answer
 from cardagents.searching.rounded_agents import RoundedPolicy

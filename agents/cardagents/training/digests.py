@@ -14,11 +14,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from torch import nn
 
-from cardagents.policies.agent import Agent, actor_of
-from cardagents.policies.network import NetworkAgent
-from cardagents.policies.onnx_agent import OnnxAgent
-from cardagents.policies.tabular import TabularAgent
-from cardagents.policies.weights import Layer, Weights
+from cardagents.agent.base import Agent, actor_of
+from cardagents.networks.network import NetworkAgent
+from cardagents.networks.onnx_agent import OnnxAgent
+from cardagents.networks.tabular import TabularAgent
+from cardagents.networks.weights import Layer, Weights
 from cardagents.searching.guided import GuidedSearch
 
 # By what each is of. One that cannot be had is left out, and two runs compare those that both have.

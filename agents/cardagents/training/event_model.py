@@ -5,8 +5,8 @@ from __future__ import annotations
 import torch
 from torch import Tensor, nn
 
-from cardagents.policies.heads import HEADS, head_size
-from cardagents.policies.modelled import LOGITS
+from cardagents.networks.heads import HEADS, head_size
+from cardagents.networks.modelled import LOGITS
 from cardagents.training.model import Outputs, input_scale
 from cardenvs import Game
 

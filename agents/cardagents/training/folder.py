@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from cardagents.policies.file_format import Format, LaterNote, Tensors, differences
-from cardagents.policies.onnx_agent import ONNX_IN_A_RUN
-from cardagents.policies.weights import FILE_IN_A_RUN, Layer, Weights
+from cardagents.networks.file_format import Format, LaterNote, Tensors, differences
+from cardagents.networks.onnx_agent import ONNX_IN_A_RUN
+from cardagents.networks.weights import FILE_IN_A_RUN, Layer, Weights
 from cardagents.training.digests import Digests
 from cardagents.training.log import (
     CSV_IN_A_RUN,

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from cardagents.policies.heads import BELIEF, VALUE, hidden_cards
-from cardagents.policies.modelled import LOGITS
+from cardagents.networks.heads import BELIEF, VALUE, hidden_cards
+from cardagents.networks.modelled import LOGITS
 from cardagents.training.losses import belief_loss, divergence, entropy, mean, schedule
 from cardagents.training.model import Outputs, Seen, legal_log_probs
 from cardagents.training.run import Run

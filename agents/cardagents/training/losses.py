@@ -5,7 +5,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from cardagents.policies.sampling import drawn
+from cardagents.agent.sampling import drawn
 from cardenvs.engine.layout import Field
 
 RAMP = 0.05  # of a phase, over which the actor's rate rises: a new critic's advantages are noise

@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from cardagents.policies.heads import VALUE
-from cardagents.policies.modelled import LOGITS
-from cardagents.policies.weights import Layer
+from cardagents.networks.heads import VALUE
+from cardagents.networks.modelled import LOGITS
+from cardagents.networks.weights import Layer
 from cardenvs.engine.layout import Layout
 
 Outputs: TypeAlias = dict[str, Tensor]  # the logits, and each head by its name

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
-from cardagents.policies.modelled import INPUTS, LOGITS
-from cardagents.policies.softmax_output import gives_chances
+from cardagents.networks.modelled import INPUTS, LOGITS
+from cardagents.networks.softmax_output import gives_chances
 from cardagents.training.model import Actor, Seen
 from cardenvs import Game, Turn
 from cardenvs.support.arrays import Bytes, Singles

@@ -5,14 +5,14 @@ from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
-from cardagents.policies.agent import Agent, users_code
-from cardagents.policies.catalog import imported
-from cardagents.policies.file_format import Tensors, header_of
-from cardagents.policies.heads import HEADS, head_size
-from cardagents.policies.network import NetworkAgent
-from cardagents.policies.onnx_agent import ONNX_IN_A_RUN, OnnxAgent
-from cardagents.policies.sampling import Sampling
-from cardagents.policies.weights import FILE_IN_A_RUN, Weights, write_network
+from cardagents.agent.base import Agent, users_code
+from cardagents.agent.catalog import imported
+from cardagents.agent.sampling import Sampling
+from cardagents.networks.file_format import Tensors, header_of
+from cardagents.networks.heads import HEADS, head_size
+from cardagents.networks.network import NetworkAgent
+from cardagents.networks.onnx_agent import ONNX_IN_A_RUN, OnnxAgent
+from cardagents.networks.weights import FILE_IN_A_RUN, Weights, write_network
 from cardagents.training.event_model import EventModel
 from cardagents.training.model import Actor, Network
 from cardagents.training.own_model import ModelLike, OwnModel

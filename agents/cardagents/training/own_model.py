@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 import torch
 from torch import Tensor, nn
 
-from cardagents.policies.agent import users_code
-from cardagents.policies.heads import HEADS, head_size
-from cardagents.policies.modelled import LOGITS
+from cardagents.agent.base import users_code
+from cardagents.networks.heads import HEADS, head_size
+from cardagents.networks.modelled import LOGITS
 from cardagents.training.distributed import Processes
 from cardagents.training.model import Actor, Outputs, Seen
 from cardagents.training.module_checks import check_signature, ends_in_softmax

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from cardagents.policies.modelled import ModelAgent
-from cardagents.policies.sampling import Sampling
+from cardagents.agent.sampling import Sampling
+from cardagents.networks.modelled import ModelAgent
 from cardagents.training.distributed import Processes
 from cardagents.training.model import Actor, Seen
 from cardenvs import Game, Turn

@@ -3,25 +3,9 @@
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
+from cardagents.agent.kit import kit_of
 from cardenvs import Game
 from cardenvs.engine.options import Number, option
-
-# Where a game's pretrained network departs from the defaults below.
-TUNED: dict[str, dict[str, Any]] = {
-    "schafkopf-v0": {
-        "decisions": 45_000_000,
-        "imitation": 0.8,
-        "width": 256,
-        "obedience": 0.004,
-        "actor_rate": 0.004,
-        # Most choices of card are worth a point or two, and the luck of a deal fifty.
-        "entropy": 0.005,
-        "gae_lambda": 0.8,
-        "report_every": 1_500_000,
-        "arena_deals": 5000,
-    },
-    "shithead-v0": {"decisions": 22_000_000, "imitation": 0.05, "depth": 2, "entropy": 0.03},
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -147,7 +131,7 @@ class Recipe:
             ValueError: If a value is out of range.
             TypeError: If a setting is unknown, or has the wrong type.
         """
-        return cls(**TUNED.get(game.id, {}) | changes)
+        return cls(**{**kit_of(game).recipe, **changes})
 
     def __post_init__(self) -> None:
         for setting in fields(self):

@@ -14,11 +14,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from cardagents.agent.base import Agent, AgentLike, users_code
 from cardagents.evaluation.arena import arena
 from cardagents.evaluation.exact.exploitability import exploitability
 from cardagents.evaluation.exact.size import checked_size, is_small
 from cardagents.evaluation.exact.tree import Tree
-from cardagents.policies.agent import Agent, AgentLike, users_code
 from cardagents.progress import Bar, progress_bar
 from cardagents.training.distributed import Processes, join_processes
 from cardagents.training.folder import Checkpoint, Folder

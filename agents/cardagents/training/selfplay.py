@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from cardagents.agent.catalog import baseline
 from cardagents.evaluation.arena import arena
-from cardagents.policies.catalog import baseline
 from cardagents.rollouts.opponents import Opponents
 from cardenvs import Batch, Game, Turn
 from cardenvs.play import access

@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from cardagents.policies.agent import AgentLike
-from cardagents.policies.catalog import baseline, checked_strict, make, name_and_settings
-from cardagents.policies.onnx_agent import onnx_file
-from cardagents.policies.weights import Weights, read_network
+from cardagents.agent.base import AgentLike
+from cardagents.agent.catalog import baseline, checked_strict, make, name_and_settings
+from cardagents.networks.onnx_agent import onnx_file
+from cardagents.networks.weights import Weights, read_network
 from cardagents.rollouts.opponents import as_list
 from cardagents.training import digests
 from cardagents.training.digests import Digests

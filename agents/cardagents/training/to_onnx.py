@@ -12,9 +12,9 @@ from typing import Any
 import torch
 from torch import nn
 
-from cardagents.policies.agent import RAISED_IN_USERS_CODE
-from cardagents.policies.modelled import EVENTS, INPUTS
-from cardagents.policies.onnx_agent import ONNX, silent_onnxruntime
+from cardagents.agent.base import RAISED_IN_USERS_CODE
+from cardagents.networks.modelled import EVENTS, INPUTS
+from cardagents.networks.onnx_agent import ONNX, silent_onnxruntime
 from cardagents.training.module_checks import SIGNATURE, copy_of
 from cardagents.training.own_model import OwnModel
 from cardenvs import Game

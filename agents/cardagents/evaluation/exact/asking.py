@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from cardagents.agent.base import Agent
 from cardagents.evaluation.exact.audit import Audit
 from cardagents.evaluation.exact.layers import Decisions
 from cardagents.evaluation.exact.questions import MOST_AT_ONCE, Asker
 from cardagents.evaluation.exact.tree import Level, Tree
-from cardagents.policies.agent import Agent
-from cardagents.policies.modelled import ModelAgent
-from cardagents.policies.onnx_agent import OnnxAgent
-from cardagents.policies.tabular import TabularAgent
+from cardagents.networks.modelled import ModelAgent
+from cardagents.networks.onnx_agent import OnnxAgent
+from cardagents.networks.tabular import TabularAgent
 from cardagents.searching.guided import GuidedSearch
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
 

@@ -9,11 +9,11 @@ from time import perf_counter
 
 import numpy as np
 
+from cardagents.agent.base import TableAgent
 from cardagents.evaluation.exact.layers import NONE, Decisions
 from cardagents.evaluation.exact.questions import MOST_AT_ONCE, Asker
 from cardagents.evaluation.exact.tree import Level
-from cardagents.policies.agent import TableAgent
-from cardagents.policies.tabular import runs
+from cardagents.networks.tabular import runs
 from cardenvs.support.arrays import Bools, Floats, Ints
 
 # For the first level of each depth; the n-th gets an n-th of both. The clock spares a slow agent,

@@ -7,7 +7,7 @@ be followed to its end, and then forgotten, without regard to the others.
 
 from typing import Any, NamedTuple
 
-from cardagents.policies.tabular import with_events
+from cardagents.networks.tabular import with_events
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.simd import LANES, clear, copy_state, prefetch_state
 from cardenvs.compiler.views import rest_of, row_at, rules_at, state_at

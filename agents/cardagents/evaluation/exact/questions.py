@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from cardagents.agent.answers import blamed, check_probabilities, refusal
+from cardagents.agent.base import Agent
 from cardagents.evaluation.exact import layers
 from cardagents.evaluation.exact.tree import Level, Tree
-from cardagents.policies.agent import Agent
-from cardagents.policies.answers import blamed, check_probabilities, refusal
 from cardenvs import Table, Turn
 from cardenvs.engine.journal import ACTION_BITS
 from cardenvs.play import access

@@ -6,6 +6,7 @@ import warnings
 
 import numpy as np
 
+from cardagents.agent.catalog import checked_game
 from cardagents.evaluation.exact.cfr import Solver, bytes_of_solver
 from cardagents.evaluation.exact.deals import all_deals
 from cardagents.evaluation.exact.room import (
@@ -19,8 +20,7 @@ from cardagents.evaluation.exact.room import (
 from cardagents.evaluation.exact.sequence_form import SequenceForm, bytes_of_form, sequence_form
 from cardagents.evaluation.exact.size import checked_size
 from cardagents.evaluation.exact.tree import Tree
-from cardagents.policies.catalog import checked_game
-from cardagents.policies.tabular import PolicyTable, TabularAgent, check_fits_a_file
+from cardagents.networks.tabular import PolicyTable, TabularAgent, check_fits_a_file
 from cardagents.progress import progress_bar
 from cardenvs import Game
 from cardenvs.engine.chance import checked_seed

@@ -1,0 +1,6 @@
+"""What the agents know about Durak."""
+
+from cardagents.agent.kit import Kit
+from cardagents.games.durak.heuristic import choose
+
+KIT = Kit("durak-v0", heuristic=choose)

@@ -1,0 +1,173 @@
+"""An agent that looks its policy up by information state, and its file."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cardagents.agent.base import Agent
+from cardagents.agent.compiled import checked_turn
+from cardagents.agent.mixed import Lots
+from cardagents.networks.file_format import MAX_BYTES, Format
+from cardenvs import Game, Table, Turn
+from cardenvs.compiler.cache import specialise
+from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.views import rest_of, row_at
+from cardenvs.engine.chance import derive
+from cardenvs.engine.events import most_in_a_round
+from cardenvs.play import access
+from cardenvs.support.arrays import Floats, Ints, Words
+from cardenvs.support.file_kinds import FileKind
+from cardenvs.support.files import PathLike
+
+POLICY = Format("policy", 1, ("keys", "counts"))
+POLICY_FILE = FileKind("a solved policy", POLICY.is_kind_of)
+
+_ROUNDING = 1e-6
+
+
+@jitable
+def with_events(key: int, events: Words, count: int) -> int:
+    """An information state's key is 0, with each of the seat's events hashed in."""
+    for number in range(count):
+        key = derive(key, events[number])
+    return key
+
+
+class PolicyTable(NamedTuple):
+    """For the information states with more than one legal action."""
+
+    keys: Ints  # in rising order
+    ends: Ints  # of each one's chances, after a 0
+    chances: Floats  # of the legal actions, in the order of their ids
+
+    @classmethod
+    def of(cls, keys: Ints, counts: Ints, chances: Floats) -> PolicyTable:
+        """From keys in any order."""
+        order, starts = keys.argsort(), counts.cumsum() - counts
+        ends = np.concatenate([[0], counts[order].cumsum()])
+        return cls(keys[order], ends, chances[runs(starts[order], counts[order])])
+
+
+def runs(starts: Ints, counts: Ints) -> Ints:
+    """So many consecutive numbers from each start."""
+    return np.asarray(np.arange(counts.sum()) + (starts - counts.cumsum() + counts).repeat(counts))
+
+
+class TabularAgent(Agent):
+    """An agent with a table of its whole policy. Made by `solve`, or by `make` from a file.
+
+    It knows an information state by the seat's events, so a turn from a batch of yours needs
+    enough of them. It draws its lots as `random` does.
+
+    Attributes:
+        iterations (int): How many iterations the solver ran.
+        exploitability (float): That of this policy, as the solver found it.
+        events (int): A number of events that is enough in every position.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        table: PolicyTable,
+        game: Game,
+        seed: int,
+        iterations: int,
+        exploitability: float,
+    ) -> None:
+        self._name, self._table, self._game = name, table, game
+        self._lots = Lots(game, seed)
+        self.iterations, self.exploitability = iterations, exploitability
+        most = game.num_rounds * most_in_a_round(access.setup_of(game), access.spec_of(game).events)
+        self.events = self._events_needed = min(most, access.MAX_WINDOW)
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    def probabilities(self, turn: Turn) -> Floats:
+        chances = checked_turn(turn, "probabilities").action_mask.astype(np.float64)
+        is_free = chances.sum(axis=1) > 1
+        words = turn.events[is_free].view(np.int32)[..., 0]
+        keys = np.empty(len(words), np.int64)
+        _key_driver()(np.ascontiguousarray(words), keys)
+        cause = (
+            f", as the turn has only its last {words.shape[1]} events: pass events={self.events}"
+        )
+        found = self._chances_at(turn.game, keys, cause * bool(words[:, 0].any()))
+        chances[(chances > 0) & is_free[:, None]] = found
+        return chances
+
+    def act_batch(self, turn: Turn) -> Ints:
+        return self._lots.draw(turn, self.probabilities(turn))
+
+    def act(self, table: Table) -> int:
+        return int(self.act_batch(table.turn(self.events))[0])
+
+    def save(self, path: PathLike) -> None:
+        """Write the policy to a safetensors file, whose path then works as an agent.
+
+        Args:
+            path: The file. A solved policy that is there already is replaced.
+
+        Raises:
+            ValueError: If it would be larger than 1 GiB, or the file holds something else.
+            OSError: If it cannot be written.
+        """
+        POLICY_FILE.check_may_replace(path)
+        keys, ends, chances = self._table
+        check_fits_a_file(len(keys), len(chances))
+        tensors = {"keys": keys, "counts": np.diff(ends), "chances": chances}
+        notes = {"iterations": self.iterations, "exploitability": self.exploitability}
+        POLICY.write(path, self._game, tensors, **notes)
+
+    def _chances_at(self, game: Game, keys: Ints, cause: str = "") -> Floats:
+        """Those of the legal actions, one information state after the other."""
+        if game != self._game:
+            raise ValueError(f"agent {self.name!r} was made for {self._game!r}, not for {game!r}")
+        known, ends, chances = self._table
+        places = known.searchsorted(keys)
+        if (places == len(known)).any() or (known[places] != keys).any():
+            raise ValueError(f"agent {self.name!r} does not know this information state{cause}")
+        return chances[runs(ends[places], ends[places + 1] - ends[places])]
+
+
+def check_fits_a_file(information_states: float, choices: float) -> None:
+    if 16 * information_states + 8 * choices > MAX_BYTES - 2**20:
+        raise ValueError(
+            f"a policy for {information_states:,.0f} information states or more is larger than "
+            "1 GiB, which is the limit of its file"
+        )
+
+
+def tabular_agent(path: str, game: Game, seed: int) -> TabularAgent:
+    tensors, notes = POLICY.read(path, game, "iterations", "exploitability")
+    keys, counts, chances = (tensors.get(name) for name in ("keys", "counts", "chances"))
+    if not (
+        keys is not None
+        and counts is not None
+        and chances is not None
+        and keys.ndim == chances.ndim == 1
+        and keys.shape == counts.shape
+        and ((counts > 1) & (counts <= game.num_actions)).all()
+        and counts.sum() == len(chances)
+    ):
+        raise ValueError(f"cannot use {path}: its keys, counts and chances do not fit together")
+    sums = np.add.reduceat(chances, counts.cumsum() - counts)
+    if (chances < 0).any() or (np.abs(sums - 1) > _ROUNDING).any():
+        raise ValueError(f"cannot use {path}: the chances of an information state must sum to 1")
+    return TabularAgent(path, PolicyTable.of(keys, counts, chances), game, seed, *notes)
+
+
+@cache
+def _key_driver() -> Any:
+    def keys_of(windows: Words, out: Ints) -> None:
+        for row in range(len(out)):
+            window, zeros = row_at(windows, row), 0
+            while zeros < windows.shape[1] - 1 and not window[zeros]:
+                zeros += 1
+            out[row] = with_events(0, rest_of(window, zeros), windows.shape[1] - zeros)
+
+    return specialise(keys_of, "policies")

@@ -1,0 +1,160 @@
+"""A policy network's weights: layers from the raw observation to logits, with ReLU between."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cardagents.networks.file_format import Format, LaterNote, Tensors, warn_of_other_rules
+from cardagents.networks.heads import HEADS, head_size
+from cardenvs import Game, load
+from cardenvs.engine.options import Options
+from cardenvs.support.arrays import Singles
+from cardenvs.support.checks import real_number
+from cardenvs.support.files import PathLike
+
+WEIGHTS = Format("cardenvs weights", 3, later=(LaterNote("temperature", 3, 0),))
+FILE_IN_A_RUN = "weights.safetensors"
+
+SHIPPED = "pretrained", "pretrained-v1"  # each is a folder of the package, with a file for a game
+_WITH_ONE_NETWORK = {"durak-v0"}  # which goes by both names
+
+
+class Layer(NamedTuple):
+    weight: Singles  # (outputs, inputs), as in PyTorch
+    bias: Singles
+
+
+class Weights(NamedTuple):
+    layers: list[Layer]
+    heads: dict[str, Layer]
+    critic: list[Layer]  # from the state to the return; there may be none
+    predictor: Sequence[Layer] = ()  # hidden layers for the heads alone
+    temperature: float = 0  # at which it is to be played
+
+    def with_head(self, name: str) -> list[Layer]:
+        """The layers from the observation to that head's outputs."""
+        return [*(self.predictor or self.layers[:-1]), self.heads[name]]
+
+
+def write_weights(path: PathLike, game: Game, layers: list[Layer], **notes: Any) -> None:
+    write_network(path, game, Weights(layers, {}, []), **notes)
+
+
+def write_network(path: PathLike, game: Game, weights: Weights, **notes: Any) -> None:
+    """In format 1 if that can hold it, so that every release reads it."""
+    tensors = {
+        f"{name}.{part}": np.ascontiguousarray(values, np.float32)
+        for name, layer in _by_name(weights).items()
+        for part, values in layer._asdict().items()
+    }
+    is_plain = not (weights.heads or weights.critic or weights.temperature)
+    form = replace(WEIGHTS, version=1) if is_plain else WEIGHTS
+    form.write(path, game, tensors, temperature=weights.temperature, **notes)
+
+
+def read_weights(source: PathLike, game: Game, strict: bool = True) -> list[Layer]:
+    return read_network(source, game, strict).layers
+
+
+def read_network(source: PathLike, game: Game, strict: bool = True, depth: int = 7) -> Weights:
+    """From a file, the folder of a training run, or the name of a pretrained agent.
+
+    A warning points so many frames up, by default at the caller of `make`.
+    """
+    if source in SHIPPED:
+        weights, trained = _pretrained(str(source), game, strict)
+    else:
+        path = Path(source).expanduser()
+        weights, trained = _read(path / FILE_IN_A_RUN if path.is_dir() else path, game, strict)
+    warn_of_other_rules(source, trained, game, depth)
+    return weights
+
+
+def _read(path: Path, game: Game, strict: bool) -> tuple[Weights, Options]:
+    tensors, (rules, recorded) = WEIGHTS.read(path, game, "rules", "temperature", strict=strict)
+    try:
+        temperature = real_number("temperature", recorded, 0)
+        return _weights(tensors, game)._replace(temperature=temperature), game.rules.checked(rules)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"cannot use {path}: {error}") from None
+
+
+def has_pretrained(game: Game, name: str = "pretrained") -> bool:
+    return _shipped(name, game).exists() and game == load(game.id)
+
+
+def _shipped(name: str, game: Game) -> Path:
+    folder = SHIPPED[-1] if game.id in _WITH_ONE_NETWORK else name
+    return Path(__file__).parents[1] / folder / f"{game.id}.safetensors"
+
+
+def _pretrained(name: str, game: Game, strict: bool) -> tuple[Weights, Options]:
+    path = _shipped(name, game)
+    advice = "`cardenvs train` makes one"
+    if not path.exists():
+        raise ValueError(f"there is no {name} agent for {game.id}; {advice}")
+    try:
+        return _read(path, game, strict)
+    except ValueError as error:
+        reason = str(error).replace(str(path), f"the {name} agent")
+    advice += " for these rules"
+    with suppress(ValueError):
+        _read(path, game, strict=False)
+        advice += ", and strict=False lets it play (after a name, write :strict=false)"
+    raise ValueError(f"{reason}; {advice}")
+
+
+def _by_name(weights: Weights) -> dict[str, Layer]:
+    return (
+        {f"layers.{number}": layer for number, layer in enumerate(weights.layers)}
+        | {f"heads.{name}": layer for name, layer in weights.heads.items()}
+        | {f"critic.{number}": layer for number, layer in enumerate(weights.critic)}
+        | {f"predictor.{number}": layer for number, layer in enumerate(weights.predictor)}
+    )
+
+
+def _weights(tensors: Tensors, game: Game) -> Weights:
+    def stack(name: str, fewest: int) -> list[str]:
+        count = sum(each.startswith(f"{name}.") for each in tensors) // 2
+        return [f"{name}.{number}" for number in range(max(count, fewest))]
+
+    def layer(name: str) -> Layer:
+        return Layer(*(tensors[f"{name}.{part}"].astype(np.float32) for part in Layer._fields))
+
+    layers, critic = stack("layers", 1), stack("critic", 0)
+    heads = {name: f"heads.{name}" for name in HEADS if f"heads.{name}.weight" in tensors}
+    predictor = stack("predictor", 0) if heads else []
+    expected = *layers, *critic, *predictor, *heads.values()
+    names = {f"{name}.{part}" for name in expected for part in Layer._fields}
+    if odd := tensors.keys() ^ names:
+        raise ValueError(f"these tensors are missing or surplus: {', '.join(sorted(odd))}")
+    weights = Weights(
+        [*map(layer, layers)],
+        {name: layer(at) for name, at in heads.items()},
+        [*map(layer, critic)],
+        [*map(layer, predictor)],
+    )
+    _check_shapes("layer {}", weights.layers, game.observation_size, game.num_actions)
+    _check_shapes("the critic's layer {}", weights.critic, game.state_size, 1)
+    inputs = weights.layers[-1].weight.shape[1]
+    if weights.predictor:
+        inputs = weights.predictor[-1].bias.size
+        _check_shapes("the predictor's layer {}", weights.predictor, game.observation_size, inputs)
+    for name, head in weights.heads.items():
+        _check_shapes(f"the {name} head", [head], inputs, head_size(name, game))
+    return weights
+
+
+def _check_shapes(what: str, layers: Sequence[Layer], inputs: int, last_outputs: int) -> None:
+    for number, (weight, bias) in enumerate(layers):
+        outputs = last_outputs if number == len(layers) - 1 else bias.size
+        if (weight.shape, bias.shape) != ((outputs, inputs), (outputs,)):
+            raise ValueError(
+                f"{what.format(number)} must have a weight of shape {(outputs, inputs)} and a "
+                f"bias of shape {(outputs,)}, not {weight.shape} and {bias.shape}"
+            )
+        inputs = outputs

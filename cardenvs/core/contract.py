@@ -1,4 +1,0 @@
-from cardenvs.engine.contract import *
-from cardenvs.engine.scene import *
-from cardenvs.engine.setup import *
-from cardenvs.engine.spec import *

@@ -1,1 +1,0 @@
-from cardenvs.cards.counts import *

@@ -1,2 +1,0 @@
-from cardenvs.cards.faces import *
-from cardenvs.engine.display import *

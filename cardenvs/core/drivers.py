@@ -1,1 +1,0 @@
-from cardenvs.engine.drivers import *

@@ -1,1 +1,0 @@
-from cardenvs.engine.loading import *

@@ -1,2 +1,0 @@
-from cardenvs.compiler.records import *
-from cardenvs.support.arrays import *

@@ -1,1 +1,0 @@
-from cardenvs.compiler.lookup import *

@@ -1,1 +1,0 @@
-from cardenvs.support.threads import *
