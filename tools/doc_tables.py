@@ -10,9 +10,12 @@ from dataclasses import fields
 from pathlib import Path
 
 import cardenvs
-from cardagents.training.recipe import TUNED, Recipe
+from cardagents.agent.kit import kits
+from cardagents.training.recipe import Recipe
 from cardenvs.engine.events import COMMON_KINDS
 from cardenvs.play import access
+
+TUNED = {kit.game_id: kit.recipe for kit in kits() if kit.recipe}
 
 DOCS = Path(__file__).parents[1] / "docs"
 _BLOCK = re.compile(r"(<!-- (\w+) (\S+ )?-->\n).*?(<!-- end -->)", re.DOTALL)

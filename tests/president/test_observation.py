@@ -4,11 +4,11 @@ import random
 
 import numpy as np
 import pytest
-from cardenvs.games.president.view import office_names
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardenvs
+from cardenvs.games.president.display import office_names
 from tests.common.helpers import positions
 from tests.president.helpers import Script, exchange
 from tests.president.strategies import options

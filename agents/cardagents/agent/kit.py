@@ -28,3 +28,7 @@ def register(kit: Kit) -> None:
 
 def kit_of(game: Game) -> Kit:
     return _KITS.get(game.id) or Kit(game.id)
+
+
+def kits() -> list[Kit]:
+    return list(_KITS.values())

@@ -10,8 +10,9 @@ import typer
 
 from cardagents import training
 from cardagents.agent.catalog import imported
+from cardagents.agent.kit import kits
 from cardagents.cli.common import AGENT_HELP, GameName, Rules, input_errors, load_game
-from cardagents.training.recipe import TUNED, Recipe
+from cardagents.training.recipe import Recipe
 
 
 def train(
@@ -97,9 +98,9 @@ def train(
 
 def _as_option(setting: Any) -> Parameter:
     tuned = [
-        f"{game.removesuffix('-v0')} {changes[setting.name]:,}"
-        for game, changes in TUNED.items()
-        if setting.name in changes
+        f"{kit.game_id.removesuffix('-v0')} {kit.recipe[setting.name]:,}"
+        for kit in kits()
+        if setting.name in kit.recipe
     ]
     defaults = "; ".join([f"{setting.default:,}", *tuned])
     meaning = setting.metadata["meaning"]
