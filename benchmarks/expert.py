@@ -13,9 +13,11 @@ import typer
 
 import cardagents
 import cardenvs
+from cardagents.agent.kit import kit_of
 from cardagents.games.schafkopf.open_cards import solved
 from cardagents.intervals import margin
-from cardagents.searching.expert import NETWORK, parts_of_expert
+from cardagents.searching.evidence import Evidence
+from cardagents.searching.expert import parts_of_expert
 from cardenvs.games.schafkopf.cards import RAMSCH
 from cardenvs.play import access
 from cardenvs.support.arrays import Floats, Ints
@@ -28,10 +30,10 @@ _SMALL_TABLE = 9  # bits
 class Timed(cardagents.GuidedSearch):
     seconds: list[float]
 
-    def _choose(self, turn: cardenvs.Turn) -> int:
-        start, action = time.thread_time(), super()._choose(turn)
+    def _try(self, turn: cardenvs.Turn) -> Evidence:
+        start, evidence = time.thread_time(), super()._try(turn)
         self.seconds.append(time.thread_time() - start)
-        return action
+        return evidence
 
 
 class OpenCards:
@@ -56,7 +58,7 @@ def variant(
         return cardagents.best_response(game, field, seed, **given)
     if name in cardagents.agent_names() and name != "expert":
         return cardagents.make(name, game, seed)
-    network = cardagents.make(NETWORK, game, seed)
+    network = cardagents.make(kit_of(game).tuning.network, game, seed)
     changes: dict[str, dict[str, Any]] = {
         "expert": {},
         "no-prior": {},

@@ -12,7 +12,7 @@ import gymnasium
 import numpy as np
 
 import cardagents
-from cardagents.agent.base import Decisions
+from cardagents.agent.protocols import Decisions
 from cardenvs import Batch, Game
 from cardenvs.play.step import arrays_of
 from cardenvs.support.arrays import Bytes

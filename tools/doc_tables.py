@@ -15,7 +15,7 @@ from cardagents.training.recipe import Recipe
 from cardenvs.engine.events import COMMON_KINDS
 from cardenvs.play import access
 
-TUNED = {kit.game_id: kit.recipe for kit in kits() if kit.recipe}
+TUNED = {kit.spec.id: kit.recipe for kit in kits() if kit.recipe}
 
 DOCS = Path(__file__).parents[1] / "docs"
 _BLOCK = re.compile(r"(<!-- (\w+) (\S+ )?-->\n).*?(<!-- end -->)", re.DOTALL)

@@ -1,20 +1,18 @@
 """Agents for the games of `cardenvs`, ways to compare them, and self-play data."""
 
-from functools import partial as _partial
-
-from cardagents import games as _games  # noqa: F401 (it registers their kits)
-from cardagents.agent import catalog as _catalog
-from cardagents.agent.base import Agent, AgentLike
+from cardagents import built_in as _built_in  # noqa: F401 (it registers the kits and the agents)
+from cardagents.agent.base import Agent
 from cardagents.agent.catalog import agent_names, make
+from cardagents.agent.kit import Kit, Shipped, Tuning, register
+from cardagents.agent.needs import Needs
+from cardagents.agent.protocols import AgentLike
 from cardagents.evaluation.arena import arena, league
 from cardagents.evaluation.arena_result import ArenaResult
 from cardagents.evaluation.breakdown import Breakdown, Group
 from cardagents.evaluation.exact.exploitability import Exploitability, exploitability
 from cardagents.evaluation.exact.solve import solve
 from cardagents.evaluation.league_result import LeagueResult
-from cardagents.games.schafkopf.open_cards import open_values
 from cardagents.networks.tabular import TabularAgent
-from cardagents.networks.weights import SHIPPED as _SHIPPED
 from cardagents.rollouts.collector import Collector
 from cardagents.rollouts.dataset import Dataset
 from cardagents.rollouts.recording import record
@@ -23,9 +21,8 @@ from cardagents.rollouts.transitions import Transitions
 from cardagents.searching.advice import Advice, advise
 from cardagents.searching.analysis import Analysis, analyse
 from cardagents.searching.expert import best_response
-from cardagents.searching.expert import expert as _expert
 from cardagents.searching.guided import GuidedSearch
-from cardagents.searching.search import SearchAgent as _SearchAgent
+from cardagents.searching.open_cards import open_values
 
 __all__ = [
     "Advice",
@@ -39,10 +36,14 @@ __all__ = [
     "Exploitability",
     "Group",
     "GuidedSearch",
+    "Kit",
     "LeagueResult",
+    "Needs",
     "Samples",
+    "Shipped",
     "TabularAgent",
     "Transitions",
+    "Tuning",
     "advise",
     "agent_names",
     "analyse",
@@ -53,13 +54,6 @@ __all__ = [
     "make",
     "open_values",
     "record",
+    "register",
     "solve",
 ]
-
-_catalog.BUILT_IN.update(
-    random=_catalog.random_agent,
-    heuristic=_catalog.heuristic_agent,
-    search=_SearchAgent,
-    **{name: _partial(_catalog.network_agent, name) for name in _SHIPPED},
-    expert=_expert,
-)

@@ -2,6 +2,7 @@ from collections import defaultdict
 from copy import deepcopy
 from dataclasses import asdict, fields, replace
 from pickle import dumps, loads
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -303,8 +304,8 @@ def test_an_agent_at_a_table_sees_the_cards_that_were_given(chosen):
 
 def test_an_agent_that_needs_events_is_refused_a_game_that_kept_none():
     game = cardenvs.load("leduc")
-    agent, batch = cardagents.make("random", game), game.batch(2, seed=0)
-    agent._events_needed = 8
+    agent = SimpleNamespace(act_batch=cardagents.make("random", game).act_batch)
+    agent.needs, batch = cardagents.Needs(events=8), game.batch(2, seed=0)
     batch.step(batch.turn().action_mask.argmax(axis=1).clip(1))
     with pytest.raises(ValueError, match="needs events, but the batch is in mid-game"):
         cardagents.Collector(batch, agent)

@@ -5,7 +5,7 @@ import cardagents
 import cardenvs
 from cardagents import GuidedSearch
 from cardagents.searching.evidence import Evidence
-from cardagents.searching.rounded_agents import rounded
+from cardagents.searching.parts import rounded
 from cardagents.searching.trials import Trials
 from tests.agents.test_weights import with_a_network
 from tests.common.helpers import twins

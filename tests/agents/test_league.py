@@ -1,6 +1,7 @@
 import csv
 import json
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,11 +9,10 @@ from matplotlib.image import imread
 
 import cardagents
 import cardenvs
-from cardagents.agent.base import UsersAgent
+from cardagents.agent.kit import kit_of
 from cardagents.evaluation.arena_result import ArenaResult
 from tests.agents.test_arena import lowest_action
 from tests.agents.test_cli import run
-from tests.agents.test_weights import SHIPPED
 
 pytestmark = pytest.mark.slow
 
@@ -48,7 +48,7 @@ def test_the_table_has_a_row_for_each_agent_with_intervals(result):
 def test_the_command_takes_all_kinds_of_agent_and_writes_all_forms(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.py").write_text("def act(seen, masks):\n    return masks.argmax(axis=1)\n")
-    shipped = SHIPPED / "president-v0.safetensors"
+    shipped = kit_of(cardenvs.load("president")).networks["pretrained"].path
     (tmp_path / "=1+$x$.safetensors").write_bytes(shipped.read_bytes())
     agents = "heuristic mine:act =1+$x$.safetensors"
     outcome = run(f"league president {agents} --deals 20 --json --csv a.csv --heatmap a.png")
@@ -97,7 +97,7 @@ def test_a_mistake_is_named_before_any_deal_is_played(arguments, cause):
 
 
 def test_an_agent_is_named_after_its_function_or_its_name():
-    agents = [UsersAgent(lowest_action, name) for name in ("one", "two")]
+    agents = [SimpleNamespace(act=lowest_action, name=name) for name in ("one", "two")]
     assert cardagents.league(GAME, agents, deals=1).agents == ("one", "two")
 
 

@@ -9,6 +9,7 @@ import pytest
 
 import cardagents
 import cardenvs
+from cardagents.agent.base import act_fairly
 from tests.agents.test_cli import run
 from tests.common.helpers import twins
 
@@ -125,8 +126,8 @@ def test_the_world_depends_on_neither_the_hidden_cards_nor_the_batches():
     pairs = [pair for pair in twins(GAME, 30) if pair.seat == pair.table.player]
     one, other = Spy(), Spy()
     for table, twin, _ in pairs:
-        cardagents.make(one, GAME)._act_fairly(table)
-        cardagents.make(other, GAME)._act_fairly(twin)
+        act_fairly(cardagents.make(one, GAME), table)
+        act_fairly(cardagents.make(other, GAME), twin)
     assert one.states == other.states != []
 
 

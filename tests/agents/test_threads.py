@@ -22,13 +22,13 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("many_cores")]
 
 @pytest.fixture
 def threads_of_networks(monkeypatch):
-    seen, choose = set(), NetworkAgent._choose
+    seen, choose = set(), NetworkAgent._logits
 
     def noted(*arguments):
         seen.add(threading.get_ident())
         return choose(*arguments)
 
-    monkeypatch.setattr(NetworkAgent, "_choose", noted)
+    monkeypatch.setattr(NetworkAgent, "_logits", noted)
     return seen
 
 

@@ -13,14 +13,15 @@ from safetensors.numpy import save_file
 
 import cardagents
 import cardenvs
+from cardagents.agent.kit import kit_of
 from cardagents.networks import file_format
-from cardagents.networks.weights import Layer, Weights, read_weights, write_network, write_weights
+from cardagents.networks.weights import Layer, Weights, write_network
 from cardagents.training.recipe import Recipe
+from tests.agents.networks import read_weights, write_weights
 from tests.catalog import GAME_IDS, WITHOUT_A_NETWORK
 
 PRESIDENT = cardenvs.load("president")
 VALUE_HEAD, CRITIC = ((f"{name}.weight", f"{name}.bias") for name in ("heads.value", "critic.0"))
-SHIPPED = Path(cardagents.__file__).with_name("pretrained")
 with_two_networks = pytest.mark.parametrize(
     "default_game", ["schafkopf-v0", "president-v0", "shithead-v0"], indirect=True
 )
@@ -111,7 +112,7 @@ def test_the_pretrained_agent_beats_the_heuristic(default_game):
 
 @with_two_networks
 def test_a_shipped_file_is_small_and_says_what_it_is_for(default_game):
-    path = SHIPPED / f"{default_game.id}.safetensors"
+    path = kit_of(default_game).networks["pretrained"].path
     with safe_open(path, "numpy") as file:
         header = file.metadata()
     assert path.stat().st_size <= 2_000_000

@@ -12,7 +12,8 @@ from matplotlib.figure import Figure
 from safetensors.numpy import load_file
 
 import cardagents
-from cardagents.networks.weights import read_network, write_weights
+from cardagents.networks.weights import read_network
+from tests.agents.networks import write_weights
 from tests.agents.test_cli import run
 from tests.agents.test_weights import random_layers
 from tests.training.common import GAME, LEDUC, ONCE, TINY, contents, flags, log_of, samples

@@ -1,56 +1,23 @@
-"""What an agent is."""
-
-from __future__ import annotations
+"""What an agent is, and how it is asked."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
-from functools import cached_property
-from typing import Any, Protocol, Self, SupportsIndex, TypeAlias, runtime_checkable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from hashlib import sha256
+from inspect import isfunction
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from cardagents.agent.answers import action_ids, check_probabilities, refusal
-from cardenvs import Game, Table, Turn
-from cardenvs.engine import chance
+from cardagents.agent.answers import action_ids, refusal
+from cardagents.agent.needs import CAUTIOUS, Needs, needs_of
+from cardagents.agent.protocols import Extras, Tempered
+from cardenvs import Table, Turn
 from cardenvs.play import access
-from cardenvs.support.arrays import Bytes, Floats, Ints
-from cardenvs.support.files import PathLike
+from cardenvs.support.arrays import Floats, Ints
 
 RAISED_IN_USERS_CODE = "Raised in the"
-RAISED_IN_AGENT = f"{RAISED_IN_USERS_CODE} agent"
-
-Extras: TypeAlias = Mapping[str, ArrayLike]
-# The actions, alone or with arrays of the agent's own that a `Collector` is to keep.
-Decisions: TypeAlias = ArrayLike | tuple[ArrayLike, Extras | None]
-
-
-@runtime_checkable
-class BatchActor(Protocol):
-    def act_batch(self, turn: Turn, /) -> Decisions: ...
-
-
-@runtime_checkable
-class TableActor(Protocol):
-    def act(self, table: Table, /) -> SupportsIndex | str: ...
-
-
-@runtime_checkable
-class MixedActor(Protocol):
-    def probabilities(self, turn: Turn, /) -> ArrayLike: ...
-
-
-@runtime_checkable
-class OpenSpielPolicy(Protocol):
-    def action_probabilities(self, state: Any, /) -> Any: ...
-
-
-PolicyFunction: TypeAlias = Callable[[Bytes, Bytes], Decisions]
-AgentLike: TypeAlias = (
-    PathLike | BatchActor | TableActor | MixedActor | OpenSpielPolicy | PolicyFunction
-)
-"""All that `make` takes: a name or a path, an object with a method that it knows, or a function."""
 
 
 class Agent(ABC):
@@ -59,25 +26,19 @@ class Agent(ABC):
     A subclass writes `act_batch`, and gets `act` from it. You need not subclass it: wherever an
     agent is wanted, any object with `act_batch(turn)` or `act(table)` will do, as will a function
     of observations and action masks.
+
+    Attributes:
+        needs: What it needs of whoever asks it. A subclass keeps those of its parent as long as it
+            replaces none of the parent's methods, so an empty one is just as fast.
     """
 
-    _events_needed = 0  # without which it cannot choose
-    _is_built_in = False
-    _reads_history = True  # or may
+    needs: Needs = CAUTIOUS
 
-    @property
-    def _is_shareable(self) -> bool:
-        """Whether any thread may call it. A user's subclass may have added a memory."""
-        return self._is_built_in and type(self).__module__.startswith("cardagents.")
-
-    @property
-    def _is_slow(self) -> bool:
-        return self._fewest_for_a_thread == 1
-
-    @property
-    def _fewest_for_a_thread(self) -> int | None:
-        """Of its decisions, so many take longer than it does to hand them to a thread."""
-        return None
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        declarer = next(base for base in cls.__mro__ if "needs" in vars(base))
+        if declarer is not Agent and _replaces_a_method(cls, declarer):
+            cls.needs = property(partial(_doubted, cls))  # type: ignore[assignment]
 
     @property
     def name(self) -> str:
@@ -109,7 +70,7 @@ class Agent(ABC):
             TypeError: If `act_batch` gives something other than integers or names.
             IllegalAction: If it gives a name that is no action's.
         """
-        return int(self._decide(table.turn())[0][0])
+        return int(decide(self, table.turn(needs_of(self).window))[0][0])
 
     def probabilities(self, turn: Turn) -> Floats:
         """Give the chance with which it plays each action.
@@ -126,107 +87,78 @@ class Agent(ABC):
         Raises:
             IllegalAction: If the choice that gets the 1 is no action of the game.
         """
-        actions = self._decide(turn)[0]
-        return certain(turn, actions)
-
-    def _at_temperature(self, temperature: float) -> Self:
-        """A network that plays its likeliest action, as one that samples. Others stay the same."""
-        return self
-
-    def _act_fairly(self, table: Table, row: int = 0) -> int:
-        """As `act`, where it is judged or is an opponent, and so must not get the true table."""
-        if self._is_shareable:
-            return self.act(table)
-        turn = self._fair_turn(table)
-        turn.row += row
-        return int(self._decide(turn)[0][0])
-
-    def _fair_turn(self, table: Table) -> Turn:
-        return access.veiled(table.turn(max(self._events_needed, access.USUAL_WINDOW)))
-
-    def _answer(self, turn: Turn) -> Decisions:
-        return self.act_batch(turn)
-
-    def _decide(self, turn: Turn, nonsense: dict[int, str] | None = None) -> tuple[Ints, Extras]:
-        """With `nonsense`, answers that are no action go there by their index, and do not raise."""
-        actions: Any = self._answer(turn)
-        extras = None
-        if isinstance(actions, tuple | list) and actions and np.ndim(actions[0]):
-            if len(actions) != 2 or not isinstance(actions[1], Mapping | None):
-                raise TypeError(
-                    f"agent {self.name!r} must return its actions, or its actions and a dict of "
-                    f"extras, not a {type(actions).__name__} of {len(actions)} arrays"
-                )
-            actions, extras = actions
-        return action_ids(self.name, actions, turn, nonsense), extras or {}
+        return certain(turn, decide(self, turn)[0])
 
 
-class UsersAgent(Agent):
-    """An object with `act_batch`, or a function of observations and masks, as an `Agent`."""
+class Wrapper(Agent):
+    """An agent whose `answer` comes from a user's `actor`, and is yet to be checked."""
 
-    def __init__(self, actor: Any, name: str | None = None) -> None:
-        self._actor = actor
-        self._name = name or getattr(
-            actor, "name", getattr(actor, "__name__", type(actor).__name__)
-        )
-        self._reads_history = not self.is_function
+    actor: Any
 
-    @property
-    def name(self) -> str:
-        return str(self._name)
+    @abstractmethod
+    def answer(self, turn: Turn) -> Any: ...
 
     def act_batch(self, turn: Turn) -> Ints:
-        return self._decide(turn)[0]
-
-    @cached_property
-    def is_function(self) -> bool:
-        return type(self) is UsersAgent and not isinstance(self._actor, BatchActor)
-
-    def probabilities(self, turn: Turn) -> Floats:
-        if not callable(own := getattr(self._actor, "probabilities", None)):
-            return super().probabilities(turn)
-        with self._named_in_errors():
-            chances = np.array(own(turn), np.float64)
-        check_probabilities(self.name, chances, turn)
-        return chances
-
-    def _answer(self, turn: Turn) -> Any:
-        with self._named_in_errors():
-            if self.is_function:
-                return self._actor(turn.observation, turn.action_mask)
-            return self._actor.act_batch(turn)
-
-    def _named_in_errors(self) -> AbstractContextManager[None]:
-        return users_code(f"agent {self.name!r}")
+        return decide(self, turn)[0]
 
 
-class TableAgent(UsersAgent):
-    """An object with `act(table)`. It gets a resampled table, so it cannot cheat.
+def _replaces_a_method(subclass: type, parent: type) -> bool:
+    return any(
+        isfunction(method := getattr(parent, name)) and getattr(subclass, name) is not method
+        for name in dir(parent)
+        if not name.startswith("__")
+    )
 
-    That world depends on the agent's seed, the episode and the move, and not on the batch.
-    """
 
-    def __init__(self, actor: TableActor, game: Game, seed: int, name: str | None = None) -> None:
-        access.spec_of(game).require("resample", "retell")
-        super().__init__(actor, name)
-        self._seed = seed
+def _doubted(subclass: Any, agent: Any) -> Needs:
+    """What still holds of its parent's needs, whatever the new method does."""
+    needs = super(subclass, agent).needs
+    return Needs(events=needs.events, tables=needs.tables) if isinstance(needs, Needs) else needs
 
-    def _answer(self, turn: Turn) -> Any:
-        # As objects, or a list that it answers with would be taken for several actions.
-        answers = np.empty(len(turn), object)
-        for index, move in enumerate(access.states_of(turn)[["key", "episode", "moves"]].tolist()):
-            entropy = np.random.SeedSequence(
-                [self._seed, chance.AGENTS, *(n % 2**64 for n in move)]
+
+def decide(agent: Agent, turn: Turn, nonsense: dict[int, str] | None = None) -> tuple[Ints, Extras]:
+    """With `nonsense`, answers that are no action go there by their index, and do not raise."""
+    actions: Any = agent.answer(turn) if isinstance(agent, Wrapper) else agent.act_batch(turn)
+    extras = None
+    if isinstance(actions, tuple | list) and actions and np.ndim(actions[0]):
+        if len(actions) != 2 or not isinstance(actions[1], Mapping | None):
+            raise TypeError(
+                f"agent {agent.name!r} must return its actions, or its actions and a dict of "
+                f"extras, not a {type(actions).__name__} of {len(actions)} arrays"
             )
-            world = turn.table(index, int(entropy.generate_state(1, np.uint64)[0]))
-            with self._named_in_errors():
-                answers[index] = self._actor.act(world)
-        return answers
+        actions, extras = actions
+    return action_ids(agent.name, actions, turn, nonsense), extras or {}
+
+
+def act_fairly(agent: Agent, table: Table, row: int = 0) -> int:
+    """As `act`, where the agent is judged or is an opponent, and so must not get the true table."""
+    if not needs_of(agent).python:
+        return agent.act(table)
+    turn = fair_turn(agent, table)
+    turn.row += row
+    return int(decide(agent, turn)[0][0])
+
+
+def fair_turn(agent: Agent, table: Table) -> Turn:
+    return access.veiled(table.turn(needs_of(agent).window))
 
 
 def actor_of(agent: Agent) -> object:
     """What the user gave, which each `make` wraps anew."""
-    return agent._actor if isinstance(agent, UsersAgent) else agent
+    return agent.actor if isinstance(agent, Wrapper) else agent
+
+
+def at_temperature(agent: Agent, temperature: float) -> Agent:
+    """A network that plays its likeliest action, as one that samples. Others stay the same."""
+    return agent.at_temperature(temperature) if isinstance(agent, Tempered) else agent
+
+
+def digest_of(parts: Iterable[Any]) -> str:
+    """Of some arrays or bytes."""
+    digest = sha256()
+    for part in parts:
+        digest.update(part if isinstance(part, bytes) else np.ascontiguousarray(part).data)
+    return digest.hexdigest()
 
 
 @contextmanager

@@ -1,35 +1,19 @@
 """Agents by name: built in, added by another package, in a weights file or in a module."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from importlib.metadata import entry_points
-from inspect import signature
+from inspect import Parameter, signature
 from pkgutil import resolve_name
 from typing import Any
 
-from cardagents.agent.base import (
-    Agent,
-    AgentLike,
-    BatchActor,
-    MixedActor,
-    TableActor,
-    TableAgent,
-    UsersAgent,
-)
-from cardagents.agent.compiled import CompiledAgent, play_at_random
-from cardagents.agent.kit import kit_of
-from cardagents.agent.mixed import MixedAgent
+from cardagents.agent.base import Agent
+from cardagents.agent.kit import kit_of, kits
 from cardagents.agent.openspiel import OpenSpielAgent, is_openspiel_policy
-from cardagents.agent.sampling import Sampling
-from cardagents.networks.network import NetworkAgent
-from cardagents.networks.onnx_agent import OnnxAgent, onnx_file, read_onnx
-from cardagents.networks.tabular import POLICY, tabular_agent
-from cardagents.networks.weights import SHIPPED, read_network
+from cardagents.agent.protocols import AgentLike, BatchActor, MixedActor, TableActor
+from cardagents.agent.wrappers import FunctionAgent, MixedAgent, TableAgent, UsersAgent, ViewAgent
 from cardenvs import Game
 from cardenvs.engine.chance import checked_seed
 from cardenvs.support.checks import flag
@@ -39,45 +23,18 @@ ENTRY_POINT_GROUP = "cardenvs.agents"
 _SETTING_AT_THE_END = re.compile(r":(\w+)=([^:]*)$")
 _FILE_ENDINGS = (".safetensors", ".onnx")
 _IN_A_MODULE = re.compile(r"[\w.]+:[\w.]+")
-_SAMPLES_AFTER = {("pretrained-v1", "shithead-v0"): 250}  # moves; it would stall for the count
 
+Factory = Callable[..., AgentLike]  # (game, seed, **settings)
 
-def random_agent(game: Game, seed: int) -> Agent:
-    return CompiledAgent("random", play_at_random, game, seed)
-
-
-def heuristic_agent(game: Game, seed: int) -> Agent:
-    if not (policy := kit_of(game).heuristic):
-        raise ValueError(f"there is no heuristic for {game.id}")
-    return CompiledAgent("heuristic", policy, game, seed)
-
-
-def network_agent(
-    source: str,
-    game: Game,
-    seed: int,
-    temperature: float | None = None,
-    strict: bool | str = True,
-    sample_after: int | None = None,
-) -> Agent:
-    is_strict = checked_strict(strict)
-    if source not in SHIPPED and (path := onnx_file(source)):
-        sampling = Sampling(temperature, sample_after)
-        return OnnxAgent(source, read_onnx(path), game, seed, sampling, is_strict)
-    weights = read_network(source, game, is_strict)
-    layers, heads = weights.layers, {name: weights.with_head(name) for name in weights.heads}
-    usually = _SAMPLES_AFTER.get((source, game.id))
-    rest = heads, sample_after, usually, weights.critic, weights.temperature
-    return NetworkAgent(source, layers, game, seed, temperature, *rest)
+# `cardagents.built_in` fills these, from the rooms above this one.
+BUILT_IN: dict[str, Factory] = {}
+# By priority: each gives the factory for a path or a shipped network, or None if it is not its own.
+READERS: list[Callable[[str], Factory | None]] = []
 
 
 def checked_strict(strict: object) -> bool:
     spelt = {"true": True, "false": False}  # as in a name
     return flag("strict", spelt.get(strict.lower(), strict) if isinstance(strict, str) else strict)
-
-
-# By name: `(game, seed, **settings)` gives the agent. The package's `__init__` fills this.
-BUILT_IN: dict[str, Callable[..., Agent]] = {}
 
 
 def baseline(game: Game) -> str:
@@ -87,7 +44,9 @@ def baseline(game: Game) -> str:
 
 def agent_names() -> list[str]:
     """Return the names that `make` knows: the built-in agents, and those of installed packages."""
-    return list(dict.fromkeys([*BUILT_IN, *sorted(entry_points(group=ENTRY_POINT_GROUP).names)]))
+    shipped = (name for kit in kits() for name in kit.networks)
+    installed = sorted(entry_points(group=ENTRY_POINT_GROUP).names)
+    return list(dict.fromkeys([*BUILT_IN, *shipped, *installed]))
 
 
 def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any) -> Agent:
@@ -96,9 +55,10 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
     Args:
         agent: One of `agent_names()`; the path of weights, an ONNX network, a solved policy or a
             run's folder; `"module:function"`; an object with `act_batch(turn)`; a function from
-            observations and action masks to actions; or an object with `act(table)`, or else with
-            `probabilities(turn)`, in this order. It may also be a policy of OpenSpiel's, which has
-            `action_probabilities(state)`. A name may end in settings, as in
+            observations and action masks to actions; or an object with `act(table)`, with
+            `act(observations, action_masks)` or with `probabilities(turn)`, in this order. A torch
+            module with such a method is asked by that method. It may also be a policy of
+            OpenSpiel's, which has `action_probabilities(state)`. A name may end in settings, as in
             `"search:simulations=200"`.
         game: The game that it is to play.
         seed: Fixes the chance of an agent that is given by name or as a file, and the worlds that
@@ -106,7 +66,7 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
         **settings: For a name or a file only. The search takes `simulations`, and the expert
             `budget`, `threads` and `strict`. A network takes `temperature`, without which it plays
             as its file records; `sample_after`, the moves of an episode after which it samples
-            at a rising temperature (250 for `pretrained-v1` in Shithead); and `strict`. With
+            at a rising temperature, for which a shipped one may have a default; and `strict`. With
             `strict=False` its weights may have been trained under other options that give the
             same layout and actions, which gets a warning. They win over the settings in the name.
 
@@ -131,35 +91,41 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
         raise TypeError(f"only a named agent takes settings such as {', '.join(settings)}")
     if isinstance(agent, Agent):
         return agent
-    if not isinstance(agent, type):
-        if is_openspiel_policy(agent):
-            return OpenSpielAgent(agent, game, seed, name)
-        if isinstance(agent, BatchActor) or _is_policy_function(agent):
-            return UsersAgent(agent, name)
-        if isinstance(agent, TableActor):
-            return TableAgent(agent, game, seed, name)
-        if isinstance(agent, MixedActor):
-            return MixedAgent(agent, game, seed, name)
+    if not isinstance(agent, type) and (wrapper := _wrapper_for(agent)):
+        return wrapper(agent, game, seed, name)
     raise TypeError(
         "an agent is a name, an object with act_batch(turn) or act(table), or a function "
         f"(observations, action_masks) -> actions, not {agent!r}"
     )
 
 
-def _is_policy_function(agent: object) -> bool:
+def _wrapper_for(actor: object) -> type[UsersAgent] | None:
     """Every PyTorch module can be called, with any arguments, so its methods come first."""
-    if not (callable(agent) and isinstance(agent, TableActor | MixedActor)):
-        return callable(agent)
-    method = agent.act if isinstance(agent, TableActor) else agent.probabilities
-    return _has_parameters(agent, 2) or not _has_parameters(method, 1)
+    if is_openspiel_policy(actor):
+        return OpenSpielAgent
+    if isinstance(actor, BatchActor):
+        return UsersAgent
+    if _takes(actor, 2):
+        return FunctionAgent
+    if _takes(act := getattr(actor, "act", None), 1):
+        return TableAgent
+    if _takes(act, 2):
+        return ViewAgent
+    if isinstance(actor, TableActor) and not callable(actor):
+        return TableAgent
+    if isinstance(actor, MixedActor) and (_takes(actor.probabilities, 1) or not callable(actor)):
+        return MixedAgent
+    return FunctionAgent if callable(actor) else None
 
 
-def _has_parameters(function: Callable[..., object], count: int) -> bool:
+def _takes(function: Any, count: int) -> bool:
     """Whether it can be called with so many arguments, and has a name for each."""
     try:
-        return len(signature(function).bind(*range(count)).arguments) == count
+        found = signature(function)
+        names = found.bind(*range(count)).arguments
     except (TypeError, ValueError):
         return False
+    return all(found.parameters[name].kind != Parameter.VAR_POSITIONAL for name in names)
 
 
 def checked_game(game: object) -> Game:
@@ -168,10 +134,8 @@ def checked_game(game: object) -> Game:
     return game
 
 
-def _from_file(path: str) -> Callable[..., AgentLike]:
-    if POLICY.is_kind_of(expanded := os.path.expanduser(path)):
-        return partial(tabular_agent, expanded)
-    return partial(network_agent, path)
+def _from_file(path: str) -> Factory:
+    return next(filter(None, (reader(path) for reader in READERS)))
 
 
 def _named(text: str, game: Game, seed: int, settings: dict[str, Any]) -> AgentLike:
@@ -194,7 +158,7 @@ def _parsed(value: str) -> float | str:
 
 
 def _with_settings(
-    factory: Callable[..., AgentLike], name: str, game: Game, seed: int, settings: dict[str, Any]
+    factory: Factory, name: str, game: Game, seed: int, settings: dict[str, Any]
 ) -> AgentLike:
     for key in settings:
         try:
@@ -204,20 +168,22 @@ def _with_settings(
     return factory(game, seed, **settings)
 
 
-def _factory(name: str) -> Callable[..., AgentLike]:
+def _factory(name: str) -> Factory:
     if name in BUILT_IN:
         return BUILT_IN[name]
     for entry in entry_points(group=ENTRY_POINT_GROUP, name=name):
-        factory: Callable[..., AgentLike] = entry.load()
+        factory: Factory = entry.load()
         return factory
-    if name.partition(":")[0] in agent_names():
+    if name in (names := agent_names()):
+        return _from_file(name)
+    if name.partition(":")[0] in names:
         raise ValueError(f"an agent's settings are written name:setting=value, not {name!r}")
     if _IN_A_MODULE.fullmatch(name) and not os.path.exists(name):
         return lambda game, seed: imported("agent", name)
     if os.path.exists(name) or os.path.dirname(name) or name.lower().endswith(_FILE_ENDINGS):
         return _from_file(name)
     raise ValueError(
-        f"unknown agent {name!r}; the agents are {', '.join(agent_names())}, "
+        f"unknown agent {name!r}; the agents are {', '.join(names)}, "
         "a weights file, or module:function"
     )
 

@@ -7,18 +7,13 @@ from zlib import crc32
 import numpy as np
 
 from cardagents.agent.answers import blamed, check_probabilities, refusal
-from cardagents.agent.base import (
-    BatchActor,
-    MixedActor,
-    OpenSpielPolicy,
-    TableActor,
-    TableAgent,
-)
 from cardagents.agent.compiled import checked_turn
-from cardagents.agent.mixed import Lots
+from cardagents.agent.needs import Needs
+from cardagents.agent.protocols import BatchActor, MixedActor, OpenSpielPolicy, TableActor
+from cardagents.agent.wrappers import MixedAgent
 from cardenvs import Game, Turn
 from cardenvs.play import access
-from cardenvs.support.arrays import Floats, Ints
+from cardenvs.support.arrays import Floats
 
 _MOST_KEPT = 2**13  # states
 
@@ -34,17 +29,16 @@ def is_openspiel_policy(thing: object) -> bool:
     return is_theirs or not callable(thing) or "state" in signature(method).parameters
 
 
-class OpenSpielAgent(TableAgent):
+class OpenSpielAgent(MixedAgent):
     """The policy gets the state of a world, which depends on the seed and what the seat knows."""
 
-    _events_needed = access.USUAL_WINDOW
+    needs = Needs(events=access.USUAL_WINDOW, history=False, tables=True)
 
     def __init__(self, policy: Any, game: Game, seed: int, name: str | None = None) -> None:
         from cardenvs.interfaces.openspiel_policies import PolicyAtTables  # needs an extra
 
         super().__init__(policy, game, seed, name)
-        self._game, self._lots, self._reads_history = game, Lots(game, seed), True
-        self._policy = PolicyAtTables(policy, game)
+        self._game, self._policy = game, PolicyAtTables(policy, game)
         # By the seat and its events. A state takes far longer to make than to ask about.
         self._states: dict[tuple[int, bytes], Any] = {}
 
@@ -66,9 +60,6 @@ class OpenSpielAgent(TableAgent):
                     raise blamed(refusal(turn, index, action), self.name)
         check_probabilities(self.name, chances, turn)
         return chances
-
-    def _answer(self, turn: Turn) -> Ints:
-        return self._lots.draw(turn, self.probabilities(turn))
 
     def _state(self, turn: Turn, index: int) -> Any:
         events = turn.events[index]

@@ -1,10 +1,8 @@
-"""How a network's logits become its play."""
+"""The one sampler: how logits become actions, in play, in a search and in training."""
 
-import copy
 import math
-from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,51 +10,28 @@ from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
 from cardenvs.engine.chance import derive, fraction
 from cardenvs.support.arrays import Bytes, Floats, Ints, Records, Singles
-from cardenvs.support.checks import real_number, whole_number
 
+NEVER = 2**31
 _ROUNDING = 0.01
 _MOVES_A_DEGREE = 100
-_NEVER = 2**31
 
 
-@dataclass(frozen=True)
-class Sampling:
+class Sampling(NamedTuple):
     """At temperature 0 it plays the likeliest action, and at 1 it samples as in training.
 
     Likeliest actions can go round in a circle for ever, and a network may learn to stall. So after
     `sample_after` moves of an episode the temperature is at least 1, and that floor rises.
     """
 
-    asked: float | None = None  # a temperature, which wins over the one that the file records
-    sample_after: int | None = None
-    usually_after: int | None = None  # the default of `sample_after`, and so no part of a name
-    recorded: float = 0
-
-    def __post_init__(self) -> None:
-        real_number("temperature", self.temperature, 0)
-        if self.sample_after is not None:
-            whole_number("sample_after", self.sample_after, 0, 2**31 - 1)
-
-    @property
-    def temperature(self) -> float:
-        return self.recorded if self.asked is None else self.asked
-
-    @property
-    def overtime_from(self) -> int:
-        """The move from which the floor holds."""
-        return next((n for n in (self.sample_after, self.usually_after) if n is not None), _NEVER)
+    temperature: float = 0.0
+    sample_after: int = NEVER
 
     @property
     def draws_lots(self) -> bool:
-        return self.temperature > 0 or self.overtime_from != _NEVER
-
-    def in_name(self, name: str) -> str:
-        is_said = self.asked is not None and (self.asked > 0 or self.recorded > 0)
-        warm = f":temperature={self.temperature:g}" * is_said
-        return name + warm + f":sample_after={self.sample_after}" * (self.sample_after is not None)
+        return self.temperature > 0 or self.sample_after != NEVER
 
     def temperatures(self, states: Records) -> Floats:
-        overtime = states["moves"].astype(np.int64) - self.overtime_from
+        overtime = states["moves"].astype(np.int64) - self.sample_after
         return np.asarray(np.maximum(self.temperature, least_temperature(overtime)))
 
     def chances(self, logits: Singles, mask: Bytes, states: Records) -> Floats:
@@ -71,20 +46,9 @@ class Sampling:
         return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
-class WithSampling:
-    """For an agent that runs a network."""
-
-    _sampling: Sampling
-
-    def _at_temperature(self, temperature: float) -> Self:
-        twin = copy.copy(self)
-        twin._sampling = replace(self._sampling, asked=self._sampling.temperature or temperature)
-        return twin
-
-
 @jitable
 def least_temperature(overtime: Any) -> Any:
-    """So many moves after `overtime_from`, as a number or an array."""
+    """So many moves after `sample_after`, as a number or an array."""
     return (overtime >= 0) * (1 + overtime / _MOVES_A_DEGREE)
 
 
@@ -101,10 +65,26 @@ def picked(logits: Singles, mask: Bytes, temperature: float, random: int) -> int
     return best
 
 
+def sample(logits: Singles, masks: Bytes, lots: Ints, temperatures: Floats | None = None) -> Ints:
+    """A legal action for each row and its random number. The temperature is 1 by default."""
+    actions = np.array(lots, np.int64)
+    _driver()(logits, masks, np.ones(len(lots)) if temperatures is None else temperatures, actions)
+    return actions
+
+
+@cache
+def _driver() -> Any:
+    def pick(logits: Singles, masks: Bytes, temperatures: Floats, actions: Ints) -> None:
+        for row in range(len(actions)):
+            actions[row] = picked(logits[row], masks[row], temperatures[row], actions[row])
+
+    return specialise(pick, "networks")
+
+
 def drawn(log_probs: Singles, masks: Bytes, tickets: Singles) -> Ints:
     """A legal action for each ticket from 0 to 1, or -1 where their chances do not add up to 1."""
     actions = np.empty(len(tickets), np.int64)
-    _driver()(log_probs, masks, tickets, actions)
+    _draw_driver()(log_probs, masks, tickets, actions)
     return actions
 
 
@@ -121,5 +101,5 @@ def _draw(log_probs: Singles, masks: Bytes, tickets: Singles, actions: Ints) -> 
 
 
 @cache
-def _driver() -> Any:
+def _draw_driver() -> Any:
     return specialise(_draw, "networks")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rich.text import Text
 
-from cardagents.agent.base import Agent
+from cardagents.agent.base import Agent, act_fairly
 from cardagents.cli import terminal
 from cardagents.cli.common import unused_path
 from cardagents.cli.menu import Menu
@@ -79,7 +79,7 @@ class Evening:
         table, number = self._table, access.rounds_over(self._table)
         while access.rounds_over(table) == number:
             place = (table.player - self._seat) % len(self._people)
-            table.play(self._agents[place - 1]._act_fairly(table) if place else self._ask())
+            table.play(act_fairly(self._agents[place - 1], table) if place else self._ask())
             move, *events = narration.last_move(
                 self._game, access.scene_of_last_move(table, self._seat)
             )

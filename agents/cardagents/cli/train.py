@@ -98,7 +98,7 @@ def train(
 
 def _as_option(setting: Any) -> Parameter:
     tuned = [
-        f"{kit.game_id.removesuffix('-v0')} {kit.recipe[setting.name]:,}"
+        f"{kit.spec.name} {kit.recipe[setting.name]:,}"
         for kit in kits()
         if setting.name in kit.recipe
     ]

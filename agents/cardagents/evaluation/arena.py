@@ -9,8 +9,9 @@ from dataclasses import replace
 from itertools import permutations
 from typing import TypeAlias
 
-from cardagents.agent.base import Agent, AgentLike
+from cardagents.agent.base import Agent
 from cardagents.agent.catalog import make
+from cardagents.agent.protocols import AgentLike
 from cardagents.evaluation.arena_result import ArenaResult
 from cardagents.evaluation.league_result import LeagueResult
 from cardagents.evaluation.luck import FEWEST_DEALS, Control

@@ -12,13 +12,11 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from cardagents.agent.base import Agent, users_code
-from cardagents.agent.compiled import CompiledAgent
+from cardagents.agent.kit import kit_of
+from cardagents.agent.needs import needs_of
 from cardagents.agent.stopping import check_not_stopped
-from cardagents.networks.network import NetworkAgent
 from cardagents.networks.weights import has_pretrained
-from cardagents.searching.expert import NETWORK
-from cardagents.searching.parts import Value, checked_answer, if_named
-from cardagents.searching.rounded_agents import rounded, value_of
+from cardagents.searching.parts import Value, checked_answer, if_named, is_network, value_of
 from cardenvs import Game
 from cardenvs.compiler.views import rules_at, state_at
 from cardenvs.engine import contract, flow, journal
@@ -46,16 +44,17 @@ class Control(NamedTuple):
         if isinstance(wanted, bool | np.bool_):
             if not wanted:
                 return None
-            if not has_pretrained(game, NETWORK):
+            network = kit_of(game).tuning.network
+            if not has_pretrained(game, network):
                 raise ValueError(
-                    f"reduce_variance=True needs {NETWORK}, which {game!r} lacks: "
+                    f"reduce_variance=True needs {network}, which {game!r} lacks: "
                     "pass the path of a network with a value head instead"
                 )
-            wanted = NETWORK
+            wanted = network
         part = if_named(wanted, game, seed)
         name = str(getattr(part, "name", type(part).__name__))
-        stand_in = rounded(part, game) if isinstance(part, NetworkAgent) else None
-        return cls(name, value_of(part, game, may_see_all=False), stand_in)
+        value = value_of(part, game, may_see_all=False)
+        return cls(name, value, part.rounded() if is_network(part) else None)
 
     @property
     def is_users(self) -> bool:
@@ -70,7 +69,7 @@ class Luck:
         self._with_lots = {
             number: agent
             for number, agent in enumerate(agents, 1)
-            if isinstance(agent, CompiledAgent) and agent._draws_lots
+            if (needs := needs_of(agent)).lots == "stated" and not (needs.python or needs.events)
         }
 
     def of_games(self, starts: Records, seated: Ints, played: access.Journal) -> Floats:
@@ -102,7 +101,7 @@ class Luck:
         movers[:: REDRAWS + 1], actions = 0, actions.repeat(REDRAWS + 1)
         for number, agent in self._with_lots.items():
             if (is_its := movers == number).any():
-                actions[is_its] = agent._actions(self._game, twins[is_its])
+                actions[is_its] = agent.act_batch(access.turn_at(self._game, twins[is_its]))
         return actions
 
     def _surprise(self, twins: Records, seats: Ints) -> Floats:

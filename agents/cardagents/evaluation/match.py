@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, starmap
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from cardagents.agent.base import Agent
-from cardagents.agent.compiled import CompiledAgent
+from cardagents.agent.needs import needs_of
+from cardagents.agent.protocols import Digested
 from cardagents.evaluation.luck import REDRAWS, Control, Luck
-from cardagents.networks.network import NetworkAgent
 from cardagents.rollouts.lineup import Forfeit, Lineup, journal_for
 from cardagents.rollouts.opponents import seating
 from cardenvs import Batch, Game, Table
@@ -94,18 +93,17 @@ class Match:
         """Whether its outcome is sure to be the same however the deals are cut into shards."""
         control = self.terms.control
         is_users = bool(control and control.is_users)
-        return all(each._is_shareable for each in self.agents) and not is_users
+        return all(needs_of(each).is_shareable for each in self.agents) and not is_users
 
     @property
     def is_mirrored(self) -> bool:
         """Whether a deal's replays are sure to be one and the same game, whose rewards cancel."""
-        return access.setup_of(self.game).is_zero_sum and all(
-            isinstance(agent, CompiledAgent)
-            and agent._is_shareable
-            and not (agent._draws_lots or agent._is_slow)  # a search goes by its seed
-            and _are_alike(agent, self.agents[0])
-            for agent in self.agents
+        are_fixed = all(  # a search goes by its seed
+            not (needs.python or needs.is_slow) and needs.lots == "none"
+            for needs in map(needs_of, self.agents)
         )
+        is_zero_sum = access.setup_of(self.game).is_zero_sum
+        return is_zero_sum and are_fixed and all(_are_alike(a, self.agents[0]) for a in self.agents)
 
     def compile(self) -> None:
         self._dealt(range(1))
@@ -171,7 +169,9 @@ class Match:
     def _luck_of_stand_in(self, deals: range, stand_in: Agent | None) -> Floats:
         """How much more it earns in the agent's place on these deals than on fresh ones."""
         field = self.agents[1:]
-        if not stand_in or not all(each._is_built_in and not each._is_slow for each in field):
+        if not stand_in or not all(
+            each.is_shareable and not each.is_slow for each in map(needs_of, field)
+        ):
             return np.zeros(len(deals))
         match = Match(self.game, [stand_in, *field], self.seed, terms=Terms(self.terms.starts))
         seeds = np.random.SeedSequence(self.seed, spawn_key=(EVALUATION,)).generate_state(
@@ -223,10 +223,9 @@ class Match:
 
 def _are_alike(one: Agent, other: Agent) -> bool:
     """A file may hold other weights by the time that it is read again."""
-    if not (isinstance(one, NetworkAgent) and isinstance(other, NetworkAgent)):
-        return one.name == other.name
-    pairs = zip(chain(*one._layers), chain(*other._layers), strict=False)
-    return len(one._layers) == len(other._layers) and all(starmap(np.array_equal, pairs))
+    if one is not other and isinstance(one, Digested) and isinstance(other, Digested):
+        return one.digest() == other.digest()
+    return one.name == other.name
 
 
 def shards(deals: int, size: int) -> Iterator[range]:

@@ -9,6 +9,7 @@ from itertools import islice
 import numpy as np
 
 from cardagents.agent.base import Agent
+from cardagents.agent.needs import needs_of
 from cardagents.agent.stopping import stopping_together
 from cardagents.evaluation.match import Match, Outcome, shards
 from cardenvs import Turn
@@ -57,7 +58,7 @@ def _shrinking_shards(
     left = deals * len(matches)
     fewest = min(_FEWEST_DEALS, -(-left // threads))
     for number, match in matches.items():
-        searches = any(agent._is_slow for agent in match.agents)
+        searches = any(needs_of(agent).is_slow for agent in match.agents)
         start = 0
         while start < deals:
             wanted = max(left // (2 * threads), 1 if searches else fewest)
@@ -67,7 +68,7 @@ def _shrinking_shards(
 
 
 def _shared(agent: Agent, threads: int) -> Agent:
-    if agent._is_shareable and (fewest := agent._fewest_for_a_thread):
+    if (needs := needs_of(agent)).is_shareable and (fewest := needs.fewest_for_a_thread):
         return _SharedAgent(agent, fewest, threads)
     return agent
 

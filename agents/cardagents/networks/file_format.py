@@ -4,7 +4,10 @@ import json
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
+from inspect import currentframe
+from itertools import takewhile
 from pathlib import Path
+from traceback import walk_stack
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -132,12 +135,14 @@ def header_of(path: PathLike) -> dict[str, str]:
         return {}
 
 
-def warn_of_other_rules(source: object, trained: Options, game: Game, stacklevel: int) -> None:
+def warn_of_other_rules(source: object, trained: Options, game: Game) -> None:
+    """The warning points at the first caller outside this package."""
     if trained != game.rules:
+        names = [frame.f_globals.get("__name__", "") for frame, _ in walk_stack(currentframe())]
         warnings.warn(
             f"{source} was trained with {differences(trained, game.rules)}, and may play worse "
             "under these options",
-            stacklevel=stacklevel,
+            stacklevel=1 + len([*takewhile(lambda name: name.startswith("cardagents."), names)]),
         )
 
 

@@ -1,13 +1,11 @@
 """What a network may predict besides its move: the seat's return, and the hidden cards."""
 
 import math
-from abc import ABC, abstractmethod
+from collections.abc import Collection
+from typing import Protocol, runtime_checkable
 
-import numpy as np
-
-from cardenvs import Game, Turn
+from cardenvs import Game
 from cardenvs.engine.layout import Field
-from cardenvs.support.arrays import Floats, Singles
 
 VALUE, BELIEF = HEADS = "value", "belief"
 
@@ -28,26 +26,10 @@ def head_size(name: str, game: Game) -> int:
     return math.prod(field.shape) * (field.high - field.low)
 
 
-class WithHeads(ABC):
-    """For an agent that runs a network."""
+@runtime_checkable
+class HasHeads(Protocol):
+    """An agent that runs a network. Its `value` and `belief` work only with those heads."""
 
-    def value(self, turn: Turn) -> Floats:
-        """For each table, the reward that the seat to act expects until the episode ends."""
-        return self._head(VALUE, turn).astype(np.float64).reshape(len(turn))
+    heads: Collection[str]
 
-    def belief(self, turn: Turn) -> Floats:
-        """For each table and entry of the hidden cards' field, the chance of each count."""
-        logits, field = self._head(BELIEF, turn).astype(np.float64), hidden_cards(turn.game)
-        more = np.exp(-np.logaddexp(0, -logits)).reshape(-1, *field.shape, field.high - field.low)
-        at_least = np.insert(more, 0, 1, axis=-1).cumprod(axis=-1)
-        return np.asarray(-np.diff(at_least, append=0))
-
-    def _has_head(self, name: str) -> bool:
-        return False
-
-    @abstractmethod
-    def _head(self, name: str, turn: Turn) -> Singles: ...
-
-
-def no_such_head(agent: str, name: str) -> ValueError:
-    return ValueError(f"agent {agent!r} has no {name} head: train one with {name}_coef above 0")
+    def check_head(self, name: str) -> None: ...

@@ -4,94 +4,86 @@ Each table is computed by itself, in a fixed order. A matrix library's rounding 
 batch and the processor, and would now and then tip a choice.
 """
 
-from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from cardagents.agent.compiled import CompiledAgent, checked_turn, random_number
-from cardagents.agent.sampling import Sampling, WithSampling, picked
-from cardagents.networks.heads import WithHeads, no_such_head
+from cardagents.agent.base import certain, digest_of
+from cardagents.agent.compiled import checked_turn
+from cardagents.agent.needs import COMPILED, Needs, needs_of
+from cardagents.agent.sampling import NEVER, Sampling
+from cardagents.networks.base import NetworkBase
+from cardagents.networks.heads import VALUE
+from cardagents.networks.rounded_agents import RoundedPolicy, RoundedValue
 from cardagents.networks.rounded_network import RoundedNetwork
-from cardagents.networks.weights import Layer
-from cardenvs import Game, Turn
+from cardagents.networks.weights import Layer, Weights
+from cardenvs import Game, Table, Turn
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
 from cardenvs.play import access
-from cardenvs.support.arrays import Bytes, Floats, Ints, Records, Singles
+from cardenvs.support.arrays import Bytes, Floats, Ints, Singles
+
+_GREEDY = replace(COMPILED, microseconds=10)
+_SAMPLING = replace(_GREEDY, lots="stated")
 
 
-class NetworkAgent(WithHeads, WithSampling, CompiledAgent):
-    """At temperature 0 it plays its likeliest action, and at 1 it samples as in training."""
+class NetworkAgent(NetworkBase):
+    """A perceptron, which plays at the temperature that its weights record."""
 
     def __init__(
-        self,
-        name: str,
-        layers: list[Layer],
-        game: Game,
-        seed: int,
-        temperature: float | None = None,
-        heads: Mapping[str, list[Layer]] | None = None,
-        sample_after: int | None = None,
-        usually_after: int | None = None,
-        critic: Sequence[Layer] = (),
-        recorded: float = 0,
+        self, name: str, weights: Weights, game: Game, seed: int, sample_after: int = NEVER
     ) -> None:
-        """Each head comes with all its layers. `recorded` is the default of `temperature`."""
-        self._sampling = Sampling(temperature, sample_after, usually_after, recorded)
-        self._layers = layers
-        super().__init__(self._sampling.in_name(name), random_number, game, seed)
-        self._game, self._packed = game, _Packed.of(layers)
-        self._head_layers, self._critic = heads or {}, critic
-        self._rounded_once: list[RoundedNetwork] = []  # a list, which its copies share
-        self._heads = {head: _Packed.of(stack) for head, stack in self._head_layers.items()}
+        super().__init__(name, game, seed)
+        self.sampling = Sampling(float(weights.temperature), sample_after)
+        self._weights, self._packed = weights, _Packed.of(weights.layers)
+        self.heads = self._heads = {h: _Packed.of(weights.with_head(h)) for h in weights.heads}
+        self._once: dict[str, Any] = {}  # which its twins share
 
     @property
-    def _draws_lots(self) -> bool:
-        return self._sampling.draws_lots
+    def needs(self) -> Needs:  # type: ignore[override]
+        return _SAMPLING if self.sampling.draws_lots else _GREEDY
 
-    @property
-    def _fewest_for_a_thread(self) -> int:
-        return 16
+    def act(self, table: Table) -> int:
+        if table.done or needs_of(self).python:
+            return super().act(table)
+        self.check_game(table.game)
+        return int(self._play(access.turn_at(table.game, access.states_of(table)))[0])
 
     def probabilities(self, turn: Turn) -> Floats:
-        if not self._sampling.draws_lots:
+        if self.sampling.draws_lots:
             return super().probabilities(turn)
-        turn = self._fresh(checked_turn(turn, "probabilities"))
-        logits = self._packed.outputs(turn)
-        return self._sampling.chances(logits, turn.action_mask, access.states_of(turn))
+        return certain(turn, self.act_batch(checked_turn(turn, "probabilities")))
 
-    def _rounded(self) -> RoundedNetwork:
-        """Two copies of it would push each other out of the core's cache."""
-        if not self._rounded_once:
-            self._rounded_once.append(RoundedNetwork.of(self._layers))
-        return self._rounded_once[0]
+    def digest(self) -> dict[str, str]:
+        if "digest" not in self._once:
+            self._once["digest"] = digest_of(chain(*self._weights.layers))
+        return {"weights": self._once["digest"], "play": f"{self.sampling.temperature:g}"}
 
-    def _has_head(self, name: str) -> bool:
-        return name in self._heads
+    def rounded(self) -> RoundedPolicy:
+        """Two copies of its layers would push each other out of the core's cache."""
+        if "rounded" not in self._once:
+            self._once["rounded"] = RoundedNetwork.of(self._weights.layers)
+        return RoundedPolicy(self._once["rounded"], self.sampling, self._game)
+
+    def rounded_value(self, may_see_all: bool) -> RoundedValue:
+        """Its critic if that may be, and else its value head."""
+        if may_see_all and self._weights.critic:
+            return RoundedValue(self._weights.critic, is_critic=True)
+        self.check_head(VALUE)
+        return RoundedValue(self._weights.with_head(VALUE), is_critic=False)
+
+    def _checked(self, turn: Turn, method: str) -> Turn:
+        """With arrays that nobody has changed."""
+        return access.turn_at(super()._checked(turn, method).game, access.states_of(turn))
+
+    def _logits(self, turn: Turn) -> Singles:
+        return self._packed.outputs(turn.observation, turn.action_mask)
 
     def _head(self, name: str, turn: Turn) -> Singles:
-        if not self._has_head(name):
-            raise no_such_head(self.name, name)
-        return self._heads[name].outputs(self._fresh(checked_turn(turn, name)))
-
-    def _fresh(self, turn: Turn) -> Turn:
-        """With arrays that nobody has changed."""
-        self._check_game(turn.game)
-        return Turn(turn.game, access.states_of(turn), np.arange(len(turn)))
-
-    def _choose(self, game: Game, states: Records, actions: Ints) -> None:
-        self._check_game(game)
-        if self._sampling.draws_lots:
-            super()._choose(game, states, actions)
-        turn = Turn(game, states, np.arange(len(states)))
-        network, temperatures = self._packed.with_spare(), self._sampling.temperatures(states)
-        _driver()(turn.observation, turn.action_mask, *network, temperatures, actions)
-
-    def _check_game(self, game: Game) -> None:
-        if game != self._game:
-            raise ValueError(f"agent {self.name!r} was made for {self._game!r}, not for {game!r}")
+        return self._heads[name].outputs(turn.observation, np.ones((len(turn), 2), np.int8))
 
 
 class _Packed(NamedTuple):
@@ -103,12 +95,10 @@ class _Packed(NamedTuple):
         sizes = np.array([layers[0].weight.shape[1], *(len(bias) for _, bias in layers)])
         return cls(np.concatenate([np.vstack([b, w.T]).ravel() for w, b in layers]), sizes)
 
-    def with_spare(self) -> tuple[Singles, Ints, Singles]:
-        return self.parameters, self.sizes, np.empty((2, self.sizes.max()), np.float32)
-
-    def outputs(self, turn: Turn) -> Singles:
-        out = np.empty((len(turn), self.sizes[-1]), np.float32)
-        _logits_driver()(turn.observation, *self.with_spare(), out)
+    def outputs(self, observations: Bytes, masks: Bytes) -> Singles:
+        """They are 0 where the mask leaves no choice."""
+        out = np.zeros((len(observations), self.sizes[-1]), np.float32)
+        _driver()(observations, masks, *self, np.empty((2, self.sizes.max()), np.float32), out)
         return out
 
 
@@ -139,36 +129,16 @@ def _forward(observation: Bytes, parameters: Singles, sizes: Ints, spare: Single
 
 @cache
 def _driver() -> Any:
-    def choose(
-        observations: Bytes,
-        masks: Bytes,
-        parameters: Singles,
-        sizes: Ints,
-        spare: Singles,
-        temperatures: Floats,
-        actions: Ints,
+    def run_network(
+        views: Bytes, masks: Bytes, parameters: Singles, sizes: Ints, spare: Singles, out: Singles
     ) -> None:
-        """`actions` comes in with a random number for each table."""
-        logits = spare[(len(sizes) - 1) & 1]
-        for row in range(len(actions)):
+        for row in range(len(out)):
             choices = 0
             for is_legal in masks[row]:
                 choices += is_legal
             if choices > 1:
-                _forward(observations[row], parameters, sizes, spare)
-            actions[row] = picked(logits, masks[row], temperatures[row], actions[row])
+                _forward(views[row], parameters, sizes, spare)
+                for action in range(sizes[-1]):
+                    out[row, action] = spare[(len(sizes) - 1) & 1, action]
 
-    return specialise(choose, "networks", vectorise=True)
-
-
-@cache
-def _logits_driver() -> Any:
-    def write_logits(
-        observations: Bytes, parameters: Singles, sizes: Ints, spare: Singles, out: Singles
-    ) -> None:
-        for row in range(len(out)):
-            _forward(observations[row], parameters, sizes, spare)
-            for action in range(sizes[-1]):
-                out[row, action] = spare[(len(sizes) - 1) & 1, action]
-
-    return specialise(write_logits, "networks", vectorise=True)
+    return specialise(run_network, "networks", vectorise=True)

@@ -3,15 +3,18 @@
 import json
 import os
 import re
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from cardagents.agent.base import digest_of
+from cardagents.agent.needs import Needs
 from cardagents.agent.sampling import Sampling
 from cardagents.networks.file_format import MAX_BYTES, Format, LaterNote, warn_of_other_rules
-from cardagents.networks.heads import HEADS, head_size, no_such_head
+from cardagents.networks.heads import HEADS, head_size
 from cardagents.networks.modelled import ACTION_MASK, EVENTS, INPUTS, LOGITS, ModelAgent
 from cardagents.networks.onnx_graph import operators, with_its_data
 from cardagents.networks.softmax_output import as_logits, gives_chances
@@ -19,6 +22,7 @@ from cardenvs import Game, Turn
 from cardenvs.errors import missing_extra
 from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Singles
+from cardenvs.support.checks import real_number
 from cardenvs.support.files import read_limited
 
 ONNX = Format("cardenvs network", 2, later=(LaterNote("temperature", 2, 0),))
@@ -43,15 +47,9 @@ def silent_onnxruntime() -> Any:
 
 class OnnxAgent(ModelAgent):
     def __init__(
-        self,
-        name: str,
-        content: bytes,
-        game: Game,
-        seed: int,
-        sampling: Sampling,
-        strict: bool = True,
+        self, name: str, content: bytes, game: Game, seed: int, strict: bool = True
     ) -> None:
-        super().__init__(name, game, seed, sampling, 0)
+        super().__init__(name, game, seed, Sampling(), 0)
         self._content = content
         try:
             header = self._session.get_modelmeta().custom_metadata_map
@@ -60,8 +58,10 @@ class OnnxAgent(ModelAgent):
                     "its metadata names no game: write it with cardagents.training.export_onnx"
                 )
             ONNX.check(header, game, strict)
-            self._play_as_recorded(ONNX.note(header, "temperature"))
-            self._events_needed, self._types = self._read_inputs()
+            self.sampling = Sampling(
+                real_number("temperature", ONNX.note(header, "temperature"), 0)
+            )
+            self._events, self._types = self._read_inputs()
             used = operators(content)
         except KeyError as error:
             raise ValueError(f"cannot use {name}: its metadata lacks {error}") from None
@@ -69,9 +69,17 @@ class OnnxAgent(ModelAgent):
             raise ValueError(f"cannot use {name}: {error}") from None
         # That operator takes its scale from all tables together.
         self._tables_a_run = 1 if "DynamicQuantizeLinear" in used else _TABLES_A_RUN
+        self.heads = self._output_names.keys() & HEADS
         self._has_own_lots = not _DRAWING.isdisjoint(used)
-        self._gives_chances = gives_chances(self._policy_output, game, self._events_needed, used)
-        warn_of_other_rules(name, game.rules.checked(json.loads(header["rules"])), game, 7)
+        self._gives_chances = gives_chances(self._policy_output, game, self._events, used)
+        warn_of_other_rules(name, game.rules.checked(json.loads(header["rules"])), game)
+
+    @property
+    def needs(self) -> Needs:  # type: ignore[override]
+        return replace(super().needs, lots="unknown" if self._has_own_lots else "stated")
+
+    def digest(self) -> dict[str, str]:
+        return {"file": digest_of([self._content])}
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_session"}
@@ -108,12 +116,7 @@ class OnnxAgent(ModelAgent):
         first = next((name for name in names if name not in HEADS), names[0])
         return {LOGITS: first} | {name: name for name in (LOGITS, *HEADS) if name in names}
 
-    def _has_head(self, name: str) -> bool:
-        return name in self._output_names
-
     def _output(self, name: str, seen: dict[str, Bytes]) -> Singles:
-        if not self._has_head(name):
-            raise no_such_head(self.name, name)
         values = self._in_blocks(name, seen)
         is_chances = name == LOGITS and self._gives_chances
         return as_logits(values, seen[ACTION_MASK]) if is_chances else values

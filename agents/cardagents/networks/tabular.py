@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
-from cardagents.agent.base import Agent
-from cardagents.agent.compiled import checked_turn
-from cardagents.agent.mixed import Lots
+from cardagents.agent.base import digest_of
+from cardagents.agent.compiled import GameAgent, draw
+from cardagents.agent.needs import COMPILED, Needs
 from cardagents.networks.file_format import MAX_BYTES, Format
-from cardenvs import Game, Table, Turn
+from cardenvs import Game, Turn
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.views import rest_of, row_at
@@ -56,7 +57,15 @@ def runs(starts: Ints, counts: Ints) -> Ints:
     return np.asarray(np.arange(counts.sum()) + (starts - counts.cumsum() + counts).repeat(counts))
 
 
-class TabularAgent(Agent):
+@runtime_checkable
+class ByKeys(Protocol):
+    """A policy that a walk through the tree can look up by the keys that it has already."""
+
+    def check_game(self, game: Game) -> None: ...
+    def chances_at(self, keys: Ints, /) -> Floats: ...
+
+
+class TabularAgent(GameAgent):
     """An agent with a table of its whole policy. Made by `solve`, or by `make` from a file.
 
     It knows an information state by the seat's events, so a turn from a batch of yours needs
@@ -77,18 +86,22 @@ class TabularAgent(Agent):
         iterations: int,
         exploitability: float,
     ) -> None:
-        self._name, self._table, self._game = name, table, game
-        self._lots = Lots(game, seed)
-        self.iterations, self.exploitability = iterations, exploitability
+        super().__init__(name, game, seed)
+        self._table, self.iterations, self.exploitability = table, iterations, exploitability
         most = game.num_rounds * most_in_a_round(access.setup_of(game), access.spec_of(game).events)
-        self.events = self._events_needed = min(most, access.MAX_WINDOW)
+        self.events = min(most, access.MAX_WINDOW)
 
     @property
-    def name(self) -> str:
-        return self._name
+    def needs(self) -> Needs:  # type: ignore[override]
+        """Its `events`, and nothing else."""
+        return replace(COMPILED, events=self.events, lots="stated")
+
+    def digest(self) -> dict[str, str]:
+        """Return a text that changes whenever its policy does."""
+        return {"policy": digest_of(self._table)}
 
     def probabilities(self, turn: Turn) -> Floats:
-        chances = checked_turn(turn, "probabilities").action_mask.astype(np.float64)
+        chances = self._checked(turn, "probabilities").action_mask.astype(np.float64)
         is_free = chances.sum(axis=1) > 1
         words = turn.events[is_free].view(np.int32)[..., 0]
         keys = np.empty(len(words), np.int64)
@@ -96,15 +109,12 @@ class TabularAgent(Agent):
         cause = (
             f", as the turn has only its last {words.shape[1]} events: pass events={self.events}"
         )
-        found = self._chances_at(turn.game, keys, cause * bool(words[:, 0].any()))
+        found = self.chances_at(keys, cause * bool(words[:, 0].any()))
         chances[(chances > 0) & is_free[:, None]] = found
         return chances
 
     def act_batch(self, turn: Turn) -> Ints:
-        return self._lots.draw(turn, self.probabilities(turn))
-
-    def act(self, table: Table) -> int:
-        return int(self.act_batch(table.turn(self.events))[0])
+        return draw(turn, self.probabilities(turn), self._key)
 
     def save(self, path: PathLike) -> None:
         """Write the policy to a safetensors file, whose path then works as an agent.
@@ -123,10 +133,11 @@ class TabularAgent(Agent):
         notes = {"iterations": self.iterations, "exploitability": self.exploitability}
         POLICY.write(path, self._game, tensors, **notes)
 
-    def _chances_at(self, game: Game, keys: Ints, cause: str = "") -> Floats:
-        """Those of the legal actions, one information state after the other."""
-        if game != self._game:
-            raise ValueError(f"agent {self.name!r} was made for {self._game!r}, not for {game!r}")
+    def chances_at(self, keys: Ints, cause: str = "") -> Floats:
+        """Give the chances of the legal actions in the information states with these `keys`.
+
+        They come one after the other. If a key is unknown, the `ValueError` ends in `cause`.
+        """
         known, ends, chances = self._table
         places = known.searchsorted(keys)
         if (places == len(known)).any() or (known[places] != keys).any():

@@ -1,14 +1,23 @@
 """A policy network's weights: layers from the raw observation to logits, with ReLU between."""
 
+import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardagents.networks.file_format import Format, LaterNote, Tensors, warn_of_other_rules
+from cardagents.agent.kit import kit_of, kits
+from cardagents.networks.file_format import (
+    Format,
+    LaterNote,
+    Tensors,
+    header_of,
+    warn_of_other_rules,
+)
 from cardagents.networks.heads import HEADS, head_size
 from cardenvs import Game, load
 from cardenvs.engine.options import Options
@@ -18,9 +27,6 @@ from cardenvs.support.files import PathLike
 
 WEIGHTS = Format("cardenvs weights", 3, later=(LaterNote("temperature", 3, 0),))
 FILE_IN_A_RUN = "weights.safetensors"
-
-SHIPPED = "pretrained", "pretrained-v1"  # each is a folder of the package, with a file for a game
-_WITH_ONE_NETWORK = {"durak-v0"}  # which goes by both names
 
 
 class Layer(NamedTuple):
@@ -40,10 +46,6 @@ class Weights(NamedTuple):
         return [*(self.predictor or self.layers[:-1]), self.heads[name]]
 
 
-def write_weights(path: PathLike, game: Game, layers: list[Layer], **notes: Any) -> None:
-    write_network(path, game, Weights(layers, {}, []), **notes)
-
-
 def write_network(path: PathLike, game: Game, weights: Weights, **notes: Any) -> None:
     """In format 1 if that can hold it, so that every release reads it."""
     tensors = {
@@ -56,21 +58,14 @@ def write_network(path: PathLike, game: Game, weights: Weights, **notes: Any) ->
     form.write(path, game, tensors, temperature=weights.temperature, **notes)
 
 
-def read_weights(source: PathLike, game: Game, strict: bool = True) -> list[Layer]:
-    return read_network(source, game, strict).layers
-
-
-def read_network(source: PathLike, game: Game, strict: bool = True, depth: int = 7) -> Weights:
-    """From a file, the folder of a training run, or the name of a pretrained agent.
-
-    A warning points so many frames up, by default at the caller of `make`.
-    """
-    if source in SHIPPED:
+def read_network(source: PathLike, game: Game, strict: bool = True) -> Weights:
+    """From a file, the folder of a training run, or the name of a kit's network."""
+    if is_shipped(source):
         weights, trained = _pretrained(str(source), game, strict)
     else:
         path = Path(source).expanduser()
         weights, trained = _read(path / FILE_IN_A_RUN if path.is_dir() else path, game, strict)
-    warn_of_other_rules(source, trained, game, depth)
+    warn_of_other_rules(source, trained, game)
     return weights
 
 
@@ -83,20 +78,26 @@ def _read(path: Path, game: Game, strict: bool) -> tuple[Weights, Options]:
         raise ValueError(f"cannot use {path}: {error}") from None
 
 
+def is_shipped(source: PathLike) -> bool:
+    return any(source in kit.networks for kit in kits())
+
+
 def has_pretrained(game: Game, name: str = "pretrained") -> bool:
-    return _shipped(name, game).exists() and game == load(game.id)
+    """For these very options."""
+    shipped = kit_of(game).networks.get(name)
+    return shipped is not None and _options_of(Path(shipped.path), game.id) == game.rules
 
 
-def _shipped(name: str, game: Game) -> Path:
-    folder = SHIPPED[-1] if game.id in _WITH_ONE_NETWORK else name
-    return Path(__file__).parents[1] / folder / f"{game.id}.safetensors"
+@cache
+def _options_of(path: Path, game_id: str) -> Options:
+    return load(game_id).rules.checked(json.loads(header_of(path).get("rules", "{}")))
 
 
 def _pretrained(name: str, game: Game, strict: bool) -> tuple[Weights, Options]:
-    path = _shipped(name, game)
     advice = "`cardenvs train` makes one"
-    if not path.exists():
+    if not (shipped := kit_of(game).networks.get(name)):
         raise ValueError(f"there is no {name} agent for {game.id}; {advice}")
+    path = Path(shipped.path)
     try:
         return _read(path, game, strict)
     except ValueError as error:

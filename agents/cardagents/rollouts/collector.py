@@ -8,8 +8,9 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from cardagents.agent.base import Agent, AgentLike, BatchActor
 from cardagents.agent.catalog import make
+from cardagents.agent.needs import needs_of
+from cardagents.agent.protocols import AgentLike, BatchActor
 from cardagents.rollouts.ledger import Columns as Columns
 from cardagents.rollouts.on_host import HostCollector
 from cardagents.rollouts.opponents import Opponents, OpponentsLike
@@ -127,8 +128,7 @@ class Collector:
 
 
 def _is_users(policy: object) -> bool:
-    is_built_in = isinstance(policy, Agent) and type(policy).__module__.startswith("cardagents.")
-    return not is_built_in and (isinstance(policy, BatchActor) or callable(policy))
+    return not needs_of(policy).cpu and (isinstance(policy, BatchActor) or callable(policy))
 
 
 def _on_device(batch: Batch, policy: AgentLike, skip_forced: bool) -> Any:

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardagents.agent import answers as answering
-from cardagents.agent.base import Agent, TableAgent, actor_of
+from cardagents.agent.base import Agent, act_fairly, actor_of, decide
 from cardagents.agent.compiled import (
     BY_POLICY,
     IN_PYTHON,
     MOVES_A_CALL,
-    CompiledAgent,
     Policy,
     chance_of_move,
     compiled_ways,
 )
+from cardagents.agent.needs import needs_of
 from cardagents.agent.stopping import check_not_stopped
 from cardagents.rollouts.claims import Claim
 from cardenvs import Batch, Game, IllegalAction, Table
@@ -62,10 +62,9 @@ class Lineup:
         self.agents = dict(enumerate(agents, LEARNER + 1))
         self._names = dict(enumerate(names or [agent.name for agent in agents], LEARNER + 1))
         self._forfeits, asked = forfeits, _IF_FORCED if spares_agents else IN_PYTHON
-        self._policy, ways = compiled_ways(agents, game)
+        self._policy, ways, keys = compiled_ways(agents, game)
         learner = _IF_FORCED if skip_forced else IN_PYTHON
         self._ways = np.array([learner, *(asked if way == IN_PYTHON else way for way in ways)])
-        keys = [agent._key if isinstance(agent, CompiledAgent) else 0 for agent in agents]
         self._keys = np.array([0, *keys], np.int64)
         self._peek, self._claims = peek, dict[int, Claim]()
 
@@ -73,7 +72,7 @@ class Lineup:
         """Beyond one call of `play`, unless it has them. An actor has the same in all its seats."""
         by_actor = {id(claim.actor): claim for claim in self._claims.values()}
         for number, agent in self.agents.items():
-            if not agent._is_shareable:
+            if not needs_of(agent).is_shareable:
                 if id(actor := actor_of(agent)) not in by_actor:
                     by_actor[id(actor)] = Claim(actor, count)
                 self._claims[number] = by_actor[id(actor)]
@@ -84,7 +83,7 @@ class Lineup:
     def act(self, number: int, table: Table) -> int:
         """That agent's choice at a single table."""
         try:
-            return self.agents[number]._act_fairly(table, self._first_row(number))
+            return act_fairly(self.agents[number], table, self._first_row(number))
         except IndexError as error:
             self._explain_rows(error)
             raise
@@ -161,7 +160,7 @@ class Lineup:
                 turn = batch.turn(rows) if self._peek else access.veiled(batch.turn(rows))
                 turn.row = rows + self._first_row(number)
                 nonsense = dict[int, str]() if self._forfeits else None
-                actions[rows] = self.agents[number]._decide(turn, nonsense)[0]
+                actions[rows] = decide(self.agents[number], turn, nonsense)[0]
                 if nonsense is not None:
                     forfeits += self._forfeit(batch, actions, to_act == number, nonsense, number)
         active &= players != NOBODY
@@ -192,7 +191,7 @@ def blamed(error: IllegalAction, agent: Agent) -> Exception:
 
 
 def events_needed(agents: Iterable[Agent]) -> int:
-    return max((agent._events_needed for agent in agents), default=0)
+    return max((needs_of(agent).events for agent in agents), default=0)
 
 
 def journal_for(
@@ -206,9 +205,8 @@ def journal_for(
     moves: bool = False,
 ) -> access.Journal | None:
     """With what is asked for, and as much of the past as these agents can read."""
-    readers = [agent for agent in agents if agent._reads_history]
-    at_tables = [isinstance(agent, TableAgent) for agent in readers]
-    window = max(0 if all(at_tables) else events, events_needed(agents))
+    at_tables = [needs_of(agent).tables for agent in agents]
+    window = max(events * any(needs_of(agent).history for agent in agents), events_needed(agents))
     if not (window or any(at_tables) or starts or outcomes or moves):
         return None
     return access.Journal(

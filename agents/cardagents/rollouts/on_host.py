@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cardagents.agent.base import Agent, TableAgent
+from cardagents.agent.base import Agent, decide
+from cardagents.agent.needs import needs_of
 from cardagents.rollouts.extras import Forms, check_not_tuples, checked_forms, played_outside
 from cardagents.rollouts.ledger import Columns, Ledger
 from cardagents.rollouts.lineup import LEARNER, events_needed
@@ -27,7 +28,7 @@ class HostCollector:
         needed = max(events_needed([policy]), opponents.events_needed)
         if needed:
             _check_events_are_known(batch)
-        if needed or isinstance(policy, TableAgent) or opponents.needs_history:
+        if needed or needs_of(policy).tables or opponents.needs_history:
             access.keep_history(batch, needed)
         access.states_of(batch)["acted"] = 0  # so that `Turn.first` begins the opponents' memories
         self._seated = np.zeros((len(batch), batch.game.num_players), np.int64)
@@ -79,7 +80,7 @@ class HostCollector:
 
     def _decide(self) -> tuple[Ints, Columns]:
         turn = self._ledger.turn()
-        actions, given = self._policy._decide(turn)
+        actions, given = decide(self._policy, turn)
         check_not_tuples(given)
         extras = {name: np.asarray(values) for name, values in given.items()}
         forms = checked_forms(extras, len(turn), self._forms)

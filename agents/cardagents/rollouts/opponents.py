@@ -5,9 +5,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardagents.agent.base import Agent, AgentLike, TableAgent
+from cardagents.agent.base import Agent
 from cardagents.agent.catalog import make
-from cardagents.networks.modelled import ModelAgent
+from cardagents.agent.needs import needs_of
+from cardagents.agent.protocols import AgentLike
 from cardagents.rollouts.lineup import LEARNER, Lineup, blamed, events_needed
 from cardenvs import Batch, Game, IllegalAction, Table
 from cardenvs.play import access
@@ -88,10 +89,7 @@ class Opponents:
                 if agent is None:
                     continue
                 made = make(agent, game, seed)
-                # One that has no memory is asked once for all its seats.
-                if not (
-                    (made._is_built_in or isinstance(made, ModelAgent)) and id(made) in numbers
-                ):
+                if id(made) not in numbers:  # so that it is asked once for all its seats
                     agents.append(made)
                     numbers[id(made)] = len(agents)
                 self._pools[entry, place] = numbers[id(made)]
@@ -100,11 +98,13 @@ class Opponents:
 
     @property
     def reads_history(self) -> bool:
-        return any(agent._reads_history for agent in self._lineup.agents.values())
+        return any(
+            each.history or each.tables for each in map(needs_of, self._lineup.agents.values())
+        )
 
     @property
     def needs_history(self) -> bool:
-        return any(isinstance(agent, TableAgent) for agent in self._lineup.agents.values())
+        return any(needs_of(agent).tables for agent in self._lineup.agents.values())
 
     @property
     def events_needed(self) -> int:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from cardagents.agent.base import Agent, AgentLike
+from cardagents.agent.base import Agent
+from cardagents.agent.protocols import AgentLike
 from cardagents.progress import progress_bar
 from cardagents.rollouts.dataset import Dataset
 from cardagents.rollouts.lineup import Lineup, journal_for

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardagents.agent.base import Agent, AgentLike
+from cardagents.agent.base import Agent, act_fairly
 from cardagents.agent.catalog import make
+from cardagents.agent.protocols import AgentLike
 from cardagents.intervals import margin
 from cardagents.searching.expert import strongest
-from cardagents.searching.guided import GuidedSearch
 from cardagents.searching.lookahead import tried_in_worlds
-from cardagents.searching.parts import Tried
+from cardagents.searching.parts import Tried, TriesActions
 from cardenvs import Table
 from cardenvs.engine.chance import RESAMPLING, checked_seed, stream_key
 from cardenvs.play import access
@@ -94,7 +94,7 @@ def advise(
             "fill those in"
         )
     adviser = make(strongest(table.game) if agent is None else agent, table.game, seed)
-    choice = adviser._act_fairly(table)
+    choice = act_fairly(adviser, table)
     table.copy().play(choice)  # which refuses an illegal one
     names, legal = table.game.action_names, table.legal_actions()
     tried = tried_out(table, legal, adviser, worlds, seed)
@@ -103,9 +103,9 @@ def advise(
 
 
 def tried_out(table: Table, actions: list[int], adviser: Agent, worlds: int, seed: int) -> Tried:
-    if not isinstance(adviser, GuidedSearch):
+    if not isinstance(adviser, TriesActions):
         return tried_in_worlds(table, actions, worlds, seed)
-    tried = adviser._round_outcomes(table, actions, worlds, stream_key(seed, RESAMPLING))
+    tried = adviser.try_out(table, actions, worlds, stream_key(seed, RESAMPLING))
     if not tried.weights.any():
         raise ValueError(f"the belief of {adviser.name!r} gave no weight to any of {worlds} worlds")
     return tried

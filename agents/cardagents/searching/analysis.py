@@ -11,18 +11,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardagents.agent.answers import blamed
-from cardagents.agent.base import Agent, AgentLike
+from cardagents.agent.base import Agent, at_temperature, fair_turn
 from cardagents.agent.catalog import baseline, make
-from cardagents.games.schafkopf.open_cards import has_open_values, is_round_known, open_values
-from cardagents.networks.modelled import ModelAgent
-from cardagents.networks.network import NetworkAgent
-from cardagents.networks.weights import has_pretrained
+from cardagents.agent.needs import needs_of
+from cardagents.agent.protocols import AgentLike
+from cardagents.networks.heads import HasHeads
 from cardagents.progress import progress_bar
 from cardagents.searching.advice import MAX_WORLDS, action_values, tried_out
 from cardagents.searching.beliefs import belief_of
-from cardagents.searching.expert import NETWORK, strongest
+from cardagents.searching.expert import experts_network, strongest
 from cardagents.searching.guided import GuidedSearch
-from cardagents.searching.parts import Tried
+from cardagents.searching.open_cards import open_values_if_any
+from cardagents.searching.parts import Tried, TriesActions
 from cardagents.searching.whereabouts import whereabouts
 from cardenvs import Game, IllegalAction, Table
 from cardenvs.engine.chance import checked_seed
@@ -45,8 +45,8 @@ class Option(NamedTuple):
             likeliest action, it is the chance that its policy gives it.
         value: The seat's mean reward for this round if it takes that action.
         margin: Half the width of the 95% interval of its distance from the best value.
-        open_value: In Schafkopf, what the card pays with open cards, and otherwise `None`. It is
-            the only figure that rests on cards which the seat could not see.
+        open_value: What the action pays with open cards, where `open_values` tells, or `None`.
+            It is the only figure that rests on cards which the seat could not see.
     """
 
     action: str
@@ -177,17 +177,17 @@ def analyse(
 def _search_for(agent: Agent, game: Game, seed: int) -> tuple[Agent, str, str]:
     """What `tried_out` is to get in the agent's place; whose worlds it draws, and who plays on."""
     own_belief = "from the agent's belief"
-    if isinstance(agent, GuidedSearch):
+    if isinstance(agent, TriesActions):
         return agent, own_belief, "the agent's own policy and opponents"
     # Any other may have a memory or be slow, and no world has the events of the other seats.
-    plays = isinstance(agent, NetworkAgent | ModelAgent) and not agent._events_needed
+    plays = isinstance(agent, HasHeads) and not (needs_of(agent).events or needs_of(agent).memory)
     belief, source = belief_of(agent), own_belief
     player = "the agent" if plays else f"the built-in agent “{baseline(game)}”"
     if not (belief or plays):
         return agent, "as the built-in agent “search” draws them", player
     if not belief:
-        belief = NETWORK if has_pretrained(game, NETWORK) else None
-        source = f"from the belief of {NETWORK}" if belief else "at random"
+        belief = experts_network(game)
+        source = f"from the belief of {belief}" if belief else "at random"
     policy = agent if plays else baseline(game)
     search = GuidedSearch(game, policy, belief=belief, seed=seed, name=agent.name[:200])
     return search, source, player
@@ -199,7 +199,7 @@ def _decision(
     names, chances = table.game.action_names, _probabilities(agent, table)
     actions = sorted({*table.legal_actions(), played})  # which may have been a foul
     tried = try_out(table, actions)
-    solved = open_values(table) if is_round_known(table, twins) and has_open_values(table) else {}
+    solved = open_values_if_any(table, twins)
     options = {
         action: Option(name, float(chances[action]), value, margin, solved.get(action))
         for name, value, margin in action_values([names[each] for each in actions], tried)
@@ -211,8 +211,8 @@ def _decision(
 
 
 def _probabilities(agent: Agent, table: Table) -> Floats:
-    turn = agent._fair_turn(table)
-    chances: Floats = agent._at_temperature(1).probabilities(turn)[0]
+    turn = fair_turn(agent, table)
+    chances: Floats = at_temperature(agent, 1).probabilities(turn)[0]
     for action in np.flatnonzero(chances * (turn.action_mask[0] == 0)):
         try:
             table.copy().play(action)  # which the rules may take as a foul

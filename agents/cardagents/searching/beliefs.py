@@ -9,8 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from cardagents.agent.base import Agent, actor_of, users_code
-from cardagents.networks.heads import BELIEF, WithHeads, hidden_cards, no_such_head
-from cardagents.networks.network import NetworkAgent
+from cardagents.networks.heads import BELIEF, HasHeads, hidden_cards
 from cardagents.searching.inferred_belief import StoryWalk
 from cardagents.searching.learned_belief import CardWalk
 from cardagents.searching.parts import (
@@ -42,8 +41,8 @@ Source: TypeAlias = Callable[[Turn, int], Draw]  # from the turn of one table, a
 
 
 def source_of(belief: object) -> Source:
-    if isinstance(belief, NetworkAgent) and not belief._has_head(BELIEF):
-        raise no_such_head(belief.name, BELIEF)
+    if isinstance(belief, HasHeads):
+        belief.check_head(BELIEF)
     if belief is None:
         return _uniform
     if isinstance(belief, DrawsWorlds):
@@ -60,8 +59,8 @@ def source_of(belief: object) -> Source:
 
 def belief_of(agent: Agent) -> Any:
     """What gives the agent's own chances of the hidden cards, or `None` if it has no such thing."""
-    if isinstance(agent, WithHeads):
-        return agent if agent._has_head(BELIEF) else None
+    if isinstance(agent, HasHeads):
+        return agent if BELIEF in agent.heads else None
     method = getattr(actor_of(agent), "belief", None)
     # Alone, as an agent's other members, such as its `weights`, are not those of a belief.
     return SimpleNamespace(belief=method) if callable(method) else None

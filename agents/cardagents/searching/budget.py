@@ -16,13 +16,13 @@ _FIRST_WORLDS = 8
 _PLANNED = 0.8  # of the steps that are left, as trials that run out of them are lost
 
 
-def best_within_budget(
+def tried_within_budget(
     trials: Trials, draw: Draw, actions: Ints, log_chances: Floats, lots: np.random.Generator
-) -> int:
+) -> Evidence:
     """`actions` come with the likeliest first, which stands if no other can be tried."""
-    best = int(actions[0])
+    evidence = Evidence(actions, log_chances)
     if len(actions) == 1:
-        return best
+        return evidence
     with suppress(OutOfSteps):
         trials.spend(drawn := _FIRST_WORLDS)
         worlds, weights = draw(drawn)
@@ -31,7 +31,6 @@ def best_within_budget(
         order = queue[: outcomes.shape[1]].argsort()
         evidence = Evidence(actions[queue[order]], log_chances[queue[order]])
         evidence.add(outcomes[:, order], weights)
-        best = evidence.best
         while len(evidence.actions) > 1:
             affordable = _affordable(trials, 1 + cost * len(evidence.actions))
             count = min(affordable, max(drawn, 32), MOST_WORLDS_AT_ONCE)
@@ -42,8 +41,7 @@ def best_within_budget(
             evidence.add(trials.outcomes(worlds, evidence.actions), weights)
             cost, drawn = (trials.steps - before) / count / len(evidence.actions), drawn + count
             evidence.drop_hopeless()
-            best = evidence.best
-    return best
+    return evidence
 
 
 def _first_outcomes(trials: Trials, worlds: Batch, queue: Ints) -> tuple[Floats, float]:

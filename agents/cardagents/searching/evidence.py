@@ -22,14 +22,18 @@ class Evidence:
     def __init__(self, actions: Ints, log_chances: Floats) -> None:
         self.actions, self._behind = actions, log_chances[0] - log_chances
         self._outcomes, self._weights = np.empty((0, len(actions))), np.empty(0)
+        self.best = int(actions[0])
+        self.gains = {self.best: 0.0}  # as last expected, also of actions that were dropped
 
     def add(self, outcomes: Floats, weights: Floats) -> None:
         self._outcomes = np.concatenate([self._outcomes, outcomes])
         self._weights = np.concatenate([self._weights, weights])
-
-    @property
-    def best(self) -> int:
-        return int(self.actions[self._expected_gains().argmax() if self._is_enough else 0])
+        if self._is_enough:
+            gains = self._expected_gains()
+            self.best = int(self.actions[gains.argmax()])
+            self.gains.update(zip(self.actions.tolist(), gains.tolist(), strict=True))
+        else:
+            self.best = int(self.actions[0])
 
     def drop_hopeless(self) -> None:
         if self._is_enough:

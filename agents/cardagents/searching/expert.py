@@ -2,51 +2,36 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
-from cardagents.agent.base import Agent, AgentLike
+from cardagents.agent.base import Agent, at_temperature
 from cardagents.agent.catalog import baseline, checked_game, make
+from cardagents.agent.kit import USUAL_BUDGET, kit_of
+from cardagents.agent.needs import needs_of
+from cardagents.agent.protocols import AgentLike
 from cardagents.networks.weights import has_pretrained
-from cardagents.searching.guided import INFERRED, USUAL_BUDGET, GuidedSearch
+from cardagents.searching.guided import INFERRED, GuidedSearch
 from cardenvs import Game
 from cardenvs.engine.setup import DERIVED
 from cardenvs.play import access
-
-NETWORK = "pretrained-v1"
-
-
-class _Tuning(NamedTuple):
-    temperature: float  # of the other seats, as real ones do not share all of the network's quirks
-    depth: int | None  # at which the critic cuts a trial short
-    budget: int
-
-
-# Each budget keeps a decision within about 30 ms. Only Schafkopf gains clearly from a larger one.
-_TUNINGS = {
-    "schafkopf-v0": _Tuning(0.7, None, USUAL_BUDGET),
-    "president-v0": _Tuning(1, 8, 4000),
-    "shithead-v0": _Tuning(0.7, 8, 3000),
-    "durak-v0": _Tuning(0.7, None, 4000),
-}
-# Its rounds are so long that inference takes ten times the search's own time, and gains nothing.
-_NOT_WORTH_INFERRING = "shithead-v0"
 
 
 def expert(
     game: Game, seed: int, budget: int | None = None, threads: int = 1, strict: bool | str = True
 ) -> Agent:
+    network = kit_of(game).tuning.network
     try:
-        parts = parts_of_expert(game, make(NETWORK, game, seed, strict=strict))
+        parts = parts_of_expert(game, make(network, game, seed, strict=strict))
     except ValueError as error:
-        raise ValueError(f"expert needs {NETWORK}, unlike search: {error}") from None
+        raise ValueError(f"expert needs {network}, unlike search: {error}") from None
     name = "expert" if budget in (None, parts["budget"]) else f"expert:budget={budget}"
     parts |= {} if budget is None else {"budget": budget}
     return GuidedSearch(game, **parts, seed=seed, threads=threads, name=name)
 
 
 def parts_of_expert(game: Game, network: Agent) -> dict[str, Any]:
-    temperature, depth, budget = _TUNINGS[game.id]
-    parts = {"policy": network, "opponents": network._at_temperature(temperature)}
+    _, temperature, depth, budget, _ = kit_of(game).tuning
+    parts = {"policy": network, "opponents": at_temperature(network, temperature)}
     cut = {"value": network, "depth": depth} if depth else {}
     return {**parts, "belief": network, **cut, "budget": budget}
 
@@ -58,8 +43,8 @@ def best_response(
 
     It infers their cards from their moves, and lets them play its trials. What it wins against
     them in the `arena` is a lower bound on what a best response wins. Its own seat plays on as
-    `pretrained-v1`, or where that does not fit, as the heuristic or at random. In Shithead it takes
-    that network's belief instead of inferring one, unless the opponents read events.
+    the expert's network, or where that does not fit, as the heuristic or at random. Where the kit's
+    `Tuning` says so, it takes that network's belief instead, unless the opponents read events.
 
     Args:
         game: The game that it is to play.
@@ -78,16 +63,22 @@ def best_response(
     field = make(opponents, checked_game(game), seed)
     parts: dict[str, Any] = {"policy": baseline(game)}
     known: dict[str, Any] = {"opponents": field, "belief": INFERRED, "budget": budget}
-    if has_pretrained(game, NETWORK):
-        parts = parts_of_expert(game, make(NETWORK, game, seed))
-        if game.id == _NOT_WORTH_INFERRING and not field._events_needed:
+    if network := experts_network(game):
+        parts = parts_of_expert(game, make(network, game, seed))
+        if not (kit_of(game).tuning.infers or needs_of(field).events):
             del known["belief"]
     name = f"best response to {field.name[-150:]}"
     return GuidedSearch(game, **parts | known, seed=seed, name=name)
 
 
+def experts_network(game: Game) -> str | None:
+    """Its name, if the game has one for these options."""
+    name = kit_of(game).tuning.network
+    return name if has_pretrained(game, name) else None
+
+
 def strongest(game: Game) -> str:
     """The name of the strongest built-in agent that can play under these options."""
-    if has_pretrained(game, NETWORK):
+    if experts_network(game):
         return "expert"
     return baseline(game) if access.spec_of(game).resample is DERIVED else "search"

@@ -7,15 +7,26 @@ from zlib import crc32
 
 import numpy as np
 
-from cardagents.agent.base import Agent, AgentLike
+from cardagents.agent.base import at_temperature
 from cardagents.agent.catalog import checked_game, make
-from cardagents.agent.compiled import checked_turn
+from cardagents.agent.compiled import GameAgent
+from cardagents.agent.kit import USUAL_BUDGET
+from cardagents.agent.needs import Needs, needs_of
+from cardagents.agent.protocols import AgentLike
 from cardagents.agent.stopping import check_not_stopped, stopping_together
-from cardagents.networks.network import NetworkAgent
 from cardagents.searching import beliefs
-from cardagents.searching.budget import MOST_WORLDS_AT_ONCE, best_within_budget
-from cardagents.searching.parts import Belief, Tried, Value, chances_of, if_named
-from cardagents.searching.rounded_agents import rounded, value_of
+from cardagents.searching.budget import MOST_WORLDS_AT_ONCE, tried_within_budget
+from cardagents.searching.evidence import Evidence
+from cardagents.searching.parts import (
+    Belief,
+    Searched,
+    Tried,
+    Value,
+    chances_of,
+    if_named,
+    rounded,
+    value_of,
+)
 from cardagents.searching.trials import Trials
 from cardenvs import Game, Table, Turn
 from cardenvs.engine import chance
@@ -25,7 +36,7 @@ from cardenvs.support.checks import plain_text, whole_number
 from cardenvs.support.files import PathLike
 from cardenvs.support.threads import MAX_THREADS, split, usable_cores
 
-USUAL_BUDGET, MAX_BUDGET = 6000, 1_000_000
+MAX_BUDGET = 1_000_000
 INFERRED = "inferred"
 
 _USUAL_DEPTH = 8
@@ -35,7 +46,7 @@ _LEAST_PRIOR = 1e-3  # for an action that an agent never plays
 _UNTHINKABLE = 11  # in log-probability behind the favourite, from where an action is not tried
 
 
-class GuidedSearch(Agent):
+class GuidedSearch(GameAgent):
     """A search at play time, made of parts that you choose. `expert` is one.
 
     For each decision it draws worlds from its belief, tries the policy's likeliest actions in each,
@@ -82,9 +93,8 @@ class GuidedSearch(Agent):
         threads: int = 1,
         name: str = "guided search",
     ) -> None:
-        self._game, seed = checked_game(game), chance.checked_seed(seed)
-        self._name = plain_text("name", name, 200)
-        self._key = chance.stream_key(seed, chance.AGENTS)
+        seed = chance.checked_seed(seed)
+        super().__init__(plain_text("name", name, 200), checked_game(game), seed)
         self._budget = whole_number("budget", budget, 1, MAX_BUDGET)
         self._threads = min(whole_number("threads", threads, 1, MAX_THREADS), usable_cores())
         if depth is not None and value is None:
@@ -99,48 +109,66 @@ class GuidedSearch(Agent):
         others = own if opponent is None else rounded(opponent, game)
         valuer = if_named(value, game, seed)
         believer = None if is_inferred else if_named(belief, game, seed)
-        self._players, self._prior = (own, others), own._at_temperature(1)
+        self._players, self._prior = (own, others), at_temperature(own, 1)
         estimate = None if valuer is None else value_of(valuer, game, may_see_all=True)
         self._horizon = estimate, depth
-        self._parts = [each for each in (player, opponent, valuer, believer) if each is not None]
-        agents = [each for each in self._parts if isinstance(each, Agent)]
-        self._events_needed = max(each._events_needed for each in agents)
-        are_networks = all(isinstance(each, NetworkAgent | None) for each in (valuer, believer))
-        self._is_built_in = own._is_built_in and others._is_built_in and are_networks
-        if threads > 1 and not self._is_built_in:
+        self.search_parts = [p for p in (player, opponent, valuer, believer) if p is not None]
+        self._needs = _needs_of_all([needs_of(part) for part in self.search_parts], is_inferred)
+        if threads > 1 and not self._needs.is_shareable:
             raise ValueError("threads needs built-in parts, as yours may not be safe to share")
-        self._reads_history = is_inferred or not self._is_built_in
         self._source = beliefs.source_of(believer)
         if is_inferred:
-            self._source = partial(
-                beliefs.inferred, others._at_temperature(_GREEDY_AS), self._window
-            )
-        elif others._events_needed:
+            window = max(needs_of(part).window for part in self.search_parts)
+            self._source = partial(beliefs.inferred, at_temperature(others, _GREEDY_AS), window)
+        elif needs_of(others).events:
             raise ValueError(
                 f"agent {others.name!r} reads its seat's events, which only the worlds of "
                 f'belief="{INFERRED}" have for the other seats'
             )
 
     @property
-    def name(self) -> str:
-        return self._name
-
-    @property
-    def _fewest_for_a_thread(self) -> int | None:
-        return 1 if self._is_built_in else None
-
-    def act(self, table: Table) -> int:
-        return int(self.act_batch(table.turn(self._window))[0])
+    def needs(self) -> Needs:  # type: ignore[override]
+        """Whatever any of its parts needs."""
+        return self._needs
 
     def act_batch(self, turn: Turn) -> Ints:
-        turn = self._checked(turn)
-        actions, is_free = turn.action_mask.argmax(axis=1), turn.action_mask.sum(axis=1) > 1
+        return self._search(self._checked(turn, "act_batch")).actions
+
+    def search(self, turn: Turn) -> Searched:
+        """Choose as `act_batch` does, and tell what each action is worth.
+
+        Args:
+            turn: The pending decisions, as from `Batch.turn`.
+
+        Returns:
+            `actions`, and `gains` with a row for each table and a column for each action: what it
+            is expected to earn more than the policy's favourite, or NaN if it was not tried.
+        """
+        return self._search(self._checked(turn, "search"))
+
+    def try_out(self, table: Table, actions: list[int], worlds: int, key: int) -> Tried:
+        """Play `actions` out in so many `worlds` of `table`, which `key` fixes, for `advise`."""
+        draw = self._begin(self._checked(table.turn(self._needs.window), "try_out"), key)[1]
+        trials = Trials(self._game, *self._players)
+        counts = np.diff([*range(0, worlds, MOST_WORLDS_AT_ONCE), worlds]).tolist()
+        parts = [
+            Tried(access.states_of(batch), weights, trials.outcomes(batch, np.array(actions)))
+            for batch, weights in map(draw, counts)
+        ]
+        return Tried._make(map(np.concatenate, zip(*parts, strict=True)))
+
+    def _search(self, turn: Turn) -> Searched:
+        actions, gains = found = Searched.blank(len(turn), self._game)
+        actions[:], is_free = turn.action_mask.argmax(axis=1), turn.action_mask.sum(axis=1) > 1
+        gains[~is_free, actions[~is_free]] = 0
         free = np.flatnonzero(is_free).tolist()
 
         def choose(begin: int, end: int) -> None:
             for index in free[begin:end]:
                 check_not_stopped()
-                actions[index] = self._choose(access.part_of(turn, index, index + 1))
+                evidence = self._try(access.part_of(turn, index, index + 1))
+                actions[index] = evidence.best
+                gains[index, [*evidence.gains]] = [*evidence.gains.values()]
 
         choose(0, 1)  # which compiles here, where Ctrl-C can interrupt it
         free = free[1:]
@@ -149,19 +177,11 @@ class GuidedSearch(Agent):
                 split(partial(run, choose), len(free), self._threads, 1)
         else:
             choose(0, len(free))
-        return np.asarray(actions)
+        return found
 
-    @property
-    def _window(self) -> int:
-        return max(self._events_needed, 0 if self._is_built_in else access.USUAL_WINDOW)
-
-    def _checked(self, turn: Turn) -> Turn:
+    def _checked(self, turn: Turn, method: str) -> Turn:
         """With arrays that nobody has changed."""
-        if checked_turn(turn, "act_batch").game != self._game:
-            raise ValueError(
-                f"agent {self.name!r} was made for {self._game!r}, not for {turn.game!r}"
-            )
-        return access.part_of(turn, 0, len(turn))
+        return access.part_of(super()._checked(turn, method), 0, len(turn))
 
     def _begin(self, turn: Turn, key: int) -> tuple[Turn, beliefs.Draw]:
         """The decision in one world, so that no part can peek, and the source of all others."""
@@ -169,7 +189,7 @@ class GuidedSearch(Agent):
         masked = access.in_a_world(turn, chance.derive(key, 0))
         return masked, self._source(masked, chance.derive(key, 1))
 
-    def _choose(self, turn: Turn) -> int:
+    def _try(self, turn: Turn) -> Evidence:
         turn, draw = self._begin(turn, self._key)
         legal = np.flatnonzero(turn.action_mask[0])
         chances = chances_of(self._prior, turn)[0, legal]
@@ -180,14 +200,16 @@ class GuidedSearch(Agent):
         trials.most_steps = self._budget - _STEPS_TO_BEGIN
         # The view, so that no action is always the one that a tight budget leaves out.
         lots = np.random.default_rng([self._key % 2**64, crc32(turn.observation.tobytes())])
-        return best_within_budget(trials, draw, legal[order], log_chances[order], lots)
+        return tried_within_budget(trials, draw, legal[order], log_chances[order], lots)
 
-    def _round_outcomes(self, table: Table, actions: list[int], worlds: int, key: int) -> Tried:
-        draw = self._begin(self._checked(table.turn(self._window)), key)[1]
-        trials = Trials(self._game, *self._players)
-        counts = np.diff([*range(0, worlds, MOST_WORLDS_AT_ONCE), worlds]).tolist()
-        parts = [
-            Tried(access.states_of(batch), weights, trials.outcomes(batch, np.array(actions)))
-            for batch, weights in map(draw, counts)
-        ]
-        return Tried._make(map(np.concatenate, zip(*parts, strict=True)))
+
+def _needs_of_all(parts: list[Needs], is_inferred: bool) -> Needs:
+    return Needs(
+        events=max(each.events for each in parts),
+        history=is_inferred or any(each.history or each.tables for each in parts),
+        memory=any(each.memory for each in parts),
+        lots="unknown" if any(each.lots == "unknown" for each in parts) else "none",
+        one_thread=any(each.one_thread for each in parts),
+        cpu=True,
+        microseconds=20_000,
+    )

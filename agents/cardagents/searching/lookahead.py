@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from cardagents.agent.compiled import MOVES_A_CALL, Policy, chance_of_move
+from cardagents.agent.kit import Plausibility
 from cardagents.searching.parts import Tried
 from cardagents.searching.playouts import (
-    Plausibility,
     draw_world,
     plausibility_of,
     playout_policy,
@@ -35,23 +35,9 @@ def look_ahead(turn: Turn) -> tuple[Ints, Singles]:
     game = turn.game
     choices, rewards = np.empty(len(turn), np.int64), np.zeros(turn.action_mask.shape, np.float32)
     driver = _in_true_worlds(access.spec_of(game), playout_policy(game))
-    driver(
-        access.states_of(turn),
-        access.rules_of(game),
-        access.blank_states(game, 1),
-        _legal(turn),
-        choices,
-        rewards,
-    )
+    tables = access.states_of(turn), access.rules_of(game), access.blank_states(game, 1)
+    driver(*tables, turn.action_mask.astype(np.bool_), choices, rewards)
     return choices, rewards
-
-
-def outcomes_in_worlds(table: Table, worlds: int, seed: int) -> Singles:
-    """(worlds, actions), with 0 for an illegal one."""
-    rewards = np.zeros((worlds, table.game.num_actions), np.float32)
-    legal = table.legal_actions()
-    rewards[:, legal] = tried_in_worlds(table, legal, worlds, seed).outcomes
-    return rewards
 
 
 def tried_in_worlds(table: Table, actions: list[int], worlds: int, seed: int) -> Tried:
@@ -65,10 +51,6 @@ def tried_in_worlds(table: Table, actions: list[int], worlds: int, seed: int) ->
     while done < worlds:
         done, top = driver(done, top, access.states_of(table), access.rules_of(game), key, *scratch)
     return Tried(drawn, np.ones(worlds), rewards[:, actions].astype(float))
-
-
-def _legal(turn: Turn) -> Bools:
-    return turn.action_mask.astype(np.bool_)
 
 
 @cache

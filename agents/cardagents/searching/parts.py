@@ -1,16 +1,18 @@
-"""What a guided search takes from outside. Each part answers for many tables at once."""
+"""What a search takes from outside and what it gives. A part answers for many tables at once."""
 
 import os
 import reprlib
-from typing import NamedTuple, Protocol, TypeAlias, runtime_checkable
+from typing import NamedTuple, Protocol, TypeAlias, TypeGuard, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cardagents.agent.base import Agent
 from cardagents.agent.catalog import make
-from cardenvs import Batch, Game, Turn
-from cardenvs.support.arrays import Floats, Records
+from cardagents.agent.needs import needs_of
+from cardagents.networks.rounded_agents import Roundable
+from cardenvs import Batch, Game, Table, Turn
+from cardenvs.support.arrays import Floats, Ints, Records
 
 
 @runtime_checkable
@@ -48,9 +50,53 @@ class Tried(NamedTuple):
     outcomes: Floats  # (worlds, actions): what the round pays
 
 
+class Searched(NamedTuple):
+    """What a search makes of a turn, with a row for each table."""
+
+    actions: Ints
+    # By action: what it is expected to earn more than the choice of the search's heuristic or
+    # policy. It is NaN for one that was not tried, such as an illegal one.
+    gains: Floats
+
+    @classmethod
+    def blank(cls, tables: int, game: Game) -> "Searched":
+        return cls(np.empty(tables, np.int64), np.full((tables, game.num_actions), np.nan))
+
+
+@runtime_checkable
+class TriesActions(Protocol):
+    """A search whose own worlds and trials give the values in advice and analyses."""
+
+    def try_out(self, table: Table, actions: list[int], worlds: int, key: int, /) -> Tried: ...
+
+
 def if_named(part: object, game: Game, seed: int) -> object:
     """A name or a path gives that agent. Any other part stays as it is."""
     return make(part, game, seed) if isinstance(part, str | os.PathLike) else part
+
+
+def is_network(part: object) -> TypeGuard[Roundable]:
+    """One whose layers the library may run in place of its methods."""
+    return not needs_of(part).python and isinstance(part, Roundable)
+
+
+def rounded(agent: Agent, game: Game) -> Agent:
+    """Any other agent than such a network stays as it is."""
+    if not is_network(agent):
+        return agent
+    agent.check_game(game)
+    return agent.rounded()
+
+
+def value_of(part: object, game: Game, *, may_see_all: bool) -> Value:
+    if is_network(part):
+        part.check_game(game)
+        return part.rounded_value(may_see_all)
+    if not isinstance(part, Value):
+        raise TypeError(
+            f"a value is a network or an object with value(turn), not {shown_part(part)}"
+        )
+    return part
 
 
 def shown_part(part: object) -> str:

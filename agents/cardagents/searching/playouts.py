@@ -1,10 +1,9 @@
 """Drawing worlds, and playing the round out in them."""
 
-from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
-from cardagents.agent.compiled import Policy, play_at_random
-from cardagents.agent.kit import kit_of
+from cardagents.agent.compiled import Policy, policy_of
+from cardagents.agent.kit import Plausibility, kit_of
 from cardenvs import Game
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.simd import copy_state
@@ -13,13 +12,11 @@ from cardenvs.engine.chance import derive, fraction
 from cardenvs.engine.contract import NOBODY
 from cardenvs.support.arrays import Bools, Floats, Singles
 
-# (state, rules, seat) -> from 0 to 1, how well the other hands fit what their seats have done
-Plausibility: TypeAlias = Callable[[Any, Any, int], float]
 _DRAWS_TO_FIND_THE_TOP = 200
 
 
 def playout_policy(game: Game) -> Policy:
-    return kit_of(game).heuristic or play_at_random
+    return policy_of(kit_of(game).heuristic)
 
 
 def plausibility_of(game: Game) -> Plausibility:

@@ -6,25 +6,28 @@ action's gain over the heuristic's own choice, and that choice stands unless a g
 With too few simulations for all actions, those that did best in the first worlds are tried on.
 """
 
+from dataclasses import replace
 from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardagents.agent.compiled import MOVES_A_CALL, CompiledAgent, Policy
+from cardagents.agent.compiled import MOVES_A_CALL, Policy, RecordAgent
+from cardagents.agent.kit import Plausibility
+from cardagents.agent.needs import COMPILED
 from cardagents.agent.stopping import check_not_stopped
+from cardagents.searching.parts import Searched
 from cardagents.searching.playouts import (
-    Plausibility,
     draw_world,
     plausibility_of,
     playout_policy,
     try_actions,
 )
-from cardenvs import Game
+from cardenvs import Game, Turn
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.records import member, record_dtype
-from cardenvs.compiler.views import rules_at, state_at
+from cardenvs.compiler.views import row_at, rules_at, state_at
 from cardenvs.engine import flow
 from cardenvs.engine.chance import derive
 from cardenvs.engine.spec import GameSpec
@@ -60,8 +63,10 @@ class _Progress:
 _PROGRESS = record_dtype(_Progress, {})
 
 
-class SearchAgent(CompiledAgent):
+class SearchAgent(RecordAgent):
     """Its choice depends on its seed and on what the seat knows, and on nothing else."""
+
+    needs = replace(COMPILED, microseconds=5000)
 
     def __init__(self, game: Game, seed: int, simulations: int = DEFAULT_SIMULATIONS) -> None:
         access.spec_of(game).require("resample")
@@ -69,25 +74,24 @@ class SearchAgent(CompiledAgent):
         name = (
             "search" if simulations == DEFAULT_SIMULATIONS else f"search:simulations={simulations}"
         )
-        super().__init__(name, playout_policy(game), game, seed)
+        super().__init__(name, game, seed)
 
-    @property
-    def _draws_lots(self) -> bool:
-        return False  # not even if its playouts are random: its seed fixes each choice
+    def search(self, turn: Turn) -> Searched:
+        return self._search(self._checked(turn, "search").game, access.states_of(turn))
 
-    @property
-    def _fewest_for_a_thread(self) -> int:
-        return 1
+    def _choose(self, game: Game, states: Records) -> Ints:
+        return self._search(game, states).actions
 
-    def _choose(self, game: Game, states: Records, actions: Ints) -> None:
-        driver = _driver(access.spec_of(game), self._policy, plausibility_of(game))
+    def _search(self, game: Game, states: Records) -> Searched:
+        driver = _driver(access.spec_of(game), playout_policy(game), plausibility_of(game))
         tallies = *np.empty((2, game.num_actions)), np.empty(game.num_actions, np.bool_)
         scratch = access.blank_states(game, 2), tallies, np.empty(game.num_actions)
-        row, progress = 0, np.zeros(1, _PROGRESS)
+        row, progress, found = 0, np.zeros(1, _PROGRESS), Searched.blank(len(states), game)
         while row < len(states):
             check_not_stopped()
             arguments = access.rules_of(game), self._key, self._simulations
-            row = driver(row, states, *arguments, *scratch, progress, actions)
+            row = driver(row, states, *arguments, *scratch, progress, *found)
+        return found
 
 
 @jitable
@@ -150,13 +154,16 @@ def _begin(state: Any, now: _Progress, key: int, tallies: Tallies) -> None:
 
 
 @jitable
-def _add_gains(tallies: Tallies, rewards: Floats, heuristic_choice: int) -> None:
+def _add_gains(
+    tallies: Tallies, rewards: Floats, heuristic_choice: int, worlds: int, means: Floats
+) -> None:
     gains, squares, is_open = tallies
     for action in range(len(gains)):
         if is_open[action]:
             gain = rewards[action] - rewards[heuristic_choice]
             gains[action] += gain
             squares[action] += gain**2
+            means[action] = gains[action] / worlds
 
 
 @cache
@@ -172,6 +179,7 @@ def _driver(spec: GameSpec[Any], policy: Policy, plausibility: Plausibility) -> 
         rewards: Floats,
         progress: Records,
         actions: Ints,
+        means: Floats,
     ) -> int:
         """Returns the row at which to go on."""
         rules, world, game = rules_at(options, 0), state_at(spares, 0), state_at(spares, 1)
@@ -182,6 +190,7 @@ def _driver(spec: GameSpec[Any], policy: Policy, plausibility: Plausibility) -> 
             key = derive(agent_key, state.moves)
             heuristic_choice = policy(state, rules, key)
             if not now.candidates:
+                means[row, heuristic_choice] = 0
                 _begin(state, now, key, tallies)
                 _narrow(tallies, now, simulations, heuristic_choice)
             while 1 < now.candidates <= simulations - now.spent and now.draws < most_draws:
@@ -194,8 +203,8 @@ def _driver(spec: GameSpec[Any], policy: Policy, plausibility: Plausibility) -> 
                 now.draws += draws
                 moves += try_actions(world, game, rules, policy, tallies[2], rewards)
                 moves += _MOVES_A_DRAW * draws
-                _add_gains(tallies, rewards, heuristic_choice)
                 now.worlds, now.spent = now.worlds + 1, now.spent + now.candidates
+                _add_gains(tallies, rewards, heuristic_choice, now.worlds, row_at(means, row))
                 _narrow(tallies, now, simulations - now.spent, heuristic_choice)
                 if now.worlds % _WORLDS_BETWEEN_CUTS == 0:
                     now.candidates = _drop_hopeless(tallies, now.worlds)

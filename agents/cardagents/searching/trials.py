@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
 from cardagents.agent.answers import blamed, refusal
-from cardagents.agent.base import Agent, users_code
+from cardagents.agent.base import Agent, decide, users_code
 from cardagents.agent.compiled import (
     BY_POLICY,
     IN_PYTHON,
@@ -17,13 +17,13 @@ from cardagents.agent.compiled import (
     chance_of_move,
     compiled_ways,
 )
-from cardagents.agent.sampling import least_temperature
+from cardagents.agent.needs import needs_of
+from cardagents.agent.sampling import Sampling, least_temperature
 from cardagents.agent.stopping import check_not_stopped
 from cardagents.networks.rounded_network import RoundedNetwork
 from cardagents.networks.weights import Layer
 from cardagents.searching.memory import Memory, recall, sampled
 from cardagents.searching.parts import Value, checked_answer
-from cardagents.searching.rounded_agents import RoundedPolicy
 from cardenvs import Batch, Game, IllegalAction
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
@@ -42,11 +42,17 @@ _NONE = -1
 _MOVES_A_STEP = 16  # one step of a network takes as long as so many moves
 
 
+@runtime_checkable
+class _Rounded(Protocol):
+    rounded_network: RoundedNetwork
+    sampling: Sampling
+
+
 class _Player(NamedTuple):
     way: int
     network: RoundedNetwork
     temperature: float
-    overtime_from: int
+    sample_after: int
 
 
 class _Horizon(NamedTuple):
@@ -74,7 +80,7 @@ class Trials:
     ) -> None:
         self._game, self._agents, self._value = game, (own, others), value
         self._depth, self.steps, self.most_steps = 0 if value is None else depth, 0.0, math.inf
-        self._policy, ways = compiled_ways(self._agents, game)
+        self._policy, ways, _ = compiled_ways(self._agents, game)
         self._players = _player(own, ways[0]), _player(others, ways[1])
         self._memory = Memory.of(game, *(each.network for each in self._players))
 
@@ -126,17 +132,16 @@ class Trials:
         self.spend(int(waits.sum()))
         for agent, is_its in zip(self._agents, (is_own, ~is_own), strict=True):
             if (asked := waits & is_its).any():
-                progress[asked, _PENDING] = agent._decide(games.turn(asked))[0]
+                progress[asked, _PENDING] = decide(agent, games.turn(asked))[0]
                 _check_legal(games, progress[:, _PENDING], asked, agent)
         progress[waits, _CHOICES] += 1
         return bool(waits.any())
 
 
 def _player(agent: Agent, way: int) -> _Player:
-    if not isinstance(agent, RoundedPolicy):
-        return _Player(way, _no_network(), 0.0, 0)
-    temperature, overtime = agent._sampling.temperature, agent._sampling.overtime_from
-    return _Player(_BY_NETWORK, agent.network, float(temperature), int(overtime))
+    if needs_of(agent).python or not isinstance(agent, _Rounded):
+        return _Player(way, _no_network(), *Sampling())
+    return _Player(_BY_NETWORK, agent.rounded_network, *agent.sampling)
 
 
 def _check_legal(games: Batch, actions: Ints, asked: Bools, agent: Agent) -> None:
@@ -188,7 +193,7 @@ def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
                     if player.way == IN_PYTHON:
                         break
                     if player.way == _BY_NETWORK:
-                        overtime = state.moves - player.overtime_from
+                        overtime = state.moves - player.sample_after
                         heat = max(player.temperature, least_temperature(overtime))
                         has_run = recall(state, rules, player.network, int(is_own), memory)
                         action = sampled(memory, heat, chance_of_move(state, 0))

@@ -15,11 +15,8 @@ import numpy as np
 from torch import nn
 
 from cardagents.agent.base import Agent, actor_of
-from cardagents.networks.network import NetworkAgent
-from cardagents.networks.onnx_agent import OnnxAgent
-from cardagents.networks.tabular import TabularAgent
+from cardagents.agent.protocols import Digested, MadeOfParts
 from cardagents.networks.weights import Layer, Weights
-from cardagents.searching.guided import GuidedSearch
 
 # By what each is of. One that cannot be had is left out, and two runs compare those that both have.
 Digests: TypeAlias = dict[str, str]
@@ -33,14 +30,10 @@ def of_weights(weights: Weights) -> Digests:
 
 
 def of_agent(agent: Agent) -> Digests:
-    if isinstance(agent, NetworkAgent):
-        return {"weights": _of_layers(agent._layers), "play": f"{agent._sampling.temperature:g}"}
-    if isinstance(agent, OnnxAgent):
-        return {"file": _digest([agent._content])}  # noqa: SLF001
-    if isinstance(agent, TabularAgent):
-        return {"policy": _digest(map(np.ascontiguousarray, agent._table))}  # noqa: SLF001
-    if type(agent) is GuidedSearch:
-        parts = (of_agent(p) if isinstance(p, Agent) else of_code(p) for p in agent._parts)
+    if isinstance(agent, Digested):
+        return agent.digest()
+    if isinstance(agent, MadeOfParts):
+        parts = (of_agent(p) if isinstance(p, Agent) else of_code(p) for p in agent.search_parts)
         return by_holder({f"part {number}": each for number, each in enumerate(parts, 1)})
     actor = actor_of(agent)
     if isinstance(table := getattr(actor, "action_probability_array", None), np.ndarray):
@@ -58,7 +51,7 @@ def _networks_in(actor: Any) -> Iterator[tuple[str, Digests]]:
     for name, part in held.items():
         if isinstance(part, nn.Module):
             yield name, {"weights": _of_parameters(part)}
-        elif isinstance(part, NetworkAgent | OnnxAgent | TabularAgent):
+        elif isinstance(part, Agent) and isinstance(part, Digested):
             yield name, of_agent(part)
 
 

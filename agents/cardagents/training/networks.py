@@ -7,7 +7,6 @@ from typing import Any
 
 from cardagents.agent.base import Agent, users_code
 from cardagents.agent.catalog import imported
-from cardagents.agent.sampling import Sampling
 from cardagents.networks.file_format import Tensors, header_of
 from cardagents.networks.heads import HEADS, head_size
 from cardagents.networks.network import NetworkAgent
@@ -31,8 +30,7 @@ class AsWeights:
     weights: Weights
 
     def agent(self, seed: int) -> Agent:
-        layers, temperature = self.weights.layers, self.weights.temperature
-        return NetworkAgent("network", layers, self.game, seed, recorded=temperature)
+        return NetworkAgent("network", self.weights, self.game, seed)
 
     def write(self, path: Path, **notes: Any) -> None:
         write_network(path, self.game, self.weights, **notes)
@@ -45,7 +43,7 @@ class AsOnnx:
     temperature: float
 
     def agent(self, seed: int) -> Agent:
-        return OnnxAgent("network", self._file(), self.game, seed, Sampling())
+        return OnnxAgent("network", self._file(), self.game, seed)
 
     def write(self, path: Path, **notes: Any) -> None:
         write_whole(path, self._file(**notes))

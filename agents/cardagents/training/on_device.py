@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from cardagents.agent.base import BatchActor
+from cardagents.agent.protocols import BatchActor
 from cardagents.rollouts.extras import Forms, check_not_tuples, checked_forms, played_outside
 from cardagents.rollouts.transitions import Transitions, on_demand
 from cardenvs import Batch, Game, Step

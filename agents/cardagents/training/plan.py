@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cardagents.agent.base import AgentLike
+from cardagents.agent.protocols import AgentLike
 from cardagents.training.log import PHASES
 from cardagents.training.recipe import Recipe
 from cardagents.training.run import Additions, Run

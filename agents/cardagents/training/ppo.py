@@ -10,7 +10,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from cardagents.agent.base import AgentLike, Decisions
+from cardagents.agent.protocols import AgentLike, Decisions
 from cardagents.rollouts.collector import Collector
 from cardagents.rollouts.lineup import events_needed
 from cardagents.rollouts.opponents import as_list

@@ -14,7 +14,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from cardagents.agent.base import Agent, AgentLike, users_code
+from cardagents.agent.base import Agent, users_code
+from cardagents.agent.protocols import AgentLike
 from cardagents.evaluation.arena import arena
 from cardagents.evaluation.exact.exploitability import exploitability
 from cardagents.evaluation.exact.size import checked_size, is_small

@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from cardagents.agent.base import AgentLike
 from cardagents.agent.catalog import baseline, checked_strict, make, name_and_settings
+from cardagents.agent.protocols import AgentLike
 from cardagents.networks.onnx_agent import onnx_file
 from cardagents.networks.weights import Weights, read_network
 from cardagents.rollouts.opponents import as_list
@@ -75,7 +75,7 @@ class Sources:
         if odd := settings.keys() - {"strict"}:
             raise ValueError(f"start takes only the setting strict, not {min(odd)}")
         is_strict = checked_strict(settings.get("strict", True))
-        return read_network(source, self._game, is_strict, depth=9)  # the caller of `train`
+        return read_network(source, self._game, is_strict)
 
 
 def _of_name(given: object) -> Digests:

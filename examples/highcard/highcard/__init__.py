@@ -9,24 +9,23 @@ from cardenvs.engine.display import Display
 from cardenvs.engine.spec import GameSpec
 from highcard import kernel, records, telling
 
-cardenvs.register(
-    GameSpec(
-        name="highcard",
-        summary="The highest number takes the trick",
-        options=records.HighcardOptions,
-        setup=records.setup,
-        view=telling.view,
-        display=Display(telling.tableau, telling.events),
-        retell=telling.retell,
-        state=records.State,
-        observation=records.Observation,
-        full_view=records.FullView,
-        deal=kernel.deal,
-        find_legal=kernel.find_legal,
-        play=kernel.play,
-        reward=kernel.reward,
-        observe=kernel.observe,
-        reveal=kernel.reveal,
-        resample=kernel.resample,
-    )
+SPEC = GameSpec(
+    name="highcard",
+    summary="The highest number takes the trick",
+    options=records.HighcardOptions,
+    setup=records.setup,
+    view=telling.view,
+    display=Display(telling.tableau, telling.events),
+    retell=telling.retell,
+    state=records.State,
+    observation=records.Observation,
+    full_view=records.FullView,
+    deal=kernel.deal,
+    find_legal=kernel.find_legal,
+    play=kernel.play,
+    reward=kernel.reward,
+    observe=kernel.observe,
+    reveal=kernel.reveal,
+    resample=kernel.resample,
 )
+cardenvs.register(SPEC)

@@ -5,14 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from cardagents.agent.base import Agent
+from cardagents.agent.needs import needs_of
 from cardagents.evaluation.exact.audit import Audit
 from cardagents.evaluation.exact.layers import Decisions
 from cardagents.evaluation.exact.questions import MOST_AT_ONCE, Asker
 from cardagents.evaluation.exact.tree import Level, Tree
-from cardagents.networks.modelled import ModelAgent
-from cardagents.networks.onnx_agent import OnnxAgent
-from cardagents.networks.tabular import TabularAgent
-from cardagents.searching.guided import GuidedSearch
+from cardagents.networks.tabular import ByKeys
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
 
 
@@ -20,7 +18,9 @@ class Panel:
     """`agents` has one for all seats, or one for each."""
 
     def __init__(self, tree: Tree, agents: Sequence[Agent], decks: Bytes, window: int) -> None:
-        self._askers = [Asker(agent, _is_known(agent), tree, decks, window) for agent in agents]
+        self._askers = [
+            Asker(agent, needs_of(agent).is_policy, tree, decks, window) for agent in agents
+        ]
         self._audits = {
             seat: Audit(asker) for seat, asker in enumerate(self._askers) if not asker.is_known
         }
@@ -54,17 +54,8 @@ class Panel:
 
 def _answers(asker: Asker, level: Level, decisions: Decisions, asked: Ints) -> Floats:
     histories = decisions.examples[asked].astype(np.int64)
-    if type(asker.agent) is TabularAgent:  # whose keys the walk has already
+    if not needs_of(asker.agent).python and isinstance(asker.agent, ByKeys):
+        asker.agent.check_game(asker.tree.game)
         keys = level.layer.keys[histories, decisions.seats[asked]]
-        return asker.agent._chances_at(asker.tree.game, keys)
+        return asker.agent.chances_at(keys)
     return asker.chances(level, histories, np.arange(len(asked)))
-
-
-def _is_known(part: object) -> bool:
-    """To give its true probabilities, by what its seat knows and nothing else."""
-    if type(part) is GuidedSearch:
-        return all(map(_is_known, part._parts))
-    if isinstance(part, OnnxAgent) and part._has_own_lots:  # noqa: SLF001
-        return False
-    is_built_in = isinstance(part, Agent) and part._is_shareable
-    return is_built_in or isinstance(part, ModelAgent) or type(part) is TabularAgent

@@ -9,7 +9,7 @@ from time import perf_counter
 
 import numpy as np
 
-from cardagents.agent.base import TableAgent
+from cardagents.agent.needs import needs_of
 from cardagents.evaluation.exact.layers import NONE, Decisions
 from cardagents.evaluation.exact.questions import MOST_AT_ONCE, Asker
 from cardagents.evaluation.exact.tree import Level
@@ -82,7 +82,7 @@ class Audit:
             raise ValueError(
                 f"agent {agent.name!r} has no exact exploitability, as it gave different answers "
                 f"in one information state of seat {seats[0]}. So it draws lots at random, "
-                f"{world * isinstance(agent, TableAgent)}has a memory that is not kept by "
+                f"{world * needs_of(agent).tables}has a memory that is not kept by "
                 "(row, seat) and cleared at turn.first, or plays by turn.row or by the other "
                 "tables of a turn. An agent that draws lots needs a method probabilities(turn) "
                 "that gives their chances"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from cardagents.agent.answers import blamed, check_probabilities, refusal
-from cardagents.agent.base import Agent
+from cardagents.agent.base import Agent, decide
 from cardagents.evaluation.exact import layers
 from cardagents.evaluation.exact.tree import Level, Tree
 from cardenvs import Table, Turn
@@ -131,7 +131,7 @@ class Asker:
         for decisions in reversed(earlier):
             turn = self._question(*decisions)
             try:
-                self.agent._decide(turn)
+                decide(self.agent, turn)
             except Exception:
                 # A subclass that is only measured may have a stub there. Others raise again.
                 self.agent.probabilities(turn)

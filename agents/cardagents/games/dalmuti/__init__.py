@@ -2,5 +2,6 @@
 
 from cardagents.agent.kit import Kit
 from cardagents.games.dalmuti.heuristic import choose
+from cardenvs.games.dalmuti import SPEC
 
-KIT = Kit("dalmuti-v0", heuristic=choose)
+KIT = Kit(SPEC, heuristic=choose)

@@ -28,7 +28,7 @@ _RUNNING_OUT = -200  # with sets that cannot be beaten, and one last one
 
 
 @jitable
-def choose(state: State, rules: BaseRules, random: int) -> int:
+def choose(state: State, rules: BaseRules) -> int:
     hand, is_following = state.hand[state.turn], state.top != NONE
     unseen = ALL_CARDS - hand - state.all_played
     if state.phase == ASKING:

@@ -1,6 +1,16 @@
 """What the agents know about Durak."""
 
-from cardagents.agent.kit import Kit
-from cardagents.games.durak.heuristic import choose
+from pathlib import Path
 
-KIT = Kit("durak-v0", heuristic=choose)
+from cardagents.agent.kit import Kit, Shipped, Tuning
+from cardagents.games.durak.heuristic import choose
+from cardenvs.games.durak import SPEC
+
+_NETWORK = Shipped(Path(__file__).with_name("pretrained-v1.safetensors"))  # goes by both names
+
+KIT = Kit(
+    SPEC,
+    heuristic=choose,
+    networks=dict.fromkeys(["pretrained", "pretrained-v1"], _NETWORK),
+    tuning=Tuning(budget=4000),  # about 30 ms a decision
+)

@@ -25,7 +25,7 @@ _FEW_CARDS = 3
 
 
 @jitable
-def choose(state: State, rules: Rules, random: int) -> int:
+def choose(state: State, rules: Rules) -> int:
     if state.player == state.defender:
         return _defend(state, rules)
     hand = state.hand[state.player]

@@ -2,5 +2,6 @@
 
 from cardagents.agent.kit import Kit
 from cardagents.games.leduc.heuristic import choose
+from cardenvs.games.leduc import SPEC
 
-KIT = Kit("leduc-v0", heuristic=choose)
+KIT = Kit(SPEC, heuristic=choose)

@@ -14,7 +14,7 @@ from cardenvs.games.leduc.kernel import BOARD, State, position_of
 
 
 @jitable
-def choose(state: State, rules: BaseRules, random: int) -> int:
+def choose(state: State, rules: BaseRules) -> int:
     """Raise with a pair or a card of the top third, and after the board fold the lowest third."""
     rank, ranks = state.deck[position_of(state, state.player)] >> 1, rules.deck_size >> 1
     has_board, raises = STREET[state.node] == 1, RAISES[state.node]

@@ -2,5 +2,6 @@
 
 from cardagents.agent.kit import Kit
 from cardagents.games.maumau.heuristic import choose
+from cardenvs.games.maumau import SPEC
 
-KIT = Kit("maumau-v0", heuristic=choose)
+KIT = Kit(SPEC, heuristic=choose)

@@ -27,7 +27,7 @@ _FEW_CARDS = 2
 
 
 @jitable
-def choose(state: State, rules: Rules, random: int) -> int:
+def choose(state: State, rules: Rules) -> int:
     hand, unseen = state.hand[state.player], unseen_by(state, state.player)
     if state.phase == NAMING:
         best = 0

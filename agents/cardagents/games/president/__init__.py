@@ -1,6 +1,19 @@
 """What the agents know about President."""
 
-from cardagents.agent.kit import Kit
-from cardagents.games.president.heuristic import choose
+from pathlib import Path
 
-KIT = Kit("president-v0", heuristic=choose)
+from cardagents.agent.kit import Kit, Shipped, Tuning
+from cardagents.games.president.heuristic import choose
+from cardenvs.games.president import SPEC
+
+_HERE = Path(__file__).parent
+
+KIT = Kit(
+    SPEC,
+    heuristic=choose,
+    networks={
+        "pretrained": Shipped(_HERE / "pretrained.safetensors"),
+        "pretrained-v1": Shipped(_HERE / "pretrained-v1.safetensors"),
+    },
+    tuning=Tuning(temperature=1, depth=8, budget=4000),  # about 30 ms a decision
+)

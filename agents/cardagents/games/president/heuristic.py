@@ -11,7 +11,7 @@ from cardenvs.games.president.state import REVOLUTION, TAKING, TRICK, Rules, Sta
 
 
 @jitable
-def choose(state: State, rules: Rules, random: int) -> int:
+def choose(state: State, rules: Rules) -> int:
     if size(state.legal[0]) + size(state.legal[1]) == 1:
         return random_action(state, 0)
     know = knowledge_of(state, rules, state.reversed)

@@ -1,13 +1,25 @@
 """What the agents know about Schafkopf."""
 
-from cardagents.agent.kit import Kit
+from pathlib import Path
+
+from cardagents.agent.kit import Kit, Shipped, Tuning
 from cardagents.games.schafkopf.heuristic import choose
+from cardagents.games.schafkopf.open_cards import open_values
 from cardagents.games.schafkopf.plausibility import plausibility
+from cardenvs.games.schafkopf import SPEC
+
+_HERE = Path(__file__).parent
 
 KIT = Kit(
-    "schafkopf-v0",
+    SPEC,
     heuristic=choose,
     plausibility=plausibility,
+    networks={
+        "pretrained": Shipped(_HERE / "pretrained.safetensors"),
+        "pretrained-v1": Shipped(_HERE / "pretrained-v1.safetensors"),
+    },
+    # About 30 ms a decision, although a larger budget gains clearly.
+    tuning=Tuning(budget=6000),
     recipe={
         "decisions": 45_000_000,
         "imitation": 0.8,
@@ -20,4 +32,5 @@ KIT = Kit(
         "report_every": 1_500_000,
         "arena_deals": 5000,
     },
+    solver=open_values,
 )

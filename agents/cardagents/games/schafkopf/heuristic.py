@@ -17,7 +17,7 @@ from cardenvs.games.schafkopf.state import AUCTION, KONTRA_ROUND, NAMING, TRICKS
 
 
 @jitable
-def choose(state: State, rules: Rules, random: int) -> int:
+def choose(state: State, rules: Rules) -> int:
     legal, hand, leads = state.legal[0], state.hand[state.turn], state.turn == 0
     if size(legal) == 1:
         return first(legal)

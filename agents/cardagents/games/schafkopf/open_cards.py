@@ -1,8 +1,6 @@
 """What each card pays in Schafkopf, if all cards are known and both sides play their best."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -14,45 +12,22 @@ from cardenvs.engine.bits import first
 from cardenvs.games.schafkopf import SPEC
 from cardenvs.games.schafkopf.cards import BETTEL, RAMSCH
 from cardenvs.games.schafkopf.settlement import judge, reward, settle
-from cardenvs.games.schafkopf.state import EVERYONE, KONTRA_ROUND, SETTLED, TRICKS, after
+from cardenvs.games.schafkopf.state import EVERYONE, KONTRA_ROUND, TRICKS, after
 from cardenvs.games.schafkopf.tricks import play_card
 from cardenvs.play import access
 from cardenvs.support.arrays import Records
 
 
 def open_values(table: Table) -> dict[int, float]:
-    """Solve a round of Schafkopf with open cards, for each card that may be played now.
-
-    Every seat knows all cards, and each side plays for its own payout. That includes Kontra, if it
-    can still be said: defenders who will win say it. The values use the table's true hands, so an
-    agent that looks at them cheats.
-
-    Args:
-        table: A table of Schafkopf at which a card is to be played. It does not change.
-
-    Returns:
-        For the action id of each legal card, what the round then pays the seat to act.
-
-    Raises:
-        ValueError: If the game is not Schafkopf, no card is to be played, it is a Ramsch, which
-            has no two sides, or a typed game leaves it open who holds a card of this round.
-        TypeError: If `table` is no `Table`.
-    """
-    _check(table)
+    """Kontra counts if it can still be said: defenders who will win say it."""
     states, options = access.states_of(table), access.rules_of(table.game)
+    phase, contract = states[["phase", "contract"]].item()
+    if phase != TRICKS:
+        legal = ", ".join(table.game.action_names[action] for action in table.legal_actions())
+        raise ValueError(f"seat {table.player} is not to play a card, but to choose from {legal}")
+    if contract == RAMSCH:
+        raise ValueError("a Ramsch has no two sides, and so no value with open cards")
     return solved(states, options, table.legal_actions(), TABLE_BITS)
-
-
-def has_open_values(table: Table) -> bool:
-    with suppress(ValueError):
-        _check(table)
-        return True
-    return False
-
-
-def is_round_known(table: Table, twins: Sequence[Table]) -> bool:
-    """Whether all guesses at a typed game's open cards give this round the same ones."""
-    return all(np.array_equal(twin.state(), table.state()) for twin in twins)
 
 
 def solved(states: Records, options: Records, cards: list[int], bits: int) -> dict[int, float]:
@@ -74,26 +49,6 @@ def solved(states: Records, options: Records, cards: list[int], bits: int) -> di
         path[0] = states[0]
         values[card] = access.compiled(SPEC, _payout)(path, options, points, tricks, may_double)
     return values
-
-
-def _check(table: Table) -> None:
-    if not isinstance(table, Table):
-        raise TypeError(f"table must be a Table, not {table!r}")
-    if access.spec_of(table.game) is not SPEC:
-        raise ValueError(f"only Schafkopf can be solved with open cards, not {table.game.id}")
-    phase, contract = access.states_of(table)[["phase", "contract"]].item()
-    if phase == SETTLED:
-        raise ValueError("the episode is over, so no card is to be played")
-    if phase != TRICKS:
-        legal = ", ".join(table.game.action_names[action] for action in table.legal_actions())
-        raise ValueError(f"seat {table.player} is not to play a card, but to choose from {legal}")
-    if contract == RAMSCH:
-        raise ValueError("a Ramsch has no two sides, and so no value with open cards")
-    if not is_round_known(table, access.twins(table)):
-        raise ValueError(
-            "solving with open cards needs all the cards, but some are written as ?, "
-            "and the typed moves do not tell who holds them: write them in"
-        )
 
 
 def _steps(state: Any, rules: Any) -> list[Question]:

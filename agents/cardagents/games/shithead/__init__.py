@@ -1,10 +1,22 @@
 """What the agents know about Shithead."""
 
-from cardagents.agent.kit import Kit
+from pathlib import Path
+
+from cardagents.agent.kit import Kit, Shipped, Tuning
 from cardagents.games.shithead.heuristic import choose
+from cardenvs.games.shithead import SPEC
+
+_HERE = Path(__file__).parent
 
 KIT = Kit(
-    "shithead-v0",
+    SPEC,
     heuristic=choose,
+    networks={
+        "pretrained": Shipped(_HERE / "pretrained.safetensors"),
+        # Without the limit it would stall for the count.
+        "pretrained-v1": Shipped(_HERE / "pretrained-v1.safetensors", sample_after=250),
+    },
+    # About 30 ms a decision. In its long rounds, inference takes ten times that and gains nothing.
+    tuning=Tuning(depth=8, budget=3000, infers=False),
     recipe={"decisions": 22_000_000, "imitation": 0.05, "depth": 2, "entropy": 0.03},
 )

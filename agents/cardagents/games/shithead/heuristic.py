@@ -9,7 +9,7 @@ from cardenvs.games.shithead.turns import playable_cards
 
 
 @jitable
-def choose(state: State, rules: Rules, random: int) -> int:
+def choose(state: State, rules: Rules) -> int:
     if state.swaps_left:
         return rules.first_up + best_to_lay(cards_to_lay_from(state), rules)
     if not playable_cards(state, state.player):
