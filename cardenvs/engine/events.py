@@ -16,6 +16,7 @@ from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.layout import feature
 from cardenvs.engine.setup import Setup
 from cardenvs.support.arrays import Bytes, Words
+from cardenvs.support.checks import whole_number
 
 COMMON_KINDS = {
     "none": "a row of zeros, in front of an episode's first event",
@@ -29,9 +30,13 @@ COMMON_KINDS = {
 }
 _, ROUND, MOVE, SECRET_MOVE, WON, LOST, THOUSANDTHS, MORE = range(len(COMMON_KINDS))
 MAX_KINDS = 128
-USUAL_WINDOW = 64
+USUAL_WINDOW, MAX_WINDOW = 64, 2**16  # of a seat's latest events
 _DIGIT = 7  # bits
 _BOTH = 1 << 8 | 1 << 24  # 1 in each of the two columns for seats
+
+
+def checked_window(events: object) -> int:
+    return whole_number("events", events, 0, MAX_WINDOW)
 
 
 class Event:

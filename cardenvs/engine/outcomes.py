@@ -4,8 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cardenvs.compiler.jit import jitable
 from cardenvs.engine import contract
+from cardenvs.support.arrays import Floats
 
 # Results and datasets put these beside a game's own outcomes.
 _TAKEN = (
@@ -54,6 +58,14 @@ COMMON_FIELDS = {
     "length": OutcomeField("how many moves all seats made in the round"),
 }
 PLACE_BY_REWARD = OutcomeField("1, plus the number of seats that the round paid more")
+
+
+def named_outcomes(fields: Mapping[str, OutcomeField], sheets: Floats) -> dict[str, NDArray[Any]]:
+    """From an array whose last dimension goes by these fields."""
+    return {
+        name: sheets[..., column].astype(np.float64 if name == "reward" else np.int32)
+        for column, name in enumerate(fields)
+    }
 
 
 @jitable

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, Generic
 
 import numpy as np
 
 from cardenvs.compiler.binding import bind
+from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import is_jitable, jitable
 from cardenvs.compiler.records import DIVIDER, dtype_of, offset_of, record_dtype
 from cardenvs.engine import defaults
@@ -219,6 +220,10 @@ class GameSpec(Generic[GameOptions]):
         record[DIVIDER] = self._fixed_part(record) == self.usual_rules
         return record
 
+    def compiled(self, driver: Callable[..., Any]) -> Any:
+        """Return a `driver`, which is a loop over this game's records, as compiled code."""
+        return _compiled(self, driver)
+
     def require(self, *parts: str) -> None:
         """Raise a ValueError if the game lacks one of these `parts`, `"resample"` or `"retell"`."""
         if missing := [part for part in parts if getattr(self, part) is DERIVED]:
@@ -326,3 +331,8 @@ class GameSpec(Generic[GameOptions]):
         for name, where in Layout(self.full_view, setup.sizes).items():
             record["at"][name] = where.start
         return record
+
+
+@cache
+def _compiled(spec: GameSpec[Any], driver: Callable[..., Any]) -> Any:
+    return specialise(driver, spec.id, *spec.sources)

@@ -12,7 +12,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cardenvs.compiler.cache import specialise
+from cardenvs.engine import outcomes
 from cardenvs.engine.contract import NOBODY
+from cardenvs.engine.events import MAX_WINDOW as MAX_WINDOW
+from cardenvs.engine.events import USUAL_WINDOW as USUAL_WINDOW
+from cardenvs.engine.events import checked_window as checked_window
 from cardenvs.engine.journal import Books
 from cardenvs.engine.rolls import Rolls
 from cardenvs.engine.scene import Scene
@@ -20,11 +24,7 @@ from cardenvs.engine.setup import Setup
 from cardenvs.engine.spec import GameSpec
 from cardenvs.play.batch import Batch
 from cardenvs.play.game import Game
-from cardenvs.play.journal import MAX_WINDOW as MAX_WINDOW
-from cardenvs.play.journal import USUAL_WINDOW as USUAL_WINDOW
 from cardenvs.play.journal import Journal as Journal
-from cardenvs.play.journal import checked_window as checked_window
-from cardenvs.play.journal import named_outcomes as named_outcomes
 from cardenvs.play.pasts import EventsAlone, MaskedPast, after_moves
 from cardenvs.play.pasts import Past as Past
 from cardenvs.play.reviewing import decisions as decisions
@@ -38,7 +38,9 @@ from cardenvs.play.turn import Turn
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records, Words
 from cardenvs.support.guards import exclusive
 
-# The records, for compiled code.
+
+def named_outcomes(game: Game, sheets: Floats) -> dict[str, Any]:
+    return outcomes.named_outcomes(game.outcome_fields, sheets)
 
 
 def spec_of(game: Game) -> GameSpec[Any]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from operator import call
 from typing import TYPE_CHECKING, Any, Self
@@ -15,11 +15,14 @@ from cardenvs.compiler.interpreter import IS_INTERPRETED
 from cardenvs.engine import chance
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.drivers import ALL_LEGAL, MOVES_AT_A_TIME
+from cardenvs.engine.events import USUAL_WINDOW
+from cardenvs.engine.journal import Books
 from cardenvs.engine.thread_pool import share_out
 from cardenvs.errors import IllegalAction, illegal_action
 from cardenvs.play.hooks import hook
 from cardenvs.play.journal import MAX_TABLES as MAX_TABLES
 from cardenvs.play.journal import Journal, as_words
+from cardenvs.play.pasts import Past
 from cardenvs.play.step import Form, Step, arrays_of, bytes_needed, check_step, step_forms
 from cardenvs.play.turn import Turn
 from cardenvs.support import checks
@@ -80,8 +83,40 @@ class Batch:
         self._states = self._blank_states(size)
         self._start(chance.checked_seed(seed), first_table)
 
+    @staticmethod
+    def from_records(game: Game, records: Records, journal: Journal | None = None) -> Batch:
+        """Make a batch of a `game`'s very `records` and their `journal`, without `autoreset`."""
+        batch = Batch(game, 1, 0)
+        batch._adopt(records, False, journal)
+        return batch
+
     def __len__(self) -> int:
         return len(self._states)
+
+    @property
+    def autoreset(self) -> bool:
+        """Whether a table is dealt anew when its episode ends."""
+        return self._autoreset
+
+    @property
+    def done(self) -> Bools:
+        """Whether each table is finished, which needs a batch without `autoreset`."""
+        return np.asarray(self._on_host()["player"] == NOBODY)
+
+    @property
+    def returns(self) -> Floats:
+        """The sum of each seat's rewards so far in each table's episode."""
+        return np.array(self._on_host()["returns"][:, : self.game.num_players])
+
+    @property
+    def records(self) -> Records:
+        """Its own state records, with all cards, for kernels. From a GPU they are a copy."""
+        return self._on_host()
+
+    @property
+    def raw(self) -> RawBatch:
+        """Its low-level side, for a loop that needs no `Step`."""
+        return RawBatch(self)
 
     @exclusive
     def reset(
@@ -497,6 +532,27 @@ class Batch:
             return np.flatnonzero(checks.flags("rows", rows, len(self)))
         return checks.indices("rows", rows, len(self))
 
+    @exclusive
+    def _advance(self, actions: ArrayLike, active: Bools) -> None:
+        ids, self._untouched = self._legal(actions, active), False
+        arguments = self._states, self._options, ids, active
+        if self._journal:
+            self.game._engine.journal_advance(*arguments, self._journal.for_a_move())
+        else:
+            self.game._engine.advance(*arguments)
+
+    @exclusive
+    def _step_to_the_end(self, actions: Any, active: Any) -> Step:
+        autoreset, self._autoreset = self._autoreset, False
+        try:
+            return self.step(actions, active=active)
+        finally:
+            self._autoreset = autoreset
+
+    @exclusive
+    def _deal_anew(self, rows: Bools) -> None:
+        self._restart(rows, 1)
+
     def _run(self, driver: str, *args: Any) -> list[Any]:
         return self._share(driver, self._states, *args)
 
@@ -518,3 +574,121 @@ class Batch:
             if (threads := min(self._threads, rows // least, self._cores)) > 1:
                 return share_out(self.game._spec, driver, rows, threads, least // 8, *args)
         return [getattr(self.game._engine, driver)(0, rows, *args)]
+
+
+class RawBatch:
+    """The low-level side of a batch, for loops that need no `Step` or are compiled themselves.
+
+    Made by `Batch.raw`. It checks actions, but neither shapes nor seats: each mask must be a bool
+    array with an entry for each table. Only `record_bytes` and `step_to_the_end` work on a GPU.
+    """
+
+    __slots__ = ("_batch",)
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+
+    @property
+    def players(self) -> Bytes:
+        """The seat to act at each table, or -1: a view, which changes as they play."""
+        return self._batch._states["player"]
+
+    @property
+    def every_row(self) -> Bools:
+        """A mask of all tables. Never write to it."""
+        return self._batch._all_rows
+
+    @property
+    def record_bytes(self) -> Any:
+        """Its own records on its device, with a row of bytes for each."""
+        return self._batch._bytes_of_tables()
+
+    @property
+    def journal(self) -> Journal:
+        """What it keeps besides its records, which may be nothing."""
+        return self._batch._journal or self._batch._blank_journal
+
+    @property
+    def head_starts(self) -> Floats | None:
+        """The returns that each episode's start came with, if the batch has starts."""
+        journal, players = self._batch._journal, self._batch.game.num_players
+        return journal.at_start("returns")[:, :players] if journal and journal.starts else None
+
+    @property
+    def earned(self) -> Floats:
+        """The returns, less the `head_starts`. It may be a view, which changes as they play."""
+        returns = self._batch._states["returns"][:, : self._batch.game.num_players]
+        return returns if (before := self.head_starts) is None else returns - before
+
+    def views(self, rows: Ints, seats: Ints) -> Bytes:
+        """Return the observation of each of the `seats` at its entry of `rows`."""
+        return self._batch.game.kernel.observations(self._batch._states.take(rows), seats)
+
+    def masks(self) -> Bytes:
+        """Return each table's action mask."""
+        batch, out = self._batch, self._batch._supplies["action_mask"]()
+        batch.game._engine.masks(batch._states, batch._options, out)
+        return out
+
+    def shuffled_decks(self) -> Bytes:
+        """Return the deck orders of each table's episode, as (tables, rounds, cards)."""
+        batch, game = self._batch, self._batch.game
+        out = np.empty((len(batch), game.num_rounds * len(game.deck)), np.int8)
+        game._engine.shuffled_decks(batch._states, batch._options, out)
+        return out.reshape(len(batch), game.num_rounds, -1)
+
+    def turn_of_snapshot(self, records: Records, seats: Ints) -> Turn:
+        """As `Batch.turn`, on a lasting copy of its `records` whose `seats` are to act."""
+        batch, turn, rows = self._batch, object.__new__(Turn), self._batch._numbers.copy()
+        turn.game, turn._states, turn.row, turn.seat = batch.game, records, rows, seats
+        turn._past = batch._journal.past(rows, seats) if batch._journal else Past()
+        return turn
+
+    def checked_actions(self, actions: ArrayLike) -> Ints:
+        """Return a copy of the `actions` if each is legal, or raise as `Batch.step` does."""
+        return self._batch._legal(actions, self._batch._all_rows)
+
+    def refused(self, actions: Ints, active: Bools) -> Bools:
+        """Return a mask of the `active` tables whose entry of `actions` is illegal."""
+        batch, out = self._batch, np.empty(len(self._batch), np.bool_)
+        batch.game._engine.refusals(batch._states, actions.astype(np.int64), active, out)
+        return out
+
+    def advance(self, actions: ArrayLike, active: Bools) -> None:
+        """Play the `actions` at the `active` tables, and leave finished ones finished."""
+        self._batch._advance(actions, active)
+
+    def step_to_the_end(self, actions: Any, active: Any) -> Step:
+        """As `Batch.step` with these `actions` and `active` tables, but without `autoreset`."""
+        return self._batch._step_to_the_end(actions, active)
+
+    def books_for_a_move(self) -> Books:
+        """Return the journal's arrays, for a driver that makes one move at each table."""
+        self._batch._untouched = False
+        return self.journal.for_a_move()
+
+    def deal_anew(self, rows: Bools) -> None:
+        """Begin the next episode at the tables of the mask `rows`."""
+        self._batch._deal_anew(rows)
+
+    def deal_in_order(self, row: int, deck: Sequence[int]) -> None:
+        """Replace the deal at a `row` that has not moved by a `deck` order that was checked."""
+        batch, table = self._batch, self._batch._states[row : row + 1]
+        batch.game._engine.deal_table(table, batch._options, np.array(deck, np.int8), False)
+        if batch._journal:
+            batch._journal.note_deck(row, table, deck)
+
+    def abandon(self, rows: Bools) -> None:
+        """Leave the tables of the mask `rows` finished, wherever they stand."""
+        self._batch._states["player"][rows], self._batch._states["legal"][rows] = NOBODY, 0
+
+    def keep_history(self, events: int = 0) -> None:
+        """Keep moves and at least so many `events` from now on, unless it keeps moves already.
+
+        A table in mid-game lacks its past.
+        """
+        batch, old = self._batch, self.journal
+        if not old.keeps_moves:
+            window = old.window or max(events, USUAL_WINDOW)
+            batch._journal = Journal(batch.game, len(batch), window, old.starts)
+            batch._journal.take_over(old, batch._states)

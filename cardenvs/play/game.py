@@ -4,29 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from cardenvs.compiler.records import as_plain
 from cardenvs.engine.bits import members
 from cardenvs.engine.copies import part_ways
-from cardenvs.engine.events import COMMON_KINDS, Event
+from cardenvs.engine.events import COMMON_KINDS, Event, checked_window
+from cardenvs.engine.kernel import Kernel
 from cardenvs.engine.layout import Layout
-from cardenvs.engine.loading import engine_of
 from cardenvs.engine.options import Options
 from cardenvs.engine.outcomes import COMMON_FIELDS, OutcomeField
+from cardenvs.engine.setup import Setup
 from cardenvs.engine.spec import GameSpec
 from cardenvs.play import registry
-from cardenvs.play.batch import MAX_TABLES, Batch
+from cardenvs.play.batch import Batch
 from cardenvs.play.gpu.batch import GpuBatch
 from cardenvs.play.gpu.device import is_gpu
-from cardenvs.play.journal import Journal, checked_window, coming_deals
-from cardenvs.play.starts import Starts, StartsLike
+from cardenvs.play.journal import MAX_TABLES, Journal, coming_deals
+from cardenvs.play.pasts import after_moves
+from cardenvs.play.starts import Starts
 from cardenvs.play.table import Table
 from cardenvs.support.arrays import Records
 from cardenvs.support.checks import flag, whole_number
 from cardenvs.support.guards import fixed
+
+# Each is a table, or the deck order of a first round.
+StartsLike: TypeAlias = Iterable[Table | Sequence[str]]
 
 
 class Game:
@@ -52,6 +57,10 @@ class Game:
         event_size: The number of those columns.
         event_kinds: The name of each kind of event. Its column `kind` is an index into these.
         outcome_fields: What each of `Table.outcome` means, and what its values stand for.
+        card_names: The name of each card, by the number that the records know it by.
+        spec: The `GameSpec` that declares the game.
+        setup: Its `Setup` under these options.
+        kernel: Its compiled rules, for code that works on the state records.
     """
 
     id: str = fixed()
@@ -70,6 +79,13 @@ class Game:
     event_size: int = fixed()
     event_kinds: tuple[str, ...] = fixed()
     outcome_fields: dict[str, OutcomeField] = fixed()
+    card_names: tuple[str, ...] = fixed()
+    spec: GameSpec[Any] = fixed()
+    setup: Setup = fixed()
+    kernel: Kernel = fixed()
+    _spec: GameSpec[Any]
+    _setup: Setup
+    _card_names: tuple[str, ...]
     _num_actions: int
     _observation_size: int
 
@@ -93,18 +109,24 @@ class Game:
         self.event_size = self.event_layout.size
         self.outcome_fields = {**spec.outcomes.fields, **COMMON_FIELDS}
 
-        self._spec, self._state_dtype = spec, spec.state_dtype
-        self._engine = engine_of(spec)
+        self.spec, self._state_dtype = spec, spec.state_dtype
+        self.kernel = Kernel(spec, setup)
+        self._engine = self.kernel.drivers
         self._action_ids = {name: action for action, name in enumerate(self.action_names)}
         self._card_ids = dict(zip(self.deck, setup.deck, strict=True))
-        self._card_names = tuple(setup.card_names)
+        self.card_names = tuple(setup.card_names)
         self._seat_names = tuple(f"Seat {seat}" for seat in range(self.num_players))
-        self._rules_record = spec.rules_record(setup)
+        self._rules_record = self.kernel.rules
         self._plain_rules = as_plain(self._rules_record[0])
-        self._setup = setup
+        self.setup = setup
 
     def table(
-        self, seed: int | None = None, *, deals: Iterable[Sequence[str]] | None = None
+        self,
+        seed: int | None = None,
+        *,
+        deals: Iterable[Sequence[str]] | None = None,
+        row: int = 0,
+        starts: StartsLike | Starts | None = None,
     ) -> Table:
         """Deal one episode, to be played move by move.
 
@@ -112,16 +134,29 @@ class Game:
             seed: A non-negative integer that fixes all chance, deals included. `None` draws one.
             deals: A deck order for each of the first rounds: the names of all cards in `deck`, in
                 the order in which they are dealt. Later rounds are dealt from the seed.
+            row: Deal the first episode of this row of `batch(size, seed, starts=starts)`.
+            starts: As in `batch`. They do not go with `deals`.
 
         Returns:
-            A table on which nobody has moved yet.
+            A table at the beginning of its episode.
 
         Raises:
             ValueError: If the seed is negative, a deal is no order of the whole deck, or there are
-                more deals than rounds.
+                more deals than rounds. Also as in `batch`.
             TypeError: If the seed is no integer, or `deals` is no list of lists.
         """
-        return Table(self, seed, deals)
+        table = Table(self, seed, deals, whole_number("row", row, 0, 2**63 - 1))
+        if not (checked := self.checked_starts(starts)):
+            return table
+        if deals is not None:
+            raise ValueError("a start has its own deals, so starts do not go with deals")
+        return after_moves(table, checked.tables[row % len(checked)], ())
+
+    def checked_starts(self, starts: StartsLike | Starts | None) -> Starts | None:
+        """Check and copy `starts` once, for many calls of `batch` or `table`. `None` stays so."""
+        if isinstance(starts, Starts) and starts.game != self:
+            raise ValueError(f"these starts are of {starts.game!r}, not of {self!r}")
+        return starts if starts is None or isinstance(starts, Starts) else Starts(self, starts)
 
     def batch(
         self,
@@ -131,7 +166,7 @@ class Game:
         threads: int = 1,
         device: str = "cpu",
         events: int = 0,
-        starts: StartsLike | None = None,
+        starts: StartsLike | Starts | None = None,
         autoreset: bool = True,
     ) -> Batch:
         """Deal many tables, to be stepped together in compiled code.
@@ -162,7 +197,7 @@ class Game:
             ModuleNotFoundError: If the GPU is asked for without the extra `cuda12` or `cuda13`.
             RuntimeError: If the GPU is asked for, and there is none.
         """
-        journal = Journal.if_needed(self, size, events, Starts.of(self, starts))
+        journal = Journal.if_needed(self, size, events, self.checked_starts(starts))
         if is_gpu(device) and journal:
             raise ValueError("events and starts need a batch on the CPU, not on the GPU")
         kind = partial(GpuBatch, on=device) if is_gpu(device) else Batch

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from cardenvs.compiler.records import as_plain, copied
 from cardenvs.engine.contract import NOBODY, SECRET
 from cardenvs.engine.journal import ROLLS_AT, SEAT_AT
+from cardenvs.engine.outcomes import named_outcomes
 from cardenvs.engine.rolls import Rolls, dictate, rolls_of
 from cardenvs.engine.scene import Move, Scene
-from cardenvs.play.journal import named_outcomes
 from cardenvs.play.retracing import Retraced, retraced
 from cardenvs.support.arrays import Bytes, Floats, Records, Words
 from cardenvs.support.checks import whole_number
@@ -97,7 +97,12 @@ class History:
             return known
         states = copied(self.openings[round_number])
         deque(islice(self._play_on(states, round_number), moves), 0)
-        return as_plain(states[0])
+        return as_plain(self._with_latest_key(states)[0])
+
+    def _with_latest_key(self, states: Records) -> Records:
+        """The earlier rounds of a world have the true key, from which the true deals follow."""
+        states["key"], states["episode"] = self.openings[-1][["key", "episode"]].item()
+        return states
 
     def replay(self, states: Records, round_number: int) -> Iterator[Scene[Any]]:
         """Play on in `states`, and yield the scene after each of the round's moves."""
@@ -142,7 +147,7 @@ class History:
         """Straight after the last move, even if `states` has been dealt a new round since."""
         round_number = self.moves[-1][0] if self.moves else 0
         if round_number + 1 < len(self.openings):
-            states = self._ending(round_number)
+            states = self._with_latest_key(self._ending(round_number))
         return self.scene(states, round_number, seat)
 
     def outcomes(self, rounds: range) -> dict[str, NDArray[Any]]:
@@ -153,7 +158,7 @@ class History:
         for sheet, number in zip(sheets, rounds, strict=True):
             game._engine.outcomes_table(self._ending(number), game._rules_record, sheet.reshape(-1))
             sheet[:, -1] -= self.openings[number]["moves"]
-        return named_outcomes(game, sheets)
+        return named_outcomes(game.outcome_fields, sheets)
 
     def events(self, seat: int, window: int | None = None) -> Bytes:
         """All of them, or the latest in a window of this size. Each move is retraced only once."""

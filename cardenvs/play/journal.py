@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from cardenvs.compiler.records import copied
 from cardenvs.compiler.simd import LANES
 from cardenvs.engine.copies import episode_number, renumber
-from cardenvs.engine.events import USUAL_WINDOW as USUAL_WINDOW
+from cardenvs.engine.events import checked_window as checked_window
 from cardenvs.engine.journal import DEALT, TRACK, UNKNOWN, Books
 from cardenvs.engine.observed_events import OBSERVED_EVENTS
 from cardenvs.play.pasts import BatchPast
@@ -27,16 +27,11 @@ if TYPE_CHECKING:
     from cardenvs.play.table import Table
 
 MAX_TABLES = 2**31 - 1
-MAX_WINDOW = 2**16
 
 _FEWEST_MOVES = 128  # that a row has room for
 _MOVES_COPIED_AT_A_TIME = 2**24  # so that Ctrl-C gets through
 _WORDS_A_PAGE = 1024
 _NOTHING_PLAYED = np.empty(0, np.int32), np.empty(0, np.int8)  # no moves, and no rolls
-
-
-def checked_window(events: object) -> int:
-    return whole_number("events", events, 0, MAX_WINDOW)
 
 
 def coming_deals(table: Table) -> list[Sequence[int]]:
@@ -63,14 +58,6 @@ def _blank_moves(length: int, tables: int) -> Words:
 def as_words(events: Bytes) -> Words:
     """(tables, window): a view with a word for each event, as the drivers write them."""
     return np.ndarray(events.shape[:2], np.int32, events)
-
-
-def named_outcomes(game: Game, sheets: Floats) -> dict[str, NDArray[Any]]:
-    """From an array whose last dimension goes by `game.outcome_fields`."""
-    return {
-        name: sheets[..., column].astype(np.float64 if name == "reward" else np.int32)
-        for column, name in enumerate(game.outcome_fields)
-    }
 
 
 class Journal:

@@ -25,7 +25,7 @@ class Starts:
     def __init__(self, game: Game, given: StartsLike) -> None:
         if isinstance(given, Table | str) or not isinstance(given, Iterable):
             raise TypeError(f"starts must be a list of tables or of deck orders, not {given!r}")
-        self._game = game
+        self.game = game
         self.tables = [_checked(game, number, start) for number, start in enumerate(given)]
         if not self.tables:
             raise ValueError("starts must hold at least one table or deck order")
@@ -44,7 +44,7 @@ class Starts:
     def journal(self, window: int) -> Journal:
         """With a row for each start, as `Journal.of_tables` makes it."""
         if window not in self._journals:
-            self._journals[window] = Journal.of_tables(self._game, self.tables, window)
+            self._journals[window] = Journal.of_tables(self.game, self.tables, window)
         return self._journals[window]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
@@ -16,17 +16,17 @@ from cardenvs.engine import chance
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.display import marked_lines
 from cardenvs.engine.drivers import ILLEGAL
+from cardenvs.engine.events import USUAL_WINDOW, checked_window
 from cardenvs.engine.reading import reader_of
-from cardenvs.engine.rolls import Rolls, dictate, rolls_of
+from cardenvs.engine.rolls import Rolls, check_room, dictate, rolls_of
 from cardenvs.engine.scene import Move, RetoldWithRolls, Scene
 from cardenvs.errors import illegal_action
 from cardenvs.play.deals import Guesses, checked_deals
 from cardenvs.play.history import History
 from cardenvs.play.hooks import hook
-from cardenvs.play.journal import USUAL_WINDOW, checked_window
 from cardenvs.play.pasts import TablePast
 from cardenvs.play.turn import Turn
-from cardenvs.support.arrays import Bytes, Floats, Records
+from cardenvs.support.arrays import Bytes, Floats, Records, Words
 from cardenvs.support.checks import integer, plain_text, whole_number
 from cardenvs.support.files import PathLike
 from cardenvs.support.guards import fixed
@@ -131,6 +131,26 @@ class Table:
         plain_text("the note", re.sub(r"[\n\r\t]", " ", text), 10_000)
         self._note = text
 
+    @property
+    def seed(self) -> int:
+        """The seed of its chance, which was drawn if none was given."""
+        return self._seed
+
+    @property
+    def rounds_over(self) -> int:
+        """How many rounds have ended."""
+        return self._round
+
+    @property
+    def records(self) -> Records:
+        """An array of its own state record, with all cards, for kernels to read."""
+        return self._states
+
+    @property
+    def has_guessed_cards(self) -> bool:
+        """Whether it comes from a typed game in which some cards were left open."""
+        return self._other_guesses is not None
+
     def legal_actions(self) -> list[int]:
         """Return the ids that the seat to act may play, sorted; none once the episode is over."""
         return self.game._legal_actions(self._states, 0)
@@ -164,6 +184,20 @@ class Table:
             self._go_back(round_number, number)
             raise
         raise illegal_action(game.action_names, self._player, action, self.legal_actions())
+
+    def play_with_rolls(self, action: SupportsIndex | str, rolls: Rolls) -> None:
+        """As `play` with this `action`, where chance in play has the outcomes `rolls`, if any."""
+        if not rolls:
+            return self.play(action)
+        round_number, number = self._round, len(self._history.moves)
+        check_room(len(rolls), self._game.spec.max_rolls)
+        try:
+            dictate(self._states, rolls)
+            self._history.rolls[number] = tuple(rolls)
+            self.play(action)
+        except BaseException:
+            self._go_back(round_number, number)
+            raise
 
     def read_move(self, answer: SupportsIndex | str) -> int:
         """Read a move as a person or a language model gives it, without playing it.
@@ -398,6 +432,73 @@ class Table:
     def copy(self) -> Self:
         """Return an independent table with the same hidden cards and the same coming deals."""
         return copy.copy(self)
+
+    def next_episode(self, *, same_deals: bool = False) -> Self:
+        """Return a new table with the seed's next episode.
+
+        With `same_deals`, it gets the deck orders that this one was given.
+        """
+        return self._next_episode(self._deals if same_deals else ())
+
+    def scene(self, seat: int | None = None, world: Records | None = None) -> Scene[Any]:
+        """Return the position for a game's `Display` to read.
+
+        Args:
+            seat: Whose view it is. `None` shows all cards.
+            world: Records that were drawn for this position, of which to show the first instead.
+        """
+        seat = None if seat is None else self._checked_seat(seat)
+        states = self._states if world is None else world
+        scene = self._history.scene(states, len(self._history.openings) - 1, seat)
+        return replace(scene, names=self.names)
+
+    def last_scene(self, seat: int | None = None) -> Scene[Any]:
+        """As `scene` for this `seat`, but straight after the last move, before any new deal."""
+        seat = None if seat is None else self._checked_seat(seat)
+        return replace(self._history.latest_scene(self._states, seat), names=self.names)
+
+    def chosen_rounds(self, round: int | None) -> range:
+        """Return the numbers from 0 of all rounds dealt, or of the one `round` counted from 1."""
+        return self._history.chosen_rounds(round)
+
+    def round_in_play(self) -> tuple[Records, Bytes, Words, Bytes]:
+        """Return this round for a kernel to play again.
+
+        Returns:
+            Its record after the deal, its deck order, its moves as a journal packs them, and the
+            outcomes of their rolls.
+        """
+        history, opening = self._history, self._history.openings[-1]
+        numbers = range(int(opening["moves"][0]), len(history.moves))
+        moves, rolls = history.packed(numbers, history.all_rolls())
+        return copied(opening), history.decks[-1].copy(), moves, rolls
+
+    def decisions(self) -> Iterator[tuple[Table, int]]:
+        """Go through the game again, and yield the position before each move with its action.
+
+        The position is one table, which moves on when the next is asked for.
+        """
+        names, rolls = self.game.card_names, self._history.all_rolls()
+        deals = [[names[card] for card in deck] for deck in self._history.decks]
+        again = Table(self.game, self._seed, deals, self._row, self._episode)
+        again._names = self._names
+        for number, (_, _, action) in enumerate(self._history.moves):
+            yield again, action
+            again.play_with_rolls(action, rolls.get(number, ()))
+
+    def twins(self) -> list[Table]:
+        """Return the same moves under other guesses at a typed game's open cards, if it has any.
+
+        If it was played on with guessed cards, some stop at a move that they do not allow.
+        """
+        guesses = self._other_guesses
+        return [*guesses.twins(self), *guesses.strays(self)] if guesses else []
+
+    def is_view_guessed(self, twins: Sequence[Table]) -> bool:
+        """Tell whether the seat to act has seen cards in which `twins` differ that got as far."""
+        seat, moves = max(self.player, 0), len(self._history.moves)
+        abreast = (twin for twin in twins if len(twin._history.moves) == moves)
+        return any(twin.information_state(seat) != self.information_state(seat) for twin in abreast)
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))

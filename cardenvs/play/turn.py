@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from cardenvs.engine.chance import checked_seed
 from cardenvs.engine.contract import NOBODY
 from cardenvs.play.journal import MAX_TABLES, Journal
-from cardenvs.play.pasts import Past
+from cardenvs.play.pasts import EventsAlone, MaskedPast, Past
 from cardenvs.support.arrays import Bools, Bytes, Ints, Records
 from cardenvs.support.checks import whole_number
 from cardenvs.support.guards import fixed
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from cardenvs.play.batch import Batch
     from cardenvs.play.game import Game
     from cardenvs.play.table import Table
+
+TurnSource = Past
 
 
 class Turn:
@@ -45,6 +47,17 @@ class Turn:
         self.seat: Ints = self._seats()
         if (self.seat == NOBODY).any():
             raise ValueError("the game is over, so nobody is to act")
+
+    @classmethod
+    def from_records(cls, game: Game, records: Records, events: Bytes | None = None) -> Self:
+        """Make a turn at each of a `game`'s state `records`, whose seats have seen the `events`."""
+        past = None if events is None else EventsAlone(events)
+        return cls(game, records, np.arange(len(records)), past)
+
+    @property
+    def window(self) -> int:
+        """How many `events` it has for each table, or 0."""
+        return self._past.window
 
     @cached_property
     def observation(self) -> Bytes:
@@ -149,6 +162,39 @@ class Turn:
         batch.resample(self._seats().repeat(repeats), seed)
         return batch
 
+    def worlds_from(self, records: Records) -> Batch:
+        """As `worlds`, where equally many `records` have been drawn already for each table."""
+        batch = self.game.batch(1, 0)
+        batch._adopt(records, False, self._journal_of_worlds(len(records) // len(self)))
+        return batch
+
+    def in_a_world(self, key: int) -> Turn:
+        """Return this turn of one table with its hidden cards drawn anew, as a 64-bit `key` says.
+
+        Raises:
+            ValueError: If the turn has several tables, or the game cannot resample.
+        """
+        game, states = self.game, self._states.copy()
+        whole_number("the number of the turn's tables", len(self), 1, 1)
+        game.spec.require("resample")
+        game._engine.resample(0, 1, states, game._rules_record, self._seats(), key)
+        world = Turn(game, states, np.zeros(1, np.int64), MaskedPast(self, key % 2**63))
+        world.row = self.row
+        return world
+
+    def part(self, begin: int, end: int) -> Self:
+        """Return a turn of the tables from `begin` up to `end`, with arrays of its own."""
+        rows = np.arange(len(self))[begin:end]
+        part = type(self)(self.game, self._states, rows, self._past.part(begin, end))
+        part.row, part._is_veiled = self.row[begin:end], self._is_veiled
+        return part
+
+    def veil(self) -> Self:
+        """Let `state` be that of a world from now on, as a judged agent gets it. Returns itself."""
+        self._is_veiled = True
+        vars(self).pop("state", None)
+        return self
+
     def __len__(self) -> int:
         return len(self._states)
 
@@ -168,3 +214,11 @@ class Turn:
     def _seats(self) -> Ints:
         # Kernels never read `seat`, which is the caller's to change.
         return self._states["player"].astype(np.int64)
+
+
+def true_records(turn: Turn) -> Records:
+    """With the true hidden cards even under a veil, so this is no member of a turn.
+
+    It is for the built-in agents, whose tests show that they read only what their seat knows.
+    """
+    return turn._states

@@ -1,0 +1,49 @@
+"""No public member of a veiled turn gives the true hidden cards away, nor does what it returns."""
+
+import numpy as np
+import pytest
+
+import cardenvs
+from cardenvs.play.turn import true_records
+
+GAME = cardenvs.load("schafkopf", rounds=2)
+
+
+@pytest.fixture
+def table():
+    """Just after the second deal, so that a world of it has a true round behind it."""
+    table = GAME.table(1)
+    while not table.rounds_over:
+        table.play(table.legal_actions()[0])
+    return table
+
+
+def test_a_new_member_must_be_looked_at_here(table):
+    turn = table.turn().veil()
+    harmless = {"game", "row", "seat", "window", "observation", "action_mask", "events", "first"}
+    tested = {"state", "part", "in_a_world", "table", "worlds", "veil"}
+    needs_records = {"from_records", "worlds_from"}
+    public = {name for name in dir(turn) if not name.startswith("_")}
+    assert public == harmless | tested | needs_records | {"text"}
+
+
+def test_every_way_to_a_state_leads_to_a_world(table):
+    turn = table.turn()
+    assert (turn.state == table.state()).all()
+    turn.veil()
+    parts = turn, turn.part(0, 1), turn.in_a_world(3), turn.in_a_world(3).part(0, 1)
+    states = [part.state for part in parts] + [turn.table(0, 3).state(), turn.worlds(1, 3).state()]
+    assert not any((state == table.state()).all() for state in states)
+    assert true_records(turn).tobytes() == table.records.tobytes()
+
+
+def test_no_record_of_a_world_has_the_key_from_which_the_true_deals_follow(table):
+    turn = table.turn().veil()
+    world = turn.table(0, 3)
+    records = world.records, world.round_in_play()[0], turn.worlds(2, 3).records
+    records += world.next_episode(same_deals=True).records, next(world.decisions())[0].records
+    scenes = world.scene().state, world.last_scene().state, world.last_scene().before()
+    keys = [*np.concatenate([each["key"] for each in records]), *(scene.key for scene in scenes)]
+    assert table.records["key"][0] not in keys
+    assert world.seed != table.seed
+    assert (world.round_in_play()[1] != table.round_in_play()[1]).any()
