@@ -24,7 +24,8 @@ from cardagents.rollouts.opponents import as_list
 from cardagents.searching.parts import Value
 from cardenvs import Game
 from cardenvs.engine.chance import checked_seed
-from cardenvs.play import access
+from cardenvs.engine.events import USUAL_WINDOW, checked_window
+from cardenvs.play.game import StartsLike
 from cardenvs.support.checks import flag, plain_text, whole_number
 from cardenvs.support.files import PathLike
 from cardenvs.support.memory import check_fits
@@ -51,10 +52,10 @@ def arena(
     ray: str | None = None,
     keep: int = 0,
     pick: Pick = "worst",
-    starts: access.StartsLike | None = None,
+    starts: StartsLike | None = None,
     illegal: OnIllegal = "raise",
     skip_forced: bool = False,
-    events: int = access.USUAL_WINDOW,
+    events: int = USUAL_WINDOW,
     outcomes: bool | None = None,
     reduce_variance: bool | PathLike | Value = False,
     peek: bool = False,
@@ -127,10 +128,10 @@ def league(
     progress: bool = False,
     threads: int = 1,
     ray: str | None = None,
-    starts: access.StartsLike | None = None,
+    starts: StartsLike | None = None,
     illegal: OnIllegal = "raise",
     skip_forced: bool = False,
-    events: int = access.USUAL_WINDOW,
+    events: int = USUAL_WINDOW,
     outcomes: bool | None = None,
     reduce_variance: bool | PathLike | Value = False,
     peek: bool = False,
@@ -209,7 +210,7 @@ def _deals_and_terms(
     game: Game,
     matches: int,
     deals: int | None,
-    starts: access.StartsLike | None,
+    starts: StartsLike | None,
     illegal: OnIllegal,
     skip_forced: bool,
     events: int,
@@ -218,7 +219,7 @@ def _deals_and_terms(
 ) -> tuple[int, Terms]:
     if illegal not in ("raise", "forfeit"):
         raise ValueError(f"illegal accepts raise or forfeit, not {illegal!r}")
-    checked = access.Starts.of(game, starts)
+    checked = game.checked_starts(starts)
     if deals is None:
         deals = len(checked) if checked else USUAL_DEALS
     deals = whole_number("deals", deals, 1, MAX_DEALS)
@@ -231,7 +232,7 @@ def _deals_and_terms(
     keeps = rounds <= MOST_OUTCOMES_UNASKED if outcomes is None else flag("outcomes", outcomes)
     size = 9 * games + 16 * deals + keeps * rounds * (4 * len(game.outcome_fields) + 12)
     check_fits(f"the rewards {'and outcomes ' * keeps}of {deals:,} deals", size)
-    window, spares = access.checked_window(events), flag("skip_forced", skip_forced)
+    window, spares = checked_window(events), flag("skip_forced", skip_forced)
     return deals, Terms(checked, illegal, spares, window, keeps, flag("peek", peek))
 
 

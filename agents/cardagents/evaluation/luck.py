@@ -17,13 +17,13 @@ from cardagents.agent.needs import needs_of
 from cardagents.agent.stopping import check_not_stopped
 from cardagents.networks.weights import has_pretrained
 from cardagents.searching.parts import Value, checked_answer, if_named, is_network, value_of
-from cardenvs import Game
+from cardenvs import Game, Turn
 from cardenvs.compiler.views import rules_at, state_at
 from cardenvs.engine import contract, flow, journal
 from cardenvs.engine.chance import derive
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.journal import ACTION_BITS
-from cardenvs.play import access
+from cardenvs.play.journal import Journal
 from cardenvs.support.arrays import Bytes, Floats, Ints, Records
 from cardenvs.support.files import PathLike
 
@@ -72,7 +72,7 @@ class Luck:
             if (needs := needs_of(agent)).lots == "stated" and not (needs.python or needs.events)
         }
 
-    def of_games(self, starts: Records, seated: Ints, played: access.Journal) -> Floats:
+    def of_games(self, starts: Records, seated: Ints, played: Journal) -> Floats:
         """(games, 2): in the view of agent number 1, and in the others'.
 
         If the `starts` were chosen, so were the unseen cards of their round, which are no luck.
@@ -101,7 +101,7 @@ class Luck:
         movers[:: REDRAWS + 1], actions = 0, actions.repeat(REDRAWS + 1)
         for number, agent in self._with_lots.items():
             if (is_its := movers == number).any():
-                actions[is_its] = agent.act_batch(access.turn_at(self._game, twins[is_its]))
+                actions[is_its] = agent.act_batch(Turn.from_records(self._game, twins[is_its]))
         return actions
 
     def _surprise(self, twins: Records, seats: Ints) -> Floats:
@@ -111,13 +111,13 @@ class Luck:
         for places in range(players):
             viewers = ((seats + places) % players).repeat(REDRAWS + 1)
             prospects = twins["returns"][np.arange(len(twins)), viewers]
-            views = access.observations(game, twins, viewers).reshape(len(seats), REDRAWS + 1, -1)
+            views = game.kernel.observations(twins, viewers).reshape(len(seats), REDRAWS + 1, -1)
             differ = (views != views[:, :1]).any(axis=(1, 2)).repeat(REDRAWS + 1)
             if (asked := differ & (twins["player"] != NOBODY)).any():
                 seen = twins[asked]
                 seen["player"] = viewers[asked]
                 with users_code("value of the arena"):
-                    values = self._value.value(access.turn_at(game, seen))
+                    values = self._value.value(Turn.from_records(game, seen))
                 prospects[asked] += checked_answer("value", values, (len(seen),))
             prospects = prospects.reshape(len(seats), -1)
             gain = prospects[:, 0] - prospects[:, 1:].mean(axis=1)
@@ -125,8 +125,8 @@ class Luck:
         return surprise
 
     def _run(self, driver: Any, twins: Records, *more: Any) -> None:
-        compiled = access.compiled(access.spec_of(self._game), driver)
-        compiled(twins, access.rules_of(self._game), *more)
+        compiled = self._game.spec.compiled(driver)
+        compiled(twins, self._game.kernel.rules, *more)
 
 
 def weighed(luck: Floats, results: Floats) -> Floats:

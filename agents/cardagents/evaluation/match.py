@@ -14,7 +14,7 @@ from cardagents.rollouts.lineup import Forfeit, Lineup, journal_for
 from cardagents.rollouts.opponents import seating
 from cardenvs import Batch, Game, Table
 from cardenvs.engine.chance import EVALUATION, stream_key
-from cardenvs.play import access
+from cardenvs.play.starts import Starts
 from cardenvs.render.narration import signed
 from cardenvs.support.arrays import Bytes, Floats, Ints, Records
 
@@ -52,7 +52,7 @@ class Outcome(NamedTuple):
 class Terms:
     """What holds for all matches of a run."""
 
-    starts: access.Starts | None = None
+    starts: Starts | None = None
     illegal: OnIllegal = "raise"
     skip_forced: bool = False
     events: int = 0
@@ -102,7 +102,7 @@ class Match:
             not (needs.python or needs.is_slow) and needs.lots == "none"
             for needs in map(needs_of, self.agents)
         )
-        is_zero_sum = access.setup_of(self.game).is_zero_sum
+        is_zero_sum = self.game.setup.is_zero_sum
         return is_zero_sum and are_fixed and all(_are_alike(a, self.agents[0]) for a in self.agents)
 
     def compile(self) -> None:
@@ -114,9 +114,9 @@ class Match:
         players = game.num_players
         batch = self._dealt(deals).take(np.arange(count).repeat(players))
         seated = np.tile(self._seating(), (count, 1))
-        starts = access.states_of(batch).copy() if self.terms.control else None
+        starts = batch.records.copy() if self.terms.control else None
         forfeits = sorted(self._lineup().play(batch, seated, answers if self.keep else None))
-        earned = access.earned(batch).reshape(-1, players, players).diagonal(axis1=1, axis2=2)
+        earned = batch.raw.earned.reshape(-1, players, players).diagonal(axis1=1, axis2=2)
         rewards = earned / (game.num_rounds - self.terms.first_rounds(deals)[:, None])
 
         blame = np.zeros(rewards.shape, np.int8)
@@ -128,7 +128,7 @@ class Match:
         return Outcome(
             rewards,
             self._candidates(deals, rewards, answers, forfeits) if self.keep else [],
-            access.journal_of(batch).outcomes(in_turn=True) if self.terms.keeps_outcomes else None,
+            batch.raw.journal.outcomes(in_turn=True) if self.terms.keeps_outcomes else None,
             blame if forfeits else None,
             (deals[forfeits[0].row // players], forfeits[0].reason) if forfeits else None,
             None if starts is None else self._luck(deals, starts, batch, seated),
@@ -138,7 +138,7 @@ class Match:
         """That game again, with its history."""
         _, deal, seat, answers, forfeit = candidate
         lineup, seated, asked = self._lineup(), self._seating()[seat], iter(answers)
-        table = access.first_table(self.game, self.seed, deal, self.terms.starts)
+        table = self.game.table(self.seed, row=deal, starts=self.terms.starts)
         before = table.returns[seat]
         while not table.done:
             number = seated[table.player]
@@ -161,7 +161,7 @@ class Match:
         game, control = self.game, self.terms.control
         assert control
         luck = Luck(game, control.value, self.agents, stream_key(self.seed, EVALUATION))
-        totals = luck.of_games(starts, seated, access.journal_of(played))
+        totals = luck.of_games(starts, seated, played.raw.journal)
         kinds = totals.reshape(len(deals), game.num_players, -1).mean(axis=1)
         kinds /= game.num_rounds - self.terms.first_rounds(deals)[:, None]
         return np.column_stack([kinds, self._luck_of_stand_in(deals, control.stand_in)])

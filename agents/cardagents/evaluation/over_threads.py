@@ -13,7 +13,6 @@ from cardagents.agent.needs import needs_of
 from cardagents.agent.stopping import stopping_together
 from cardagents.evaluation.match import Match, Outcome, shards
 from cardenvs import Turn
-from cardenvs.play import access
 from cardenvs.support.arrays import Ints
 from cardenvs.support.threads import split
 
@@ -86,7 +85,7 @@ class _SharedAgent(Agent):
 
     def act_batch(self, turn: Turn) -> Ints:
         def decide(begin: int, end: int) -> Ints:
-            return self._agent.act_batch(access.part_of(turn, begin, end))
+            return self._agent.act_batch(turn.part(begin, end))
 
         smallest_part = self._fewest
         if len(turn) < 2 * smallest_part:

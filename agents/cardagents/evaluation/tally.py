@@ -9,7 +9,7 @@ import cardenvs
 from cardagents.evaluation.arena_result import ArenaResult
 from cardagents.evaluation.luck import weighed
 from cardagents.evaluation.match import BY_AGENT, BY_FIELD, Candidate, Match, Outcome
-from cardenvs.play import access
+from cardenvs.engine.outcomes import named_outcomes
 from cardenvs.support.arrays import Floats
 
 
@@ -33,7 +33,9 @@ class Tally:
             self._blame[rows] = outcome.forfeits
             self._first_forfeit = min(filter(None, (self._first_forfeit, outcome.first_forfeit)))
         if outcome.sheets is not None:
-            for name, values in access.named_outcomes(self._match.game, outcome.sheets).items():
+            for name, values in named_outcomes(
+                self._match.game.outcome_fields, outcome.sheets
+            ).items():
                 if name not in self._outcomes:
                     shape = len(self._rewards), *values.shape[1:]
                     self._outcomes[name] = np.empty(shape, values.dtype)

@@ -18,7 +18,6 @@ from cardagents.rollouts.transitions import Transitions
 from cardenvs import Batch
 from cardenvs.engine.chance import checked_seed
 from cardenvs.errors import missing_extra
-from cardenvs.play import access
 from cardenvs.support.checks import real_number, whole_number
 from cardenvs.support.guards import exclusive
 
@@ -69,7 +68,7 @@ class Collector:
         skip_forced: bool = False,
         shape_reward: Callable[[Transitions], ArrayLike] | None = None,
     ) -> None:
-        if not isinstance(batch, Batch) or not access.deals_itself(batch):
+        if not isinstance(batch, Batch) or not batch.autoreset:
             raise TypeError(
                 f"batch must be a Batch that deals itself anew (autoreset=True), not {batch!r}"
             )

@@ -17,7 +17,7 @@ from cardagents.rollouts.shards import Shard, shards_at
 from cardagents.rollouts.shuffling import pieces
 from cardenvs import Game, Table
 from cardenvs.engine.chance import checked_seed
-from cardenvs.play import access
+from cardenvs.engine.events import USUAL_WINDOW, checked_window
 from cardenvs.support.checks import integer, whole_number
 from cardenvs.support.files import PathLike
 from cardenvs.support.memory import check_fits
@@ -83,11 +83,11 @@ class Dataset:
         with shard.named_in_errors():
             games, agents = wanted.games(), wanted.agents().to_pylist()
             pool.add(games, np.arange(1))
-        names = access.card_names(self.game)
+        names = self.game.card_names
         table = self.game.table(0, deals=[[names[c] for c in deck] for deck in games.decks[0]])
         outcomes = iter(games.rolls.tolist())
         for action, count in zip(games.actions.tolist(), pool.rolls.tolist(), strict=True):
-            access.play_with_rolls(table, action, tuple(islice(outcomes, count)))
+            table.play_with_rolls(action, tuple(islice(outcomes, count)))
         printable = ("".join(filter(str.isprintable, name))[-200:] for name in agents)
         table.names = [f"{name} #{seat}" for seat, name in enumerate(printable)]
         return table
@@ -97,7 +97,7 @@ class Dataset:
         size: int,
         seed: int | None = None,
         *,
-        events: int = access.USUAL_WINDOW,
+        events: int = USUAL_WINDOW,
         buffer: int = USUAL_BUFFER,
     ) -> Iterator[Samples]:
         """Go once through all decisions of all games, in shuffled batches.
@@ -122,7 +122,7 @@ class Dataset:
             OSError: While iterating, if there is no room for the temporary file.
         """
         game, size = self.game, whole_number("size", size, 1)
-        window, chance = access.checked_window(events), np.random.default_rng(checked_seed(seed))
+        window, chance = checked_window(events), np.random.default_rng(checked_seed(seed))
         each = game.observation_size + game.state_size + game.num_actions + 4 * window
         check_fits(f"a batch of {size:,} decisions", size * each)
         pool = Pool(game, max(whole_number("buffer", buffer, 1), size), window)

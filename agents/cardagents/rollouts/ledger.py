@@ -18,7 +18,6 @@ from cardagents.rollouts.ledger_drivers import ENTRY, NONE, Closed, Coming, Page
 from cardagents.rollouts.transitions import Transitions, on_demand
 from cardenvs import Batch, Game, Turn
 from cardenvs.engine.journal import Books
-from cardenvs.play import access
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
 from cardenvs.support.memory import supply_of
 
@@ -38,10 +37,10 @@ class Ledger:
     def __init__(self, batch: Batch, skip_forced: bool) -> None:
         game, size = batch.game, len(batch)
         self._batch, self._fewest_choices = batch, 2 if skip_forced else 1
-        self._has_events = access.journal_of(batch).window > 0
+        self._has_events = batch.raw.journal.window > 0
         self._latest = np.full((size, game.num_players), NONE, np.int64)  # by table and seat
         self._count = self._capacity = 0
-        self._records, self._entries = access.blank_states(game, 0), np.empty(0, ENTRY)
+        self._records, self._entries = game.kernel.blank_records(0), np.empty(0, ENTRY)
         self._columns: Columns = {}  # the events and the policy's extras
         self._endings: list[Records] = []  # finished tables
         self._ended, self._is_struck = 0, False
@@ -49,8 +48,8 @@ class Ledger:
         self._coming = self._blank_turn()
         # The episodes that were in play, with what they had paid, for as long as one goes on.
         self._taken_over: tuple[Ints, Floats] | None = None
-        if access.earned(batch).any():
-            self._taken_over = self._episodes().copy(), access.returns(batch).copy()
+        if batch.raw.earned.any():
+            self._taken_over = self._episodes().copy(), batch.returns.copy()
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_supplies": {}}
@@ -77,11 +76,11 @@ class Ledger:
 
     def open(self, rows: Ints, is_asked: Bools) -> None:
         """The learner must be the one to ask at each of these tables."""
-        self._play(access.journal_of(self._batch).books, rows, _NO_ACTIONS, is_asked)
+        self._play(self._batch.raw.journal.books, rows, _NO_ACTIONS, is_asked)
 
     def turn(self) -> Turn:
         """Once all tables are open."""
-        turn = access.turn_of_snapshot(self._batch, self._records[self._step], self._coming.seat)
+        turn = self._batch.raw.turn_of_snapshot(self._records[self._step], self._coming.seat)
         vars(turn).update(self._coming._asdict())
         if self._has_events:
             self._write({_EVENTS: turn.events})  # now, as a policy may change what it is given
@@ -91,13 +90,13 @@ class Ledger:
         """Enter the last `turn`'s legal answer. Returns the tables that are not open after it."""
         self._write({_EXTRA + name: values for name, values in extras.items()})
         self._coming, rows = self._blank_turn(), np.arange(len(actions), dtype=np.int64)
-        left = self._play(access.books_for_a_move(self._batch), rows, actions, is_asked)
+        left = self._play(self._batch.raw.books_for_a_move(), rows, actions, is_asked)
         self._count += len(actions)
         return rows[:left]
 
     def close(self, rows: Ints) -> None:
         """Before these finished tables are dealt anew."""
-        states = access.states_of(self._batch)
+        states = self._batch.records
         self._run(drivers.close, states, self._pages(), rows, self._ended)
         self._endings.append(states.take(rows))
         self._ended += len(rows)
@@ -114,7 +113,7 @@ class Ledger:
 
         sizes = game.observation_size, game.num_actions, game.state_size
         seen = [self._blank(f"seen {n}", (size,), np.int8)[:count] for n, size in enumerate(sizes)]
-        self._run(drivers.write_seen, self._records, access.rules_of(game), out.number, *seen)
+        self._run(drivers.write_seen, self._records, game.kernel.rules, out.number, *seen)
         taken = {
             name: self._taken(f"closed {name}", column, out.number)[:count]
             for name, column in self._columns.items()
@@ -152,7 +151,7 @@ class Ledger:
         return slice(self._count, self._count + len(self._batch))
 
     def _run(self, driver: Callable[..., Any], *arguments: Any) -> Any:
-        return drivers.run(driver, access.spec_of(self._batch.game), *arguments)
+        return drivers.run(driver, self._batch.game.spec, *arguments)
 
     def _blank_turn(self) -> Coming:
         game, size = self._batch.game, len(self._batch)
@@ -167,7 +166,7 @@ class Ledger:
         return Pages(self._records, self._entries, self._latest, self._head_starts(), self._count)
 
     def _head_starts(self) -> Floats:
-        given = access.head_starts(self._batch)
+        given = self._batch.raw.head_starts
         if self._taken_over:
             episodes, returns = self._taken_over
             if (goes_on := episodes == self._episodes()).any():
@@ -177,10 +176,10 @@ class Ledger:
         return _NO_HEAD_STARTS if given is None else given.copy()
 
     def _episodes(self) -> Ints:
-        return access.states_of(self._batch)["episode"]
+        return self._batch.records["episode"]
 
     def _play(self, books: Books, rows: Ints, actions: Ints, is_asked: Bools) -> int:
-        tables = access.states_of(self._batch), access.rules_of(self._batch.game), books
+        tables = self._batch.records, self._batch.game.kernel.rules, books
         given = rows, actions, is_asked, self._fewest_choices
         return int(self._run(drivers.play, *tables, self._pages(), *given, self._coming))
 
@@ -236,9 +235,7 @@ class _Future:
 
     def final_observation(self) -> Bytes:
         tables = np.concatenate([self._records[:0], *self._endings], dtype=self._records.dtype)
-        return access.observations(
-            self._game, tables.take(self._last["ending"]), self._last["seat"]
-        )
+        return self._game.kernel.observations(tables.take(self._last["ending"]), self._last["seat"])
 
     def _kept(self, name: str) -> NDArray[Any]:
         return self._ending_in(self._columns[name].take(np.maximum(self._later, 0), axis=0), 0)

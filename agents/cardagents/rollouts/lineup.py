@@ -27,7 +27,8 @@ from cardenvs.engine import flow, journal
 from cardenvs.engine.contract import NOBODY, usual
 from cardenvs.engine.journal import Books
 from cardenvs.engine.spec import GameSpec
-from cardenvs.play import access
+from cardenvs.play.journal import Journal
+from cardenvs.play.starts import Starts
 from cardenvs.support.arrays import Bools, Ints, Records
 
 LEARNER = 0
@@ -138,9 +139,9 @@ class Lineup:
         game, row = batch.game, 0
         while row < len(batch) and self._ways.any():
             check_not_stopped()
-            cast, books = (seated, self._ways, self._keys), access.journal_of(batch).for_a_run()
-            row = _driver(access.spec_of(game), self._policy)(
-                row, access.states_of(batch), access.rules_of(game), cast, books
+            cast, books = (seated, self._ways, self._keys), batch.raw.journal.for_a_run()
+            row = _driver(game.spec, self._policy)(
+                row, batch.records, game.kernel.rules, cast, books
             )
 
     def _ask(
@@ -152,12 +153,12 @@ class Lineup:
         forfeits: list[Forfeit],
     ) -> bool:
         """One move at each table where one of these agents is to act. Returns if there was any."""
-        players = access.players(batch)
+        players = batch.raw.players
         to_act = np.where(players == NOBODY, LEARNER, seated[np.arange(len(batch)), players])
         actions, active = np.zeros(len(batch), np.int64), to_act != LEARNER
         for number in numbers:
             if len(rows := np.flatnonzero(to_act == number)):
-                turn = batch.turn(rows) if self._peek else access.veiled(batch.turn(rows))
+                turn = batch.turn(rows) if self._peek else batch.turn(rows).veil()
                 turn.row = rows + self._first_row(number)
                 nonsense = dict[int, str]() if self._forfeits else None
                 actions[rows] = decide(self.agents[number], turn, nonsense)[0]
@@ -165,9 +166,9 @@ class Lineup:
                     forfeits += self._forfeit(batch, actions, to_act == number, nonsense, number)
         active &= players != NOBODY
         try:
-            access.advance(batch, actions, active)
+            batch.raw.advance(actions, active)
         except IllegalAction as error:
-            culprit = self._names[to_act[access.refused(batch, actions, active).argmax()]]
+            culprit = self._names[to_act[batch.raw.refused(actions, active).argmax()]]
             raise answering.blamed(error, culprit) from None
         if answers is not None:
             answers.append(np.stack([np.flatnonzero(active), actions[active]]))
@@ -177,12 +178,12 @@ class Lineup:
         self, batch: Batch, actions: Ints, asked: Bools, nonsense: dict[int, str], number: int
     ) -> list[Forfeit]:
         """End the games in which this agent's answer is refused."""
-        refused, forfeits = access.refused(batch, actions, asked), []
+        refused, forfeits = batch.raw.refused(actions, asked), []
         turn, indices = batch.turn(refused), np.flatnonzero(refused[asked]).tolist()
         for place, (row, index) in enumerate(zip(turn.row.tolist(), indices, strict=True)):
             error = nonsense.get(index) or answering.refusal(turn, place, int(actions[row]))
             forfeits.append(Forfeit(row, int(turn.seat[place]), f"{self._names[number]}: {error}"))
-        access.abandon(batch, refused)
+        batch.raw.abandon(refused)
         return forfeits
 
 
@@ -199,17 +200,17 @@ def journal_for(
     size: int,
     agents: Sequence[Agent],
     events: int,
-    starts: access.Starts | None = None,
+    starts: Starts | None = None,
     *,
     outcomes: bool = False,
     moves: bool = False,
-) -> access.Journal | None:
+) -> Journal | None:
     """With what is asked for, and as much of the past as these agents can read."""
     at_tables = [needs_of(agent).tables for agent in agents]
     window = max(events * any(needs_of(agent).history for agent in agents), events_needed(agents))
     if not (window or any(at_tables) or starts or outcomes or moves):
         return None
-    return access.Journal(
+    return Journal(
         game,
         size,
         window,

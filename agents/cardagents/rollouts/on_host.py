@@ -14,7 +14,6 @@ from cardagents.rollouts.opponents import Opponents
 from cardagents.rollouts.transitions import Transitions
 from cardenvs import Batch
 from cardenvs.engine.contract import NOBODY
-from cardenvs.play import access
 from cardenvs.support.arrays import Floats, Ints
 from cardenvs.support.memory import check_fits
 
@@ -29,8 +28,8 @@ class HostCollector:
         if needed:
             _check_events_are_known(batch)
         if needed or needs_of(policy).tables or opponents.needs_history:
-            access.keep_history(batch, needed)
-        access.states_of(batch)["acted"] = 0  # so that `Turn.first` begins the opponents' memories
+            batch.raw.keep_history(needed)
+        batch.records["acted"] = 0  # so that `Turn.first` begins the opponents' memories
         self._seated = np.zeros((len(batch), batch.game.num_players), np.int64)
         opponents.begin(batch, self._seated, np.ones(len(batch), np.bool_))
         self._is_asked = self._seated == LEARNER
@@ -42,7 +41,7 @@ class HostCollector:
     ) -> Transitions:
         batch, game = self._batch, self._batch.game
         size = game.observation_size + game.num_actions + game.state_size + 64
-        size += access.journal_of(batch).window * game.event_size + access.states_of(batch).itemsize
+        size += batch.raw.journal.window * game.event_size + batch.records.itemsize
         check_fits(f"{steps:,} steps of {len(batch):,} tables", 2 * size * steps * len(batch))
         if self._position is None or not np.array_equal(self._position, self._where_the_batch_is()):
             raise played_outside()
@@ -64,7 +63,7 @@ class HostCollector:
         position, self._position = self._position, None
         if len(left := self._ledger.play(actions, extras, self._is_asked)):
             self._opponents.play(batch, self._seated)
-            if len(finished := left[access.players(batch)[left] == NOBODY]):
+            if len(finished := left[batch.raw.players[left] == NOBODY]):
                 self._deal_anew(finished)
             self._ledger.open(left, self._is_asked)
         self._position = position
@@ -73,7 +72,7 @@ class HostCollector:
         self._ledger.close(rows)
         over = np.zeros(len(self._batch), np.bool_)
         over[rows] = True
-        access.deal_anew(self._batch, over)
+        self._batch.raw.deal_anew(over)
         if not self._opponents.is_absent:
             self._opponents.begin(self._batch, self._seated, over)
             self._is_asked = self._seated == LEARNER
@@ -84,17 +83,17 @@ class HostCollector:
         check_not_tuples(given)
         extras = {name: np.asarray(values) for name, values in given.items()}
         forms = checked_forms(extras, len(turn), self._forms)
-        actions, self._forms = access.checked_actions(self._batch, actions), forms
+        actions, self._forms = self._batch.raw.checked_actions(actions), forms
         return actions, extras
 
     def _where_the_batch_is(self) -> Ints:
-        states = access.states_of(self._batch)
+        states = self._batch.records
         return np.stack([states["key"], states["episode"], states["moves"]])
 
 
 def _check_events_are_known(batch: Batch) -> None:
-    journal = access.journal_of(batch)
-    if not (journal.window or journal.is_unplayed(access.states_of(batch)).all()):
+    journal = batch.raw.journal
+    if not (journal.window or journal.is_unplayed(batch.records).all()):
         raise ValueError(
             "an agent needs events, but the batch is in mid-game and has kept none: "
             "make it with `events`, or reset it first"

@@ -11,7 +11,6 @@ from cardagents.agent.needs import needs_of
 from cardagents.agent.protocols import AgentLike
 from cardagents.rollouts.lineup import LEARNER, Lineup, blamed, events_needed
 from cardenvs import Batch, Game, IllegalAction, Table
-from cardenvs.play import access
 from cardenvs.support.arrays import Bools, Ints, Records
 from cardenvs.support.checks import whole_number
 
@@ -119,7 +118,7 @@ class Opponents:
     def seat(self, states: Records) -> Ints:
         """(tables, seats): the number of the agent that plays each seat, or LEARNER."""
         players = self._game.num_players
-        tickets = access.seating_tickets(self._game, states, players + 1)
+        tickets = self._game.kernel.seating_tickets(states, players + 1)
         if self.places_learner:
             entries = np.arange(1, players + 1)
         else:
@@ -143,14 +142,14 @@ class Opponents:
         for _ in range(MOST_SKIPPED):
             for row, deck in enumerate(decks):
                 if deck and rows[row]:
-                    access.deal_in_order(batch, row, deck)
-            seated[rows] = self.seat(access.states_of(batch).compress(rows))
+                    batch.raw.deal_in_order(row, deck)
+            seated[rows] = self.seat(batch.records.compress(rows))
             self.play(batch, seated)
-            rows = rows & access.is_over(batch)
+            rows = rows & batch.done
             if not rows.any():
                 return skipped
             skipped += rows
-            access.deal_anew(batch, rows)
+            batch.raw.deal_anew(rows)
         raise self._never_acts()
 
     def play_table(self, table: Table, seated: Ints) -> None:
@@ -165,11 +164,11 @@ class Opponents:
         """As `begin`: the table of the first episode that needs the learner, and its seating."""
         self._lineup.claim_rows(1)
         for skipped in range(MOST_SKIPPED):
-            (seated,) = self.seat(access.states_of(table))
+            (seated,) = self.seat(table.records)
             self.play_table(table, seated)
             if not table.done:
                 return table, seated, skipped
-            table = access.next_episode(table, same_deals=True)
+            table = table.next_episode(same_deals=True)
         raise self._never_acts()
 
     def close(self) -> None:

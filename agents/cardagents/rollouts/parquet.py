@@ -13,7 +13,6 @@ from cardagents.rollouts.recorded_games import BadData, RecordedGames, bad_row, 
 from cardenvs import Game
 from cardenvs.engine.outcomes import OutcomeField
 from cardenvs.errors import missing_extra
-from cardenvs.play import access
 from cardenvs.support.arrays import Ints
 from cardenvs.support.file_kinds import FileKind
 from cardenvs.support.files import PathLike
@@ -70,7 +69,7 @@ def _columns(game: Game, agents: Sequence[str], games: RecordedGames) -> dict[st
     def by_game(values: Any) -> Any:
         return pa.ListArray.from_arrays(np.linspace(0, len(values), count + 1, dtype=int), values)
 
-    cards = _spelt(access.card_names(game), games.decks)
+    cards = _spelt(game.card_names, games.decks)
     deals = pa.ListArray.from_arrays(np.arange(0, len(cards) + 1, len(game.deck)), cards)
     outcomes = {
         name: by_game(_spelt(names, values) if names else values.ravel())
@@ -238,7 +237,7 @@ class Rows:
         return np.asarray(seats.to_numpy().astype(np.int64))
 
     def _decks(self) -> NDArray[np.int8]:
-        game, names = self._game, access.card_names(self._game)
+        game, names = self._game, self._game.card_names
         deals, deal_ends = self._entries("deals", game.num_rounds)
         cards, size = deals.flatten(), len(game.deck)
         lengths = deals.value_lengths().to_numpy()

@@ -18,9 +18,10 @@ from cardenvs import Batch, Game
 from cardenvs.compiler.views import row_at, rules_at, state_at
 from cardenvs.engine import flow
 from cardenvs.engine.chance import checked_seed
+from cardenvs.engine.events import USUAL_WINDOW, checked_window
 from cardenvs.engine.journal import ACTION_BITS, ROLLS_AT, SEAT_AT
+from cardenvs.engine.outcomes import named_outcomes
 from cardenvs.engine.rolls import check_room
-from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Ints, Records
 from cardenvs.support.checks import flag, whole_number
 from cardenvs.support.files import PathLike, writing_whole
@@ -39,7 +40,7 @@ def record(
     *,
     progress: bool = False,
     skip_forced: bool = False,
-    events: int = access.USUAL_WINDOW,
+    events: int = USUAL_WINDOW,
 ) -> Dataset:
     """Let agents play, and write their games to a Parquet file. It needs the extra `data`.
 
@@ -74,7 +75,7 @@ def record(
     seed, games = checked_seed(seed), whole_number("games", games, 1, MAX_GAMES)
     made, seated = for_all_seats(game, agents, seed)
     lineup = Lineup(game, made, spares_agents=flag("skip_forced", skip_forced))
-    window, size = access.checked_window(events), games_at_once(game)
+    window, size = checked_window(events), games_at_once(game)
     if Path(path).exists() and not Path(path).is_file():
         raise ValueError(f"cannot write {path}: it is a folder or a device, and not a file")
     parquet.DATASET.check_may_replace(path)
@@ -97,25 +98,25 @@ def _dealt(game: Game, rows: range, seed: int, agents: Sequence[Agent], events: 
 
 
 def _recorded(batch: Batch, first_row: int) -> RecordedGames:
-    journal = access.journal_of(batch)
+    journal = batch.raw.journal
     words, lengths = journal.all_moves()
     moves, move_ends = words.astype(np.int64), ends_of(lengths)
     roll_ends = ends_of(moves >> ROLLS_AT)[move_ends]
     rolls, game = np.empty(roll_ends[-1], np.int8), batch.game
     if len(rolls):
-        check_room(int(moves.max()) >> ROLLS_AT, access.spec_of(game).max_rolls)
-        tables = access.states_of(batch).copy(), access.rules_of(game)
-        access.compiled(access.spec_of(game), _note_rolls)(*tables, moves, move_ends, rolls)
+        check_room(int(moves.max()) >> ROLLS_AT, game.spec.max_rolls)
+        tables = batch.records.copy(), game.kernel.rules
+        game.spec.compiled(_note_rolls)(*tables, moves, move_ends, rolls)
     return RecordedGames(
         first_row,
-        access.shuffled_decks(batch),
+        batch.raw.shuffled_decks(),
         moves & ACTION_BITS,
         moves >> SEAT_AT & 0xFF,
         move_ends,
         rolls,
         roll_ends,
-        access.returns(batch),
-        access.named_outcomes(game, journal.outcomes()),
+        batch.returns,
+        named_outcomes(game.outcome_fields, journal.outcomes()),
     )
 
 

@@ -18,10 +18,11 @@ from cardenvs.engine import contract, flow, journal
 from cardenvs.engine.bits import has, only
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.journal import Books
+from cardenvs.engine.outcomes import named_outcomes
 from cardenvs.engine.rolls import give_rolls
 from cardenvs.engine.spec import GameSpec
 from cardenvs.errors import illegal_action
-from cardenvs.play import access
+from cardenvs.play.journal import Journal
 from cardenvs.support.arrays import Bytes, Floats, Ints, Records, Words
 from cardenvs.support.memory import check_fits
 
@@ -53,8 +54,8 @@ class Pool:
 
     def __init__(self, game: Game, capacity: int, window: int) -> None:
         self._game, self._window, self._count = game, window, 0
-        self._table = access.blank_states(game, 1)
-        self._journal = access.Journal(game, 1, window, keeps_moves=False, keeps_outcomes=True)
+        self._table = game.kernel.blank_records(1)
+        self._journal = Journal(game, 1, window, keeps_moves=False, keeps_outcomes=True)
         self._shelves = self._blank_shelves(capacity)
 
     def __len__(self) -> int:
@@ -80,11 +81,11 @@ class Pool:
         decks = games.decks.reshape(-1, len(game.deck))
         script = decks, games.actions, games.seats, games.move_ends, games.rolls, games.roll_ends
         sheets = np.empty((len(chosen), self._journal.books.outcomes.size))
-        fault, number, move = _driver(access.spec_of(game))(
+        fault, number, move = _driver(game.spec)(
             (rows_before + games.first_row, self._count),
             chosen,
             self._table,
-            access.rules_of(game),
+            game.kernel.rules,
             script,
             self._journal.books,
             self._shelves,
@@ -120,14 +121,14 @@ class Pool:
     def _blank_shelves(self, capacity: int) -> _Shelves:
         each = self._table.itemsize + _DECISION.itemsize + 4 * self._window
         check_fits(f"a buffer of {capacity:,} decisions", capacity * each)
-        states, events = access.blank_states(self._game, capacity), (capacity, self._window)
+        states, events = self._game.kernel.blank_records(capacity), (capacity, self._window)
         return states, np.empty(capacity, _DECISION), np.empty(events, np.int32)
 
     def _complaint(self, games: RecordedGames, fault: int, number: int, move: int) -> BadData:
         game, place = self._game, games.move_ends[number] + move
         seat = int(self._table["player"][0])
         if fault == _ILLEGAL:
-            legal = access.legal_actions(game, self._table)
+            legal = game.kernel.legal_actions(self._table)
             error = illegal_action(game.action_names, seat, int(games.actions[place]), legal)
             cause = f"at moves[{move}], {error}"
         elif fault == _OTHER_SEAT:
@@ -162,7 +163,7 @@ def _taking_driver() -> Any:
 def _check_outcomes(game: Game, games: RecordedGames, chosen: Ints, sheets: Floats) -> None:
     sheets = sheets.reshape(len(chosen), game.num_rounds, game.num_players, -1)
     sheets[:, 1:, :, -1] -= sheets[:, :-1, :, -1].copy()
-    found: dict[str, NDArray[Any]] = access.named_outcomes(game, sheets)
+    found: dict[str, NDArray[Any]] = named_outcomes(game.outcome_fields, sheets)
     found["returns"] = found["reward"].sum(axis=1)
     for name, stored in ({"returns": games.returns} | games.outcomes).items():
         is_off = ~(np.abs(stored[chosen] - found[name]) <= 1e-6)

@@ -7,7 +7,6 @@ import numpy as np
 
 from cardenvs import Game
 from cardenvs.engine.setup import all_piles
-from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Floats
 
 
@@ -17,7 +16,7 @@ class Deals(NamedTuple):
 
 
 def all_deals(game: Game) -> Deals:
-    setup = access.setup_of(game)
+    setup = game.setup
     decks, left = np.empty((1, 0), np.int8), np.bincount(setup.deck).astype(np.uint8)[None]
     for size in all_piles(setup):
         for place in range(size):
@@ -34,7 +33,7 @@ def all_deals(game: Game) -> Deals:
 
 def some_deals(game: Game, count: int) -> tuple[Bytes, Floats]:
     """Shuffled ones, each with the logarithm of its chance."""
-    setup = access.setup_of(game)
+    setup = game.setup
     ordered = np.tile(np.array(setup.deck, np.int8), (count, 1))
     decks = np.random.default_rng(0).permuted(ordered, axis=1)
     for pile in np.split(decks, np.cumsum(all_piles(setup))[:-1], axis=1):
@@ -43,7 +42,7 @@ def some_deals(game: Game, count: int) -> tuple[Bytes, Floats]:
 
 
 def _log_chances(game: Game, decks: Bytes) -> Floats:
-    setup = access.setup_of(game)
+    setup = game.setup
     orders = math.factorial(len(setup.deck))
     alike = math.prod(map(math.factorial, [*all_piles(setup), *np.bincount(setup.deck).tolist()]))
     logs, repeats = np.full(len(decks), math.log(alike) - math.log(orders)), np.ones(len(decks))

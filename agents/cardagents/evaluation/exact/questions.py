@@ -10,7 +10,8 @@ from cardagents.evaluation.exact import layers
 from cardagents.evaluation.exact.tree import Level, Tree
 from cardenvs import Table, Turn
 from cardenvs.engine.journal import ACTION_BITS
-from cardenvs.play import access
+from cardenvs.play.journal import Journal
+from cardenvs.play.turn import TurnSource, true_records
 from cardenvs.support.arrays import Bytes, Floats, Ints, Records
 
 MOST_AT_ONCE = 4096  # as in the arena, so an array of memories that serves there serves here
@@ -19,7 +20,7 @@ _STRAY = 1e-6  # the probability that illegal actions may have, by rounding
 
 
 @dataclass(frozen=True)
-class _Past(access.Past):
+class _Past(TurnSource):
     """Nothing is played again until the agent asks for it."""
 
     _tree: Tree
@@ -36,24 +37,24 @@ class _Past(access.Past):
         game, paths = self._tree.game, self._level.paths(self._rows)
         if not self._window:
             return super().events()
-        books = access.Journal(game, 1, self._window, keeps_moves=False).books
+        books = Journal(game, 1, self._window, keeps_moves=False).books
         out = np.empty((len(paths), self._window), np.int32)
-        table = access.blank_states(game, 1), access.rules_of(game)
+        table = game.kernel.blank_records(1), game.kernel.rules
         self._tree.run(layers.retrace_events, *table, paths, self._decks, books, out)
         return out.view(np.int8).reshape(len(paths), self._window, game.event_size)
 
-    def part(self, begin: int, end: int) -> access.Past:
+    def part(self, begin: int, end: int) -> TurnSource:
         return replace(self, _rows=self._rows[begin:end])
 
     def table(self, index: int, states: Records) -> Table:
         game, (path,) = self._tree.game, self._level.paths(self._rows[index : index + 1]).tolist()
-        names = access.card_names(game)
+        names = game.card_names
         deals = [[names[card] for card in self._decks[-1 - move]] for move in path if move < 0]
         table = game.table(0, deals=deals)
         for move in path:
             if move >= 0:
                 roll = move >> layers.ROLL_AT
-                access.play_with_rolls(table, move & ACTION_BITS, [roll - 1] * bool(roll))
+                table.play_with_rolls(move & ACTION_BITS, [roll - 1] * bool(roll))
         return table
 
 
@@ -141,7 +142,7 @@ class Asker:
     def _question(self, level: Level, histories: Ints, rows: Ints, keys: Ints) -> _Question:
         past = _Past(self.tree, level, histories, self.decks, self.window)
         turn = _Question(self.tree.game, level.layer.states, histories, past)
-        turn.row, access.states_of(turn)["key"] = rows.copy(), keys
+        turn.row, true_records(turn)["key"] = rows.copy(), keys
         return turn
 
     def _note_what_it_read(self, turn: _Question) -> None:

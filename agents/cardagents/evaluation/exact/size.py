@@ -11,7 +11,6 @@ from cardagents.evaluation.exact.deals import Deals, some_deals
 from cardagents.evaluation.exact.layers import Decisions, Layer
 from cardagents.evaluation.exact.tree import ENOUGH, Level, Tree, bytes_of_a_history
 from cardenvs import Game
-from cardenvs.play import access
 from cardenvs.support.arrays import Floats, Words
 from cardenvs.support.memory import check_fits
 
@@ -40,7 +39,7 @@ def checked_size(tree: Tree, most_to_solve: int = MAX_HISTORIES) -> Size:
     digits = _digits_of_deals(game)
     if (in_all := digits * game.num_rounds) > math.log10(MAX_HISTORIES):
         raise _too_large(game, f"its deals alone number about {_written(in_all)}")
-    if access.spec_of(game).max_rolls > 1:
+    if game.spec.max_rolls > 1:
         raise ValueError(f"exact answers allow one roll in a move, and {game.id} has more")
     size = _estimate(tree, _SAMPLE)
     if _LARGE_TREE < size.histories <= MAX_HISTORIES:

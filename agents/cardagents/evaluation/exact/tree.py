@@ -13,9 +13,9 @@ from cardagents.evaluation.exact.deals import Deals
 from cardagents.evaluation.exact.layers import Branches, Decisions, Layer, Room
 from cardenvs import Game
 from cardenvs.compiler.cache import entry_point
-from cardenvs.engine.events import most_in_a_round
+from cardenvs.engine.events import MAX_WINDOW, most_in_a_round
 from cardenvs.engine.spec import GameSpec
-from cardenvs.play import access
+from cardenvs.play.journal import Journal
 from cardenvs.support.arrays import Bools, Floats, Ints, Records, Words
 from cardenvs.support.memory import check_fits
 
@@ -64,13 +64,13 @@ class Tree:
     """Threads may share it, each with levels of its own."""
 
     def __init__(self, game: Game) -> None:
-        self.game, self._options = game, access.rules_of(game)
+        self.game, self._options = game, game.kernel.rules
         self._spare_states: list[Records] = []
         self._spare_rooms: list[Room] = []
 
     def root(self) -> Level:
         """The one history before the first deal."""
-        room = access.blank_states(self.game, 1)
+        room = self.game.kernel.blank_records(1)
         layer = self._blank_layer(room)
         layer.keys[:], layer.weights[:], layer.order[:], layer.node_ends[:] = 0, 1, 0, (0, 1)
         self.run(layers.begin, layer, self._options)
@@ -117,9 +117,9 @@ class Tree:
             self._spare_states.append(level.room)
 
     def run(self, driver: Callable[..., Any], *arguments: Any) -> Any:
-        key = access.spec_of(self.game), driver
+        key = self.game.spec, driver
         if key not in _ENTRY_POINTS:
-            _ENTRY_POINTS[key] = entry_point(access.compiled(*key), *arguments)
+            _ENTRY_POINTS[key] = entry_point(key[0].compiled(key[1]), *arguments)
         return _ENTRY_POINTS[key](*arguments)
 
     def _children_of(self, level: Level, node: int, decisions: Decisions, deals: Deals) -> int:
@@ -137,7 +137,7 @@ class Tree:
                 pass
         else:
             check_fits(f"{size:,} histories at once", size * bytes_of_a_history(self.game))
-        return np.empty(size, access.spec_of(self.game).state_dtype)
+        return np.empty(size, self.game.spec.state_dtype)
 
     def _blank_layer(self, states: Records) -> Layer:
         size, players = len(states), self.game.num_players
@@ -150,14 +150,14 @@ class Tree:
             return self._spare_rooms.pop()
         except IndexError:
             game = self.game
-        most = most_in_a_round(access.setup_of(game), access.spec_of(game).events)
-        books = access.Journal(game, 1, min(most, access.MAX_WINDOW), keeps_moves=False).books
+        most = most_in_a_round(game.setup, game.spec.events)
+        books = Journal(game, 1, min(most, MAX_WINDOW), keeps_moves=False).books
         entries = (game.num_actions + 1) * (game.num_players + 1)
         return Room(books, *np.zeros((4, entries), np.int32))
 
 
 def bytes_of_a_history(game: Game) -> int:
-    return int(access.spec_of(game).state_dtype.itemsize) + 16 * game.num_players + 80
+    return int(game.spec.state_dtype.itemsize) + 16 * game.num_players + 80
 
 
 _ENTRY_POINTS: dict[tuple[GameSpec[Any], Callable[..., Any]], Any] = {}

@@ -13,7 +13,6 @@ from cardagents.rollouts.extras import Forms, check_not_tuples, checked_forms, p
 from cardagents.rollouts.transitions import Transitions, on_demand
 from cardenvs import Batch, Game, Step
 from cardenvs.engine.copies import episode_number
-from cardenvs.play import access
 
 _NONE = -1
 _EXTRA = "extras."
@@ -55,7 +54,7 @@ class DeviceCollector:
 
     def __init__(self, batch: Batch, policy: Any, skip_forced: bool) -> None:
         self._batch, self._policy, self._skip_forced = batch, policy, skip_forced
-        self._episodes = self._tensor(episode_number(access.tables_on_host(batch)["episode"]))
+        self._episodes = self._tensor(episode_number(batch.records["episode"]))
         self._rows = torch.arange(len(batch), device=self._episodes.device)
         self._latest = self._rows.new_full((len(batch), batch.game.num_players), _NONE)
         self._earned = torch.zeros_like(self._latest, dtype=torch.float64)
@@ -64,7 +63,7 @@ class DeviceCollector:
         self._forms: Forms | None = None
         # (a seat's last decision, its returns, its table's record)
         self._endings: list[tuple[Tensor, Tensor, Tensor]] = []
-        self._follow(access.step_to_the_end(batch, torch.zeros_like(self._rows), self._rows < 0))
+        self._follow(batch.raw.step_to_the_end(torch.zeros_like(self._rows), self._rows < 0))
         self._position: Tensor | None = self._records().clone()  # or None in mid-move
 
     def collect(
@@ -99,7 +98,7 @@ class DeviceCollector:
 
     def _play(self, decided: dict[str, Tensor], forms: Forms) -> None:
         """An illegal action raises before anything has changed."""
-        step = access.step_to_the_end(self._batch, decided["action"], None)
+        step = self._batch.raw.step_to_the_end(decided["action"], None)
         position, self._position, self._forms = self._position, None, forms
         rows, seats = self._rows, decided["seat"]
         earlier = self._latest[rows, seats]
@@ -184,18 +183,18 @@ class DeviceCollector:
             if not (self._skip_forced and (is_forced := mask.sum(1) == 1).any()):
                 self._step = step
                 return
-            step = access.step_to_the_end(self._batch, mask.argmax(1), is_forced)
+            step = self._batch.raw.step_to_the_end(mask.argmax(1), is_forced)
 
     def _views(self, records: Tensor, seats: Tensor) -> Tensor:
         """By way of the CPU, as few want them."""
         game, content = self._batch.game, records.cpu().numpy().reshape(-1)
-        tables = content.view(access.spec_of(game).state_dtype).copy()
-        return torch.as_tensor(access.observations(game, tables, seats.cpu().numpy())).to(
+        tables = content.view(game.spec.state_dtype).copy()
+        return torch.as_tensor(game.kernel.observations(tables, seats.cpu().numpy())).to(
             seats.device
         )
 
     def _records(self) -> Tensor:
-        return self._tensor(access.bytes_of_tables(self._batch))
+        return self._tensor(self._batch.raw.record_bytes)
 
     def _tensor(self, array: Any) -> Tensor:
         return on_device(array, self._batch)
