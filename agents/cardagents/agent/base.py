@@ -14,7 +14,6 @@ from cardagents.agent.answers import action_ids, refusal
 from cardagents.agent.needs import CAUTIOUS, Needs, needs_of
 from cardagents.agent.protocols import Extras, Tempered
 from cardenvs import Table, Turn
-from cardenvs.play import access
 from cardenvs.support.arrays import Floats, Ints
 
 RAISED_IN_USERS_CODE = "Raised in the"
@@ -140,7 +139,7 @@ def act_fairly(agent: Agent, table: Table, row: int = 0) -> int:
 
 
 def fair_turn(agent: Agent, table: Table) -> Turn:
-    return access.veiled(table.turn(needs_of(agent).window))
+    return table.turn(needs_of(agent).window).veil()
 
 
 def actor_of(agent: Agent) -> object:

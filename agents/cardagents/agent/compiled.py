@@ -18,8 +18,9 @@ from cardenvs.compiler.views import rules_at, state_at
 from cardenvs.engine import chance, flow
 from cardenvs.engine.chance import CHOICES, derive
 from cardenvs.engine.contract import BaseRules, BaseState
+from cardenvs.engine.rolls import episode_stream
 from cardenvs.engine.spec import GameSpec
-from cardenvs.play import access
+from cardenvs.play.turn import true_records
 from cardenvs.support.arrays import Floats, Ints, Records
 
 # (state, rules) -> a legal action of the seat to act
@@ -60,13 +61,13 @@ class RecordAgent(GameAgent):
     """It chooses from the tables' records, and so plays under any options of its game."""
 
     def act_batch(self, turn: Turn) -> Ints:
-        return self._choose(self._checked(turn, "act_batch").game, access.states_of(turn))
+        return self._choose(self._checked(turn, "act_batch").game, true_records(turn))
 
     def act(self, table: Table) -> int:
         if table.done or needs_of(self).python:
             return super().act(table)
         self.check_game(table.game)
-        return int(self._choose(table.game, access.states_of(table))[0])
+        return int(self._choose(table.game, table.records)[0])
 
     def probabilities(self, turn: Turn) -> Floats:
         return certain(turn, self.act_batch(self._checked(turn, "probabilities")))
@@ -129,7 +130,7 @@ def key_of(seed: int | None) -> int:
 
 def lots(turn: Turn, key: int) -> Ints:
     """A random number for each table, the one that a compiled loop would take there."""
-    return _run(_random_number, key, turn.game, access.states_of(turn))
+    return _run(_random_number, key, turn.game, true_records(turn))
 
 
 def draw(turn: Turn, chances: Floats, key: int) -> Ints:
@@ -163,12 +164,12 @@ def _random_number(state: BaseState, rules: BaseRules, random: int) -> int:
 
 @jitable
 def chance_of_move(state: BaseState, agent_key: int) -> int:
-    return derive(agent_key ^ flow.episode_stream(state, CHOICES), state.moves)
+    return derive(agent_key ^ episode_stream(state, CHOICES), state.moves)
 
 
 def _run(policy: Policy, key: int, game: Game, states: Records) -> Ints:
     actions = np.empty(len(states), np.int64)
-    _driver(access.spec_of(game), policy)(states, access.rules_of(game), key, actions)
+    _driver(game.spec, policy)(states, game.kernel.rules, key, actions)
     return actions
 
 

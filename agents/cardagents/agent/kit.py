@@ -10,7 +10,6 @@ from cardagents.agent.compiled import Heuristic
 from cardenvs import Game, Table
 from cardenvs.compiler.jit import is_jitable
 from cardenvs.engine.spec import GameSpec
-from cardenvs.play import access
 from cardenvs.support.files import PathLike
 
 ENTRY_POINT_GROUP = "cardenvs.kits"
@@ -124,7 +123,7 @@ def kit_of(game: Game) -> Kit:
     """It is empty if none was registered."""
     if game.id not in _KITS:
         _register_installed()
-    return _KITS.get(game.id) or Kit(access.spec_of(game))
+    return _KITS.get(game.id) or Kit(game.spec)
 
 
 def kits() -> list[Kit]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from cardenvs.play.access import MAX_WINDOW, USUAL_WINDOW
+from cardenvs.engine.events import MAX_WINDOW, USUAL_WINDOW
 from cardenvs.support.checks import flag, real_number, whole_number
 
 _LOTS = "none", "stated", "unknown"

@@ -12,7 +12,7 @@ from cardagents.agent.needs import Needs
 from cardagents.agent.protocols import BatchActor, MixedActor, OpenSpielPolicy, TableActor
 from cardagents.agent.wrappers import MixedAgent
 from cardenvs import Game, Turn
-from cardenvs.play import access
+from cardenvs.engine.events import USUAL_WINDOW
 from cardenvs.support.arrays import Floats
 
 _MOST_KEPT = 2**13  # states
@@ -32,7 +32,7 @@ def is_openspiel_policy(thing: object) -> bool:
 class OpenSpielAgent(MixedAgent):
     """The policy gets the state of a world, which depends on the seed and what the seat knows."""
 
-    needs = Needs(events=access.USUAL_WINDOW, history=False, tables=True)
+    needs = Needs(events=USUAL_WINDOW, history=False, tables=True)
 
     def __init__(self, policy: Any, game: Game, seed: int, name: str | None = None) -> None:
         from cardenvs.interfaces.openspiel_policies import PolicyAtTables  # needs an extra

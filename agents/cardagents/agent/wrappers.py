@@ -12,7 +12,7 @@ from cardagents.agent.compiled import draw, key_of
 from cardagents.agent.needs import Needs, needs_of
 from cardenvs import Game, Turn
 from cardenvs.engine import chance
-from cardenvs.play import access
+from cardenvs.play.turn import true_records
 from cardenvs.support.arrays import Floats, Ints
 
 
@@ -31,7 +31,7 @@ class UsersAgent(Wrapper):
         least = {"events": max(needs.events, usual.events), "tables": needs.tables or usual.tables}
         self.needs = replace(needs, **least, python=True, cpu=True)  # type: ignore[arg-type]
         if usual.tables:
-            access.spec_of(game).require("resample", "retell")
+            game.spec.require("resample", "retell")
 
     @property
     def name(self) -> str:
@@ -93,7 +93,7 @@ class TableAgent(UsersAgent):
     def answer(self, turn: Turn) -> Any:
         # As objects, or a list that it answers with would be taken for several actions.
         answers = np.empty(len(turn), object)
-        for index, move in enumerate(access.states_of(turn)[["key", "episode", "moves"]].tolist()):
+        for index, move in enumerate(true_records(turn)[["key", "episode", "moves"]].tolist()):
             entropy = np.random.SeedSequence(
                 [self._seed, chance.AGENTS, *(n % 2**64 for n in move)]
             )

@@ -11,7 +11,7 @@ from cardagents.agent.compiled import GameAgent, lots
 from cardagents.agent.sampling import NEVER, Sampling, sample
 from cardagents.networks.heads import BELIEF, VALUE, hidden_cards
 from cardenvs import Turn
-from cardenvs.play import access
+from cardenvs.play.turn import true_records
 from cardenvs.support.arrays import Floats, Ints, Singles
 from cardenvs.support.checks import real_number, whole_number
 
@@ -45,7 +45,7 @@ class NetworkBase(GameAgent):
 
     def probabilities(self, turn: Turn) -> Floats:
         turn = self._checked(turn, "probabilities")
-        return self.sampling.chances(self._logits(turn), turn.action_mask, access.states_of(turn))
+        return self.sampling.chances(self._logits(turn), turn.action_mask, true_records(turn))
 
     def value(self, turn: Turn) -> Floats:
         """For each table, the reward that the seat to act expects until the episode ends."""
@@ -69,7 +69,7 @@ class NetworkBase(GameAgent):
 
     def _play(self, turn: Turn) -> Ints:
         numbers = lots(turn, self._key) if self.sampling.draws_lots else np.zeros(len(turn), int)
-        temperatures = self.sampling.temperatures(access.states_of(turn))
+        temperatures = self.sampling.temperatures(true_records(turn))
         return sample(self._logits(turn), turn.action_mask, numbers, temperatures)
 
     @abstractmethod

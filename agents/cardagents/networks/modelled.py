@@ -8,7 +8,6 @@ from cardagents.agent.needs import Needs
 from cardagents.agent.sampling import Sampling
 from cardagents.networks.base import NetworkBase
 from cardenvs import Game, Turn
-from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Singles
 
 LOGITS = "logits"
@@ -41,7 +40,7 @@ class ModelAgent(NetworkBase):
     def _output(self, name: str, seen: dict[str, Bytes]) -> Singles: ...
 
     def _seen(self, turn: Turn) -> dict[str, Bytes]:
-        needed, kept = self._events, access.window_of(turn)
+        needed, kept = self._events, turn.window
         if kept < needed:
             raise ValueError(
                 f"agent {self.name!r} reads the last {needed} events, and the turn has {kept}: "

@@ -23,7 +23,7 @@ from cardagents.networks.weights import Layer, Weights
 from cardenvs import Game, Table, Turn
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
-from cardenvs.play import access
+from cardenvs.play.turn import true_records
 from cardenvs.support.arrays import Bytes, Floats, Ints, Singles
 
 _GREEDY = replace(COMPILED, microseconds=10)
@@ -50,7 +50,7 @@ class NetworkAgent(NetworkBase):
         if table.done or needs_of(self).python:
             return super().act(table)
         self.check_game(table.game)
-        return int(self._play(access.turn_at(table.game, access.states_of(table)))[0])
+        return int(self._play(Turn.from_records(table.game, table.records))[0])
 
     def probabilities(self, turn: Turn) -> Floats:
         if self.sampling.draws_lots:
@@ -77,7 +77,7 @@ class NetworkAgent(NetworkBase):
 
     def _checked(self, turn: Turn, method: str) -> Turn:
         """With arrays that nobody has changed."""
-        return access.turn_at(super()._checked(turn, method).game, access.states_of(turn))
+        return Turn.from_records(super()._checked(turn, method).game, true_records(turn))
 
     def _logits(self, turn: Turn) -> Singles:
         return self._packed.outputs(turn.observation, turn.action_mask)

@@ -19,8 +19,8 @@ from cardagents.networks.modelled import ACTION_MASK, EVENTS, INPUTS, LOGITS, Mo
 from cardagents.networks.onnx_graph import operators, with_its_data
 from cardagents.networks.softmax_output import as_logits, gives_chances
 from cardenvs import Game, Turn
+from cardenvs.engine.events import checked_window
 from cardenvs.errors import missing_extra
-from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Singles
 from cardenvs.support.checks import real_number
 from cardenvs.support.files import read_limited
@@ -102,7 +102,7 @@ class OnnxAgent(ModelAgent):
             shape = inputs[EVENTS].shape
             if len(shape) != 3 or not isinstance(shape[1], int):
                 raise ValueError(f"its input events must have a fixed length, unlike shape {shape}")
-            events = access.checked_window(shape[1])
+            events = checked_window(shape[1])
         kinds = {name: re.sub(r"tensor\((.*)\)", r"\1", each.type) for name, each in inputs.items()}
         return events, {name: np.dtype(_NUMPYS_NAME.get(k, k)) for name, k in kinds.items()}
 

@@ -17,8 +17,7 @@ from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.views import rest_of, row_at
 from cardenvs.engine.chance import derive
-from cardenvs.engine.events import most_in_a_round
-from cardenvs.play import access
+from cardenvs.engine.events import MAX_WINDOW, most_in_a_round
 from cardenvs.support.arrays import Floats, Ints, Words
 from cardenvs.support.file_kinds import FileKind
 from cardenvs.support.files import PathLike
@@ -88,8 +87,8 @@ class TabularAgent(GameAgent):
     ) -> None:
         super().__init__(name, game, seed)
         self._table, self.iterations, self.exploitability = table, iterations, exploitability
-        most = game.num_rounds * most_in_a_round(access.setup_of(game), access.spec_of(game).events)
-        self.events = min(most, access.MAX_WINDOW)
+        most = game.num_rounds * most_in_a_round(game.setup, game.spec.events)
+        self.events = min(most, MAX_WINDOW)
 
     @property
     def needs(self) -> Needs:  # type: ignore[override]

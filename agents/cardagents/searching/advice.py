@@ -15,7 +15,6 @@ from cardagents.searching.lookahead import tried_in_worlds
 from cardagents.searching.parts import Tried, TriesActions
 from cardenvs import Table
 from cardenvs.engine.chance import RESAMPLING, checked_seed, stream_key
-from cardenvs.play import access
 from cardenvs.support.checks import whole_number
 
 FORMAT_VERSION = 1
@@ -88,7 +87,7 @@ def advise(
     if not isinstance(table, Table):
         raise TypeError(f"table must be a Table, not {table!r}")
     worlds, seed = whole_number("worlds", worlds, 2, MAX_WORLDS), checked_seed(seed)
-    if not table.done and access.is_view_guessed(table, access.twins(table)):
+    if not table.done and table.is_view_guessed(table.twins()):
         raise ValueError(
             f"seat {table.player} is to act, and has seen some of the cards written as ?: "
             "fill those in"

@@ -26,7 +26,6 @@ from cardagents.searching.parts import Tried, TriesActions
 from cardagents.searching.whereabouts import whereabouts
 from cardenvs import Game, IllegalAction, Table
 from cardenvs.engine.chance import checked_seed
-from cardenvs.play import access
 from cardenvs.render.page import save_page
 from cardenvs.support.arrays import Floats
 from cardenvs.support.checks import flag, whole_number
@@ -151,20 +150,20 @@ def analyse(
     if not isinstance(table, Table):
         raise TypeError(f"table must be a Table, not {table!r}")
     worlds, seed = whole_number("worlds", worlds, 2, MAX_WORLDS), checked_seed(seed)
-    game, rounds = table.game, access.chosen_rounds(table, round)
-    access.spec_of(game).require("resample")
+    game, rounds = table.game, table.chosen_rounds(round)
+    game.spec.require("resample")
     asked = make(strongest(game) if agent is None else agent, game, seed)
     search, source, player = _search_for(asked, game, seed)
     try_out = partial(tried_out, adviser=search, worlds=worlds, seed=seed)
     # A twin that does not allow all the moves stays where it stops.
-    others = (chain(access.decisions(twin), repeat((twin, -1))) for twin in access.twins(table))
-    walks = zip(access.decisions(table), *others, strict=False)
-    chosen = (walk for walk in walks if access.rounds_over(walk[0][0]) in rounds)
+    others = (chain(twin.decisions(), repeat((twin, -1))) for twin in table.twins())
+    walks = zip(table.decisions(), *others, strict=False)
+    chosen = (walk for walk in walks if walk[0][0].rounds_over in rounds)
     decisions, moves = [], sum(move.round in rounds for move in table.history)
     with progress_bar("Analysing", moves, flag("progress", progress)) as bar:
         for done, ((position, action), *guessed) in enumerate(chosen, 1):
             twins = [twin for twin, _ in guessed]
-            if not access.is_view_guessed(position, twins):
+            if not position.is_view_guessed(twins):
                 decisions.append(_decision(position, action, twins, asked, try_out))
             bar.show(done)
     method = (
@@ -205,7 +204,7 @@ def _decision(
         for name, value, margin in action_values([names[each] for each in actions], tried)
         for action in [names.index(name)]
     }
-    move, ranked = int(access.states_of(table)["moves"][0]) + 1, tuple(options.values())
+    move, ranked = int(table.records["moves"][0]) + 1, tuple(options.values())
     cost, belief = ranked[0].value - options[played].value, whereabouts(table, tried)
     return Decision(move, table.player, names[played], cost, ranked, belief)
 

@@ -21,7 +21,6 @@ from cardagents.searching.parts import (
 )
 from cardenvs import Batch, Turn
 from cardenvs.engine.chance import derive
-from cardenvs.play import access
 from cardenvs.support.arrays import Floats
 
 _IN_ERRORS = "belief of a search"
@@ -119,4 +118,4 @@ def _predicted(belief: PredictsCards, turn: Turn, key: int) -> Draw:
     if (abs(chances.sum(axis=-1) - 1) > 0.01).any():
         raise ValueError("belief must give chances that sum to 1 for each entry")
     walk = CardWalk(turn, chances[0], key)
-    return lambda repeats: Worlds.alike(access.worlds_of(turn, walk.draw(repeats)))
+    return lambda repeats: Worlds.alike(turn.worlds_from(walk.draw(repeats)))

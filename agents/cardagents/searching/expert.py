@@ -13,7 +13,6 @@ from cardagents.networks.weights import has_pretrained
 from cardagents.searching.guided import INFERRED, GuidedSearch
 from cardenvs import Game
 from cardenvs.engine.setup import DERIVED
-from cardenvs.play import access
 
 
 def expert(
@@ -81,4 +80,4 @@ def strongest(game: Game) -> str:
     """The name of the strongest built-in agent that can play under these options."""
     if experts_network(game):
         return "expert"
-    return baseline(game) if access.spec_of(game).resample is DERIVED else "search"
+    return baseline(game) if game.spec.resample is DERIVED else "search"

@@ -30,7 +30,7 @@ from cardagents.searching.parts import (
 from cardagents.searching.trials import Trials
 from cardenvs import Game, Table, Turn
 from cardenvs.engine import chance
-from cardenvs.play import access
+from cardenvs.play.turn import true_records
 from cardenvs.support.arrays import Ints
 from cardenvs.support.checks import plain_text, whole_number
 from cardenvs.support.files import PathLike
@@ -101,7 +101,7 @@ class GuidedSearch(GameAgent):
             raise ValueError("depth needs a value: without one, a trial goes to the round's end")
         depth = _USUAL_DEPTH if depth is None else whole_number("depth", depth, 1, 2**31)
         is_inferred = isinstance(belief, str) and belief == INFERRED
-        access.spec_of(game).require("resample", *["retell"] * is_inferred)
+        game.spec.require("resample", *["retell"] * is_inferred)
 
         player = make(policy, game, seed)
         opponent = None if opponents is None else make(opponents, game, seed)
@@ -152,7 +152,7 @@ class GuidedSearch(GameAgent):
         trials = Trials(self._game, *self._players)
         counts = np.diff([*range(0, worlds, MOST_WORLDS_AT_ONCE), worlds]).tolist()
         parts = [
-            Tried(access.states_of(batch), weights, trials.outcomes(batch, np.array(actions)))
+            Tried(batch.records, weights, trials.outcomes(batch, np.array(actions)))
             for batch, weights in map(draw, counts)
         ]
         return Tried._make(map(np.concatenate, zip(*parts, strict=True)))
@@ -166,7 +166,7 @@ class GuidedSearch(GameAgent):
         def choose(begin: int, end: int) -> None:
             for index in free[begin:end]:
                 check_not_stopped()
-                evidence = self._try(access.part_of(turn, index, index + 1))
+                evidence = self._try(turn.part(index, index + 1))
                 actions[index] = evidence.best
                 gains[index, [*evidence.gains]] = [*evidence.gains.values()]
 
@@ -181,12 +181,12 @@ class GuidedSearch(GameAgent):
 
     def _checked(self, turn: Turn, method: str) -> Turn:
         """With arrays that nobody has changed."""
-        return access.part_of(super()._checked(turn, method), 0, len(turn))
+        return super()._checked(turn, method).part(0, len(turn))
 
     def _begin(self, turn: Turn, key: int) -> tuple[Turn, beliefs.Draw]:
         """The decision in one world, so that no part can peek, and the source of all others."""
-        key = chance.derive(key, int(access.states_of(turn)["moves"][0]))
-        masked = access.in_a_world(turn, chance.derive(key, 0))
+        key = chance.derive(key, int(true_records(turn)["moves"][0]))
+        masked = turn.in_a_world(chance.derive(key, 0))
         return masked, self._source(masked, chance.derive(key, 1))
 
     def _try(self, turn: Turn) -> Evidence:

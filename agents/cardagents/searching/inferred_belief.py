@@ -19,10 +19,10 @@ from cardagents.searching.stories import (
     note_what_is_seen,
     retrace,
 )
-from cardenvs import Batch, Table
+from cardenvs import Batch, Table, Turn
 from cardenvs.engine.chance import derive
 from cardenvs.engine.journal import ACTION_BITS
-from cardenvs.play import access
+from cardenvs.play.journal import Journal
 from cardenvs.support.arrays import Floats, Records
 
 CHAINS = 32
@@ -36,7 +36,7 @@ class StoryWalk:
     """For one decision. It begins at `table`, and `model` plays the other seats."""
 
     def __init__(self, table: Table, model: Agent, window: int, key: int) -> None:
-        game, (opening, deck, moves, rolls) = table.game, access.round_in_play(table)
+        game, (opening, deck, moves, rolls) = table.game, table.round_in_play()
         self._game, self._model, self._random = game, model, np.random.default_rng(key % 2**64)
         self._key, self._tries, length = key, 4, len(moves)
         self._places = len(deck) + len(rolls)
@@ -47,11 +47,11 @@ class StoryWalk:
             [*(np.tile(part, (CHAINS, 1)) for part in (deck, moves, rolls)), keys]
         )
         self._log_chances = np.zeros(keys.shape)
-        self._worlds = access.blank_states(game, CHAINS)
+        self._worlds = game.kernel.blank_records(CHAINS)
         told = max(len(table.events(seat)) for seat in range(game.num_players))
-        self._journal = access.Journal(game, CHAINS, max(2 * told, window), keeps_moves=False)
+        self._journal = Journal(game, CHAINS, max(2 * told, window), keeps_moves=False)
         events, places = np.zeros((keys.size, window), np.int32), np.zeros((keys.size, 2), np.int64)
-        self._asked = Questions(access.blank_states(game, keys.size), events, places)
+        self._asked = Questions(game.kernel.blank_records(keys.size), events, places)
         self._run(note_what_is_seen, self._stories, self._worlds, self._journal.books)
         self._warm_up()
 
@@ -73,12 +73,12 @@ class StoryWalk:
                 self._sweep(1)
             drawn.append([part.copy() for part in self._stories])
         stories = Stories._make(np.concatenate(parts)[:count] for parts in zip(*drawn, strict=True))
-        worlds = access.blank_states(self._game, count)
+        worlds = self._game.kernel.blank_records(count)
         journal = self._journal.take(np.zeros(count, np.int64))
         self._retrace(stories, worlds, journal)
         worlds["key"], worlds["episode"] = self._random.integers(2**63, size=count), 0
         journal.window = self._round.window
-        return access.batch_of(self._game, worlds, journal if journal.window else None)
+        return Batch.from_records(self._game, worlds, journal if journal.window else None)
 
     def _sweep(self, power: float) -> float:
         """A Metropolis step in each chain. Returns the share that was offered a real change."""
@@ -115,15 +115,15 @@ class StoryWalk:
         places = tuple(self._asked.places[:count].T)
         _, firsts, twins = np.unique(stories.keys[places], return_index=True, return_inverse=True)
         events = self._asked.events[firsts].view(np.int8).reshape(len(firsts), -1, 4)
-        turn = access.turn_at(self._game, self._asked.states[firsts], events)
+        turn = Turn.from_records(self._game, self._asked.states[firsts], events)
         actions = stories.moves[places][firsts] & ACTION_BITS
         chances = chances_of(self._model, turn)[np.arange(len(firsts)), actions]
         log_chances[places] = np.log(np.maximum(chances, _LEAST_CHANCE))[twins]
 
-    def _retrace(self, stories: Stories, worlds: Records, journal: access.Journal) -> int:
+    def _retrace(self, stories: Stories, worlds: Records, journal: Journal) -> int:
         spare = np.empty((self._game.num_players, 2), np.int64)
         return int(self._run(retrace, stories, worlds, journal.books, self._asked, spare))
 
     def _run(self, driver: Any, *arguments: Any) -> Any:
-        compiled = access.compiled(access.spec_of(self._game), driver)
-        return compiled(access.rules_of(self._game), self._round, *arguments)
+        compiled = self._game.spec.compiled(driver)
+        return compiled(self._game.kernel.rules, self._round, *arguments)

@@ -21,7 +21,7 @@ from cardenvs.compiler.views import row_at, rules_at, state_at
 from cardenvs.engine import contract, flow
 from cardenvs.engine.chance import derive, fraction
 from cardenvs.engine.spec import GameSpec
-from cardenvs.play import access
+from cardenvs.play.turn import true_records
 from cardenvs.support.arrays import Bytes, Floats, Records
 
 _SWAPS_A_WORLD = 24
@@ -38,14 +38,14 @@ class CardWalk:
         self._turn, self._key, self._drawn = turn, key, 0
         self._chances = chances.reshape(-1, field.high - field.low + 1)
         self._bonuses = np.zeros_like(self._chances)
-        self._spares = access.states_of(turn).repeat(2)
+        self._spares = true_records(turn).repeat(2)
         self._view = np.zeros(game.state_size, np.int8), field.slice.start, field.low
         self.draw(_WORLDS_TO_WARM_UP)
 
     def draw(self, count: int) -> Records:
-        game, out = self._turn.game, access.blank_states(self._turn.game, count)
+        game, out = self._turn.game, self._turn.game.kernel.blank_records(count)
         walk = self._spares, self._chances, self._bonuses, self._view
-        _driver(access.spec_of(game))(access.rules_of(game), self._key, self._drawn, *walk, out)
+        _driver(game.spec)(game.kernel.rules, self._key, self._drawn, *walk, out)
         self._drawn += count
         return out
 

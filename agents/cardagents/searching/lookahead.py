@@ -20,7 +20,7 @@ from cardenvs.compiler.views import rules_at, state_at
 from cardenvs.engine import chance
 from cardenvs.engine.chance import derive
 from cardenvs.engine.spec import GameSpec
-from cardenvs.play import access
+from cardenvs.play.turn import true_records
 from cardenvs.support.arrays import Bools, Ints, Records, Singles
 
 _MOST_DRAWS = 1000  # for one world
@@ -34,8 +34,8 @@ def look_ahead(turn: Turn) -> tuple[Ints, Singles]:
     """
     game = turn.game
     choices, rewards = np.empty(len(turn), np.int64), np.zeros(turn.action_mask.shape, np.float32)
-    driver = _in_true_worlds(access.spec_of(game), playout_policy(game))
-    tables = access.states_of(turn), access.rules_of(game), access.blank_states(game, 1)
+    driver = _in_true_worlds(game.spec, playout_policy(game))
+    tables = true_records(turn), game.kernel.rules, game.kernel.blank_records(1)
     driver(*tables, turn.action_mask.astype(np.bool_), choices, rewards)
     return choices, rewards
 
@@ -43,13 +43,13 @@ def look_ahead(turn: Turn) -> tuple[Ints, Singles]:
 def tried_in_worlds(table: Table, actions: list[int], worlds: int, seed: int) -> Tried:
     """In worlds that the seat to act cannot tell from the true one."""
     game, key = table.game, chance.stream_key(seed, chance.RESAMPLING)
-    access.spec_of(game).require("resample")
-    driver = _in_drawn_worlds(access.spec_of(game), playout_policy(game), plausibility_of(game))
+    game.spec.require("resample")
+    driver = _in_drawn_worlds(game.spec, playout_policy(game), plausibility_of(game))
     rewards = np.zeros((worlds, game.num_actions), np.float32)
-    drawn, tried = access.blank_states(game, worlds), np.isin(range(game.num_actions), actions)
-    done, top, scratch = 0, 0.0, (drawn, access.blank_states(game, 1), tried, rewards)
+    drawn, tried = game.kernel.blank_records(worlds), np.isin(range(game.num_actions), actions)
+    done, top, scratch = 0, 0.0, (drawn, game.kernel.blank_records(1), tried, rewards)
     while done < worlds:
-        done, top = driver(done, top, access.states_of(table), access.rules_of(game), key, *scratch)
+        done, top = driver(done, top, table.records, game.kernel.rules, key, *scratch)
     return Tried(drawn, np.ones(worlds), rewards[:, actions].astype(float))
 
 

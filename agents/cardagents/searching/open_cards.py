@@ -7,7 +7,6 @@ import numpy as np
 
 from cardagents.agent.kit import kit_of, kits
 from cardenvs import Table
-from cardenvs.play import access
 
 
 def open_values(table: Table) -> dict[int, float]:
@@ -35,7 +34,7 @@ def open_values(table: Table) -> dict[int, float]:
         raise ValueError(f"only {games} can be solved with open cards, not {table.game.id}")
     if table.done:
         raise ValueError("the episode is over, so no card is to be played")
-    if not _is_round_known(table, access.twins(table)):
+    if not _is_round_known(table, table.twins()):
         raise ValueError(
             "solving with open cards needs all the cards, but some are written as ?, "
             "and the typed moves do not tell who holds them: write them in"

@@ -31,7 +31,7 @@ from cardenvs.compiler.views import row_at, rules_at, state_at
 from cardenvs.engine import flow
 from cardenvs.engine.chance import derive
 from cardenvs.engine.spec import GameSpec
-from cardenvs.play import access
+from cardenvs.play.turn import true_records
 from cardenvs.support.arrays import Bools, Floats, Ints, Records
 from cardenvs.support.checks import whole_number
 
@@ -69,7 +69,7 @@ class SearchAgent(RecordAgent):
     needs = replace(COMPILED, microseconds=5000)
 
     def __init__(self, game: Game, seed: int, simulations: int = DEFAULT_SIMULATIONS) -> None:
-        access.spec_of(game).require("resample")
+        game.spec.require("resample")
         self._simulations = whole_number("simulations", simulations, 1, MAX_SIMULATIONS)
         name = (
             "search" if simulations == DEFAULT_SIMULATIONS else f"search:simulations={simulations}"
@@ -77,19 +77,19 @@ class SearchAgent(RecordAgent):
         super().__init__(name, game, seed)
 
     def search(self, turn: Turn) -> Searched:
-        return self._search(self._checked(turn, "search").game, access.states_of(turn))
+        return self._search(self._checked(turn, "search").game, true_records(turn))
 
     def _choose(self, game: Game, states: Records) -> Ints:
         return self._search(game, states).actions
 
     def _search(self, game: Game, states: Records) -> Searched:
-        driver = _driver(access.spec_of(game), playout_policy(game), plausibility_of(game))
+        driver = _driver(game.spec, playout_policy(game), plausibility_of(game))
         tallies = *np.empty((2, game.num_actions)), np.empty(game.num_actions, np.bool_)
-        scratch = access.blank_states(game, 2), tallies, np.empty(game.num_actions)
+        scratch = game.kernel.blank_records(2), tallies, np.empty(game.num_actions)
         row, progress, found = 0, np.zeros(1, _PROGRESS), Searched.blank(len(states), game)
         while row < len(states):
             check_not_stopped()
-            arguments = access.rules_of(game), self._key, self._simulations
+            arguments = game.kernel.rules, self._key, self._simulations
             row = driver(row, states, *arguments, *scratch, progress, *found)
         return found
 

@@ -32,7 +32,6 @@ from cardenvs.engine import flow, journal
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.journal import Books
 from cardenvs.engine.spec import GameSpec
-from cardenvs.play import access
 from cardenvs.support.arrays import Bools, Floats, Ints, Records
 
 _BY_NETWORK = BY_POLICY + 1
@@ -92,7 +91,7 @@ class Trials:
     def outcomes(self, worlds: Batch, actions: Ints) -> Floats:
         """(worlds, actions): what each earns the seat to act."""
         games = worlds.take(np.arange(len(worlds)).repeat(len(actions)))
-        states = access.states_of(games)
+        states = games.records
         seat, round_number = states[["player", "round"]][0].item()
         horizon = _Horizon(seat, self._depth, round_number)
         progress = np.zeros((len(games), 2), np.int64)
@@ -111,11 +110,11 @@ class Trials:
 
     def _play_compiled(self, games: Batch, horizon: _Horizon, progress: Ints) -> None:
         game, row = self._game, 0
-        driver = _driver(access.spec_of(game), self._policy)
-        tables = access.states_of(games), access.rules_of(game)
+        driver = _driver(game.spec, self._policy)
+        tables = games.records, game.kernel.rules
         while row < len(games):
             check_not_stopped()
-            books = access.journal_of(games).for_a_run()
+            books = games.raw.journal.for_a_run()
             most = int(min((self.most_steps - self.steps) * _MOVES_A_STEP, MOVES_A_CALL))
             trials = books, self._players, horizon, progress, self._memory
             row, work = driver(row, most, *tables, *trials)
@@ -125,7 +124,7 @@ class Trials:
         """For a move in each trial that waits for Python. Returns whether there was any."""
         if all(player.way != IN_PYTHON for player in self._players):
             return False
-        states = access.states_of(games)
+        states = games.records
         is_own = states["player"] == horizon.seat
         has_arrived = is_own & _is_due(horizon, progress[:, _CHOICES], states["round"])
         waits = (states["player"] != NOBODY) & ~has_arrived
@@ -145,7 +144,7 @@ def _player(agent: Agent, way: int) -> _Player:
 
 
 def _check_legal(games: Batch, actions: Ints, asked: Bools, agent: Agent) -> None:
-    for row in np.flatnonzero(access.refused(games, actions, asked))[:1]:
+    for row in np.flatnonzero(games.raw.refused(actions, asked))[:1]:
         error = refusal(games.turn([row]), 0, int(actions[row]))
         raise blamed(IllegalAction(f"in a search's trial, {error}"), agent.name)
 

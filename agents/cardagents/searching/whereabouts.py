@@ -6,22 +6,25 @@ from collections.abc import Iterator, Mapping, Sequence
 from cardagents.searching.parts import Tried
 from cardenvs import Table
 from cardenvs.engine.display import Cards, Tableau
-from cardenvs.play import access
 
 
 def whereabouts(table: Table, tried: Tried) -> dict[str, dict[str, float]]:
     """For each part that hides cards from the seat to act: the mean number of each card in it."""
-    tableau = access.spec_of(table.game).display.tableau
-    seen = list(_parts(tableau(access.scene(table, table.player))))
+    tableau = table.game.spec.display.tableau
+    seen = list(_parts(tableau(table.scene(table.player))))
     hiding = {
         at: defaultdict[Cards, float](float) for at, part in enumerate(seen) if None in part[1]
     }
     weights = (tried.weights / tried.weights.sum()).tolist()
-    for weight, scene in zip(weights, access.scenes_of_worlds(table, tried.worlds), strict=True):
+    for weight, scene in zip(
+        weights,
+        (table.scene(world=tried.worlds[row:]) for row in range(len(tried.worlds))),
+        strict=True,
+    ):
         parts = list(_parts(tableau(scene)))
         for at, shares in hiding.items():
             shares[tuple(parts[at][1])] += weight
-    order = access.card_names(table.game)
+    order = table.game.card_names
     means = {seen[at][0]: _means(shares, seen[at][1], order) for at, shares in hiding.items()}
     return {part: cards for part, cards in means.items() if cards}
 

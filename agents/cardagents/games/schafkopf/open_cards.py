@@ -14,13 +14,12 @@ from cardenvs.games.schafkopf.cards import BETTEL, RAMSCH
 from cardenvs.games.schafkopf.settlement import judge, reward, settle
 from cardenvs.games.schafkopf.state import EVERYONE, KONTRA_ROUND, TRICKS, after
 from cardenvs.games.schafkopf.tricks import play_card
-from cardenvs.play import access
 from cardenvs.support.arrays import Records
 
 
 def open_values(table: Table) -> dict[int, float]:
     """Kontra counts if it can still be said: defenders who will win say it."""
-    states, options = access.states_of(table), access.rules_of(table.game)
+    states, options = table.records, table.game.kernel.rules
     phase, contract = states[["phase", "contract"]].item()
     if phase != TRICKS:
         legal = ", ".join(table.game.action_names[action] for action in table.legal_actions())
@@ -36,18 +35,18 @@ def solved(states: Records, options: Records, cards: list[int], bits: int) -> di
     known, values = np.zeros(1 << bits, np.int64), {}
 
     def is_missed(question: Question) -> bool:
-        return not access.compiled(SPEC, is_reached)(path, options, known, question)
+        return not SPEC.compiled(is_reached)(path, options, known, question)
 
     for card in cards:
         path[0] = states[0]
-        may_double = access.compiled(SPEC, _play)(path, options, card)
+        may_double = SPEC.compiled(_play)(path, options, card)
         reached = steps[: bisect_left(steps, True, key=is_missed)]
         tricks, points = (
             max((step.needed for step in reached if step.counts_tricks == kind), default=0)
             for kind in (True, False)
         )
         path[0] = states[0]
-        values[card] = access.compiled(SPEC, _payout)(path, options, points, tricks, may_double)
+        values[card] = SPEC.compiled(_payout)(path, options, points, tricks, may_double)
     return values
 
 
