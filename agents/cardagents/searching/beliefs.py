@@ -10,7 +10,7 @@ import numpy as np
 
 from cardagents.agent.base import Agent, actor_of, users_code
 from cardagents.networks.heads import BELIEF, HasHeads, hidden_cards
-from cardagents.searching.inferred_belief import StoryWalk
+from cardagents.searching.inferred_belief import ParticleWalk
 from cardagents.searching.learned_belief import CardWalk
 from cardagents.searching.parts import (
     DrawsWorlds,
@@ -67,7 +67,7 @@ def belief_of(agent: Agent) -> Any:
 
 def inferred(model: Agent, window: int, turn: Turn, key: int) -> Draw:
     """A `Source`, if the others play as `model` does."""
-    walk = StoryWalk(turn.table(0, key % 2**63), model, window, key)
+    walk = ParticleWalk(turn.table(0, key % 2**63), model, window, key)
     return lambda repeats: Worlds.alike(walk.draw(repeats))
 
 

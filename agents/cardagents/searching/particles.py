@@ -1,7 +1,7 @@
 """Playing a round again from another deck order, to see whether a seat could tell the difference.
 
-A *story* is a deck order, the round's moves, and the outcomes of their rolls. Of the moves, only
-the secret ones differ between stories.
+A *particle* is a deck order, the round's moves, and the outcomes of their rolls. Of the moves, only
+the secret ones differ between particles.
 """
 
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ from cardenvs.engine.journal import ACTION_BITS, ROLLS_AT, SEAT_AT, Books
 from cardenvs.support.arrays import Bools, Bytes, Ints, Records, Words
 
 
-class Stories(NamedTuple):
+class Particles(NamedTuple):
     """A row for each."""
 
     decks: Bytes
@@ -29,7 +29,7 @@ class Stories(NamedTuple):
 
 
 class Round(NamedTuple):
-    """What all stories share."""
+    """What all particles share."""
 
     opening: Records
     viewer: int
@@ -44,7 +44,7 @@ class Questions(NamedTuple):
 
     states: Records
     events: Words
-    places: Ints  # the story and the move
+    places: Ints  # the particle and the move
 
 
 @jitable
@@ -67,10 +67,12 @@ def _deal(state: Any, rules: Any, played: Round, deck: Bytes, books: Books, row:
 
 
 @seldom
-def _fits(state: Any, rules: Any, played: Round, stories: Stories, row: int, books: Books) -> bool:
+def _fits(
+    state: Any, rules: Any, played: Round, particles: Particles, row: int, books: Books
+) -> bool:
     """Whether the moves and rolls are possible, and the viewer sees what it has seen."""
-    moves, rolls = row_at(stories.moves, row), row_at(stories.rolls, row)
-    _deal(state, rules, played, row_at(stories.decks, row), books, 0)
+    moves, rolls = row_at(particles.moves, row), row_at(particles.rolls, row)
+    _deal(state, rules, played, row_at(particles.decks, row), books, 0)
     key = known = at = 0
     for number in range(len(moves)):
         key = _with_news(key, books, 0, played.viewer, known)
@@ -91,13 +93,13 @@ def _fits(state: Any, rules: Any, played: Round, stories: Stories, row: int, boo
 
 
 def note_what_is_seen(
-    options: Records, played: Round, stories: Stories, worlds: Records, books: Books
+    options: Records, played: Round, particles: Particles, worlds: Records, books: Books
 ) -> None:
-    """Fill in `seen`, `is_secret` and `roll_choices` from the first story."""
-    state, rules, moves = state_at(worlds, 0), rules_at(options, 0), row_at(stories.moves, 0)
-    _deal(state, rules, played, row_at(stories.decks, 0), books, 0)
+    """Fill in `seen`, `is_secret` and `roll_choices` from the first particle."""
+    state, rules, moves = state_at(worlds, 0), rules_at(options, 0), row_at(particles.moves, 0)
+    _deal(state, rules, played, row_at(particles.decks, 0), books, 0)
     played.seen[0] = _with_news(0, books, 0, played.viewer, 0)
-    rolls, at = row_at(stories.rolls, 0), 0
+    rolls, at = row_at(particles.rolls, 0), 0
     for number in range(len(moves)):
         known, mover = state_at(books.tracks, 0).told[played.viewer], state.player
         is_secret = journal.move_again(state, rules, moves[number], rolls, at, books, 0) == SECRET
@@ -111,24 +113,24 @@ def note_what_is_seen(
 def alter(
     options: Records,
     played: Round,
-    stories: Stories,
+    particles: Particles,
     worlds: Records,
     books: Books,
     tries: int,
     key: int,
 ) -> None:
-    """Try so many changes on each story, and keep those that fit.
+    """Try so many changes on each particle, and keep those that fit.
 
-    Each is as likely as its reverse, so all stories that fit come equally often in the end.
+    Each is as likely as its reverse, so all particles that fit come equally often in the end.
     """
     state, rules = state_at(worlds, 0), rules_at(options, 0)
-    for row in range(len(stories.decks)):
-        deck, moves = row_at(stories.decks, row), row_at(stories.moves, row)
+    for row in range(len(particles.decks)):
+        deck, moves = row_at(particles.decks, row), row_at(particles.moves, row)
         for _ in range(tries):
             key = derive(key, 0)
             one, other = draw(key, len(deck) + len(played.roll_choices)), draw(key >> 32, len(deck))
             if one >= len(deck):
-                _alter_roll(state, rules, played, stories, row, books, one - len(deck), key >> 32)
+                _alter_roll(state, rules, played, particles, row, books, one - len(deck), key >> 32)
                 continue
             number = draw(derive(key, 1), len(moves) + 1) - 1
             if number >= 0 and played.is_secret[number]:
@@ -140,7 +142,7 @@ def alter(
             else:
                 number, old = -1, 0
             deck[one], deck[other] = deck[other], deck[one]
-            if not _fits(state, rules, played, stories, row, books):
+            if not _fits(state, rules, played, particles, row, books):
                 deck[one], deck[other] = deck[other], deck[one]
                 if number >= 0:
                     moves[number] = old
@@ -151,39 +153,39 @@ def _alter_roll(
     state: Any,
     rules: Any,
     played: Round,
-    stories: Stories,
+    particles: Particles,
     row: int,
     books: Books,
     at: int,
     key: int,
 ) -> None:
     """Give it another outcome, or swap a shuffled card with a later one."""
-    rolls, choices = row_at(stories.rolls, row), row_at(played.roll_choices, 0)[at]
+    rolls, choices = row_at(particles.rolls, row), row_at(played.roll_choices, 0)[at]
     other = at + draw(key, max(-choices, 0))
     old, new = rolls[at], rolls[other] if choices < 0 else draw(key, choices)
     rolls[other], rolls[at] = old, new
-    if old != new and not _fits(state, rules, played, stories, row, books):
+    if old != new and not _fits(state, rules, played, particles, row, books):
         rolls[other], rolls[at] = new, old
 
 
 def retrace(
     options: Records,
     played: Round,
-    stories: Stories,
+    particles: Particles,
     worlds: Records,
     books: Books,
     asked: Questions,
     keys_so_far: Ints,
 ) -> int:
-    """Play each story into its row of `worlds` and `books`, and bring its keys up to date.
+    """Play each particle into its row of `worlds` and `books`, and bring its keys up to date.
 
     A decision whose key changes becomes a question. Returns their number.
     """
     rules, count = rules_at(options, 0), 0
-    for row in range(len(stories.decks)):
-        state, moves = state_at(worlds, row), row_at(stories.moves, row)
-        _deal(state, rules, played, row_at(stories.decks, row), books, row)
-        keys_so_far[:], rolls, at = 0, row_at(stories.rolls, row), 0
+    for row in range(len(particles.decks)):
+        state, moves = state_at(worlds, row), row_at(particles.moves, row)
+        _deal(state, rules, played, row_at(particles.decks, row), books, row)
+        keys_so_far[:], rolls, at = 0, row_at(particles.rolls, row), 0
         for number in range(len(moves)):
             seat, key = moves[number] >> SEAT_AT & 255, 0
             if seat != played.viewer and flow.count_legal(state) > 1:
@@ -191,13 +193,13 @@ def retrace(
                 keys_so_far[seat, 0] = _with_news(earlier, books, row, seat, known)
                 keys_so_far[seat, 1] = state_at(books.tracks, row).told[seat]
                 key = derive(keys_so_far[seat, 0], moves[number])
-            if key and key != stories.keys[row, number]:
+            if key and key != particles.keys[row, number]:
                 copy_state(state_at(asked.states, count), state)
                 if played.window:
                     journal.write_events(books, row, seat, row_at(asked.events, count))
                 asked.places[count, 0], asked.places[count, 1] = row, number
                 count += 1
-            stories.keys[row, number] = key
+            particles.keys[row, number] = key
             journal.move_again(state, rules, moves[number], rolls, at, books, row)
             at += state.rolls_made
     return count
