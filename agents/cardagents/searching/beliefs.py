@@ -10,7 +10,7 @@ import numpy as np
 
 from cardagents.agent.base import Agent, actor_of, users_code
 from cardagents.networks.heads import BELIEF, HasHeads, hidden_cards
-from cardagents.searching.inferred_belief import StoryWalk
+from cardagents.searching.inferred_belief import ParticleWalk
 from cardagents.searching.learned_belief import CardWalk
 from cardagents.searching.parts import (
     DrawsWorlds,
@@ -21,7 +21,6 @@ from cardagents.searching.parts import (
 )
 from cardenvs import Batch, Turn
 from cardenvs.engine.chance import derive
-from cardenvs.play import access
 from cardenvs.support.arrays import Floats
 
 _IN_ERRORS = "belief of a search"
@@ -68,7 +67,7 @@ def belief_of(agent: Agent) -> Any:
 
 def inferred(model: Agent, window: int, turn: Turn, key: int) -> Draw:
     """A `Source`, if the others play as `model` does."""
-    walk = StoryWalk(turn.table(0, key % 2**63), model, window, key)
+    walk = ParticleWalk(turn.table(0, key % 2**63), model, window, key)
     return lambda repeats: Worlds.alike(walk.draw(repeats))
 
 
@@ -119,4 +118,4 @@ def _predicted(belief: PredictsCards, turn: Turn, key: int) -> Draw:
     if (abs(chances.sum(axis=-1) - 1) > 0.01).any():
         raise ValueError("belief must give chances that sum to 1 for each entry")
     walk = CardWalk(turn, chances[0], key)
-    return lambda repeats: Worlds.alike(access.worlds_of(turn, walk.draw(repeats)))
+    return lambda repeats: Worlds.alike(turn.worlds_from(walk.draw(repeats)))
