@@ -7,7 +7,7 @@ import numpy as np
 
 from cardenvs.support.arrays import Floats
 
-ROUNDING = 1e-9  # rewards that differ by less are the same
+_ROUNDING = 1e-9  # rewards that differ by less are the same
 _RARE = 10  # with fewer samples that differ from the usual one, Student's interval is too narrow
 
 
@@ -21,11 +21,20 @@ def margin(samples: Floats, span: float = 0) -> float:
     if count == 1:
         return math.inf
     distances = np.abs(samples - np.median(samples))
-    if not (differing := int(np.count_nonzero(distances > ROUNDING))):
+    if not (differing := int(np.count_nonzero(distances > _ROUNDING))):
         return 3 * span / count
     half = _student_t(count - 1) * float(samples.std(ddof=1)) / math.sqrt(count)
     are_rare = differing < min(_RARE, count / 2)
     return half + are_rare * 3 * float(distances.max()) / count
+
+
+def without_rounding(mean: float) -> float:
+    """Rewards that cancel give exactly 0."""
+    return 0.0 if abs(mean) < _ROUNDING else float(mean)
+
+
+def for_json(interval: tuple[float, float]) -> list[float | None]:
+    return [end if math.isfinite(end) else None for end in interval]
 
 
 def _student_t(freedom: int) -> float:

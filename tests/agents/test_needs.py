@@ -38,7 +38,7 @@ def test_a_subclass_that_replaces_no_method_is_run_as_its_parent(name):
     child = subclassed(name, name="mine", extra=lambda self: 1)
     assert child.needs == parent.needs
     assert not child.needs.python
-    assert Lineup(GAME, [child]).asks(1) == (name not in ("random", "heuristic"))
+    assert bool(Lineup(GAME, [child]).asked) == (name not in ("random", "heuristic"))
     assert (rounded(child, GAME) is not child) == (name == "pretrained")
     assert np.array_equal(rewards(child), rewards(parent))
 

@@ -17,6 +17,7 @@ import pytest
 import cardagents
 import cardenvs
 from cardagents.evaluation.over_ray import connected
+from tests.agents import test_shared_agents
 from tests.common.helpers import some_starts
 
 pytestmark = pytest.mark.slow
@@ -57,6 +58,18 @@ def test_a_league_over_ray_equals_a_local_one(ray):
     assert there.to_dict() == here.to_dict()
     for one, other in zip(here.results, there.results, strict=True):
         assert np.array_equal(one.rewards, other.rewards)
+
+
+def test_an_agent_whose_needs_allow_small_shards_plays_as_it_does_here(ray):
+    ray.cloudpickle.register_pickle_by_value(test_shared_agents)
+    agents = {"mine": test_shared_agents.Sloppy(), "other": "heuristic"}
+    here, there = (
+        cardagents.league(test_shared_agents.GAME, agents, 20, illegal="forfeit", ray=where)
+        for where in (None, "auto")
+    )
+    for one, other in zip(here.results, there.results, strict=True):
+        assert test_shared_agents.facts(other) == test_shared_agents.facts(one)
+        assert other.first_forfeit.startswith("mine: ")
 
 
 def test_starts_forfeits_and_outcomes_travel(ray):

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import permutations
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from cardagents.agent.base import Agent
 from cardagents.agent.catalog import make
@@ -15,7 +15,7 @@ from cardagents.agent.protocols import AgentLike
 from cardagents.evaluation.arena_result import ArenaResult
 from cardagents.evaluation.league_result import LeagueResult
 from cardagents.evaluation.luck import FEWEST_DEALS, Control
-from cardagents.evaluation.match import Match, OnIllegal, Outcome, Pick, Terms, shards
+from cardagents.evaluation.match import Match, OnIllegal, Pick
 from cardagents.evaluation.over_threads import outcomes_in_threads
 from cardagents.evaluation.tally import Tally
 from cardagents.progress import progress_bar
@@ -76,8 +76,8 @@ def arena(
         batch_size: How many tables are in play at once. It does not change what built-in agents
             earn.
         progress: Whether to show a bar on standard error, if that is a terminal.
-        threads: The most cores for built-in agents to use. It changes no result, and an agent of
-            your own is always called from your thread.
+        threads: The most cores to use. It changes no result. An agent of your own is called from
+            your thread alone, unless its `Needs` allow others.
         ray: The address of a Ray cluster to share the deals out over, in place of threads. It
             does not change what built-in agents earn.
         keep: How many of the games to keep as tables, up to 10,000.
@@ -111,11 +111,9 @@ def arena(
     """
     seed = checked_seed(seed)
     agents = [_alone(agent, game, seed), *(_in_field(a, game, seed) for a in as_list(opponents))]
-    given = starts, illegal, skip_forced, events, outcomes, peek
-    deals, terms = _deals_and_terms(game, 1, deals, *given)
-    terms = _with_control(terms, game, reduce_variance, deals, seed)
-    match = Match(game, agents, seed, whole_number("keep", keep, 0, MAX_KEPT), pick, terms)
-    return _play([match], deals, batch_size, progress, threads, ray)[0]
+    match = Match(game, agents, seed, whole_number("keep", keep, 0, MAX_KEPT), pick)
+    terms = starts, illegal, skip_forced, events, outcomes, reduce_variance, peek
+    return _play(*_on_terms([match], deals, *terms), batch_size, progress, threads, ray)[0]
 
 
 def league(
@@ -146,7 +144,7 @@ def league(
         seed: Fixes the deals, and the chance of agents that are given by name. `None` draws one.
         batch_size: How many tables are in play at once.
         progress: Whether to show a bar on standard error, if that is a terminal.
-        threads: The most cores for built-in agents to use. It changes no result.
+        threads: The most cores to use, as in `arena`.
         ray: The address of a Ray cluster to share the deals out over, in place of threads.
         starts: Tables or deck orders at which the deals begin, as in `arena`.
         illegal: `"raise"` or `"forfeit"`, as in `arena`.
@@ -180,15 +178,13 @@ def league(
             "a dict can name them"
         )
     fields = [_in_field(agent, game, seed) for agent in agents]
-    pairs = list(permutations(range(len(agents)), 2))
-    given = starts, illegal, skip_forced, events, outcomes, peek
-    deals, terms = _deals_and_terms(game, len(pairs), deals, *given)
-    terms = _with_control(terms, game, reduce_variance, deals, seed)
     matches = [
-        Match(game, [alone[a], fields[b]], seed, terms=terms, aliases=(names[a], names[b]))
-        for a, b in pairs
+        Match(game, [alone[a], fields[b]], seed, aliases=(names[a], names[b]))
+        for a, b in permutations(range(len(agents)), 2)
     ]
-    return LeagueResult(names, tuple(_play(matches, deals, batch_size, progress, threads, ray)))
+    terms = starts, illegal, skip_forced, events, outcomes, reduce_variance, peek
+    results = _play(*_on_terms(matches, deals, *terms), batch_size, progress, threads, ray)
+    return LeagueResult(names, tuple(results))
 
 
 def _checked_name(name: object) -> str:
@@ -206,46 +202,42 @@ def _in_field(agent: AgentLike, game: Game, seed: int) -> Agent:
     return make(agent, game, 2 * seed + 1)
 
 
-def _deals_and_terms(
-    game: Game,
-    matches: int,
+def _on_terms(
+    matches: list[Match],
     deals: int | None,
     starts: StartsLike | None,
     illegal: OnIllegal,
     skip_forced: bool,
     events: int,
     outcomes: bool | None,
+    reduce_variance: bool | PathLike | Value,
     peek: bool,
-) -> tuple[int, Terms]:
-    if illegal not in ("raise", "forfeit"):
-        raise ValueError(f"illegal accepts raise or forfeit, not {illegal!r}")
-    checked = game.checked_starts(starts)
-    if deals is None:
-        deals = len(checked) if checked else USUAL_DEALS
-    deals = whole_number("deals", deals, 1, MAX_DEALS)
-    if checked and deals < len(checked):
-        warnings.warn(
-            f"{deals:,} deals play only so many of the {len(checked):,} starts", stacklevel=3
-        )
-    games = matches * deals * game.num_players
+) -> tuple[list[Match], int]:
+    """The matches with what holds for all of them, and the number of deals."""
+    game, checked = matches[0].game, matches[0].game.checked_starts(starts)
+    usual = len(checked) if checked else USUAL_DEALS
+    deals = whole_number("deals", usual if deals is None else deals, 1, MAX_DEALS)
+    if checked and deals < usual:
+        warnings.warn(f"{deals:,} deals play only so many of the {usual:,} starts", stacklevel=3)
+    games = len(matches) * deals * game.num_players
     rounds = games * game.num_rounds
     keeps = rounds <= MOST_OUTCOMES_UNASKED if outcomes is None else flag("outcomes", outcomes)
     size = 9 * games + 16 * deals + keeps * rounds * (4 * len(game.outcome_fields) + 12)
     check_fits(f"the rewards {'and outcomes ' * keeps}of {deals:,} deals", size)
-    window, spares = checked_window(events), flag("skip_forced", skip_forced)
-    return deals, Terms(checked, illegal, spares, window, keeps, flag("peek", peek))
-
-
-def _with_control(
-    terms: Terms, game: Game, wanted: bool | PathLike | Value, deals: int, seed: int
-) -> Terms:
-    if (control := Control.of(game, wanted, seed)) and deals < FEWEST_DEALS:
+    if (control := Control.of(game, reduce_variance, matches[0].seed)) and deals < FEWEST_DEALS:
         raise ValueError(f"reduce_variance needs at least {FEWEST_DEALS} deals, not {deals}")
-    if control and terms.peek:
+    if (peek := flag("peek", peek)) and control:
         raise ValueError(
             "peek and reduce_variance exclude each other: cards that an agent foresees are no luck"
         )
-    return replace(terms, control=control)
+    terms: dict[str, Any] = {
+        "starts": checked,
+        "illegal": illegal,
+        "peek": peek,
+        "control": control,
+    }
+    terms |= {"skip_forced": flag("skip_forced", skip_forced), "events": checked_window(events)}
+    return [replace(match, **terms, keeps_outcomes=keeps) for match in matches], deals
 
 
 def _play(
@@ -259,27 +251,15 @@ def _play(
     threads = whole_number("threads", threads, 1, MAX_THREADS)
     if threads > 1 and ray is not None:
         raise ValueError("threads and ray exclude each other: Ray already uses its workers' cores")
+    if ray is None:
+        outcomes = outcomes_in_threads(matches, deals, at_once, min(threads, usable_cores()))
+    else:
+        from cardagents.evaluation.over_ray import outcomes_over_ray
+
+        outcomes = outcomes_over_ray(matches, deals, at_once, ray)
     tallies, done = [Tally(match, deals) for match in matches], 0
-    with (
-        progress_bar("Deals", len(matches) * deals, progress) as bar,
-        closing(_outcomes(matches, deals, at_once, threads, ray)) as outcomes,
-    ):
+    with progress_bar("Deals", len(matches) * deals, progress) as bar, closing(outcomes):
         for number, shard, outcome in outcomes:
             tallies[number].add(shard, outcome)
             bar.show(done := done + len(shard))
     return [tally.result() for tally in tallies]
-
-
-def _outcomes(
-    matches: list[Match], deals: int, at_once: int, threads: int, ray: str | None
-) -> Generator[tuple[int, range, Outcome], None, None]:
-    if ray is not None:
-        from cardagents.evaluation.over_ray import outcomes_over_ray
-
-        yield from outcomes_over_ray(matches, deals, at_once, ray)
-    elif (threads := min(threads, usable_cores())) > 1:
-        yield from outcomes_in_threads(matches, deals, at_once, threads)
-    else:
-        for number, match in enumerate(matches):
-            for shard in shards(deals, at_once):
-                yield number, shard, match.play(shard)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardagents.evaluation.breakdown import Breakdown, break_down
-from cardagents.intervals import ROUNDING, margin
+from cardagents.intervals import for_json, margin, without_rounding
 from cardenvs import Table, load
 from cardenvs.support.arrays import Floats
 
@@ -77,8 +77,9 @@ class ArenaResult:
     @property
     def mean(self) -> float:
         """The agent's mean reward per round, which is not per episode if that has several."""
-        mean = float(self.rewards.mean() - (0 if self.luck is None else self.luck.mean()))
-        return 0.0 if abs(mean) < ROUNDING else mean
+        return without_rounding(
+            self.rewards.mean() - (0 if self.luck is None else self.luck.mean())
+        )
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -128,28 +129,22 @@ class ArenaResult:
 
     def to_dict(self) -> dict[str, Any]:
         """Return all but the single rewards, outcomes and tables, as values that JSON can hold."""
+        names = "game", "rules", "agent", "opponents", "deals", "seed", "version", "mean"
         return {
             "format": FORMAT_VERSION,
-            "game": self.game,
-            "rules": self.rules,
-            "agent": self.agent,
+            **{name: getattr(self, name) for name in names},
             "opponents": list(self.opponents),
-            "deals": self.deals,
-            "seed": self.seed,
-            "version": self.version,
-            "mean": self.mean,
-            "interval": [end if math.isfinite(end) else None for end in self.interval],
+            "interval": for_json(self.interval),
             "plain_deals": None if math.isnan(self.plain_deals) else self.plain_deals,
             **special_terms(self),
         }
 
     def __str__(self) -> str:
         low, high = self.interval
-        starts = f" from {self.starts:,} starts" if self.starts else ""
         lines = [
             f"{self.agent} against {', '.join(self.opponents)} in {self.game}: "
             f"{self.mean:+.3f} per round (95% interval {low:+.3f} to {high:+.3f}; "
-            f"{self.deals:,} deals{starts}, seed {self.seed})"
+            f"{deals_in_words(self)})"
         ]
         if self.peek:
             lines.append(PEEKED)
@@ -165,6 +160,11 @@ class ArenaResult:
         if self.first_forfeit:
             lines.append(f"The first was by {self.first_forfeit}")
         return "\n".join(lines)
+
+
+def deals_in_words(result: ArenaResult) -> str:
+    starts = f" from {result.starts:,} starts" if result.starts else ""
+    return f"{result.deals:,} deals{starts}, seed {result.seed}"
 
 
 def special_terms(result: ArenaResult) -> dict[str, Any]:

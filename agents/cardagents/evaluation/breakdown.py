@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -12,11 +11,11 @@ from numpy.typing import NDArray
 
 from cardagents.evaluation.exports import aligned
 from cardagents.evaluation.match import BY_AGENT, NO_FORFEIT
-from cardagents.intervals import ROUNDING, margin
+from cardagents.intervals import for_json, margin, without_rounding
 from cardagents.rollouts.opponents import seating
 from cardenvs import Game, load
 from cardenvs.engine.outcomes import OutcomeField
-from cardenvs.support.arrays import Floats, Ints
+from cardenvs.support.arrays import Ints
 
 if TYPE_CHECKING:
     from cardagents.evaluation.arena_result import ArenaResult
@@ -82,15 +81,10 @@ class Breakdown:
 
     def to_dict(self) -> dict[str, Any]:
         """Return it as values that JSON can hold."""
-        groups = [
-            vars(group)
-            | {
-                "labels": list(group.labels),
-                "share_interval": list(group.share_interval),
-                "interval": [end if math.isfinite(end) else None for end in group.interval],
-            }
-            for group in self.groups
-        ]
+        groups = []
+        for group in self.groups:
+            intervals = {n: for_json(getattr(group, n)) for n in ("share_interval", "interval")}
+            groups.append(vars(group) | intervals | {"labels": list(group.labels)})
         return {"by": list(self.by), "groups": groups}
 
     def __str__(self) -> str:
@@ -134,34 +128,21 @@ def break_down(result: ArenaResult, names: tuple[str, ...]) -> Breakdown:
     order = keys.argsort(kind="stable")
     deals, rewards = outcomes["deal"].ravel(), outcomes["reward"].ravel()
     all_rounds, groups = np.bincount(deals), []
+    span_of_shares = 0 if set(names) <= _SET_UP else 1
     for members in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
         numbers = np.unravel_index(keys[members[0]], shape)
         labels = tuple(labels[n] for (_, labels), n in zip(columns, numbers, strict=True))
+        counts = np.bincount(deals[members], minlength=len(all_rounds))
+        sums, occurs = np.bincount(deals[members], rewards[members], len(counts)), counts > 0
+        share, mean = len(members) / len(deals), without_rounding(rewards[members].mean())
         is_fixed = "reward" in names or not {*_FORFEITS[BY_AGENT:]}.isdisjoint(labels)
-        spans = 0 if is_fixed else np.ptp(game.reward_range), 0 if set(names) <= _SET_UP else 1
-        groups.append(_group(spans, labels, deals[members], rewards[members], all_rounds))
+        span = 0 if is_fixed else np.ptp(game.reward_range)
+        # A deal's rounds and replays are related, so each deal is one sample of either ratio.
+        half = margin((sums - mean * counts)[occurs] / counts[occurs].mean(), span)
+        wide = margin((counts - share * all_rounds) / all_rounds.mean(), span_of_shares)
+        shares = max(share - wide, 0.0), min(share + wide, 1.0)
+        groups.append(Group(labels, len(members), share, shares, mean, (mean - half, mean + half)))
     return Breakdown(names, tuple(groups))
-
-
-def _group(
-    spans: tuple[float, float],
-    labels: tuple[str, ...],
-    deals: Ints,
-    rewards: Floats,
-    all_rounds: Ints,
-) -> Group:
-    """A deal's rounds and replays are related, so each deal is one sample of either ratio.
-
-    `spans` are how far the reward and the share could differ between deals: 0 if they are fixed.
-    """
-    counts = np.bincount(deals, minlength=len(all_rounds))
-    sums, occurs = np.bincount(deals, rewards, len(all_rounds)), counts > 0
-    share, mean = len(deals) / int(all_rounds.sum()), float(rewards.mean())
-    mean = 0.0 if abs(mean) < ROUNDING else mean
-    half = margin((sums - mean * counts)[occurs] / counts[occurs].mean(), spans[0])
-    wide = margin((counts - share * all_rounds) / all_rounds.mean(), spans[1])
-    shares = max(share - wide, 0.0), min(share + wide, 1.0)
-    return Group(labels, len(deals), share, shares, mean, (mean - half, mean + half))
 
 
 def _labelled(result: ArenaResult, name: str, field: OutcomeField) -> tuple[Ints, list[str]]:

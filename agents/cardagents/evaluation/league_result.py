@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cardagents.evaluation.arena_result import PEEKED, ArenaResult, special_terms
+from cardagents.evaluation.arena_result import PEEKED, ArenaResult, deals_in_words, special_terms
 from cardagents.evaluation.exports import aligned, write_csv, write_figure
 from cardenvs.engine.options import as_text
 from cardenvs.support.arrays import Floats
@@ -21,6 +22,7 @@ FORMAT_VERSION = 1
 LEAGUE_CSV = FileKind.beginning_with("a league's results", b"agent,field,mean,low,high,")
 
 _SHARED = ("game", "rules", "deals", "seed", "version")
+_CAPTION = "Reward per round, with its 95% interval, of a row's agent in a field of the column's"
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,21 +116,16 @@ class LeagueResult:
             lines += [f"Net of luck by {reduced_by}, which saved {saved:,.0f} deals in all."]
         if self.results[0].illegal == "forfeit":
             lines += ["", f"Games forfeited: {', '.join(map(self._forfeits_of, self.agents))}."]
-        return "\n".join([*self._caption(), "", *lines])
+        return "\n".join([self._title(), _CAPTION, "", *lines])
 
     def _forfeits_of(self, agent: str) -> str:
         alone = sum(each.forfeits for each in self.results if each.agent == agent)
         in_field = sum(each.opponent_forfeits for each in self.results if agent in each.opponents)
         return f"{agent} {alone + in_field:,}"
 
-    def _caption(self) -> tuple[str, str]:
+    def _title(self) -> str:
         first = self.results[0]
-        starts = f" from {first.starts:,} starts" if first.starts else ""
-        return (
-            f"{first.game}, {first.deals:,} deals{starts}, seed {first.seed}"
-            + ", peek" * first.peek,
-            "Reward per round, with its 95% interval, of a row's agent in a field of the column's",
-        )
+        return f"{first.game}, {deals_in_words(first)}{', peek' * first.peek}"
 
     def _cells(self, agent: str) -> list[tuple[str, ...]]:
         results = (None if field == agent else self[agent, field] for field in self.agents)
@@ -157,17 +154,13 @@ class LeagueResult:
         axes.set_xticks(range(count), self.agents, parse_math=False, rotation=slant, ha=anchor)
         axes.set_yticks(range(count), self.agents, parse_math=False)
         axes.set(xlabel="in a field of", ylabel="alone")
-        axes.set_title(f"{self._caption()[0]}\nreward per round, with its 95% interval", size=10)
+        axes.set_title(f"{self._title()}\nreward per round, with its 95% interval", size=10)
         return figure
 
 
-def _settings(rules: dict[str, Any], prefix: str = "") -> list[str]:
-    return [
-        setting
-        for name, value in rules.items()
-        for setting in (
-            _settings(value, f"{name}.")
-            if isinstance(value, dict)
-            else [f"{prefix}{name}={as_text(value)}"]
-        )
-    ]
+def _settings(rules: dict[str, Any], prefix: str = "") -> Iterator[str]:
+    for name, value in rules.items():
+        if isinstance(value, dict):
+            yield from _settings(value, f"{name}.")
+        else:
+            yield f"{prefix}{name}={as_text(value)}"

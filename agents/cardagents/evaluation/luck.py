@@ -56,10 +56,6 @@ class Control(NamedTuple):
         value = value_of(part, game, may_see_all=False)
         return cls(name, value, part.rounded() if is_network(part) else None)
 
-    @property
-    def is_users(self) -> bool:
-        return self.stand_in is None
-
 
 class Luck:
     """Of games that have been played. `agents` are numbered from 1, as `seated` has them."""
@@ -125,8 +121,7 @@ class Luck:
         return surprise
 
     def _run(self, driver: Any, twins: Records, *more: Any) -> None:
-        compiled = self._game.spec.compiled(driver)
-        compiled(twins, self._game.kernel.rules, *more)
+        self._game.spec.compiled(driver)(twins, self._game.kernel.rules, *more)
 
 
 def weighed(luck: Floats, results: Floats) -> Floats:

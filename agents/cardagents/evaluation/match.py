@@ -2,24 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardagents.agent.base import Agent
 from cardagents.agent.needs import needs_of
 from cardagents.agent.protocols import Digested
 from cardagents.evaluation.luck import REDRAWS, Control, Luck
-from cardagents.rollouts.lineup import Forfeit, Lineup, journal_for
+from cardagents.rollouts.lineup import Forfeit, Lineup
 from cardagents.rollouts.opponents import seating
 from cardenvs import Batch, Game, Table
 from cardenvs.engine.chance import EVALUATION, stream_key
+from cardenvs.engine.outcomes import named_outcomes
 from cardenvs.play.starts import Starts
 from cardenvs.render.narration import signed
-from cardenvs.support.arrays import Bytes, Floats, Ints, Records
+from cardenvs.support.arrays import Floats, Ints
 
 Pick: TypeAlias = Literal["worst", "best", "first"]
 OnIllegal: TypeAlias = Literal["raise", "forfeit"]
+ByDeal: TypeAlias = dict[str, NDArray[Any]]
 
 NO_FORFEIT, BY_AGENT, BY_FIELD = range(3)
 
@@ -34,24 +37,28 @@ class Candidate(NamedTuple):
     seat: int
     # Of the agents that were asked from Python: a user's might choose otherwise a second time.
     answers: list[int]
-    forfeit: str = ""
+    forfeit: str
 
 
 class Outcome(NamedTuple):
-    """Of a shard. The arrays go by deal and by the seat of the agent that plays alone."""
+    """Of a shard. The arrays go by deal, and by the seat of the agent that plays alone."""
 
-    rewards: Floats  # per round
+    arrays: ByDeal  # `rewards` per round, who is to `blame` for a forfeit, and the `luck` by kind
+    rounds: ByDeal  # (deals, rounds, seats) for each of the `game.outcome_fields`, if they are kept
     candidates: list[Candidate]
-    sheets: Floats | None = None  # (deals, rounds, seats, `game.outcome_fields`)
-    forfeits: Bytes | None = None  # NO_FORFEIT, BY_AGENT or BY_FIELD
-    first_forfeit: tuple[int, str] | None = None  # the deal, and the reason
-    luck: Floats | None = None  # by deal and kind
+    forfeits: list[tuple[int, str]]  # the first, if there is any: its deal, and the reason
 
 
 @dataclass(frozen=True)
-class Terms:
-    """What holds for all matches of a run."""
+class Match:
+    """Its terms are those of `arena`."""
 
+    game: Game
+    agents: Sequence[Agent]  # the one that plays alone, and then the field
+    seed: int
+    keep: int = 0
+    pick: Pick = "worst"
+    aliases: Sequence[str] = ()  # in place of the agents' own names
     starts: Starts | None = None
     illegal: OnIllegal = "raise"
     skip_forced: bool = False
@@ -59,92 +66,80 @@ class Terms:
     keeps_outcomes: bool = False
     peek: bool = False
     control: Control | None = None
-
-    def first_rounds(self, deals: range) -> Ints:
-        """The round in which each deal begins."""
-        if not self.starts:
-            return np.zeros(len(deals), np.int64)
-        rounds = self.starts.states["round"].astype(np.int64)
-        return np.asarray(rounds[np.arange(deals.start, deals.stop) % len(rounds)])
-
-
-@dataclass(frozen=True)
-class Match:
-    game: Game
-    agents: Sequence[Agent]  # the one that plays alone, and then the field
-    seed: int
-    keep: int = 0
-    pick: Pick = "worst"
-    terms: Terms = Terms()
-    aliases: Sequence[str] = ()  # in place of the agents' own names
-    proxies: Sequence[Agent] = ()  # which the line-up asks in their place
+    threads: int = 1  # for the turns of one shard
 
     def __post_init__(self) -> None:
         self._seating()  # refuses a field of the wrong size
         if self.pick not in _DIRECTIONS:
             raise ValueError(f"pick accepts {', '.join(_DIRECTIONS)}, not {self.pick!r}")
+        if self.illegal not in ("raise", "forfeit"):
+            raise ValueError(f"illegal accepts raise or forfeit, not {self.illegal!r}")
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(self.aliases or (agent.name for agent in self.agents))
 
     @property
-    def is_built_in(self) -> bool:
+    def is_shareable(self) -> bool:
         """Whether its outcome is sure to be the same however the deals are cut into shards."""
-        control = self.terms.control
-        is_users = bool(control and control.is_users)
-        return all(needs_of(each).is_shareable for each in self.agents) and not is_users
+        has_users_value = self.control and not self.control.stand_in
+        return all(needs_of(each).is_shareable for each in self.agents) and not has_users_value
 
     @property
     def is_mirrored(self) -> bool:
         """Whether a deal's replays are sure to be one and the same game, whose rewards cancel."""
-        are_fixed = all(  # a search goes by its seed
-            not (needs.python or needs.is_slow) and needs.lots == "none"
-            for needs in map(needs_of, self.agents)
-        )
+        are_fixed = all(_is_fast(each) and needs_of(each).lots == "none" for each in self.agents)
         is_zero_sum = self.game.setup.is_zero_sum
         return is_zero_sum and are_fixed and all(_are_alike(a, self.agents[0]) for a in self.agents)
 
+    def first_rounds(self, deals: range) -> Ints:
+        """A column with the round in which each deal begins."""
+        rounds = self.starts.states["round"] if self.starts else [0]
+        return np.array(rounds, np.int64)[np.arange(deals.start, deals.stop) % len(rounds), None]
+
     def compile(self) -> None:
-        self._dealt(range(1))
-        self._lineup().compile(self.game)
+        lineup = self._lineup()
+        lineup.compile(self._dealt(lineup, range(1)))
 
     def play(self, deals: range) -> Outcome:
-        game, count, answers = self.game, len(deals), list[Ints]()
+        game, lineup, answers = self.game, self._lineup(), list[Ints]()
         players = game.num_players
-        batch = self._dealt(deals).take(np.arange(count).repeat(players))
-        seated = np.tile(self._seating(), (count, 1))
-        starts = batch.records.copy() if self.terms.control else None
-        forfeits = sorted(self._lineup().play(batch, seated, answers if self.keep else None))
+        batch = self._dealt(lineup, deals).take(np.arange(len(deals)).repeat(players))
+        seated = np.tile(self._seating(), (len(deals), 1))
+        starts = batch.records.copy() if self.control else batch.records
+        forfeits = sorted(lineup.play(batch, seated, answers if self.keep else None))
         earned = batch.raw.earned.reshape(-1, players, players).diagonal(axis1=1, axis2=2)
-        rewards = earned / (game.num_rounds - self.terms.first_rounds(deals)[:, None])
-
-        blame = np.zeros(rewards.shape, np.int8)
+        rounds = game.num_rounds - self.first_rounds(deals)
+        rewards, blame = earned / rounds, np.zeros(earned.shape, np.int8)
+        least = game.reward_range[0]  # as in the environments: no legal play earns less
         for row, seat, _ in forfeits:
-            blame.flat[row] = BY_AGENT if seat == row % players else BY_FIELD
-        if forfeits:  # as in the environments: no legal play earns less
-            rewards[blame == BY_AGENT] = game.reward_range[0]
-            rewards[blame == BY_FIELD] = -game.reward_range[0] / (players - 1)
-        return Outcome(
-            rewards,
-            self._candidates(deals, rewards, answers, forfeits) if self.keep else [],
-            batch.raw.journal.outcomes(in_turn=True) if self.terms.keeps_outcomes else None,
-            blame if forfeits else None,
-            (deals[forfeits[0].row // players], forfeits[0].reason) if forfeits else None,
-            None if starts is None else self._luck(deals, starts, batch, seated),
-        )
+            is_own = seat == row % players
+            blame.flat[row] = BY_AGENT if is_own else BY_FIELD
+            rewards.flat[row] = least if is_own else -least / (players - 1)
+
+        arrays, kept = ByDeal(rewards=rewards, blame=blame), ByDeal()
+        if self.control:
+            luck = Luck(game, self.control.value, self.agents, stream_key(self.seed, EVALUATION))
+            totals = luck.of_games(starts, seated, batch.raw.journal)
+            kinds = totals.reshape(len(deals), players, -1).mean(axis=1) / rounds
+            arrays["luck"] = np.c_[kinds, self._luck_of_stand_in(deals, self.control.stand_in)]
+        if self.keeps_outcomes:
+            kept = named_outcomes(game.outcome_fields, batch.raw.journal.outcomes(in_turn=True))
+        candidates = self._candidates(deals, rewards, answers, forfeits) if self.keep else []
+        first = [(deals[row // players], reason) for row, _, reason in forfeits[:1]]
+        return Outcome(arrays, kept, candidates, first)
 
     def table_of(self, candidate: Candidate) -> Table:
         """That game again, with its history."""
         _, deal, seat, answers, forfeit = candidate
         lineup, seated, asked = self._lineup(), self._seating()[seat], iter(answers)
-        table = self.game.table(self.seed, row=deal, starts=self.terms.starts)
+        table = self.game.table(self.seed, row=deal, starts=self.starts)
         before = table.returns[seat]
         while not table.done:
             number = seated[table.player]
-            if self.terms.skip_forced and len(legal := table.legal_actions()) == 1:
+            if self.skip_forced and len(legal := table.legal_actions()) == 1:
                 table.play(legal[0])
-            elif not lineup.asks(number):
+            elif number not in lineup.asked:
                 table.play(lineup.agents[number].act(table))
             elif (action := next(asked, None)) is not None:
                 table.play(action)
@@ -157,47 +152,32 @@ class Match:
         )
         return table
 
-    def _luck(self, deals: range, starts: Records, played: Batch, seated: Ints) -> Floats:
-        game, control = self.game, self.terms.control
-        assert control
-        luck = Luck(game, control.value, self.agents, stream_key(self.seed, EVALUATION))
-        totals = luck.of_games(starts, seated, played.raw.journal)
-        kinds = totals.reshape(len(deals), game.num_players, -1).mean(axis=1)
-        kinds /= game.num_rounds - self.terms.first_rounds(deals)[:, None]
-        return np.column_stack([kinds, self._luck_of_stand_in(deals, control.stand_in)])
-
     def _luck_of_stand_in(self, deals: range, stand_in: Agent | None) -> Floats:
         """How much more it earns in the agent's place on these deals than on fresh ones."""
         field = self.agents[1:]
-        if not stand_in or not all(
-            each.is_shareable and not each.is_slow for each in map(needs_of, field)
-        ):
+        if not (stand_in and all(map(_is_fast, field))):
             return np.zeros(len(deals))
-        match = Match(self.game, [stand_in, *field], self.seed, terms=Terms(self.terms.starts))
-        seeds = np.random.SeedSequence(self.seed, spawn_key=(EVALUATION,)).generate_state(
-            REDRAWS, np.uint64
-        )
+        match = Match(self.game, [stand_in, *field], self.seed, starts=self.starts)
+        chance = np.random.SeedSequence(self.seed, spawn_key=(EVALUATION,))
         same, *fresh = (
-            replace(match, seed=seed).play(deals).rewards.mean(axis=1)
-            for seed in (self.seed, *seeds.tolist())
+            replace(match, seed=seed).play(deals).arrays["rewards"].mean(axis=1)
+            for seed in (self.seed, *chance.generate_state(REDRAWS, np.uint64).tolist())
         )
         return np.asarray(same - sum(fresh) / REDRAWS)
 
-    def _dealt(self, deals: range) -> Batch:
-        game, terms = self.game, self.terms
-        kept = {"outcomes": terms.keeps_outcomes, "moves": terms.control is not None}
-        journal = journal_for(game, len(deals), self.agents, terms.events, terms.starts, **kept)
-        return Batch(game, len(deals), self.seed, first_table=deals.start, journal=journal)
+    def _dealt(self, lineup: Lineup, deals: range) -> Batch:
+        kept = {"moves": self.control is not None, "outcomes": self.keeps_outcomes}
+        return lineup.dealt(deals, self.seed, self.events, self.starts, **kept)
 
     def _lineup(self) -> Lineup:
-        spares, forfeits = self.terms.skip_forced, self.terms.illegal == "forfeit"
         return Lineup(
             self.game,
-            self.proxies or self.agents,
-            spares_agents=spares,
-            forfeits=forfeits,
-            peek=self.terms.peek,
+            self.agents,
+            spares_agents=self.skip_forced,
+            forfeits=self.illegal == "forfeit",
+            peek=self.peek,
             names=self.names,
+            threads=self.threads,
         )
 
     def _seating(self) -> Ints:
@@ -208,17 +188,17 @@ class Match:
     ) -> list[Candidate]:
         ranks, players = _DIRECTIONS[self.pick] * rewards.ravel(), self.game.num_players
         rows, actions = np.concatenate([np.empty((2, 0), np.int64), *answers], axis=1)
-        reasons = {forfeit.row: forfeit.reason for forfeit in forfeits}
-        return [
-            Candidate(
-                ranks[row],
-                deals[row // players],
-                row % players,
-                actions[rows == row].tolist(),
-                reasons.get(row, ""),
-            )
-            for row in ranks.argsort(kind="stable")[: self.keep].tolist()
-        ]
+        reasons, found = {forfeit.row: forfeit.reason for forfeit in forfeits}, []
+        for row in ranks.argsort(kind="stable")[: self.keep].tolist():
+            (place, seat), own = divmod(row, players), actions[rows == row].tolist()
+            found.append(Candidate(ranks[row], deals[place], seat, own, reasons.get(row, "")))
+        return found
+
+
+def _is_fast(agent: Agent) -> bool:
+    """Whether it is built in and no search, which also goes by its seed."""
+    needs = needs_of(agent)
+    return needs.is_shareable and not (needs.python or needs.is_slow)
 
 
 def _are_alike(one: Agent, other: Agent) -> bool:

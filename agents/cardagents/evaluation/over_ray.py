@@ -5,7 +5,7 @@ import pickle
 import secrets
 import site
 import socket
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import islice
@@ -34,7 +34,7 @@ _HOME = ("HOME", "USERPROFILE")
 
 def outcomes_over_ray(
     matches: list[Match], deals: int, at_once: int, address: str
-) -> Iterator[tuple[int, range, Outcome]]:
+) -> Generator[tuple[int, range, Outcome], None, None]:
     """Each shard's outcome as it comes in, with the number of its match."""
     with connected(address) as ray:
         try:
@@ -53,10 +53,8 @@ def outcomes_over_ray(
         try:
             while True:
                 for number, shard in islice(waiting, max(room - len(running), 0)):
-                    started = task.remote(
-                        parcels[number], shard, matches[number].seed, cardenvs.__version__
-                    )
-                    running[started] = number, shard
+                    given = parcels[number], shard, matches[number].seed, cardenvs.__version__
+                    running[task.remote(*given)] = number, shard
                 if not running:
                     return
                 for ready in ray.wait(list(running), timeout=_SECONDS_TO_RECOUNT)[0]:
@@ -77,9 +75,9 @@ def _room(ray: Any) -> int:
 
 
 def _shard_size(match: Match, at_once: int, deals: int, room: int) -> int:
-    """Users' agents get the very batches of a local run, which their rounding may depend on."""
+    """Other agents get the very batches of a local run, which their rounding may depend on."""
     fine = -(-deals // max(room, _FEWEST_SHARDS))
-    return min(at_once, fine) if match.is_built_in else at_once
+    return min(at_once, fine) if match.is_shareable else at_once
 
 
 def _play(parcel: bytes, deals: range, seed: int, version: str) -> Outcome:

@@ -4,22 +4,48 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 from numpy.typing import ArrayLike
 
 from cardagents.agent.catalog import make
 from cardagents.agent.needs import needs_of
-from cardagents.agent.protocols import AgentLike, BatchActor
-from cardagents.rollouts.ledger import Columns as Columns
-from cardagents.rollouts.on_host import HostCollector
+from cardagents.agent.protocols import AgentLike, BatchActor, Extras
+from cardagents.rollouts.on_host import HostTables
 from cardagents.rollouts.opponents import Opponents, OpponentsLike
-from cardagents.rollouts.transitions import Transitions
+from cardagents.rollouts.transitions import EXTRA, Columns, Transitions, checked_decays
 from cardenvs import Batch
 from cardenvs.engine.chance import checked_seed
 from cardenvs.errors import missing_extra
-from cardenvs.support.checks import real_number, whole_number
+from cardenvs.support.checks import whole_number
 from cardenvs.support.guards import exclusive
+
+
+class Tables(Protocol):
+    """A batch and its rollout buffer, on the CPU or on a GPU."""
+
+    @property
+    def transitions(self) -> type[Transitions]: ...
+
+    @property
+    def buffer(self) -> Any:
+        """Its context `closed()` gives a `Closed`, and forgets those decisions if all goes well."""
+
+    def position(self) -> Any:
+        """An array that changes whenever the batch is played."""
+
+    def begin(self, steps: int, /) -> None: ...
+
+    def ask(self) -> tuple[Any, Extras]:
+        """The policy's answer at all tables."""
+
+    def accept(self, answer: Any, /) -> Any:
+        """An illegal action raises here, before anything has changed."""
+
+    def play(self, accepted: Any, extras: Columns, /) -> None:
+        """Keep these decisions, and go on until the policy is to decide at each table."""
+
+    def array(self, values: Any, *, as_rewards: bool = False) -> Any: ...
 
 
 class Collector:
@@ -75,20 +101,24 @@ class Collector:
         if not (shape_reward is None or callable(shape_reward)):
             raise TypeError(f"shape_reward must be a function, not {shape_reward!r}")
         self._shape_reward = shape_reward
-        self._gamma = real_number("gamma", gamma, 0, 1)
-        self._lambda = real_number("gae_lambda", gae_lambda, 0, 1)
+        self._decays = checked_decays(gamma, gae_lambda)
         game, seed = batch.game, checked_seed(seed)
+        self._tables: Tables
         if batch.device == "cpu":
             learner = make(policy, game, 2 * seed)
             others = Opponents(game, opponents, 2 * seed + 1, skip_forced=skip_forced)
-            self._tables: Any = HostCollector(batch, learner, others, skip_forced)
-            return
-        if opponents is not None or not _is_users(policy):
+            self._tables = HostTables(batch, learner, others, skip_forced)
+        elif opponents is None and _takes_tensors(policy):
+            with missing_extra("PyTorch", "train"):
+                from cardagents.rollouts.on_device import DeviceTables
+            self._tables = DeviceTables(batch, policy, skip_forced)
+        else:
             raise ValueError(
                 f"with opponents or a built-in policy, the collector needs a batch on the CPU, "
                 f"not {batch!r}"
             )
-        self._tables = _on_device(batch, policy, skip_forced)
+        self._size, self._position = len(batch), self._tables.position()  # or None in mid-move
+        self._shapes: dict[str, tuple[int, ...]] | None = None  # of a row of each extra
 
     @exclusive
     def collect(self, steps: int) -> Transitions:
@@ -107,18 +137,58 @@ class Collector:
             RuntimeError: If something else has played the batch, or an opponent failed earlier.
             MemoryError: If the transitions would not fit.
         """
-        steps = whole_number("steps", steps, 1)
-        data: Transitions = self._tables.collect(steps, self._shaped, self._gamma, self._lambda)
+        steps, tables = whole_number("steps", steps, 1), self._tables
+        if self._position is None or (self._position != tables.position()).any():
+            raise RuntimeError(
+                "the batch was played outside this collector, or its opponents failed in mid-move, "
+                "so rewards could go to the wrong decisions: make a new collector"
+            )
+        tables.begin(steps)
+        try:
+            for _ in range(steps):
+                self._step()
+        finally:
+            if self._position is not None:
+                self._position = tables.position()
+        with tables.buffer.closed() as closed:
+            data: Transitions = closed.as_transitions(tables.transitions)
+            if self._shape_reward:
+                data.reward = self._checked_rewards(self._shape_reward(data), len(data))
+            if "value" in data.extras:
+                now, later = data.extras["value"], closed.following(f"{EXTRA}value")
+                data.advantage = data.gae(now.reshape(-1), later.reshape(-1), *self._decays)
         return data
 
-    def _shaped(self, data: Transitions) -> Any:
-        if not self._shape_reward:
-            return data.reward
-        values = self._shape_reward(data)
-        rewards = None if values is None else self._tables.rewards(values)
-        if rewards is None or rewards.shape != (len(data),):
+    def _step(self) -> None:
+        answer, given = self._tables.ask()
+        extras = {name: self._checked_extra(name, values) for name, values in given.items()}
+        shapes = {name: tuple(values.shape[1:]) for name, values in extras.items()}
+        if self._shapes not in (None, shapes):
             raise ValueError(
-                f"shape_reward must return one number for each of {len(data):,} decisions, "
+                "the policy's extras must keep their names and shapes, but went from "
+                f"{self._shapes} to {shapes}"
+            )
+        accepted = self._tables.accept(answer)
+        position, self._position, self._shapes = self._position, None, shapes
+        self._tables.play(accepted, {EXTRA + name: values for name, values in extras.items()})
+        self._position = position
+
+    def _checked_extra(self, name: str, values: ArrayLike) -> Any:
+        if isinstance(values, tuple):
+            raise TypeError(f"the extra {name!r} must be one array, not a tuple: name each part")
+        array, rows = self._tables.array(values), self._size
+        if array.shape[:1] != (rows,) or (name == "value" and math.prod(array.shape) != rows):
+            raise ValueError(
+                f"the extra {name!r} must have {'one number' if name == 'value' else 'a row'} "
+                f"for each of {rows} tables, not shape {tuple(array.shape)}"
+            )
+        return array
+
+    def _checked_rewards(self, values: ArrayLike | None, count: int) -> Any:
+        rewards = None if values is None else self._tables.array(values, as_rewards=True)
+        if rewards is None or rewards.shape != (count,):
+            raise ValueError(
+                f"shape_reward must return one number for each of {count:,} decisions, "
                 f"not {'None' if rewards is None else f'shape {tuple(rewards.shape)}'}"
             )
         if not (abs(rewards) < math.inf).all():
@@ -126,11 +196,5 @@ class Collector:
         return rewards
 
 
-def _is_users(policy: object) -> bool:
+def _takes_tensors(policy: object) -> bool:
     return not needs_of(policy).cpu and (isinstance(policy, BatchActor) or callable(policy))
-
-
-def _on_device(batch: Batch, policy: AgentLike, skip_forced: bool) -> Any:
-    with missing_extra("PyTorch", "train"):
-        from cardagents.training.on_device import DeviceCollector
-    return DeviceCollector(batch, policy, skip_forced)

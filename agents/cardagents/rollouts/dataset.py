@@ -11,10 +11,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from cardagents.rollouts.recorded_games import RecordedGames, ends_of
-from cardagents.rollouts.replaying import Pool
+from cardagents.rollouts.replaying import Pool, replayed
 from cardagents.rollouts.samples import Samples
-from cardagents.rollouts.shards import Shard, shards_at
-from cardagents.rollouts.shuffling import pieces
 from cardenvs import Game, Table
 from cardenvs.engine.chance import checked_seed
 from cardenvs.engine.events import USUAL_WINDOW, checked_window
@@ -23,7 +21,7 @@ from cardenvs.support.files import PathLike
 from cardenvs.support.memory import check_fits
 
 if TYPE_CHECKING:
-    from cardagents.rollouts.parquet import Rows
+    from cardagents.rollouts.parquet import Rows, Shard
 
 USUAL_BUFFER = 2**16
 
@@ -49,9 +47,15 @@ class Dataset:
     """
 
     def __init__(self, path: PathLike) -> None:
-        self.path = Path(path).absolute()
-        self._shards = shards_at(self.path)
-        self.game: Game = self._shards[0].footer.game
+        from cardagents.rollouts.parquet import Shard
+
+        self.path, self._shards = Path(path).absolute(), list[Shard]()
+        files = _parquet_files(self.path) if self.path.is_dir() else [self.path]
+        for file in sorted(files, key=Path.as_posix):
+            self._shards.append(Shard(file, *self._shards[-1:]))
+        if not self._shards:
+            raise ValueError(f"cannot use {self.path}: there is no Parquet file in that folder")
+        self.game: Game = self._shards[0].game
         # The rows that `table` read last, as a loop over it needs the next ones.
         self._part: tuple[Shard, Rows] | None = None
 
@@ -77,17 +81,14 @@ class Dataset:
         shard = self._shards[bisect_right(self._shards, row, key=lambda each: each.end_row)]
         known, row = self._part, row - shard.first_row
         if not (known and known[0] is shard and row in known[1]):
-            with shard.opened() as reader:
-                known = self._part = shard, reader.part_with(row)
+            known = self._part = shard, shard.part_with(row)
         pool, wanted = Pool(self.game, 0, 0), known[1].only(row)
         with shard.named_in_errors():
             games, agents = wanted.games(), wanted.agents().to_pylist()
             pool.add(games, np.arange(1))
-        names = self.game.card_names
-        table = self.game.table(0, deals=[[names[c] for c in deck] for deck in games.decks[0]])
         outcomes = iter(games.rolls.tolist())
-        for action, count in zip(games.actions.tolist(), pool.rolls.tolist(), strict=True):
-            table.play_with_rolls(action, tuple(islice(outcomes, count)))
+        rolls = [tuple(islice(outcomes, count)) for count in pool.rolls.tolist()]
+        table = replayed(self.game, games.decks[0], games.actions.tolist(), rolls)
         printable = ("".join(filter(str.isprintable, name))[-200:] for name in agents)
         table.names = [f"{name} #{seat}" for seat, name in enumerate(printable)]
         return table
@@ -135,12 +136,29 @@ class Dataset:
         return f"<Dataset of {len(self):,} games of {self.game.id} in {self.path}>"
 
     def _batches(self, pool: Pool, size: int, chance: np.random.Generator) -> Iterator[Samples]:
+        from cardagents.rollouts.shuffling import pieces
+
         for shard, games in pieces(self._shards, chance):
             with shard.named_in_errors():
                 yield from _pour(games, shard.first_row, pool, size, chance)
         order = chance.permutation(len(pool))
         for start in range(0, len(order), size):
             yield pool.samples(order[start : start + size])
+
+
+def _parquet_files(folder: Path) -> Iterator[Path]:
+    for path in folder.iterdir():
+        if path.name.startswith((".", "_")):  # drafts, checksums and other programs' indexes
+            continue
+        if path.is_dir():
+            yield from _parquet_files(path)
+        elif path.suffix.lower() == ".parquet" or (path.is_file() and _begins_as_parquet(path)):
+            yield path
+
+
+def _begins_as_parquet(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == b"PAR1"
 
 
 def _pour(

@@ -1,12 +1,12 @@
 """Agents that play a batch's tables on until an episode ends or the learner is to act."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
-from typing import Any, NamedTuple
+from functools import cache, partial
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from cardagents.agent import answers as answering
+from cardagents.agent.answers import blamed, refusal
 from cardagents.agent.base import Agent, act_fairly, actor_of, decide
 from cardagents.agent.compiled import (
     BY_POLICY,
@@ -17,9 +17,9 @@ from cardagents.agent.compiled import (
     compiled_ways,
 )
 from cardagents.agent.needs import needs_of
-from cardagents.agent.stopping import check_not_stopped
+from cardagents.agent.stopping import check_not_stopped, stopping_together
 from cardagents.rollouts.claims import Claim
-from cardenvs import Batch, Game, IllegalAction, Table
+from cardenvs import Batch, Game, IllegalAction, Table, Turn
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.views import row_at, rules_at, state_at
@@ -30,9 +30,12 @@ from cardenvs.engine.spec import GameSpec
 from cardenvs.play.journal import Journal
 from cardenvs.play.starts import Starts
 from cardenvs.support.arrays import Bools, Ints, Records
+from cardenvs.support.threads import split
 
 LEARNER = 0
 _IF_FORCED = BY_POLICY + 1
+
+_Cast: TypeAlias = tuple[Ints, Ints, Ints]  # who is seated, and each agent's way and key
 
 
 class Forfeit(NamedTuple):
@@ -46,7 +49,7 @@ class Lineup:
 
     `skip_forced` spares the learner a move that is the only legal one, and `spares_agents` the
     others. With `forfeits`, a bad answer ends its game, and not the run. Only with `peek` does
-    `turn.state` have the true cards.
+    `turn.state` have the true cards. An agent that allows it has its turns split over `threads`.
     """
 
     def __init__(
@@ -59,68 +62,87 @@ class Lineup:
         forfeits: bool = False,
         peek: bool = False,
         names: Sequence[str] = (),
+        threads: int = 1,
     ) -> None:
-        self.agents = dict(enumerate(agents, LEARNER + 1))
+        self.game, self.agents = game, dict(enumerate(agents, LEARNER + 1))
         self._names = dict(enumerate(names or [agent.name for agent in agents], LEARNER + 1))
-        self._forfeits, asked = forfeits, _IF_FORCED if spares_agents else IN_PYTHON
+        self._forfeits, self._peek, self._threads = forfeits, peek, threads
         self._policy, ways, keys = compiled_ways(agents, game)
-        learner = _IF_FORCED if skip_forced else IN_PYTHON
+        learner, asked = (_IF_FORCED if it else IN_PYTHON for it in (skip_forced, spares_agents))
         self._ways = np.array([learner, *(asked if way == IN_PYTHON else way for way in ways)])
-        self._keys = np.array([0, *keys], np.int64)
-        self._peek, self._claims = peek, dict[int, Claim]()
+        self._keys, self._claims = np.array([0, *keys], np.int64), dict[int, Claim]()
+        # The numbers of those that play outside the compiled loop.
+        self.asked = [number for number, way in enumerate(ways, LEARNER + 1) if way == IN_PYTHON]
+        self.events_needed = events_needed(agents)
+        self.needs_history = any(needs_of(agent).tables for agent in agents)
+        self._reads_events = any(needs_of(agent).history for agent in agents)
+        self.reads_history = self.needs_history or self._reads_events
 
-    def claim_rows(self, count: int) -> None:
-        """Beyond one call of `play`, unless it has them. An actor has the same in all its seats."""
-        by_actor = {id(claim.actor): claim for claim in self._claims.values()}
-        for number, agent in self.agents.items():
-            if not needs_of(agent).is_shareable:
-                if id(actor := actor_of(agent)) not in by_actor:
-                    by_actor[id(actor)] = Claim(actor, count)
-                self._claims[number] = by_actor[id(actor)]
-
-    def give_up_rows(self) -> None:
-        self._claims.clear()
-
-    def act(self, number: int, table: Table) -> int:
-        """That agent's choice at a single table."""
-        try:
-            return act_fairly(self.agents[number], table, self._first_row(number))
-        except IndexError as error:
-            self._explain_rows(error)
-            raise
-
-    def asks(self, number: int) -> bool:
-        """Whether this agent plays outside the compiled loop."""
-        return bool(self._ways[number] in (IN_PYTHON, _IF_FORCED))
+    def dealt(
+        self,
+        rows: range,
+        seed: int,
+        events: int,
+        starts: Starts | None,
+        moves: bool,
+        outcomes: bool,
+    ) -> Batch:
+        """These rows of a batch. It keeps what is asked for, and the past that the agents read."""
+        size, window = len(rows), max(events * self._reads_events, self.events_needed)
+        moves = moves or window > 0 or self.needs_history
+        kept = {"keeps_moves": moves, "keeps_outcomes": outcomes}
+        is_needed = moves or outcomes or starts
+        journal = Journal(self.game, size, window, starts, **kept) if is_needed else None
+        return Batch(self.game, size, seed, first_table=rows.start, journal=journal)
 
     def play(self, batch: Batch, seated: Ints, answers: list[Ints] | None = None) -> list[Forfeit]:
         """`seated` has the number of the agent in each seat of each table, or LEARNER.
 
         `answers` gets the rows and actions of the agents that are asked.
         """
-        in_python, forfeits = list(filter(self.asks, self.agents)), list[Forfeit]()
-        if is_passing := bool(in_python and not self._claims):
+        forfeits = list[Forfeit]()
+        if is_passing := self.asked and not self._claims:
             self.claim_rows(len(batch))
         try:
-            while True:
-                check_not_stopped()
+            self._play_compiled(batch, seated)
+            while self.asked and self._ask(batch, seated, answers, forfeits):
                 self._play_compiled(batch, seated)
-                if not (in_python and self._ask(batch, seated, in_python, answers, forfeits)):
-                    return forfeits
         except IndexError as error:
             self._explain_rows(error)
             raise
         finally:
             if is_passing:
-                self.give_up_rows()
+                self.close()
+        return forfeits
 
-    def compile(self, game: Game) -> None:
-        """Call each driver that `play` needs, for a move at most."""
-        for number in self.agents:
-            batch = game.batch(1, seed=0)
-            self._play_compiled(batch, np.full((1, game.num_players), LEARNER))
-            if self.asks(number):
-                self._ask(batch, np.full((1, game.num_players), number), [number], None, [])
+    def play_table(self, table: Table, seated: Ints) -> None:
+        while not table.done and (number := seated[table.player]) != LEARNER:
+            try:
+                table.play(act_fairly(self.agents[number], table, self._first_row(number)))
+            except IllegalAction as error:
+                raise blamed(error, self._names[number]) from None
+            except IndexError as error:
+                self._explain_rows(error)
+                raise
+
+    def compile(self, batch: Batch) -> None:
+        """Call the drivers that `play` needs, but make no move, and ask no agent of a user's."""
+        self.play(batch, np.full((len(batch), self.game.num_players), LEARNER))
+        for number in self.asked:
+            if (needs := needs_of(self.agents[number])).is_shareable and not needs.python:
+                decide(self.agents[number], batch.turn())
+
+    def claim_rows(self, count: int) -> None:
+        """Until `close`, unless it has them. An actor has the same in all its seats."""
+        by_actor = {id(claim.actor): claim for claim in self._claims.values()}
+        for number in self.asked:
+            if not needs_of(self.agents[number]).is_shareable:
+                if id(actor := actor_of(self.agents[number])) not in by_actor:
+                    by_actor[id(actor)] = Claim(actor, count)
+                self._claims[number] = by_actor[id(actor)]
+
+    def close(self) -> None:
+        self._claims.clear()
 
     def _explain_rows(self, error: IndexError) -> None:
         for number, claim in self._claims.items():
@@ -136,40 +158,34 @@ class Lineup:
         return self._claims[number].first if number in self._claims else 0
 
     def _play_compiled(self, batch: Batch, seated: Ints) -> None:
-        game, row = batch.game, 0
+        game, row, cast = batch.game, 0, (seated, self._ways, self._keys)
         while row < len(batch) and self._ways.any():
             check_not_stopped()
-            cast, books = (seated, self._ways, self._keys), batch.raw.journal.for_a_run()
-            row = _driver(game.spec, self._policy)(
-                row, batch.records, game.kernel.rules, cast, books
-            )
+            tables = batch.records, game.kernel.rules, cast, batch.raw.journal.for_a_run()
+            row = _driver(game.spec, self._policy)(row, *tables)
 
     def _ask(
-        self,
-        batch: Batch,
-        seated: Ints,
-        numbers: list[int],
-        answers: list[Ints] | None,
-        forfeits: list[Forfeit],
+        self, batch: Batch, seated: Ints, answers: list[Ints] | None, forfeits: list[Forfeit]
     ) -> bool:
-        """One move at each table where one of these agents is to act. Returns if there was any."""
+        """One move at each table where an agent is to be asked. Returns if there was any."""
+        check_not_stopped()
         players = batch.raw.players
         to_act = np.where(players == NOBODY, LEARNER, seated[np.arange(len(batch)), players])
         actions, active = np.zeros(len(batch), np.int64), to_act != LEARNER
-        for number in numbers:
+        for number in self.asked:
             if len(rows := np.flatnonzero(to_act == number)):
                 turn = batch.turn(rows) if self._peek else batch.turn(rows).veil()
                 turn.row = rows + self._first_row(number)
                 nonsense = dict[int, str]() if self._forfeits else None
-                actions[rows] = decide(self.agents[number], turn, nonsense)[0]
+                actions[rows] = _decided(self.agents[number], turn, nonsense, self._threads)
                 if nonsense is not None:
                     forfeits += self._forfeit(batch, actions, to_act == number, nonsense, number)
         active &= players != NOBODY
         try:
             batch.raw.advance(actions, active)
         except IllegalAction as error:
-            culprit = self._names[to_act[batch.raw.refused(actions, active).argmax()]]
-            raise answering.blamed(error, culprit) from None
+            culprit = to_act[batch.raw.refused(actions, active).argmax()]
+            raise blamed(error, self._names[culprit]) from None
         if answers is not None:
             answers.append(np.stack([np.flatnonzero(active), actions[active]]))
         return bool(active.any())
@@ -181,53 +197,36 @@ class Lineup:
         refused, forfeits = batch.raw.refused(actions, asked), []
         turn, indices = batch.turn(refused), np.flatnonzero(refused[asked]).tolist()
         for place, (row, index) in enumerate(zip(turn.row.tolist(), indices, strict=True)):
-            error = nonsense.get(index) or answering.refusal(turn, place, int(actions[row]))
+            error = nonsense.get(index) or refusal(turn, place, int(actions[row]))
             forfeits.append(Forfeit(row, int(turn.seat[place]), f"{self._names[number]}: {error}"))
         batch.raw.abandon(refused)
         return forfeits
-
-
-def blamed(error: IllegalAction, agent: Agent) -> Exception:
-    return answering.blamed(error, agent.name)
 
 
 def events_needed(agents: Iterable[Agent]) -> int:
     return max((needs_of(agent).events for agent in agents), default=0)
 
 
-def journal_for(
-    game: Game,
-    size: int,
-    agents: Sequence[Agent],
-    events: int,
-    starts: Starts | None = None,
-    *,
-    outcomes: bool = False,
-    moves: bool = False,
-) -> Journal | None:
-    """With what is asked for, and as much of the past as these agents can read."""
-    at_tables = [needs_of(agent).tables for agent in agents]
-    window = max(events * any(needs_of(agent).history for agent in agents), events_needed(agents))
-    if not (window or any(at_tables) or starts or outcomes or moves):
-        return None
-    return Journal(
-        game,
-        size,
-        window,
-        starts,
-        keeps_moves=moves or window > 0 or any(at_tables),
-        keeps_outcomes=outcomes,
-    )
+def _decided(agent: Agent, turn: Turn, nonsense: dict[int, str] | None, threads: int) -> Ints:
+    """As `decide`, in parts on several threads if the agent's needs allow that, and it pays."""
+    fewest = threads > 1 and (needs := needs_of(agent)).is_shareable and needs.fewest_for_a_thread
+    if not fewest or len(turn) < 2 * fewest:
+        return decide(agent, turn, nonsense)[0]
+
+    def in_part(begin: int, end: int) -> Ints:
+        if nonsense is None:
+            return decide(agent, turn.part(begin, end))[0]
+        actions = decide(agent, turn.part(begin, end), own := dict[int, str]())[0]
+        nonsense.update({begin + index: complaint for index, complaint in own.items()})
+        return actions
+
+    with stopping_together() as run:
+        return np.concatenate(split(partial(run, in_part), len(turn), threads, fewest))
 
 
 @jitable
 def _play_on(
-    first: int,
-    states: Records,
-    rules: Any,
-    cast: tuple[Ints, Ints, Ints],
-    books: Books,
-    policy: Policy,
+    first: int, states: Records, rules: Any, cast: _Cast, books: Books, policy: Policy
 ) -> int:
     """Returns the row at which to go on."""
     moves, ways, keys = 0, row_at(cast[1], 0), row_at(cast[2], 0)
@@ -253,9 +252,7 @@ def _play_on(
 
 @cache
 def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
-    def play_on(
-        first: int, states: Records, options: Records, cast: tuple[Ints, Ints, Ints], books: Books
-    ) -> int:
+    def play_on(first: int, states: Records, options: Records, cast: _Cast, books: Books) -> int:
         rules = rules_at(options, 0)
         if rules.is_usual:
             return _play_on(first, states, usual(rules), cast, books, policy)

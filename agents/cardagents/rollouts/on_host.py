@@ -1,100 +1,72 @@
-"""The collector for a batch on the CPU."""
-
-from collections.abc import Callable
+"""A batch on the CPU, as the collector plays it."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from cardagents.agent.base import Agent, decide
 from cardagents.agent.needs import needs_of
-from cardagents.rollouts.extras import Forms, check_not_tuples, checked_forms, played_outside
-from cardagents.rollouts.ledger import Columns, Ledger
-from cardagents.rollouts.lineup import LEARNER, events_needed
+from cardagents.agent.protocols import Extras
+from cardagents.rollouts.buffer import RolloutBuffer
+from cardagents.rollouts.lineup import LEARNER
 from cardagents.rollouts.opponents import Opponents
-from cardagents.rollouts.transitions import Transitions
+from cardagents.rollouts.transitions import Columns, Transitions
 from cardenvs import Batch
 from cardenvs.engine.contract import NOBODY
-from cardenvs.support.arrays import Floats, Ints
-from cardenvs.support.memory import check_fits
+from cardenvs.support.arrays import Ints
 
 
-class HostCollector:
+class HostTables:
+    """The `Tables` of a collector."""
+
+    transitions = Transitions
+
     def __init__(
         self, batch: Batch, policy: Agent, opponents: Opponents, skip_forced: bool
     ) -> None:
         self._batch, self._policy, self._opponents = batch, policy, opponents
-        self._ledger = Ledger(batch, skip_forced)
-        needed = max(events_needed([policy]), opponents.events_needed)
-        if needed:
-            _check_events_are_known(batch)
-        if needed or needs_of(policy).tables or opponents.needs_history:
-            batch.raw.keep_history(needed)
+        needs, journal = needs_of(policy), batch.raw.journal
+        self.buffer = RolloutBuffer(batch, skip_forced)
+        events = max(needs.events, opponents.events_needed)
+        if events and not (journal.window or journal.is_unplayed(batch.records).all()):
+            raise ValueError(
+                "an agent needs events, but the batch is in mid-game and has kept none: "
+                "make it with `events`, or reset it first"
+            )
+        if events or needs.tables or opponents.needs_history:
+            batch.raw.keep_history(events)
         batch.records["acted"] = 0  # so that `Turn.first` begins the opponents' memories
         self._seated = np.zeros((len(batch), batch.game.num_players), np.int64)
         opponents.begin(batch, self._seated, np.ones(len(batch), np.bool_))
         self._is_asked = self._seated == LEARNER
-        self._forms: Forms | None = None
-        self._position: Ints | None = self._where_the_batch_is()  # or None in mid-move
 
-    def collect(
-        self, steps: int, shaped: Callable[[Transitions], Floats], *decay: float
-    ) -> Transitions:
-        batch, game = self._batch, self._batch.game
-        size = game.observation_size + game.num_actions + game.state_size + 64
-        size += batch.raw.journal.window * game.event_size + batch.records.itemsize
-        check_fits(f"{steps:,} steps of {len(batch):,} tables", 2 * size * steps * len(batch))
-        if self._position is None or not np.array_equal(self._position, self._where_the_batch_is()):
-            raise played_outside()
-        self._ledger.make_room(steps)
-        self._ledger.open(np.arange(len(batch), dtype=np.int64), self._is_asked)
-        try:
-            for _ in range(steps):
-                self._step()
-        finally:
-            if self._position is not None:
-                self._position = self._where_the_batch_is()
-        return self._ledger.closed(shaped, *decay)
+    def position(self) -> Ints:
+        return np.stack([self._batch.records[name] for name in ("key", "episode", "moves")])
 
-    def rewards(self, values: ArrayLike) -> Floats:
-        return np.array(values, np.float64)
+    def begin(self, steps: int) -> None:
+        self.buffer.make_room(steps)
+        self.buffer.open(np.arange(len(self._batch), dtype=np.int64), self._is_asked)
 
-    def _step(self) -> None:
-        batch, (actions, extras) = self._batch, self._decide()
-        position, self._position = self._position, None
-        if len(left := self._ledger.play(actions, extras, self._is_asked)):
-            self._opponents.play(batch, self._seated)
-            if len(finished := left[batch.raw.players[left] == NOBODY]):
+    def ask(self) -> tuple[Ints, Extras]:
+        return decide(self._policy, self.buffer.turn())
+
+    def accept(self, actions: Ints) -> Ints:
+        return self._batch.raw.checked_actions(actions)
+
+    def play(self, accepted: Ints, extras: Columns) -> None:
+        if len(left := self.buffer.play(accepted, extras, self._is_asked)):
+            self._opponents.play(self._batch, self._seated)
+            if len(finished := left[self._batch.raw.players[left] == NOBODY]):
                 self._deal_anew(finished)
-            self._ledger.open(left, self._is_asked)
-        self._position = position
+            self.buffer.open(left, self._is_asked)
+
+    def array(self, values: ArrayLike, *, as_rewards: bool = False) -> NDArray[np.generic]:
+        return np.array(values, np.float64) if as_rewards else np.asarray(values)
 
     def _deal_anew(self, rows: Ints) -> None:
-        self._ledger.close(rows)
+        self.buffer.end_episodes(rows)
         over = np.zeros(len(self._batch), np.bool_)
         over[rows] = True
         self._batch.raw.deal_anew(over)
         if not self._opponents.is_absent:
             self._opponents.begin(self._batch, self._seated, over)
             self._is_asked = self._seated == LEARNER
-
-    def _decide(self) -> tuple[Ints, Columns]:
-        turn = self._ledger.turn()
-        actions, given = decide(self._policy, turn)
-        check_not_tuples(given)
-        extras = {name: np.asarray(values) for name, values in given.items()}
-        forms = checked_forms(extras, len(turn), self._forms)
-        actions, self._forms = self._batch.raw.checked_actions(actions), forms
-        return actions, extras
-
-    def _where_the_batch_is(self) -> Ints:
-        states = self._batch.records
-        return np.stack([states["key"], states["episode"], states["moves"]])
-
-
-def _check_events_are_known(batch: Batch) -> None:
-    journal = batch.raw.journal
-    if not (journal.window or journal.is_unplayed(batch.records).all()):
-        raise ValueError(
-            "an agent needs events, but the batch is in mid-game and has kept none: "
-            "make it with `events`, or reset it first"
-        )

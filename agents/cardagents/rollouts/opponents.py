@@ -7,10 +7,9 @@ import numpy as np
 
 from cardagents.agent.base import Agent
 from cardagents.agent.catalog import make
-from cardagents.agent.needs import needs_of
 from cardagents.agent.protocols import AgentLike
-from cardagents.rollouts.lineup import LEARNER, Lineup, blamed, events_needed
-from cardenvs import Batch, Game, IllegalAction, Table
+from cardagents.rollouts.lineup import LEARNER, Lineup
+from cardenvs import Batch, Game, Table
 from cardenvs.support.arrays import Bools, Ints, Records
 from cardenvs.support.checks import whole_number
 
@@ -36,10 +35,9 @@ def seating(players: int, entries: int) -> Ints:
     )
 
 
-def as_list(agents: object) -> list[Any]:
-    return (
-        list(agents) if isinstance(agents, Sequence) and not isinstance(agents, str) else [agents]
-    )
+def as_list(agents: Any) -> list[Any]:
+    is_many = isinstance(agents, Sequence) and not isinstance(agents, str)
+    return list(agents) if is_many else [agents]
 
 
 def for_all_seats(
@@ -53,7 +51,7 @@ def for_all_seats(
     return made, np.arange(players) % len(made) + 1
 
 
-class Opponents:
+class Opponents(Lineup):
     """If no entry is None, the learner takes one seat: `seat`, or else one drawn each episode.
 
     The draws depend on the table's seed, number and episode alone.
@@ -67,7 +65,7 @@ class Opponents:
         seat: int | None = None,
         skip_forced: bool = False,
     ) -> None:
-        self._game, players = game, game.num_players
+        players = game.num_players
         self._seat = None if seat is None else whole_number("seat", seat, 0, players - 1)
         pools = [as_list(entry) for entry in _entries(opponents, players)]
         if not all(pools):
@@ -80,34 +78,17 @@ class Opponents:
             )
         self._seating = seating(players, len(pools))
 
-        agents, numbers = list[Agent](), dict[int, int]()
         self._sizes = np.array([1, *map(len, pools)])
         self._pools = np.full((len(self._sizes), self._sizes.max()), LEARNER, np.int64)
+        agents = dict[int, Agent]()  # by identity, so that one is asked once for all its seats
         for entry, pool in enumerate(pools, 1):
             for place, agent in enumerate(pool):
-                if agent is None:
-                    continue
-                made = make(agent, game, seed)
-                if id(made) not in numbers:  # so that it is asked once for all its seats
-                    agents.append(made)
-                    numbers[id(made)] = len(agents)
-                self._pools[entry, place] = numbers[id(made)]
-        self._lineup = Lineup(game, agents, skip_forced)
+                if agent is not None:
+                    made = make(agent, game, seed)
+                    agents[id(made)] = made
+                    self._pools[entry, place] = list(agents).index(id(made)) + 1
+        super().__init__(game, list(agents.values()), skip_forced)
         self.is_absent = not (agents or skip_forced)  # so that the learner makes every move
-
-    @property
-    def reads_history(self) -> bool:
-        return any(
-            each.history or each.tables for each in map(needs_of, self._lineup.agents.values())
-        )
-
-    @property
-    def needs_history(self) -> bool:
-        return any(needs_of(agent).tables for agent in self._lineup.agents.values())
-
-    @property
-    def events_needed(self) -> int:
-        return events_needed(self._lineup.agents.values())
 
     @staticmethod
     def play_all_seats(batch: Batch, agents: Any, seed: int) -> None:
@@ -117,17 +98,13 @@ class Opponents:
 
     def seat(self, states: Records) -> Ints:
         """(tables, seats): the number of the agent that plays each seat, or LEARNER."""
-        players = self._game.num_players
-        tickets = self._game.kernel.seating_tickets(states, players + 1)
+        players = self.game.num_players
+        tickets = self.game.kernel.seating_tickets(states, players + 1)
         if self.places_learner:
             entries = np.arange(1, players + 1)
         else:
             entries = self._seating[tickets[:, -1] % players if self._seat is None else self._seat]
         return np.asarray(self._pools[entries, tickets[:, :-1] % self._sizes[entries]])
-
-    def play(self, batch: Batch, seated: Ints) -> None:
-        """Until, at each table, the episode is over or the learner is to act."""
-        self._lineup.play(batch, seated)
 
     def begin(
         self, batch: Batch, seated: Ints, rows: Bools, decks: Sequence[Sequence[int]] = ()
@@ -137,7 +114,7 @@ class Opponents:
         Returns how many episodes each row passed over, as they ended without one. A row with
         one of the `decks` is dealt that in each of them, and in the one that begins.
         """
-        self._lineup.claim_rows(len(batch))
+        self.claim_rows(len(batch))
         skipped = np.zeros(len(batch), np.int64)
         for _ in range(MOST_SKIPPED):
             for row, deck in enumerate(decks):
@@ -152,17 +129,9 @@ class Opponents:
             batch.raw.deal_anew(rows)
         raise self._never_acts()
 
-    def play_table(self, table: Table, seated: Ints) -> None:
-        while not table.done and seated[table.player] != LEARNER:
-            number = seated[table.player]
-            try:
-                table.play(self._lineup.act(number, table))
-            except IllegalAction as error:
-                raise blamed(error, self._lineup.agents[number]) from None
-
     def begin_table(self, table: Table) -> tuple[Table, Ints, int]:
         """As `begin`: the table of the first episode that needs the learner, and its seating."""
-        self._lineup.claim_rows(1)
+        self.claim_rows(1)
         for skipped in range(MOST_SKIPPED):
             (seated,) = self.seat(table.records)
             self.play_table(table, seated)
@@ -171,13 +140,10 @@ class Opponents:
             table = table.next_episode(same_deals=True)
         raise self._never_acts()
 
-    def close(self) -> None:
-        self._lineup.give_up_rows()
-
     def _never_acts(self) -> ValueError:
         who = "the learner" if self._seat is None else f"seat {self._seat}"
         return ValueError(
-            f"{who} never gets to act in {self._game!r}: "
+            f"{who} never gets to act in {self.game!r}: "
             f"{MOST_SKIPPED} episodes in a row ended without it"
         )
 

@@ -3,7 +3,9 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, BinaryIO
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, BinaryIO, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +28,7 @@ KIND, FORMAT_VERSION = "cardenvs dataset", 1
 
 # pandas keeps what lies under this key in `DataFrame.attrs`, so a filtered copy stays a dataset.
 _HEADER = b"PANDAS_ATTRS"
-_READ_BUFFER = 2**18
+_READING = {"buffer_size": 2**18, "pre_buffer": False, "page_checksum_verification": True}
 
 
 def schema_of(game: Game) -> Any:
@@ -64,13 +66,13 @@ def write(
 
 
 def _columns(game: Game, agents: Sequence[str], games: RecordedGames) -> dict[str, Any]:
-    count = len(games)
+    count, lists = len(games), pa.ListArray.from_arrays
 
     def by_game(values: Any) -> Any:
-        return pa.ListArray.from_arrays(np.linspace(0, len(values), count + 1, dtype=int), values)
+        return lists(np.linspace(0, len(values), count + 1, dtype=int), values)
 
     cards = _spelt(game.card_names, games.decks)
-    deals = pa.ListArray.from_arrays(np.arange(0, len(cards) + 1, len(game.deck)), cards)
+    deals = lists(np.arange(0, len(cards) + 1, len(game.deck)), cards)
     outcomes = {
         name: by_game(_spelt(names, values) if names else values.ravel())
         for name, values in games.outcomes.items()
@@ -79,11 +81,9 @@ def _columns(game: Game, agents: Sequence[str], games: RecordedGames) -> dict[st
     return {
         "agents": by_game(_spelt(agents, np.tile(np.arange(len(agents)), count))),
         "deals": by_game(deals),
-        "moves": pa.ListArray.from_arrays(
-            games.move_ends, _spelt(game.action_names, games.actions)
-        ),
-        "seats": pa.ListArray.from_arrays(games.move_ends, games.seats.astype(np.int8)),
-        "rolls": pa.ListArray.from_arrays(games.roll_ends, games.rolls),
+        "moves": lists(games.move_ends, _spelt(game.action_names, games.actions)),
+        "seats": lists(games.move_ends, games.seats.astype(np.int8)),
+        "rolls": lists(games.roll_ends, games.rolls),
         "returns": by_game(games.returns.ravel()),
         **outcomes,
     }
@@ -96,66 +96,87 @@ def _spelt(names: Sequence[str], numbers: NDArray[Any]) -> Any:
 # Reading.
 
 
-class Footer:
-    """What a file says of itself. Unless its header and columns are in order, raises `BadData`."""
+class Shard:
+    """One of a dataset's files, which follows the one `before` it. Its faults raise `ValueError`.
 
-    def __init__(self, file: BinaryIO) -> None:
-        with _faults("it is not a whole Parquet file"):
-            opened = pq.ParquetFile(file)
-            found, self.metadata = opened.schema_arrow, opened.metadata
-            groups = map(self.metadata.row_group, range(self.metadata.num_row_groups))
-            self.group_starts = np.cumsum([0, *(group.num_rows for group in groups)])
-            # Polars writes only the footer's own keys, and pyarrow copies them into its schema.
-            keys = (found.metadata or {}) | (self.metadata.metadata or {})
-        self.game = _game_in(keys.get(_HEADER))
-        # Outcomes that a later version adds are missing from older files.
-        self.schema = pa.schema(
-            field
-            for field in schema_of(self.game)
-            if field.name in found.names or field.name not in self.game.outcome_fields
-        )
-        if missing := [name for name in self.schema.names if found.names.count(name) != 1]:
-            raise BadData(f"it must have one column named {missing[0]!r}")
+    It is open only while it is read, as a folder may have more than a process can open.
+    """
+
+    def __init__(self, path: Path, before: Self | None = None) -> None:
+        self.path, self._stamp = path, _stamp_of(path)
+        with path.open("rb") as file, self.named_in_errors():
+            with _faults("it is not a whole Parquet file"):
+                opened = pq.ParquetFile(file)
+                found, self._footer = opened.schema_arrow, opened.metadata
+                groups = map(self._footer.row_group, range(self._footer.num_row_groups))
+                self.group_starts = np.cumsum([0, *(group.num_rows for group in groups)])
+                # Polars writes only the footer's own keys, and pyarrow copies them into its schema.
+                keys = (found.metadata or {}) | (self._footer.metadata or {})
+            self.game = game = _game_in(keys.get(_HEADER))
+            # Outcomes that a later version adds are missing from older files.
+            newer = game.outcome_fields.keys() - found.names
+            self._schema = pa.schema(field for field in schema_of(game) if field.name not in newer)
+            if missing := [name for name in self._schema.names if found.names.count(name) != 1]:
+                raise BadData(f"it must have one column named {missing[0]!r}")
+            if before:
+                self._check_same_game(before)
+        self.first_row: int = before.end_row if before else 0
+        self.end_row: int = self.first_row + int(self.group_starts[-1])
+
+    def games_in(self, group: int) -> Iterator[RecordedGames]:
+        with self.named_in_errors():
+            yield from map(Rows.games, self._parts(group))
+
+    def part_with(self, row: int) -> "Rows":
+        """Some rows that include this one."""
+        with self.named_in_errors():
+            return next(rows for rows in self._parts(_owner(self.group_starts, row)) if row in rows)
+
+    @contextmanager
+    def named_in_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except BadData as error:
+            raise ValueError(f"cannot use {self.path}: {error}") from None
+
+    def _parts(self, group: int) -> Iterator["Rows"]:
+        game, (row, end) = self.game, self.group_starts[group : group + 2].tolist()
+        with self.path.open("rb") as file:
+            if self._stamp != _stamp_of(self.path):
+                raise BadData("it has changed since it was opened, so make a new Dataset")
+            opened = pq.ParquetFile(file, metadata=self._footer, **_READING)
+            parts = opened.iter_batches(games_at_once(game), [group], self._schema.names, False)
+            while row < end:
+                with _faults(f"it is damaged within rows {row} to {end - 1}"):
+                    rows = next(parts)
+                    rows.validate(full=True)
+                yield Rows(game, self._schema, rows, row)
+                row += len(rows)
+
+    def _check_same_game(self, other: Self) -> None:
+        wanted, own = ({"game": it.game.id, **it.game.rules.to_dict()} for it in (other, self))
+        for name, value in wanted.items():
+            if own[name] != value:
+                raise BadData(
+                    f"it has {name}={own[name]!r}, and {other.path} has {name}={value!r}, "
+                    "but a folder's shards must be of one game under the same rules"
+                )
+
+
+def _stamp_of(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
 
 
 def _is_dataset(path: PathLike) -> bool:
-    with open(path, "rb") as file:
-        try:
-            Footer(file)
-        except BadData:
-            return False
+    try:
+        Shard(Path(path))
+    except ValueError:
+        return False
     return True
 
 
 DATASET = FileKind("a dataset", _is_dataset)
-
-
-class Reader:
-    """An open file. All its faults raise `BadData`."""
-
-    def __init__(self, file: BinaryIO, footer: Footer) -> None:
-        options = {"buffer_size": _READ_BUFFER, "page_checksum_verification": True}
-        self._file = pq.ParquetFile(file, metadata=footer.metadata, pre_buffer=False, **options)
-        self._footer = footer
-
-    def games_in(self, group: int) -> Iterator[RecordedGames]:
-        return (rows.games() for rows in self._parts(group))
-
-    def part_with(self, row: int) -> "Rows":
-        """Some rows that include this one."""
-        group = int(self._footer.group_starts.searchsorted(row, side="right")) - 1
-        return next(rows for rows in self._parts(group) if row in rows)
-
-    def _parts(self, group: int) -> Iterator["Rows"]:
-        game, schema = self._footer.game, self._footer.schema
-        row, end = self._footer.group_starts[group : group + 2].tolist()
-        parts = self._file.iter_batches(games_at_once(game), [group], schema.names, False)
-        while row < end:
-            with _faults(f"it is damaged within rows {row} to {end - 1}"):
-                rows = next(parts)
-                rows.validate(full=True)
-            yield Rows(game, schema, rows, row)
-            row += len(rows)
 
 
 @contextmanager
@@ -191,50 +212,37 @@ def _game_in(text: bytes | None) -> Game:
         raise BadData(str(error)) from None
 
 
+@dataclass(frozen=True)
 class Rows:
     """Turns rows into arrays, and checks all that can be checked without playing them."""
 
-    def __init__(self, game: Game, schema: Any, rows: Any, first_row: int) -> None:
-        self._game, self._schema, self._rows, self._first_row = game, schema, rows, first_row
+    _game: Game
+    _schema: Any
+    _rows: Any
+    _first_row: int
 
     def __contains__(self, row: int) -> bool:
         return 0 <= row - self._first_row < len(self._rows)
 
-    def only(self, row: int) -> "Rows":
-        return Rows(self._game, self._schema, self._rows.slice(row - self._first_row, 1), row)
+    def only(self, row: int) -> Self:
+        return replace(self, _rows=self._rows.slice(row - self._first_row, 1), _first_row=row)
 
     def agents(self) -> Any:
         return self._entries("agents", self._game.num_players)[0]
 
     def games(self) -> RecordedGames:
-        game, count = self._game, len(self._rows)
-        moves, move_ends = self._entries("moves")
-        seats, _ = self._entries("seats")
-        rolls, roll_ends = self._entries("rolls")
+        game, (moves, move_ends) = self._game, self._entries("moves")
+        (seats, seat_ends), (rolls, roll_ends) = self._entries("seats"), self._entries("rolls")
         returns, _ = self._entries("returns", game.num_players)
         self.agents()
-        return RecordedGames(
-            self._first_row,
-            self._decks(),
-            self._numbers("moves", moves, move_ends, game.action_names, "action of this game"),
-            self._seats(seats, move_ends),
-            move_ends,
-            rolls.to_numpy().copy(),
-            roll_ends,
-            returns.to_numpy().reshape(count, -1),
-            {
-                name: self._outcome(name)
-                for name in game.outcome_fields
-                if name in self._schema.names
-            },
-        )
-
-    def _seats(self, seats: Any, move_ends: Ints) -> Ints:
-        lengths = np.diff(self._entries("seats")[1])
-        for game in np.flatnonzero(lengths != np.diff(move_ends))[:1].tolist():
-            moves = move_ends[game + 1] - move_ends[game]
-            raise self._fault(game, f"it has {moves} moves, but {lengths[game]} in `seats`")
-        return np.asarray(seats.to_numpy().astype(np.int64))
+        decks, made, seated = self._decks(), np.diff(move_ends), np.diff(seat_ends)
+        actions = self._numbers("moves", moves, move_ends, game.action_names, "action of this game")
+        for row in np.flatnonzero(made != seated)[:1].tolist():
+            raise self._fault(row, f"it has {made[row]} moves, but {seated[row]} in `seats`")
+        stored = [name for name in game.outcome_fields if name in self._schema.names]
+        moved = actions, seats.to_numpy().astype(np.int64), move_ends, rolls.to_numpy().copy()
+        paid = returns.to_numpy().reshape(len(decks), -1), {n: self._outcome(n) for n in stored}
+        return RecordedGames(self._first_row, decks, *moved, roll_ends, *paid)
 
     def _decks(self) -> NDArray[np.int8]:
         game, names = self._game, self._game.card_names

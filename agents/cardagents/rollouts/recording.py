@@ -7,11 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from cardagents.agent.base import Agent
 from cardagents.agent.protocols import AgentLike
 from cardagents.progress import progress_bar
 from cardagents.rollouts.dataset import Dataset
-from cardagents.rollouts.lineup import Lineup, journal_for
+from cardagents.rollouts.lineup import Lineup
 from cardagents.rollouts.opponents import for_all_seats
 from cardagents.rollouts.recorded_games import RecordedGames, ends_of, games_at_once
 from cardenvs import Batch, Game
@@ -82,7 +81,8 @@ def record(
 
     def parts() -> Iterator[RecordedGames]:
         for first in range(0, games, size):
-            batch = _dealt(game, range(first, min(first + size, games)), seed, made, window)
+            rows = range(first, min(first + size, games))
+            batch = lineup.dealt(rows, seed, window, None, moves=True, outcomes=True)
             lineup.play(batch, np.tile(seated, (len(batch), 1)))
             yield _recorded(batch, first)
             bar.show(first + len(batch))
@@ -90,11 +90,6 @@ def record(
     with writing_whole(path) as file, progress_bar("Games", games, progress) as bar:
         parquet.write(file, game, [made[number - 1].name for number in seated], seed, parts())
     return Dataset(path)
-
-
-def _dealt(game: Game, rows: range, seed: int, agents: Sequence[Agent], events: int) -> Batch:
-    journal = journal_for(game, len(rows), agents, events, outcomes=True, moves=True)
-    return Batch(game, len(rows), seed, first_table=rows.start, journal=journal)
 
 
 def _recorded(batch: Batch, first_row: int) -> RecordedGames:

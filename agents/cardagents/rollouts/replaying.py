@@ -1,15 +1,15 @@
-"""Recorded games, played again in compiled code into a pool of decisions."""
+"""Recorded games played again: at a table, or in compiled code into a pool of decisions."""
 
-from functools import cache
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cardagents.rollouts.drivers import compiled
 from cardagents.rollouts.recorded_games import BadData, RecordedGames, bad_row
 from cardagents.rollouts.samples import Samples
-from cardenvs import Game, Turn
-from cardenvs.compiler.cache import specialise
+from cardenvs import Game, Table, Turn
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.records import member, record_dtype
 from cardenvs.compiler.simd import copy_items, copy_state, prefetch
@@ -19,8 +19,7 @@ from cardenvs.engine.bits import has, only
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.journal import Books
 from cardenvs.engine.outcomes import named_outcomes
-from cardenvs.engine.rolls import give_rolls
-from cardenvs.engine.spec import GameSpec
+from cardenvs.engine.rolls import Rolls, give_rolls
 from cardenvs.errors import illegal_action
 from cardenvs.play.journal import Journal
 from cardenvs.support.arrays import Bytes, Floats, Ints, Records, Words
@@ -30,7 +29,7 @@ _ROWS_AHEAD = 8
 _WHOLE, _ILLEGAL, _OTHER_SEAT, _OTHER_ROLLS, _UNFINISHED = range(5)
 
 # The decks, and as in `RecordedGames` the actions, seats, their ends, the rolls and their ends.
-_Script: TypeAlias = tuple[Bytes, Ints, Ints, Ints, Bytes, Ints]
+_Games: TypeAlias = tuple[Bytes, Ints, Ints, Ints, Bytes, Ints]
 # Each decision's state, its other numbers, and its events.
 _Shelves: TypeAlias = tuple[Records, Records, Words]
 
@@ -47,6 +46,14 @@ class _Decision:
 
 
 _DECISION = record_dtype(_Decision, {})
+
+
+def replayed(game: Game, decks: Bytes, actions: Iterable[int], rolls: Iterable[Rolls]) -> Table:
+    """With a deck order for each round, and for each action the outcomes of its chance."""
+    table = game.table(0, deals=[[game.card_names[card] for card in deck] for deck in decks])
+    for action, outcomes in zip(actions, rolls, strict=True):
+        table.play_with_rolls(action, outcomes)
+    return table
 
 
 class Pool:
@@ -79,18 +86,12 @@ class Pool:
         if count > self.room:
             self._move_to(self._blank_shelves(self._count + count), np.arange(self._count))
         decks = games.decks.reshape(-1, len(game.deck))
-        script = decks, games.actions, games.seats, games.move_ends, games.rolls, games.roll_ends
+        recorded = decks, games.actions, games.seats, games.move_ends, games.rolls, games.roll_ends
         sheets = np.empty((len(chosen), self._journal.books.outcomes.size))
-        fault, number, move = _driver(game.spec)(
-            (rows_before + games.first_row, self._count),
-            chosen,
-            self._table,
-            game.kernel.rules,
-            script,
-            self._journal.books,
-            self._shelves,
-            sheets,
-        )
+        table = self._table, game.kernel.rules, self._journal.books
+        places = rows_before + games.first_row, self._count
+        replay = game.spec.compiled(_replay)
+        fault, number, move = replay(places, chosen, *table, recorded, self._shelves, sheets)
         if fault != _WHOLE:
             raise self._complaint(games, fault, number, move)
         _check_outcomes(game, games, chosen, sheets)
@@ -145,19 +146,15 @@ def _taken(shelf: NDArray[Any], chosen: Ints) -> NDArray[Any]:
     out = np.empty((len(chosen), *shelf.shape[1:]), shelf.dtype)
     if out.size:
         source, target = (np.ndarray((len(a), out[0].nbytes), np.int8, a) for a in (shelf, out))
-        _taking_driver()(source, chosen, target)
+        compiled(_take_rows)(source, chosen, target)
     return out
 
 
-@cache
-def _taking_driver() -> Any:
-    def take_rows(source: Bytes, chosen: Ints, out: Bytes) -> None:
-        rows, width = row_at(chosen, 0), out.shape[1]
-        for at in range(len(out)):
-            prefetch(row_at(source, rows[min(at + _ROWS_AHEAD, len(out) - 1)]), width)
-            copy_items(row_at(out, at), row_at(source, rows[at]), width)
-
-    return specialise(take_rows, "datasets")
+def _take_rows(source: Bytes, chosen: Ints, out: Bytes) -> None:
+    rows, width = row_at(chosen, 0), out.shape[1]
+    for at in range(len(out)):
+        prefetch(row_at(source, rows[min(at + _ROWS_AHEAD, len(out) - 1)]), width)
+        copy_items(row_at(out, at), row_at(source, rows[at]), width)
 
 
 def _check_outcomes(game: Game, games: RecordedGames, chosen: Ints, sheets: Floats) -> None:
@@ -174,16 +171,13 @@ def _check_outcomes(game: Game, games: RecordedGames, chosen: Ints, sheets: Floa
 
 @jitable
 def _play(
-    number: int, at: int, state: Any, rules: Any, script: _Script, books: Books, shelves: _Shelves
+    number: int, at: int, state: Any, rules: Any, games: _Games, books: Books, shelves: _Shelves
 ) -> tuple[int, int]:
     """One game, onto the shelves from `at`. Returns its fault, if any, and how far it came."""
-    decks, actions, seats = script[0], row_at(script[1], 0), row_at(script[2], 0)
-    ends, rolls, roll_ends = row_at(script[3], 0), row_at(script[4], 0), row_at(script[5], 0)
-    roll, last_roll, moves = (
-        roll_ends[number],
-        roll_ends[number + 1],
-        ends[number + 1] - ends[number],
-    )
+    decks, actions, seats = games[0], row_at(games[1], 0), row_at(games[2], 0)
+    ends, rolls, roll_ends = row_at(games[3], 0), row_at(games[4], 0), row_at(games[5], 0)
+    roll, last_roll = roll_ends[number], roll_ends[number + 1]
+    moves = ends[number + 1] - ends[number]
     journal.begin_episode(state, rules, 0, books, 0)
     for move in range(moves):
         if state.player == NOBODY and not flow.is_over(state, rules):
@@ -229,29 +223,24 @@ def _share_out_returns(row: int, begin: int, end: int, last: Any, shelves: _Shel
         last.returns[seat], seen = earned, seen | only(seat)
 
 
-@cache
-def _driver(spec: GameSpec[Any]) -> Any:
-    def replay(
-        places: tuple[int, int],
-        chosen: Ints,
-        table: Records,
-        options: Records,
-        script: _Script,
-        books: Books,
-        shelves: _Shelves,
-        sheets: Floats,
-    ) -> tuple[int, int, int]:
-        """A game for each of the `sheets`. Returns the first fault, its game and its move."""
-        (first_row, at), state, rules = places, state_at(table, 0), rules_at(options, 0)
-        for done in range(len(sheets)):
-            number = row_at(chosen, 0)[done]
-            fault, moves = _play(number, at, state, rules, script, books, shelves)
-            if fault != _WHOLE:
-                return fault, number, moves
-            _share_out_returns(first_row + number, at, at + moves, state, shelves)
-            sheet = row_at(sheets, done)
-            copy_items(sheet, row_at(books.outcomes, 0), len(sheet))
-            at += moves
-        return _WHOLE, 0, 0
-
-    return specialise(replay, spec.id, *spec.sources)
+def _replay(
+    places: tuple[int, int],
+    chosen: Ints,
+    table: Records,
+    options: Records,
+    books: Books,
+    games: _Games,
+    shelves: _Shelves,
+    sheets: Floats,
+) -> tuple[int, int, int]:
+    """A game for each of the `sheets`. Returns the first fault, its game and its move."""
+    (first_row, at), state, rules = places, state_at(table, 0), rules_at(options, 0)
+    for done in range(len(sheets)):
+        number = row_at(chosen, 0)[done]
+        fault, moves = _play(number, at, state, rules, games, books, shelves)
+        if fault != _WHOLE:
+            return fault, number, moves
+        _share_out_returns(first_row + number, at, at + moves, state, shelves)
+        copy_items(row_at(sheets, done), row_at(books.outcomes, 0), sheets.shape[1])
+        at += moves
+    return _WHOLE, 0, 0

@@ -4,25 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from cardagents.rollouts.drivers import compiled
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
 from cardenvs.support.checks import real_number
 
-Value = TypeVar("Value")
+Columns: TypeAlias = dict[str, Any]  # arrays or tensors, with a row for each decision
+
+NONE = -1
+EXTRA = "extras."  # begins the name of an extra's column
+SEEN = ("observation", "action_mask", "state")
 
 
-@dataclass(frozen=True)
-class _Pending:
-    make: Callable[[], Any]
-
-
-def on_demand(make: Callable[[], Value]) -> Value:
-    """For a field of `Transitions`, which is then made when it is first read."""
-    return cast(Value, _Pending(make))
+class _Pending(partial[Any]):
+    """A field of `Transitions` that is made when it is first read."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -99,7 +99,7 @@ class Transitions:
                 for field in list(value):
                     getattr(self, field)
             elif isinstance(value, _Pending):
-                setattr(self, name, value := value.make())
+                setattr(self, name, value := value())
             return value
 
     def gae(
@@ -122,25 +122,60 @@ class Transitions:
                 `gae_lambda` is not from 0 to 1.
             TypeError: If `gamma` or `gae_lambda` is no number.
         """
-        gamma = real_number("gamma", gamma, 0, 1)
-        decay = gamma * real_number("gae_lambda", gae_lambda, 0, 1)
+        gamma, gae_lambda = checked_decays(gamma, gae_lambda)
         now, later = map(self._one_each, ("values", "next_values"), (values, next_values))
-        ahead = gamma * later
-        ahead[self.terminated] = 0
-        weight = decay * self._one_each("next_index", self.next_index >= 0)
-        return cast(Floats, _summed_ahead(self.reward + ahead - now, self.next_index, weight))
+        errors = gamma * later
+        errors[self.terminated] = 0
+        errors += self.reward
+        errors -= now
+        return self._summed_ahead(errors, gamma * gae_lambda)
 
     def _one_each(self, name: str, values: ArrayLike) -> Floats:
-        array = np.asarray(values, np.float64)
-        if array.shape not in ((len(self),), (len(self), 1)):
-            raise ValueError(f"{name} must hold one number a decision, not shape {array.shape}")
+        array = self._floats(values)
+        if (shape := tuple(array.shape)) not in ((len(self),), (len(self), 1)):
+            raise ValueError(f"{name} must hold one number a decision, not shape {shape}")
         return array.reshape(-1)
 
+    def _floats(self, values: ArrayLike) -> Floats:
+        return np.asarray(values, np.float64)
 
-def _summed_ahead(total: Any, ahead: Any, weight: Any) -> Any:
-    """Each entry plus, by its weight, the sum that is ahead of it. For arrays and tensors alike."""
-    while weight.any():  # each pass doubles how many decisions a sum covers
-        further = total[ahead]
-        further[weight == 0] = 0  # that may be another table's, and 0 times NaN is NaN
-        total, weight, ahead = total + weight * further, weight * weight[ahead], ahead[ahead]
-    return total
+    def _summed_ahead(self, terms: Floats, decay: float) -> Floats:
+        """Each of the terms plus, with this decay, those of the same seat's later decisions."""
+        if decay:
+            compiled(_sum_backwards)(terms, self.next_index, decay)
+        return terms
+
+
+def _sum_backwards(terms: Floats, next_index: Ints, decay: float) -> None:
+    for place in range(len(terms) - 1, -1, -1):
+        if place < next_index[place] < len(terms):
+            terms[place] += decay * terms[next_index[place]]
+
+
+def checked_decays(gamma: float, gae_lambda: float) -> tuple[float, float]:
+    return real_number("gamma", gamma, 0, 1), real_number("gae_lambda", gae_lambda, 0, 1)
+
+
+class Closed(NamedTuple):
+    """The decisions whose outcome is known. Its functions read nothing that a user could change."""
+
+    columns: Columns  # the extras, and the fields of `Transitions` that are made at once
+    later: Any  # the number of each one's next decision in its buffer, or NONE
+    following: Callable[[str], Any]  # a new column at those decisions, with anything for NONE
+    final_observation: Callable[[], Any]
+
+    def as_transitions(self, kind: type[Transitions]) -> Transitions:
+        later, following, fields = self.later, self.following, dict(self.columns)
+        names = [name.removeprefix(EXTRA) for name in fields if name.startswith(EXTRA)]
+
+        def upcoming(name: str) -> Any:
+            values = following(name)
+            values[later == NONE] = int(name == "action_mask")
+            return values
+
+        fields["extras"] = {name: fields.pop(EXTRA + name) for name in names}
+        fields["next_extras"] = _Pending(lambda: {name: upcoming(EXTRA + name) for name in names})
+        fields["final_observation"] = _Pending(self.final_observation)
+        for name in fields.keys() & {*SEEN, "events"}:
+            fields[f"next_{name}"] = _Pending(upcoming, name)
+        return kind(**fields)

@@ -3,14 +3,13 @@
 It has their recommended discounts, with the exponents 3/2, 0 and 2. The seats update in turn.
 """
 
-from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from cardagents.evaluation.exact.room import Contents
 from cardagents.evaluation.exact.sequence_form import SequenceForm
-from cardenvs.compiler.cache import specialise
+from cardagents.rollouts.drivers import compiled
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.simd import clear
 from cardenvs.compiler.views import row_at
@@ -38,25 +37,25 @@ class Solver:
         seats = range(form.payoffs.shape[1])
         self._by_seat = [np.flatnonzero(form.seats == seat).astype(np.int32) for seat in seats]
         for own in self._by_seat:
-            _compiled(_follow)(form, own, self._sums.regrets, self._sums.policy, self._sums.plan)
+            compiled(_follow)(form, own, self._sums.regrets, self._sums.policy, self._sums.plan)
 
     def iterate(self) -> None:
         self.iterations += 1
         for seat, own in enumerate(self._by_seat):
-            _compiled(_update)(self._form, seat, own, self._sums, self.iterations)
+            compiled(_update)(self._form, seat, own, self._sums, self.iterations)
 
     def average(self) -> tuple[Floats, Floats]:
         """The average policy, which the solver's next work overwrites, and its plan."""
         policy, plan = self._sums.worth, np.empty(self._form.ends[-1])
         for own in self._by_seat:
-            _compiled(_follow)(self._form, own, self._sums.total, policy, plan)
+            compiled(_follow)(self._form, own, self._sums.total, policy, plan)
         return policy, plan
 
     def exploitability(self) -> float:
         """Of the average policy."""
         plan, worth = self.average()[1], self._sums.worth
         gains = [
-            _compiled(_gain)(self._form, seat, own, plan, worth)
+            compiled(_gain)(self._form, seat, own, plan, worth)
             for seat, own in enumerate(self._by_seat)
         ]
         return max(float(np.mean(gains)), 0.0)
@@ -124,8 +123,3 @@ def _gain(form: SequenceForm, seat: int, own: Words, plan: Floats, out: Floats) 
             best = max(best, worth[sequence])
         worth[row_at(form.parents, 0)[decision]] += best
     return float(worth[0] - earned)
-
-
-@cache
-def _compiled(driver: Any) -> Any:
-    return specialise(driver, "CFR")

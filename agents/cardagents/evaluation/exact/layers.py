@@ -261,11 +261,8 @@ def _link(room: Room, entry: int, child: int, met: int) -> int:
 @jitable
 def _group(room: Room, met: int, children: Layer, nodes: int) -> int:
     """Turn the linked children into nodes. Returns how many there now are."""
-    firsts, links, ends = (
-        row_at(room.firsts, 0),
-        row_at(room.links, 0),
-        row_at(children.node_ends, 0),
-    )
+    firsts, links = row_at(room.firsts, 0), row_at(room.links, 0)
+    ends = row_at(children.node_ends, 0)
     at = ends[nodes]
     for number in range(met):
         entry = row_at(room.met, 0)[number]

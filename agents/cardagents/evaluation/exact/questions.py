@@ -8,6 +8,7 @@ from cardagents.agent.answers import blamed, check_probabilities, refusal
 from cardagents.agent.base import Agent, decide
 from cardagents.evaluation.exact import layers
 from cardagents.evaluation.exact.tree import Level, Tree
+from cardagents.rollouts.replaying import replayed
 from cardenvs import Table, Turn
 from cardenvs.engine.journal import ACTION_BITS
 from cardenvs.play.journal import Journal
@@ -20,7 +21,7 @@ _STRAY = 1e-6  # the probability that illegal actions may have, by rounding
 
 
 @dataclass(frozen=True)
-class _Past(TurnSource):
+class _Paths(TurnSource):
     """Nothing is played again until the agent asks for it."""
 
     _tree: Tree
@@ -47,15 +48,10 @@ class _Past(TurnSource):
         return replace(self, _rows=self._rows[begin:end])
 
     def table(self, index: int, states: Records) -> Table:
-        game, (path,) = self._tree.game, self._level.paths(self._rows[index : index + 1]).tolist()
-        names = game.card_names
-        deals = [[names[card] for card in self._decks[-1 - move]] for move in path if move < 0]
-        table = game.table(0, deals=deals)
-        for move in path:
-            if move >= 0:
-                roll = move >> layers.ROLL_AT
-                table.play_with_rolls(move & ACTION_BITS, [roll - 1] * bool(roll))
-        return table
+        (path,) = self._level.paths(self._rows[index : index + 1])
+        decks, moves = self._decks[-1 - path[path < 0]], path[path >= 0]
+        rolls = [[roll - 1] if roll else [] for roll in (moves >> layers.ROLL_AT).tolist()]
+        return replayed(self._tree.game, decks, (moves & ACTION_BITS).tolist(), rolls)
 
 
 class _Question(Turn):
@@ -140,8 +136,8 @@ class Asker:
                 self._note_what_it_read(turn)
 
     def _question(self, level: Level, histories: Ints, rows: Ints, keys: Ints) -> _Question:
-        past = _Past(self.tree, level, histories, self.decks, self.window)
-        turn = _Question(self.tree.game, level.layer.states, histories, past)
+        source = _Paths(self.tree, level, histories, self.decks, self.window)
+        turn = _Question(self.tree.game, level.layer.states, histories, source)
         turn.row, true_records(turn)["key"] = rows.copy(), keys
         return turn
 

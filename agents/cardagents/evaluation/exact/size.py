@@ -1,14 +1,13 @@
 """How large a game's tree is, estimated before any work on it begins."""
 
 import math
-from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
 
 from cardagents.evaluation.exact.deals import Deals, some_deals
-from cardagents.evaluation.exact.layers import Decisions, Layer
+from cardagents.evaluation.exact.layers import Decisions
 from cardagents.evaluation.exact.tree import ENOUGH, Level, Tree, bytes_of_a_history
 from cardenvs import Game
 from cardenvs.support.arrays import Floats, Words
@@ -71,19 +70,15 @@ def _digits_of_deals(game: Game) -> float:
 def _estimate(tree: Tree, sample: int) -> Size:
     """Follow a sample, in which each history stands for so many. So do the deals' `chances`."""
     decks, logs = some_deals(tree.game, sample)
-    deals = Deals(decks, np.exp(-logs))
     level, counts, rng = tree.root(), np.ones(1), np.random.default_rng(0)
     histories = endings = choices = 0.0
     for depth in range(MAX_MOVES):
         decisions = tree.decisions(level)
         choices += choices_by_history(level, decisions, counts)
         drawn = rng.choice(sample, _LATER_DEALS) if depth else np.arange(sample)
-        dealt, chances = (
-            Deals._make(part[drawn] for part in deals),
-            np.ones(decisions.choice_ends[-1]),
-        )
+        dealt = Deals(decks[drawn], np.exp(-logs[drawn]))
         parts = []
-        for child in tree.children(level, decisions, chances, dealt):
+        for child in tree.children(level, decisions, np.ones(decisions.choice_ends[-1]), dealt):
             layer = child.layer
             many = counts[layer.parents]
             many[layer.moves < 0] *= dealt.chances[-1 - layer.moves[layer.moves < 0]] / len(drawn)
@@ -94,7 +89,8 @@ def _estimate(tree: Tree, sample: int) -> Size:
             return Size(float(histories), float(endings), choices)
         child, many = parts[rng.choice(len(parts), p=going_on / going_on.sum())]
         rows, shares = thinned(child.layer.order, many, sample, rng)
-        level, counts = _with_only(child, rows), shares * going_on.sum()
+        level = Level.of_copies([child.layer], [rows], np.ones(len(rows), int))  # a node each
+        counts = shares * going_on.sum()
         for child, _ in parts:
             tree.release(child)
     raise ValueError(
@@ -118,13 +114,6 @@ def thinned(
     drawn = ends.searchsorted((rng.random(sample) + np.arange(sample)) * ends[-1] / sample)
     places, repeats = np.unique(np.minimum(drawn, len(rows) - 1), return_counts=True)
     return rows[places], repeats / sample
-
-
-def _with_only(level: Level, rows: Words) -> Level:
-    """Copies of these histories, each as a node of its own."""
-    ends = np.arange(len(rows) + 1, dtype=np.int32)
-    layer = Layer._make([*(part.take(rows, axis=0) for part in level.layer[:6]), ends[:-1], ends])
-    return replace(level, layer=layer, above=None, room=layer.states)
 
 
 def _written(digits: float) -> str:

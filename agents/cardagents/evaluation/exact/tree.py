@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardagents.evaluation.exact import layers
 from cardagents.evaluation.exact.deals import Deals
 from cardagents.evaluation.exact.layers import Branches, Decisions, Layer, Room
+from cardagents.rollouts.drivers import call
 from cardenvs import Game
-from cardenvs.compiler.cache import entry_point
 from cardenvs.engine.events import MAX_WINDOW, most_in_a_round
-from cardenvs.engine.spec import GameSpec
 from cardenvs.play.journal import Journal
 from cardenvs.support.arrays import Bools, Floats, Ints, Records, Words
 from cardenvs.support.memory import check_fits
@@ -33,6 +34,14 @@ class Level:
     nodes: range  # of the layer above, whose children these are
     values: Floats  # what its finished histories add to each seat's mean return
     room: Records  # that its states lie in
+
+    @staticmethod
+    def of_copies(layers: Sequence[Layer], rows: Sequence[Words], sizes: Ints) -> Level:
+        """These rows of each layer, in nodes of these sizes, with no way to them."""
+        parts = [joined([layer[at] for layer in layers], rows) for at in range(6)]
+        ends = np.r_[0, sizes.cumsum()].astype(np.int32)
+        layer = Layer._make([*parts, np.arange(ends[-1], dtype=np.int32), ends])
+        return Level(layer, None, range(0), np.zeros(layer.keys.shape[1]), layer.states)
 
     def __len__(self) -> int:
         return len(self.layer.states)
@@ -78,14 +87,9 @@ class Tree:
 
     def decisions(self, level: Level) -> Decisions:
         size, nodes = len(level), level.node_count
-        found = Decisions(
-            np.empty(size, np.int32),
-            np.empty(size, np.int32),
-            np.empty(size, np.int8),
-            np.empty(size, np.bool_),
-            np.empty(size + 1, np.int32),
-            np.empty(nodes + 1, np.int32),
-        )
+        kinds = np.int32, np.int32, np.int8, np.bool_
+        ends = np.empty(size + 1, np.int32), np.empty(nodes + 1, np.int32)
+        found = Decisions._make([*(np.empty(size, kind) for kind in kinds), *ends])
         count = self.run(layers.find_decisions, level.layer, found, np.empty(4 * size, np.int32))
         cut = {name: getattr(found, name)[:count] for name in ("examples", "seats", "matters")}
         return found._replace(**cut, choice_ends=found.choice_ends[: count + 1])
@@ -105,10 +109,8 @@ class Tree:
                 size = max(2 * size, self._children_of(level, node, decisions, deals))
                 continue
             ends = layer.node_ends[: nodes + 1]
-            made = Layer._make(
-                [*(part[:count] for part in layer[:6]), layer.order[: ends[-1]], ends]
-            )
-            yield Level(made, level, range(node, end), values, states)
+            filled = [*(part[:count] for part in layer[:6]), layer.order[: ends[-1]], ends]
+            yield Level(Layer._make(filled), level, range(node, end), values, states)
             node, size = end, _USUAL_ROOM
 
     def release(self, level: Level) -> None:
@@ -117,10 +119,7 @@ class Tree:
             self._spare_states.append(level.room)
 
     def run(self, driver: Callable[..., Any], *arguments: Any) -> Any:
-        key = self.game.spec, driver
-        if key not in _ENTRY_POINTS:
-            _ENTRY_POINTS[key] = entry_point(key[0].compiled(key[1]), *arguments)
-        return _ENTRY_POINTS[key](*arguments)
+        return call(driver, self.game.spec, *arguments)
 
     def _children_of(self, level: Level, node: int, decisions: Decisions, deals: Deals) -> int:
         """Without those that chance in play adds."""
@@ -131,10 +130,8 @@ class Tree:
 
     def _states(self, size: int) -> Records:
         if size == _USUAL_ROOM:
-            try:
+            with suppress(IndexError):
                 return self._spare_states.pop()
-            except IndexError:
-                pass
         else:
             check_fits(f"{size:,} histories at once", size * bytes_of_a_history(self.game))
         return np.empty(size, self.game.spec.state_dtype)
@@ -146,18 +143,19 @@ class Tree:
         return Layer(states, keys, weights, *numbers)
 
     def _room(self) -> Room:
-        try:
+        game = self.game
+        with suppress(IndexError):
             return self._spare_rooms.pop()
-        except IndexError:
-            game = self.game
         most = most_in_a_round(game.setup, game.spec.events)
         books = Journal(game, 1, min(most, MAX_WINDOW), keeps_moves=False).books
         entries = (game.num_actions + 1) * (game.num_players + 1)
         return Room(books, *np.zeros((4, entries), np.int32))
 
 
+def joined(arrays: Sequence[NDArray[Any]], rows: Sequence[Words]) -> NDArray[Any]:
+    parts = [array.take(its, axis=0) for array, its in zip(arrays, rows, strict=True)]
+    return np.concatenate(parts, dtype=arrays[0].dtype)  # which keeps a record's padding
+
+
 def bytes_of_a_history(game: Game) -> int:
     return int(game.spec.state_dtype.itemsize) + 16 * game.num_players + 80
-
-
-_ENTRY_POINTS: dict[tuple[GameSpec[Any], Callable[..., Any]], Any] = {}

@@ -1,11 +1,10 @@
-"""The compiled loops of a `Ledger`. Each does its reckoning while memory is fetched for it."""
+"""The compiled loops of a `RolloutBuffer`. Each reckons while memory is fetched for it."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from cardenvs.compiler.cache import entry_point, specialise
+from cardagents.rollouts.transitions import NONE
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.records import member, record_dtype
 from cardenvs.compiler.simd import clear, copy_items, copy_state, prefetch, prefetch_record
@@ -14,11 +13,12 @@ from cardenvs.engine import contract, flow, journal
 from cardenvs.engine.contract import NOBODY, BaseRules, usual
 from cardenvs.engine.copies import episode_number
 from cardenvs.engine.journal import Books
-from cardenvs.engine.spec import GameSpec
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
 
-NONE = -1
 _ROWS_AT_ONCE = 8
+
+# The rows, their actions, which seats are asked, and the fewest choices that they are asked for.
+_Given: TypeAlias = tuple[Ints, Ints, Bools, int]
 
 
 class _Entry:
@@ -35,13 +35,13 @@ class _Entry:
 ENTRY = record_dtype(_Entry, {})
 
 
-class Pages(NamedTuple):
+class Storage(NamedTuple):
     """The decisions, and after the `made` ones a row for each table's coming one."""
 
     records: Records
     entries: Records
     latest: Ints  # by table and seat: its last decision of this episode, or NONE
-    head_starts: Floats  # by table and seat: what it had earned before its start, or the ledger
+    head_starts: Floats  # by table and seat: what it had earned before its start or the collector
     made: int
 
 
@@ -54,10 +54,10 @@ class Coming(NamedTuple):
     first: Bools
 
 
-class Closed(NamedTuple):
+class Links(NamedTuple):
     """A row for each decision that is handed over."""
 
-    number: Ints  # its place on the pages
+    number: Ints  # its place in the storage
     later: Ints  # that of the seat's next decision, or NONE
     row: Ints
     seat: Ints
@@ -70,48 +70,35 @@ class Closed(NamedTuple):
 
 
 def play(
-    states: Records,
-    options: Records,
-    books: Books,
-    pages: Pages,
-    rows: Ints,
-    actions: Ints,
-    is_asked: Bools,
-    fewest_choices: int,
-    coming: Coming,
+    states: Records, options: Records, books: Books, storage: Storage, given: _Given, coming: Coming
 ) -> int:
-    """Enter and play the `actions`, if there are any, and open these tables' coming decisions.
+    """Enter and play the actions, if there are any, and open these tables' coming decisions.
 
-    A table that is finished, or whose seat to act is not to be asked, goes to the front of `rows`
+    A table that is finished, or whose seat to act is not to be asked, goes to the front of the rows
     instead. Returns how many did.
     """
-    rules, given = rules_at(options, 0), (rows, actions, is_asked, fewest_choices)
+    rules = rules_at(options, 0)
     if rules.is_usual:
-        return _play(states, usual(rules), books, pages, given, coming)
-    return _play(states, rules, books, pages, given, coming)
+        return _play(states, usual(rules), books, storage, given, coming)
+    return _play(states, rules, books, storage, given, coming)
 
 
 @jitable
 def _play(
-    states: Records,
-    rules: BaseRules,
-    books: Books,
-    pages: Pages,
-    given: tuple[Ints, Ints, Bools, int],
-    coming: Coming,
+    states: Records, rules: BaseRules, books: Books, storage: Storage, given: _Given, coming: Coming
 ) -> int:
     rows, actions, is_asked, fewest_choices = row_at(given[0], 0), given[1], given[2], given[3]
-    left, opened = 0, pages.made + len(actions)
+    left, opened = 0, storage.made + len(actions)
     # In two phases, for the reasons given in `engine.drivers`.
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         stop = min(start + _ROWS_AT_ONCE, len(rows))
         for at in range(start, stop):
             row = rows[at]
-            prefetch_record(state_at(pages.records, opened + row))
+            prefetch_record(state_at(storage.records, opened + row))
             prefetch(row_at(coming.observation, row), rules.observation_size)
             if len(actions):
                 state, action = state_at(states, row), row_at(actions, 0)[row]
-                _enter(state, row, action, pages)
+                _enter(state, row, action, storage)
                 journal.move(state, rules, action, books, row)
                 journal.carry_on(state, rules, False, books, row)
         for at in range(start, stop):
@@ -123,44 +110,48 @@ def _play(
             if not is_due or (fewest_choices > 1 and flow.count_legal(state) < fewest_choices):
                 rows[left], left = row, left + 1
             else:
-                copy_state(state_at(pages.records, opened + row), state)
+                copy_state(state_at(storage.records, opened + row), state)
                 observation, mask = row_at(coming.observation, row), row_at(coming.action_mask, row)
                 flow.write_turn(state, rules, observation, mask)
                 row_at(coming.seat, 0)[row] = seat
-                row_at(coming.first, 0)[row] = row_at(pages.latest, row)[seat] == NONE
+                row_at(coming.first, 0)[row] = row_at(storage.latest, row)[seat] == NONE
     return left
 
 
 @jitable
-def _enter(state: Any, row: int, action: int, pages: Pages) -> None:
-    entry, seat, latest = state_at(pages.entries, pages.made + row), state.player, pages.latest
+def _enter(state: Any, row: int, action: int, storage: Storage) -> None:
+    entry, seat, latest = (
+        state_at(storage.entries, storage.made + row),
+        state.player,
+        storage.latest,
+    )
     entry.row, entry.seat, entry.action = row, seat, action
     entry.episode = episode_number(state.episode)
     entry.first, entry.ending = row_at(latest, row)[seat] == NONE, NONE
     # What a seat got before it first acted goes to its first decision.
-    entry.before = 0.0 if entry.first else _earned(state, row, seat, pages)
-    row_at(latest, row)[seat] = pages.made + row
+    entry.before = 0.0 if entry.first else _earned(state, row, seat, storage)
+    row_at(latest, row)[seat] = storage.made + row
 
 
 @jitable
-def _earned(state: Any, row: int, seat: int, pages: Pages) -> float:
-    head_start = row_at(pages.head_starts, row)[seat] if len(pages.head_starts) else 0.0
+def _earned(state: Any, row: int, seat: int, storage: Storage) -> float:
+    head_start = row_at(storage.head_starts, row)[seat] if len(storage.head_starts) else 0.0
     return float(state.returns[seat] - head_start)
 
 
-def close(states: Records, pages: Pages, rows: Ints, ended: int) -> None:
+def end_episodes(states: Records, storage: Storage, rows: Ints, ended: int) -> None:
     """End the last decisions at these finished tables, which are numbered from `ended` on."""
     for number in range(len(rows)):
         row = row_at(rows, 0)[number]
-        latest = row_at(pages.latest, row)
+        latest = row_at(storage.latest, row)
         for seat in range(len(latest)):
             if latest[seat] != NONE:
-                entry = state_at(pages.entries, latest[seat])
-                entry.after = _earned(state_at(states, row), row, seat, pages)
+                entry = state_at(storage.entries, latest[seat])
+                entry.after = _earned(state_at(states, row), row, seat, storage)
                 entry.ending, latest[seat] = ended + number, NONE
 
 
-def link(entries: Records, out: Closed, numbers: Ints, places: Ints, earned: Floats) -> None:
+def link(entries: Records, out: Links, numbers: Ints, places: Ints, earned: Floats) -> None:
     """Backwards, keeping each seat's next decision by table and seat. `numbers` comes as NONE."""
     place = len(out.row)
     for number in range(len(entries) - 1, -1, -1):
@@ -180,18 +171,6 @@ def link(entries: Records, out: Closed, numbers: Ints, places: Ints, earned: Flo
             row_at(out.first, 0)[place], row_at(out.terminated, 0)[place] = entry.first, is_last
         row_at(numbers, row)[seat], row_at(places, row)[seat] = number, own_place
         row_at(earned, row)[seat] = entry.before
-
-
-def sum_advantages(
-    closed: Closed, values: Floats, rewards: Floats, gamma: float, gae_lambda: float, out: Floats
-) -> None:
-    """As `Transitions.gae`, in one pass. `values` has one for each decision on the pages."""
-    for place in range(len(out) - 1, -1, -1):
-        later, ahead = closed.later[place], closed.next_index[place]
-        next_value = 0.0 if later == NONE else values[later]
-        out[place] = rewards[place] + gamma * next_value - values[closed.number[place]]
-        if place < ahead < len(out) and gamma * gae_lambda > 0:
-            out[place] += gamma * gae_lambda * out[ahead]
 
 
 def write_seen(
@@ -225,14 +204,3 @@ def _write_seen(
             copy_items(row_at(observations, at - 1), row_at(views, at - 1), rules.observation_size)
     if len(rows):
         copy_items(row_at(observations, last), row_at(views, last), rules.observation_size)
-
-
-_COMPILED: dict[tuple[Any, Any], Any] = {}
-
-
-def run(driver: Callable[..., Any], spec: GameSpec[Any] | None, *arguments: Any) -> Any:
-    """Only the first call looks at the types, which for named tuples takes long."""
-    if (driver, spec) not in _COMPILED:
-        about: tuple[Any, ...] = (spec.id, *spec.sources) if spec else ("the collector",)
-        _COMPILED[driver, spec] = entry_point(specialise(driver, *about), *arguments)
-    return _COMPILED[driver, spec](*arguments)
