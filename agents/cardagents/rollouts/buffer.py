@@ -32,7 +32,8 @@ class RolloutBuffer:
 
     def __init__(self, batch: Batch, skip_forced: bool) -> None:
         game, size = batch.game, len(batch)
-        self._batch, self._game, self._fewest_choices = batch, game, 2 if skip_forced else 1
+        self._batch, self._raw, self._game = batch, batch.raw, game
+        self._fewest_choices = 2 if skip_forced else 1
         self._has_events = batch.raw.journal.window > 0
         self._latest = np.full((size, game.num_players), NONE, np.int64)  # by table and seat
         self._count = self._capacity = 0
@@ -76,11 +77,11 @@ class RolloutBuffer:
 
     def open(self, rows: Ints, is_asked: Bools) -> None:
         """The learner must be the one to ask at each of these tables."""
-        self._play(self._batch.raw.journal.books, rows, _NO_ACTIONS, is_asked)
+        self._play(self._raw.journal.books, rows, _NO_ACTIONS, is_asked)
 
     def turn(self) -> Turn:
         """Once all tables are open."""
-        turn = self._batch.raw.turn_of_snapshot(self._records[self._step], self._coming.seat)
+        turn = self._raw.turn_of_snapshot(self._records[self._step], self._coming.seat)
         vars(turn).update(self._coming._asdict())
         if self._has_events:
             self._write({"events": turn.events})  # now, as a policy may change what it is given
@@ -90,7 +91,7 @@ class RolloutBuffer:
         """Enter the last `turn`'s legal answer. Returns the tables that are not open after it."""
         self._write(extras)
         self._coming, rows = self._blank_turn(), np.arange(len(actions), dtype=np.int64)
-        left = self._play(self._batch.raw.books_for_a_move(), rows, actions, is_asked)
+        left = self._play(self._raw.books_for_a_move(), rows, actions, is_asked)
         self._count += len(actions)
         return rows[:left]
 
@@ -116,13 +117,14 @@ class RolloutBuffer:
             drivers.write_seen, game.spec, records, game.kernel.rules, numbers, *map(out.get, SEEN)
         )
         out |= {name: self._taken(f"closed {name}", kept[name], numbers)[:count] for name in kept}
-        last = self._entries.take(numbers[out["terminated"]])
+        last = self._entries.take(numbers.compress(out["terminated"]))
         out["episode_returns"] = last["after"].copy()
 
         def following(name: str) -> Any:
+            rows = np.maximum(later, 0)
             if name in kept:
-                return kept[name].take(later, 0, mode="clip")
-            return getattr(Turn(game, records, np.maximum(later, 0)), name)
+                return kept[name].take(rows, axis=0)
+            return getattr(Turn(game, records, rows), name)
 
         def final_observation() -> Bytes:
             tables = np.concatenate([records[:0], *endings], dtype=records.dtype)
@@ -145,7 +147,7 @@ class RolloutBuffer:
         )
 
     def _storage(self) -> Storage:
-        given = self._batch.raw.head_starts
+        given = self._raw.head_starts
         if self._taken_over:
             episodes, returns = self._taken_over
             if (goes_on := episodes == self._batch.records["episode"]).any():

@@ -148,8 +148,9 @@ class Transitions:
 
 def _sum_backwards(terms: Floats, next_index: Ints, decay: float) -> None:
     for place in range(len(terms) - 1, -1, -1):
-        if place < next_index[place] < len(terms):
-            terms[place] += decay * terms[next_index[place]]
+        ahead = min(max(next_index[place], place), len(terms) - 1)  # read in any case: no branch
+        total = terms[place] + decay * terms[ahead]
+        terms[place] = total if ahead == next_index[place] else terms[place]
 
 
 def checked_decays(gamma: float, gae_lambda: float) -> tuple[float, float]:

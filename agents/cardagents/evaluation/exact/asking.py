@@ -6,7 +6,7 @@ import numpy as np
 
 from cardagents.agent.base import Agent
 from cardagents.agent.needs import needs_of
-from cardagents.evaluation.exact.audit import Audit
+from cardagents.evaluation.exact.audit import Answered, Audit
 from cardagents.evaluation.exact.layers import Decisions
 from cardagents.evaluation.exact.questions import MOST_AT_ONCE, Asker
 from cardagents.evaluation.exact.tree import Level, Tree
@@ -34,14 +34,14 @@ class Panel:
             answers = [_answers(asker, level, decisions, part) for part in parts]
             chances[is_asked.repeat(counts)] = np.concatenate(answers)
             if seat in self._audits:
-                self._audits[seat].repeat_once(level, decisions, is_asked, chances)
+                self._audits[seat].repeat_once(Answered(level, decisions, chances, is_asked))
         return chances
 
     def confirm(self, level: Level, decisions: Decisions, chances: Floats) -> None:
         """After all that lies below the level, so that a slow change of mind shows as well."""
         for seat, is_asked in self._questions(decisions) if self._audits else ():
             if seat in self._audits:
-                self._audits[seat].repeat_often(level, decisions, is_asked, chances)
+                self._audits[seat].repeat_often(Answered(level, decisions, chances, is_asked))
 
     def _questions(self, decisions: Decisions) -> Iterator[tuple[int, Bools]]:
         """By agent. Nobody is asked where the move is forced, or the answer cannot matter."""

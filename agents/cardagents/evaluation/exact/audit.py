@@ -6,6 +6,7 @@ the turn, the turn's size, and what the agent was asked before.
 
 from collections import Counter
 from time import perf_counter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,49 +27,51 @@ _IN_ANY_CASE = 4  # turns
 _ROUNDING, _STATES_A_TIE = 1e-4, 200_000
 
 
+class Answered(NamedTuple):
+    level: Level
+    decisions: Decisions
+    chances: Floats  # of each choice
+    is_asked: Bools  # by information state: whether its chances came from this agent
+
+    def histories(self) -> Ints:
+        """All that lie in those information states."""
+        rows = self.level.layer.order
+        found = self.decisions.of_history[rows]
+        return np.asarray(rows[(found != NONE) & self.is_asked[found]], np.int64)
+
+
 class Audit:
     def __init__(self, asker: Asker) -> None:
         self._asker, self._random = asker, np.random.default_rng(1)
         self._levels, self._asked = Counter[int](), 0  # by depth; and information states
         self._changed: set[int] = set()  # their keys
 
-    def repeat_once(
-        self, level: Level, decisions: Decisions, is_asked: Bools, chances: Floats
-    ) -> None:
+    def repeat_once(self, answered: Answered) -> None:
         """Each question, as far as one turn holds them."""
+        _, decisions, _, is_asked = answered
         self._asked += int(is_asked.sum())
-        histories, examples = _histories(level, decisions, is_asked), np.empty(len(is_asked), int)
+        histories, examples = answered.histories(), np.empty(len(is_asked), int)
         self._random.shuffle(histories)
         examples[decisions.of_history[histories]] = histories
         some = self._random.permutation(examples[is_asked])[:MOST_AT_ONCE]
         used = len(some) // 2  # rows, at which a memory may linger; the others are likely new
         others = used + self._random.choice(MOST_AT_ONCE - used, len(some) - used, replace=False)
-        rows = np.r_[:used, np.sort(others)]
-        self._compare(level, decisions, chances, some, rows, in_order=False)
+        self._compare(answered, some, np.r_[:used, np.sort(others)], in_order=False)
 
-    def repeat_often(
-        self, level: Level, decisions: Decisions, is_asked: Bools, chances: Floats
-    ) -> None:
+    def repeat_often(self, answered: Answered) -> None:
         """For lots that are rarely drawn, and memories that rarely matter."""
-        self._levels[level.depth] += 1
-        share, histories = self._levels[level.depth], _histories(level, decisions, is_asked)
+        self._levels[answered.level.depth] += 1
+        share, histories = self._levels[answered.level.depth], answered.histories()
         end = perf_counter() + _SECONDS / share
         for number, size in enumerate(_SIZES * (_ROUNDS // share)):
             if number >= _IN_ANY_CASE and perf_counter() > end:
                 return
             some = self._random.choice(histories, size)
             rows = np.sort(self._random.choice(MOST_AT_ONCE, size, replace=False))
-            self._compare(level, decisions, chances, some, rows, in_order=size <= 4)
+            self._compare(answered, some, rows, in_order=size <= 4)
 
-    def _compare(
-        self,
-        level: Level,
-        decisions: Decisions,
-        chances: Floats,
-        histories: Ints,
-        rows: Ints,
-        in_order: bool,
-    ) -> None:
+    def _compare(self, answered: Answered, histories: Ints, rows: Ints, in_order: bool) -> None:
+        level, decisions, chances, _ = answered
         asked = decisions.of_history[histories]
         starts = decisions.choice_ends[asked].astype(np.int64)
         counts = decisions.choice_ends[asked + 1] - starts
@@ -87,9 +90,3 @@ class Audit:
                 "tables of a turn. An agent that draws lots needs a method probabilities(turn) "
                 "that gives their chances"
             )
-
-
-def _histories(level: Level, decisions: Decisions, is_asked: Bools) -> Ints:
-    """All that lie in these information states."""
-    found = decisions.of_history[level.layer.order]
-    return np.asarray(level.layer.order[(found != NONE) & is_asked[found]], np.int64)
