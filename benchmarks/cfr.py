@@ -20,7 +20,7 @@ import typer
 import cardagents
 import cardenvs
 from benchmarks.report import table
-from benchmarks.timing import rounded
+from benchmarks.timing import Repeats, rounded
 
 _BETWEEN_CHECKS = 10
 
@@ -67,7 +67,7 @@ def _until(iterate: Callable[[], None], is_done: Callable[[], bool]) -> tuple[in
 
 def main(
     target: Annotated[float, typer.Option(min=1e-6, help="The exploitability to reach.")] = 0.001,
-    repeats: Annotated[int, typer.Option(min=1, help="Runs to take the median of.")] = 3,
+    repeats: Repeats = 3,
 ) -> None:
     solvers = {"cardenvs": ours, "OpenSpiel, CFR+ in C++": openspiel}
     if importlib.util.find_spec("LiteEFG"):

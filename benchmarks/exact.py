@@ -1,6 +1,6 @@
-"""The ladder of small games: their sizes, the time for exact answers, and those answers.
+"""The ladder of small games: their sizes and exact answers, or the time that those take.
 
-python -m benchmarks.exact
+python -m benchmarks.exact [--times]
 """
 
 import resource
@@ -35,53 +35,58 @@ LADDER: dict[str, tuple[str, dict[str, Any]]] = {
     "Schafkopf, 12 cards": ("schafkopf", _SAUSPIEL | {"ranks": "ATO"}),
 }
 _LARGE = 10_000_000  # histories, from which the solver gets fewer iterations
-_SIZES = "deals", "histories", "information states", "seconds", "with two threads", "peak MB"
-_ANSWERS = "`random`", "`heuristic`", "solved", "iterations", "seconds to solve", "peak MB"
+_ANSWERS = "histories", "information states", "`random`", "`heuristic`", "solved"
+_TIMES = "exploitability, s", "with two threads", "solving, s", "peak MB"
 
 
-def timed(work: Callable[[], Result]) -> tuple[Result, str]:
-    start, result = time.perf_counter(), work()
-    return result, rounded(time.perf_counter() - start)
-
-
-def measure(rung: str) -> tuple[list[str], list[str]]:
-    name, options = LADDER[rung]
-    tiny = cardenvs.load(name, **next(each for other, each in LADDER.values() if other == name))
-    for agent in ("random", "heuristic", cardagents.solve(tiny, 1)):  # compiles
-        cardagents.exploitability(tiny, agent)
-    game = cardenvs.load(name, **options)
-    found, one = timed(lambda: cardagents.exploitability(game, "random"))
-    peak = _peak_megabytes()
-    _, two = timed(lambda: cardagents.exploitability(game, "random", threads=2))
-    heuristic = cardagents.exploitability(game, "heuristic", threads=2)
-    counts = found.deals, found.histories, found.information_states
-    answers = (f"{each.exploitability:.3g}" for each in (found, heuristic))
-    return (
-        [rung, *(f"{count:,}" for count in counts), one, two, peak],
-        [rung, *answers, *_solving(game, 1000 if found.histories < _LARGE else 50)],
+def answers(rung: str) -> list[str]:
+    game = _loaded(rung)
+    found, heuristic = (
+        cardagents.exploitability(game, agent, threads=2) for agent in ("random", "heuristic")
     )
-
-
-def _solving(game: cardenvs.Game, iterations: int) -> list[str]:
     try:
-        solved, seconds = timed(lambda: cardagents.solve(game, iterations))
+        solved = f"{_solved(game, found):.3g}"
     except MemoryError:
-        return ["does not fit", "", "", ""]
-    return [f"{solved.exploitability:.3g}", f"{iterations:,}", seconds, _peak_megabytes()]
+        solved = "does not fit"
+    counts = f"{found.histories:,}", f"{found.information_states:,}"
+    return [rung, *counts, *(f"{each.exploitability:.3g}" for each in (found, heuristic)), solved]
 
 
-def _peak_megabytes() -> str:
-    return rounded(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+def times(rung: str) -> list[str]:
+    tiny = _loaded(next(each for each in LADDER if LADDER[each][0] == LADDER[rung][0]))
+    cardagents.exploitability(tiny, "random")  # these two compile
+    cardagents.solve(tiny, 1)
+    game = _loaded(rung)
+    found, one = _timed(lambda: cardagents.exploitability(game, "random"))
+    _, two = _timed(lambda: cardagents.exploitability(game, "random", threads=2))
+    _, solving = _timed(lambda: _solved(game, found))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return [rung, *map(rounded, (one, two, solving, peak))]
+
+
+def _loaded(rung: str) -> cardenvs.Game:
+    name, options = LADDER[rung]
+    return cardenvs.load(name, **options)
+
+
+def _solved(game: cardenvs.Game, size: cardagents.Exploitability) -> float:
+    """The exploitability that the solver reaches."""
+    return cardagents.solve(game, 1000 if size.histories < _LARGE else 50).exploitability
+
+
+def _timed(work: Callable[[], Result]) -> tuple[Result, float]:
+    start, result = time.perf_counter(), work()
+    return result, time.perf_counter() - start
 
 
 def main(
     first: Annotated[int, typer.Option(min=1, help="The first game to measure.")] = 1,
     last: Annotated[int, typer.Option(min=1, help="The last one.")] = len(LADDER),
+    timed: Annotated[bool, typer.Option("--times", help="In place of the answers.")] = False,
 ) -> None:
+    head, measure = (_TIMES, times) if timed else (_ANSWERS, answers)
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:  # for a peak of its own
-        rows = list(pool.map(measure, list(LADDER)[first - 1 : last]))
-    print(table(("game", *_SIZES), (sizes for sizes, _ in rows)))
-    print(table(("game", *_ANSWERS), (answers for _, answers in rows)))
+        print(table(("game", *head), pool.map(measure, list(LADDER)[first - 1 : last])))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import typer
 
 import cardenvs
 from benchmarks import peers, report, workloads
-from benchmarks.timing import OPTIONS, Timer, rounded, title
+from benchmarks.timing import OPTIONS, Repeats, Seconds, Timer, rounded, title
 
 SIZES = (4096, 65_536, 1_048_576)
 WORK = {"stepping": workloads.stepping, "playouts": workloads.playouts}
@@ -20,8 +20,8 @@ def main(
     tables: Annotated[
         list[int] | None, typer.Argument(min=1, help="The sizes of the batches.")
     ] = None,
-    repeats: Annotated[int, typer.Option(min=1, help="Runs to take the median of.")] = 7,
-    seconds: Annotated[float, typer.Option(min=0.01, help="The length of a run.")] = 0.1,
+    repeats: Repeats = 7,
+    seconds: Seconds = 0.1,
 ) -> None:
     timer, sizes = Timer(repeats, seconds), tables or SIZES
 

@@ -3,6 +3,7 @@
 python -m benchmarks.open_cards FILE
 """
 
+import random
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -28,20 +29,26 @@ def at_the_first_card(record: dict[str, Any]) -> cardenvs.Table:
 
 
 def main(
-    file: Annotated[Path, typer.Argument(help="As benchmarks/recorded_games.py describes it.")],
-    games: Annotated[int | None, typer.Option(min=1, help="Only the first so many.")] = None,
+    file: Annotated[
+        Path,
+        typer.Argument(
+            envvar="CARDENVS_SCHAFKOPF_GAMES", help="As benchmarks/recorded_games.py describes it."
+        ),
+    ],
+    games: Annotated[int, typer.Option(min=1, help="How many to draw from the file.")] = 500,
 ) -> None:
-    records = [record for record in recorded_games.read(file) if record["bid"]][:games]
+    records = [record for record in recorded_games.read(file) if record["bid"]]
+    records = random.Random(0).sample(records, min(games, len(records)))
     cardagents.open_values(at_the_first_card(records[0]))  # compiles
     times = defaultdict(list)
     for record in records:
         position, start = at_the_first_card(record), time.perf_counter()
         cardagents.open_values(position)
-        times["all"].append(1000 * (time.perf_counter() - start))
-        times["tout" if "tout" in record["bid"] else record["bid"]].append(times["all"][-1])
+        contract = "Sauspiel" if record["bid"] == "sauspiel" else "lone games"
+        times[contract].append(1000 * (time.perf_counter() - start))
     rows = (
         [name, f"{len(each):,}", *map(rounded, np.quantile(each, [0.5, 0.99, 1]))]
-        for name, each in sorted(times.items(), key=lambda item: -len(item[1]))
+        for name, each in sorted(times.items())
     )
     print(table(("contract", "games", "median, ms", "99th percentile", "worst"), rows))
 

@@ -11,6 +11,16 @@ import pettingzoo
 from benchmarks.workloads import Lap, agent_iter
 
 PGX_GAME = "leduc_holdem"
+# The same game, or else a related one, of OpenSpiel and of RLCard.
+RELATED = {
+    "schafkopf": ("skat", "bridge"),
+    "president": ("dou_dizhu", "doudizhu"),
+    "shithead": ("crazy_eights", "uno"),
+    "durak": ("crazy_eights", "uno"),
+    "dalmuti": ("dou_dizhu", "doudizhu"),
+    "maumau": ("crazy_eights", "uno"),
+    "leduc": ("leduc_poker", "leduc-holdem"),
+}
 
 
 def pettingzoo_leduc() -> Lap:
@@ -33,12 +43,6 @@ def openspiel_from_python(name: str) -> Lap:
         return decisions
 
     return lap
-
-
-def openspiel_observation_size(name: str) -> int:
-    import pyspiel
-
-    return int(pyspiel.load_game(name).observation_tensor_size())
 
 
 def openspiel_in_cpp(name: str) -> Lap:

@@ -2,9 +2,10 @@
 
 import time
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeAlias, TypeVar
 
 import numpy as np
+import typer
 
 from benchmarks.workloads import Lap
 from cardenvs.play import registry
@@ -17,11 +18,21 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "schafkopf": {"tout": False},
     "president": {},
     "shithead": {},
-    "leduc": {},
     "durak": {},
     "dalmuti": {},
     "maumau": {},
+    "leduc": {},
 }
+
+Games: TypeAlias = Annotated[list[str] | None, typer.Argument(help="All of them by default.")]
+Repeats: TypeAlias = Annotated[int, typer.Option(min=1, help="Runs to take the median of.")]
+Seconds: TypeAlias = Annotated[float, typer.Option(min=0.01, help="The length of a run.")]
+
+
+def chosen(games: list[str] | None) -> list[str]:
+    if unknown := set(games or []) - set(OPTIONS):
+        raise typer.BadParameter(f"unknown {', '.join(unknown)}; choose from {', '.join(OPTIONS)}")
+    return games or list(OPTIONS)
 
 
 @dataclass(frozen=True)
@@ -33,19 +44,21 @@ class Timer:
 
     def rates(self, laps: dict[Key, Lap]) -> dict[Key, float]:
         """Median decisions per second."""
-        return dict(zip(laps, np.median(self._runs(*laps.values()), axis=0).tolist(), strict=True))
+        return {key: float(np.median(runs)) for key, runs in self.runs(laps).items()}
 
     def ratio(self, lap: Lap, other: Lap) -> dict[str, Any]:
         """Both rates, and the median and quartiles of their ratio in neighbouring turns."""
-        runs = self._runs(lap, other)
-        rate, other_rate = np.median(runs, axis=0).tolist()
-        low, ratio, high = np.percentile(runs[:, 0] / runs[:, 1], [25, 50, 75]).tolist()
+        ours, others = self.runs(dict(enumerate((lap, other)))).values()
+        rate, other_rate = np.median([ours, others], axis=1).tolist()
+        low, ratio, high = np.percentile(ours / others, [25, 50, 75]).tolist()
         return {"rate": rate, "other": other_rate, "ratio": ratio, "quartiles": [low, high]}
 
-    def _runs(self, *laps: Lap) -> Floats:
-        for lap in laps:
+    def runs(self, laps: dict[Key, Lap]) -> dict[Key, Floats]:
+        """Decisions per second in each turn."""
+        for lap in laps.values():
             lap()  # compiles
-        return np.array([[self._rate(lap) for lap in laps] for _ in range(self.repeats)])
+        turns = [[self._rate(lap) for lap in laps.values()] for _ in range(self.repeats)]
+        return dict(zip(laps, np.transpose(turns), strict=True))
 
     def _rate(self, lap: Lap) -> float:
         counts = []

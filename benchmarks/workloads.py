@@ -14,7 +14,6 @@ import numpy as np
 import cardagents
 from cardagents.agent.base import Decisions
 from cardenvs import Batch, Game
-from cardenvs.play.step import arrays_of
 from cardenvs.support.arrays import Bytes
 
 # A lap may return a function in place of the number, to count after the clock has stopped.
@@ -40,7 +39,7 @@ def playouts(game: Game, size: int = TABLES, **where: Any) -> Lap:
     return game.batch(size, seed=0, **where).playouts
 
 
-def self_play(game: Game) -> Lap:
+def self_play(game: Game, threads: int = 1) -> Lap:
     """The arena, with heuristics in all seats."""
     batch, agent, decisions = game.batch(TABLES, seed=0), cardagents.make("heuristic", game), 0
     while True:
@@ -51,27 +50,22 @@ def self_play(game: Game) -> Lap:
         batch = batch.take(playing)
 
     def lap() -> int:
-        cardagents.arena(game, "heuristic", "heuristic", deals=TABLES, seed=0)
+        cardagents.arena(game, "heuristic", "heuristic", deals=TABLES, seed=0, threads=threads)
         return decisions
 
     return lap
 
 
-def parts_of_a_step(game: Game) -> dict[str, Lap]:
-    batch = _in_mid_game(game, TABLES)
-    actions, nobody = batch.random_actions(), np.zeros(TABLES, np.bool_)
-    arrays = arrays_of(batch.step(actions, active=nobody))
+def filling(game: Game) -> Lap:
+    """It only fills fresh arrays of a step's sizes, which no simulator can beat."""
+    arrays = list(vars(game.batch(TABLES, seed=0).reset()).values())
 
-    def fill() -> int:
+    def lap() -> int:
         for array in [np.empty_like(array) for array in arrays]:
             array.view(np.uint8).fill(1)
         return TABLES
 
-    return {
-        "random actions": lambda: len(batch.random_actions()),
-        "a step without moves": lambda: len(batch.step(actions, active=nobody).player),
-        "merely writing a step's arrays": fill,
-    }
+    return lap
 
 
 def _in_mid_game(game: Game, size: int, **where: Any) -> Batch:
@@ -82,10 +76,10 @@ def _in_mid_game(game: Game, size: int, **where: Any) -> Batch:
     return batch.take(np.arange(size) % len(batch))
 
 
-def vector_env(game: Game, mode: str, opponents: str) -> Lap:
-    """It counts the one seat's steps only."""
+def vector_env(game: Game, mode: str) -> Lap:
+    """One seat plays against heuristics, and only its steps count."""
     name, rng = f"cardenvs/{game.id.capitalize()}", np.random.default_rng(0)
-    envs = gymnasium.make_vec(name, 1024, mode, opponents=opponents, **game.rules)
+    envs = gymnasium.make_vec(name, 1024, mode, opponents="heuristic", **game.rules)
     _, infos = envs.reset(seed=0)
 
     def lap() -> int:

@@ -1,100 +1,114 @@
-"""Rewrite the docs' tables of options, fields, events and outcomes from the code.
+"""Rewrite the docs' facts, options, fields, events, outcomes and settings from the code.
 
-A table stands between a mark such as `<!-- options GAME -->` or `<!-- recipe -->`, and
-`<!-- end -->`.
+python -m tools.doc_tables
 """
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import fields
-from pathlib import Path
 
+import cardagents
 import cardenvs
+from benchmarks.report import table
 from cardagents.agent.kit import kits
 from cardagents.training.recipe import Recipe
 from cardenvs.engine.events import COMMON_KINDS
+from cardenvs.engine.options import Flag
 from cardenvs.play import access
-
-TUNED = {kit.game_id: kit.recipe for kit in kits() if kit.recipe}
-
-DOCS = Path(__file__).parents[1] / "docs"
-_BLOCK = re.compile(r"(<!-- (\w+) (\S+ )?-->\n).*?(<!-- end -->)", re.DOTALL)
+from tools.marks import Writers, rewrite_pages, rewritten
 
 
 def with_fresh_tables(page: str) -> str:
-    def fresh(block: re.Match[str]) -> str:
-        if not block[3]:
-            common = _recipe() if block[2] == "recipe" else _kinds(COMMON_KINDS)
-            return f"{block[1]}{common}{block[4]}"
-        table = _OF_A_GAME[block[2]]
-        return f"{block[1]}{table(cardenvs.load(block[3].strip()))}{block[4]}"
-
-    return _BLOCK.sub(fresh, page)
+    return rewritten(page, _WRITERS)
 
 
-def _options(game: cardenvs.Game) -> str:
-    rows = (
-        (f"`{info.name}`", f"`{info.default}`", info.kind.accepts, info.meaning)
-        for info in game.rules.describe()
-    )
-    return _markdown(("option", "default", "accepts", "meaning"), rows)
+def _facts(name: str) -> str:
+    game = cardenvs.load(name)
+    setup, (least, most) = access.setup_of(game), game.reward_range
+    seats = {info.name: info.kind.accepts for info in game.rules.describe()}.get("players")
+    rounds = f"{game.num_rounds} round{'s' * (game.num_rounds > 1)}"
+    rows = {
+        "players": f"{game.num_players} by default; {seats}" if seats else f"{game.num_players}",
+        "deck": f"{len(game.deck)} cards",
+        "actions": f"{game.num_actions}",
+        "observation, state": f"{game.observation_size} and {game.state_size} bytes",
+        "rewards": f"{least:+,g} to {most:+,g} a round{', zero-sum' * setup.is_zero_sum}",
+        "length": f"{rounds} of at most {setup.most_moves:,} moves",
+        "agents": ", ".join(f"`{each}`" for each in cardagents.agent_names() if _plays(each, game)),
+    }
+    return table(("id", f"`{game.id}`"), rows.items())
 
 
-def _layout(game: cardenvs.Game) -> str:
-    rows = (
-        (
-            f"`{name}`",
-            f"{field.slice.start}:{field.slice.stop}",
-            " x ".join(map(str, field.shape)),
-            f"{field.low} to {field.high}",
-            field.meaning if name in game.layout else f"`state()` only: {field.meaning}",
-        )
-        for name, field in game.state_layout.fields.items()
-    )
-    return _markdown(("field", "slice", "shape", "values", "meaning"), rows)
+def _plays(agent: str, game: cardenvs.Game) -> bool:
+    try:
+        cardagents.make(agent, game)
+    except ValueError:
+        return False
+    return True
 
 
-def _events(game: cardenvs.Game) -> str:
-    return _kinds(access.spec_of(game).events.kinds)
-
-
-def _kinds(kinds: Mapping[str, str]) -> str:
-    return _markdown(("kind", "meaning"), ((f"`{name}`", text) for name, text in kinds.items()))
-
-
-def _outcomes(game: cardenvs.Game) -> str:
+def _options(name: str) -> str:
     rows = (
         (
-            f"`{name}`",
-            "a seat, or -1" if field.is_seat else ", ".join(field.names) or "a number",
-            field.meaning,
+            f"`{info.name}`",
+            f"`{info.default}`",
+            info.meaning + ("" if isinstance(info.kind, Flag) else f" ({info.kind.accepts})"),
         )
-        for name, field in access.spec_of(game).outcomes.fields.items()
+        for info in cardenvs.load(name).rules.describe()
     )
-    return _markdown(("outcome", "values", "meaning"), rows)
+    return table(("option", "default", "meaning"), rows)
 
 
-_OF_A_GAME = {"options": _options, "layout": _layout, "events": _events, "outcomes": _outcomes}
+def _layout(name: str) -> str:
+    game = cardenvs.load(name)
+    seen, hidden = list[str](), list[str]()
+    for each, field in game.state_layout.fields.items():
+        shape = "×".join(map(str, field.shape))
+        values = "" if (field.low, field.high) == (0, 1) else f", {field.low}…{field.high}"
+        line = f"- `{each}` ({shape}{values}): {field.meaning}"
+        (seen if each in game.layout else hidden).append(line)
+    return "\n".join([*seen, "", "The state adds:", "", *hidden])
+
+
+def _events(name: str | None = None) -> str:
+    """A game's own kinds, or those that all games have."""
+    return _listed(access.spec_of(cardenvs.load(name)).events.kinds if name else COMMON_KINDS)
+
+
+def _outcomes(name: str) -> str:
+    meanings = {}
+    for each, field in access.spec_of(cardenvs.load(name)).outcomes.fields.items():
+        values = "a seat, or -1" if field.is_seat else ", ".join(field.names)
+        meanings[each] = f"{field.meaning} ({values})" if values else field.meaning
+    return _listed(meanings)
+
+
+def _listed(meanings: Mapping[str, str]) -> str:
+    return "\n".join(f"- `{name}`: {meaning}" for name, meaning in meanings.items())
 
 
 def _recipe() -> str:
+    tuned = {kit.game_id: kit.recipe for kit in kits() if kit.recipe}
     rows = (
         (
             f"`{setting.name}`",
             f"{setting.default:,}",
-            *(f"{each[setting.name]:,}" if setting.name in each else "" for each in TUNED.values()),
+            *(f"{each[setting.name]:,}" if setting.name in each else "" for each in tuned.values()),
             setting.metadata["meaning"],
         )
         for setting in fields(Recipe)
     )
-    games = (game.partition("-")[0].title() for game in TUNED)
-    return _markdown(("setting", "default", *games, "meaning"), rows)
+    games = (game.partition("-")[0].title() for game in tuned)
+    return table(("setting", "default", *games, "meaning"), rows)
 
 
-def _markdown(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
-    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
-
+_WRITERS: Writers = {
+    "facts": _facts,
+    "options": _options,
+    "layout": _layout,
+    "events": _events,
+    "outcomes": _outcomes,
+    "recipe": _recipe,
+}
 
 if __name__ == "__main__":
-    for path in DOCS.glob("*.md"):
-        path.write_text(with_fresh_tables(path.read_text(encoding="utf-8")), encoding="utf-8")
+    rewrite_pages(_WRITERS)
