@@ -13,7 +13,6 @@ from cardagents.agent.kit import kits
 from cardagents.training.recipe import Recipe
 from cardenvs.engine.events import COMMON_KINDS
 from cardenvs.engine.options import Flag
-from cardenvs.play import access
 from tools.marks import Writers, rewrite_pages, rewritten
 
 
@@ -23,7 +22,7 @@ def with_fresh_tables(page: str) -> str:
 
 def _facts(name: str) -> str:
     game = cardenvs.load(name)
-    setup, (least, most) = access.setup_of(game), game.reward_range
+    setup, (least, most) = game.setup, game.reward_range
     seats = {info.name: info.kind.accepts for info in game.rules.describe()}.get("players")
     rounds = f"{game.num_rounds} round{'s' * (game.num_rounds > 1)}"
     rows = {
@@ -71,12 +70,12 @@ def _layout(name: str) -> str:
 
 def _events(name: str | None = None) -> str:
     """A game's own kinds, or those that all games have."""
-    return _listed(access.spec_of(cardenvs.load(name)).events.kinds if name else COMMON_KINDS)
+    return _listed(cardenvs.load(name).spec.events.kinds if name else COMMON_KINDS)
 
 
 def _outcomes(name: str) -> str:
     meanings = {}
-    for each, field in access.spec_of(cardenvs.load(name)).outcomes.fields.items():
+    for each, field in cardenvs.load(name).spec.outcomes.fields.items():
         values = "a seat, or -1" if field.is_seat else ", ".join(field.names)
         meanings[each] = f"{field.meaning} ({values})" if values else field.meaning
     return _listed(meanings)

@@ -3,6 +3,8 @@
 python -m tools.doc_timings [BENCHMARK ...]
 
 What `python -m benchmarks.NAME ARGUMENTS` prints goes under `<!-- timed NAME ARGUMENTS -->`.
+The README's `<!-- headline -->` quotes four rows of those tables.
+
 It takes about ten minutes, and needs two idle cores, the extras `bench`, `data` and `train`, and
 the recorded games in `CARDENVS_SCHAFKOPF_GAMES`.
 """
@@ -15,7 +17,22 @@ from typing import Annotated
 
 import typer
 
+from benchmarks.report import table
 from tools.marks import ROOT, rewrite_pages
+
+_HEADLINES = {
+    "million decisions a second": "game",
+    "stepping": "stepping, millions",
+    "stepping, as OpenSpiel from Python": "times OpenSpiel from Python",
+    "playouts": "playouts, millions",
+    "playouts, as OpenSpiel in C++": "times OpenSpiel in C++",
+}
+
+
+def headline() -> str:
+    lines = (ROOT / "docs" / "benchmarks.md").read_text("utf-8").splitlines()
+    rows = {label: cells for label, *cells in (line.strip("| ").split(" | ") for line in lines)}
+    return table([*_HEADLINES.values()], zip(*(rows[label] for label in _HEADLINES), strict=True))
 
 
 def main(
@@ -42,6 +59,8 @@ def main(
         return f"{run.stdout.strip()}\n\nFrom `python {' '.join(command)}`."
 
     rewrite_pages({"timed": output})
+    if "speed" in timed:
+        rewrite_pages({"headline": headline})
     if left := {*failed, *(benchmarks or [])} - {*timed}:
         sys.exit(f"These failed or have no mark, and were not written: {', '.join(sorted(left))}")
 

@@ -27,7 +27,6 @@ from cardenvs.games.schafkopf.actions import (
 )
 from cardenvs.games.schafkopf.auction import may_call
 from cardenvs.games.schafkopf.cards import CONTRACT_NAMES, NAMES_A_SUIT, RANK_NAMES
-from cardenvs.play import access
 from cardenvs.support.arrays import Bools, Floats, Ints
 
 DEALS = 1_000_000
@@ -50,7 +49,7 @@ def forced_games(name: str) -> tuple[Floats, Bools]:
     names_suit = bool(NAMES_A_SUIT >> contract & 1)
     batch = game.batch(DEALS, seed=0)
     seats, suits = rng.integers(4, size=DEALS), rng.integers(4 if names_suit else 1, size=DEALS)
-    hands = batch._states["hand"][np.arange(DEALS), seats].astype(np.int64)
+    hands = batch.records["hand"][np.arange(DEALS), seats].astype(np.int64)
     described = describe(hands, seats, contract, suits)
     keep = described[:, 1] >= FEWEST_TRUMPS[name]
     if name == "sauspiel":
@@ -62,14 +61,14 @@ def wins_of(batch: cardenvs.Batch, seats: Ints, bid: int, suits: Ints) -> Bools:
     """Whether each of these seats wins the bid, unopposed and among heuristics."""
     everywhere, actions = np.ones(len(batch), np.bool_), np.zeros(len(batch), np.int64)
     for seat in range(4):
-        access.advance(batch, np.where(seats == seat, FIRST_BID + bid, PASS), everywhere)
+        batch.raw.advance(np.where(seats == seat, FIRST_BID + bid, PASS), everywhere)
     if NAMES_A_SUIT >> contract_of(bid) & 1:
-        access.advance(batch, FIRST_SUIT + suits, everywhere)
+        batch.raw.advance(FIRST_SUIT + suits, everywhere)
     agent = cardagents.make("heuristic", batch.game, seed=0)
-    while (playing := ~access.is_over(batch)).any():
+    while (playing := ~batch.done).any():
         actions[playing] = agent.act_batch(batch.turn(playing))
-        access.advance(batch, actions, playing)
-    return np.asarray(access.returns(batch)[np.arange(len(batch)), seats] > 0)
+        batch.raw.advance(actions, playing)
+    return np.asarray(batch.returns[np.arange(len(batch)), seats] > 0)
 
 
 @numba.njit
@@ -87,10 +86,10 @@ def small_games(rng: np.random.Generator) -> Iterator[tuple[int, Floats, Bools]]
         if ranks.isdigit():
             continue
         game = cardenvs.load("schafkopf", ranks=ranks, contracts=CONTRACT_NAMES, kontra=False)
-        batch, deck = game.batch(SMALL_DEALS, seed=bid), access.rules_of(game)["all_cards"][0]
+        batch, deck = game.batch(SMALL_DEALS, seed=bid), game.kernel.rules["all_cards"][0]
         seats, suits = rng.integers(4, size=(2, SMALL_DEALS))
         suits *= NAMES_A_SUIT >> contract & 1
-        hands = batch._states["hand"][np.arange(SMALL_DEALS), seats].astype(np.int64)
+        hands = batch.records["hand"][np.arange(SMALL_DEALS), seats].astype(np.int64)
         keep = np.ones(SMALL_DEALS, np.bool_)
         if CONTRACT_NAMES[contract] == "sauspiel":
             keep = np.vectorize(may_call)(hands, suits) & ("A" in ranks)
