@@ -6,16 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardagents.agent.base import Agent, AgentLike
+from cardagents.agent.base import Agent, act_fairly
 from cardagents.agent.catalog import make
+from cardagents.agent.protocols import AgentLike
 from cardagents.intervals import margin
 from cardagents.searching.expert import strongest
-from cardagents.searching.guided import GuidedSearch
 from cardagents.searching.lookahead import tried_in_worlds
-from cardagents.searching.parts import Tried
+from cardagents.searching.parts import Tried, TriesActions
 from cardenvs import Table
 from cardenvs.engine.chance import RESAMPLING, checked_seed, stream_key
-from cardenvs.play import access
 from cardenvs.support.checks import whole_number
 
 FORMAT_VERSION = 1
@@ -88,13 +87,13 @@ def advise(
     if not isinstance(table, Table):
         raise TypeError(f"table must be a Table, not {table!r}")
     worlds, seed = whole_number("worlds", worlds, 2, MAX_WORLDS), checked_seed(seed)
-    if not table.done and access.is_view_guessed(table, access.twins(table)):
+    if not table.done and table.is_view_guessed(table.twins()):
         raise ValueError(
             f"seat {table.player} is to act, and has seen some of the cards written as ?: "
             "fill those in"
         )
     adviser = make(strongest(table.game) if agent is None else agent, table.game, seed)
-    choice = adviser._act_fairly(table)
+    choice = act_fairly(adviser, table)
     table.copy().play(choice)  # which refuses an illegal one
     names, legal = table.game.action_names, table.legal_actions()
     tried = tried_out(table, legal, adviser, worlds, seed)
@@ -103,9 +102,9 @@ def advise(
 
 
 def tried_out(table: Table, actions: list[int], adviser: Agent, worlds: int, seed: int) -> Tried:
-    if not isinstance(adviser, GuidedSearch):
+    if not isinstance(adviser, TriesActions):
         return tried_in_worlds(table, actions, worlds, seed)
-    tried = adviser._round_outcomes(table, actions, worlds, stream_key(seed, RESAMPLING))
+    tried = adviser.try_out(table, actions, worlds, stream_key(seed, RESAMPLING))
     if not tried.weights.any():
         raise ValueError(f"the belief of {adviser.name!r} gave no weight to any of {worlds} worlds")
     return tried

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from cardagents.agent.compiled import MOVES_A_CALL, Policy, chance_of_move
+from cardagents.agent.kit import Plausibility
 from cardagents.searching.parts import Tried
 from cardagents.searching.playouts import (
-    Plausibility,
     draw_world,
     plausibility_of,
     playout_policy,
@@ -20,7 +20,7 @@ from cardenvs.compiler.views import rules_at, state_at
 from cardenvs.engine import chance
 from cardenvs.engine.chance import derive
 from cardenvs.engine.spec import GameSpec
-from cardenvs.play import access
+from cardenvs.play.turn import true_records
 from cardenvs.support.arrays import Bools, Ints, Records, Singles
 
 _MOST_DRAWS = 1000  # for one world
@@ -34,41 +34,23 @@ def look_ahead(turn: Turn) -> tuple[Ints, Singles]:
     """
     game = turn.game
     choices, rewards = np.empty(len(turn), np.int64), np.zeros(turn.action_mask.shape, np.float32)
-    driver = _in_true_worlds(access.spec_of(game), playout_policy(game))
-    driver(
-        access.states_of(turn),
-        access.rules_of(game),
-        access.blank_states(game, 1),
-        _legal(turn),
-        choices,
-        rewards,
-    )
+    driver = _in_true_worlds(game.spec, playout_policy(game))
+    tables = true_records(turn), game.kernel.rules, game.kernel.blank_records(1)
+    driver(*tables, turn.action_mask.astype(np.bool_), choices, rewards)
     return choices, rewards
-
-
-def outcomes_in_worlds(table: Table, worlds: int, seed: int) -> Singles:
-    """(worlds, actions), with 0 for an illegal one."""
-    rewards = np.zeros((worlds, table.game.num_actions), np.float32)
-    legal = table.legal_actions()
-    rewards[:, legal] = tried_in_worlds(table, legal, worlds, seed).outcomes
-    return rewards
 
 
 def tried_in_worlds(table: Table, actions: list[int], worlds: int, seed: int) -> Tried:
     """In worlds that the seat to act cannot tell from the true one."""
     game, key = table.game, chance.stream_key(seed, chance.RESAMPLING)
-    access.spec_of(game).require("resample")
-    driver = _in_drawn_worlds(access.spec_of(game), playout_policy(game), plausibility_of(game))
+    game.spec.require("resample")
+    driver = _in_drawn_worlds(game.spec, playout_policy(game), plausibility_of(game))
     rewards = np.zeros((worlds, game.num_actions), np.float32)
-    drawn, tried = access.blank_states(game, worlds), np.isin(range(game.num_actions), actions)
-    done, top, scratch = 0, 0.0, (drawn, access.blank_states(game, 1), tried, rewards)
+    drawn, tried = game.kernel.blank_records(worlds), np.isin(range(game.num_actions), actions)
+    done, top, scratch = 0, 0.0, (drawn, game.kernel.blank_records(1), tried, rewards)
     while done < worlds:
-        done, top = driver(done, top, access.states_of(table), access.rules_of(game), key, *scratch)
+        done, top = driver(done, top, table.records, game.kernel.rules, key, *scratch)
     return Tried(drawn, np.ones(worlds), rewards[:, actions].astype(float))
-
-
-def _legal(turn: Turn) -> Bools:
-    return turn.action_mask.astype(np.bool_)
 
 
 @cache
