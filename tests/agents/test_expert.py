@@ -98,7 +98,9 @@ def test_the_response_finds_most_of_the_exact_gain(name, options, share, field):
     game = cardenvs.load(name, **options)
     field = cardagents.solve(game, 3) if field == "solved" else field
     exact = cardagents.exploitability(game, field).exploitability
-    found = exact_mean(game, cardagents.best_response(game, field), field)
+    # With the usual budget, one seed in six leaves President's response just short of that share.
+    budget = {"budget": 24_000} if name == "president" else {}
+    found = exact_mean(game, cardagents.best_response(game, field, **budget), field)
     assert share * exact - 1e-9 <= found <= exact + 1e-9
 
 

@@ -12,6 +12,7 @@ from safetensors import safe_open
 
 import cardagents
 import cardenvs
+from cardagents.agent.kit import kit_of
 from cardagents.networks.heads import hidden_cards
 from cardagents.training.recipe import Recipe
 from tests.agents.test_weights import with_a_network, with_two_networks
@@ -24,7 +25,7 @@ LADDER = Path(__file__).parents[2] / "docs" / "ladder.md"
 
 @with_a_network
 def test_a_file_is_small_and_came_from_the_ladders_command(default_game):
-    path = Path(cardagents.__file__).with_name(NAME) / f"{default_game.id}.safetensors"
+    path = kit_of(default_game).networks[NAME].path
     assert path.stat().st_size <= 4_000_000
     with safe_open(path, "numpy") as file:
         settings = json.loads(file.metadata()["settings"])
