@@ -60,7 +60,8 @@ def machine() -> str:
 
 
 def main(games: Games = None, repeats: Repeats = 11, seconds: Seconds = 0.1) -> None:
-    timer, rates, ratios, spreads = Timer(repeats, seconds), {}, {}, []
+    timer, rates, spreads = Timer(repeats, seconds), {}, []
+    ratios: dict[str, dict[str, float]] = {}
     for name in chosen(games):
         own, others = ours(name), theirs(name)
         runs = timer.runs({**own, **others})

@@ -26,7 +26,7 @@ _JOBS = {
 
 def startup_times(name: str, repeats: int) -> dict[str, float]:
     """In seconds, Python's own start and all imports included."""
-    times = {}
+    times: dict[str, float] = {}
     for job, code in _JOBS.items():
         with TemporaryDirectory() as cache:
             cold, *warm = (_run(code.format(name), cache) for _ in range(1 + repeats))

@@ -86,7 +86,7 @@ def _listed(meanings: Mapping[str, str]) -> str:
 
 
 def _recipe() -> str:
-    tuned = {kit.game_id: kit.recipe for kit in kits() if kit.recipe}
+    tuned = {kit.spec.title: kit.recipe for kit in kits() if kit.recipe}
     rows = (
         (
             f"`{setting.name}`",
@@ -96,8 +96,7 @@ def _recipe() -> str:
         )
         for setting in fields(Recipe)
     )
-    games = (game.partition("-")[0].title() for game in tuned)
-    return table(("setting", "default", *games, "meaning"), rows)
+    return table(("setting", "default", *tuned, "meaning"), rows)
 
 
 _WRITERS: Writers = {
