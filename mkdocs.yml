@@ -46,24 +46,23 @@ nav:
       - index.md
       - tutorial.md
       - glossary.md
-  - Playing:
+  - Guides:
       - interface.md
       - events.md
-      - starts.md
       - agents.md
-      - outcomes.md
-      - research.md
-      - expert.md
-      - exact.md
-      - people.md
-      - replays.md
-      - gpu.md
-  - Learning:
+      - arena.md
       - training.md
       - networks.md
       - trainers.md
       - collector.md
       - datasets.md
+      - gpu.md
+      - research.md
+      - expert.md
+      - exact.md
+      - people.md
+      - adding-a-game.md
+      - debugging.md
   - Games:
       - schafkopf.md
       - president.md
@@ -72,11 +71,12 @@ nav:
       - dalmuti.md
       - maumau.md
       - leduc.md
-  - Measurements:
+  - Results:
       - ladder.md
       - benchmarks.md
-  - Extending:
-      - adding-a-game.md
-      - debugging.md
+      - exact-results.md
+  - Reference:
+      - reference.md
+      - command.md
+      - formats.md
       - architecture.md
-  - reference.md

@@ -1,5 +1,6 @@
-"""Every snippet of the docs runs, in a folder of its own."""
+"""Every example of the manual runs, page by page in a folder of its own."""
 
+import ast
 import re
 import runpy
 import shlex
@@ -7,9 +8,12 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
+import typer
 from typer.testing import CliRunner
 
 import cardenvs
@@ -21,6 +25,9 @@ from tools.doc_tables import with_fresh_tables
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMANDS = typer.main.get_command(app).commands
+BLOCK = re.compile(r"^```(python|sh|json|text)\n(.*?)^```\n", re.DOTALL | re.MULTILINE)
+FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
 EXAMPLES = {
     "batch_loop.py": "17,354 episodes; mean reward by seat: [-199.7  -10.5   81.1  129. ]",
     "guided_search.py": "guided search against heuristic in leduc-v0: -1.157 per round",
@@ -31,13 +38,16 @@ EXAMPLES = {
     "pettingzoo_loop.py": "-120\nplayer_2 earned +520\nplayer_3 earned +520\n",
     "table_game.py": "seat 0 -150, seat 1 +50, seat 2 +50, seat 3 +50\nThe game is over.",
 }
-COMPILE_MORE = ("adding-a-game.md", "networks.md", "own_search.py", "expert.md")
+COMPILES_MORE = ("own_search.py",)
+# The optional library that an example needs, by a pattern in it.
 NEEDS = {
-    "pyspiel": "pyspiel",
-    "cardagents.training": "torch",
-    "import torch": "torch",
-    "cardagents.record": "pyarrow",
-    "import pandas": "pandas",
+    r"pyspiel": "pyspiel",
+    r"torch|cardagents\.training|cardenvs train": "torch",
+    r"model[ =]": "onnxruntime",
+    r"(cardagents\.|cardenvs )record": "pyarrow",
+    r"import pandas": "pandas",
+    r"sb3_contrib": "sb3_contrib",
+    r"arena highcard": "highcard",
 }
 # The last of a repeated option counts, so these cut a command down to seconds.
 SMALLER = {
@@ -49,27 +59,63 @@ SMALLER = {
 }
 
 
-def snippets(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+class Block(NamedTuple):
+    language: str
+    text: str
 
 
-def installs_an_extra(command):
-    extras = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    return command in [f'pip install ".[{name}]"' for name in extras["optional-dependencies"]]
+def read(path):
+    return path.read_text(encoding="utf-8")
 
 
-def run_python(page):
-    names = {}
-    if "cardenvs.register" in (code := "".join(snippets(page, "python"))):
-        subprocess.run([sys.executable, "-c", code], check=True)  # or all tests would see its game
-        return
-    for snippet in snippets(page, "python"):
-        for word, library in NEEDS.items():
-            if word in snippet:
-                pytest.importorskip(library)
-        if 'device="cuda"' in snippet and not has_gpu():
-            pytest.skip("the page's Python needs a GPU")
-        exec(snippet, names)
+def blocks_of(page):
+    return list(map(Block._make, BLOCK.findall(read(page))))
+
+
+def libraries_for(code):
+    return [library for pattern, library in NEEDS.items() if re.search(pattern, code)]
+
+
+def flags_of(command):
+    names = (name for each in command.params for name in (*each.opts, *each.secondary_opts))
+    return {name for name in names if name.startswith("--")}
+
+
+def lacks_its_gpu(code):
+    return re.search(r'device[ =]"?cuda', code) and not has_gpu()
+
+
+def run_python(code, names):
+    if lacks_its_gpu(code):
+        ast.parse(code)
+    else:
+        exec(code, names)
+
+
+def run_command(line):
+    program, *words = shlex.split(line)
+    smaller = next((SMALLER[word].split() for word in words[::-1] if word in SMALLER), [])
+    if program == "cardenvs" and lacks_its_gpu(line):
+        COMMANDS[words[0]].make_context(words[0], words[1:])
+    elif program == "cardenvs":
+        outcome = CliRunner().invoke(app, [*words, *smaller], "")
+        assert outcome.exit_code == 0, (line, outcome.stderr, outcome.exception)
+    elif program == "torchrun":
+        torchrun(*words, *smaller)
+    else:
+        assert all(map(is_left_to_ci, line.split(" && "))), f"nothing runs: {line}"
+
+
+def is_left_to_ci(command):
+    """Installing, tests and benchmarks take too long for a test, so the scripts of CI run them."""
+    if extra := re.fullmatch(r'pip install "\.\[(\w+)\]"', command):
+        project = tomllib.loads(read(ROOT / "pyproject.toml"))["project"]
+        return extra[1] in project["optional-dependencies"]
+    if command == "python -m benchmarks.gpu":
+        return find_spec("benchmarks.gpu")
+    if benchmark := re.match(r"python -m benchmarks\.\w+", command):
+        command = benchmark[0]  # at a smaller size
+    return command in read(ROOT / ".ci" / "run")
 
 
 @pytest.fixture(autouse=True)
@@ -78,61 +124,101 @@ def in_a_folder_with_the_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def slow_if_it_compiles(path):
-    return pytest.param(path, marks=[pytest.mark.slow] * (path.name in COMPILE_MORE), id=path.name)
+def slow_unless_plain(page):
+    """A quick page has only Python, which needs no optional library."""
+    blocks = blocks_of(page)
+    is_slow = any(block.language == "sh" or libraries_for(block.text) for block in blocks)
+    return pytest.param(page, marks=[pytest.mark.slow] * is_slow, id=page.name)
 
 
-@pytest.mark.parametrize("page", list(map(slow_if_it_compiles, PAGES)))
-def test_a_page_is_current_and_its_python_and_json_run(page):
-    text = page.read_text(encoding="utf-8")
-    assert text == with_fresh_tables(text), "run tools/doc_tables.py"
-    for link, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", text):
-        target = page.parent / link if link else page
-        assert target.exists()
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
-    assert set(re.findall(r"```(\w+)", text)) <= {"python", "json", "sh", "text"}
-    for snippet in snippets(page, "json"):
-        Path("typed.json").write_text(snippet, encoding="utf-8")
-        assert cardenvs.replay("typed.json").history
-    run_python(page)
+@pytest.mark.parametrize("page", [slow_unless_plain(page) for page in PAGES if blocks_of(page)])
+def test_a_pages_examples_run(page, capsys):
+    blocks, names, printed = blocks_of(page), {}, None
+    for library in libraries_for("".join(block.text for block in blocks)):
+        pytest.importorskip(library)
+    code = "".join(block.text for block in blocks if block.language == "python")
+    if "cardenvs.register" in code:  # elsewhere, or all later tests would see its game
+        subprocess.run([sys.executable, "-c", code], check=True)
+        blocks = [block for block in blocks if block.language != "python"]
+    for language, text in blocks:
+        if language == "python":
+            run_python(text, names)
+        elif language == "sh":
+            for line in text.splitlines():
+                run_command(line)
+        elif language == "json":
+            Path("typed.json").write_text(text, encoding="utf-8")
+            assert cardenvs.replay("typed.json").history
+        else:
+            assert text == printed
+        printed = capsys.readouterr().out
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("page", [p for p in PAGES if snippets(p, "sh")], ids=lambda p: p.name)
-def test_a_pages_commands_run(page):
-    run_python(page)  # for the files that it leaves
-    for line in "".join(snippets(page, "sh")).splitlines():
-        program, *words = shlex.split(line)
-        if "train" in words:
-            pytest.importorskip("torch")
-        if "highcard" in words:
-            pytest.importorskip("highcard")
-        smaller = next((SMALLER[word].split() for word in words[::-1] if word in SMALLER), [])
-        if program == "cardenvs":
-            outcome = CliRunner().invoke(app, [*words, *smaller], "")
-            assert outcome.exit_code == 0, (line, outcome.stderr, outcome.exception)
-        elif program == "torchrun":
-            shutil.rmtree("runs", ignore_errors=True)
-            torchrun(*words, *smaller)
-        else:  # it installs, or runs tests or a benchmark
-            script = (ROOT / ".ci" / "run").read_text(encoding="utf-8")
-            assert all(part in script or installs_an_extra(part) for part in line.split(" && "))
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+class TestAPage:
+    def test_no_block_escapes(self, page):
+        """So each block runs, or is the output of the one before it."""
+        prose = BLOCK.sub("", read(page))
+        assert re.findall(r".*(?:```|~~~|<pre|<code).*|\n\n(?: {4}|\t).*", prose) == []
+
+    def test_its_prose_names_only_commands_and_flags_that_exist(self, page):
+        for name, rest in re.findall(r"`cardenvs ([^ `]+)([^`]*)`", read(page)):
+            assert set(FLAG.findall(rest)) <= flags_of(COMMANDS[name])
+
+    def test_its_tables_are_current(self, page):
+        assert read(page) == with_fresh_tables(read(page)), "run python -m tools.doc_tables"
+
+    def test_its_links_lead_somewhere(self, page):
+        for link, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", read(page)):
+            target = page.parent / link if link else page
+            assert target.exists()
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", read(target).lower(), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+        for path in re.findall(r"`((?:examples|tests|benchmarks)/[\w./]*)`", read(page)):
+            assert (ROOT / path).exists()
+
+
+def test_the_commands_page_has_each_command_with_exactly_its_flags(capsys):
+    _, *parts = re.split(r"^## (.*)\n", read(ROOT / "docs" / "command.md"), flags=re.MULTILINE)
+    shown = {
+        heading: set(FLAG.findall(BLOCK.sub("", text)))
+        for heading, text in zip(parts[::2], parts[1::2], strict=True)
+    }
+    with pytest.raises(SystemExit):
+        runpy.run_module("cardenvs.testing.__main__")["main"](["--help"])
+    usage, _ = capsys.readouterr().out.split("\n\n", 1)
+    assert shown.pop("Testing a game") == set(FLAG.findall(usage))
+    assert shown.pop("Shared options") <= set().union(*shown.values())
+    assert shown == {name: flags_of(command) for name, command in COMMANDS.items()}
 
 
 @pytest.mark.parametrize(
-    "example", list(map(slow_if_it_compiles, sorted(ROOT.glob("examples/*.py"))))
+    "name",
+    [pytest.param(name, marks=[pytest.mark.slow] * (name in COMPILES_MORE)) for name in EXAMPLES],
 )
-def test_an_example_runs(example, capsys):
-    if "pyspiel" in example.read_text(encoding="utf-8"):
+def test_an_example_runs(name, capsys):
+    if "pyspiel" in read(example := ROOT / "examples" / name):
         pytest.importorskip("pyspiel")
     runpy.run_path(str(example), run_name="__main__")
-    assert EXAMPLES[example.name] in capsys.readouterr().out
+    assert EXAMPLES[name] in capsys.readouterr().out
+
+
+def test_no_file_of_the_examples_escapes():
+    folder = ROOT / "examples"
+    commands = "".join(
+        text for page in PAGES for language, text in blocks_of(page) if language == "sh"
+    )
+    tests = "".join(map(read, (ROOT / "tests" / "trainers").glob("test_*.py")))
+    assert {path.name for path in folder.glob("*.py")} == set(EXAMPLES)
+    for path in folder.iterdir():
+        if path.name not in (*EXAMPLES, "__pycache__") and f"examples/{path.name}" not in commands:
+            programs = [program.stem for program in path.rglob("*.py")]
+            assert programs, f"no command reads {path.name}"
+            assert [name for name in programs if f"{name}.main(" not in tests] == []
 
 
 def test_every_game_has_a_page(default_game):
     name = name_of(default_game.id)
-    text = (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
     for table in ("options", "layout", "events", "outcomes"):
-        assert f"<!-- {table} {name} -->" in text
+        assert f"<!-- {table} {name} -->" in read(ROOT / "docs" / f"{name}.md")
