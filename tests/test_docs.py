@@ -107,14 +107,10 @@ def run_command(line):
 
 
 def is_left_to_ci(command):
-    """Installing, tests and benchmarks take too long for a test, so the scripts of CI run them."""
+    """A test cannot install or run other tests, so the script of CI does."""
     if extra := re.fullmatch(r'pip install "\.\[(\w+)\]"', command):
         project = tomllib.loads(read(ROOT / "pyproject.toml"))["project"]
         return extra[1] in project["optional-dependencies"]
-    if command == "python -m benchmarks.gpu":
-        return find_spec("benchmarks.gpu")
-    if benchmark := re.match(r"python -m benchmarks\.\w+", command):
-        command = benchmark[0]  # at a smaller size
     return command in read(ROOT / ".ci" / "run")
 
 
@@ -164,6 +160,8 @@ class TestAPage:
     def test_its_prose_names_only_commands_and_flags_that_exist(self, page):
         for name, rest in re.findall(r"`cardenvs ([^ `]+)([^`]*)`", read(page)):
             assert set(FLAG.findall(rest)) <= flags_of(COMMANDS[name])
+        for module in re.findall(r"python -m ([\w.]+)", read(page)):
+            assert find_spec(module), module
 
     def test_its_tables_are_current(self, page):
         assert read(page) == with_fresh_tables(read(page)), "run python -m tools.doc_tables"
