@@ -1,5 +1,7 @@
 """What an agent is, and how it is asked."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager

@@ -1,5 +1,7 @@
 """Agents by name: built in, added by another package, in a weights file or in a module."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Callable

@@ -1,5 +1,7 @@
 """Agents whose choice is a kernel function of one table's record, and the lots of all agents."""
 
+from __future__ import annotations
+
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import replace

@@ -1,5 +1,7 @@
 """All that the agents know about one game, and the kits by game."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
