@@ -5,15 +5,24 @@ from typing import Any
 
 from cardenvs.cards.counts import cards_in, named
 from cardenvs.cards.suited import names_of
+from cardenvs.engine.bits import members
+from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.display import Cards, Pile
 from cardenvs.engine.scene import Scene
 
+_TURNS_WORTH_TELLING = 100
+
+
+def partly_seen(size: int, seen: Sequence[str]) -> Cards:
+    """So many cards, with the hidden ones first."""
+    return [*[None] * (size - len(seen)), *seen]
+
 
 def hand_of(scene: Scene[Any], seat: int) -> Cards:
-    """As the scene's own seat sees it."""
+    """Of `suited` cards, as the scene's own seat sees it."""
     state = scene.state
     seen = state.hand[seat] & (-1 if scene.seat in (None, seat) else state.known)
-    return [*[None] * (state.hand_size[seat] - seen.bit_count()), *names_of(seen, scene.card_names)]
+    return partly_seen(state.hand_size[seat], names_of(seen, scene.card_names))
 
 
 def cards_of(names: Sequence[str], counts: int, is_shown: bool) -> Cards:
@@ -21,13 +30,18 @@ def cards_of(names: Sequence[str], counts: int, is_shown: bool) -> Cards:
     return named(counts, names) if is_shown else [None] * len(cards_in(counts))
 
 
-def draw_pile(scene: Scene[Any], title: str) -> Pile:
-    """A seat sees one back, on top of any card that lies open."""
-    state = scene.state
-    cards = state.deck[state.drawn_to : scene.rules.deck_size][::-1]
-    seen = [card for card in cards if scene.seat is None or state.known >> card & 1]
+def draw_pile(scene: Scene[Any], title: str, face_up: int = 0) -> Pile:
+    """A seat sees one back, on top of the set of cards that lie `face_up`."""
+    cards = scene.state.deck[scene.state.drawn_to : scene.rules.deck_size][::-1]
+    seen = cards if scene.seat is None else [card for card in members(face_up) if card in cards]
     backs = [None] * (len(seen) < len(cards))
     return Pile(f"{title}: {len(cards)}", [*(scene.card_names[card] for card in seen), *backs])
+
+
+def turns_until_count(state: Any) -> list[str]:
+    """A note, once `max_turns` is near."""
+    is_near = state.player != NOBODY and state.turns_left <= _TURNS_WORTH_TELLING
+    return [f"Turns until the cards are counted: {state.turns_left}"] if is_near else []
 
 
 def own_hand(scene: Scene[Any], seat: int) -> dict[str, str]:

@@ -1,7 +1,7 @@
-"""What people are shown of a game. Pictures, the replay page and `play` all draw on this."""
+"""What people are shown of a game. The text, pictures, the replay page and `play` draw on this."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
 from cardenvs.engine.scene import Scene
@@ -87,8 +87,12 @@ class Tableau:
     face_down_piles: Sequence[int] = ()
 
 
-def spelt(cards: Cards, hidden: str = "?") -> str:
-    return " ".join(card or hidden for card in cards)
+def spelt(cards: Cards) -> str:
+    return " ".join(card or "?" for card in cards)
+
+
+def spelt_trick(trick: Iterable[tuple[int, str]]) -> str:
+    return "  ".join(f"{seat}:{card}" for seat, card in trick)
 
 
 def marked_lines(lines: Sequence[str], others: Sequence[Sequence[str]]) -> list[str]:
@@ -96,7 +100,7 @@ def marked_lines(lines: Sequence[str], others: Sequence[Sequence[str]]) -> list[
     return [line + " (a guess)" * any(line not in other for other in others) for line in lines]
 
 
-def no_events(scene: Scene[Any]) -> Iterable[str]:
+def no_lines(scene: Scene[Any]) -> Iterable[str]:
     return ()
 
 
@@ -110,7 +114,7 @@ def plain_face(card: str) -> Face:
 
 @dataclass(frozen=True)
 class Display:
-    """How a game is shown to people, in pictures, on the replay page and in `cardenvs play`.
+    """How a game is shown: as text, in pictures, on the replay page and in `cardenvs play`.
 
     Attributes:
         tableau: `(scene)` gives the `Tableau`, as `scene.seat` sees it.
@@ -124,11 +128,35 @@ class Display:
             which the replay page lists it, such as `"Trick 3"`. By default there are none.
         as_dealt: `(a round's first scene)` gives the scene as it was dealt, if cards have changed
             hands since without a move, and otherwise `None`. Replays show it as a step of its own.
+        recap: `(scene)` gives lines on what all have seen of the round so far, such as the auction.
+            Only the text has them, as its reader has watched no moves. They take the place of a
+            trick that is over. By default there are none.
     """
 
     tableau: "Callable[[Scene[Any]], Tableau]"
-    events: "Callable[[Scene[Any]], Iterable[str]]" = no_events
+    events: "Callable[[Scene[Any]], Iterable[str]]" = no_lines
     face: "Callable[[str], Face]" = plain_face
     label: "Callable[[str], str]" = str
     headings: "Headings" = no_headings
     as_dealt: "AsDealt" = lambda scene: None
+    recap: "Callable[[Scene[Any]], Iterable[str]]" = no_lines
+
+
+def text_view(display: Display, scene: Scene[Any]) -> list[str]:
+    """The tableau and the recap as lines. Users' golden files hold these, so keep their form."""
+    # Seats go by number here, in the game's own sentences too.
+    scene = replace(scene, names=[f"Seat {seat}" for seat in range(len(scene.names))])
+    tableau, recap = display.tableau(scene), list(display.recap(scene))
+    lines = [tableau.headline, tableau.prompt]
+    for seat, place in enumerate(tableau.places):
+        layers = {"": place.hand, "face up ": place.face_up, "face down ": place.face_down}
+        cards = " | ".join(name + spelt(cards) for name, cards in layers.items() if cards)
+        if about := f"{cards} ({place.status})".strip() if place.status else cards:
+            lines.append(f"Seat {seat}: {about}")
+    lines += recap
+    if tableau.trick and not (recap and tableau.is_trick_over):
+        lines.append(f"Trick: {spelt_trick(tableau.trick)}")
+    for label, pile in tableau.piles:  # a label may end in a count, as in "Talon: 24"
+        shown = spelt(pile) or "empty"
+        lines.append(f"{label} ({shown})" if ":" in label else f"{label}: {shown}")
+    return [line for line in (*lines, *tableau.notes) if line]

@@ -84,7 +84,7 @@ def test_a_seat_that_fouled_keeps_its_hand():
         hand,
         [None] * 8,
     ]
-    assert f"holding {' '.join(hand)}" in table.render()
+    assert f"Seat 0: {' '.join(hand)} (penalised for a foul)" in table.render()
 
 
 @pytest.mark.parametrize("options", [{}, {"players": 5, "surplus": "citizen"}])
@@ -248,6 +248,40 @@ def test_a_score_that_rests_on_a_guess_is_marked(tmp_path):
 def test_a_reseated_table_tells_its_order_of_play():
     table = cardenvs.load("president", offices=[2, 0, 3, 1], reseat=True).table(0)
     assert "Order of play: Seat 2, Seat 0, Seat 3, Seat 1" in view(table).tableau.notes
+
+
+def test_the_text_numbers_the_seats_whatever_their_names():
+    table = cardenvs.load("schafkopf").table(0)
+    table.play("bid solo")
+    plain = table.render(1)
+    table.names = ["Anna", "Bert", "Cleo", "Dirk"]
+    assert table.render(1) == plain
+    assert view(table).tableau.headline == "Auction: Solo, bid by Anna"
+
+
+def test_the_text_tells_each_trick_once_and_the_open_one_even_without_the_moves():
+    game = cardenvs.load("schafkopf", kontra=False)
+    table, batch, cards = game.table(0), game.batch(1, 0), []
+
+    def play(action):
+        batch.step([action])
+        table.play(action)
+
+    def tricks(text):
+        return [line for line in text.splitlines() if line.startswith("Trick")]
+
+    for name in ("bid wenz", "pass", "pass", "pass"):
+        play(game.action_names.index(name))
+    for number in range(6):
+        if number == 4:
+            assert tricks(table.render()) == [f"Trick 1: {'  '.join(cards)}"]
+        action = table.legal_actions()[0]
+        cards.append(f"{table.player}:{game.action_names[action]}")
+        play(action)
+    open_trick = f"Trick: {'  '.join(cards[4:])}"
+    assert tricks(table.render()) == [f"Trick 1: {'  '.join(cards[:4])}", open_trick]
+    assert tricks(text := batch.turn().text(0)) == [open_trick]
+    assert f"Seat {table.player} has played " in text
 
 
 def test_a_kept_game_says_which_seat_was_measured():

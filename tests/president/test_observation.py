@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardenvs
-from cardenvs.games.president.display import office_names
+from cardenvs.games.president.commentary import office_names
 from tests.common.helpers import positions
 from tests.president.helpers import Script, exchange
 from tests.president.strategies import options
@@ -55,7 +55,7 @@ def test_questions_and_answers_are_public():
     assert cards(script, 2, "holds") == "- - K -"
     assert cards(script, 2, "lacks") == "- Q - -"
     assert field(script, 2, "last_action")[2, script.ranks.index("K")] == -1
-    assert "Seat 0 got K from seat 3\nSeat 0 asked in vain for Q" in script.table.render(2)
+    assert "Seat 0 got K from Seat 3\nSeat 0 asked in vain for Q" in script.table.render(2)
 
 
 @pytest.mark.parametrize(
@@ -143,7 +143,7 @@ def test_a_foulers_cards_stay_unseen():
     assert cards(script, 1, "unseen") == "7799TJJQKKAA"
     assert field(script, 1, "finish").tolist() == [0, 0, 0, -1]
     assert field(script, 1, "last_action")[3, script.ranks.index("A")] == -1
-    assert "Seat 0: penalised for a foul" in script.table.render(1)
+    assert "Seat 0: ? ? ? ? (penalised for a foul)" in script.table.render(1)
 
 
 @settings(max_examples=150)

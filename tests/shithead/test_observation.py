@@ -26,7 +26,7 @@ def test_a_blind_card_is_shown_to_all():
     script = endgame("4 4 4 | 5 5 5 | 6 8 9", "K").play("4x3, pickup, 5x3, Kx1, blind")
     assert script.by_seat("last_cards", seat=1) == ["K", "6"]
     assert np.flatnonzero(script.field("last_call", seat=1)).tolist() == [4 + 2]
-    assert "seat 0 blind, 6 fails" in script.table.render(1)
+    assert "Seat 0 blind, 6 fails" in script.table.render(1)
 
 
 def test_unseen_cards_are_those_that_the_seat_cannot_place():

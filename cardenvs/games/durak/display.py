@@ -22,7 +22,7 @@ def tableau(scene: Scene[Any]) -> Tableau:
         for seat in range(scene.rules.players)
     ]
     piles = [
-        draw_pile(scene, "Talon"),
+        draw_pile(scene, "Talon", face_up=1 << state.trump_card),
         Pile("Attack", [names[card] for card in state.attack[: state.attacks]]),
         Pile("Defence", [names[card] for card in state.defence[: state.beaten]]),
     ]

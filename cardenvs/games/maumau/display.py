@@ -4,15 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from cardenvs.cards.faces import french_face
-from cardenvs.cards.showing import counted, draw_pile, hand_of
+from cardenvs.cards.showing import counted, draw_pile, hand_of, turns_until_count
 from cardenvs.cards.suited import names_of, rank_of
 from cardenvs.engine.bits import first
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.display import Display, Pile, Place, Tableau
 from cardenvs.engine.scene import Scene
 from cardenvs.games.maumau.turns import DRAW, EIGHT, HAS_DRAWN, JACK, NAMING
-
-_TURNS_WORTH_TELLING = 100
 
 
 def tableau(scene: Scene[Any]) -> Tableau:
@@ -26,9 +24,7 @@ def tableau(scene: Scene[Any]) -> Tableau:
     if rank_of(state.top) == JACK and state.phase != NAMING:
         headline += f", and the suit is {french_face(names[state.suit]).suit}"
     covered = " ".join(names_of(state.covered, names))
-    notes = [f"Under the top card: {covered}"] * bool(covered)
-    if not is_over and state.turns_left <= _TURNS_WORTH_TELLING:
-        notes.append(f"Turns until the cards are counted: {state.turns_left}")
+    notes = [f"Under the top card: {covered}"] * bool(covered) + turns_until_count(state)
     headline, prompt = ("The round is over", "") if is_over else (headline, _prompt(scene))
     return Tableau(headline, places, piles=piles, notes=notes, prompt=prompt, face_down_piles=[0])
 

@@ -1,7 +1,7 @@
 """President, the climbing game in which the last round's places tax the next deal."""
 
 from cardenvs.engine.spec import GameSpec
-from cardenvs.games.president.display import DISPLAY, view
+from cardenvs.games.president.display import DISPLAY
 from cardenvs.games.president.events import EVENTS
 from cardenvs.games.president.history import facts, retell
 from cardenvs.games.president.layout import FullView, Observation
@@ -21,7 +21,6 @@ SPEC = GameSpec(
     summary="Climbing for two to eight, with offices that tax the next deal",
     options=PresidentOptions,
     setup=setup,
-    view=view,
     display=DISPLAY,
     facts=facts,
     retell=retell,

@@ -4,34 +4,21 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
+from cardenvs.cards.counts import spell, total
 from cardenvs.cards.faces import rank_label
-from cardenvs.cards.showing import cards_of, counted
+from cardenvs.cards.showing import counted
 from cardenvs.engine.bits import members
-from cardenvs.engine.display import spelt
 from cardenvs.engine.scene import Scene
+from cardenvs.games.president.exchange import is_asking
 from cardenvs.games.president.options import PresidentOptions
-from cardenvs.games.president.state import (
-    DISCARDING,
-    FOULED,
-    GIVING,
-    NONE,
-    OVER,
-    PASSED,
-    REVOLUTION,
-    TAKING,
-    TRICK,
-    State,
-)
+from cardenvs.games.president.state import FOULED, NONE, OVER, PASSED, TAKING, TRICK, State
 
-_PROMPTS = {
-    TAKING: "Take a card",
-    GIVING: "Give a card back",
-    DISCARDING: "Discard a card",
-    REVOLUTION: "A revolution may be called",
-    TRICK: "Beat it or pass",
-    OVER: "",
-}
-_EXCHANGES = {TAKING: "taking cards", GIVING: "giving cards back", DISCARDING: "discarding"}
+# By phase.
+_EXCHANGES = "taking cards", "giving cards back", "discarding"
+_PROMPTS = (
+    *("Take a card", "Give a card back", "Discard a card"),
+    *("Beat it or pass", "A revolution may be called", ""),
+)
 
 
 def office_names(players: int) -> list[str]:
@@ -53,18 +40,18 @@ def headline(scene: Scene[PresidentOptions]) -> str:
     if state.all_played:
         return f"The trick is closed{turned}"
     if before := scene.before():
-        task = _EXCHANGES.get(before.phase)
-        return f"Exchange: {task}" if task else "No card has been played"
+        is_exchange = before.phase < TRICK
+        return f"Exchange: {_EXCHANGES[before.phase]}" if is_exchange else "No card has been played"
     return "The exchange" if any(state.moved) else "The deal"
 
 
 def prompt(scene: Scene[PresidentOptions]) -> str:
     state: State = scene.state
-    if state.phase == TAKING and scene.options.take.startswith("ask"):
+    if state.phase == TAKING and is_asking(scene.rules):
         return "Ask for a card"
-    return (
-        "Lead a new trick" if state.phase == TRICK and state.top == NONE else _PROMPTS[state.phase]
-    )
+    if state.phase == TRICK and state.top == NONE:
+        return "Lead a new trick"
+    return _PROMPTS[state.phase]
 
 
 def headings(scenes: Sequence[Scene[PresidentOptions]]) -> Iterator[str]:
@@ -76,24 +63,20 @@ def headings(scenes: Sequence[Scene[PresidentOptions]]) -> Iterator[str]:
         yield f"Trick {tricks}" if tricks else "Exchange"
 
 
-def exchange(
-    scene: Scene[PresidentOptions], names: Sequence[str], is_spoken: bool = False
-) -> Iterator[str]:
-    """Who got which cards, as far as the scene's seat knows. In speech, hidden ones are counted."""
+def exchange(scene: Scene[PresidentOptions]) -> list[str]:
+    """Who got which cards, as far as the scene's seat knows."""
     state: State = scene.state
     holders = state.holder[: scene.options.players * state.has_offices]
     by_office = ([each[position] for position in holders] for each in (state.seat, state.received))
-    lists: list[Any] = [*by_office, state.refused, names, scene.card_names]
-    is_asking = scene.options.take.startswith("ask")
-    return iter(_exchange(scene.seat, scene.rules.pairs, is_asking, is_spoken, *map(tuple, lists)))
+    lists: list[Any] = [*by_office, state.refused, scene.names, scene.card_names]
+    return _exchange(scene.seat, scene.rules.pairs, is_asking(scene.rules), *map(tuple, lists))
 
 
 @lru_cache(64)  # it is the same for each move of the tricks
 def _exchange(
     viewer: int | None,
     pairs: int,
-    is_asking: bool,
-    is_spoken: bool,
+    by_asking: bool,
     seats: Sequence[int],
     received: Sequence[int],
     refused: Sequence[int],
@@ -104,15 +87,14 @@ def _exchange(
     for office, (seat, cards) in enumerate(zip(seats, received, strict=True)):
         pair, giver = min(office, len(seats) - 1 - office), seats[-1 - office]
         is_trader = pair < pairs
-        asked = is_asking and is_trader and office == pair
+        asked = by_asking and is_trader and office == pair
         if cards:
             # The first citizen knows what the second takes up, but not the other way round.
             knows = (seat, giver) if is_trader or office > pair else (seat,)
-            got = cards_of(card_names, cards, asked or viewer in (None, *knows))
-            shown = counted(len(got)) if is_spoken and None in got else spelt(got)
-            lines.append(
-                f"{names[seat]} got {shown} from {names[giver] if is_trader else 'the surplus'}"
-            )
+            is_known = asked or viewer in (None, *knows)
+            got = spell(cards, card_names) if is_known else counted(total(cards))
+            source = names[giver] if is_trader else "the surplus"
+            lines.append(f"{names[seat]} got {got} from {source}")
         if asked and refused[pair]:
             ranks = " ".join(card_names[rank] for rank in members(refused[pair]))
             lines.append(f"{names[seat]} asked in vain for {ranks}")
@@ -132,7 +114,15 @@ def events(scene: Scene[PresidentOptions]) -> Iterator[str]:
     elif has_played and finish < 0:
         yield f"{name} finished with aces, and dropped to the last free place"
     if state.phase == OVER:
-        places = zip(office_names(scene.options.players), state.ranking, strict=False)
-        yield ", ".join(f"{office} {scene.names[seat]}" for office, seat in places)
+        yield _places(scene)
     elif state.phase == TRICK and state.top == NONE and (has_played or call == PASSED):
         yield f"The trick closed, and the lead went to {scene.names[state.player]}"
+
+
+def recap(scene: Scene[PresidentOptions]) -> list[str]:
+    return [f"Places: {_places(scene)}"] if scene.state.phase == OVER else []
+
+
+def _places(scene: Scene[PresidentOptions]) -> str:
+    places = zip(office_names(scene.options.players), scene.state.ranking, strict=False)
+    return ", ".join(f"{office} {scene.names[seat]}" for office, seat in places)

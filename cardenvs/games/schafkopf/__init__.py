@@ -2,7 +2,7 @@
 
 from cardenvs.engine.spec import GameSpec
 from cardenvs.games.schafkopf.actions import ACTION_NAMES
-from cardenvs.games.schafkopf.display import DISPLAY, view
+from cardenvs.games.schafkopf.display import DISPLAY
 from cardenvs.games.schafkopf.events import EVENTS
 from cardenvs.games.schafkopf.history import facts, retell
 from cardenvs.games.schafkopf.layout import FullView, Observation
@@ -22,7 +22,6 @@ SPEC = GameSpec(
     summary="Bavarian trick-taking for four, with a hidden partner",
     options=SchafkopfOptions,
     setup=setup,
-    view=view,
     display=DISPLAY,
     facts=facts,
     retell=retell,

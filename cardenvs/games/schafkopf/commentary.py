@@ -1,27 +1,44 @@
-"""What a move brought about, and a round's price in the players' words."""
+"""How a round has gone, what a move brought about, and the price in the players' words."""
 
 from collections.abc import Iterator
+from itertools import islice, takewhile
 
 from cardenvs.engine.bits import has, members
+from cardenvs.engine.display import spelt_trick
 from cardenvs.engine.scene import Scene
-from cardenvs.games.schafkopf.actions import PASS
-from cardenvs.games.schafkopf.cards import (
-    BETTEL,
-    CARD_NAMES,
-    CONTRACT_NAMES,
-    RAMSCH,
-    SAUSPIEL,
-    points_of_card,
-    trump_order,
-)
+from cardenvs.games.schafkopf import cards
+from cardenvs.games.schafkopf.actions import FIRST_SUIT, PASS
+from cardenvs.games.schafkopf.cards import BETTEL, CARD_NAMES, CONTRACT_NAMES, RAMSCH, SAUSPIEL
 from cardenvs.games.schafkopf.options import SchafkopfOptions
 from cardenvs.games.schafkopf.settlement import judge, paid_laufende, tout_factor
 from cardenvs.games.schafkopf.state import NONE, SETTLED, TRICKS, State
-from cardenvs.games.schafkopf.wording import (
-    contract_name,
-    latest_trick,
-    names_by_position,
-)
+from cardenvs.games.schafkopf.wording import contract_name, names_by_position, seats_by_position
+
+
+def latest_trick(scene: Scene[SchafkopfOptions]) -> list[tuple[int, str]]:
+    """A full one stays on the table until the next is led. Only the moves tell its order."""
+    state: State = scene.state
+    if state.trick:
+        order = ((state.leader + number) % 4 for number in range(state.trick.bit_count()))
+        seats = seats_by_position(scene)
+        return [(seats[each], CARD_NAMES[state.last_card[each]]) for each in order]
+    played = ((seat, CARD_NAMES[card]) for _, seat, card in reversed(scene.moves) if card < PASS)
+    return list(islice(played, 4 * any(state.tricks)))[::-1]
+
+
+def recap(scene: Scene[SchafkopfOptions]) -> Iterator[str]:
+    """The auction and the full tricks. A table without its moves still tells who played what."""
+    state: State = scene.state
+    if not scene.moves:
+        for position, name in enumerate(names_by_position(scene)[:4]):
+            if gone := members(state.dealt[position] & ~state.hand[position]):
+                yield f"{name} has played {' '.join(CARD_NAMES[card] for card in gone)}"
+    if auction := list(takewhile(lambda move: PASS <= move.action < FIRST_SUIT, scene.moves)):
+        said = (f"{scene.names[seat]} {scene.action_names[bid]}" for _, seat, bid in auction)
+        yield f"Auction: {', '.join(said)}"
+    played = [(seat, CARD_NAMES[card]) for _, seat, card in scene.moves if card < PASS]
+    for number in range(len(played) // 4):
+        yield f"Trick {number + 1}: {spelt_trick(played[4 * number : 4 * number + 4])}"
 
 
 def events(scene: Scene[SchafkopfOptions]) -> Iterator[str]:
@@ -30,7 +47,9 @@ def events(scene: Scene[SchafkopfOptions]) -> Iterator[str]:
     if scene.moves[-1].action == PASS and state.trick and state.phase == TRICKS:
         yield f"{'Kontra' if state.kontra_by == NONE else 'Re'} was asked, and not said"
     if scene.moves[-1].action < PASS and not state.trick:
-        points = sum(points_of_card(CARD_NAMES.index(card)) for _, card in latest_trick(scene))
+        points = sum(
+            cards.points_of_card(CARD_NAMES.index(card)) for _, card in latest_trick(scene)
+        )
         yield f"{names[state.turn]} took the trick, with {points} points"
     if state.phase != SETTLED:
         return
@@ -86,7 +105,7 @@ def _ramsch(scene: Scene[SchafkopfOptions]) -> Iterator[str]:
 def _tie_break(state: State, loser: int) -> str:
     if list(state.points[:4]).count(state.points[loser]) == 1:
         return ""
-    trumps = [card for card in trump_order(RAMSCH, 0) if has(state.dealt[loser], card)]
+    trumps = [card for card in cards.trump_order(RAMSCH, 0) if has(state.dealt[loser], card)]
     if not trumps:
         return ", as the earliest of the tied seats, none of which was dealt a trump"
     best = CARD_NAMES[trumps[0]]

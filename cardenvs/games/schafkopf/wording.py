@@ -1,29 +1,21 @@
 """What cards, actions, contracts and positions are called."""
 
-from itertools import islice
-
-from cardenvs.engine.bits import members
+from cardenvs.cards.faces import rank_face
+from cardenvs.engine.bits import has
 from cardenvs.engine.display import Face
 from cardenvs.engine.scene import Scene
-from cardenvs.games.schafkopf.actions import BID_NAMES, PASS
+from cardenvs.games.schafkopf.actions import BID_NAMES
 from cardenvs.games.schafkopf.cards import CARD_NAMES, NAMES_A_SUIT, SAUSPIEL, SUIT_NAMES
 from cardenvs.games.schafkopf.options import SchafkopfOptions
-from cardenvs.games.schafkopf.state import NONE, State
+from cardenvs.games.schafkopf.state import State
 
 SUITS = ("Eichel", "Gras", "Herz", "Schellen")
-_RANKS = {
-    "A": ("Sau", "A", "ace"),
-    "T": ("10", "10", None),
-    "K": ("König", "K", "king"),
-    "O": ("Ober", "O", "ober"),
-    "U": ("Unter", "U", "unter"),
-}
+_RANKS = {"A": "Sau", "K": "König", "O": "Ober", "U": "Unter"}
 
 
 def face(card: str) -> Face:
-    suit = SUITS[SUIT_NAMES.index(card[0])]
-    name, index, figure = _RANKS.get(card[1], (card[1], card[1], None))
-    return Face(f"{suit} {name}", index, suit, figure)
+    suit, rank = SUITS[SUIT_NAMES.index(card[0])], rank_face(card[1])
+    return rank._replace(name=f"{suit} {_RANKS.get(card[1], rank.name)}", suit=suit)
 
 
 def label(action: str) -> str:
@@ -42,7 +34,7 @@ def seats_by_position(scene: Scene[SchafkopfOptions]) -> list[int]:
 
 def contract_name(state: State) -> str:
     name = BID_NAMES[state.best_bid].title()
-    if not (state.trumps and state.contract in members(NAMES_A_SUIT)):
+    if not (state.trumps and has(NAMES_A_SUIT, state.contract)):
         return name
     suit = SUITS[state.suit]
     return f"{name} with the {suit} Sau" if state.contract == SAUSPIEL else f"{name} in {suit}"
@@ -50,14 +42,3 @@ def contract_name(state: State) -> str:
 
 def names_by_position(scene: Scene[SchafkopfOptions]) -> list[str]:
     return [scene.names[seat] for seat in seats_by_position(scene)]
-
-
-def latest_trick(scene: Scene[SchafkopfOptions]) -> list[tuple[int, str]]:
-    """A full one stays on the table until the next is led."""
-    size = (scene.state.trick.bit_count() or 4) * any(
-        card != NONE for card in scene.state.last_card
-    )
-    cards = (
-        (seat, CARD_NAMES[action]) for _, seat, action in reversed(scene.moves) if action < PASS
-    )
-    return list(islice(cards, size))[::-1]

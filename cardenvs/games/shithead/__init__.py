@@ -1,7 +1,7 @@
 """Shithead, the shedding game with a hand, face-up cards and face-down cards."""
 
 from cardenvs.engine.spec import GameSpec
-from cardenvs.games.shithead.display import DISPLAY, view
+from cardenvs.games.shithead.display import DISPLAY
 from cardenvs.games.shithead.events import EVENTS
 from cardenvs.games.shithead.history import facts, retell
 from cardenvs.games.shithead.layout import FullView, Observation
@@ -21,7 +21,6 @@ SPEC = GameSpec(
     summary="Shedding for two to eight, which names a loser",
     options=ShitheadOptions,
     setup=setup,
-    view=view,
     display=DISPLAY,
     facts=facts,
     retell=retell,

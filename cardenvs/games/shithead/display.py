@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from cardenvs.cards.counts import cards_in, named, one, spell
 from cardenvs.cards.faces import rank_face, rank_label
-from cardenvs.cards.showing import counted
+from cardenvs.cards.showing import counted, draw_pile, partly_seen, turns_until_count
 from cardenvs.engine.display import Cards, Display, Pile, Place, Tableau, spelt
 from cardenvs.engine.scene import Scene
 from cardenvs.games.shithead.options import RANK_NAMES, ShitheadOptions
@@ -21,7 +21,6 @@ from cardenvs.games.shithead.state import (
 )
 
 _LABELS = {"pickup": "pick up the pile", "blind": "turn a card blind"}
-_TURNS_WORTH_TELLING = 100
 
 
 def label(action: str) -> str:
@@ -32,14 +31,10 @@ def label(action: str) -> str:
 
 def tableau(scene: Scene[ShitheadOptions]) -> Tableau:
     state: State = scene.state
-    undrawn, pile = _draw_pile(scene), _pile_in_order(scene)
-    piles = [
-        Pile(f"Draw pile: {len(undrawn)}", undrawn[::-1] if scene.seat is None else undrawn[:1]),
-        Pile(f"Pile: {len(pile)}", pile),
-    ]
-    notes = [f"Burnt: {spell(state.burnt, RANK_NAMES)}"] if state.burnt else []
-    if state.still_in and state.turns_left <= _TURNS_WORTH_TELLING:
-        notes.insert(0, f"Turns until the cards are counted: {state.turns_left}")
+    pile = _pile_in_order(scene)
+    piles = [draw_pile(scene, "Draw pile"), Pile(f"Pile: {len(pile)}", pile)]
+    notes = turns_until_count(state)
+    notes += [f"Burnt: {spell(state.burnt, RANK_NAMES)}"] if state.burnt else []
     places = [_place(scene, seat) for seat in range(scene.options.players)]
     headline, prompt = _headline(scene), _prompt(state)
     return Tableau(headline, places, piles=piles, notes=notes, prompt=prompt, face_down_piles=[0])
@@ -52,26 +47,16 @@ def headings(scenes: Sequence[Scene[ShitheadOptions]]) -> Iterator[str]:
         yield f"Pile {piles}" if piles else "The swap"
 
 
-def view(scene: Scene[ShitheadOptions]) -> list[str]:
-    """The tableau as text."""
+def recap(scene: Scene[ShitheadOptions]) -> Iterator[str]:
     state: State = scene.state
-    shown, undrawn = tableau(scene), _draw_pile(scene)
-    lines = [f"Seat {seat}: {_layers(place)}" for seat, place in enumerate(shown.places)]
-    lines.append(f"Pile: {_pile(state)}")
-    lines.append(f"Draw pile: {len(undrawn)}" + f" ({spelt(undrawn)})" * any(undrawn))
-    if state.burnt:
-        lines.append(f"Burnt: {spell(state.burnt, RANK_NAMES)}")
     if scene.moves:
-        lines.append(f"Last move: {_last_move(scene)}")
-    if not state.still_in:
-        *others, loser = state.ranking[: scene.options.players]
-        how = "" if state.turns_left else " by count"
-        lines.append(
-            f"Places{how}: {', '.join(f'seat {n}' for n in others)}, Shithead seat {loser}"
-        )
-    else:
-        lines.append("Swapping" if state.swaps_left else f"Turns left: {state.turns_left}")
-    return lines
+        _, seat, action = scene.moves[-1]
+        outcome = {BLIND_FITTED: "fits", BLIND_FAILED: "fails"}.get(state.last_call[seat])
+        card = f", {RANK_NAMES[state.last_rank[seat]]} {outcome}" if outcome else ""
+        yield f"Last move: {scene.names[seat]} {scene.action_names[action]}{card}"
+    if not state.swaps_left:
+        most = scene.options.max_turns
+        yield f"Turns played: {most - state.turns_left} of at most {most}"
 
 
 def events(scene: Scene[ShitheadOptions]) -> Iterator[str]:
@@ -106,7 +91,8 @@ def _headline(scene: Scene[ShitheadOptions]) -> str:
         return "The swap" if LAID_UP in state.last_call[: scene.options.players] else "The deal"
     if not state.pile:
         return "The pile is empty"
-    return "No card counts" if state.counts == NONE else f"The {RANK_NAMES[state.counts]} counts"
+    counts = "no card" if state.counts == NONE else f"the {RANK_NAMES[state.counts]}"
+    return f"{spelt([RANK_NAMES[state.run_rank]] * state.run_length)} on top, and {counts} counts"
 
 
 def _prompt(state: State) -> str:
@@ -131,20 +117,13 @@ def _place(scene: Scene[ShitheadOptions], seat: int) -> Place:
 
 @lru_cache(256)  # a move changes one place of up to eight, in each of a replay's nine views
 def _laid_out(held: int, known: int, up: int, down: Cards, finish: int, players: int) -> Place:
-    shown = named(known, RANK_NAMES)
     status = "Shithead" if finish == players else f"place {finish}" * bool(finish)
-    return Place((*[None] * (held - len(shown)), *shown), status, named(up, RANK_NAMES), down)
+    return Place(partly_seen(held, named(known, RANK_NAMES)), status, named(up, RANK_NAMES), down)
 
 
 def _card_down(scene: Scene[ShitheadOptions], seat: int, number: int) -> str:
     """Number 0 is the next one, and -1 the one that was turned last."""
     return RANK_NAMES[face_down_card(scene.state, scene.rules, seat, number)]
-
-
-def _draw_pile(scene: Scene[ShitheadOptions]) -> Cards:
-    """From the top."""
-    ranks = scene.state.deck[scene.state.drawn_to : scene.rules.deck_size]
-    return [RANK_NAMES[rank] for rank in ranks] if scene.seat is None else [None] * len(ranks)
 
 
 def _pile_in_order(scene: Scene[ShitheadOptions]) -> Cards:
@@ -166,26 +145,4 @@ def _pile_in_order(scene: Scene[ShitheadOptions]) -> Cards:
     return cards[::-1]
 
 
-def _layers(place: Place) -> str:
-    hand = sorted(place.hand, key=lambda card: card is None)
-    layers = {"hand": hand, "face up": place.face_up, "face down": place.face_down}
-    return " | ".join(f"{name} {spelt(cards)}" for name, cards in layers.items() if cards) or "out"
-
-
-def _pile(state: State) -> str:
-    if not state.pile:
-        return "empty"
-    counts = "nothing" if state.counts == NONE else RANK_NAMES[state.counts]
-    run = [RANK_NAMES[state.run_rank]] * state.run_length
-    return f"{spelt(run)} on top, {counts} counts (all: {spell(state.pile, RANK_NAMES)})"
-
-
-def _last_move(scene: Scene[ShitheadOptions]) -> str:
-    state: State = scene.state
-    _, seat, action = scene.moves[-1]
-    outcome = {BLIND_FITTED: "fits", BLIND_FAILED: "fails"}.get(state.last_call[seat])
-    card = f", {RANK_NAMES[state.last_rank[seat]]} {outcome}" if outcome else ""
-    return f"seat {seat} {scene.action_names[action]}{card}"
-
-
-DISPLAY = Display(tableau, events, rank_face, label, headings)
+DISPLAY = Display(tableau, events, rank_face, label, headings, recap=recap)

@@ -27,13 +27,6 @@ def events(scene: Scene[HighcardOptions]) -> Iterator[str]:
         yield f"{scene.names[scene.state.winner]} took the trick"
 
 
-def view(scene: Scene[HighcardOptions]) -> list[str]:
-    shown = tableau(scene)
-    hands = [" ".join(card or "?" for card in place.hand) for place in shown.places]
-    lines = [f"Seat {n}: {hands[n]} ({place.status})" for n, place in enumerate(shown.places)]
-    return [*lines, f"Trick: {' '.join(card for _, card in shown.trick)}"]
-
-
 def retell(
     past: Sequence[Scene[HighcardOptions]], world: Scene[HighcardOptions], seat: int
 ) -> Retold:
