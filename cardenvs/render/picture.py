@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from cardenvs.play.table import Table
 from cardenvs.render.moments import present
-from cardenvs.render.seating import draw_moment
+from cardenvs.render.seating import draw
 from cardenvs.render.shapes import Part
 from cardenvs.render.svg import as_svg
 from cardenvs.support.file_kinds import PICTURE
@@ -62,4 +62,4 @@ class Picture:
 
 
 def picture_of(table: Table, seat: int | None) -> Picture:
-    return Picture(draw_moment(present(table, seat), is_guessed=bool(table._other_guesses)))
+    return Picture(draw(present(table, seat), is_guessed=bool(table._other_guesses)))

@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, groupby
 from textwrap import wrap
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from cardenvs.engine.display import Cards, Face, Pile, Place, Tableau
-from cardenvs.engine.scene import Scene
-from cardenvs.play.game import Game
 from cardenvs.render import art, guesses, narration
 from cardenvs.render.moments import Moment
 from cardenvs.render.shapes import Group, Part, Shape, Text, box
@@ -39,11 +37,7 @@ _SPOTS: dict[int, Sequence[Spot]] = {
 Faces = Callable[[str], Face]
 
 
-def draw(game: Game, scene: Scene[Any]) -> list[Part]:
-    return draw_moment(Moment(game, scene), is_guessed=False)
-
-
-def draw_moment(moment: Moment, *, is_guessed: bool) -> list[Part]:
+def draw(moment: Moment, *, is_guessed: bool) -> list[Part]:
     game = moment.game
     scene = replace(moment.scene, names=narration.short_names(moment.scene.names))
     (tableau, said), face = moment.view(scene.seat, scene.names), game._spec.display.face

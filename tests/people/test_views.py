@@ -117,7 +117,8 @@ def test_the_headline_names_the_step_that_is_shown():
 def test_a_picture_tells_the_whole_story_within_its_edges():
     table = finished(cardenvs.load("president", players=8, deck="poker", decks=2, rounds=2), 0)
     table.names = [f"the-agent-of-seat-{seat}" for seat in range(8)]
-    (tableau, said), footer = view(table), seating.draw(table.game, table._scene(None))[-1]
+    tableau, said = view(table)
+    footer = seating.draw(present(table, None), is_guessed=False)[-1]
     assert " ".join(line.text for line in footer.parts).replace("- ", "-") == (
         f"{'. '.join(said)} {'; '.join(tableau.notes)}"
     )

@@ -7,7 +7,7 @@ from cardenvs.engine.notation import Notation
 from cardenvs.engine.options import Options, Whole, option
 from cardenvs.engine.setup import Setup
 from cardenvs.engine.spec import GameSpec
-from cardenvs.games.leduc import betting, display, events, kernel, outcomes
+from cardenvs.games.leduc import betting, display, kernel, telling
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +50,10 @@ SPEC = GameSpec(
     observe=kernel.observe,
     reveal=kernel.reveal,
     has_seen=kernel.has_seen,
-    facts=display.facts,
+    facts=telling.facts,
     display=display.DISPLAY,
-    events=events.EVENTS,
-    outcomes=outcomes.OUTCOMES,
+    events=telling.EVENTS,
+    outcomes=telling.OUTCOMES,
     # A check is a call with nothing to match, which is where nobody may fold.
     notation=Notation(
         spellings, unless={"check": "fold"}, ignored=r"(?i)(?:(?<=raise)|(?<=bet)) \d+\b"

@@ -8,23 +8,18 @@ from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.display import Display, Pile, Place, Tableau
 from cardenvs.engine.scene import Scene
 from cardenvs.games.leduc.betting import NODES, NONE
-from cardenvs.games.leduc.kernel import BOARD, has_seen, position_of, reward
-
-
-def facts(scene: Scene[Any], seat: int) -> dict[str, str]:
-    own = position_of(scene.state, seat)
-    places = {"dealt": own, "board": BOARD, "shown": 1 - own}
-    return {name: card for name, place in places.items() if (card := _card(scene, seat, place))}
+from cardenvs.games.leduc.kernel import BOARD, position_of, reward
+from cardenvs.games.leduc.telling import card_seen
 
 
 def tableau(scene: Scene[Any]) -> Tableau:
     node, places = NODES[scene.state.node], []
     for position in (position_of(scene.state, seat) for seat in range(2)):
         status = f"stake {node.stakes[position]}" + ", folded" * (position == node.folded)
-        places.append(Place([_card(scene, scene.seat, position)], status))
+        places.append(Place([card_seen(scene, scene.seat, position)], status))
     moves = ", ".join(scene.action_names[move.action] for move in scene.moves)
-    headline, board = _street(scene), [_card(scene, scene.seat, BOARD)]
-    notes, down = [moves] * bool(moves), [0] * (_card(scene, 0, BOARD) is None)
+    headline, board = _street(scene), [card_seen(scene, scene.seat, BOARD)]
+    notes, down = [moves] * bool(moves), [0] * (card_seen(scene, 0, BOARD) is None)
     return Tableau(
         headline, places, piles=[Pile("Board", board)], notes=notes, face_down_piles=down
     )
@@ -44,11 +39,6 @@ def events(scene: Scene[Any]) -> Iterator[str]:
 
 def _street(scene: Scene[Any]) -> str:
     return f"Betting round {NODES[scene.state.node].street + 1}"
-
-
-def _card(scene: Scene[Any], seat: int | None, place: int) -> str | None:
-    is_seen = seat is None or has_seen(scene.state, scene.rules, seat, place)
-    return scene.card_names[scene.state.deck[place]] if is_seen else None
 
 
 DISPLAY = Display(tableau, events, french_face, headings=lambda scenes: map(_street, scenes))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cardenvs.cards import drawing, redrawing
+from cardenvs.cards import drawing, places, redrawing
 from cardenvs.cards.spellings import french_spellings
 from cardenvs.cards.suited import SUITS, deck_of
 from cardenvs.engine.notation import Notation
@@ -57,7 +57,7 @@ SPEC = GameSpec(
     rules=turns.Rules,
     observation=observation.Observation,
     full_view=observation.FullView,
-    start=turns.start,
+    start=places.clear_scores,
     deal=turns.deal,
     find_legal=turns.find_legal,
     play=turns.play,

@@ -4,7 +4,7 @@ import numpy as np
 
 from cardenvs.cards import drawing
 from cardenvs.cards.drawing import DrawingRules, DrawingState
-from cardenvs.cards.places import clear_scores, note_scores
+from cardenvs.cards.places import note_scores
 from cardenvs.cards.seats import place_after
 from cardenvs.cards.suited import of_same_rank, of_suit, rank_of, suit_of
 from cardenvs.compiler.intrinsics import either
@@ -40,11 +40,6 @@ class Rules(DrawingRules):
     stack_sevens: bool = member(np.bool_)
     jack_on_jack: bool = member(np.bool_)
     max_turns: int = member(np.int64, live=True)
-
-
-@jitable
-def start(state: State, rules: Rules) -> None:
-    clear_scores(state, rules)
 
 
 @jitable

@@ -13,12 +13,9 @@ from cardenvs.games.president.exchange import is_asking
 from cardenvs.games.president.options import PresidentOptions
 from cardenvs.games.president.state import FOULED, NONE, OVER, PASSED, TAKING, TRICK, State
 
-# By phase.
+# By phase, from the first on.
 _EXCHANGES = "taking cards", "giving cards back", "discarding"
-_PROMPTS = (
-    *("Take a card", "Give a card back", "Discard a card"),
-    *("Beat it or pass", "A revolution may be called", ""),
-)
+_PROMPTS = "Take a card", "Give a card back", "Discard a card", "Beat it or pass"
 
 
 def office_names(players: int) -> list[str]:
@@ -51,7 +48,9 @@ def prompt(scene: Scene[PresidentOptions]) -> str:
         return "Ask for a card"
     if state.phase == TRICK and state.top == NONE:
         return "Lead a new trick"
-    return _PROMPTS[state.phase]
+    if state.phase <= TRICK:
+        return _PROMPTS[state.phase]
+    return "" if state.phase == OVER else "A revolution may be called"
 
 
 def headings(scenes: Sequence[Scene[PresidentOptions]]) -> Iterator[str]:

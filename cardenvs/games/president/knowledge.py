@@ -1,5 +1,6 @@
 """What one position knows of the hidden cards."""
 
+from cardenvs.cards.climbing import cards_in_hand
 from cardenvs.cards.counts import (
     ALL_RANKS,
     among,
@@ -17,16 +18,7 @@ from cardenvs.compiler.jit import jitable
 from cardenvs.engine.bits import has
 from cardenvs.games.president.exchange import citizen, is_asking, refused_ranks
 from cardenvs.games.president.options import MAX_PLAYERS
-from cardenvs.games.president.state import (
-    CHOOSE,
-    FOULED,
-    HIGHEST,
-    NONE,
-    TRICK,
-    Rules,
-    State,
-    cards_in_hand,
-)
+from cardenvs.games.president.state import CHOOSE, FOULED, HIGHEST, NONE, TRICK, Rules, State
 
 
 @jitable

@@ -1,6 +1,6 @@
 """What a seat knows, as bytes."""
 
-from cardenvs.cards.climbing import observe_played, reveal_hands
+from cardenvs.cards.climbing import cards_in_hand, observe_played, reveal_hands
 from cardenvs.cards.counts import without, without_few, write_counts
 from cardenvs.cards.marks import mark_seat, or_zero
 from cardenvs.cards.padded_writes import write_padded_counts, write_padded_seats, write_padded_set
@@ -10,15 +10,7 @@ from cardenvs.engine.bits import has
 from cardenvs.games.president.exchange import refused_ranks
 from cardenvs.games.president.knowledge import given_by, known_cards, unseen_by
 from cardenvs.games.president.options import MAX_PLAYERS
-from cardenvs.games.president.state import (
-    CALLS,
-    NONE,
-    OVER,
-    Rules,
-    State,
-    cards_in_hand,
-    position_of,
-)
+from cardenvs.games.president.state import CALLS, NONE, OVER, Rules, State, position_of
 from cardenvs.support.arrays import Bytes
 
 

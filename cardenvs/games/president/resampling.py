@@ -4,22 +4,28 @@ They must fit the exchange, the announcements and the fouls. `cards.constrained_
 world, and `cards.fair_deal` gives each its chance.
 """
 
+from collections.abc import Sequence
+from itertools import count
+
 from cardenvs.cards.climbing import after_exchange
 from cardenvs.cards.constrained_deal import dealer_and_swapper
-from cardenvs.cards.counts import random_cards, total, without
+from cardenvs.cards.counts import cards_in, random_cards, total, without
 from cardenvs.cards.fair_deal import fair_dealer
 from cardenvs.compiler.jit import jitable, seldom
 from cardenvs.engine.chance import derive
-from cardenvs.engine.contract import deck_space
+from cardenvs.engine.contract import SECRET, deck_space
+from cardenvs.engine.scene import Retold, Scene
 from cardenvs.games.president.dealing import describe, follow, order_unseen_picks
 from cardenvs.games.president.exchange import citizen, picks_before
 from cardenvs.games.president.knowledge import (
     citizens_begun,
     contradictions,
+    dealt_to,
     is_shown_to,
     note_lacks,
 )
-from cardenvs.games.president.state import NONE, Rules, State, note_pick, position_of
+from cardenvs.games.president.options import PresidentOptions
+from cardenvs.games.president.state import NONE, Rules, State, note_pick, noted_pick, position_of
 from cardenvs.games.president.trades import explain_trade
 
 
@@ -41,6 +47,28 @@ def swap_hidden(state: State, rules: Rules, seat: int, key: int) -> bool:
         _explain_picks(state, rules, viewer, derive(key, 2))
         note_lacks(state, rules)
     return fits
+
+
+def retell(
+    past: Sequence[Scene[PresidentOptions]], world: Scene[PresidentOptions], seat: int
+) -> Retold:
+    state: State = world.state
+    players = world.options.players
+    dealer, first_citizen = state.holder[players - 1], citizen(state, world.rules, 0)
+    deck = [
+        card
+        for block in range(1, players + 1)
+        for card in cards_in(dealt_to(state, world.rules, (dealer + block) % players))
+    ]
+    has_taken_up = world.rules.citizens and state.received[first_citizen]
+    deck += cards_in(state.received[first_citizen] if has_taken_up else state.aside)
+
+    picks = (world.rules.first_pick + noted_pick(state, number) for number in count())
+    actions = [
+        next(picks) if after.state.shown == SECRET else move.action
+        for after, move in zip(past[1:], world.moves, strict=True)
+    ]
+    return Retold(deck, actions)
 
 
 @jitable

@@ -60,7 +60,6 @@ def setup(options: PresidentOptions) -> Setup:
         # A card can be picked, and played to a round of passes and a revolution; a rank refused.
         most_moves=in_play * (options.players + 4) + options.players * (len(ranks) + 1),
         sizes={
-            "seats": options.players,
             "ranks": len(ranks),
             "ranks_and_calls": len(ranks) + CALLS,
             "copies": max(copies.values()),

@@ -6,9 +6,7 @@ the table is reseated. Cards are counts by rank (`cards.counts`).
 
 import numpy as np
 
-from cardenvs.cards.climbing import NONE as NONE
 from cardenvs.cards.climbing import ClimbingRules, ClimbingState, find_position
-from cardenvs.cards.climbing import cards_in_hand as cards_in_hand
 from cardenvs.cards.counts import MAX_RANKS
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.records import member
@@ -20,6 +18,7 @@ TAKING, GIVING, DISCARDING, TRICK, REVOLUTION, OVER = range(6)
 HIGHEST, CHOOSE, ASK, ASK_UNTIL, ASK_BOTH = range(len(TAKES))
 LAST_OFFICE, HIGHEST_OFFICE, NEXT, RANDOM = range(len(LEADERS))
 NO_BOMBS, BOMB_ANYTHING, BOMB_ACES = range(len(BOMBS))
+NONE = -1
 CALLS = 4
 PASSED, PICKED, REVOLTED, FOULED = range(CALLS)
 

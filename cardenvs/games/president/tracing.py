@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import groupby, product
 from typing import Any, NamedTuple
 
-from cardenvs.cards.counts import count_of
-from cardenvs.engine.bits import below, members, only, set_of
+from cardenvs.cards.counts import as_bits
+from cardenvs.engine.bits import below, members, only
 from cardenvs.engine.clues import Clues
 from cardenvs.engine.rehearsal import Effort
 from cardenvs.games.president.state import ASK, ASK_UNTIL, CHOOSE, HIGHEST
@@ -83,7 +83,7 @@ class Exchange:
                 yield from _split(taken, own, higher, lower, owed, below(rank + 1), ~below(rank))
 
     def _takings(self, case: _Case, higher: int, lower: int, count: int) -> Iterator[_Case]:
-        takeable, hand = self._takeable, case.hands[lower]
+        takeable, hand = as_bits(self.rules.takeable), case.hands[lower]
         if not count:
             yield case
         elif self.rules.take != HIGHEST:
@@ -98,7 +98,7 @@ class Exchange:
     def _take_picks(
         self, case: _Case, higher: int, lower: int, wanted: int, asked: int = 0, refused: int = 0
     ) -> Iterator[_Case]:
-        take, open_ranks = self.rules.take, self._takeable & ~refused
+        take, open_ranks = self.rules.take, as_bits(self.rules.takeable) & ~refused
         has_questions = take not in (CHOOSE, ASK_UNTIL) and asked < self.rules.asks
         if not (open_ranks and (has_questions or (take != ASK and wanted > 0))):
             yield case
@@ -160,10 +160,6 @@ class Exchange:
         if trade < self.rules.pairs:
             return [self.holders[trade], self.holders[-1 - trade]]
         return [self.holders[(self.rules.players - 1) // 2 + trade - self.rules.pairs]]
-
-    @property
-    def _takeable(self) -> int:
-        return set_of(*(n for n in range(self.rules.ranks) if count_of(self.rules.takeable, n)))
 
     @staticmethod
     def _shuffled(case: _Case, ranks: int) -> list[int]:

@@ -1,6 +1,7 @@
 """The tricks, with bombs, revolutions and going out."""
 
-from cardenvs.cards.climbing import clear_trick, lay_down, yet_to_answer
+from cardenvs.cards import places
+from cardenvs.cards.climbing import clear_trick, lay_down, rank_players, yet_to_answer
 from cardenvs.cards.counts import (
     ALL_RANKS,
     as_plays,
@@ -14,14 +15,15 @@ from cardenvs.cards.counts import (
 from cardenvs.compiler.jit import jitable, seldom
 from cardenvs.engine.bits import below, has, next_after, nth, size, without_first
 from cardenvs.engine.contract import allow
-from cardenvs.engine.flow import is_legal, roll
-from cardenvs.games.president.places import close_round, go_out, penalise
+from cardenvs.engine.flow import is_legal
+from cardenvs.engine.rolls import roll
 from cardenvs.games.president.state import (
     BOMB_ACES,
     BOMB_ANYTHING,
     HIGHEST_OFFICE,
     LAST_OFFICE,
     NONE,
+    OVER,
     RANDOM,
     REVOLUTION,
     TRICK,
@@ -76,9 +78,9 @@ def play_cards(state: State, rules: Rules, action: int) -> None:
         state.passed = 0
     if not state.hand[position]:
         if rules.ace_finish_is_last and one(rank) == rules.ace:
-            penalise(state, position)
+            _penalise(state, position)
         else:
-            go_out(state, position)
+            places.go_out(state, position)
     if is_four(rules, rank, count) and rules.revolution and size(state.still_in) > 1:
         state.phase = REVOLUTION
 
@@ -91,14 +93,14 @@ def foul(state: State, rules: Rules, action: int) -> None:
     allow_plays(state, rules)
     state.hand[position], state.bluff[position] = hand, action
     state.bluffed |= is_legal(state, action) << position
-    penalise(state, position)
+    _penalise(state, position)
 
 
 @jitable
 def pass_turn(state: State, rules: Rules) -> None:
     """Give the turn to the next seat in this trick, or to the next trick's leader."""
     if size(state.still_in) == 1:
-        close_round(state, rules)
+        _close_round(state, rules)
         return
     state.phase = TRICK
     if state.top == NONE:  # the leader fouled
@@ -114,6 +116,18 @@ def pass_turn(state: State, rules: Rules) -> None:
     state.turn = (
         leader if has(state.still_in, leader) else _leader_in_place_of(state, rules, leader)
     )
+
+
+@jitable
+def _penalise(state: State, position: int) -> None:
+    places.penalise(state, position)
+    state.hand_size[position] = 0
+
+
+@seldom
+def _close_round(state: State, rules: Rules) -> None:
+    rank_players(state, rules)
+    state.phase = OVER
 
 
 @jitable

@@ -1,14 +1,18 @@
 """Other deals that a seat cannot tell from this one, each as likely as any other."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from cardenvs.cards.seats import counted_from
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.views import scratch
-from cardenvs.engine.bits import first, has, nth, only, size, without_first
+from cardenvs.engine.bits import first, has, members, nth, only, size, without_first
 from cardenvs.engine.chance import derive, draw, fraction
+from cardenvs.engine.scene import Retold, Scene
 from cardenvs.games.schafkopf.auction import callable_suits, may_call
 from cardenvs.games.schafkopf.cards import SAUSPIEL, cards_of, sau_of, suit_of
+from cardenvs.games.schafkopf.options import SchafkopfOptions
 from cardenvs.games.schafkopf.state import NONE, Rules, State
 from cardenvs.games.schafkopf.tricks import DAVONLAUFEN
 from cardenvs.support.arrays import Floats, Ints
@@ -61,6 +65,13 @@ def swap_hidden(state: State, rules: Rules, seat: int, key: int) -> bool:
             is_swapped = True
     _find_partner(state)
     return is_swapped and _is_possible(state)
+
+
+def retell(
+    past: Sequence[Scene[SchafkopfOptions]], world: Scene[SchafkopfOptions], seat: int
+) -> Retold:
+    deck = [card for hand in world.state.dealt[:4] for card in members(hand)]
+    return Retold(deck, [move.action for move in world.moves])
 
 
 @jitable

@@ -16,9 +16,6 @@ from cardenvs.games.schafkopf.cards import (
 )
 from cardenvs.games.schafkopf.state import NONE, SETTLED, Rules, State
 
-# In the full deck.
-WINNING_POINTS = 61
-DECLARERS_FREE_AT = 31
 _MOST_TRUMPS = 14
 
 

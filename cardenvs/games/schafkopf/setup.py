@@ -39,7 +39,6 @@ def setup(options: SchafkopfOptions) -> Setup:
         is_zero_sum=not options.stock,
         # Each bid can be made by every seat; then the passes, a suit, the cards, Kontra and Re.
         most_moves=4 * len(offered) + 4 + 1 + len(deck) + 6,
-        sizes={"seats": options.players},
         rules={
             "all_cards": set_of(*deck),
             "hand_size": len(options.ranks),

@@ -1,29 +1,21 @@
 """Shithead, the shedding game with a hand, face-up cards and face-down cards."""
 
+from cardenvs.cards.spellings import AMOUNTS, ANY_SUIT, rank_spellings
+from cardenvs.engine.notation import Notation
 from cardenvs.engine.spec import GameSpec
-from cardenvs.games.shithead.display import DISPLAY
-from cardenvs.games.shithead.events import EVENTS
-from cardenvs.games.shithead.history import facts, retell
+from cardenvs.games.shithead import display, observation, resampling, round, telling
+from cardenvs.games.shithead.deductions import deductions, hand_parts
 from cardenvs.games.shithead.layout import FullView, Observation
-from cardenvs.games.shithead.notation import NOTATION
-from cardenvs.games.shithead.observation import observe, reveal
 from cardenvs.games.shithead.options import MAX_CARDS, MAX_PLAYERS, ShitheadOptions
-from cardenvs.games.shithead.outcomes import OUTCOMES
 from cardenvs.games.shithead.places import reward
-from cardenvs.games.shithead.resampling import resample, shuffle_unseen, swap_hidden
-from cardenvs.games.shithead.round import deal, find_legal, play, start
 from cardenvs.games.shithead.setup import setup
 from cardenvs.games.shithead.state import Rules, State
 
 SPEC = GameSpec(
     name="shithead",
-    version=0,
     summary="Shedding for two to eight, which names a loser",
     options=ShitheadOptions,
     setup=setup,
-    display=DISPLAY,
-    facts=facts,
-    retell=retell,
     max_players=MAX_PLAYERS,
     max_cards=MAX_CARDS,
     max_actions=128,
@@ -31,17 +23,22 @@ SPEC = GameSpec(
     rules=Rules,
     observation=Observation,
     full_view=FullView,
-    start=start,
-    deal=deal,
-    find_legal=find_legal,
-    play=play,
+    start=round.start,
+    deal=round.deal,
+    find_legal=round.find_legal,
+    play=round.play,
     reward=reward,
-    observe=observe,
-    reveal=reveal,
-    resample=resample,
-    shuffle_unseen=shuffle_unseen,
-    swap_hidden=swap_hidden,
-    notation=NOTATION,
-    events=EVENTS,
-    outcomes=OUTCOMES,
+    observe=observation.observe,
+    reveal=observation.reveal,
+    resample=resampling.resample,
+    swap_hidden=resampling.swap_hidden,
+    shuffle_unseen=resampling.shuffle_unseen,
+    retell=resampling.retell,
+    facts=telling.facts,
+    events=telling.EVENTS,
+    outcomes=telling.OUTCOMES,
+    display=display.DISPLAY,
+    notation=Notation(
+        rank_spellings, deductions=deductions, ignored=ANY_SUIT, amounts=AMOUNTS, hands=hand_parts
+    ),
 )

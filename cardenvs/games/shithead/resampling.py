@@ -1,15 +1,19 @@
 """Other worlds that a seat cannot tell from this one."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 import numpy as np
 
-from cardenvs.cards.counts import one, random_card, total
+from cardenvs.cards.counts import cards_in, one, random_card, total
 from cardenvs.compiler.jit import jitable, seldom
 from cardenvs.compiler.views import rest_of, scratch
 from cardenvs.engine.chance import derive, draw, fraction
 from cardenvs.engine.contract import deck_space
+from cardenvs.engine.scene import Retold, Scene
 from cardenvs.games.shithead.hands import FIRST_OF_SIZE, HANDS, LARGER, MOST_OF_A_SIZE, weigh_hands
 from cardenvs.games.shithead.observation import unseen_by
-from cardenvs.games.shithead.options import MAX_PLAYERS, TABLE_CARDS
+from cardenvs.games.shithead.options import MAX_PLAYERS, TABLE_CARDS, ShitheadOptions
 from cardenvs.games.shithead.state import Rules, State, block_of, unknown_in_hand
 from cardenvs.support.arrays import Bytes
 
@@ -81,6 +85,40 @@ def shuffle_unseen(state: State, rules: Rules, key: int) -> None:
     for number in range(1, _list_unseen(state, rules, places)):
         here, there = places[number], places[draw(derive(key, number), number + 1)]
         state.deck[here], state.deck[there] = state.deck[there], state.deck[here]
+
+
+def retell(
+    past: Sequence[Scene[ShitheadOptions]], world: Scene[ShitheadOptions], seat: int
+) -> Retold:
+    """Where a card came out of a hidden hand, it is taken to be the one held longest."""
+    state: State = world.state
+    deck, unknown = list(past[0].state.deck[: state.drawn_to]), {}
+    deck += state.deck[state.drawn_to : world.rules.deck_size]
+    for other in range(world.options.players):
+        up = block_of(state, world.rules, other) + TABLE_CARDS
+        hand, end = up + TABLE_CARDS, up + TABLE_CARDS + world.options.hand_size
+        deck[up - TABLE_CARDS : up] = state.deck[up - TABLE_CARDS : up]
+        # Nobody can tell in which order such cards were dealt.
+        deck[up:hand], deck[hand:end] = sorted(deck[up:hand]), sorted(deck[hand:end])
+        unknown[other] = list(range(hand, end))
+
+    for (before, after), move in zip(pairwise(past), world.moves, strict=True):
+        start, end = before.state.drawn_to, after.state.drawn_to
+        deck[start:end] = sorted(deck[start:end])
+        places = unknown[move.seat]
+        places += range(start, end)
+        while move.seat != seat and len(places) > len(_unknown_cards(after.state, move.seat)):
+            deck[places.pop(0)] = after.state.last_rank[move.seat]
+
+    del unknown[seat]
+    for other, places in unknown.items():
+        for place, card in zip(places, _unknown_cards(state, other), strict=True):
+            deck[place] = card
+    return Retold(deck, [move.action for move in world.moves])
+
+
+def _unknown_cards(state: State, seat: int) -> list[int]:
+    return cards_in(state.hand[seat] - state.known[seat])
 
 
 @jitable

@@ -24,7 +24,6 @@ def setup(options: ShitheadOptions) -> Setup:
         is_zero_sum=True,
         most_moves=TABLE_CARDS * players + options.max_turns,
         sizes={
-            "seats": players,
             "copies": copies,
             "cards": len(deck),
             "draws": len(deck) - players * (2 * TABLE_CARDS + options.hand_size),

@@ -2,8 +2,9 @@
 
 from cardenvs.cards.marks import mark_seat
 from cardenvs.cards.seats import place_after
+from cardenvs.cards.suited import write_cards
 from cardenvs.compiler.jit import jitable
-from cardenvs.engine.bits import below, has, nth, only, size
+from cardenvs.engine.bits import below, nth, only, size
 from cardenvs.engine.chance import derive, draw
 from cardenvs.engine.contract import NOBODY, BaseRules, allow
 from cardenvs.support.arrays import Bytes
@@ -48,11 +49,11 @@ def reward(state: State, rules: BaseRules, seat: int) -> float:
 
 @jitable
 def observe(state: State, rules: BaseRules, seat: int, out: Bytes) -> None:
-    _write_cards(out, rules.at.hand, state.hand[seat])
-    _write_cards(out, rules.at.trick, state.trick)
+    write_cards(out, rules.at.hand, state.hand[seat], CARDS)
+    write_cards(out, rules.at.trick, state.trick, CARDS)
     for places in range(rules.players):
         other = place_after(seat, places, rules.players)
-        _write_cards(out, rules.at.played + CARDS * places, state.played[other])
+        write_cards(out, rules.at.played + CARDS * places, state.played[other], CARDS)
         out[rules.at.tricks + places] = state.tricks[other]
     if state.player != NOBODY:
         mark_seat(out, rules.at.to_act, seat, state.player, rules.players)
@@ -62,7 +63,7 @@ def observe(state: State, rules: BaseRules, seat: int, out: Bytes) -> None:
 def reveal(state: State, rules: BaseRules, seat: int, out: Bytes) -> None:
     for places in range(rules.players):
         hand = state.hand[place_after(seat, places, rules.players)]
-        _write_cards(out, rules.at.hands + CARDS * places, hand)
+        write_cards(out, rules.at.hands + CARDS * places, hand, CARDS)
 
 
 @jitable
@@ -77,9 +78,3 @@ def resample(state: State, rules: BaseRules, seat: int, key: int) -> None:
                 card = only(nth(unseen, draw(derive(key, size(unseen)), size(unseen))))
                 state.hand[other] |= card
                 unseen -= card
-
-
-@jitable
-def _write_cards(out: Bytes, field: int, cards: int) -> None:
-    for card in range(CARDS):
-        out[field + card] = has(cards, card)

@@ -10,10 +10,8 @@ from itertools import islice
 import numpy as np
 
 from cardenvs.cards.counts import count_of, one
-from cardenvs.cards.spellings import AMOUNTS, ANY_SUIT, rank_spellings
 from cardenvs.engine.bits import has
 from cardenvs.engine.clues import Clues
-from cardenvs.engine.notation import Notation
 from cardenvs.engine.rehearsal import Rehearsal
 from cardenvs.games.president.state import REVOLUTION, TRICK
 from cardenvs.games.president.tracing import Exchange, Shown
@@ -86,6 +84,3 @@ def _tricks(
         branch.state["legal"] = 0
         if could_hold(seen) and branch.play():
             yield from _tricks(branch, seen, could_hold)
-
-
-NOTATION = Notation(rank_spellings, deductions=deductions, ignored=ANY_SUIT, amounts=AMOUNTS)

@@ -7,7 +7,6 @@ from typing import Any
 
 from cardenvs.engine.bits import has, members
 from cardenvs.engine.clues import Clues
-from cardenvs.engine.notation import Notation
 from cardenvs.engine.rehearsal import Rehearsal
 from cardenvs.games.schafkopf.actions import FIRST_BID, FIRST_SUIT, KONTRA, PASS, RE
 from cardenvs.games.schafkopf.cards import (
@@ -19,7 +18,6 @@ from cardenvs.games.schafkopf.cards import (
     sau_of,
     trumps_of,
 )
-from cardenvs.games.schafkopf.spellings import CALLED, spellings
 from cardenvs.games.schafkopf.state import AUCTION, KONTRA_ROUND, NAMING, RE_ROUND, TRICKS
 from cardenvs.games.schafkopf.tricks import DAVONLAUFEN
 
@@ -119,6 +117,3 @@ def _was_dealt(clues: Clues, hand: range, rest: list[int], cards: int, count: in
     spoken_for = set(hand) - set(rest)
     count -= sum(not clues.options[place] & ~cards for place in spoken_for)
     return all(clues.claim(rest, cards) is not None for _ in range(count))
-
-
-NOTATION = Notation(spellings, implied, deductions, after=CALLED)

@@ -9,10 +9,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cardenvs.cards.counts import count_of, one
-from cardenvs.cards.spellings import AMOUNTS, ANY_SUIT, rank_spellings
 from cardenvs.engine.bits import first, only, set_of
 from cardenvs.engine.clues import Clues
-from cardenvs.engine.notation import Notation
 from cardenvs.engine.rehearsal import Rehearsal
 from cardenvs.games.shithead.options import RANKS, TABLE_CARDS, ShitheadOptions
 from cardenvs.games.shithead.pile import ranks_that_fit
@@ -136,10 +134,5 @@ def _unknown_in(rehearsal: Rehearsal, begin: int, end: int) -> list[int]:
     return [place for place in range(begin, end) if rehearsal.state["deck"][place] == _UNKNOWN]
 
 
-def hands(options: ShitheadOptions) -> list[list[int]]:
+def hand_parts(options: ShitheadOptions) -> list[list[int]]:
     return [[TABLE_CARDS, TABLE_CARDS, options.hand_size]] * options.players
-
-
-NOTATION = Notation(
-    rank_spellings, deductions=deductions, ignored=ANY_SUIT, amounts=AMOUNTS, hands=hands
-)
