@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from cardenvs.engine.display import Tableau, marked_lines
 from cardenvs.engine.scene import Scene
-from cardenvs.play import reviewing
 from cardenvs.play.game import Game
 from cardenvs.play.table import Table
 from cardenvs.render import guesses, narration
@@ -38,25 +37,25 @@ class Moment(NamedTuple):
     def _view(self, scene: Scene[Any], seat: int | None, names: Sequence[str]) -> View:
         fields: dict[str, Any] = {**vars(scene), "seat": seat, "names": names}
         scene = Scene(**fields)  # `replace` is far slower
-        tableau = self.game._spec.display.tableau(scene)
+        tableau = self.game.spec.display.tableau(scene)
         if self.is_passing:
             tableau = replace(tableau, prompt="")
         return View(tableau, narration.last_move(self.game, scene))
 
 
 def present(table: Table, seat: int | None) -> Moment:
-    twins = [twin._scene(None) for twin in reviewing.twins(table)]
-    return Moment(table.game, table._scene(seat), twins)
+    twins = [twin.scene(None) for twin in table.twins()]
+    return Moment(table.game, table.scene(seat), twins)
 
 
 def moments(table: Table, round_number: int | None) -> Iterator[Moment]:
     """Each deal, and the table after each move: of all rounds, or of one, counted from 1."""
-    rounds, twins = table._history.chosen_rounds(round_number), reviewing.twins(table)
+    rounds, twins = table.chosen_rounds(round_number), table.twins()
     return (moment for number in rounds for moment in _of_round(table, twins, number))
 
 
 def _of_round(table: Table, twins: Sequence[Table], number: int) -> Iterator[Moment]:
-    game, display = table.game, table.game._spec.display
+    game, display = table.game, table.game.spec.display
     scenes = table._history.round_so_far(number)
     opening = table._history.openings[number].tobytes()
     others = [

@@ -11,14 +11,14 @@ from cardenvs.play.game import Game
 
 def title(game: Game, scene: Scene[Any]) -> str:
     number = scene.state.round + (scene.state.player != NOBODY)
-    return game._spec.title + f", round {number} of {game.num_rounds}" * (game.num_rounds > 1)
+    return game.spec.title + f", round {number} of {game.num_rounds}" * (game.num_rounds > 1)
 
 
 def last_move(game: Game, scene: Scene[Any]) -> list[str]:
     """The move that led to the scene as its seat saw it, and then what it brought about."""
     if not scene.moves:
         return []
-    display, (_, seat, action) = game._spec.display, scene.moves[-1]
+    display, (_, seat, action) = game.spec.display, scene.moves[-1]
     is_hidden = scene.state.shown == SECRET and scene.seat not in (None, seat)
     said = "a secret choice" if is_hidden else display.label(game.action_names[action])
     return [f"{scene.names[seat]}: {said}", *display.events(scene)]

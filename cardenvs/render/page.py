@@ -41,7 +41,7 @@ def check_page(table: Table, path: PathLike, round_number: int | None) -> None:
 
 
 def _check_length(table: Table, round_number: int | None) -> None:
-    rounds = table._history.chosen_rounds(round_number)
+    rounds = table.chosen_rounds(round_number)
     if (moves := sum(move[0] in rounds for move in table._history.moves)) > MAX_MOVES:
         advice = ": pick one round" * (len(rounds) > 1)
         raise ValueError(f"a page holds at most {MAX_MOVES:,} moves, not {moves:,}{advice}")
@@ -52,7 +52,7 @@ def replay_page(
 ) -> str:
     """`analysis` is as from `cardagents.Analysis.to_dict`."""
     _check_length(table, round_number)
-    game, display = table.game, table.game._spec.display
+    game, display = table.game, table.game.spec.display
     names, writer = narration.short_names(table.names), Writer()
     frames = Frames(game, names)
     data = frames.data(moments(table, round_number))
@@ -61,15 +61,15 @@ def replay_page(
     if analysis:
         data |= {
             "analysis": analysis,
-            "hasCopies": len(game.deck) > len(game._card_names),
+            "hasCopies": len(game.deck) > len(game.card_names),
             "actionLabels": [(name, display.label(name)) for name in game.action_names],
-            "cardNames": game._card_names,
+            "cardNames": game.card_names,
         }
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
     return Template(_source("page.html")).substitute(
-        title=escape(f"{game._spec.title}: {', '.join(names)}"),
+        title=escape(f"{game.spec.title}: {', '.join(names)}"),
         note=escape(table.note),
-        warning=f"{guesses.WARNING}." * bool(table._other_guesses),
+        warning=f"{guesses.WARNING}." * table.has_guessed_cards,
         art=writer.definitions(),
         style=_source("page.css"),
         script="\n".join(map(_source, _SCRIPTS)),
@@ -81,7 +81,7 @@ def _faces(game: Game, cards: Iterable[str | None], writer: Writer) -> list[dict
     faces: list[dict[str, Any]] = []
     for card in cards:
         name, is_guess = guesses.unmarked(card or "")
-        face = game._spec.display.face(name) if card else None
+        face = game.spec.display.face(name) if card else None
         faces.append({"art": writer.define(art.unlettered(face))})
         if face:
             lettering = {"corner": face.corner, "colour": art.COLOURS[face.suit]}

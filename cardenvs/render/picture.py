@@ -62,4 +62,4 @@ class Picture:
 
 
 def picture_of(table: Table, seat: int | None) -> Picture:
-    return Picture(draw(present(table, seat), is_guessed=bool(table._other_guesses)))
+    return Picture(draw(present(table, seat), is_guessed=table.has_guessed_cards))

@@ -40,7 +40,7 @@ Faces = Callable[[str], Face]
 def draw(moment: Moment, *, is_guessed: bool) -> list[Part]:
     game = moment.game
     scene = replace(moment.scene, names=narration.short_names(moment.scene.names))
-    (tableau, said), face = moment.view(scene.seat, scene.names), game._spec.display.face
+    (tableau, said), face = moment.view(scene.seat, scene.names), game.spec.display.face
     spots = _SPOTS[game.num_players]
     fan, middle = (_WIDE_FAN if game.num_players <= most else _FAN for most in (2, 3))
     scale = _CROWDED if len(tableau.piles) > 2 and middle == _FAN else 1

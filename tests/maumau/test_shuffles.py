@@ -111,7 +111,7 @@ def test_a_saved_game_names_the_cards_and_needs_no_seed(saved):
     for again in (read(seed=5), read(seed=5, rolls=spoken)):
         assert again.render() == table.render()
         assert again._history.all_rolls() == table._history.all_rolls()
-        assert not reviewing.twins(again)
+        assert not again.twins()
 
 
 @pytest.mark.slow
@@ -122,7 +122,7 @@ def test_unwritten_shuffles_are_guessed_and_marked(saved):
     for again in (read(seed=5, rolls={}), read(rolls=unknown), read(rolls={}, deals=blank)):
         assert again.history == table.history
         assert "marks each guess" in again.picture().svg()
-    assert len({twin.render() for twin in reviewing.twins(again)}) > 1
+    assert len({twin.render() for twin in again.twins()}) > 1
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def rows_of(page, selector):
 
 
 def said(game, label, cards):
-    names = [game._spec.display.face(card).name for card in cards if card]
+    names = [game.spec.display.face(card).name for card in cards if card]
     hidden = len(cards) - len(names)
     rest = ["hidden" if len(cards) == 1 else f"{hidden} hidden"] * bool(hidden)
     return f"{label}: {', '.join(names + rest) or 'empty'}"
@@ -96,7 +96,7 @@ def test_every_move_shows_its_table_in_every_view(default_game, opened):
         page.click(f"[data-view='{view}']")
         page.keyboard.press("Home")
         for move, table in enumerate(tables):
-            tableau = game._spec.display.tableau(table._scene(seat))
+            tableau = game.spec.display.tableau(table.scene(seat))
             expected = [
                 said(game, f"Seat {player} {'played' if at else 'led'}", [card])
                 for at, (player, card) in enumerate(tableau.trick)

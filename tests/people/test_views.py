@@ -177,8 +177,8 @@ def test_a_tied_ramsch_gives_its_reason():
         for _ in range(4):
             table.play("pass")
         *_, table = positions(table, seed)
-        points, loser = list(table._scene(None).state.points[:4]), table.returns.argmin()
-        reasons = [line for line in narration.last_move(game, table._scene(None)) if "tied" in line]
+        points, loser = list(table.scene(None).state.points[:4]), table.returns.argmin()
+        reasons = [line for line in narration.last_move(game, table.scene(None)) if "tied" in line]
         assert len(reasons) == (points.count(max(points)) > 1)
         for reason in reasons:
             trump = hands[loser][0]

@@ -12,7 +12,7 @@ def told_at_the_end(game, seed, whim):
         table.play(
             chance.choice(table.legal_actions()) if chance.random() < whim else agent.act(table)
         )
-    return table, narration.last_move(game, table._latest_scene(0))
+    return table, narration.last_move(game, table.last_scene(0))
 
 
 def test_the_explained_price_adds_up_to_what_was_paid():

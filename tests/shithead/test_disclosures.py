@@ -14,7 +14,7 @@ from cardenvs.games.shithead.disclosures import disclosure
 def test_each_unknown_card_that_is_laid_down_is_listed(players, hand_size):
     game = cardenvs.load("shithead", players=players, hand_size=hand_size, decks=2)
     table, chance, expected = game.table(0), random.Random(0), []
-    state, rules = opened(table._states, 0), opened(game._rules_record, 0)
+    state, rules = opened(table._states, 0), opened(game.kernel.rules, 0)
     while not table.done:
         seat, drawn_to = table.player, state.drawn_to
         before = cards_in(state.hand[seat] - state.known[seat])
