@@ -9,9 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from cardagents.agent.base import Agent, actor_of, users_code
-from cardagents.networks.heads import BELIEF, WithHeads, hidden_cards, no_such_head
-from cardagents.networks.network import NetworkAgent
-from cardagents.searching.inferred_belief import StoryWalk
+from cardagents.networks.heads import BELIEF, HasHeads, hidden_cards
+from cardagents.searching.inferred_belief import ParticleWalk
 from cardagents.searching.learned_belief import CardWalk
 from cardagents.searching.parts import (
     DrawsWorlds,
@@ -22,7 +21,6 @@ from cardagents.searching.parts import (
 )
 from cardenvs import Batch, Turn
 from cardenvs.engine.chance import derive
-from cardenvs.play import access
 from cardenvs.support.arrays import Floats
 
 _IN_ERRORS = "belief of a search"
@@ -42,8 +40,8 @@ Source: TypeAlias = Callable[[Turn, int], Draw]  # from the turn of one table, a
 
 
 def source_of(belief: object) -> Source:
-    if isinstance(belief, NetworkAgent) and not belief._has_head(BELIEF):
-        raise no_such_head(belief.name, BELIEF)
+    if isinstance(belief, HasHeads):
+        belief.check_head(BELIEF)
     if belief is None:
         return _uniform
     if isinstance(belief, DrawsWorlds):
@@ -60,8 +58,8 @@ def source_of(belief: object) -> Source:
 
 def belief_of(agent: Agent) -> Any:
     """What gives the agent's own chances of the hidden cards, or `None` if it has no such thing."""
-    if isinstance(agent, WithHeads):
-        return agent if agent._has_head(BELIEF) else None
+    if isinstance(agent, HasHeads):
+        return agent if BELIEF in agent.heads else None
     method = getattr(actor_of(agent), "belief", None)
     # Alone, as an agent's other members, such as its `weights`, are not those of a belief.
     return SimpleNamespace(belief=method) if callable(method) else None
@@ -69,7 +67,7 @@ def belief_of(agent: Agent) -> Any:
 
 def inferred(model: Agent, window: int, turn: Turn, key: int) -> Draw:
     """A `Source`, if the others play as `model` does."""
-    walk = StoryWalk(turn.table(0, key % 2**63), model, window, key)
+    walk = ParticleWalk(turn.table(0, key % 2**63), model, window, key)
     return lambda repeats: Worlds.alike(walk.draw(repeats))
 
 
@@ -120,4 +118,4 @@ def _predicted(belief: PredictsCards, turn: Turn, key: int) -> Draw:
     if (abs(chances.sum(axis=-1) - 1) > 0.01).any():
         raise ValueError("belief must give chances that sum to 1 for each entry")
     walk = CardWalk(turn, chances[0], key)
-    return lambda repeats: Worlds.alike(access.worlds_of(turn, walk.draw(repeats)))
+    return lambda repeats: Worlds.alike(turn.worlds_from(walk.draw(repeats)))
