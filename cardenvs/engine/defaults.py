@@ -15,7 +15,7 @@ from cardenvs.compiler.views import rest_of
 from cardenvs.engine import contract
 from cardenvs.engine.chance import derive, draw
 from cardenvs.engine.contract import BaseRules, BaseState, deck_space
-from cardenvs.engine.display import Display, Place, Tableau, spelt
+from cardenvs.engine.display import Display, Place, Tableau
 from cardenvs.engine.layout import Layout, feature
 from cardenvs.engine.options import Options
 from cardenvs.engine.scene import Retold, Scene
@@ -187,20 +187,3 @@ def _tableau_of_facts(
         if scene.seat in (None, seat)
     ]
     return Tableau("", [Place(()) for _ in seats], notes=notes)
-
-
-def view_of(display: Display, scene: Scene[Any]) -> list[str]:
-    """The tableau as lines of text."""
-    tableau = display.tableau(scene)
-    lines = [tableau.headline, tableau.prompt]
-    for seat, place in enumerate(tableau.places):
-        layers = {"": place.hand, "face up ": place.face_up, "face down ": place.face_down}
-        cards = " | ".join(name + spelt(cards) for name, cards in layers.items() if cards)
-        if about := f"{cards} ({place.status})".strip() if place.status else cards:
-            lines.append(f"Seat {seat}: {about}")
-    if tableau.trick:
-        lines.append(f"Trick: {'  '.join(f'{seat}:{card}' for seat, card in tableau.trick)}")
-    for label, pile in tableau.piles:  # a label may end in a count, as in "Talon: 24"
-        shown = spelt(pile) or "empty"
-        lines.append(f"{label} ({shown})" if ":" in label else f"{label}: {shown}")
-    return [line for line in (*lines, *tableau.notes) if line]

@@ -16,7 +16,7 @@ from cardenvs.compiler.jit import is_jitable, jitable
 from cardenvs.compiler.records import DIVIDER, dtype_of, offset_of, record_dtype
 from cardenvs.engine import defaults
 from cardenvs.engine.contract import BaseRules, BaseState
-from cardenvs.engine.display import Display
+from cardenvs.engine.display import Display, text_view
 from cardenvs.engine.events import Events
 from cardenvs.engine.layout import Layout, offsets_dtype
 from cardenvs.engine.notation import Notation
@@ -97,7 +97,7 @@ class GameSpec(Generic[GameOptions]):
             Information states list the changes. By default it is the observation's fields.
         display: The table as people see it, for pictures and for `cardenvs play`. By default it
             shows no cards, and the `facts` in words.
-        view: `(scene)` gives the lines of `Table.render`. By default it words the `display`.
+        view: `(scene)` gives the lines of `Table.render`. By default they follow from `display`.
         notation: The spellings and shortcuts that typed games and answers may use.
         max_players: The most seats under any options, from 2 to 8. Like the next two, it is by
             default the most that any one option reaches with the others at their defaults.
@@ -297,7 +297,7 @@ class GameSpec(Generic[GameOptions]):
         self._derive("shuffle_unseen", defaults.shuffle_nothing)
         self._derive("facts", partial(defaults.observed_facts, self.observe))
         self._derive("display", defaults.display_of(self.facts))
-        self._derive("view", partial(defaults.view_of, self.display))
+        self._derive("view", partial(text_view, self.display))
 
     def _derive(self, name: str, part: object) -> None:
         if getattr(self, name) is DERIVED:

@@ -14,7 +14,6 @@ SPEC = GameSpec(
     summary="The highest number takes the trick",
     options=records.HighcardOptions,
     setup=records.setup,
-    view=telling.view,
     display=Display(telling.tableau, telling.events),
     retell=telling.retell,
     state=records.State,
