@@ -1,14 +1,16 @@
-"""Amounts, as people write them on a score sheet."""
+"""What a cell of a score sheet holds: an amount as people write one, a mark or a name."""
 
 import re
 from decimal import Decimal
 from functools import lru_cache
 
+from cardenvs.tafel.words import DASHES
+
 _NUMBER = re.compile(r"[+-]?(\d{1,12}([.,]\d{1,2})?|\d{1,3}([.,']\d{3})+[.,]\d{1,2})")
 # What a spreadsheet's arithmetic leaves, such as 0.6000000000000001 or 5.55E-17.
 _FLOAT = re.compile(r"[+-]?\d{1,12}([.,]\d{4,30}|([.,]\d{1,30})?[eE](-\d{1,3}|\+0?\d))")
 _NOISE = Decimal("0.0001")
-_DASHES = dict.fromkeys(map(ord, "\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}\N{HYPHEN}"), "-")
+_DASHES = dict.fromkeys(map(ord, DASHES), "-")
 
 
 def amount(cell: str) -> Decimal:
@@ -40,8 +42,8 @@ def is_nothing(cell: str) -> bool:
     return bool(re.fullmatch("-+|x", cell.translate(_DASHES), re.IGNORECASE))
 
 
-def is_ruled_line(cell: str) -> bool:
-    return bool(re.fullmatch(r"[-=_:+|\s]+", cell.translate(_DASHES)))
+def is_a_name(cell: str) -> bool:
+    return any(map(str.isalpha, cell)) and not looks_like_an_amount(cell) and not is_nothing(cell)
 
 
 @lru_cache(1024)  # a sheet has few different amounts, and each is looked at many times

@@ -27,12 +27,3 @@ def plus(one: Amounts, other: Amounts) -> Amounts:
 
 def minus(one: Amounts, other: Amounts) -> Amounts:
     return tuple(a - b for a, b in zip(one, other, strict=True))
-
-
-def changes(totals: Iterable[Decimal | None]) -> Amounts:
-    """What each game paid a player with these running totals. `None` leaves the total as it is."""
-    paid, old = [], Decimal()
-    for new in totals:
-        paid.append(Decimal() if new is None else new - old)
-        old += paid[-1]
-    return tuple(paid)

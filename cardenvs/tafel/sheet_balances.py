@@ -4,9 +4,9 @@ import re
 from itertools import chain, takewhile
 
 from cardenvs.tafel import words
+from cardenvs.tafel.amounts import is_a_name
 from cardenvs.tafel.payouts import FEWEST_PLAYERS, mostly
 from cardenvs.tafel.sheet_columns import Column
-from cardenvs.tafel.sheet_lines import is_a_name
 
 
 def without_balances(columns: list[Column], remarks: list[str]) -> list[Column]:

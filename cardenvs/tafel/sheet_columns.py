@@ -8,9 +8,9 @@ from functools import cached_property
 from itertools import pairwise, zip_longest
 
 from cardenvs.tafel import words
-from cardenvs.tafel.amounts import is_amount, is_nothing, value
-from cardenvs.tafel.payouts import Amounts, changes, mostly
-from cardenvs.tafel.sheet_lines import Line, is_a_name
+from cardenvs.tafel.amounts import is_a_name, is_amount, is_nothing, value
+from cardenvs.tafel.payouts import Amounts, mostly
+from cardenvs.tafel.sheet_lines import MAX_COLUMNS, Line, lines_with_amounts, without_standings
 
 _WORDS_OR_A_DATE = re.compile(r"[^\W\d_]|\d+[-./:]\d+[-./:]\d|\d+:\d\d")
 _ENOUGH_ROWS = 200  # to tell what a column is
@@ -33,8 +33,11 @@ class Column:
 
     @cached_property
     def changes(self) -> Amounts:
-        """What the games paid, if the first rows are running totals."""
-        return changes(map(value, self.cells[:_ENOUGH_ROWS]))
+        """What the games paid, if the first rows are running totals. A gap leaves the total."""
+        totals = [Decimal()]
+        for total in map(value, self.cells[:_ENOUGH_ROWS]):
+            totals.append(totals[-1] if total is None else total)
+        return tuple(new - old for old, new in pairwise(totals))
 
     @cached_property
     def holds_words(self) -> bool:
@@ -65,11 +68,20 @@ class Column:
         return rises and mostly(found)
 
 
-def columns_of(header: Line, lines: list[Line]) -> list[Column]:
-    """They lack the rows that are plainly no games, whose cells say nothing of a column."""
-    games = list(_likely_games(lines)) or lines
-    transposed = zip_longest(header.cells, *(line.cells for line in games), fillvalue="")
-    return [Column(n, name, cells) for n, (name, *cells) in enumerate(transposed, 1)]
+class Grid:
+    """A header, the lines with amounts below it, their columns, and a closing list of players."""
+
+    def __init__(self, lines: list[Line], remarks: list[str]) -> None:
+        if any(len(line.cells) > MAX_COLUMNS for line in lines):
+            raise ValueError(f"it has more than {MAX_COLUMNS} columns")
+        self.header, *body = lines
+        body, self.listed = without_standings(body, self.header.cells, remarks)
+        self.lines = lines_with_amounts(self.header, body, remarks)
+        # The cells of a row that is plainly no game say nothing of a column.
+        games = list(_likely_games(self.lines)) or self.lines
+        transposed = zip_longest(self.header.cells, *(line.cells for line in games), fillvalue="")
+        self.columns = [Column(n, name, cells) for n, (name, *cells) in enumerate(transposed, 1)]
+        self.players = self.columns[1:]  # as the commands print them; other sheets must show it
 
 
 def _likely_games(lines: list[Line]) -> Iterator[Line]:

@@ -12,13 +12,7 @@ from typing import NamedTuple
 from bs4.dammit import UnicodeDammit
 
 from cardenvs.tafel import words
-from cardenvs.tafel.amounts import (
-    amount,
-    is_amount,
-    is_nothing,
-    is_ruled_line,
-    looks_like_an_amount,
-)
+from cardenvs.tafel.amounts import amount, is_a_name, is_amount, is_nothing, looks_like_an_amount
 from cardenvs.tafel.payouts import FEWEST_PLAYERS
 from cardenvs.tafel.words import name_key, words_in
 
@@ -32,6 +26,23 @@ class Line(NamedTuple):
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def names(self) -> set[str]:
+        return set(filter(is_a_name, self.cells))
+
+    @property
+    def has_amounts(self) -> bool:
+        """Two or more, even if they are mistyped."""
+        return sum(map(looks_like_an_amount, self.cells)) >= 2
+
+    @property
+    def has_a_games_amounts(self) -> bool:
+        return sum(map(is_amount, filter(None, self.cells))) >= FEWEST_PLAYERS
+
+    def above_amounts(self, game: "Line") -> list[str]:
+        """Its cells in the columns where the game has amounts."""
+        return [self.cell(n) for n, cell in enumerate(game.cells) if looks_like_an_amount(cell)]
 
     def left_out(self, why: str) -> str:
         return f"Left out line {self.number}, {next(filter(None, self.cells))[:40]!r}, {why}."
@@ -60,27 +71,17 @@ def readings(text: str) -> Iterator[list[Line]]:
         yield [line for line in lines if any(line.cells)]
 
 
-def check_width(lines: Iterable[Line]) -> None:
-    if any(len(line.cells) > MAX_COLUMNS for line in lines):
-        raise ValueError(f"it has more than {MAX_COLUMNS} columns")
-
-
-def is_a_name(cell: str) -> bool:
-    return any(map(str.isalpha, cell)) and not looks_like_an_amount(cell) and not is_nothing(cell)
-
-
 def from_any_names(splits: Iterable[list[Line]]) -> list[Line]:
     """The lines from the header on: the last line of names above the first line of amounts."""
     only_a_header = None
     for lines in splits:
         headers: list[int] = []
         for at, line in enumerate(lines):
-            if headers and sum(map(looks_like_an_amount, line.cells)) >= 2:
+            if headers and line.has_amounts:
                 _check_which_header([lines[each] for each in headers[-2:]], line)
                 return lines[headers[-1] :]
-            if len(_names_in(line)) >= FEWEST_PLAYERS and not (
-                headers[-1:] == [at - 1] and _repeats(line)
-            ):
+            goes_on = headers[-1:] == [at - 1] and _repeats(line)
+            if len(line.names) >= FEWEST_PLAYERS and not goes_on:
                 headers.append(at)
         if headers == [len(lines) - 1]:
             only_a_header = only_a_header or lines[-1]
@@ -96,9 +97,9 @@ def from_any_names(splits: Iterable[list[Line]]) -> list[Line]:
 def _check_which_header(headers: list[Line], game: Line) -> None:
     """A title does not head every column, and "Seat 1" and "Seat 2" are nobody's names."""
     upper, lower = headers[0], headers[-1]
-    headings = _in_columns_of(upper, game)[1:]  # the first column may number the games
+    headings = upper.above_amounts(game)[1:]  # the first column may number the games
     names = {tuple(words_in(heading)) for heading in headings if is_a_name(heading)}
-    is_a_rival = len(names) == len(headings) and headings != _in_columns_of(lower, game)[1:]
+    is_a_rival = len(names) == len(headings) and headings != lower.above_amounts(game)[1:]
     if is_a_rival and upper.number + 1 == lower.number:
         raise ValueError(
             f"line {lower.number} is a second header below line {upper.number}: delete one, or "
@@ -115,7 +116,7 @@ def from_these_names(splits: Iterable[list[Line]], players: Sequence[str]) -> li
         for at, line in enumerate(lines):
             absent = keys.keys() - set(map(name_key, line.cells))
             missing = min(missing, absent, key=len)
-            if not absent and not (header and _has_a_games_amounts(line)):
+            if not absent and not (header and line.has_a_games_amounts):
                 header = at + 1
             elif header and any(map(looks_like_an_amount, line.cells)):
                 break
@@ -132,19 +133,19 @@ def no_such_players(names: Iterable[str]) -> ValueError:
 
 
 def lines_with_amounts(header: Line, body: list[Line], remarks: list[str]) -> list[Line]:
-    kept, names, above = list[Line](), _names_in(header), ""
-    end = max((line.number for line in body if _has_a_games_amounts(line)), default=0)
+    kept, above = list[Line](), ""
+    end = max((line.number for line in body if line.has_a_games_amounts), default=0)
     for line in body:
         filled = [cell for cell in line.cells if cell]
         has_new_names = kept and line.number < end and _names_players(line, kept[-1])
-        has_names = has_new_names or len(_names_in(line) & names) >= FEWEST_PLAYERS
-        if has_names and not _has_a_games_amounts(line):
+        has_names = has_new_names or len(line.names & header.names) >= FEWEST_PLAYERS
+        if has_names and not line.has_a_games_amounts:
             if any(a != b for a, b in zip_longest(line.cells, header.cells, fillvalue="")):
                 raise ValueError(
                     f"line {line.number} is a second header that differs from the first: "
                     "keep one header, with a column for each player of the evening"
                 )
-        elif all(map(is_ruled_line, filled)):
+        elif all(map(words.RULED_LINE.fullmatch, filled)):
             remarks.append(f"Left out line {line.number}, which has only dashes.")
             above = above or filled[0]
         elif not any(looks_like_an_amount(cell) or is_nothing(cell) for cell in filled):
@@ -161,13 +162,13 @@ def without_standings(
 ) -> tuple[list[Line], list[Listed]]:
     """Also returns the closing lines that have a player each, and too few amounts for a game."""
     keys = {name_key(name) for name in names if is_a_name(name)}
-    closing = list(takewhile(lambda line: not _has_a_games_amounts(line), reversed(body)))[::-1]
+    closing = list(takewhile(lambda line: not line.has_a_games_amounts, reversed(body)))[::-1]
     listed = []
     for line in closing:
         cells = [name_key(re.sub(r"^\d+[.)] |[: ]+$", "", cell)) for cell in line.cells]
         if len(found := keys.intersection(cells)) == 1:
             name = found.pop()
-            totals = filter(_is_written, line.cells[cells.index(name) :])
+            totals = (cell for cell in line.cells[cells.index(name) :] if cell and is_amount(cell))
             listed.append(Listed(line.number, name, next(map(amount, totals), None)))
     if len({each.name for each in listed}) < FEWEST_PLAYERS:
         return body, []
@@ -177,29 +178,12 @@ def without_standings(
     return [line for line in body if line.number not in numbers], listed
 
 
-def _names_in(line: Line) -> set[str]:
-    return set(filter(is_a_name, line.cells))
-
-
 def _names_players(line: Line, game: Line) -> bool:
-    names = set(filter(is_a_name, _in_columns_of(line, game)))
+    names = set(filter(is_a_name, line.above_amounts(game)))
     return len(names) >= FEWEST_PLAYERS and not _repeats(line)
-
-
-def _in_columns_of(line: Line, game: Line) -> list[str]:
-    """Its cells where the game has amounts."""
-    return [line.cell(n) for n, cell in enumerate(game.cells) if looks_like_an_amount(cell)]
 
 
 def _repeats(line: Line) -> bool:
     """As a header's second line does, with "Game" and "Balance" under each name."""
     uses = list(Counter(filter(is_a_name, line.cells)).values())
-    return max(uses) >= FEWEST_PLAYERS > uses.count(1)
-
-
-def _is_written(cell: str) -> bool:
-    return bool(cell) and is_amount(cell)
-
-
-def _has_a_games_amounts(line: Line) -> bool:
-    return sum(map(_is_written, line.cells)) >= FEWEST_PLAYERS
+    return max(uses, default=0) >= FEWEST_PLAYERS > uses.count(1)

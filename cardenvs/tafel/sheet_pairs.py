@@ -1,14 +1,14 @@
 """Sheets that have columns for each seat, and name its player in every row."""
 
 import re
-from collections.abc import Iterable
 from difflib import SequenceMatcher
 from itertools import combinations, product, takewhile, zip_longest
 
 from cardenvs.tafel import words
-from cardenvs.tafel.amounts import is_nothing, looks_like_an_amount
+from cardenvs.tafel.amounts import is_a_name, is_nothing, looks_like_an_amount
 from cardenvs.tafel.payouts import FEWEST_PLAYERS, mostly
-from cardenvs.tafel.sheet_lines import MAX_COLUMNS, Line, is_a_name
+from cardenvs.tafel.sheet_columns import Grid
+from cardenvs.tafel.sheet_lines import MAX_COLUMNS, Line, without_standings
 from cardenvs.tafel.words import name_key, words_in
 
 
@@ -18,9 +18,8 @@ class Seats:
     def __init__(self, lines: list[Line]) -> None:
         games = [line for line in lines if _has_names_and_amounts(line)]
         above = takewhile(lambda line: not games or line is not games[0], lines)
-        headers = (line for line in above if sum(map(looks_like_an_amount, line.cells)) < 2)
-        self._header = max(headers, default=Line(0, []))
-        self.body = [line for line in lines if line.number > self._header.number]
+        self._header = max((line for line in above if not line.has_amounts), default=Line(0, []))
+        self._body = [line for line in lines if line.number > self._header.number]
         self.columns = _seats(self._header, games) if games else []
         self.names: dict[str, str] = {}  # by key, as each was first typed
         for name in (line.cell(n) for line in games for n, _ in self.columns):
@@ -32,7 +31,7 @@ class Seats:
     def check_spelling(self) -> None:
         """Two names that are alike, and are never at the table together, may be one player's."""
         lines: dict[str, set[int]] = {key: set() for key in self.names}
-        for line, (column, _) in product(self.body, self.columns):
+        for line, (column, _) in product(self._body, self.columns):
             lines.get(name_key(line.cell(column)), set()).add(line.number)
         for first, later in combinations(self.names, 2):
             is_alike = SequenceMatcher(None, first[:40], later[:40]).ratio() >= 0.75
@@ -42,10 +41,11 @@ class Seats:
                     f"{self.names[first][:40]!r}: spell them alike, or name all with --players"
                 )
 
-    def by_name(self, body: Iterable[Line], remarks: list[str]) -> list[Line]:
-        """The header and these lines, with a last column for each player in place of the seats'."""
+    def by_name(self, remarks: list[str]) -> Grid:
+        """The sheet with a last column for each player, in place of the seats' columns."""
+        body, listed = without_standings(self._body, self.names, remarks)
         taken = {column for seat in self.columns for column in seat}
-        width = max(len(line.cells) for line in self.body)
+        width = max(len(line.cells) for line in self._body)
         others = [column for column in range(width) if column not in taken]
         headings = [*map(self._header.cell, others), *self.names.values()]
         lines = [Line(self._header.number, headings)]
@@ -57,7 +57,9 @@ class Seats:
                 remarks.append(line.left_out("which adds up seats, and not players"))
             else:
                 lines.append(Line(line.number, [*map(line.cell, others), *self._paid(line, paid)]))
-        return lines
+        grid = Grid(lines, remarks)
+        grid.players, grid.listed = grid.columns[-len(self.names) :], listed
+        return grid
 
     def _paid(self, line: Line, paid: list[tuple[str, str]]) -> list[str]:
         amounts: dict[str, str] = {}

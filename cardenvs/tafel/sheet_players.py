@@ -1,28 +1,38 @@
 """Which columns of a score sheet are players."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import combinations
 
 from cardenvs.tafel import words
+from cardenvs.tafel.amounts import is_a_name
 from cardenvs.tafel.payouts import AT_A_TABLE, FEWEST_PLAYERS, Amounts, is_a_payout, mostly
 from cardenvs.tafel.sheet_balances import without_balances
-from cardenvs.tafel.sheet_columns import Column
-from cardenvs.tafel.sheet_lines import Line, is_a_name
+from cardenvs.tafel.sheet_columns import Column, Grid
+from cardenvs.tafel.sheet_lines import Line, no_such_players
 from cardenvs.tafel.words import name_key, words_in
 
 _MOST_IN_DOUBT = 6  # columns, of which every choice is tried
 _NAME_THEM = "--players says which columns they have"
 
 
-def named_players(columns: list[Column], names: Sequence[str], remarks: list[str]) -> list[Column]:
-    keys = set(map(name_key, names))
-    named = [column for column in columns if name_key(column.name) in keys]
-    return without_balances(named, remarks) if len(named) > len(keys) else named
+def chosen_players(players: list[Column], names: Sequence[str]) -> list[Column]:
+    """Those with these names, or all if there are none."""
+    found = {name_key(column.name) for column in players}
+    if missing := [name for name in names if name_key(name) not in found]:
+        raise no_such_players(missing)
+    return [c for c in players if not names or name_key(c.name) in map(name_key, names)]
 
 
-def likely_players(columns: list[Column], remarks: list[str]) -> list[Column]:
+def named_players(grid: Grid, names: Sequence[str], remarks: list[str]) -> list[Column]:
+    _check_named(grid.columns[len(grid.header.cells) :], grid.lines)
+    named = chosen_players(grid.columns, names)
+    return without_balances(named, remarks) if len(named) > len(names) else named
+
+
+def likely_players(grid: Grid, remarks: list[str]) -> list[Column]:
+    columns = grid.columns
     numeric = without_balances([c for c in columns if not c.holds_words], remarks)
     titled = [column for column in numeric if words.NO_PLAYER.fullmatch(column.name)]
     players = [column for column in numeric if column not in titled]
@@ -38,10 +48,14 @@ def likely_players(columns: list[Column], remarks: list[str]) -> list[Column]:
         is_left_out = column.holds_words or (column in numeric and column not in players)
         if is_left_out and (column.name or any(column.cells)):
             remarks.append(_left_out(column))
-    return _without_counts(players, remarks)
+    players = _without_counts(players, remarks)
+    _check_named(players, grid.lines)
+    players = [column for column in players if column.name]
+    _check_likely(players, columns, grid.header)
+    return players
 
 
-def check_named(columns: Collection[Column], lines: list[Line]) -> None:
+def _check_named(columns: list[Column], lines: list[Line]) -> None:
     for column in columns:
         if not column.name and any(column.cells) and not column.holds_words:
             line = next(filter(column.cell_in, lines))
@@ -51,29 +65,26 @@ def check_named(columns: Collection[Column], lines: list[Line]) -> None:
             )
 
 
-def check_likely(players: list[Column], columns: list[Column], header: Line) -> None:
+def _check_likely(players: list[Column], columns: list[Column], header: Line) -> None:
     """Refuse the layouts that would add up to something, but not to the players' totals."""
     if len(players) < FEWEST_PLAYERS:
-        cause = f"line {header.number} names fewer than {FEWEST_PLAYERS} players; {_NAME_THEM}"
-        cause += ", and each needs one"
-    elif _has_two_columns_each(players, columns):
-        cause = (
+        cause = f"line {header.number} names fewer than {FEWEST_PLAYERS} players"
+        raise ValueError(f"{cause}; {_NAME_THEM}, and each needs one")
+    if _has_two_columns_each(players, columns):
+        raise ValueError(
             f"line {header.number} has several columns for each player: each needs one with all "
             "gains and losses, and --players says which it is"
         )
-    elif _has_a_name_beside_each(players, columns):
-        cause = (
+    if _has_a_name_beside_each(players, columns):
+        raise ValueError(
             "a name stands beside each amount: if those are the players, head each column of "
             f"amounts with 'Amount'; otherwise {_NAME_THEM}"
         )
-    elif _is_transposed(players):
-        cause = (
+    if _is_transposed(players):
+        raise ValueError(
             "its columns sum to zero, and its rows do not: if the players have a row each, "
             f"transpose it; otherwise {_NAME_THEM}"
         )
-    else:
-        return
-    raise ValueError(cause)
 
 
 def _left_out(column: Column) -> str:

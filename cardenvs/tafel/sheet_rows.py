@@ -5,10 +5,10 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from cardenvs.tafel import words
-from cardenvs.tafel.amounts import value
+from cardenvs.tafel.amounts import is_a_name, value
 from cardenvs.tafel.payouts import Amounts, mostly
-from cardenvs.tafel.sheet_columns import Column
-from cardenvs.tafel.sheet_lines import Line, is_a_name
+from cardenvs.tafel.sheet_columns import Column, Grid
+from cardenvs.tafel.sheet_lines import Line
 
 BELOW_THE_TOTAL = "below the total"
 
@@ -36,14 +36,9 @@ class Row(NamedTuple):
         return is_a_name(self.line.cells[0]) and not self.is_numbered
 
 
-def rows_of(
-    header: Line,
-    lines: list[Line],
-    players: list[Column],
-    counters: list[Column],
-    remarks: list[str],
-) -> list[Row]:
-    rows: list[Row] = []
+def rows_of(grid: Grid, players: list[Column], remarks: list[str]) -> list[Row]:
+    rows, lines = list[Row](), grid.lines
+    counters = [c for c in grid.columns if c.counts_up and c not in grid.players]
     all_are_numbered = any(all(column.cells[:-1]) for column in counters)
     has_dates = mostly(line.cells[0] and not is_a_name(line.cells[0]) for line in lines)
     for line in lines:
@@ -51,7 +46,7 @@ def rows_of(
         if not any(written):
             continue
         cells, numbers = tuple(map(value, written)), [c.cell_in(line) for c in counters]
-        says, label = _label_of(line, header, numbers + line.cells[:1] * has_dates)
+        says, label = _label_of(line, grid.header, numbers + line.cells[:1] * has_dates)
         is_numbered = any(map(words.GAME_NUMBER.fullmatch, numbers))
         if not is_numbered and words.STATISTIC.fullmatch(line.cells[0]):
             why = BELOW_THE_TOTAL if rows and rows[-1].says else "which is no game"

@@ -1,13 +1,12 @@
 """The words, German and English, by which a score sheet's rows and columns are known."""
 
 import re
+from functools import partial
 from unicodedata import normalize
 
+_pattern = partial(re.compile, flags=re.IGNORECASE)
 
-def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.IGNORECASE)
-
-
+DASHES = "\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}\N{HYPHEN}"
 _SO_FAR = r"(end|zwischen|konto|spiel|punkte)?stand|saldo|balance"
 _TOTAL = rf"{_SO_FAR}|\w*summen?|sums?|(sub|grand )?totals?|(ins)?gesamt\w*|(end)?ergebnis|Σ|∑"
 _NUMBER = r"nr|no|nummer|number|spiel|runde|game|round"
@@ -15,6 +14,7 @@ _NOTE = r"notiz(en)?|notes?|[ab][ne]merkung(en)?|kommentare?|comments?"
 _WHICH = rf"nach|after|in|{_NUMBER}|abend|seite|page|euro?|cent"  # as in "Stand nach Runde 2"
 
 # Rows.
+RULED_LINE = _pattern(rf"[-=_:+|\s{DASHES}]+")
 TOTAL = _pattern(rf"({_TOTAL})(?!\w)")  # a note may begin so, too
 ONLY_TOTAL = _pattern(rf"({_TOTAL})(\W*|\W+({_WHICH})({_WHICH}|[\W\d])*)")
 SCORE_SO_FAR = _pattern(_SO_FAR)

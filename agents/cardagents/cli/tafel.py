@@ -42,7 +42,7 @@ def tafel(
 ) -> None:
     """Add up an evening of Schafkopf, and check each row's sum and each written total."""
     with input_errors():
-        names = players and [name for row in csv.reader(players) for name in row or [""]]
+        names = [name for row in csv.reader(players or ()) for name in row or [""]]
         sheet = read_sheet(file, stock, names, running, total)
     kept = sheet.tafel
     for remark in sheet.remarks:
