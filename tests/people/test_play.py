@@ -5,8 +5,10 @@ from typer.testing import CliRunner
 
 import cardagents
 import cardenvs
-from cardagents.cli import app, evening
+from cardagents.cli import app
+from cardagents.cli.dialogue import Dialogue
 from cardagents.cli.menu import Menu
+from cardenvs.render import narration
 
 
 @pytest.fixture(autouse=True)
@@ -24,16 +26,16 @@ def play(arguments, *typed):
 @pytest.fixture
 def tables(monkeypatch):
     """The person types what the heuristic would play, as the menu shows it. Holds each table."""
-    seen, typed = {}, evening.Evening._input
+    seen, typed = {}, Dialogue._input
 
     def answer(self, prompt):
-        table = seen[id(self._table)] = self._table
+        table = seen[id(self.evening.table)] = self.evening.table
         if not prompt.startswith("Your move"):
             return typed(self, prompt)
         name = table.game.action_names[cardagents.make("heuristic", table.game).act(table)]
-        return table.game._spec.display.label(name)
+        return table.game.spec.display.label(name)
 
-    monkeypatch.setattr(evening.Evening, "_input", answer)
+    monkeypatch.setattr(Dialogue, "_input", answer)
     return seen
 
 
@@ -45,7 +47,7 @@ def test_whole_games_are_played_told_and_scored(default_game, tables):
     )
     assert first.names[0] == second.names[-default_game.num_rounds % len(first.names)] == "You"
     total = sum(table.returns[table.names.index("You")] for table in (first, second))
-    assert re.search(rf"You +{re.escape(cardenvs.narration.signed(total))}", printed)
+    assert re.search(rf"You +{re.escape(narration.signed(total))}", printed)
     assert cardenvs.replay(f"{default_game.id[:-3]}.json").history == second.history
     assert cardenvs.replay(f"{default_game.id[:-3]}-1.json").history == first.history
     assert not re.search(r"[♣♦♥♠]|Jester|(Eichel|Gras|Herz|Schellen) (Ober|Unter|\d)", printed)
@@ -71,7 +73,7 @@ def test_a_typed_game_stays_open_when_it_is_played_on_and_saved(tmp_path):
 @pytest.mark.parametrize(("rules", "name"), [("", "expert"), ("--rule kontra=false", "search")])
 def test_the_opponents_are_the_strongest_that_fit(rules, name, monkeypatch):
     seated = []
-    monkeypatch.setattr(evening.Evening, "play", lambda self: seated.extend(self._agents))
+    monkeypatch.setattr(Dialogue, "run", lambda self: seated.extend(self.evening.agents))
     play(f"schafkopf {rules}")
     assert [agent.name for agent in seated] == [name] * 3
 

@@ -8,6 +8,7 @@ import sys
 import typer
 
 from cardagents.cli import compare, exact, listings, play, record, review, tafel, train
+from cardagents.cli.common import input_errors
 
 app = typer.Typer(
     help="Card games for reinforcement learning.",
@@ -21,7 +22,7 @@ for _command in (
     *(play.play, review.advise, review.replay, tafel.tafel),
     *(listings.games, listings.rules),
 ):
-    app.command()(_command)
+    app.command()(input_errors()(_command))
 
 
 class _CompilingNotice(logging.Handler):

@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich import box
-from rich.table import Table
 
 import cardenvs
 from cardagents.agent.base import RAISED_IN_USERS_CODE
+from cardenvs.support.threads import usable_cores
 
 AGENT_HELP = (
     "random, heuristic, search, pretrained, pretrained-v1, expert, a weights or ONNX file, "
@@ -19,6 +18,9 @@ AGENT_HELP = (
 )
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A name from `cardenvs games`.")]
+SeatedAgents = Annotated[
+    list[str], typer.Argument(help=f"The agent in all seats, or one for each: {AGENT_HELP}.")
+]
 Rules = Annotated[
     list[str] | None,
     typer.Option(
@@ -45,20 +47,20 @@ def unused_path(wanted: Path) -> Path:
     return next(path for path in chain([wanted], others) if not path.exists())
 
 
-def plain_table(name: str, *columns: str) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    table.add_column(name, no_wrap=True, style="bold")
-    for column in columns:
-        table.add_column(column, overflow="fold")
-    return table
+def cores(threads: int | None, ray: str | None = None) -> int:
+    """By default all, but only one in each of Ray's workers."""
+    return (usable_cores() if ray is None else 1) if threads is None else threads
 
 
 @contextmanager
 def input_errors() -> Iterator[None]:
+    """Around each command: a mistake gets one line, and the exit code 2."""
     try:
         yield
     except (MemoryError, ModuleNotFoundError, OSError, TypeError, ValueError) as error:
         if any(note.startswith(RAISED_IN_USERS_CODE) for note in getattr(error, "__notes__", ())):
             raise  # its author needs the traceback
+        if isinstance(error, BrokenPipeError) and not error.filename:
+            raise  # the output's reader has seen enough, and Typer ends quietly
         typer.echo(f"Error: {error}", err=True)
         raise typer.Exit(2) from None

@@ -1,6 +1,7 @@
 """`cardenvs arena` and `cardenvs league`."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,17 +17,16 @@ from cardagents.cli.common import (
     Seed,
     SkipForced,
     Threads,
-    input_errors,
+    cores,
     load_game,
     unused_path,
 )
 from cardagents.evaluation.breakdown import checked_fields
 from cardagents.evaluation.exports import figure_format
 from cardagents.evaluation.league_result import LEAGUE_CSV
-from cardenvs.play import access
+from cardenvs.play.starts import check_start
 from cardenvs.saved.json_file import SAVED_GAME
 from cardenvs.support.file_kinds import PICTURE
-from cardenvs.support.threads import usable_cores
 
 Deals = Annotated[
     int | None,
@@ -92,36 +92,31 @@ def arena(
     peek: Peek = False,
 ) -> None:
     """Measure an agent's reward per round against a field of others."""
-    with input_errors():
-        loaded = load_game(game, rules)
-        names = [name.strip() for text in by or () for name in text.split(",")]
-        if names:
-            checked_fields(loaded, names, illegal == "forfeit")
-        terms = _terms(loaded, starts, illegal, skip_forced, bool(names)) | _cores(threads, ray)
-        terms |= {"reduce_variance": value or reduce_variance, "peek": peek}
-        kept: dict[str, Any] = {}
-        if save:
-            save.mkdir(parents=True, exist_ok=True)
-            SAVED_GAME.check_output(unused_path(save / "game.json"))
-            kept = {"keep": 10 if keep is None else keep, "pick": pick or "worst"}
-        elif keep is not None or pick:
-            raise ValueError("--keep and --pick need --save FOLDER")
-        result = cardagents.arena(
-            loaded, agent, opponents, deals, seed, progress=True, **terms, **kept
-        )
-        split = result.by(*names) if names else None
-        if as_json:
-            typer.echo(
-                json.dumps(result.to_dict() | ({"breakdown": split.to_dict()} if split else {}))
-            )
-        else:
-            typer.echo(f"{result}\n\n{split}" if split else result)
-        if save:
-            digits = len(str(len(result.tables)))
-            for rank, ((deal, seat), table) in enumerate(result.tables.items(), 1):
-                name = f"{kept['pick']}-{rank:0{digits}}-deal-{deal}-seat-{seat}.json"
-                table.save(unused_path(save / name))
-            typer.echo(f"Saved {len(result.tables)} game(s) in {save}", err=True)
+    loaded = load_game(game, rules)
+    names = [name.strip() for text in by or () for name in text.split(",")]
+    if names:
+        checked_fields(loaded, names, illegal == "forfeit")
+    terms = _terms(loaded, starts, threads, ray) | {"illegal": illegal, "skip_forced": skip_forced}
+    terms |= {"reduce_variance": value or reduce_variance, "peek": peek, "outcomes": bool(names)}
+    kept: dict[str, Any] = {}
+    if save:
+        save.mkdir(parents=True, exist_ok=True)
+        SAVED_GAME.check_output(unused_path(save / "game.json"))
+        kept = {"keep": 10 if keep is None else keep, "pick": pick or "worst"}
+    elif keep is not None or pick:
+        raise ValueError("--keep and --pick need --save FOLDER")
+    result = cardagents.arena(loaded, agent, opponents, deals, seed, progress=True, **terms, **kept)
+    split = result.by(*names) if names else None
+    if as_json:
+        typer.echo(json.dumps(result.to_dict() | ({"breakdown": split.to_dict()} if split else {})))
+    else:
+        typer.echo(f"{result}\n\n{split}" if split else result)
+    if save:
+        digits = len(str(len(result.tables)))
+        for rank, ((deal, seat), table) in enumerate(result.tables.items(), 1):
+            name = f"{kept['pick']}-{rank:0{digits}}-deal-{deal}-seat-{seat}.json"
+            table.save(unused_path(save / name))
+        typer.echo(f"Saved {len(result.tables)} game(s) in {save}", err=True)
 
 
 def league(
@@ -143,50 +138,35 @@ def league(
     peek: Peek = False,
 ) -> None:
     """Measure each agent alone against a field of each other one, on the same deals."""
-    with input_errors():
-        if csv:
-            LEAGUE_CSV.check_output(csv)
-        if heatmap:
-            PICTURE.check_output(heatmap)
-            figure_format(heatmap)
-            if csv and csv.resolve() == heatmap.resolve():
-                raise ValueError(f"--csv and --heatmap both name {csv}")
-        loaded = load_game(game, rules)
-        terms = _terms(loaded, starts, illegal, skip_forced, False) | _cores(threads, ray)
-        terms |= {"reduce_variance": value or reduce_variance, "peek": peek}
-        result = cardagents.league(loaded, agents, deals, seed, progress=True, **terms)
-        typer.echo(json.dumps(result.to_dict()) if as_json else result)
-        if csv:
-            result.save_csv(csv)
-        if heatmap:
-            result.save_heatmap(heatmap)
+    if csv:
+        LEAGUE_CSV.check_output(csv)
+    if heatmap:
+        PICTURE.check_output(heatmap)
+        figure_format(heatmap)
+        if csv and csv.resolve() == heatmap.resolve():
+            raise ValueError(f"--csv and --heatmap both name {csv}")
+    loaded = load_game(game, rules)
+    terms = _terms(loaded, starts, threads, ray) | {"illegal": illegal, "skip_forced": skip_forced}
+    terms |= {"reduce_variance": value or reduce_variance, "peek": peek, "outcomes": False}
+    result = cardagents.league(loaded, agents, deals, seed, progress=True, **terms)
+    typer.echo(json.dumps(result.to_dict()) if as_json else result)
+    if csv:
+        result.save_csv(csv)
+    if heatmap:
+        result.save_heatmap(heatmap)
 
 
 def _terms(
-    game: cardenvs.Game, starts: list[Path] | None, illegal: str, skip_forced: bool, outcomes: bool
+    game: cardenvs.Game, starts: list[Path] | None, threads: int | None, ray: str | None
 ) -> dict[str, Any]:
-    tables = [_start(game, file) for path in starts for file in _files(path)] if starts else None
-    return {"starts": tables, "illegal": illegal, "skip_forced": skip_forced, "outcomes": outcomes}
+    tables = [table for path in starts for table in _starts_in(path, game)] if starts else None
+    return {"starts": tables, "threads": cores(threads, ray), "ray": ray}
 
 
-def _files(path: Path) -> list[Path]:
+def _starts_in(path: Path, game: cardenvs.Game) -> Iterator[cardenvs.Table]:
     files = sorted(path.glob("*.[jJ][sS][oO][nN]")) if path.is_dir() else [path]
     if not files:
         raise ValueError(f"the folder {path} holds no saved games, whose names end in .json")
-    return files
-
-
-def _start(game: cardenvs.Game, file: Path) -> cardenvs.Table:
-    table = cardenvs.replay(file)
-    if table.game != game:
-        raise ValueError(f"{file} is a game of {table.game!r}, not of {game!r}: see --rule")
-    if table.done:
-        raise ValueError(f"{file} is played to its end, so no deal can begin there")
-    if access.has_guessed_cards(table):
-        raise ValueError(f"{file} has cards written as ?, and a start needs all of them")
-    return table
-
-
-def _cores(threads: int | None, ray: str | None) -> dict[str, Any]:
-    default = usable_cores() if ray is None else 1
-    return {"threads": default if threads is None else threads, "ray": ray}
+    for file in files:
+        check_start(game, table := cardenvs.replay(file), str(file))
+        yield table

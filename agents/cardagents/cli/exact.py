@@ -8,25 +8,22 @@ import typer
 
 import cardagents
 from cardagents.cli.common import (
-    AGENT_HELP,
     AsJson,
     GameName,
     Rules,
+    SeatedAgents,
     Threads,
-    input_errors,
+    cores,
     load_game,
     unused_path,
 )
 from cardagents.evaluation.exact.solve import solved
 from cardagents.networks.tabular import POLICY_FILE
-from cardenvs.support.threads import usable_cores
 
 
 def exploit(
     game: GameName,
-    agents: Annotated[
-        list[str], typer.Argument(help=f"The agent in all seats, or one for each: {AGENT_HELP}.")
-    ],
+    agents: SeatedAgents,
     rules: Rules = None,
     seed: Annotated[int, typer.Option(help="Fixes the chance of a search, and its deals.")] = 0,
     as_json: AsJson = False,
@@ -37,19 +34,17 @@ def exploit(
     ] = None,
 ) -> None:
     """Compute what a best response gains against an agent: exactly, or a lower bound by search."""
-    with input_errors():
-        cores = usable_cores() if threads is None else threads
-        loaded = load_game(game, rules)
-        found: cardagents.Exploitability | cardagents.ArenaResult
-        if deals is None:
-            found = cardagents.exploitability(loaded, agents, seed, progress=True, threads=cores)
-        elif len(agents) > 1:
-            raise ValueError(f"--deals takes one agent for all seats, not {len(agents)}")
-        else:
-            response = cardagents.best_response(loaded, agents[0], seed)
-            found = cardagents.arena(
-                loaded, response, agents, deals, seed, progress=True, threads=cores
-            )
+    loaded, threads = load_game(game, rules), cores(threads)
+    found: cardagents.Exploitability | cardagents.ArenaResult
+    if deals is None:
+        found = cardagents.exploitability(loaded, agents, seed, progress=True, threads=threads)
+    elif len(agents) > 1:
+        raise ValueError(f"--deals takes one agent for all seats, not {len(agents)}")
+    else:
+        response = cardagents.best_response(loaded, agents[0], seed)
+        found = cardagents.arena(
+            loaded, response, agents, deals, seed, progress=True, threads=threads
+        )
     typer.echo(json.dumps(found.to_dict()) if as_json else found)
 
 
@@ -68,11 +63,10 @@ def solve(
     ] = None,
 ) -> None:
     """Solve a small game by CFR, and save the result as an agent."""
-    with input_errors():
-        loaded, path = load_game(game, rules), out or unused_path(Path(f"{game}.safetensors"))
-        POLICY_FILE.check_output(path)
-        agent = solved(loaded, iterations, 0, target, progress=True, is_for_a_file=True)
-        agent.save(path)
+    loaded, path = load_game(game, rules), out or unused_path(Path(f"{game}.safetensors"))
+    POLICY_FILE.check_output(path)
+    agent = solved(loaded, iterations, 0, target, progress=True, is_for_a_file=True)
+    agent.save(path)
     typer.echo(
         f"Wrote {path}: exploitability {agent.exploitability:.6f} after {agent.iterations:,} "
         "iterations"

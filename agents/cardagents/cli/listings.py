@@ -1,26 +1,35 @@
 """`cardenvs games` and `cardenvs rules`."""
 
+from collections.abc import Iterable, Sequence
+
+from rich import box
 from rich.console import Console
+from rich.table import Column, Table
 
 import cardenvs
-from cardagents.cli.common import GameName, input_errors, plain_table
-from cardenvs.play import access
+from cardagents.cli.common import GameName
 
 
 def games() -> None:
     """List the games."""
-    table = plain_table("game", "id", "about")
-    for game_id in cardenvs.game_ids():
-        spec = access.spec_of(cardenvs.load(game_id))
-        table.add_row(spec.name if spec.version == 0 else spec.id, spec.id, spec.summary)
-    Console(markup=False).print(table)
+    specs = (cardenvs.load(game_id).spec for game_id in cardenvs.game_ids())
+    rows = ((spec.name if spec.version == 0 else spec.id, spec.id, spec.summary) for spec in specs)
+    _print_table(["game", "id", "about"], rows)
 
 
 def rules(game: GameName) -> None:
     """List a game's options, as `--rule NAME=VALUE` sets them."""
-    with input_errors():
-        options = cardenvs.load(game).rules
-    table = plain_table("option", "default", "accepts", "meaning")
-    for info in options.describe():
-        table.add_row(info.name, info.default, info.kind.accepts, info.meaning)
+    options = cardenvs.load(game).rules.describe()
+    rows = ((info.name, info.default, info.kind.accepts, info.meaning) for info in options)
+    _print_table(["option", "default", "accepts", "meaning"], rows)
+
+
+def _print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    columns = [Column(headings[0], no_wrap=True, style="bold")]
+    columns += (Column(heading, overflow="fold") for heading in headings[1:])
+    table = Table(
+        *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+    )
+    for row in rows:
+        table.add_row(*row)
     Console(markup=False).print(table)

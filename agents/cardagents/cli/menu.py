@@ -8,15 +8,14 @@ from rich.text import Text
 from cardenvs import IllegalAction, Table
 from cardenvs.engine.notation import plain
 from cardenvs.engine.reading import reader_of
-from cardenvs.play import access
 
 
 class Menu:
     """The moves are numbered, unless cards go by numbers: 8 must never play the eighth move."""
 
     def __init__(self, table: Table) -> None:
-        game, display = table.game, access.spec_of(table.game).display
-        hand = display.tableau(access.scene(table, table.player)).places[table.player].hand
+        game, display = table.game, table.game.spec.display
+        hand = display.tableau(table.scene(table.player)).places[table.player].hand
         order = {card: number for number, card in enumerate(hand)}
         legal = sorted(table.legal_actions(), key=lambda n: order.get(game.action_names[n], -1))
         self._labels = {action: display.label(game.action_names[action]) for action in legal}

@@ -7,12 +7,11 @@ import typer
 
 import cardagents
 from cardagents.cli.common import (
-    AGENT_HELP,
     GameName,
     Rules,
+    SeatedAgents,
     Seed,
     SkipForced,
-    input_errors,
     load_game,
     unused_path,
 )
@@ -21,17 +20,12 @@ from cardagents.rollouts.recording import USUAL_SEED
 
 def record(
     game: GameName,
-    agents: Annotated[
-        list[str], typer.Argument(help=f"The agent in all seats, or one for each: {AGENT_HELP}.")
-    ],
+    agents: SeatedAgents,
     games: Annotated[int, typer.Option(help="How many episodes to play.")] = 10_000,
     out: Annotated[
         Path | None,
         typer.Option(
-            "--out",
-            "--path",
-            help="The file. A dataset there is replaced.",
-            show_default="a new GAME.parquet",
+            help="The file. A dataset there is replaced.", show_default="a new GAME.parquet"
         ),
     ] = None,
     seed: Seed = USUAL_SEED,
@@ -39,9 +33,6 @@ def record(
     skip_forced: SkipForced = False,
 ) -> None:
     """Let agents play, and keep their games as a Parquet dataset."""
-    with input_errors():
-        loaded, path = load_game(game, rules), out or unused_path(Path(f"{game}.parquet"))
-        cardagents.record(loaded, agents, games, path, seed, progress=True, skip_forced=skip_forced)
-        typer.echo(
-            f"Wrote {games:,} games of {loaded.id} to {path} ({path.stat().st_size:,} bytes)"
-        )
+    loaded, path = load_game(game, rules), out or unused_path(Path(f"{game}.parquet"))
+    cardagents.record(loaded, agents, games, path, seed, progress=True, skip_forced=skip_forced)
+    typer.echo(f"Wrote {games:,} games of {loaded.id} to {path} ({path.stat().st_size:,} bytes)")

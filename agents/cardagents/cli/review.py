@@ -10,10 +10,9 @@ import typer
 import cardagents
 import cardenvs
 from cardagents.cli import terminal
-from cardagents.cli.common import AGENT_HELP, AsJson, input_errors
+from cardagents.cli.common import AGENT_HELP, AsJson
 from cardagents.searching.analysis import USUAL_WORLDS
 from cardenvs.engine.contract import NOBODY
-from cardenvs.play import access
 from cardenvs.render import narration
 from cardenvs.render.moments import moments
 from cardenvs.render.page import PAGE, check_page
@@ -40,22 +39,21 @@ def advise(
     seed: Annotated[int, typer.Option(help="Fixes those guesses and the agent's chance.")] = 0,
     as_json: AsJson = False,
     open_cards: Annotated[
-        bool, typer.Option("--open", help="Also solve Schafkopf with all cards known.")
+        bool, typer.Option("--open", help="Also solve the round with all cards known.")
     ] = False,
 ) -> None:
     """Show what an agent would do in a saved position, and the value of each action."""
-    with input_errors():
-        table = cardenvs.replay(file, moves)
-        if table.done:
-            last = len(table.history) - 1
-            raise ValueError(f"the game is over; ask about a position with --moves 0 to {last}")
-        exact = _open_values(table) if open_cards else {}
-        advice = cardagents.advise(table, agent, worlds=worlds, seed=seed)
+    table = cardenvs.replay(file, moves)
+    if table.done:
+        last = len(table.history) - 1
+        raise ValueError(f"the game is over; ask about a position with --moves 0 to {last}")
+    exact = _open_values(table) if open_cards else {}
+    advice = cardagents.advise(table, agent, worlds=worlds, seed=seed)
     if as_json:
         typer.echo(json.dumps(advice.to_dict() | ({"open": exact} if exact else {})))
         return
     out = terminal.console()
-    terminal.show_table(out, table.game, access.scene(table, table.player))
+    terminal.show_table(out, table.game, table.scene(table.player))
     out.print(f"\nMove {len(table.history) + 1}: {table.names[table.player]} to act")
     terminal.show_advice(out, table.game, advice)
     out.print("A value is the seat's mean reward for this round; ± is a 95% interval.", style="dim")
@@ -99,27 +97,26 @@ def replay(
     given = {
         name: value for name, value in (("worlds", worlds), ("seed", seed)) if value is not None
     }
-    with input_errors():
-        if analyse is not None and not html:
-            raise ValueError("--analyse needs --html, as the analysis is shown on that page")
-        if given and analyse is None:
-            raise ValueError(f"--{next(iter(given))} needs --analyse")
-        if html:
-            PAGE.check_output(html)
-        table = cardenvs.replay(file, moves)
-        if access.has_guessed_cards(table):
-            typer.echo("The cards written as ? are guesses.", err=True)
-        if not html:
-            return _tell(table, only_round)
-        if analyse is None:
-            table.save_html(html, only_round)
-        else:
-            check_page(table, html, only_round)
-            analysis = cardagents.analyse(table, analyse, only_round, **given, progress=True)
-            analysis.save_html(html)
-            if access.has_guessed_cards(table):
-                count = len(analysis.decisions)
-                typer.echo(f"Moves that rest on no guess, and were analysed: {count}.", err=True)
+    if analyse is not None and not html:
+        raise ValueError("--analyse needs --html, as the analysis is shown on that page")
+    if given and analyse is None:
+        raise ValueError(f"--{next(iter(given))} needs --analyse")
+    if html:
+        PAGE.check_output(html)
+    table = cardenvs.replay(file, moves)
+    if table.has_guessed_cards:
+        typer.echo("The cards written as ? are guesses.", err=True)
+    if not html:
+        return _tell(table, only_round)
+    if analyse is None:
+        table.save_html(html, only_round)
+    else:
+        check_page(table, html, only_round)
+        analysis = cardagents.analyse(table, analyse, only_round, **given, progress=True)
+        analysis.save_html(html)
+        if table.has_guessed_cards:
+            count = len(analysis.decisions)
+            typer.echo(f"Moves that rest on no guess, and were analysed: {count}.", err=True)
     typer.echo(html)
 
 

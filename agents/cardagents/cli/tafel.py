@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from cardagents.cli.common import AsJson, input_errors
+from cardagents.cli.common import AsJson
 from cardagents.evaluation.exports import aligned
 from cardenvs.tafel.scores import Amount, Tafel
 from cardenvs.tafel.sheet import IN_THE_STOCK, RUNNING_TOTALS, STANDINGS, read_sheet
@@ -41,9 +41,8 @@ def tafel(
     ] = None,
 ) -> None:
     """Add up an evening of Schafkopf, and check each row's sum and each written total."""
-    with input_errors():
-        names = [name for row in csv.reader(players or ()) for name in row or [""]]
-        sheet = read_sheet(file, stock, names, running, total)
+    names = [name for row in csv.reader(players or ()) for name in row or [""]]
+    sheet = read_sheet(file, stock, names, running, total)
     kept = sheet.tafel
     for remark in sheet.remarks:
         typer.echo(remark, err=True)

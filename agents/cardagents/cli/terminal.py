@@ -12,7 +12,6 @@ from cardagents.searching.advice import Advice
 from cardenvs import Game
 from cardenvs.engine.display import Cards, Place, Tableau
 from cardenvs.engine.scene import Scene
-from cardenvs.play import access
 from cardenvs.render import art, guesses, narration
 
 # As in pictures, but darker where letters need it.
@@ -27,7 +26,7 @@ def console() -> Console:
 
 def show_table(out: Console, game: Game, scene: Scene[Any], tableau: Tableau | None = None) -> None:
     """By default the tableau is the scene's own."""
-    tableau = tableau or access.spec_of(game).display.tableau(scene)
+    tableau = tableau or game.spec.display.tableau(scene)
     out.rule(Text(f"{narration.title(game, scene)}: {tableau.headline}"), style="dim")
     grid = Grid.grid(padding=(0, 2))
     grid.add_column(style="bold", max_width=24, overflow="fold")
@@ -52,7 +51,7 @@ def show_table(out: Console, game: Game, scene: Scene[Any], tableau: Tableau | N
 
 
 def show_advice(out: Console, game: Game, advice: Advice, most: int | None = None) -> None:
-    label, best = access.spec_of(game).display.label, advice.values[0].value
+    label, best = game.spec.display.label, advice.values[0].value
     digits = narration.digits_of_values(game)
     rows = [
         [
@@ -85,7 +84,7 @@ def _place(out: Console, game: Game, place: Place) -> Text:
 def _cards(game: Game, cards: Cards) -> list[Text]:
     shown = []
     for name, is_guess in map(guesses.unmarked, filter(None, cards)):
-        face = access.spec_of(game).display.face(name)
+        face = game.spec.display.face(name)
         colour = _COLOURS.get(face.suit, "black")
         shown.append(Text(f"[{name}{'?' * is_guess}]", f"bold {colour} on #fdf9ee"))
     hidden = len(cards) - len(shown)
