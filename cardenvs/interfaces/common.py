@@ -1,18 +1,20 @@
-"""Spaces, the options of `reset` and the order of calls, as all interfaces have them."""
+"""What all environments have: spaces, the options of `reset`, forfeits and the order of calls."""
 
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from gymnasium import spaces
 
 from cardenvs.engine.layout import Layout
+from cardenvs.errors import IllegalAction
 from cardenvs.play.deals import checked_deals
 from cardenvs.play.game import Game
 
 # What a learning seat is shown: its observation, or a dict of `observation` and `events`.
 Seen: TypeAlias = Any
+OnIllegal: TypeAlias = Literal["raise", "forfeit"]
 
 _CHECKERS_KEY = "options"  # PettingZoo's tests pass it, to see that `reset` takes options
 
@@ -21,18 +23,17 @@ def box_of(layout: Layout) -> spaces.Space[Any]:
     return spaces.Box(layout.low, layout.high, dtype=np.int8)
 
 
-def events_box(game: Game, window: int) -> spaces.Box:
-    low, high = (
-        np.tile(bound, (window, 1)) for bound in (game.event_layout.low, game.event_layout.high)
-    )
-    return spaces.Box(low, high, dtype=np.int8)
+def events_space(game: Game, window: int) -> dict[str, Any]:
+    """The entry for a `Dict`, if there is one."""
+    layout = game.event_layout
+    low, high = np.tile(layout.low, (window, 1)), np.tile(layout.high, (window, 1))
+    return {"events": spaces.Box(low, high, dtype=np.int8)} if window else {}
 
 
 def seat_space(game: Game, window: int) -> spaces.Space[Any]:
     """Of a `Seen`."""
-    if not window:
-        return box_of(game.layout)
-    return spaces.Dict(observation=box_of(game.layout), events=events_box(game, window))
+    plain = box_of(game.layout)
+    return spaces.Dict(observation=plain, **events_space(game, window)) if window else plain
 
 
 def deals_in(game: Game, options: Mapping[str, Any] | None) -> list[Sequence[int]]:
@@ -51,3 +52,17 @@ def deals_in(game: Game, options: Mapping[str, Any] | None) -> list[Sequence[int
 
 def needs_reset() -> RuntimeError:
     return RuntimeError("no episode is in play: call reset() first")
+
+
+class Forfeits:
+    def __init__(self, game: Game, illegal: OnIllegal) -> None:
+        if illegal not in ("raise", "forfeit"):
+            raise ValueError(f"illegal accepts raise or forfeit, not {illegal!r}")
+        self.apply = illegal == "forfeit"
+        self.penalty = game.num_rounds * game.reward_range[0]  # no legal play earns less
+        self._has_warned = False
+
+    def warn(self, error: IllegalAction) -> None:
+        if not self._has_warned:
+            self._has_warned = True
+            warnings.warn(f"{error}. The episode is forfeited (said only once).", stacklevel=4)

@@ -14,22 +14,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from cardenvs.engine.chance import checked_seed
 from cardenvs.errors import IllegalAction
-from cardenvs.interfaces.common import Seen, box_of, deals_in, needs_reset, seat_space
-from cardenvs.interfaces.forfeits import Forfeits, OnIllegal
-from cardenvs.interfaces.rendering import Screen, checked_render_mode, render_metadata
-from cardenvs.interfaces.seats import BY_TABLE, Seats, find_opponents, only_deck
-from cardenvs.play.game import Game, load
-from cardenvs.play.journal import checked_window
+from cardenvs.interfaces.common import OnIllegal, Seen, deals_in, needs_reset, seat_space
+from cardenvs.interfaces.one_table import OneTable
+from cardenvs.interfaces.seats import Seats, find_opponents, only_deck
+from cardenvs.play.game import load
 from cardenvs.play.starts import StartsLike
-from cardenvs.play.table import Table
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
-from cardenvs.support.checks import whole_number
-from cardenvs.support.guards import fixed
 
 _ASSIGNED = -1  # Gymnasium's seed for a generator that was put into `np_random`
 
 
-class SeatEnv(gymnasium.Env[Seen, Any]):
+class SeatEnv(OneTable, gymnasium.Env[Seen, Any]):
     """One seat of a game as a Gymnasium environment, with agents in the other seats.
 
     `gymnasium.make("cardenvs:cardenvs/Schafkopf-v0", ...)` makes one, and passes on its keywords.
@@ -61,9 +56,6 @@ class SeatEnv(gymnasium.Env[Seen, Any]):
         TypeError: If an option is unknown, or a value has the wrong type.
     """
 
-    game: Game = fixed()
-    metadata = render_metadata()
-
     def __init__(
         self,
         game: str,
@@ -75,23 +67,12 @@ class SeatEnv(gymnasium.Env[Seen, Any]):
         events: int = 0,
         **options: Any,
     ) -> None:
-        self.game, self._window = load(game, **options), checked_window(events)
-        self.render_mode, self._screen = checked_render_mode(render_mode), Screen()
-        self.observation_space = seat_space(self.game, self._window)
+        super().__init__(load(game, **options), render_mode, illegal, events)
+        self.observation_space = seat_space(self.game, self._events)
         self.action_space = spaces.Discrete(self.game.num_actions)
-        self.state_space = box_of(self.game.state_layout)
-        self._forfeits = Forfeits(self.game, illegal)
         self._choices = opponents, seat
         self._opponents = find_opponents(self.game, opponents, 0, seat)
-        self._table: Table | None = None
         self._is_over = True
-
-    @property
-    def table(self) -> Table:
-        """The episode in play. Play on a `copy()` of it, or the environment falls behind."""
-        if self._table is None:
-            raise needs_reset()
-        return self._table
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -162,19 +143,13 @@ class SeatEnv(gymnasium.Env[Seen, Any]):
         """Return 1 for each legal action, as int8. It is all ones once the episode is over."""
         return self._observe()[1]
 
-    def state(self) -> Bytes:
-        """Return all cards, for a critic, as `Table.state` does."""
-        return self.table.state()
-
-    def render(self) -> Any:
-        """Show the learner's view, by `render_mode`: as text, as an RGB array or in a window."""
-        fps = self.metadata["render_fps"]
-        return self._screen.show(self.table, self._seat, self.render_mode, fps)
-
     def close(self) -> None:
         """Close the window, if there is one, and free its row for others with its opponents."""
-        self._screen.close()
+        super().close()
         self._opponents.close()
+
+    def _viewer(self) -> int:
+        return self._seat
 
     def _observe(self) -> tuple[Bytes, Bytes]:
         observation, mask = self.table._observe(self._seat)
@@ -185,13 +160,13 @@ class SeatEnv(gymnasium.Env[Seen, Any]):
             self.render()
         observation, mask = self._observe()
         info = _info(mask, self._seat, forfeited, skipped)
-        if not self._window:
+        if not self._events:
             return observation, info
-        events = self.table._history.events(self._seat, self._window)
+        events = self.table._history.events(self._seat, self._events)
         return {"observation": observation, "events": events}, info
 
 
-class SeatVectorEnv(VectorEnv[Seen, Any, NDArray[Any]]):
+class SeatVectorEnv(Seats, VectorEnv[Seen, Any, NDArray[Any]]):
     """One seat at each of many tables, as a Gymnasium vector environment on one batch.
 
     `gymnasium.make_vec("cardenvs:cardenvs/Schafkopf-v0", num_envs, ...)` makes one. Row 0 plays as
@@ -220,7 +195,6 @@ class SeatVectorEnv(VectorEnv[Seen, Any, NDArray[Any]]):
         MemoryError: If the tables would not fit.
     """
 
-    game: Game = fixed()
     _MODES: ClassVar = (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)
 
     def __init__(
@@ -244,12 +218,10 @@ class SeatVectorEnv(VectorEnv[Seen, Any, NDArray[Any]]):
                 "autoreset_mode accepts AutoresetMode.NEXT_STEP ('NextStep') or "
                 f"AutoresetMode.SAME_STEP ('SameStep'), not {autoreset_mode!r}"
             )
-        self.game = load(game, **options)
-        self.num_envs = whole_number("num_envs", num_envs, 1)
-        self._seats = Seats(self.game, self.num_envs, opponents, seat, illegal, events, starts)
+        self._set_up(load(game, **options), num_envs, opponents, seat, illegal, events, starts)
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = {"autoreset_mode": self.autoreset_mode, "render_modes": []}
-        self.single_observation_space = seat_space(self.game, self._seats.window)
+        self.single_observation_space = seat_space(self.game, self._events)
         self.single_action_space = spaces.Discrete(self.game.num_actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
@@ -274,8 +246,8 @@ class SeatVectorEnv(VectorEnv[Seen, Any, NDArray[Any]]):
         if options and "reset_mask" in options:
             raise ValueError("options['reset_mask'] is not supported: tables reset themselves")
         decks = [only_deck(deals_in(self.game, options))] * self.num_envs
-        skipped = self._seats.reset(_seed_to_play(self, seed, self._seats.is_seeded), decks)
-        return self._seats.observe(), self._infos(np.zeros(self.num_envs, np.bool_), skipped)
+        skipped = self._begin_all(_seed_to_play(self, seed, self._is_seeded), decks)
+        return self._observe(), self._infos(np.zeros(self.num_envs, np.bool_), skipped)
 
     def step(self, actions: ArrayLike) -> tuple[Seen, Floats, Bools, Bools, dict[str, Any]]:
         """Play an action at each table, and then the opponents until the learner's next turn.
@@ -293,27 +265,18 @@ class SeatVectorEnv(VectorEnv[Seen, Any, NDArray[Any]]):
             ValueError: If there is not one for each table.
             RuntimeError: If `reset` has not been called.
         """
-        seats, final = self._seats, {}
-        ending = seats.is_over
-        rewards, terminated, forfeited = seats.step(actions)
+        ending, final = self._is_over, {}
+        rewards, terminated, forfeited = self._play(actions)
         if self.autoreset_mode == AutoresetMode.SAME_STEP and terminated.any():
             final, ending = self._final(terminated, forfeited), terminated
             forfeited = np.zeros_like(forfeited)
-        infos = self._infos(forfeited, seats.deal_anew(ending)) | final
-        return seats.observe(), rewards, terminated, np.zeros_like(terminated), infos
-
-    def action_masks(self) -> Bytes:
-        """Return 1 for each legal action at each table; all ones where the episode is over."""
-        return self._seats.action_masks()
-
-    def state(self) -> Bytes:
-        """Return all cards of each table, for a critic."""
-        return self._seats.state()
+        infos = self._infos(forfeited, self._deal_anew(ending)) | final
+        return self._observe(), rewards, terminated, np.zeros_like(terminated), infos
 
     def close_extras(self, **kwargs: Any) -> None:
         """Free its rows for other environments with its opponents. It ignores `kwargs`."""
-        if hasattr(self, "_seats"):  # Gymnasium 1.2 also closes one that could not be made
-            self._seats.close()
+        if hasattr(self, "_opponents"):  # Gymnasium 1.2 also closes one that could not be made
+            self._opponents.close()
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
         """Call a method or read an attribute for each table, as in Gymnasium's own vectors.
@@ -329,11 +292,9 @@ class SeatVectorEnv(VectorEnv[Seen, Any, NDArray[Any]]):
         Raises:
             AttributeError: For any other name.
         """
-        if name in BY_TABLE:
-            return tuple(getattr(self, name)(*args, **kwargs))
         shared = getattr(self, f"single_{name}" if hasattr(self, f"single_{name}") else name)
         if callable(shared):
-            raise AttributeError(f"the tables offer {' and '.join(BY_TABLE)}, not {name!r}")
+            return tuple(self._by_table(name, *args, **kwargs))
         return (shared,) * self.num_envs
 
     def get_attr(self, name: str) -> tuple[Any, ...]:
@@ -342,16 +303,16 @@ class SeatVectorEnv(VectorEnv[Seen, Any, NDArray[Any]]):
 
     def set_attr(self, name: str, values: Any) -> None:
         """Raise `AttributeError` for any `name` and `values`: the tables have nothing to set."""
-        raise AttributeError(f"the tables lie in one batch, and have no {name!r} to set")
+        self._refuse_to_set(name)
 
     def _infos(self, forfeited: Bools, skipped: Ints, rows: Bools | None = None) -> dict[str, Any]:
-        infos = _info(self.action_masks(), self._seats.seat.copy(), forfeited, skipped)
+        infos = _info(self.action_masks(), self._seat.copy(), forfeited, skipped)
         rows = np.ones(self.num_envs, np.bool_) if rows is None else rows
         return infos | {f"_{key}": rows.copy() for key in infos}
 
     def _final(self, rows: Bools, forfeited: Bools) -> dict[str, Any]:
         observations = np.full(self.num_envs, None, object)
-        observations[rows] = np.fromiter(self._seats.final_observations(), object)
+        observations[rows] = np.fromiter(self._final_observations(), object)
         infos = self._infos(forfeited, np.zeros(self.num_envs, np.int64), rows)
         final = {"final_obs": observations, "final_info": infos}
         return final | {f"_{key}": rows.copy() for key in final}

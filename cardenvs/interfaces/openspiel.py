@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from functools import reduce
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,12 +64,12 @@ class OpenSpielGame(pyspiel.Game):
         low, high = game.reward_range
         info = pyspiel.GameInfo(
             num_distinct_actions=game.num_actions,
-            max_chance_outcomes=max(len(game._card_names), game.num_players),
+            max_chance_outcomes=max(len(game.card_names), game.num_players),
             num_players=game.num_players,
             min_utility=low * game.num_rounds,
             max_utility=high * game.num_rounds,
-            utility_sum=0.0 if game._setup.is_zero_sum else None,
-            max_game_length=game._setup.most_moves * game.num_rounds,
+            utility_sum=0.0 if game.setup.is_zero_sum else None,
+            max_game_length=game.setup.most_moves * game.num_rounds,
         )
         super().__init__(_game_type(game), info, params)
         self._undealt = game.table(seed=0)  # whose own deals are all replaced
@@ -84,7 +84,7 @@ class OpenSpielGame(pyspiel.Game):
     def max_chance_nodes_in_history(self) -> int:
         """Return an upper bound on the chance nodes of an episode."""
         game = self.game
-        nodes = len(game.deck) + game._setup.most_moves * game._spec.max_rolls
+        nodes = len(game.deck) + game.setup.most_moves * game.spec.max_rolls
         return min(nodes * game.num_rounds, 2**31 - 1)
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> _Observer | None:
@@ -176,7 +176,7 @@ class OpenSpielState(pyspiel.State):
         if self._rolling:
             left = self._rolling.outcomes
         else:
-            left = Counter(self._table.game._setup.deck) - Counter(self._dealing)
+            left = Counter(self._table.game.setup.deck) - Counter(self._dealing)
         return [(outcome, copies / left.total()) for outcome, copies in sorted(left.items())]
 
     def information_state_tensor(self, player: int | None = None) -> list[float]:
@@ -230,14 +230,14 @@ class OpenSpielState(pyspiel.State):
         elif action not in (legal := table.legal_actions()):  # not even a foul
             raise illegal_action(table.game.action_names, table.player, action, legal)
         after, self._rolling = table.copy(), None
-        after._play_with_rolls(action, rolls)
-        if after._states["rolls_made"][0] > len(rolls):
+        after.play_with_rolls(action, rolls)
+        if after.records["rolls_made"][0] > len(rolls):
             tried = table._after_trial(action, rolls)
             check_room(tried.rolls_made, len(tried.rolled))
             next_roll = possible_outcomes(tried, len(rolls)), is_card(tried, len(rolls))
             self._rolling = _Rolling(action, tried.shown == SECRET, rolls, *next_roll)
             return
-        if after._round != self._table._round and not after.done:
+        if after.rounds_over != self._table.rounds_over and not after.done:
             self._dealing = []
         self._table = after
 
@@ -247,7 +247,7 @@ class OpenSpielState(pyspiel.State):
             return game.action_names[action]
         if self._rolling and not self._rolling.is_card:
             return f"draw {action}"
-        return f"{'shuffle in' if self._rolling else 'deal'} {game._card_names[action]}"
+        return f"{'shuffle in' if self._rolling else 'deal'} {game.card_names[action]}"
 
     def _seen_by(self, player: int) -> Bytes:
         """At a chance node, up to the last deal or move that is complete."""
@@ -273,10 +273,8 @@ class OpenSpielState(pyspiel.State):
             pending = f"\nChance follows move {move.action}." if move else ""
             pending += f" So far: {list(move.rolls)}." if move and move.rolls else ""
             return self._table.render() + pending
-        names = self._table.game._card_names
-        return (
-            f"Dealing round {self._table._round + 1}: {' '.join(names[c] for c in self._dealing)}"
-        )
+        cards = " ".join(self._table.game.card_names[card] for card in self._dealing)
+        return f"Dealing round {self._table.rounds_over + 1}: {cards}"
 
 
 class _Observer:
@@ -309,7 +307,7 @@ def in_openspiel(game: Game) -> Any:
     """The same game under the same options, as OpenSpiel loads it."""
     parameters = {}
     for info in game.rules.describe():
-        value: Any = reduce(getattr, info.name.split("."), game.rules)
+        value: Any = attrgetter(info.name)(game.rules)
         value = value or 0 if is_optional_number(info) else value
         parameters[info.name] = value if isinstance(value, int) else as_text(value)
     return pyspiel.load_game(register(game.id), parameters)
@@ -344,7 +342,7 @@ def _default(info: OptionInfo) -> Any:
 
 
 def _game_type(game: Game) -> Any:
-    kinds, spec = pyspiel.GameType, game._spec
+    kinds, spec = pyspiel.GameType, game.spec
     players = {info.name: info.kind for info in game.rules.describe()}.get("players")
     counts = players.numbers if isinstance(players, Whole) else [game.num_players]
     return kinds(
@@ -353,7 +351,7 @@ def _game_type(game: Game) -> Any:
         dynamics=kinds.Dynamics.SEQUENTIAL,
         chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC,
         information=kinds.Information.IMPERFECT_INFORMATION,
-        utility=kinds.Utility.ZERO_SUM if game._setup.is_zero_sum else kinds.Utility.GENERAL_SUM,
+        utility=kinds.Utility.ZERO_SUM if game.setup.is_zero_sum else kinds.Utility.GENERAL_SUM,
         reward_model=kinds.RewardModel.TERMINAL,
         max_num_players=counts[-1],
         min_num_players=counts[0],

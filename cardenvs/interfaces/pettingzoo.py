@@ -10,19 +10,16 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from cardenvs.errors import IllegalAction
-from cardenvs.interfaces.common import box_of, deals_in, events_box, needs_reset
-from cardenvs.interfaces.forfeits import Forfeits, OnIllegal
-from cardenvs.interfaces.rendering import Screen, checked_render_mode, render_metadata
+from cardenvs.interfaces.common import OnIllegal, box_of, deals_in, events_space, needs_reset
+from cardenvs.interfaces.one_table import OneTable
 from cardenvs.play.game import Game, load
-from cardenvs.play.journal import checked_window
 from cardenvs.play.table import Table
 from cardenvs.support.arrays import Bytes
-from cardenvs.support.guards import fixed
 
 Observation: TypeAlias = dict[str, Bytes]
 
 
-class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
+class CardEnv(OneTable, AECEnv[str, Observation, SupportsIndex | str | None]):
     """A game as a PettingZoo AEC environment. Made by `cardenvs.env`.
 
     Seat n is the agent `player_n`. An observation is a dict of two int8 arrays, `observation` and
@@ -34,8 +31,6 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         state_space (gymnasium.spaces.Box): The space of `state()`.
     """
 
-    game: Game = fixed()
-
     def __init__(
         self,
         game: Game,
@@ -43,35 +38,22 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         illegal: OnIllegal = "raise",
         events: int = 0,
     ) -> None:
-        self.game, self._window = game, checked_window(events)
-        self.render_mode, self._screen = checked_render_mode(render_mode), Screen()
+        super().__init__(game, render_mode, illegal, events)
         self.metadata = {
             "name": game.id.replace("-", "_"),
-            **render_metadata(),
+            **self.metadata,
             "is_parallelizable": False,
         }
         self.possible_agents = [f"player_{seat}" for seat in range(game.num_players)]
         self.agents = []
-        self.observation_spaces = {
-            agent: _seat_space(game, self._window) for agent in self.possible_agents
-        }
+        self.observation_spaces = {agent: self._seat_space() for agent in self.possible_agents}
         self.action_spaces = {
             agent: spaces.Discrete(game.num_actions) for agent in self.possible_agents
         }
-        self.state_space = box_of(game.state_layout)
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         # To copy at each reset, which in a short game is a third of the time.
         self._zeros = dict.fromkeys(self.possible_agents, 0.0)
         self._falses = dict.fromkeys(self.possible_agents, False)
-        self._forfeits = Forfeits(game, illegal)
-        self._table: Table | None = None
-
-    @property
-    def table(self) -> Table:
-        """The episode in play. Play on a `copy()` of it, or the environment falls behind."""
-        if self._table is None:
-            raise needs_reset()
-        return self._table
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         """Return the space of the observations of `agent`, a `Dict` that is equal for all."""
@@ -172,8 +154,8 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         observation, mask = table._observe(self._seats[agent])
         if has_ended:
             mask[:] = 0  # after a forfeit or a time limit the table itself is not finished
-        if self._window:
-            events = table._history.events(self._seats[agent], self._window)
+        if self._events:
+            events = table._history.events(self._seats[agent], self._events)
             return {"observation": observation, "action_mask": mask, "events": events}
         return {"observation": observation, "action_mask": mask}
 
@@ -215,18 +197,13 @@ class CardEnv(AECEnv[str, Observation, SupportsIndex | str | None]):
         if self.render_mode == "human":
             self.render()
 
-    def state(self) -> Bytes:
-        """Return all cards, for a critic, as `Table.state` does."""
-        return self.table.state()
+    def _seat_space(self) -> spaces.Space[Any]:
+        mask = spaces.Box(0, 1, (self.game.num_actions,), np.int8)
+        events = events_space(self.game, self._events)
+        return spaces.Dict({"observation": box_of(self.game.layout), "action_mask": mask, **events})
 
-    def render(self) -> Any:
-        """Show the selected agent's view, by `render_mode`: as text, as RGB or in a window."""
-        table, fps = self.table, self.metadata["render_fps"]
-        return self._screen.show(table, self._seats[self.agent_selection], self.render_mode, fps)
-
-    def close(self) -> None:
-        """Close the window, if there is one."""
-        self._screen.close()
+    def _viewer(self) -> int:
+        return self._seats[self.agent_selection]
 
     def _turns(self, max_iter: int) -> Iterator[str]:
         """As PettingZoo's own iterator, but a generator is quicker."""
@@ -300,9 +277,3 @@ def env(
         TypeError: If an option is unknown, or has the wrong type.
     """
     return CardEnv(load(name, **options), render_mode, illegal, events)
-
-
-def _seat_space(game: Game, window: int) -> spaces.Space[Any]:
-    mask = spaces.Box(0, 1, (game.num_actions,), np.int8)
-    events = {"events": events_box(game, window)} if window else {}
-    return spaces.Dict({"observation": box_of(game.layout), "action_mask": mask, **events})

@@ -19,7 +19,7 @@ _VALUE_BITS = 7
 
 def _events_shape(game: Game) -> tuple[int, int]:
     """A row for each event that an episode can have."""
-    rows = game.num_rounds * most_in_a_round(game._setup, game._spec.events)
+    rows = game.num_rounds * most_in_a_round(game.setup, game.spec.events)
     return rows, len(game.event_kinds) + 2 * game.num_players + 1 + _VALUE_BITS
 
 

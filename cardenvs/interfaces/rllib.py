@@ -9,10 +9,9 @@ from gymnasium import spaces
 
 from cardenvs.engine.chance import checked_seed
 from cardenvs.errors import missing_extra
-from cardenvs.interfaces.common import events_box
-from cardenvs.interfaces.forfeits import OnIllegal
+from cardenvs.interfaces.common import OnIllegal, events_space
 from cardenvs.interfaces.pettingzoo import CardEnv
-from cardenvs.play.game import Game, load
+from cardenvs.play.game import load
 from cardenvs.play.table import Table
 
 with missing_extra("RLlib", "rllib"):
@@ -24,16 +23,13 @@ __all__ = ["env"]
 class _FloatEnv(CardEnv):
     """RLlib's masking module reads the key `observations`, and its networks take floats only."""
 
-    def __init__(self, game: Game, illegal: OnIllegal, events: int = 0) -> None:
-        super().__init__(game, illegal=illegal, events=events)
-        low, high = (bound.astype(np.float32) for bound in (game.layout.low, game.layout.high))
-        parts: dict[str, Any] = {"events": events_box(game, self._window)} if self._window else {}
-        space: spaces.Space[Any] = spaces.Dict(
-            observations=spaces.Box(low, high),
+    def _seat_space(self) -> spaces.Space[Any]:
+        game, layout = self.game, self.game.layout
+        return spaces.Dict(
+            observations=spaces.Box(layout.low.astype(np.float32), layout.high.astype(np.float32)),
             action_mask=spaces.Box(0, 1, (game.num_actions,)),
-            **parts,
+            **events_space(game, self._events),
         )
-        self.observation_spaces = dict.fromkeys(self.possible_agents, space)
 
     def _observe(self, table: Table, agent: str, has_ended: bool) -> dict[str, Any]:
         plain = super()._observe(table, agent, has_ended)
@@ -85,4 +81,4 @@ def env(
         ValueError: If the game is unknown, or a value is not among those accepted.
         TypeError: If an option is unknown, or has the wrong type.
     """
-    return _Checkable(_FloatEnv(load(name, **options), illegal, events))
+    return _Checkable(_FloatEnv(load(name, **options), None, illegal, events))

@@ -11,14 +11,11 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from cardenvs.errors import missing_extra
-from cardenvs.interfaces.common import Seen, deals_in, seat_space
-from cardenvs.interfaces.forfeits import OnIllegal
+from cardenvs.interfaces.common import OnIllegal, Seen, deals_in, seat_space
 from cardenvs.interfaces.seats import BY_TABLE, Seats, only_deck
-from cardenvs.play.game import Game, load
+from cardenvs.play.game import load
 from cardenvs.play.starts import StartsLike
-from cardenvs.support.arrays import Bools, Bytes, Ints
-from cardenvs.support.checks import whole_number
-from cardenvs.support.guards import fixed
+from cardenvs.support.arrays import Bools, Ints
 
 with missing_extra("Stable-Baselines3", "sb3"):
     from stable_baselines3.common.vec_env import VecEnv
@@ -27,7 +24,7 @@ with missing_extra("Stable-Baselines3", "sb3"):
 __all__ = ["CardVecEnv"]
 
 
-class CardVecEnv(VecEnv):
+class CardVecEnv(Seats, VecEnv):
     """One seat at each of many tables, as a Stable-Baselines3 `VecEnv` for `MaskablePPO`.
 
     It needs the extra `sb3`. All tables lie in one batch, and agents play the other seats.
@@ -52,7 +49,6 @@ class CardVecEnv(VecEnv):
         MemoryError: If the tables would not fit.
     """
 
-    game: Game = fixed()
     render_mode = None
 
     def __init__(
@@ -67,11 +63,9 @@ class CardVecEnv(VecEnv):
         starts: StartsLike | None = None,
         **options: Any,
     ) -> None:
-        self.game = load(game, **options)
-        num_envs = whole_number("num_envs", num_envs, 1)
-        self._seats = Seats(self.game, num_envs, opponents, seat, illegal, events, starts)
-        space = seat_space(self.game, self._seats.window)
-        super().__init__(num_envs, space, spaces.Discrete(self.game.num_actions))
+        self._set_up(load(game, **options), num_envs, opponents, seat, illegal, events, starts)
+        space = seat_space(self.game, self._events)
+        super().__init__(self.num_envs, space, spaces.Discrete(self.game.num_actions))
 
     def reset(self) -> Seen:
         """Begin an episode at every table, and play the opponents up to the learner's first turn.
@@ -90,11 +84,11 @@ class CardVecEnv(VecEnv):
         decks = [only_deck(deals_in(self.game, options)) for options in self._options]
         if len(decks) != self.num_envs:
             raise ValueError(f"set_options needs {self.num_envs} dicts, not {len(decks)}")
-        skipped = self._seats.reset(self._seeds[0], decks)
+        skipped = self._begin_all(self._seeds[0], decks)
         self._reset_seeds()
         self._reset_options()
         self._note_beginnings(np.ones(self.num_envs, np.bool_), skipped)
-        return self._seats.observe()
+        return self._observe()
 
     def step_async(self, actions: NDArray[Any]) -> None:
         """Keep `actions`, an id for each table, for `step_wait` to play."""
@@ -111,27 +105,17 @@ class CardVecEnv(VecEnv):
             IllegalAction: If an action is illegal and `illegal="raise"`, or an opponent's is.
             RuntimeError: If `reset` has not been called.
         """
-        seats = self._seats
-        rewards, terminated, forfeited = seats.step(self._actions)
+        rewards, terminated, forfeited = self._play(self._actions)
         infos = [
             {"seat": seat, "forfeit": forfeit, "TimeLimit.truncated": False}
-            for seat, forfeit in zip(seats.seat.tolist(), forfeited.tolist(), strict=True)
+            for seat, forfeit in zip(self._seat.tolist(), forfeited.tolist(), strict=True)
         ]
         if terminated.any():
-            for row, final in zip(
-                np.flatnonzero(terminated), seats.final_observations(), strict=True
-            ):
+            finals = self._final_observations()
+            for row, final in zip(np.flatnonzero(terminated), finals, strict=True):
                 infos[row]["terminal_observation"] = final
-            self._note_beginnings(terminated, seats.deal_anew(terminated))
-        return seats.observe(), rewards.astype(np.float32), terminated, infos
-
-    def action_masks(self) -> Bytes:
-        """Return 1 for each legal action at each table, as int8."""
-        return self._seats.action_masks()
-
-    def state(self) -> Bytes:
-        """Return all cards of each table, for a critic."""
-        return self._seats.state()
+            self._note_beginnings(terminated, self._deal_anew(terminated))
+        return self._observe(), rewards.astype(np.float32), terminated, infos
 
     def env_method(
         self,
@@ -154,9 +138,7 @@ class CardVecEnv(VecEnv):
         Raises:
             AttributeError: For any other name.
         """
-        if method_name not in BY_TABLE:
-            raise AttributeError(f"the tables offer {' and '.join(BY_TABLE)}, not {method_name!r}")
-        rows = getattr(self, method_name)(*method_args, **method_kwargs)
+        rows = self._by_table(method_name, *method_args, **method_kwargs)
         return [rows[row] for row in self._get_indices(indices)]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
@@ -176,7 +158,7 @@ class CardVecEnv(VecEnv):
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
         """Raise `AttributeError` for any `attr_name`, `value` and `indices`: nothing can be set."""
-        raise AttributeError(f"the tables lie in one batch, and have no {attr_name!r} to set")
+        self._refuse_to_set(attr_name)
 
     def env_is_wrapped(
         self,
@@ -188,12 +170,12 @@ class CardVecEnv(VecEnv):
 
     def close(self) -> None:
         """Free its rows for other environments with its opponents."""
-        self._seats.close()
+        self._opponents.close()
 
     def _row_of(self, method_name: str, row: int) -> Any:
         return self.env_method(method_name, indices=row)[0]
 
     def _note_beginnings(self, rows: Bools, skipped: Ints) -> None:
         for row in np.flatnonzero(rows):
-            seat = int(self._seats.seat[row])
+            seat = int(self._seat[row])
             self.reset_infos[row] = {"seat": seat, "skipped_episodes": int(skipped[row])}
