@@ -20,17 +20,13 @@ _Faults = Iterator[tuple[int, str]]
 
 def bounds(trial: Trial) -> int:
     """Fields, rewards and the length of a round stay in bounds, and a seat can always move."""
-    return _of_tables(trial) + _of_a_batch(trial)
-
-
-def _of_tables(trial: Trial) -> int:
-    """What a random batch does not reach: the policy's positions, and a finished table."""
     looked = 0
+    # First what a random batch does not reach: the policy's positions, and a finished table.
     for seed in trial.seeds(1):
         for table, _ in trial.some_positions(seed, share=0.2):
             looked += _look_at(table)
         looked += _look_at(last(positions(table, seed)))
-    return looked
+    return looked + _of_a_batch(trial)
 
 
 def _look_at(table: Table) -> int:
@@ -40,7 +36,7 @@ def _look_at(table: Table) -> int:
         raise Fault(what, table, seat)
     for _, what in _outside("state", game.state_layout, table.state()[None]):
         raise Fault(what, table)
-    if table._round:
+    if table.rounds_over:
         for _, what in _wrong_rewards(game, np.array([table._paid])):
             raise Fault(what, table)
     return 1
@@ -54,15 +50,15 @@ def _of_a_batch(trial: Trial) -> int:
         for row, what in _faults_of(batch, step, moves, paid, number):
             place = f"row {row} of game.batch({_TABLES}, seed={_SEED})"
             raise Fault(f"{what}\n  at: {place}, after {number} steps of random_actions()")
-        rounds = batch._states["round"].copy()
+        rounds = batch.records["round"].copy()
         step = batch.step(batch.random_actions())
-        paid = step.terminated | (batch._states["round"] != rounds)
+        paid = step.terminated | (batch.records["round"] != rounds)
         moves = np.where(paid, 0, moves + 1)
     return steps * _TABLES
 
 
 def _faults_of(batch: Batch, step: Step, moves: Ints, paid: np.ndarray, number: int) -> _Faults:
-    game, most = batch.game, batch.game._setup.most_moves
+    game, most = batch.game, batch.game.setup.most_moves
     for row in np.flatnonzero((step.player < 0) | (step.player >= game.num_players)).tolist():
         yield row, f"state.player is {step.player[row]}, which is no seat"
     for row in np.flatnonzero(~step.action_mask.any(axis=1)).tolist():
@@ -89,7 +85,7 @@ def _wrong_rewards(game: Game, rewards: Floats) -> _Faults:
     low, high = game.reward_range
     for row, seat in np.argwhere(~((low <= rewards) & (rewards <= high))).tolist():
         yield row, f"seat {seat} is paid {rewards[row, seat]}, outside reward_range={low, high}"
-    if game._setup.is_zero_sum:
+    if game.setup.is_zero_sum:
         is_off = np.abs(rewards.sum(axis=1)) > 1e-9 * np.abs(rewards).max(axis=1, initial=1)
         for row in np.flatnonzero(is_off).tolist():
             yield row, f"is_zero_sum is set, but a round pays {rewards[row].tolist()}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from cardenvs.play.game import Game
@@ -12,11 +12,10 @@ from cardenvs.testing.bounds import bounds
 from cardenvs.testing.chance import chance
 from cardenvs.testing.conformance import openspiel, pettingzoo
 from cardenvs.testing.copies import copies
-from cardenvs.testing.information import information_states
 from cardenvs.testing.leftovers import new_episodes, new_rounds
 from cardenvs.testing.piles import piles
 from cardenvs.testing.plain_python import plain_python
-from cardenvs.testing.recall import events
+from cardenvs.testing.recall import events, information_states
 from cardenvs.testing.running import Check, Outcome
 from cardenvs.testing.saving import options, saved_games
 from cardenvs.testing.secrets import hidden_cards, same_information
@@ -27,31 +26,13 @@ from cardenvs.testing.worlds import resampling
 
 # Causes come before their symptoms. Indices are checked before any compiled code runs, since
 # that checks none and may crash.
-CHECKS: tuple[Check, ...] = (
-    Check._of_each(options),
-    Check._of_all(plain_python),
-    *map(
-        Check._of_each,
-        (
-            bounds,
-            new_episodes,
-            new_rounds,
-            chance,
-            copies,
-            agreement,
-            display,
-            hidden_cards,
-            resampling,
-            information_states,
-            same_information,
-            events,
-            piles,
-            saved_games,
-            pettingzoo,
-            openspiel,
-        ),
-    ),
+_IN_ORDER: tuple[Callable[..., Any], ...] = (
+    *(options, plain_python, bounds),
+    *(new_episodes, new_rounds, chance, copies, agreement, display),
+    *(hidden_cards, resampling, information_states, same_information, events, piles),
+    *(saved_games, pettingzoo, openspiel),
 )
+CHECKS: tuple[Check, ...] = tuple(Check(f.__name__, f.__doc__ or "", f) for f in _IN_ORDER)
 """Every check, in the order in which `check_game` runs them."""
 
 

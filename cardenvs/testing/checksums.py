@@ -46,7 +46,7 @@ def checksums(
         actions = batch.random_actions()
         if act:
             actions[1:] = act(batch.turn([1]))
-        if (fouls := batch._states["fouls_below"][0]) and number % 17 == 16:
+        if (fouls := batch.records["fouls_below"][0]) and number % 17 == 16:
             actions[0] = number % fouls
         step = batch.step(actions)
 

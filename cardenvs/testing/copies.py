@@ -7,11 +7,8 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from cardenvs.interfaces.pettingzoo import CardEnv
-from cardenvs.play.step import Step
-from cardenvs.testing.comparing import play_on_alike
+from cardenvs.testing.comparing import play_on_alike, step_on_alike
 from cardenvs.testing.faults import Fault
 from cardenvs.testing.trial import Trial, last, positions
 
@@ -44,24 +41,12 @@ def copies(trial: Trial) -> int:
     return compared
 
 
-def step_difference(one: Step, other: Step) -> str | None:
-    """Between `one` and as many of the first rows of `other`."""
-    for name, array in vars(one).items():
-        if (wrong := array != getattr(other, name)[: len(array)]).any():
-            return f"step.{name} differs in row {np.argwhere(wrong)[0, 0]}"
-    return None
-
-
 def _of_a_batch(trial: Trial, seed: int, name: str) -> int:
-    batch, steps = trial.game.batch(16, seed), trial.scaled(100)
+    batch = trial.game.batch(16, seed)
     for _ in range(9):
         batch.step(batch.random_actions())
-    twin = _CLONES[name](batch)
-    for number in range(10, 10 + steps):
-        if how := step_difference(*(each.step(each.random_actions()) for each in (batch, twin))):
-            place = f"game.batch(16, seed={seed}), after {number} steps of random_actions()"
-            raise Fault(f"a batch and its {name} part ways, {_CAUSE}: {how}\n  at: {place}")
-    return steps
+    what = f"game.batch(16, seed={seed}) and its {name} from step 9 part ways, {_CAUSE}"
+    return step_on_alike(batch, _CLONES[name](batch), what, trial.scaled(100))
 
 
 def _of_an_environment(trial: Trial, seed: int, name: str) -> int:

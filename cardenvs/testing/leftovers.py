@@ -23,7 +23,7 @@ def new_episodes(trial: Trial) -> int:
     game, compared = trial.game, 0
     for seed in trial.seeds(2):
         for moves in (LONGEST_EPISODE, seed % 3 if trial.is_short else 9 + seed):
-            record = _started(game, last(positions(game.table(seed), seed), moves)._states)
+            record = _started(game, last(positions(game.table(seed), seed), moves).records)
             what = "an episode depends on the one before it, so start or deal forgets a field"
             compared += _compare_dealt_over(trial, game.table(seed + 1), record, what)
     return compared
@@ -36,8 +36,8 @@ def new_rounds(trial: Trial) -> int:
     cleared = [name for name in _own_fields(game) if name not in kept]
     for seed in replace(trial, game=game).seeds(2):
         tables = islice(positions(game.table(seed), seed), LONGEST_EPISODE)
-        if table := next((table for table in tables if table._round), None):
-            record = table._states.copy()
+        if table := next((table for table in tables if table.rounds_over), None):
+            record = table.records.copy()
             what = "dealing a later round twice changes it, so deal reads a field that it writes"
             compared += _compare_dealt_over(trial, table.copy(), record, what)
             for name in cleared:
@@ -68,26 +68,26 @@ def _compare_dealt_over(trial: Trial, table: Table, record: Records, what: str) 
     suspects = [
         repr(name)
         for name in _own_fields(table.game)
-        if not np.array_equal(table._states[name], twin._states[name])
+        if not np.array_equal(table.records[name], twin.records[name])
     ]
     what += f" (after the deal, the records differ in {', '.join(suspects)})" * bool(suspects)
-    return play_on_alike(table, twin, what, table._seed, max(trial.scaled(100), 30))
+    return play_on_alike(table, twin, what, table.seed, max(trial.scaled(100), 30))
 
 
 def _started(game: Game, record: Records) -> Records:
     record = record.copy()
-    game._engine.start_table(record, game._rules_record, 0, 0, 0)
+    game.kernel.drivers.start_table(record, game.kernel.rules, 0, 0, 0)
     return record
 
 
 def _own_fields(game: Game) -> list[str]:
-    spec = game._spec
+    spec = game.spec
     names = spec.state_dtype.names or ()
     return [name for name in names if hasattr(spec.state, name) and not hasattr(BaseState, name)]
 
 
 def _fields_that_start_sets(game: Game) -> list[str]:
-    zeros, ones = game._blank_states(1), game._blank_states(1)
+    zeros, ones = game.kernel.blank_records(1), game.kernel.blank_records(1)
     for name in _own_fields(game):
         ones[name] = 1
     zeros, ones = _started(game, zeros), _started(game, ones)

@@ -23,7 +23,7 @@ def plain_python(trials: Sequence[Trial]) -> Iterator[int]:
     if IS_INTERPRETED:
         raise Skipped("NUMBA_DISABLE_JIT is set, so there is no compiled game to compare with")
     runs = [(t.game, seed, max(t.scaled(150), 20)) for seed, t in enumerate(trials)]
-    spec = trials[0].game._spec
+    spec = trials[0].game.spec
     answer = _in_a_child(
         game_id=spec.id,
         modules=_modules_of(spec),

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from inspect import isgeneratorfunction
+from typing import Any
 
 from cardenvs.play.game import Game
 from cardenvs.play.table import Table
 from cardenvs.testing.faults import Fault, Skipped
 from cardenvs.testing.trial import Announced, Policy, Trial, Unseen
 from cardenvs.testing.variants import trials_of
-
-# For each trial in turn: how many cases it compared, or why it cannot apply.
-_Counts = Callable[[Sequence[Trial]], Iterator[int | Skipped]]
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,8 @@ class Check:
 
     name: str
     summary: str
-    _counts: _Counts = field(repr=False)
+    # It gives the number of cases that it compared in a trial. A generator gets all trials at once.
+    _function: Callable[..., Any] = field(repr=False)
 
     def __call__(
         self,
@@ -86,33 +85,19 @@ class Check:
     def __str__(self) -> str:
         return self.name
 
-    @classmethod
-    def _of_each(cls, function: Callable[[Trial], int]) -> Self:
-        def counts(trials: Sequence[Trial]) -> Iterator[int | Skipped]:
-            for trial in trials:
-                try:
-                    yield function(trial)
-                except Skipped as skipped:
-                    yield skipped
-
-        return cls(function.__name__, function.__doc__ or "", counts)
-
-    @classmethod
-    def _of_all(cls, function: _Counts) -> Self:
-        return cls(function.__name__, function.__doc__ or "", function)
-
     def _run(self, trials: Sequence[Trial]) -> Outcome:
-        results: list[int | Skipped] = []
-        try:
-            for result in self._counts(trials):
-                results.append(result or Skipped("it found nothing to compare"))
-        except Skipped as skipped:
-            return Outcome(self.name, 0, str(skipped))
-        except Exception as error:
-            message = f"{self.name} fails for {trials[len(results)].game!r}: {_as_fault(error)}"
-            raise AssertionError(message) from error
-        cases = sum(result for result in results if isinstance(result, int))
-        reasons = [str(result) for result in results if isinstance(result, Skipped)]
+        function, cases, reasons = self._function, 0, list[str]()
+        counts = function(trials) if isgeneratorfunction(function) else map(function, trials)
+        for trial in trials:
+            try:
+                if not (count := next(counts, 0)):
+                    raise Skipped("it found nothing to compare")
+                cases += count
+            except Skipped as skipped:
+                reasons.append(str(skipped))
+            except Exception as error:
+                message = f"{self.name} fails for {trial.game!r}: {_as_fault(error)}"
+                raise AssertionError(message) from error
         if cases and reasons:
             part = f"{len(reasons)} of {len(trials)} sets of options"
             return Outcome(self.name, cases, f"skipped under {part}, as {reasons[0]}")

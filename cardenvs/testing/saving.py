@@ -3,18 +3,17 @@
 import json
 import pickle
 from collections.abc import Callable, Iterator
-from functools import reduce
+from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from cardenvs.engine.options import as_text
 from cardenvs.interfaces.pettingzoo import CardEnv
 from cardenvs.play.game import Game, load
 from cardenvs.play.table import Table
 from cardenvs.saved.json_file import replay
-from cardenvs.testing.comparing import table_difference
-from cardenvs.testing.faults import Fault, first_of, text_difference, value_difference
+from cardenvs.testing.comparing import Parts, position, require_same
+from cardenvs.testing.faults import Fault
 from cardenvs.testing.trial import Trial, last, positions
 
 
@@ -43,33 +42,34 @@ def _tables_to_save(trial: Trial) -> Iterator[Table]:
 
 
 def _require_it_back(table: Table, path: Path) -> None:
-    table.save(path)
-    written = path.read_text("utf-8")
+    def as_saved(each: Table) -> Parts:
+        each.save(path)
+        return {
+            "the game": each.game,
+            "the history": each._history.moves,
+            "the information state": each.information_state(1),
+            "the file, saved again,": path.read_text("utf-8"),
+        }
+
+    def played_out(each: Table) -> Parts:
+        end = last(positions(each.copy()))
+        return position(end) | {"the score": end.returns.tolist(), "the history": end.history}
+
+    saved = as_saved(table)
     try:
         again = replay(path)
     except ValueError as error:
         raise Fault(f"a saved game cannot be read: {error}", table) from error
-    again.save(path)
-    differences = {
-        "the game": value_difference(table.game, again.game),
-        "the history": value_difference(table._history.moves, again._history.moves),
-        "the information state": text_difference(
-            table.information_state(1), again.information_state(1)
-        ),
-        "the file, saved again,": text_difference(written, path.read_text("utf-8")),
-    }
-    if difference := first_of(differences):
-        raise Fault(f"a saved game does not come back: {difference}", table)
-    end, other_end = last(positions(table.copy())), last(positions(again))
-    moves = value_difference(end._history.moves, other_end._history.moves)
-    if difference := table_difference(end, other_end) or first_of({"the history": moves}):
-        raise Fault(f"a saved game carries on differently: at its end {difference}", table)
+    require_same("a saved game does not come back", saved, as_saved(again), table)
+    what = "a saved game carries on differently, as its end shows"
+    require_same(what, played_out(table), played_out(again), table)
 
 
 def options(trial: Trial) -> int:
     """The options load the same game again: as they are, from JSON, from text and from a pickle."""
     game = trial.game
-    settings = [f"{name}={as_text(value)}" for name, value in flat_options(game).items()]
+    names = [info.name for info in game.rules.describe()]  # such as `tariff.solo`
+    settings = [f"{name}={as_text(attrgetter(name)(game.rules))}" for name in names]
     ways: dict[str, Callable[[], Game]] = {
         "as they are": lambda: load(game.id, **game.rules),
         "from JSON": lambda: load(game.id, **json.loads(json.dumps(game.rules.to_dict()))),
@@ -83,12 +83,6 @@ def options(trial: Trial) -> int:
             raise Fault(f"the options cannot be loaded {way}: {error}") from error
         if again != game or hash(again) != hash(game):
             raise Fault(f"loaded {way}, the options give {again!r}")
-        if again._rules_record.tobytes() != game._rules_record.tobytes():
+        if again.kernel.rules.tobytes() != game.kernel.rules.tobytes():
             raise Fault(f"loaded {way}, the same options give other rules: setup must be pure")
     return len(ways)
-
-
-def flat_options(game: Game) -> dict[str, Any]:
-    """Each option's value, with those of a group under names such as `tariff.solo`."""
-    names = (info.name for info in game.rules.describe())
-    return {name: reduce(getattr, name.split("."), game.rules) for name in names}

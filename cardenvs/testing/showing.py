@@ -25,11 +25,11 @@ def display(trial: Trial) -> int:
 
 def _tell(table: Table) -> None:
     game, (_, mover, action) = table.game, table._history.moves[-1]
-    scenes = [table._latest_scene(seat) for seat in (mover, mover - 1 if mover else 1)]
+    scenes = [table.last_scene(seat) for seat in (mover, mover - 1 if mover else 1)]
     own, others = (narration.last_move(game, scene) for scene in scenes)
     if not all(isinstance(line, str) for line in own + others):
         raise Fault(f"the display's events must be text, not {own[1:]}", table)
-    said = f"Seat {mover}: {game._spec.display.label(game.action_names[action])}"
+    said = f"Seat {mover}: {game.spec.display.label(game.action_names[action])}"
     if own[0] != said or (others[0] == said) != (scenes[0].state.shown == action):
         raise Fault(f"the mover is told {own[0]!r}, and the others {others[0]!r}", table, mover)
 

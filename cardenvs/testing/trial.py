@@ -33,7 +33,7 @@ class Trial:
 
     @property
     def can_resample(self) -> bool:
-        spec = self.game._spec
+        spec = self.game.spec
         return spec.resample is not DERIVED and spec.retell is not DERIVED
 
     def require_resampling(self) -> None:
@@ -50,7 +50,7 @@ class Trial:
     @cached_property
     def is_short(self) -> bool:
         tables = (last(positions(self.game.table(n), n), _SHORT_ROUND) for n in range(3))
-        return all(table._round for table in tables)
+        return all(table.rounds_over for table in tables)
 
     def choose(self, table: Table, rng: random.Random, whim: float) -> SupportsIndex | str:
         """The policy's action, or with the chance `whim` a random one."""
@@ -81,8 +81,8 @@ class Trial:
             if rng.random() < share or not moves_in_round(table):
                 yield table, rng.randrange(game.num_players)
             action = self.choose(table, rng, whim)
-            if table._states["fouls_below"] and rng.random() < 0.1:
-                action = rng.randrange(int(table._states["fouls_below"][0]))
+            if table.records["fouls_below"] and rng.random() < 0.1:
+                action = rng.randrange(int(table.records["fouls_below"][0]))
             table.play(action)
 
 
@@ -112,9 +112,9 @@ def legal_actions(table: Table) -> list[int]:
         raise Fault("find_legal allows no action", table, table.player)
     if legal[-1] >= game.num_actions:
         raise Fault(f"find_legal allows the action {legal[-1]}, which has no name", table)
-    if table._states["rolls_made"][0] > game._spec.max_rolls:
-        raise Fault(f"the last move made more rolls than max_rolls={game._spec.max_rolls}", table)
-    most = game._setup.most_moves
+    if table.records["rolls_made"][0] > game.spec.max_rolls:
+        raise Fault(f"the last move made more rolls than max_rolls={game.spec.max_rolls}", table)
+    most = game.setup.most_moves
     if len(table._history.moves) >= most and moves_in_round(table) >= most:
         raise Fault(f"a round goes on after most_moves={most} moves", table)
     return legal

@@ -1,12 +1,17 @@
 """Pairs of tables with the same moves and different deals, which a seat cannot tell apart."""
 
 import random
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple, TypeAlias
 
 from cardenvs.engine.rolls import Rolls, possible_outcomes, rolls_of
 from cardenvs.play.table import Table
+from cardenvs.testing.comparing import Parts, difference
+from cardenvs.testing.faults import Fault, deal_of
 from cardenvs.testing.trial import Trial
+
+# (table, seat)
+Aspect: TypeAlias = Callable[[Table, int], Parts]
 
 
 class Twins(NamedTuple):
@@ -14,12 +19,19 @@ class Twins(NamedTuple):
     twin: Table
     seat: int
 
+    def require_alike(self, what: str, *aspects: Aspect, in_order: bool = True) -> None:
+        table, twin, seat = self
+        for aspect in aspects:
+            if how := difference(aspect(table, seat), aspect(twin, seat), in_order):
+                raise Fault(f"{what}: {how}\n  against the deal: {deal_of(twin)}", table, seat)
+
 
 def by_unseen(trial: Trial, attempts: int) -> Iterator[Twins]:
     """They differ in cards that the author's `unseen` names."""
     unseen, announced, rng = trial.unseen, trial.announced, random.Random(0)
-    for _ in range(attempts if unseen else 0):
-        assert unseen
+    if not unseen:
+        return
+    for _ in range(attempts):
         table, deal, seat = _in_the_first_round(trial, rng)
         hidden = list(unseen(table, deal, seat))
         places = rng.sample(hidden, min(len(hidden), rng.choice((2, 4, len(hidden)))))
@@ -41,24 +53,15 @@ def by_information_state(trial: Trial, attempts: int) -> Iterator[Twins]:
                 break
 
 
-def by_resampling(trial: Trial, share: float) -> Iterator[Twins]:
-    """The game's own `resample` draws the twin, whose secret moves may differ too."""
-    for table, seat, seed in trial.sample(1, share) if trial.can_resample else ():
-        yield Twins(table, table.resample(seat, seed), seat)
-
-
 def with_cards_swapped(table: Table, rng: random.Random) -> Table | None:
     """Its first round so far with two cards swapped or a roll changed, if the moves allow it."""
-    deal = [table.game._card_names[card] for card in table._history.decks[0]]
+    deal = [table.game.card_names[card] for card in table._history.decks[0]]
     if (rolled := list(table._history.after_rolls())) and rng.random() < 0.5:
         number, state = rng.choice(rolled)
         rolls, at = rolls_of(state), rng.randrange(state.rolls_made)
         outcome = rng.choice(sorted(possible_outcomes(state, at)))
-        return (
-            _replayed(table, deal, {number: (*rolls[:at], outcome)})
-            if outcome != rolls[at]
-            else None
-        )
+        changed = {number: (*rolls[:at], outcome)}
+        return _replayed(table, deal, changed) if outcome != rolls[at] else None
     other = _rotated(deal, rng.sample(range(len(deal)), min(len(deal), 2)))
     return _replayed(table, other) if other != deal else None
 
@@ -70,7 +73,7 @@ def _in_the_first_round(trial: Trial, rng: random.Random) -> tuple[Table, list[s
     table, whim = game.table(0, deals=[deal]), rng.choice((1, 0.1))
     for _ in range(rng.randrange(rng.choice((2, 5, 16) if trial.is_short else (10, 40, 100)))):
         table.play(trial.choose(table, rng, whim))
-        if table._round:
+        if table.rounds_over:
             table._go_back(0, len(table._history.moves) - 1)
             break
     return table, deal, rng.choice((table.player, rng.randrange(game.num_players)))
@@ -88,7 +91,7 @@ def _replayed(table: Table, deal: list[str], changed: Mapping[int, Rolls] = {}) 
     for number, (*_, action) in enumerate(table._history.moves):
         if action not in twin.legal_actions():
             return None
-        twin._play_with_rolls(action, rolls.get(number, ()))
-        if twin._round:
+        twin.play_with_rolls(action, rolls.get(number, ()))
+        if twin.rounds_over:
             return None
     return twin

@@ -1,20 +1,14 @@
 """Resampled worlds, which a seat cannot tell from the true one."""
 
-import numpy as np
+from collections.abc import Callable
+from functools import partial
 
 from cardenvs.compiler.interpreter import opened
 from cardenvs.engine.chance import derive
 from cardenvs.errors import IllegalAction
-from cardenvs.play.access import observations
 from cardenvs.play.table import Table
-from cardenvs.testing.faults import (
-    Fault,
-    array_difference,
-    deal_of,
-    first_of,
-    value_difference,
-)
-from cardenvs.testing.secrets import require_same_past, require_same_view
+from cardenvs.testing import comparing
+from cardenvs.testing.faults import Fault, deal_of
 from cardenvs.testing.trial import Trial
 from cardenvs.testing.twins import Twins
 
@@ -34,15 +28,8 @@ def resampling(trial: Trial) -> int:
 
 def require_a_sound_world(table: Table, seat: int, seed: int) -> None:
     call = f"resample({seat}, {seed})"
-    try:
-        world = table.resample(seat, seed)
-    except IllegalAction as error:
-        what = f"the moves cannot be made in the world of {call}: {error}"
-        raise Fault(what, table, seat) from error
-    pair, what = Twins(table, world, seat), f"the seat can tell the world of {call} apart"
-    require_same_view(pair, what)
-    require_same_past(pair, what)
-    if fault := _unsound(pair) or _unlike_the_batch(pair, seed) or _peeks(pair, seed + 1):
+    world = _sound_world(table, seat, call, lambda: table.resample(seat, seed))
+    if fault := _unlike_the_batch(table, world, seat, seed) or _peeks(table, world, seat, seed + 1):
         raise Fault(f"{fault}\n  {call}: {deal_of(world)}", table, seat)
 
 
@@ -51,8 +38,8 @@ def _require_sound_swaps(table: Table, seat: int, seed: int) -> None:
     if table.done:
         return
     game, key = table.game, derive(seed, 0)
-    spec, rules = game._spec, opened(game._rules_record, 0)
-    record = table.resample(seat, seed)._states
+    spec, rules = game.spec, opened(game.kernel.rules, 0)
+    record = table.resample(seat, seed).records
     for number in range(_SWAPS):
         changed = record.copy()
         if spec.swap_hidden(opened(changed, 0), rules, seat, derive(key, number)):
@@ -60,59 +47,48 @@ def _require_sound_swaps(table: Table, seat: int, seed: int) -> None:
     shuffled = record.copy()
     spec.shuffle_unseen(opened(shuffled, 0), rules, key)
     for name, states in {"swap_hidden": record, "shuffle_unseen": shuffled}.items():
-        try:
-            world = table._retold(states, seat, key)
-        except IllegalAction as error:
-            raise Fault(f"the moves cannot be made after {name}: {error}", table, seat) from error
-        pair, what = Twins(table, world, seat), f"the seat can tell a world apart after {name}"
-        require_same_view(pair, what)
-        require_same_past(pair, what)
-        if fault := _unsound(pair):
-            raise Fault(f"after {name}, {fault}", table, seat)
+        world = _sound_world(table, seat, name, partial(table._retold, states, seat, key))
         for other in range(game.num_players):
-            seen = observations(game, record, [other])[0], world.observe(other)
-            if difference := array_difference(game.layout, *seen):
+            seen = game.kernel.observations(record, [other])[0], world.observe(other)
+            if how := comparing.difference(*(comparing.observed(game, each) for each in seen)):
                 what = f"after {name}, seat {other}'s view is not that of its deal and moves"
-                raise Fault(f"{what}: {difference}", table, seat)
+                raise Fault(f"{what}: {how}", table, seat)
 
 
-def _unsound(pair: Twins) -> str | None:
-    table, world, _ = pair
-    if sorted(world._deals[-1]) != sorted(table.game._setup.deck):
-        return "the deal of a resampled world is not an order of the deck"
-    turns = ([move[:2] for move in each._history.moves] for each in (table, world))
-    return first_of({"in a resampled world, the order of turns": value_difference(*turns)})
+def _sound_world(table: Table, seat: int, call: str, draw: Callable[[], Table]) -> Table:
+    try:
+        world = draw()
+    except IllegalAction as error:
+        raise Fault(f"the moves cannot be made after {call}: {error}", table, seat) from error
+    what = f"the seat can tell a world apart after {call}"
+    Twins(table, world, seat).require_alike(what, comparing.view, comparing.past, comparing.turns)
+    if sorted(world._deals[-1]) != sorted(table.game.setup.deck):
+        what = f"after {call}, the deal {deal_of(world)} is not an order of the deck"
+        raise Fault(what, table, seat)
+    return world
 
 
-def _unlike_the_batch(pair: Twins, seed: int) -> str | None:
+def _unlike_the_batch(table: Table, world: Table, seat: int, seed: int) -> str | None:
     """The kernel's draw must be the very world that the retold deal and moves lead to."""
-    (table, world, seat), game = pair, pair.table.game
-    batch = game.batch_from([table])
+    game, batch = table.game, table.game.batch_from([table])
     batch.resample(seat, seed)
-    legal = np.flatnonzero(batch.turn().action_mask[0]).tolist()
-    differences = {
-        "the state": array_difference(game.state_layout, batch.state()[0], world.state()),
-        "the list of legal actions": value_difference(legal, world.legal_actions()),
-    }
-    for other in range(game.num_players):
-        seen = batch.observe(other)[0], world.observe(other)
-        differences[f"seat {other}'s observation"] = array_difference(game.layout, *seen)
-    difference = first_of(differences)
-    return difference and (
+    turn, seen = batch.turn(), [batch.observe(other)[0] for other in range(game.num_players)]
+    drawn = comparing.shown_by(game, turn.seat[0], batch.state()[0], turn.action_mask[0], seen)
+    how = comparing.difference(drawn, comparing.position(world) | comparing.observations(world))
+    return how and (
         "the record that resample leaves is not the one that its deal and moves lead to "
-        f"(with has_seen, no other field may depend on a hidden card): {difference}"
+        f"(with has_seen, no other field may depend on a hidden card): {how}"
     )
 
 
-def _peeks(pair: Twins, seed: int) -> str | None:
-    table, world, seat = pair
+def _peeks(table: Table, world: Table, seat: int, seed: int) -> str | None:
     one, other = table.resample(seat, seed), world.resample(seat, seed)
     if _story(one) != _story(other):
         return (
             f"resample or retell looks at the hidden cards: with seed {seed} it draws "
             f"{deal_of(one)} from the true table, and {deal_of(other)} from a resampled one"
         )
-    if not one._states["key"] == other._states["key"] != table._states["key"]:
+    if not one.records["key"] == other.records["key"] != table.records["key"]:
         return "a resampled world's coming deals are not drawn anew"
     return None
 

@@ -12,7 +12,7 @@ from open_spiel.python.algorithms import exploitability  # noqa: E402
 from open_spiel.python.pytorch import deep_cfr, nfsp  # noqa: E402
 
 import cardenvs  # noqa: E402
-from cardenvs.testing.conformance import in_openspiel  # noqa: E402
+from cardenvs.interfaces.openspiel import in_openspiel  # noqa: E402
 from tests.common.test_openspiel import shortened  # noqa: E402
 
 pytestmark = pytest.mark.slow
