@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 import cardenvs
-from cardagents.agent.base import Agent
+from cardagents.agent.base import Agent, act_fairly
 from cardagents.agent.kit import kit_of
 from cardenvs import Game, Table, Tafel
 
@@ -39,7 +39,7 @@ class Evening:
     def agents_choice(self) -> int:
         """Of the agent whose turn it is."""
         place = (self.table.player - self.seat) % len(self.people)
-        return self.agents[place - 1]._act_fairly(self.table)
+        return act_fairly(self.agents[place - 1], self.table)
 
     def play(self, action: int) -> bool:
         """Returns whether the move ended a round, which has then `paid` each of the people."""
