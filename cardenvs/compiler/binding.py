@@ -8,8 +8,9 @@ from numba import types
 from numba.core import cgutils
 from numba.np.numpy_support import from_dtype
 
+from cardenvs.compiler.emitting import Code, View, emitted
 from cardenvs.compiler.interpreter import PlainRow
-from cardenvs.compiler.jit import bound, builtin
+from cardenvs.compiler.jit import bound
 from cardenvs.compiler.views import Row, on_stack, pair
 
 # By a record's dtype, and by numba's type for it.
@@ -37,13 +38,13 @@ def owners_constant(name: str) -> Callable[[Any], Any]:
     The compiler folds those into the code. The caller must know that they are the same anyway.
     """
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        content = cgutils.make_bytearray(getattr(_OWNERS[signature.args[0].record], name))
-        constant = cgutils.global_constant(builder, name, content)
+    def emit(code: Code, struct: View) -> Any:
+        content = cgutils.make_bytearray(getattr(_OWNERS[struct.kind.record], name))
+        constant = cgutils.global_constant(code.module, name, content)
         constant.align = 8
-        return pair(builder, constant, builder.extract_value(values[0], 1))
+        return pair(code, constant, code.extract_value(struct.value, 1))
 
-    return builtin(lambda record: record, lambda _, struct: struct(struct), emit)
+    return emitted(emit, result=None)(lambda record: record)
 
 
 def owners_scratch(name: str) -> Callable[[Any], Any]:
@@ -52,8 +53,8 @@ def owners_scratch(name: str) -> Callable[[Any], Any]:
     def in_python(record: Any) -> Any:
         return PlainRow(np.zeros(getattr(_OWNERS[record._records.dtype], name), np.int8))
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        length = getattr(_OWNERS[signature.args[0].record], name)
-        return on_stack(context, builder, signature.return_type, length)
+    def emit(code: Code, struct: View) -> Any:
+        return on_stack(code.context, code, row, getattr(_OWNERS[struct.kind.record], name))
 
-    return builtin(in_python, lambda _, struct: Row(types.int8, "out")(struct), emit)
+    row = Row(types.int8, "out")
+    return emitted(emit, row)(in_python)

@@ -23,12 +23,7 @@ from cardenvs.compiler.linker import DriverCompiler, VectorCompiler
 LOG = logging.getLogger("cardenvs.compiling")
 
 # Without numba's runtime, kernels cannot allocate and pay for no reference counts.
-_OPTIONS = {
-    "nopython": True,
-    "_nrt": False,
-    "error_model": "numpy",
-    "no_cfunc_wrapper": True,
-}
+_OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _SETTINGS = ("BOUNDSCHECK", "OPT")
 
 

@@ -27,7 +27,8 @@ class _Cache(Forgiving, CUDACache):  # type: ignore[misc]
 
 def specialise_for_gpu(kernel: Callable[..., Any], name: str, *uses: object) -> Any:
     """As `cache.specialise`, for a CUDA kernel."""
-    # Without link-time optimisation, the GPU runs the very PTX that the tests have run.
+    # Without link-time optimisation, the machine code is assembled from PTX, the form that the
+    # tests run. Theirs is made for OLDEST_GPU, though, and a device's for its own architecture.
     dispatcher = cuda.jit(renamed(kernel, name, *uses), lto=False)
     with cache_if_possible():
         dispatcher._cache = _Cache(dispatcher.py_func)

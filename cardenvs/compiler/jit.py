@@ -93,15 +93,6 @@ def builtin(name: Function, signature: Callable[..., Any], emit: Emitter) -> Fun
     return name
 
 
-def kernels_only(name: str) -> Callable[..., Any]:
-    """A name for `bound` or `builtin` that has no meaning in Python."""
-
-    def function(*arguments: Any) -> Any:
-        raise TypeError(f"{name} can be called from compiled code only")
-
-    return function
-
-
 def _widened(argument: Any) -> Any:
     return types.int64 if isinstance(argument, types.Integer) else types.unliteral(argument)
 
