@@ -72,7 +72,7 @@ class SeatEnv(OneTable, gymnasium.Env[Seen, Any]):
         self.action_space = spaces.Discrete(self.game.num_actions)
         self._choices = opponents, seat
         self._opponents = find_opponents(self.game, opponents, 0, seat)
-        self._is_over = True
+        self._seat, self._is_over = 0, True
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

@@ -76,14 +76,14 @@ def turns(table: Table, seat: int) -> Parts:
     return {"the order of turns": [move[:2] for move in table._history.moves]}
 
 
-def difference(one: Any, other: Any, in_order: bool = True) -> str | None:
+def difference(one: Any, other: Any, *, in_order: bool = True) -> str | None:
     """Without `in_order`, lines of text may have their words in any order, as a hand may."""
     match one, other:
         case _ if one == other:
             return None
         case dict(), dict():
             for name, part in (one | other).items():
-                if how := difference(one.get(name), other.get(name), in_order):
+                if how := difference(one.get(name), other.get(name), in_order=in_order):
                     return f"{name} {'differ' if isinstance(part, Events) else 'differs'} {how}"
             return None
         case str(), str():

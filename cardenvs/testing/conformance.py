@@ -3,6 +3,7 @@
 import io
 import warnings
 from contextlib import redirect_stdout
+from importlib import import_module
 from importlib.util import find_spec
 
 from cardenvs.interfaces.pettingzoo import CardEnv
@@ -16,7 +17,7 @@ _LARGEST_TENSOR = 1_000_000
 def pettingzoo(trial: Trial) -> int:
     """PettingZoo's `api_test` and `seed_test` pass."""
     try:
-        from pettingzoo import test as tests
+        tests = import_module("pettingzoo.test")
     except ModuleNotFoundError as error:
         raise Skipped(f"PettingZoo's tests need {error.name}") from error
     cycles = max(trial.scaled(300), 10)

@@ -22,7 +22,7 @@ class Twins(NamedTuple):
     def require_alike(self, what: str, *aspects: Aspect, in_order: bool = True) -> None:
         table, twin, seat = self
         for aspect in aspects:
-            if how := difference(aspect(table, seat), aspect(twin, seat), in_order):
+            if how := difference(aspect(table, seat), aspect(twin, seat), in_order=in_order):
                 raise Fault(f"{what}: {how}\n  against the deal: {deal_of(twin)}", table, seat)
 
 

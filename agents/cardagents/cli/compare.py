@@ -24,7 +24,6 @@ from cardagents.cli.common import (
 from cardagents.evaluation.breakdown import checked_fields
 from cardagents.evaluation.exports import figure_format
 from cardagents.evaluation.league_result import LEAGUE_CSV
-from cardenvs.play.starts import check_start
 from cardenvs.saved.json_file import SAVED_GAME
 from cardenvs.support.file_kinds import PICTURE
 
@@ -96,7 +95,8 @@ def arena(
     names = [name.strip() for text in by or () for name in text.split(",")]
     if names:
         checked_fields(loaded, names, illegal == "forfeit")
-    terms = _terms(loaded, starts, threads, ray) | {"illegal": illegal, "skip_forced": skip_forced}
+    terms = _terms(loaded, starts, illegal, skip_forced)
+    terms |= {"threads": cores(threads, ray), "ray": ray}
     terms |= {"reduce_variance": value or reduce_variance, "peek": peek, "outcomes": bool(names)}
     kept: dict[str, Any] = {}
     if save:
@@ -146,7 +146,8 @@ def league(
         if csv and csv.resolve() == heatmap.resolve():
             raise ValueError(f"--csv and --heatmap both name {csv}")
     loaded = load_game(game, rules)
-    terms = _terms(loaded, starts, threads, ray) | {"illegal": illegal, "skip_forced": skip_forced}
+    terms = _terms(loaded, starts, illegal, skip_forced)
+    terms |= {"threads": cores(threads, ray), "ray": ray}
     terms |= {"reduce_variance": value or reduce_variance, "peek": peek, "outcomes": False}
     result = cardagents.league(loaded, agents, deals, seed, progress=True, **terms)
     typer.echo(json.dumps(result.to_dict()) if as_json else result)
@@ -157,10 +158,10 @@ def league(
 
 
 def _terms(
-    game: cardenvs.Game, starts: list[Path] | None, threads: int | None, ray: str | None
+    game: cardenvs.Game, starts: list[Path] | None, illegal: str, skip_forced: bool
 ) -> dict[str, Any]:
     tables = [table for path in starts for table in _starts_in(path, game)] if starts else None
-    return {"starts": tables, "threads": cores(threads, ray), "ray": ray}
+    return {"starts": tables, "illegal": illegal, "skip_forced": skip_forced}
 
 
 def _starts_in(path: Path, game: cardenvs.Game) -> Iterator[cardenvs.Table]:
@@ -168,5 +169,9 @@ def _starts_in(path: Path, game: cardenvs.Game) -> Iterator[cardenvs.Table]:
     if not files:
         raise ValueError(f"the folder {path} holds no saved games, whose names end in .json")
     for file in files:
-        check_start(game, table := cardenvs.replay(file), str(file))
+        table = cardenvs.replay(file)
+        try:
+            game.checked_starts([table])
+        except ValueError as error:
+            raise ValueError(str(error).replace("starts[0]", str(file))) from None
         yield table
