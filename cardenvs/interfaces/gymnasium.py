@@ -17,8 +17,7 @@ from cardenvs.errors import IllegalAction
 from cardenvs.interfaces.common import OnIllegal, Seen, deals_in, needs_reset, seat_space
 from cardenvs.interfaces.one_table import OneTable
 from cardenvs.interfaces.seats import Seats, find_opponents, only_deck
-from cardenvs.play.game import load
-from cardenvs.play.starts import StartsLike
+from cardenvs.play.game import StartsLike, load
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
 
 _ASSIGNED = -1  # Gymnasium's seed for a generator that was put into `np_random`

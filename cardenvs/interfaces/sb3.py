@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 from cardenvs.errors import missing_extra
 from cardenvs.interfaces.common import OnIllegal, Seen, deals_in, seat_space
 from cardenvs.interfaces.seats import BY_TABLE, Seats, only_deck
-from cardenvs.play.game import load
-from cardenvs.play.starts import StartsLike
+from cardenvs.play.game import StartsLike, load
 from cardenvs.support.arrays import Bools, Ints
 
 with missing_extra("Stable-Baselines3", "sb3"):

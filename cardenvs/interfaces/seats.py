@@ -8,9 +8,8 @@ from numpy.typing import ArrayLike
 
 from cardenvs.engine.chance import checked_seed
 from cardenvs.interfaces.common import Forfeits, OnIllegal, Seen, needs_reset
-from cardenvs.play.game import Game
+from cardenvs.play.game import Game, StartsLike
 from cardenvs.play.hooks import hook
-from cardenvs.play.starts import StartsLike
 from cardenvs.support import checks
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
 from cardenvs.support.guards import exclusive, fixed
@@ -60,9 +59,10 @@ class Seats:
         self._choices = opponents, seat
         self._opponents = find_opponents(game, opponents, 0, seat)
         self._batch = game.batch(size, events=events, starts=starts)
-        self._events = self._batch.raw.journal.window
+        self._raw = self._batch.raw
+        self._events = self._raw.journal.window
         if self._opponents.reads_history:
-            self._batch.raw.keep_history(self._opponents.events_needed)
+            self._raw.keep_history(self._opponents.events_needed)
         self._seated = np.zeros((size, game.num_players), np.int64)
         self._paid = np.zeros(size)
         self._is_reset = self._is_seeded = False
@@ -75,12 +75,12 @@ class Seats:
 
         `decks` has one for each table, which is empty if the seed is to deal.
         """
-        if any(decks) and self._batch.raw.journal.starts:
+        if any(decks) and self._raw.journal.starts:
             raise ValueError("these tables begin at their starts, so reset takes no deals")
         everywhere = np.ones(self.num_envs, np.bool_)
         if seed is None and self._is_seeded:
             self._is_reset = False
-            self._batch.raw.deal_anew(everywhere)
+            self._raw.deal_anew(everywhere)
         else:
             seed, (opponents, seat) = checked_seed(seed), self._choices
             self._opponents = find_opponents(self.game, opponents, seed, seat)
@@ -93,7 +93,7 @@ class Seats:
     def _deal_anew(self, rows: Bools) -> Ints:
         if not rows.any():
             return np.zeros(len(rows), np.int64)
-        self._batch.raw.deal_anew(rows)
+        self._raw.deal_anew(rows)
         return self._begin(rows)
 
     @exclusive
@@ -103,18 +103,18 @@ class Seats:
         Returns the rewards, which episodes ended, and which of them by a forfeit.
         """
         self._check_reset()
-        batch, playing = self._batch, ~self._is_over
+        batch, raw, playing = self._batch, self._raw, ~self._is_over
         given = checks.integers("actions", actions, len(batch))
         forfeited = np.zeros(len(batch), np.bool_)
         if self._forfeits.apply:
-            forfeited = batch.raw.refused(given, playing)
+            forfeited = raw.refused(given, playing)
             for row in np.flatnonzero(forfeited)[:1].tolist():
                 self._forfeits.warn(batch._illegal(row, int(given[row])))
-        batch.raw.advance(given, playing & ~forfeited)
+        raw.advance(given, playing & ~forfeited)
         self._is_reset = False  # if an opponent fails, the learner must not move in its place
         self._opponents.play(batch, self._seated)
 
-        returns = batch.raw.earned[np.arange(len(batch)), self._seat]
+        returns = raw.earned[np.arange(len(batch)), self._seat]
         rewards = returns - self._paid + np.where(forfeited, self._forfeits.penalty, 0)
         terminated = playing & (forfeited | batch.done)
         self._paid, self._is_over = returns, self._is_over | terminated
@@ -132,17 +132,17 @@ class Seats:
     def _final_observations(self) -> Sequence[Seen] | Bytes:
         """One for each table whose episode is over, and for those only."""
         rows, seats = np.flatnonzero(self._is_over), self._seat[self._is_over]
-        views = self._batch.raw.views(rows, seats)
+        views = self._raw.views(rows, seats)
         if not self._events:
             return views
-        events = self._batch.raw.journal.events(rows, seats, self._events)
+        events = self._raw.journal.events(rows, seats, self._events)
         return [{"observation": o, "events": e} for o, e in zip(views, events, strict=True)]
 
     @exclusive
     def action_masks(self) -> Bytes:
         """Return 1 for each legal action at each table, as int8; all ones where it is over."""
         self._check_reset()
-        masks = self._batch.raw.masks()
+        masks = self._raw.masks()
         masks[self._is_over] = 1  # as samplers fail on an empty mask
         return masks
 
@@ -155,7 +155,7 @@ class Seats:
     def _begin(self, rows: Bools, decks: Sequence[Sequence[int]] = ()) -> Ints:
         self._is_reset = False
         skipped: Ints = self._opponents.begin(self._batch, self._seated, rows, decks)
-        self._seat = np.where(rows, self._batch.raw.players, self._seat)
+        self._seat = np.where(rows, self._raw.players, self._seat)
         self._paid, self._is_over = np.where(rows, 0, self._paid), self._is_over & ~rows
         self._is_reset = True
         return skipped

@@ -6,7 +6,6 @@ from itertools import accumulate
 from numbers import Real
 from typing import NamedTuple, TypeAlias
 
-from cardenvs.play.reviewing import twins
 from cardenvs.play.table import Table
 from cardenvs.support.checks import plain_text
 
@@ -96,8 +95,8 @@ class Tafel:
             raise ValueError("this table plays with a Stock, which needs Tafel(names, stock=True)")
         if len(set(table.names)) < len(table.names):
             raise ValueError(f"the table's seats need different names, unlike {table.names}")
-        payouts = table._history.payouts(table._states).tolist()
-        if any(twin._history.payouts(twin._states).tolist() != payouts for twin in twins(table)):
+        payouts = table._history.payouts(table.records).tolist()
+        if any(twin._history.payouts(twin.records).tolist() != payouts for twin in table.twins()):
             raise ValueError("this table's scores rest on cards that are written as ?")
         for paid in payouts:
             self.add(dict(zip(table.names, paid, strict=True)) if table._names else paid)
