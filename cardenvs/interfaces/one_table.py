@@ -1,5 +1,7 @@
 """An environment with one table: what PettingZoo's and Gymnasium's are built on."""
 
+from __future__ import annotations
+
 import warnings
 from typing import Any
 

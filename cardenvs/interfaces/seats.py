@@ -1,5 +1,7 @@
 """One learning seat at each of many tables: what Gymnasium's and SB3's vectors are built on."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
