@@ -124,9 +124,9 @@ def test_the_command_begins_at_saved_games(tmp_path):
         table.save(tmp_path / f"{number}.json")
     result = cardagents.arena(GAME, "heuristic", "random", starts=starts, illegal="forfeit")
     assert run("--starts", tmp_path, "--illegal=forfeit", "--skip-forced").stdout == f"{result}\n"
-    assert "0.json is a game of" in run("--starts", tmp_path, "--rule=rounds=2").stderr
+    assert "0.json must be a table of" in run("--starts", tmp_path, "--rule=rounds=2").stderr
     list(positions(table))[-1].save(tmp_path / "over.json")
-    assert "over.json is played to its end" in run("--starts", tmp_path / "over.json").stderr
+    assert "over.json is finished" in run("--starts", tmp_path / "over.json").stderr
 
 
 @pytest.mark.parametrize(("moves", "length"), [(1, 4), (5, -1)])

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 import cardagents
-from cardenvs.testing import conformance
 from tests.common.helpers import check
 
 pyspiel = pytest.importorskip("pyspiel")
@@ -33,7 +32,7 @@ def shortened(game, **changes):
 
 
 def in_openspiel(game, **changes):
-    return conformance.in_openspiel(shortened(game, **changes))
+    return cardenvs.interfaces.openspiel.in_openspiel(shortened(game, **changes))
 
 
 def states(spiel, rng, choose=None):

@@ -68,6 +68,9 @@ class Kit:
         recipe: The fields of `Recipe` that `Recipe.for_game` changes.
         solver: A function of a table that gives its `open_values`, or raises `ValueError` with the
             reason why that position has none.
+        keeps_tafel: Whether `cardenvs play` writes each round on a `Tafel`.
+        stock_rounds: For a game that keeps a Stock under rules that are not zero-sum: the rounds
+            of the one episode in which `cardenvs play` carries it over.
 
     Raises:
         TypeError: If `spec` is no `GameSpec`, a compiled part is not `jitable`, or a network is
@@ -82,6 +85,8 @@ class Kit:
     tuning: Tuning = field(default_factory=Tuning)
     recipe: Mapping[str, Any] = field(default_factory=dict)
     solver: Callable[[Table], dict[int, float]] | None = None
+    keeps_tafel: bool = False
+    stock_rounds: int = 0
 
     def __post_init__(self) -> None:
         if not isinstance(self.spec, GameSpec):

@@ -33,4 +33,6 @@ KIT = Kit(
         "arena_deals": 5000,
     },
     solver=open_values,
+    keeps_tafel=True,
+    stock_rounds=32,  # the most that `stock_doubles` allows
 )
