@@ -146,7 +146,7 @@ def test_a_private_cluster_stays_on_loopback_though_ray_was_imported_first(tmp_p
 import os, ray
 from unittest.mock import patch
 from ray._private import ray_constants, services
-from cardagents.cluster import connected
+from cardagents.evaluation.over_ray import connected
 def init(*arguments, _node_ip_address, **keywords):
     print(services.resolve_ip_for_localhost(_node_ip_address))
     print(os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"], os.environ["RAY_USAGE_STATS_ENABLED"])

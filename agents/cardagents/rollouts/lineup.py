@@ -76,7 +76,7 @@ class Lineup:
         self.events_needed = events_needed(agents)
         self.needs_history = any(needs_of(agent).tables for agent in agents)
         self._reads_events = any(needs_of(agent).history for agent in agents)
-        self.reads_history = self.needs_history or self._reads_events
+        self.reads_history = self.needs_history or self._reads_events or self.events_needed > 0
 
     def dealt(
         self,

@@ -240,8 +240,9 @@ def _note_child(
         after[mover] = before[mover] * luck
     told = state_at(books.tracks, 0).told
     for seat in range(rules.players):
-        events, key = rest_of(journal.ring_of(books, 0, seat), LANES), row_at(layer.keys, row)[seat]
-        row_at(children.keys, child)[seat] = with_events(key, events, told[seat])
+        events = rest_of(journal.ring_of(books, 0, seat), LANES)
+        key = with_events(row_at(layer.keys, row)[seat], events, told[seat])
+        row_at(children.keys, child)[seat] = key
     row_at(children.parents, 0)[child], row_at(children.moves, 0)[child] = row, move
     row_at(children.choices, 0)[child] = choice
 
