@@ -6,8 +6,9 @@ import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from itertools import permutations
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from cardagents.agent.base import Agent
 from cardagents.agent.catalog import make
@@ -230,14 +231,17 @@ def _on_terms(
         raise ValueError(
             "peek and reduce_variance exclude each other: cards that an agent foresees are no luck"
         )
-    terms: dict[str, Any] = {
-        "starts": checked,
-        "illegal": illegal,
-        "peek": peek,
-        "control": control,
-    }
-    terms |= {"skip_forced": flag("skip_forced", skip_forced), "events": checked_window(events)}
-    return [replace(match, **terms, keeps_outcomes=keeps) for match in matches], deals
+    on_terms = partial(
+        replace,
+        starts=checked,
+        illegal=illegal,
+        skip_forced=flag("skip_forced", skip_forced),
+        events=checked_window(events),
+        keeps_outcomes=keeps,
+        peek=peek,
+        control=control,
+    )
+    return [on_terms(match) for match in matches], deals
 
 
 def _play(
