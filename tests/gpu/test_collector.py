@@ -11,7 +11,8 @@ from cardenvs.play.gpu.arrays import DeviceArray
 from tests.common.helpers import positions
 
 torch = pytest.importorskip("torch")
-from cardagents.training import Recipe, on_device, ppo  # noqa: E402
+from cardagents.rollouts import on_device  # noqa: E402
+from cardagents.training import Recipe, ppo  # noqa: E402
 from cardagents.training.run import Additions, open_run  # noqa: E402
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:__array__ implementation")]
