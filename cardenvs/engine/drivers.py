@@ -13,6 +13,7 @@ from cardenvs.engine import contract, flow
 from cardenvs.engine.bits import below, first, without_first
 from cardenvs.engine.chance import SEATING, derive
 from cardenvs.engine.contract import NOBODY, SECRET, BaseRules, BaseState, usual
+from cardenvs.engine.rolls import episode_stream
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records, Words
 
 ILLEGAL = -9
@@ -90,7 +91,7 @@ def seating_tickets(states: Records, out: Ints) -> None:
     """Random numbers that are not negative and depend on each table's episode alone."""
     for row in range(len(states)):
         state, tickets = state_at(states, row), row_at(out, row)
-        stream = flow.episode_stream(state, SEATING) ^ min(state.episode, 0)  # a copy has its own
+        stream = episode_stream(state, SEATING) ^ min(state.episode, 0)  # a copy has its own
         for number in range(len(tickets)):
             tickets[number] = derive(stream, number) & below(63)
 

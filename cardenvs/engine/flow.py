@@ -8,9 +8,7 @@ from cardenvs.engine.chance import DEALS, derive, draw, shuffle
 from cardenvs.engine.contract import NOBODY, BaseRules, BaseState, deck_space
 from cardenvs.engine.copies import episode_number
 from cardenvs.engine.layout import saturate
-from cardenvs.engine.rolls import episode_stream as episode_stream
-from cardenvs.engine.rolls import forget_rolls
-from cardenvs.engine.rolls import roll as roll
+from cardenvs.engine.rolls import episode_stream, forget_rolls
 from cardenvs.support.arrays import Bytes, Floats
 
 _write_32 = flag_writer(32)

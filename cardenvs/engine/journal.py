@@ -16,7 +16,7 @@ from cardenvs.engine import contract, flow
 from cardenvs.engine.chance import STARTS, draw
 from cardenvs.engine.contract import NOBODY, SECRET, BaseRules, BaseState, deck_space
 from cardenvs.engine.events import ROUND, EventLog, tell, tell_move, tell_payout, write_latest
-from cardenvs.engine.rolls import give_rolls
+from cardenvs.engine.rolls import episode_stream, give_rolls
 from cardenvs.engine.setup import MAX_PLAYERS
 from cardenvs.support.arrays import Bytes, Floats, Records, Words
 
@@ -43,7 +43,7 @@ class Track:
 TRACK = record_dtype(Track, {})
 
 
-class Books(NamedTuple):
+class JournalArrays(NamedTuple):
     """A journal's arrays. The first four have a row for each table."""
 
     tracks: Records
@@ -60,62 +60,72 @@ class Books(NamedTuple):
 
 
 @jitable
-def move(state: BaseState, rules: BaseRules, action: int, books: Books, row: int) -> int:
+def move(state: BaseState, rules: BaseRules, action: int, arrays: JournalArrays, row: int) -> int:
     """As `flow.move`. The row must not be `is_full`."""
     before, mover = state_on_stack(state), state.player
-    may_show = books.capacity > 0 and contract.may_show(state, rules)
+    may_show = arrays.capacity > 0 and contract.may_show(state, rules)
     if may_show:
         copy_state(before, state)
     shown = flow.move(state, rules, action)
-    if len(books.moves):
-        track = state_at(books.tracks, row)
+    if len(arrays.moves):
+        track = state_at(arrays.tracks, row)
         word = action | mover << SEAT_AT | state.rolls_made << ROLLS_AT
-        row_at(books.moves, track.cursor)[row] = word
+        row_at(arrays.moves, track.cursor)[row] = word
         track.cursor += 1
-    if books.capacity:
-        tell_move(_log(state, rules, books, row), mover, action, shown == SECRET)
+    if arrays.capacity:
+        tell_move(_log(state, rules, arrays, row), mover, action, shown == SECRET)
     if may_show:
-        contract.tell_move(before, state, rules, _log(state, rules, books, row))
+        contract.tell_move(before, state, rules, _log(state, rules, arrays, row))
     return shown
 
 
 @seldom
 def move_again(
-    state: BaseState, rules: BaseRules, word: int, rolls: Bytes, at: int, books: Books, row: int
+    state: BaseState,
+    rules: BaseRules,
+    word: int,
+    rolls: Bytes,
+    at: int,
+    arrays: JournalArrays,
+    row: int,
 ) -> int:
     """Make a move that was kept, with its rolls from `at` on, and prepare the next turn."""
     give_rolls(state, rolls, at, word >> ROLLS_AT)
-    shown = move(state, rules, word & ACTION_BITS, books, row)
+    shown = move(state, rules, word & ACTION_BITS, arrays, row)
     state.rolls_given = 0
     flow.prepare_turn(state, rules)
     return shown
 
 
 @jitable
-def is_full(books: Books, row: int) -> bool:
-    return 0 < len(books.moves) == state_at(books.tracks, row).cursor
+def is_full(arrays: JournalArrays, row: int) -> bool:
+    return 0 < len(arrays.moves) == state_at(arrays.tracks, row).cursor
 
 
 @jitable
-def carry_on(state: BaseState, rules: BaseRules, autoreset: bool, books: Books, row: int) -> None:
+def carry_on(
+    state: BaseState, rules: BaseRules, autoreset: bool, arrays: JournalArrays, row: int
+) -> None:
     """As `flow.carry_on`. It must follow each move."""
     if state.player == NOBODY:
         is_new = autoreset and flow.is_over(state, rules)
         if is_new:
-            begin_episode(state, rules, state.episode + 1, books, row)
+            begin_episode(state, rules, state.episode + 1, arrays, row)
         else:
-            close_round(state, rules, books, row)
-        if state.player == NOBODY and not (flow.is_over(state, rules) or books.ends_with_round):
-            deal(state, rules, books, row)
+            close_round(state, rules, arrays, row)
+        if state.player == NOBODY and not (flow.is_over(state, rules) or arrays.ends_with_round):
+            deal(state, rules, arrays, row)
     flow.prepare_turn(state, rules)
 
 
 @jitable
-def begin_episode(state: BaseState, rules: BaseRules, episode: int, books: Books, row: int) -> None:
+def begin_episode(
+    state: BaseState, rules: BaseRules, episode: int, arrays: JournalArrays, row: int
+) -> None:
     """Unless that leaves a seat to act, `deal` must follow. Episode 0 has its start already."""
-    track, key = state_at(books.tracks, row), state.key
+    track, key = state_at(arrays.tracks, row), state.key
     track.began = track.cursor
-    if not len(books.start_states):
+    if not len(arrays.start_states):
         flow.begin_episode(state, rules, episode)
         state.player, track.start, track.chosen_rounds = NOBODY, DEALT, 0
         for seat in range(rules.players):
@@ -123,22 +133,22 @@ def begin_episode(state: BaseState, rules: BaseRules, episode: int, books: Books
         return
     if episode:
         state.episode = episode
-        track.start = draw(flow.episode_stream(state, STARTS), len(books.start_states))
-    copy_state(state, state_at(books.start_states, track.start))
+        track.start = draw(episode_stream(state, STARTS), len(arrays.start_states))
+    copy_state(state, state_at(arrays.start_states, track.start))
     state.key, state.episode, state.acted = key, episode, 0
-    first = state_at(books.start_tracks, track.start)
+    first = state_at(arrays.start_tracks, track.start)
     track.chosen_rounds, track.decks_at = first.chosen_rounds, first.decks_at
-    if books.capacity:
-        rings = row_at(books.rings, row)
-        copy_items(rings, row_at(books.start_rings, track.start), len(rings))
+    if arrays.capacity:
+        rings = row_at(arrays.rings, row)
+        copy_items(rings, row_at(arrays.start_rings, track.start), len(rings))
         for seat in range(rules.players):
             track.told[seat] = first.told[seat]
 
 
 @jitable
-def deal(state: BaseState, rules: BaseRules, books: Books, row: int) -> None:
-    deal_untold(state, rules, state_at(books.tracks, row), books.decks)
-    open_round(state, rules, books, row)
+def deal(state: BaseState, rules: BaseRules, arrays: JournalArrays, row: int) -> None:
+    deal_untold(state, rules, state_at(arrays.tracks, row), arrays.decks)
+    open_round(state, rules, arrays, row)
 
 
 @jitable
@@ -153,23 +163,23 @@ def deal_untold(state: BaseState, rules: BaseRules, track: Track, decks: Bytes) 
 
 
 @jitable
-def open_round(state: BaseState, rules: BaseRules, books: Books, row: int) -> None:
+def open_round(state: BaseState, rules: BaseRules, arrays: JournalArrays, row: int) -> None:
     """Just after the deal."""
-    if books.capacity:
-        log = _log(state, rules, books, row)
+    if arrays.capacity:
+        log = _log(state, rules, arrays, row)
         for seat in range(rules.players):
             tell(log, seat, ROUND, seat, seat)
         contract.tell_deal(state, rules, log)
 
 
 @jitable
-def close_round(state: BaseState, rules: BaseRules, books: Books, row: int) -> None:
+def close_round(state: BaseState, rules: BaseRules, arrays: JournalArrays, row: int) -> None:
     """Just after the round's last move."""
-    if books.capacity:
+    if arrays.capacity:
         for seat in range(rules.players):
-            tell_payout(_log(state, rules, books, row), seat, contract.reward(state, rules, seat))
-    if len(row_at(books.outcomes, row)):
-        write_outcomes(state, rules, row_at(books.outcomes, row), state.round - 1)
+            tell_payout(_log(state, rules, arrays, row), seat, contract.reward(state, rules, seat))
+    if len(row_at(arrays.outcomes, row)):
+        write_outcomes(state, rules, row_at(arrays.outcomes, row), state.round - 1)
 
 
 @jitable
@@ -184,20 +194,20 @@ def write_outcomes(state: BaseState, rules: BaseRules, out: Floats, round_number
 
 
 @jitable
-def write_events(books: Books, row: int, seat: int, out: Words) -> None:
+def write_events(arrays: JournalArrays, row: int, seat: int, out: Words) -> None:
     """A seat's latest, or zeros for NOBODY."""
-    told = state_at(books.tracks, row).told[max(seat, 0)] * (seat != NOBODY)
-    write_latest(told, ring_of(books, row, max(seat, 0)), books.capacity, out)
+    told = state_at(arrays.tracks, row).told[max(seat, 0)] * (seat != NOBODY)
+    write_latest(told, ring_of(arrays, row, max(seat, 0)), arrays.capacity, out)
 
 
 @jitable
-def ring_of(books: Books, row: int, seat: int) -> Words:
-    ring: Words = rest_of(row_at(books.rings, row), seat * (LANES + books.capacity))
+def ring_of(arrays: JournalArrays, row: int, seat: int) -> Words:
+    ring: Words = rest_of(row_at(arrays.rings, row), seat * (LANES + arrays.capacity))
     return ring
 
 
 @jitable
-def _log(state: BaseState, rules: BaseRules, books: Books, row: int) -> EventLog:
-    told, rings = state_at(books.tracks, row).told, row_at(books.rings, row)
-    spare = row_at(books.spare, row)
-    return EventLog(told, rings, books.capacity, rules.players, state.player, spare)
+def _log(state: BaseState, rules: BaseRules, arrays: JournalArrays, row: int) -> EventLog:
+    told, rings = state_at(arrays.tracks, row).told, row_at(arrays.rings, row)
+    spare = row_at(arrays.spare, row)
+    return EventLog(told, rings, arrays.capacity, rules.players, state.player, spare)

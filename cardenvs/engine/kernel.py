@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cardenvs.engine.bits import members
-from cardenvs.engine.loading import engine_of
-from cardenvs.engine.setup import Setup
-from cardenvs.engine.spec import GameSpec
+from cardenvs.engine.drivers import ILLEGAL
+from cardenvs.engine.rolls import Rolls, dictate
 from cardenvs.support.arrays import Bytes, Ints, Records
 
 
@@ -22,10 +21,9 @@ class Kernel:
         rules (Records): An array of the one rules record. Never write to it.
     """
 
-    def __init__(self, spec: GameSpec[Any], setup: Setup) -> None:
-        self.rules, self.drivers = spec.rules_record(setup), engine_of(spec)
-        self._dtype = spec.state_dtype
-        self._observation_size = int(self.rules["observation_size"][0])
+    def __init__(self, drivers: Any, rules: Records, state_dtype: np.dtype[Any]) -> None:
+        self.drivers, self.rules, self._dtype = drivers, rules, state_dtype
+        self._observation_size = int(rules["observation_size"][0])
 
     def blank_records(self, count: int) -> Records:
         """Return `count` state records full of zeros."""
@@ -34,6 +32,15 @@ class Kernel:
     def legal_actions(self, records: Records) -> list[int]:
         """Return the sorted ids that may be played at the first of the `records`."""
         return members(int.from_bytes(records["legal"][0].astype("<i8").tobytes(), "little"))
+
+    def play(self, records: Records, action: int, rolls: Rolls = ()) -> bool:
+        """Play an `action` at the first of the `records`, and return whether it was allowed.
+
+        Its chance in play has the outcomes `rolls`, if any. No further round is dealt.
+        """
+        if rolls:
+            dictate(records, rolls)
+        return bool(self.drivers.play_table(records, self.rules, action) != ILLEGAL)
 
     def observations(self, records: Records, seats: ArrayLike) -> Bytes:
         """Return what each of the `seats` knows at its row of the `records`."""

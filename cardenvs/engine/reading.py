@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import takewhile
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
+from cardenvs.engine.loaded import LoadedGame
 from cardenvs.engine.notation import by_spelling, cleaned, plain
 from cardenvs.engine.sentences import Role, Sentence, sentences_of
 from cardenvs.engine.spec import GameSpec
@@ -188,16 +189,8 @@ class Reader:
         return Reading(None, f"does not clearly choose {names[0]}" if names else NO_ACTION)
 
 
-class _Loaded(Protocol):
-    """A `Game`, which lies a layer above."""
-
-    _spec: GameSpec[Any]
-    action_names: tuple[str, ...]
-    deck: tuple[str, ...]
-
-
-def reader_of(game: _Loaded) -> Reader:
-    return _shared_reader(game._spec, game.action_names, game.deck)
+def reader_of(game: LoadedGame) -> Reader:
+    return _shared_reader(game.spec, game.action_names, game.deck)
 
 
 _shared_reader = lru_cache(32)(Reader)

@@ -9,8 +9,8 @@ import numpy as np
 
 from cardenvs.compiler.records import as_plain, copied
 from cardenvs.engine.contract import NOBODY
-from cardenvs.engine.drivers import ILLEGAL
-from cardenvs.engine.rolls import Rolls, dictate, rolls_of
+from cardenvs.engine.kernel import Kernel
+from cardenvs.engine.rolls import Rolls, rolls_of
 from cardenvs.support.arrays import Records
 
 
@@ -37,13 +37,15 @@ class Effort:
 
 @dataclass
 class Rehearsal:
-    """A copy of a table just after the deal. A game may write into `state` as it needs."""
+    """A copy of a record just after the deal, for a game's deductions.
 
-    engine: Any
-    rules_record: Records
-    rules: Any  # that record, as plain numbers and lists
+    Unlike a table, it keeps no history, and takes illegal moves and any change to its `state`.
+    """
+
+    kernel: Kernel
+    rules: Any  # the rules record, as plain numbers and lists
     states: Records
-    script: Sequence[WrittenMove]  # of the whole game
+    written: Sequence[WrittenMove]  # of the whole game
     at: int  # the number of the next one
     effort: Effort
 
@@ -54,8 +56,8 @@ class Rehearsal:
     @property
     def action(self) -> int | None:
         """The next written one; None after the last, or once the round is over."""
-        is_over = self.at == len(self.script) or self.states["player"][0] == NOBODY
-        return None if is_over else self.script[self.at].action
+        is_over = self.at == len(self.written) or self.states["player"][0] == NOBODY
+        return None if is_over else self.written[self.at].action
 
     def copy(self) -> Self:
         twin = copy(self)
@@ -63,7 +65,9 @@ class Rehearsal:
         return twin
 
     def deal(self, deck: Sequence[int]) -> None:
-        self.engine.deal_table(self.states, self.rules_record, np.array(deck, np.int8), False)
+        self.kernel.drivers.deal_table(
+            self.states, self.kernel.rules, np.array(deck, np.int8), False
+        )
 
     def skip(self) -> None:
         """Count the next move as made."""
@@ -80,9 +84,7 @@ class Rehearsal:
         self.effort.spend(1)
         rolls: Rolls = ()
         if action is None:
-            action, rolls = self.script[self.at]
+            action, rolls = self.written[self.at]
             self.at += 1
-        if rolls:
-            dictate(self.states, rolls)
-        is_legal = self.engine.play_table(self.states, self.rules_record, action) != ILLEGAL
-        return bool(is_legal and (not rolls or rolls_of(as_plain(self.state)) == tuple(rolls)))
+        is_legal = self.kernel.play(self.states, action, rolls)
+        return is_legal and (not rolls or rolls_of(as_plain(self.state)) == tuple(rolls))

@@ -16,15 +16,13 @@ from cardenvs.engine import chance
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.drivers import ALL_LEGAL, MOVES_AT_A_TIME
 from cardenvs.engine.events import USUAL_WINDOW
-from cardenvs.engine.journal import Books
+from cardenvs.engine.journal import JournalArrays
 from cardenvs.engine.thread_pool import share_out
+from cardenvs.episodes.journal import MAX_TABLES, Journal, as_words, bytes_needed
 from cardenvs.errors import IllegalAction, illegal_action
 from cardenvs.play.hooks import hook
-from cardenvs.play.journal import MAX_TABLES as MAX_TABLES
-from cardenvs.play.journal import Journal, as_words
-from cardenvs.play.pasts import Past
-from cardenvs.play.step import Form, Step, arrays_of, bytes_needed, check_step, step_forms
-from cardenvs.play.turn import Turn
+from cardenvs.play.step import Form, Step, arrays_of, check_step, step_forms
+from cardenvs.play.turn import Turn, source_of
 from cardenvs.support import checks
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
 from cardenvs.support.guards import exclusive, fixed
@@ -40,10 +38,6 @@ _ROWS_A_THREAD = 512
 _ROWS_A_THREAD_BY_DRIVER = dict.fromkeys(
     ("some_playouts", "some_journal_playouts", "some_evaluate", "resample"), 64
 )
-
-
-def check_room(game: Game, size: int) -> None:
-    check_fits(f"a batch of {size:,} tables", bytes_needed(game, size))
 
 
 class Batch:
@@ -207,8 +201,8 @@ class Batch:
         decisions, players = 0, self._states["player"]
         try:
             while (players != NOBODY).any():
-                books = self._journal.for_a_run()
-                decisions += self._run_long("journal_playouts", *arguments, books)
+                arrays = self._journal.for_a_run()
+                decisions += self._run_long("journal_playouts", *arguments, arrays)
         finally:
             if self._autoreset:
                 self._restart(players == NOBODY, 1)
@@ -257,7 +251,7 @@ class Batch:
             return out
         chosen = self._seats(self._states["player"] if seats is None else seats, NOBODY)
         out = self._events()
-        self._share("latest_events", journal.books, self._numbers, chosen, as_words(out))
+        self._share("latest_events", journal.arrays, self._numbers, chosen, as_words(out))
         return out
 
     @exclusive
@@ -288,7 +282,7 @@ class Batch:
                 cannot resample.
             TypeError: If the seats are not integers.
         """
-        self.game._spec.require("resample")
+        self.game.spec.require("resample")
         key = chance.stream_key(chance.checked_seed(seed), chance.RESAMPLING)
         chosen = self._seats(seats)
         if self._journal:
@@ -341,8 +335,8 @@ class Batch:
         """
         chosen = np.arange(len(self), dtype=np.int64) if rows is None else self._chosen(rows)
         states = self._on_host()
-        past = self._journal.past(chosen, states["player"][chosen]) if self._journal else None
-        return Turn(self.game, states, chosen, past)
+        source = source_of(self.game, self._journal, chosen, states["player"][chosen])
+        return Turn(self.game, states, chosen, source)
 
     @exclusive
     def take(self, rows: ArrayLike) -> Self:
@@ -410,10 +404,10 @@ class Batch:
     # Where the tables and arrays lie. The batch on the GPU has its own of these, and of `_run`.
 
     def _check_room(self, size: int) -> None:
-        check_room(self.game, size)
+        check_fits(f"a batch of {size:,} tables", bytes_needed(self.game, size))
 
     def _blank_states(self, size: int) -> Records:
-        return self.game._blank_states(size)
+        return self.game.kernel.blank_records(size)
 
     def _own(self, states: Records) -> Records:
         # Some picklers, such as Ray's, hand back arrays that are shared and read-only.
@@ -441,10 +435,11 @@ class Batch:
         self._random_calls = 0
         self._untouched = True
 
+    @exclusive
     def _restart(self, rows: Bools, skip: int) -> None:
         if self._journal:
-            books = self._journal.for_a_restart(rows)
-            self._run("journal_restart", self._options, rows, skip, books)
+            arrays = self._journal.for_a_restart(rows)
+            self._run("journal_restart", self._options, rows, skip, arrays)
         else:
             self._run("restart", self._options, rows, skip)
 
@@ -463,15 +458,15 @@ class Batch:
 
     def _illegal(self, row: int, action: int) -> IllegalAction:
         states = self._on_host()
-        seat, legal = int(states["player"][row]), self.game._legal_actions(states, row)
+        seat, legal = int(states["player"][row]), self.game.kernel.legal_actions(states[row:])
         return illegal_action(self.game.action_names, seat, action, legal, row)
 
     def _step(self, actions: Ints, active: Bools, out: Step) -> Step:
         self._untouched = False
         given, outputs = (actions, active, self._autoreset), arrays_of(out)
         if self._journal:
-            books, events = self._journal.for_a_move(), self._events()
-            self._run("journal_step", self._options, given, outputs, books, as_words(events))
+            arrays, events = self._journal.for_a_move(), self._events()
+            self._run("journal_step", self._options, given, outputs, arrays, as_words(events))
             self._journal.unread = out.player.tobytes(), events
         else:
             self._run("step", self._options, *given, outputs)
@@ -495,8 +490,12 @@ class Batch:
         return 1 if IS_INTERPRETED else usable_cores()
 
     @cached_property
+    def _drivers(self) -> Any:
+        return self.game.kernel.drivers
+
+    @cached_property
     def _options(self) -> Records:
-        return self.game._rules_record
+        return self.game.kernel.rules
 
     @cached_property
     def _forms(self) -> dict[str, Form]:
@@ -537,9 +536,9 @@ class Batch:
         ids, self._untouched = self._legal(actions, active), False
         arguments = self._states, self._options, ids, active
         if self._journal:
-            self.game._engine.journal_advance(*arguments, self._journal.for_a_move())
+            self._drivers.journal_advance(*arguments, self._journal.for_a_move())
         else:
-            self.game._engine.advance(*arguments)
+            self._drivers.advance(*arguments)
 
     @exclusive
     def _step_to_the_end(self, actions: Any, active: Any) -> Step:
@@ -548,10 +547,6 @@ class Batch:
             return self.step(actions, active=active)
         finally:
             self._autoreset = autoreset
-
-    @exclusive
-    def _deal_anew(self, rows: Bools) -> None:
-        self._restart(rows, 1)
 
     def _run(self, driver: str, *args: Any) -> list[Any]:
         return self._share(driver, self._states, *args)
@@ -572,8 +567,8 @@ class Batch:
         if self._threads > 1:
             least = _ROWS_A_THREAD_BY_DRIVER.get(driver, _ROWS_A_THREAD)
             if (threads := min(self._threads, rows // least, self._cores)) > 1:
-                return share_out(self.game._spec, driver, rows, threads, least // 8, *args)
-        return [getattr(self.game._engine, driver)(0, rows, *args)]
+                return share_out(self.game.spec, driver, rows, threads, least // 8, *args)
+        return [getattr(self._drivers, driver)(0, rows, *args)]
 
 
 class RawBatch:
@@ -627,21 +622,21 @@ class RawBatch:
     def masks(self) -> Bytes:
         """Return each table's action mask."""
         batch, out = self._batch, self._batch._supplies["action_mask"]()
-        batch.game._engine.masks(batch._states, batch._options, out)
+        batch._drivers.masks(batch._states, batch._options, out)
         return out
 
     def shuffled_decks(self) -> Bytes:
         """Return the deck orders of each table's episode, as (tables, rounds, cards)."""
         batch, game = self._batch, self._batch.game
         out = np.empty((len(batch), game.num_rounds * len(game.deck)), np.int8)
-        game._engine.shuffled_decks(batch._states, batch._options, out)
+        game.kernel.drivers.shuffled_decks(batch._states, batch._options, out)
         return out.reshape(len(batch), game.num_rounds, -1)
 
     def turn_of_snapshot(self, records: Records, seats: Ints) -> Turn:
         """As `Batch.turn`, on a lasting copy of its `records` whose `seats` are to act."""
         batch, turn, rows = self._batch, object.__new__(Turn), self._batch._numbers.copy()
         turn.game, turn._states, turn.row, turn.seat = batch.game, records, rows, seats
-        turn._past = batch._journal.past(rows, seats) if batch._journal else Past()
+        turn._source = source_of(batch.game, batch._journal, rows, seats)
         return turn
 
     def checked_actions(self, actions: ArrayLike) -> Ints:
@@ -651,7 +646,7 @@ class RawBatch:
     def refused(self, actions: Ints, active: Bools) -> Bools:
         """Return a mask of the `active` tables whose entry of `actions` is illegal."""
         batch, out = self._batch, np.empty(len(self._batch), np.bool_)
-        batch.game._engine.refusals(batch._states, actions.astype(np.int64), active, out)
+        batch._drivers.refusals(batch._states, actions.astype(np.int64), active, out)
         return out
 
     def advance(self, actions: ArrayLike, active: Bools) -> None:
@@ -662,19 +657,19 @@ class RawBatch:
         """As `Batch.step` with these `actions` and `active` tables, but without `autoreset`."""
         return self._batch._step_to_the_end(actions, active)
 
-    def books_for_a_move(self) -> Books:
+    def arrays_for_a_move(self) -> JournalArrays:
         """Return the journal's arrays, for a driver that makes one move at each table."""
         self._batch._untouched = False
         return self.journal.for_a_move()
 
     def deal_anew(self, rows: Bools) -> None:
         """Begin the next episode at the tables of the mask `rows`."""
-        self._batch._deal_anew(rows)
+        self._batch._restart(rows, 1)
 
     def deal_in_order(self, row: int, deck: Sequence[int]) -> None:
         """Replace the deal at a `row` that has not moved by a `deck` order that was checked."""
         batch, table = self._batch, self._batch._states[row : row + 1]
-        batch.game._engine.deal_table(table, batch._options, np.array(deck, np.int8), False)
+        batch._drivers.deal_table(table, batch._options, np.array(deck, np.int8), False)
         if batch._journal:
             batch._journal.note_deck(row, table, deck)
 

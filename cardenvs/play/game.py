@@ -4,37 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 
-from cardenvs.compiler.records import as_plain
-from cardenvs.engine.bits import members
 from cardenvs.engine.copies import part_ways
-from cardenvs.engine.events import COMMON_KINDS, Event, checked_window
-from cardenvs.engine.kernel import Kernel
-from cardenvs.engine.layout import Layout
-from cardenvs.engine.options import Options
-from cardenvs.engine.outcomes import COMMON_FIELDS, OutcomeField
-from cardenvs.engine.setup import Setup
-from cardenvs.engine.spec import GameSpec
+from cardenvs.engine.events import checked_window
+from cardenvs.engine.loaded import LoadedGame
+from cardenvs.episodes.journal import MAX_TABLES, Journal
+from cardenvs.episodes.starts import Starts, coming_deals, journal_of_tables
 from cardenvs.play import registry
 from cardenvs.play.batch import Batch
 from cardenvs.play.gpu.batch import GpuBatch
 from cardenvs.play.gpu.device import is_gpu
-from cardenvs.play.journal import MAX_TABLES, Journal, coming_deals
-from cardenvs.play.pasts import after_moves
-from cardenvs.play.starts import Starts
 from cardenvs.play.table import Table
-from cardenvs.support.arrays import Records
+from cardenvs.saved import json_file
 from cardenvs.support.checks import flag, whole_number
-from cardenvs.support.guards import fixed
+from cardenvs.support.files import PathLike
 
 # Each is a table, or the deck order of a first round.
 StartsLike: TypeAlias = Iterable[Table | Sequence[str]]
 
 
-class Game:
+class Game(LoadedGame):
     """A game under one set of options: its fixed facts, and the source of its tables.
 
     Made by `cardenvs.load`. The attributes are read-only, so load it again for other options.
@@ -62,63 +54,6 @@ class Game:
         setup: Its `Setup` under these options.
         kernel: Its compiled rules, for code that works on the state records.
     """
-
-    id: str = fixed()
-    rules: Options = fixed()
-    num_players: int = fixed()
-    num_rounds: int = fixed()
-    action_names: tuple[str, ...] = fixed()
-    num_actions: int = fixed()
-    deck: tuple[str, ...] = fixed()
-    reward_range: tuple[float, float] = fixed()
-    layout: Layout = fixed()
-    observation_size: int = fixed()
-    state_layout: Layout = fixed()
-    state_size: int = fixed()
-    event_layout: Layout = fixed()
-    event_size: int = fixed()
-    event_kinds: tuple[str, ...] = fixed()
-    outcome_fields: dict[str, OutcomeField] = fixed()
-    card_names: tuple[str, ...] = fixed()
-    spec: GameSpec[Any] = fixed()
-    setup: Setup = fixed()
-    kernel: Kernel = fixed()
-    _spec: GameSpec[Any]
-    _setup: Setup
-    _card_names: tuple[str, ...]
-    _num_actions: int
-    _observation_size: int
-
-    def __init__(self, spec: GameSpec[Any], options: Mapping[str, Any]) -> None:
-        self.id = spec.id
-        self.rules = spec.options.checked(options)
-        setup = spec.setup_under(self.rules)
-        self.num_players = setup.players
-        self.num_rounds = setup.rounds
-        self.action_names = tuple(setup.action_names)
-        self.num_actions = len(self.action_names)
-        self.deck = tuple(setup.card_names[card] for card in setup.deck)
-        self.reward_range = (float(setup.reward_range[0]), float(setup.reward_range[1]))
-        self.layout = Layout(spec.observation, setup.sizes)
-        self.observation_size = self.layout.size
-        self.state_layout = Layout(spec.full_view, setup.sizes)
-        self.state_size = self.state_layout.size
-        self.event_kinds = (*COMMON_KINDS, *spec.events.kinds)
-        highest = {"kind": len(self.event_kinds) - 1, "seat": setup.players - 1}
-        self.event_layout = Layout(Event, {**highest, "seats": setup.players})
-        self.event_size = self.event_layout.size
-        self.outcome_fields = {**spec.outcomes.fields, **COMMON_FIELDS}
-
-        self.spec, self._state_dtype = spec, spec.state_dtype
-        self.kernel = Kernel(spec, setup)
-        self._engine = self.kernel.drivers
-        self._action_ids = {name: action for action, name in enumerate(self.action_names)}
-        self._card_ids = dict(zip(self.deck, setup.deck, strict=True))
-        self.card_names = tuple(setup.card_names)
-        self._seat_names = tuple(f"Seat {seat}" for seat in range(self.num_players))
-        self._rules_record = self.kernel.rules
-        self._plain_rules = as_plain(self._rules_record[0])
-        self.setup = setup
 
     def table(
         self,
@@ -150,13 +85,15 @@ class Game:
             return table
         if deals is not None:
             raise ValueError("a start has its own deals, so starts do not go with deals")
-        return after_moves(table, checked.tables[row % len(checked)], ())
+        return table._begun_at(checked.tables[row % len(checked)])
 
     def checked_starts(self, starts: StartsLike | Starts | None) -> Starts | None:
         """Check and copy `starts` once, for many calls of `batch` or `table`. `None` stays so."""
         if isinstance(starts, Starts) and starts.game != self:
             raise ValueError(f"these starts are of {starts.game!r}, not of {self!r}")
-        return starts if starts is None or isinstance(starts, Starts) else Starts(self, starts)
+        if starts is None or isinstance(starts, Starts):
+            return starts
+        return Starts(self, starts, partial(Table, self, 0))
 
     def batch(
         self,
@@ -197,7 +134,9 @@ class Game:
             ModuleNotFoundError: If the GPU is asked for without the extra `cuda12` or `cuda13`.
             RuntimeError: If the GPU is asked for, and there is none.
         """
-        journal = Journal.if_needed(self, size, events, self.checked_starts(starts))
+        checked = self.checked_starts(starts)
+        size, window = whole_number("size", size, 1, MAX_TABLES), checked_window(events)
+        journal = Journal(self, size, window, checked) if window or checked else None
         if is_gpu(device) and journal:
             raise ValueError("events and starts need a batch on the CPU, not on the GPU")
         kind = partial(GpuBatch, on=device) if is_gpu(device) else Batch
@@ -260,34 +199,14 @@ class Game:
         batch._check_room(repeats * len(tables))
         rows, journal = np.arange(len(tables)).repeat(repeats), None
         if batch._journal or any(map(coming_deals, tables)):
-            journal = Journal.of_tables(self, tables, checked_window(events)).take(rows)
+            journal = journal_of_tables(self, tables, checked_window(events)).take(rows)
         states = np.concatenate([table._states for table in tables], dtype=self._spec.state_dtype)
         part_ways(states := states.take(rows))
         batch._adopt(states, bool(autoreset), journal)
         return batch
 
-    def _blank_states(self, count: int) -> Records:
-        return np.zeros(count, self._spec.state_dtype)
-
-    def _legal_actions(self, states: Records, row: int) -> list[int]:
-        return members(int.from_bytes(states["legal"][row].astype("<i8").tobytes(), "little"))
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Game) and (self.id, self.rules) == (other.id, other.rules)
-
-    def __hash__(self) -> int:
-        return hash((self.id, self.rules))
-
     def __reduce__(self) -> tuple[Any, ...]:
         return _load, (self.id, self.rules.to_dict())
-
-    def __deepcopy__(self, memo: object) -> Game:
-        return self
-
-    def __repr__(self) -> str:
-        defaults = self._spec.options()
-        changed = [f"{k}={value!r}" for k, value in self.rules.items() if value != defaults[k]]
-        return f"cardenvs.load({', '.join([repr(self.id), *changed])})"
 
 
 def load(name: str, /, **options: Any) -> Game:
@@ -313,3 +232,30 @@ def load(name: str, /, **options: Any) -> Game:
 
 def _load(name: str, options: Mapping[str, Any]) -> Game:
     return Game(registry.find(name), options)
+
+
+def replay(path: PathLike, moves: int | None = None) -> Table:
+    """Read a saved game, and play its moves on a new table.
+
+    The file may come from `Table.save`, or be typed by hand. Cards that a typed deal leaves open
+    are filled in with a guess that allows the moves.
+
+    Args:
+        path: The JSON file.
+        moves: How many of its moves to play; all by default. The rest are still checked.
+
+    Returns:
+        The table after those moves, ready to be played on.
+
+    Raises:
+        IllegalAction: If a move is not allowed. The message gives its number.
+        ValueError: If the file is no valid saved game, or has fewer moves than `moves`.
+        OSError: If the file cannot be read.
+    """
+    return cast(Table, json_file.read(path, moves, _load_as_typed, Table))
+
+
+def _load_as_typed(name: str, options: Mapping[str, Any]) -> Game:
+    if isinstance(name, str) and not any(each.startswith(name) for each in registry.game_ids()):
+        name = name.strip().lower()
+    return _load(name, options)

@@ -6,14 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields
 from itertools import combinations, compress, starmap
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from cardenvs.engine.loaded import LoadedGame
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
-
-if TYPE_CHECKING:
-    from cardenvs.play.game import Game
 
 
 @dataclass(eq=False)
@@ -53,7 +51,7 @@ class Form(NamedTuple):
     dtype: np.dtype[Any]
 
 
-def step_forms(game: Game, rows: int) -> dict[str, Form]:
+def step_forms(game: LoadedGame, rows: int) -> dict[str, Form]:
     return {
         "observation": Form((rows, game.observation_size), np.dtype(np.int8)),
         "action_mask": Form((rows, game.num_actions), np.dtype(np.int8)),
@@ -62,12 +60,6 @@ def step_forms(game: Game, rows: int) -> dict[str, Form]:
         "terminated": Form((rows,), np.dtype(np.bool_)),
         "last_action": Form((rows,), np.dtype(np.int64)),
     }
-
-
-def bytes_needed(game: Game, size: int) -> int:
-    """For the tables, and for two steps: a loop holds one while it makes the next."""
-    step = game.observation_size + game.num_actions + 8 * game.num_players + 25
-    return size * (game._spec.state_dtype.itemsize + 2 * step)
 
 
 class Memory(NamedTuple):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -9,9 +11,9 @@ import numpy as np
 
 from cardenvs.engine.chance import checked_seed
 from cardenvs.engine.contract import NOBODY
-from cardenvs.play.journal import MAX_TABLES, Journal
-from cardenvs.play.pasts import EventsAlone, MaskedPast, Past
-from cardenvs.support.arrays import Bools, Bytes, Ints, Records
+from cardenvs.engine.journal import ACTION_BITS, DEALT, UNKNOWN
+from cardenvs.episodes.journal import MAX_TABLES, Journal
+from cardenvs.support.arrays import Bools, Bytes, Ints, Records, Words
 from cardenvs.support.checks import whole_number
 from cardenvs.support.guards import fixed
 
@@ -19,8 +21,6 @@ if TYPE_CHECKING:
     from cardenvs.play.batch import Batch
     from cardenvs.play.game import Game
     from cardenvs.play.table import Table
-
-TurnSource = Past
 
 
 class Turn:
@@ -40,8 +40,10 @@ class Turn:
     game: Game = fixed()
     _is_veiled = False
 
-    def __init__(self, game: Game, states: Records, rows: Ints, past: Past | None = None) -> None:
-        self.game, self._past = game, past or Past()
+    def __init__(
+        self, game: Game, states: Records, rows: Ints, source: TurnSource | None = None
+    ) -> None:
+        self.game, self._source = game, source or TurnSource()
         self._states = states.take(rows)
         self.row = rows
         self.seat: Ints = self._seats()
@@ -51,27 +53,24 @@ class Turn:
     @classmethod
     def from_records(cls, game: Game, records: Records, events: Bytes | None = None) -> Self:
         """Make a turn at each of a `game`'s state `records`, whose seats have seen the `events`."""
-        past = None if events is None else EventsAlone(events)
-        return cls(game, records, np.arange(len(records)), past)
+        source = None if events is None else _EventsAlone(events)
+        return cls(game, records, np.arange(len(records)), source)
 
     @property
     def window(self) -> int:
         """How many `events` it has for each table, or 0."""
-        return self._past.window
+        return self._source.window
 
     @cached_property
     def observation(self) -> Bytes:
         """What the seat to act knows, as int8, laid out as `game.layout`."""
-        game = self.game
-        out = np.empty((len(self), game.observation_size), np.int8)
-        game._engine.observe(0, len(self), self._states, game._rules_record, self._seats(), out)
-        return out
+        return self.game.kernel.observations(self._states, self._states["player"])
 
     @cached_property
     def action_mask(self) -> Bytes:
         """1 for each legal action and 0 for the others, as int8."""
         out = np.empty((len(self), self.game.num_actions), np.int8)
-        self.game._engine.masks(self._states, self.game._rules_record, out)
+        self.game.kernel.drivers.masks(self._states, self.game.kernel.rules, out)
         return out
 
     @cached_property
@@ -80,7 +79,7 @@ class Turn:
 
         It raises `ValueError` if the turn's batch was made without `events`.
         """
-        return self._past.events()
+        return self._source.events()
 
     @cached_property
     def state(self) -> Bytes:
@@ -91,10 +90,10 @@ class Turn:
         """
         game, states = self.game, self._states
         if self._is_veiled:
-            game._spec.require("resample")
-            game._engine.veil(states := states.copy(), game._rules_record)
+            game.spec.require("resample")
+            game.kernel.drivers.veil(states := states.copy(), game.kernel.rules)
         out = np.empty((len(self), game.state_size), np.int8)
-        game._engine.full_views(0, len(self), states, game._rules_record, out)
+        game.kernel.drivers.full_views(0, len(self), states, game.kernel.rules, out)
         return out
 
     @cached_property
@@ -177,15 +176,15 @@ class Turn:
         game, states = self.game, self._states.copy()
         whole_number("the number of the turn's tables", len(self), 1, 1)
         game.spec.require("resample")
-        game._engine.resample(0, 1, states, game._rules_record, self._seats(), key)
-        world = Turn(game, states, np.zeros(1, np.int64), MaskedPast(self, key % 2**63))
+        game.kernel.drivers.resample(0, 1, states, game.kernel.rules, self._seats(), key)
+        world = Turn(game, states, np.zeros(1, np.int64), _WorldSource(self, key % 2**63))
         world.row = self.row
         return world
 
     def part(self, begin: int, end: int) -> Self:
         """Return a turn of the tables from `begin` up to `end`, with arrays of its own."""
         rows = np.arange(len(self))[begin:end]
-        part = type(self)(self.game, self._states, rows, self._past.part(begin, end))
+        part = type(self)(self.game, self._states, rows, self._source.part(begin, end))
         part.row, part._is_veiled = self.row[begin:end], self._is_veiled
         return part
 
@@ -200,20 +199,134 @@ class Turn:
 
     def _journal_of_worlds(self, repeats: int) -> Journal | None:
         """With the events of the seat to act, and of no other."""
-        if not self._past.window:
+        if not self.window:
             return None
-        journal = Journal(self.game, len(self) * repeats, self._past.window, keeps_moves=False)
-        journal.remember(self._seats().repeat(repeats), self._past.events().repeat(repeats, axis=0))
+        journal = Journal(self.game, len(self) * repeats, self.window, keeps_moves=False)
+        journal.remember(
+            self._seats().repeat(repeats), self._source.events().repeat(repeats, axis=0)
+        )
         return journal
 
     def _true_table(self, index: int) -> Table:
         index = whole_number("index", index, 0, len(self) - 1)
         states = self._states[index : index + 1]
-        return self._past.table(index, states) or self.game.table(0)._moved_to(states, 0)
+        return self._source.table(index, states) or self.game.table(0)._moved_to(states, 0)
 
     def _seats(self) -> Ints:
         # Kernels never read `seat`, which is the caller's to change.
         return self._states["player"].astype(np.int64)
+
+
+class TurnSource:
+    """Where a turn gets its events and tables. This one, of a batch without a journal, has none."""
+
+    @property
+    def window(self) -> int:
+        return 0
+
+    def events(self) -> Bytes:
+        """A fresh array."""
+        raise ValueError("this turn has no events: pass events=64 to the batch or arena it is from")
+
+    def table(self, index: int, states: Records) -> Table | None:
+        """The true table whose record this is, with its history, if that is known."""
+        return None
+
+    def part(self, begin: int, end: int) -> TurnSource:
+        """For a turn of these tables alone."""
+        return self
+
+
+@dataclass
+class _EventsAlone(TurnSource):
+    _events: Bytes
+
+    @property
+    def window(self) -> int:
+        return int(self._events.shape[1])
+
+    def events(self) -> Bytes:
+        return self._events.copy() if self.window else super().events()
+
+    def part(self, begin: int, end: int) -> TurnSource:
+        return _EventsAlone(self._events[begin:end])
+
+
+@dataclass
+class _WorldSource(TurnSource):
+    """Of a world of a turn's one table. Its history is told anew only if somebody asks."""
+
+    _turn: Turn
+    _seed: int
+
+    @property
+    def window(self) -> int:
+        return self._turn.window
+
+    def events(self) -> Bytes:
+        return self._turn._source.events()
+
+    def table(self, index: int, states: Records) -> Table:
+        return self._turn.table(index, self._seed)
+
+
+@dataclass
+class TableSource(TurnSource):
+    _table: Table
+    _window: int
+
+    @property
+    def window(self) -> int:
+        return 0 if self._table._history.unknown else self._window
+
+    def events(self) -> Bytes:
+        if not self._window:
+            return super().events()
+        return self._table._history.events(self._table.player, self._window)[None]
+
+    def table(self, index: int, states: Records) -> Table:
+        return self._table
+
+
+@dataclass
+class _JournalSource(_EventsAlone):
+    _game: Game
+    _rows: Ints
+    _tracks: Records
+    _moves: Words  # of the whole batch
+    _starts: Sequence[Table]
+    _decks: Mapping[int, Sequence[int]]
+
+    def part(self, begin: int, end: int) -> TurnSource:
+        some = slice(begin, end)
+        events, rows, tracks = self._events[some], self._rows[some], self._tracks[some]
+        return replace(self, _events=events, _rows=rows, _tracks=tracks)
+
+    def table(self, index: int, states: Records) -> Table | None:
+        row = int(self._rows[index])
+        began, cursor, start = self._tracks[["began", "cursor", "start"]][index].item()
+        if start < DEALT:
+            return None
+        table = self._game.table(0)
+        for field in ("key", "episode"):
+            table._states[field] = states[field]
+        table._deals = [self._decks[row]] if row in self._decks else []
+        table._history.forget_round()
+        table._deal()
+        table = table if start == DEALT else table._begun_at(self._starts[start])
+        table._follow((self._moves[began:cursor, row] & ACTION_BITS).tolist())
+        return table
+
+
+def source_of(game: Game, journal: Journal | None, rows: Ints, seats: Ints) -> TurnSource:
+    """A snapshot of a batch's journal, for the decisions of these seats at these rows."""
+    if not journal:
+        return TurnSource()
+    events, tracks = journal.events(rows, seats, journal.window), journal.arrays.tracks.take(rows)
+    if not journal.keeps_moves:
+        tracks["start"] = UNKNOWN
+    moves, starts = journal.arrays.moves, journal.starts.tables if journal.starts else []
+    return _JournalSource(events, game, rows.copy(), tracks, moves, starts, journal.first_decks)
 
 
 def true_records(turn: Turn) -> Records:

@@ -8,20 +8,14 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from cardenvs.engine.rehearsal import Effort
+from cardenvs.episodes.episode import Episode
 from cardenvs.errors import IllegalAction
-from cardenvs.play.table import Table
-from cardenvs.saved.script import UNKNOWN, Passes, Script, WrittenRolls, written_rolls
+from cardenvs.saved.moves import UNKNOWN, Guess, Passes, SavedMoves, WrittenRolls, written_rolls
 
 _MOVES_A_DEAL, _MOVES_TO_AIM = 20, 80  # roughly, in time
 _PATIENCE, _STIRS = 200, 200  # swaps
 _RESTARTS_FOR_A_SHUFFLE = 4  # its written cards hardly depend on the unknown ones
 _AIMED = 0.8  # the share of the swaps that bring the stuck seat a card that its move names
-
-
-class Filled(NamedTuple):
-    deals: list[list[str]]
-    script: Script  # with the shuffles that were guessed
-    allows_all: bool
 
 
 class _Gaps(NamedTuple):
@@ -68,31 +62,31 @@ class Trials:
 
     def __init__(
         self,
-        script: Script,
+        saved: SavedMoves,
         written: list[list[str]],
         chance: random.Random,
         effort: Effort,
-        start: Filled | None = None,
+        start: Guess | None = None,
     ) -> None:
-        self._chance, self._effort, self._rolls = chance, effort, dict(script.rolls)
-        self._typed, self._script = script.rolls, replace(script, rolls=self._rolls)
-        self._deals = filled_at_random(script.game.deck, written, chance)
+        self._chance, self._effort, self._rolls = chance, effort, dict(saved.rolls)
+        self._typed, self._saved = saved.rolls, replace(saved, rolls=self._rolls)
+        self._deals = filled_at_random(saved.game.deck, written, chance)
         if start:
             self._deals = [deal.copy() for deal in start.deals]
-            self._rolls |= start.script.rolls
+            self._rolls |= start.saved.rolls
         self._gaps: list[_Gaps] = []
         for number, (deal, typed) in enumerate(zip(self._deals, written, strict=True)):
             self._note_gaps(number, -1, deal, [card == UNKNOWN for card in typed])
         # Of the best attempt: each round's table and first move, and where it got stuck.
-        self._openings = [(script.table(self._deals), 0)]
+        self._openings = [(saved.table(self._deals), 0)]
         self._table, self._reached = self._openings[0]
         self._aimed: list[tuple[_Gaps, int, list[int]]] = []  # a card's place, and where it may go
         if start:
             self._take_up_shuffles()
 
-    def stirred(self, moves: int) -> Filled:
+    def stirred(self, moves: int) -> Guess:
         """After some more swaps in a `start`, of which those are kept that allow all its moves."""
-        until, end = self._effort.left - moves, len(self._script.actions)
+        until, end = self._effort.left - moves, len(self._saved.actions)
         for _ in range(_STIRS if self._gaps else 0):
             gaps = self._chance.choice(self._gaps)
             one, other = self._chance.sample(gaps.places, 2)
@@ -114,12 +108,12 @@ class Trials:
             is_open = _open_places(order, self._typed.get(number))
             self._note_gaps(table._history.moves[number][0], number, order, is_open)
 
-    def best(self) -> Filled:
+    def best(self) -> Guess:
         """If the effort runs out, it is the one that allowed the most moves."""
         self._try_from(0, 0)
-        moves = len(self._script.moves)  # no guess allows one that the game does not know
-        best, most, standstill, restarts = self._filled(), self._reached, 0, 0
-        while most < moves and self._gaps and self._effort.left > 0:
+        moves = len(self._saved.moves)  # no guess allows one that the game does not know
+        best, standstill, restarts = self._filled(), 0, 0
+        while best.reached < moves and self._gaps and self._effort.left > 0:
             (gaps, one, other), before = self._swap(), self._reached
             carries_on = gaps.move < 0 and self._chance.random() < 0.5
             self._exchange(gaps, one, other, carries_on)
@@ -132,12 +126,12 @@ class Trials:
                     break
                 self._begin_afresh(len(self._openings) - 1)
                 standstill = 0
-            if self._reached > most:
-                best, most = self._filled(), self._reached
+            if self._reached > best.reached:
+                best = self._filled()
         return best
 
     def _is_stuck_at_a_shuffle(self) -> bool:
-        _, error = self._script.play(self._table.copy(), self._reached, self._reached + 1)
+        _, error = self._saved.play(self._table.copy(), self._reached, self._reached + 1)
         return not isinstance(error, IllegalAction) and self._reached in self._typed
 
     def _exchange(self, gaps: _Gaps, one: int, other: int, carries_on: bool) -> None:
@@ -163,10 +157,9 @@ class Trials:
         for place, card in zip(gaps.places, self._chance.sample(cards, len(cards)), strict=True):
             gaps.order[place] = card
 
-    def _filled(self) -> Filled:
+    def _filled(self) -> Guess:
         rolls = {number: list(order) for number, order in self._rolls.items() if order}
-        deals, allows_all = list(map(list, self._deals)), self._reached == len(self._script.actions)
-        return Filled(deals, replace(self._script, rolls=rolls), allows_all)
+        return Guess(list(map(list, self._deals)), replace(self._saved, rolls=rolls), self._reached)
 
     def _swap(self) -> tuple[_Gaps, int, int]:
         chance = self._chance
@@ -194,25 +187,25 @@ class Trials:
         while is_further and (shuffled := self._open_a_shuffle(table)) is not None:
             openings, table, reached = self._play(openings[: shuffled + 1])
         self._openings, self._table, self._reached = openings, table, reached
-        if reached < len(self._script.actions) and not table.done:
+        if reached < len(self._saved.actions) and not table.done:
             self._aim()
         return True
 
     def _play(
-        self, openings: list[tuple[Table, int]]
-    ) -> tuple[list[tuple[Table, int]], Table, int]:
-        script, ids = self._script, self._script.game._card_ids
+        self, openings: list[tuple[Episode, int]]
+    ) -> tuple[list[tuple[Episode, int]], Episode, int]:
+        saved, ids = self._saved, self._saved.game._card_ids
         while True:
             table, at = openings[-1][0].copy(), openings[-1][1]
             if table._round < len(self._deals):
                 table._replace_deal([ids[card] for card in self._deals[table._round]])
-            reached, error = script.play(table, at, one_round=True)
+            reached, error = saved.play(table, at, one_round=True)
             self._effort.left -= reached - at + _MOVES_A_DEAL
-            if error or table.done or reached == len(script.actions):
+            if error or table.done or reached == len(saved.actions):
                 return openings, table, reached
             openings.append((table, reached))
 
-    def _open_a_shuffle(self, table: Table) -> int | None:
+    def _open_a_shuffle(self, table: Episode) -> int | None:
         """Take up the first whose order is not known. Returns its round, if there is one."""
         for made, state in table._history.after_rolls():
             order, round_number = written_rolls(table.game, state), table._history.moves[made][0]
@@ -224,10 +217,10 @@ class Trials:
         return None
 
     def _index_of(self, made: int) -> int:
-        """In the script, of the move with this index in the table's history."""
-        if self._script.passes is Passes.WRITTEN:
+        """Among the saved moves, of the move with this index in the table's history."""
+        if self._saved.passes is Passes.WRITTEN:
             return made
-        return self._script.places(self._deals).index(made)
+        return self._saved.places(self._deals).index(made)
 
     def _note_gaps(
         self, round_number: int, move: int, order: list[Any], is_open: list[bool]
@@ -238,15 +231,15 @@ class Trials:
 
     def _aim(self) -> None:
         """At bringing the stuck seat a card that its move names, for one that it has not used."""
-        table, action = self._table, self._script.actions[self._reached]
-        game, display = table.game, table.game._spec.display
+        table, action = self._table, self._saved.actions[self._reached]
+        game, display = table.game, table.game.spec.display
         words = set(display.label(action).split() if action in game._action_ids else ())
-        wanted = {c for c in game._card_names if c == action or {c, display.face(c).name} & words}
-        wanted.update(game._spec.notation.needs(action))
+        wanted = {c for c in game.card_names if c == action or {c, display.face(c).name} & words}
+        wanted.update(game.spec.notation.needs(action))
         opening = table._history.scene(table._history.openings[-1], table._round)
         dealt, held = (
             Counter(display.tableau(scene).places[table.player].hand)
-            for scene in (opening, table._scene(None))
+            for scene in (opening, table.scene(None))
         )
         self._effort.left -= _MOVES_TO_AIM
         self._aimed, unused, shuffled = [], held.keys() - wanted, set[str]()
@@ -262,7 +255,7 @@ class Trials:
     def _own_places(self, gaps: _Gaps, dealt: Counter[str | None]) -> list[int]:
         """Without those of the other hands, which may have cards of the same names."""
         others, is_deal = set[int](), gaps.move < 0
-        for begin, end in pairwise(accumulate([0, *self._script.game._setup.piles] * is_deal)):
+        for begin, end in pairwise(accumulate([0, *self._saved.game.setup.piles] * is_deal)):
             if Counter(gaps.order[begin:end]) - dealt:
                 others.update(range(begin, end))
         return [place for place in gaps.places if place not in others]

@@ -4,22 +4,19 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
+from cardenvs.engine.loaded import LoadedGame
 from cardenvs.engine.reading import reader_of
+from cardenvs.episodes.episode import Episode
 from cardenvs.errors import IllegalAction
-from cardenvs.play import reviewing
-from cardenvs.play.game import Game, load
-from cardenvs.play.registry import game_ids
-from cardenvs.play.table import Table
-from cardenvs.saved.by_trial import Filled
 from cardenvs.saved.guessing import OtherGuesses
-from cardenvs.saved.passes import Attempt, best_attempt
-from cardenvs.saved.script import PASS, UNKNOWN, Script, WrittenRolls, written_rolls
+from cardenvs.saved.moves import PASS, UNKNOWN, Guess, SavedMoves, WrittenRolls, written_rolls
+from cardenvs.saved.passes import best_guess
 from cardenvs.saved.typed_deals import check_hands, written_cards
 from cardenvs.support.checks import whole_number
 from cardenvs.support.file_kinds import FileKind
@@ -46,12 +43,12 @@ _IN_JSON = {int: "a whole number", str: "text", list: "a list", dict: "an object
 _LARGEST_INDEX = 2**62
 
 
-def save(table: Table, path: PathLike) -> None:
+def save(table: Episode, path: PathLike) -> None:
     game, history = table.game, table._history
     decks = [*history.decks, *table._deals[len(history.decks) :]]
     extras = {"note": table.note, "names": table._names}
     position = {"row": table._row, "episode": table._episode}
-    deals = [[game._card_names[card] for card in deck] for deck in decks]
+    deals = [[game.card_names[card] for card in deck] for deck in decks]
     rolls: Mapping[int, WrittenRolls]
     rolls = {move: written_rolls(game, state) for move, state in history.after_rolls()}
     guess: dict[str, dict[str, Any]] = {}
@@ -63,7 +60,7 @@ def save(table: Table, path: PathLike) -> None:
             guess["guess"]["typed"] = typed_moves
         shuffles = (move for move, each in rolls.items() if isinstance(each[0], str))
         unknown = {move: [UNKNOWN] * len(rolls[move]) for move in shuffles}
-        deals, rolls = typed.written, dict(sorted({**unknown, **typed.script.rolls}.items()))
+        deals, rolls = typed.written, dict(sorted({**unknown, **typed.saved.rolls}.items()))
     record = {
         "format": FORMAT_VERSION,
         "game": game.id,
@@ -72,7 +69,7 @@ def save(table: Table, path: PathLike) -> None:
         "seed": table._seed,
         **{key: value for key, value in position.items() if value},
         "deals": deals,
-        "actions": [game.action_names[action] for _, _, action in history.moves],
+        "actions": [game.action_names[action] for action in history.actions],
         **_numbered(rolls),
         **guess,
     }
@@ -114,84 +111,67 @@ def _laid_out(key: str, value: Any) -> str:
     return "[\n    " + ",\n    ".join(lines) + "\n  ]"
 
 
-def replay(path: PathLike, moves: int | None = None) -> Table:
-    """Read a saved game, and play its moves on a new table.
-
-    The file may come from `Table.save`, or be typed by hand. Cards that a typed deal leaves open
-    are filled in with a guess that allows the moves.
-
-    Args:
-        path: The JSON file.
-        moves: How many of its moves to play; all by default. The rest are still checked.
-
-    Returns:
-        The table after those moves, ready to be played on.
-
-    Raises:
-        IllegalAction: If a move is not allowed. The message gives its number.
-        ValueError: If the file is no valid saved game, or has fewer moves than `moves`.
-        OSError: If the file cannot be read.
-    """
+def read(
+    path: PathLike,
+    moves: int | None,
+    load: Callable[[str, Mapping[str, Any]], LoadedGame],
+    table_class: Callable[..., Episode],
+) -> Episode:
+    """As `cardenvs.replay`, which says how to load a game and to make its tables."""
     content = read_limited(path, MAX_BYTES, "a saved game")
     with _blaming(str(path)):
         record = _parsed(content)
-        typed = _script(record)
+        typed = _saved_moves(record, load(record["game"], record.get("rules", {})), table_class)
         written = _deals(typed.game, record.get("deals", []))
-        deals, script, _ = _kept_guess(typed, written, record) or best_attempt(typed, written)
-        is_guessed = deals != written or script.rolls != typed.rolls
-        number, error = script.play(table := script.table(deals))
-        if error:
-            if (
-                is_guessed
-                and isinstance(error, IllegalAction)
-                and number < len(script.moves)
-                and not table.done
-            ):
-                seat, action = table.player, script.actions[number]
-                cause = f"no guess at the {UNKNOWN} cards was found that lets seat {seat} play"
-                legal = (script.game.action_names[each] for each in table.legal_actions())
-                error = IllegalAction(
-                    f"{cause} {action!r}; the best guess allows {', '.join(legal)}"
-                )
-            raise type(error)(f"move {number + 1}: {error}")
-        guesses = None
+        deals, saved, _ = _kept_guess(typed, written, record) or best_guess(typed, written)
+        is_guessed = deals != written or saved.rolls != typed.rolls
+        table, guesses = _played(saved, deals, is_guessed), None
         if is_guessed:
-            places = script.places(deals)
+            places = saved.places(deals)
             count = record.get("guess", {}).get("typed", len(places))
             places = places[: whole_number('"typed" in "guess"', count, 0)]
-            own = Filled(deals, script.in_full(table, places), True)
+            own = Guess.allowing_all(deals, saved.in_full(table, places))
             guesses = OtherGuesses(typed.in_full(table, places), written, own)
         if moves is not None:
-            whole, table = table._history, script.table(deals)
-            for number in range(whole_number("moves", moves, 0, len(whole.moves))):
-                table._play_with_rolls(whole.moves[number][2], whole.rolls.get(number, ()))
+            whole, table = table._history, saved.table(deals)
+            count = whole_number("moves", moves, 0, len(whole.moves))
+            table._follow(whole.actions[:count], whole.rolls)
         table.note, table._other_guesses = record.get("note", ""), guesses
         if "names" in record:
             table.names = record["names"]
         return table
 
 
-def is_view_guessed(path: PathLike, moves: int | None) -> bool:
-    """Whether the seat to act would have seen some of the cards that the file leaves open."""
-    table = replay(path, moves)
-    return reviewing.is_view_guessed(table, reviewing.twins(table))
+def _played(saved: SavedMoves, deals: list[list[str]], is_guessed: bool) -> Episode:
+    number, error = saved.play(table := saved.table(deals))
+    if not error:
+        return table
+    is_known_move = number < len(saved.moves) and not table.done
+    if is_guessed and isinstance(error, IllegalAction) and is_known_move:
+        legal = (saved.game.action_names[each] for each in table.legal_actions())
+        error = IllegalAction(
+            f"no guess at the {UNKNOWN} cards was found that lets seat {table.player} play "
+            f"{saved.actions[number]!r}; the best guess allows {', '.join(legal)}"
+        )
+    raise type(error)(f"move {number + 1}: {error}")
 
 
-def _script(record: dict[str, Any]) -> Script:
-    name = record["game"]
-    if isinstance(name, str) and not any(each.startswith(name) for each in game_ids()):
-        name = name.strip().lower()
-    game = load(name, **record.get("rules", {}))
+def _saved_moves(
+    record: dict[str, Any], game: LoadedGame, table_class: Callable[..., Episode]
+) -> SavedMoves:
     actions, doubtful = _actions(game, record.get("actions", []))
     rolls = _rolls(game, record.get("rolls", {}), len(actions))
     seed = whole_number("seed", record.get("seed", 0), 0)
     row, episode = (
         whole_number(key, record.get(key, 0), 0, _LARGEST_INDEX) for key in ("row", "episode")
     )
-    return Script(game, actions, rolls, seed, row, episode, doubtful)
+    table = partial(table_class, game, seed, row=row, episode=episode)
+    return SavedMoves(game, actions, rolls, table, doubtful)
 
 
-def _kept_guess(typed: Script, written: list[list[str]], record: dict[str, Any]) -> Attempt | None:
+def _kept_guess(
+    typed: SavedMoves, written: list[list[str]], record: dict[str, Any]
+) -> Guess | None:
     """The one that was saved, unless the file has been edited so that it fits no longer."""
     if "guess" not in record:
         return None
@@ -206,9 +186,9 @@ def _kept_guess(typed: Script, written: list[list[str]], record: dict[str, Any])
             for known, guess in pairs
             for card, guessed in zip(known, guess, strict=True)
         ):
-            script = replace(typed, rolls=rolls)
-            if not script.play(script.table(deals))[1]:
-                return Attempt(deals, script, len(script.actions))
+            saved = replace(typed, rolls=rolls)
+            if not saved.play(saved.table(deals))[1]:
+                return Guess.allowing_all(deals, saved)
     return None
 
 
@@ -254,8 +234,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def _actions(game: Game, written: list[Any]) -> tuple[list[str], dict[int, str]]:
-    """The names, up to the first move that has none; and the moves that are `Script.doubtful`."""
+def _actions(game: LoadedGame, written: list[Any]) -> tuple[list[str], dict[int, str]]:
+    """The names, up to the first move that has none; and those that are `doubtful`."""
     for number, action in enumerate(written, 1):
         if not isinstance(action, str):
             raise ValueError(f"move {number}: an action goes by its name, not {_brief(action)}")
@@ -272,7 +252,7 @@ def _actions(game: Game, written: list[Any]) -> tuple[list[str], dict[int, str]]
     return names, doubtful
 
 
-def _deals(game: Game, written: list[Any]) -> list[list[str]]:
+def _deals(game: LoadedGame, written: list[Any]) -> list[list[str]]:
     deals = []
     for number, deal in enumerate(written):
         if len((order := written_cards(game, deal)).cards) < 2:
@@ -285,7 +265,7 @@ def _deals(game: Game, written: list[Any]) -> list[list[str]]:
     return deals
 
 
-def _rolls(game: Game, written: dict[str, Any], moves: int) -> dict[int, WrittenRolls]:
+def _rolls(game: LoadedGame, written: dict[str, Any], moves: int) -> dict[int, WrittenRolls]:
     """Each from a number, from a list of numbers and cards, or from cards as text."""
     rolls = dict[int, WrittenRolls]()
     for move, value in written.items():

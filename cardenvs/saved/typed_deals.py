@@ -6,9 +6,9 @@ from itertools import accumulate, chain, pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
+from cardenvs.engine.loaded import LoadedGame
 from cardenvs.engine.reading import Reader, reader_of
-from cardenvs.play.game import Game
-from cardenvs.saved.script import UNKNOWN
+from cardenvs.saved.moves import UNKNOWN
 
 # What may stand between cards, from the strongest. The first few are only ever meant to part hands.
 _DASH = r"[-\N{HYPHEN}-\N{HORIZONTAL BAR}\N{MINUS SIGN}]"
@@ -26,7 +26,7 @@ class Written(NamedTuple):
     gaps: list[int]  # before each card: the index of the strongest mark there
 
 
-def written_cards(game: Game, order: Any) -> Written:
+def written_cards(game: LoadedGame, order: Any) -> Written:
     """From a text, or from a list of cards, of hands as texts, or of hands as lists."""
     cards: list[str] = []
     gaps: list[int] = []
@@ -84,10 +84,10 @@ def _cards_in(reader: Reader, words: list[str]) -> Iterator[str]:
         at += length
 
 
-def check_hands(game: Game, written: Written) -> None:
+def check_hands(game: LoadedGame, written: Written) -> None:
     """Hands that are set apart must have their sizes, or cards would slide to the next seat."""
-    hands_of = game._spec.notation.hands
-    piles = game._setup.piles[: game.num_players]
+    hands_of = game.spec.notation.hands
+    piles = game.setup.piles[: game.num_players]
     hands = hands_of(game.rules) if hands_of else [[size] for size in piles]
     total, parts = len(written.cards), list(chain(*hands))
     for strength in range(len(_MARKS)):
@@ -111,7 +111,7 @@ def _look_like_hands(sizes: list[int], hands: int, most: int) -> bool:
 
 
 def _check_sizes(
-    game: Game, cards: list[str], cuts: list[int], sizes: Sequence[int], each: int
+    game: LoadedGame, cards: list[str], cuts: list[int], sizes: Sequence[int], each: int
 ) -> None:
     """A group of cards may be part of a hand, or several whole ones. `each` sizes make a hand."""
     ends = list(accumulate(sizes, initial=0))

@@ -8,7 +8,6 @@ import pytest
 
 import cardagents
 import cardenvs
-from cardenvs.play import reviewing
 from cardenvs.saved import guessing
 from tests.agents.test_cli import run
 
@@ -124,7 +123,7 @@ def test_other_guesses_are_found_even_where_the_search_finds_none(path, monkeypa
     monkeypatch.setattr(guessing.OtherGuesses, "_fresh", lambda self: ())
     monkeypatch.setattr(guessing, "_MOST_TRIAL_MOVES", 20_000)
     table = typed(path, "durak", "6C 7C 8D 9D KS AS" + " ?" * 29 + " 6H", ["6C", "JC"])
-    twins = reviewing.twins(table)
+    twins = table.twins()
     assert all(twin.history == table.history for twin in twins)
     assert [line.endswith("(a guess)") for line in table.render().splitlines()[3:5]] == [0, 1]
 

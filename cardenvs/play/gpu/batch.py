@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from cardenvs.episodes.journal import bytes_needed
 from cardenvs.play.batch import Batch
 from cardenvs.play.gpu import arrays, device
 from cardenvs.play.gpu.arrays import ON_GPU, DeviceArray, as_bytes, borrowed
@@ -16,7 +17,7 @@ from cardenvs.play.gpu.device import DEFAULT_STREAM, NoSuchGpu
 from cardenvs.play.gpu.launches import Launches
 from cardenvs.play.gpu.streams import stream_for
 from cardenvs.play.gpu.verdict import Verdict, refusal_dtype
-from cardenvs.play.step import Step, arrays_of, bytes_needed, check_step
+from cardenvs.play.step import Step, arrays_of, check_step
 from cardenvs.support import checks
 from cardenvs.support.arrays import Ints, Records
 from cardenvs.support.guards import exclusive
@@ -158,7 +159,7 @@ class GpuBatch(Batch):
         refuse_above(self._gpu.free_bytes(), f"a batch of {size:,} tables on the GPU", needed)
 
     def _blank_states(self, size: int) -> Any:
-        return arrays.zeros(self._gpu, (size,), self.game._spec.state_dtype)
+        return arrays.zeros(self._gpu, (size,), self.game.spec.state_dtype)
 
     def _own(self, states: Records) -> Any:
         return arrays.uploaded(self._gpu, states)
@@ -179,7 +180,7 @@ class GpuBatch(Batch):
 
     @cached_property
     def _options(self) -> Any:
-        return self._settled(self.game._rules_record)
+        return self._settled(self.game.kernel.rules)
 
     @cached_property
     def _all_rows(self) -> Any:

@@ -1,16 +1,14 @@
 """How a batch's kernels are launched: their grids, and their arguments as plain numbers."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numba
 from numba import types
 
+from cardenvs.engine.loaded import LoadedGame
 from cardenvs.play.gpu.arrays import DeviceArray
 from cardenvs.play.gpu.device import DEFAULT_STREAM, Gpu, Grid, Launcher
-
-if TYPE_CHECKING:
-    from cardenvs.play.game import Game
 
 _WARP = 32
 _SHARED_BYTES_A_BLOCK = 48 * 1024  # what every GPU gives without being asked for more
@@ -39,8 +37,8 @@ def _staged(tables: int, observation_size: int, actions: int) -> int:
 class Launches:
     """Each kernel is bound at its first launch. Later ones must pass the same types."""
 
-    def __init__(self, gpu: Gpu, game: "Game", tables: int) -> None:
-        self._gpu, self._spec = gpu, game._spec
+    def __init__(self, gpu: Gpu, game: LoadedGame, tables: int) -> None:
+        self._gpu, self._spec = gpu, game.spec
         self._sizes = tables, game.observation_size, game.num_actions
         self._launchers: dict[str, Launcher] = {}
 

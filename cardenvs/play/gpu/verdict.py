@@ -1,17 +1,13 @@
 """How the kernels report an illegal action, without waiting for the host."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from cardenvs.compiler.records import member, record_dtype
+from cardenvs.engine.loaded import LoadedGame
 from cardenvs.errors import illegal_action
 from cardenvs.play.gpu.arrays import downloaded, empty, one_row, upload
 from cardenvs.play.gpu.device import Gpu
 from cardenvs.support.arrays import Ints
-
-if TYPE_CHECKING:
-    from cardenvs.play.game import Game
 
 NONE_REFUSED = 2**62
 
@@ -25,12 +21,12 @@ class Refusal:
     legal: Ints = member(np.int64, "action_words")
 
 
-def refusal_dtype(game: "Game") -> np.dtype[np.void]:
-    return record_dtype(Refusal, game._spec.record_sizes)
+def refusal_dtype(game: LoadedGame) -> np.dtype[np.void]:
+    return record_dtype(Refusal, game.spec.record_sizes)
 
 
 class Verdict:
-    def __init__(self, gpu: Gpu, game: "Game", tables: int) -> None:
+    def __init__(self, gpu: Gpu, game: LoadedGame, tables: int) -> None:
         self._game = game
         self.refusals = empty(gpu, (tables,), refusal_dtype(game))
         self.lowest_row = empty(gpu, (1,), np.int64)
@@ -43,7 +39,7 @@ class Verdict:
             self._clear()
             refusal = downloaded(one_row(self.refusals, row))
             action = refusal["action"].view(np.int64 if refusal["is_signed"][0] else np.uint64)
-            seat, legal = int(refusal["player"][0]), self._game._legal_actions(refusal, 0)
+            seat, legal = int(refusal["player"][0]), self._game.kernel.legal_actions(refusal)
             raise illegal_action(self._game.action_names, seat, int(action[0]), legal, row)
 
     def _clear(self) -> None:

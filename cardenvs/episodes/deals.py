@@ -3,29 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Protocol
 
+from cardenvs.engine.loaded import LoadedGame
 from cardenvs.support.checks import shown
 
-if TYPE_CHECKING:
-    from cardenvs.play.game import Game
-    from cardenvs.play.table import Table
 
-
-class Guesses(Protocol):
-    """At the cards that a typed game leaves open."""
-
-    def twins(self, table: "Table") -> list["Table"]:
-        """The table's moves under each of some other guesses."""
-
-    def strays(self, table: "Table") -> list["Table"]:
-        """Each guess that allows the typed moves but not the table's later ones, where it stops."""
-
-    def is_open(self, table: "Table") -> bool:
-        """Whether any card is still a guess, in spite of the typed moves."""
-
-
-def checked_deals(game: "Game", deals: Iterable[Sequence[str]]) -> list[Sequence[int]]:
+def checked_deals(game: LoadedGame, deals: Iterable[Sequence[str]]) -> list[Sequence[int]]:
     if not isinstance(deals, Iterable):
         raise TypeError(f"deals must be a list with a deck order for each round, not {deals!r}")
     checked: list[Sequence[int]] = []

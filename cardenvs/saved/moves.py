@@ -1,18 +1,18 @@
 """The moves of a saved game, and where its chance comes from: all but its deals."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 from itertools import takewhile
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
+from cardenvs.engine.loaded import LoadedGame
 from cardenvs.engine.reading import reader_of
 from cardenvs.engine.rehearsal import WrittenMove
 from cardenvs.engine.rolls import Rolls, is_card, possible_outcomes, rolls_of
-from cardenvs.play.game import Game
-from cardenvs.play.table import Table
+from cardenvs.episodes.episode import Episode
 
 UNKNOWN, PASS = "?", "pass"
 
@@ -21,7 +21,7 @@ WrittenRolls: TypeAlias = Sequence[int | str]
 
 
 class Passes(Enum):
-    """How a script treats a pass that is the only legal move."""
+    """How saved moves treat a pass that is the only legal move."""
 
     WRITTEN = auto()
     LEFT_OUT = auto()  # so each written pass was a choice
@@ -29,13 +29,13 @@ class Passes(Enum):
 
 
 @dataclass(frozen=True)
-class Script:
-    game: Game
+class SavedMoves:
+    """Unlike a history's, they are names that may be wrong, and some may go without saying."""
+
+    game: LoadedGame
     actions: Sequence[str]
     rolls: Mapping[int, WrittenRolls]  # by the action's index
-    seed: int
-    row: int
-    episode: int
+    table: Callable[[Sequence[Sequence[str]]], Episode]  # deals a new one from the game's seed
     # By the index: the very words of a move that is unreadable, or that holds only in some places.
     doubtful: Mapping[int, str] = field(default_factory=dict)
     passes: Passes = Passes.WRITTEN
@@ -49,11 +49,8 @@ class Script:
         rolls = {n: self._ids(each) for n, each in self.rolls.items() if UNKNOWN not in each}
         return [WrittenMove(ids[name], rolls.get(n, ())) for n, name in enumerate(known)]
 
-    def table(self, deals: Sequence[Sequence[str]]) -> Table:
-        return Table(self.game, self.seed, deals, self.row, self.episode)
-
     def play(
-        self, table: Table, begin: int = 0, end: int | None = None, one_round: bool = False
+        self, table: Episode, begin: int = 0, end: int | None = None, one_round: bool = False
     ) -> tuple[int, ValueError | None]:
         """Make these moves as far as they are legal. Returns the index of the first one left."""
         end, round_number = len(self.actions) if end is None else end, table._round
@@ -75,31 +72,31 @@ class Script:
             places.append(len(table._history.moves) - 1)
         return places
 
-    def in_full(self, table: Table, places: Sequence[int]) -> "Script":
+    def in_full(self, table: Episode, places: Sequence[int]) -> "SavedMoves":
         """Up to the last of these places, with the moves that went without saying at this table."""
-        made = table._history.moves[: max(places, default=-1) + 1]
-        actions = [self.game.action_names[action] for _, _, action in made]
+        made = table._history.actions[: max(places, default=-1) + 1]
+        actions = [self.game.action_names[action] for action in made]
         rolls = {places[n]: each for n, each in self.rolls.items() if n < len(places)}
         return replace(self, actions=actions, rolls=rolls, doubtful={}, passes=Passes.WRITTEN)
 
-    def _move(self, table: Table, number: int) -> None:
+    def _move(self, table: Episode, number: int) -> None:
         name, written = self.actions[number], self.rolls.get(number, ())
         if number in self.doubtful:
             reader_of(self.game).action(self.doubtful[number], table.player, table.legal_actions)
         action = table._action_id(name)
         while (implied := self._implied(table, action, number)) is not None:
             table.play(implied)
-        table._play_with_rolls(action, self._checked(table, action, written) if written else ())
+        table.play_with_rolls(action, self._checked(table, action, written) if written else ())
 
-    def _implied(self, table: Table, action: int, number: int) -> int | None:
+    def _implied(self, table: Episode, action: int, number: int) -> int | None:
         if self.passes is not Passes.WRITTEN:
             passing = self.game._action_ids[PASS]
             is_meant = self.passes is Passes.MIXED and action == passing and number not in self.free
             if not is_meant and table.legal_actions() == [passing]:
                 return passing
-        return self.game._spec.notation.implied(table._states[0], action)
+        return self.game.spec.notation.implied(table._states[0], action)
 
-    def _checked(self, table: Table, action: int, written: WrittenRolls) -> Rolls:
+    def _checked(self, table: Episode, action: int, written: WrittenRolls) -> Rolls:
         """By a trial move. Unknown cards of a shuffle come in the order that the seed gives."""
         rolls = self._ids(written)
         if UNKNOWN in written:
@@ -117,7 +114,7 @@ class Script:
 
     def _ids(self, written: WrittenRolls) -> Rolls:
         """Within what a record holds. What is wrong with them shows when they are played."""
-        ids, fitting = self.game._card_ids, written[: self.game._spec.max_rolls]
+        ids, fitting = self.game._card_ids, written[: self.game.spec.max_rolls]
         return tuple(ids.get(n, -1) if isinstance(n, str) else min(n, 127) for n in fitting)
 
     def _complaint(self, state: Any, number: int, given: WrittenRolls) -> str:
@@ -133,7 +130,27 @@ class Script:
         return f"its roll is {given[0]}, but chance has {choices} outcomes there, from 0"
 
 
-def written_rolls(game: Game, state: Any) -> list[int | str]:
+class Guess(NamedTuple):
+    """At the cards that a saved game leaves open."""
+
+    deals: list[list[str]]
+    saved: SavedMoves  # with the shuffles that were guessed
+    reached: int  # the index of the first move that it does not allow
+
+    @classmethod
+    def allowing_all(cls, deals: list[list[str]], saved: SavedMoves) -> Self:
+        return cls(deals, saved, len(saved.actions))
+
+    @classmethod
+    def tried(cls, deals: list[list[str]], saved: SavedMoves) -> Self:
+        return cls(deals, saved, saved.play(saved.table(deals))[0])
+
+    @property
+    def allows_all(self) -> bool:
+        return self.reached == len(self.saved.actions)
+
+
+def written_rolls(game: LoadedGame, state: Any) -> list[int | str]:
     """Of the move that led to this state."""
     rolls = enumerate(rolls_of(state))
-    return [game._card_names[rolled] if is_card(state, n) else rolled for n, rolled in rolls]
+    return [game.card_names[rolled] if is_card(state, n) else rolled for n, rolled in rolls]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,19 +12,11 @@ from numpy.typing import NDArray
 from cardenvs.compiler.records import copied
 from cardenvs.compiler.simd import LANES
 from cardenvs.engine.copies import episode_number, renumber
-from cardenvs.engine.events import checked_window as checked_window
-from cardenvs.engine.journal import DEALT, TRACK, UNKNOWN, Books
+from cardenvs.engine.journal import DEALT, TRACK, UNKNOWN, JournalArrays
+from cardenvs.engine.loaded import LoadedGame
 from cardenvs.engine.observed_events import OBSERVED_EVENTS
-from cardenvs.play.pasts import BatchPast
-from cardenvs.play.step import bytes_needed
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records, Words
-from cardenvs.support.checks import whole_number
 from cardenvs.support.memory import check_fits
-
-if TYPE_CHECKING:
-    from cardenvs.play.game import Game
-    from cardenvs.play.starts import Starts
-    from cardenvs.play.table import Table
 
 MAX_TABLES = 2**31 - 1
 
@@ -34,12 +26,13 @@ _WORDS_A_PAGE = 1024
 _NOTHING_PLAYED = np.empty(0, np.int32), np.empty(0, np.int8)  # no moves, and no rolls
 
 
-def coming_deals(table: Table) -> list[Sequence[int]]:
-    """The deck orders that it was given for the rounds after the one in play."""
-    return table._deals[table._round + 1 :]
+def bytes_needed(game: LoadedGame, size: int) -> int:
+    """For the tables, and for two steps: a loop holds one while it makes the next."""
+    step = game.observation_size + game.num_actions + 8 * game.num_players + 25
+    return size * (game.spec.state_dtype.itemsize + 2 * step)
 
 
-def _check_room(game: Game, size: int, each: int, window: int) -> None:
+def _check_room(game: LoadedGame, size: int, each: int, window: int) -> None:
     """With the batch and the events of two steps, of which none may have been written yet."""
     needed = bytes_needed(game, size) + size * (each + 2 * window * game.event_size)
     check_fits(f"the records, steps, events and moves of {size:,} tables", needed)
@@ -60,8 +53,20 @@ def as_words(events: Bytes) -> Words:
     return np.ndarray(events.shape[:2], np.int32, events)
 
 
+class _Starts(Protocol):
+    """As `starts.Starts`, whose tables have journals in their turn."""
+
+    tables: list[Any]
+    states: Records
+    earlier_moves: Floats
+
+    def journal(self, window: int) -> Journal: ...
+
+
 class Journal:
-    """The arrays of `engine.journal`, with room made in them as it is needed.
+    """Unlike a `History`, it is of many tables, is written by kernels, and has optional parts.
+
+    It holds the arrays of `engine.journal`, and makes room in them as it is needed.
 
     A move is never overwritten: a full array gives way to a new one. So a turn can keep the
     history of its tables without copying it.
@@ -69,10 +74,10 @@ class Journal:
 
     def __init__(
         self,
-        game: Game,
+        game: LoadedGame,
         size: int,
         window: int = 0,
-        starts: Starts | None = None,
+        starts: _Starts | None = None,
         *,
         keeps_moves: bool | None = None,
         keeps_outcomes: bool = False,
@@ -81,7 +86,7 @@ class Journal:
         self.game, self.window, self.starts = game, window, starts
         self.keeps_moves = window > 0 if keeps_moves is None else keeps_moves
         capacity = max(1 << (window - 1).bit_length(), LANES) if window else 0
-        is_observed = window and game._spec.events is OBSERVED_EVENTS
+        is_observed = window and game.spec.events is OBSERVED_EVENTS
         forms = (
             (game.num_players * (LANES + capacity) * (window > 0), np.int32),
             (2 * game.observation_size * is_observed, np.int8),
@@ -95,72 +100,52 @@ class Journal:
         _claim(rings)
         tracks["start"] = DEALT
         decks = np.empty((0, len(game.deck)), np.int8)
-        first = (decks, game._blank_states(0), tracks[:0].copy(), rings[:0].copy())
+        first = (decks, game.kernel.blank_records(0), tracks[:0].copy(), rings[:0].copy())
         if starts:
-            told = starts.journal(window).books
+            told = starts.journal(window).arrays
             first = told.decks, starts.states, told.tracks, told.rings
-        arrays = tracks, rings, spare, outcomes, moves, *first
-        self.books: Books = Books(*arrays, capacity, False)
-        self._decks: dict[int, Sequence[int]] = {}  # by row: a first deal that was given
+        kept = tracks, rings, spare, outcomes, moves, *first
+        self.arrays: JournalArrays = JournalArrays(*kept, capacity, False)
+        self.first_decks: dict[int, Sequence[int]] = {}  # by row: a first deal that was given
         self._room = 0  # the moves that every row is known to have room for
         # The seats to act and their events, as the last step wrote them, until they are handed out.
         self.unread: tuple[bytes, Bytes] | None = None
 
-    @classmethod
-    def if_needed(cls, game: Game, size: int, events: int, starts: Starts | None) -> Journal | None:
-        size, window = whole_number("size", size, 1, MAX_TABLES), checked_window(events)
-        return cls(game, size, window, starts) if window or starts else None
-
-    @classmethod
-    def of_tables(cls, game: Game, tables: Sequence[Table], window: int) -> Journal:
-        """With a row for each, which holds the seats' events and chosen deals, but no moves."""
-        journal = cls(game, len(tables), window, keeps_moves=False)
-        tracks, decks = journal.books.tracks, list[Sequence[int]]()
-        for row, table in enumerate(tables):
-            if coming := coming_deals(table):
-                decks += coming
-                tracks["chosen_rounds"][row] = len(table._deals)
-                tracks["decks_at"][row] = len(decks) - len(table._deals)
-        orders = np.array(decks, np.int8).reshape(len(decks), len(game.deck))
-        journal.books = journal.books._replace(decks=orders)
-        for seat in range(game.num_players) if window else ():
-            events = np.stack([table._history.events(seat, window) for table in tables])
-            journal.remember(np.full(len(tables), seat), events)
-        return journal
-
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Some picklers, such as Ray's, hand back arrays that are shared and read-only.
-        parts = (np.require(p, requirements="W") if np.ndim(p) else p for p in state["books"])
-        vars(self).update(state, books=Books(*parts), unread=None)
+        parts = (np.require(p, requirements="W") if np.ndim(p) else p for p in state["arrays"])
+        vars(self).update(state, arrays=JournalArrays(*parts), unread=None)
 
     # For the drivers.
 
-    def for_a_move(self) -> Books:
-        """The books, with room for a move at each table."""
+    def for_a_move(self) -> JournalArrays:
+        """The arrays, with room for a move at each table."""
         self.unread = None
         if self.keeps_moves:
             self._room = (self._room or self._make_room()) - 1
-        return self.books
+        return self.arrays
 
-    def for_a_run(self) -> Books:
+    def for_a_run(self) -> JournalArrays:
         """The same, for a driver that makes many moves and stops at a full row."""
         self.for_a_move()
         self._room = 0
-        return self.books
+        return self.arrays
 
-    def for_a_restart(self, rows: Bools) -> Books:
+    def for_a_restart(self, rows: Bools) -> JournalArrays:
         self.unread = None
-        if self._decks:
-            self._decks = {row: deck for row, deck in self._decks.items() if not rows[row]}
-        return self.books
+        if self.first_decks:
+            self.first_decks = {
+                row: deck for row, deck in self.first_decks.items() if not rows[row]
+            }
+        return self.arrays
 
     # Reading it.
 
     def events(self, rows: Ints, seats: Ints, window: int) -> Bytes:
         out = np.empty((len(rows), window, self.game.event_size), np.int8)
         if out.size:
-            arguments = self.books, rows, seats.astype(np.int64), as_words(out)
-            self.game._engine.latest_events(0, len(rows), *arguments)
+            arguments = self.arrays, rows, seats.astype(np.int64), as_words(out)
+            self.game.kernel.drivers.latest_events(0, len(rows), *arguments)
         return out
 
     def hand_out(self, seats: object) -> Bytes | None:
@@ -174,26 +159,18 @@ class Journal:
             return events
         return None
 
-    def past(self, rows: Ints, seats: Ints) -> BatchPast:
-        """A snapshot for a turn."""
-        events, tracks = self.events(rows, seats, self.window), self.books.tracks.take(rows)
-        if not self.keeps_moves:
-            tracks["start"] = UNKNOWN
-        moves, tables = self.books.moves, self.starts.tables if self.starts else []
-        return BatchPast(events, self.game, rows.copy(), tracks, moves, tables, self._decks)
-
     def all_moves(self) -> tuple[Words, Words]:
         """Each row's episode in turn, as `engine.journal` packs moves, and how many each has."""
-        began, cursor = self.books.tracks["began"], self.books.tracks["cursor"]
+        began, cursor = self.arrays.tracks["began"], self.arrays.tracks["cursor"]
         places = np.arange(cursor.max())
         is_made = (began[:, None] <= places) & (places < cursor[:, None])
-        return self.books.moves[: len(places), : len(cursor)].T[is_made], cursor - began
+        return self.arrays.moves[: len(places), : len(cursor)].T[is_made], cursor - began
 
     def at_start(self, field: str) -> NDArray[Any]:
         """A field of each table's record as its episode began, if that is 0 in a new one."""
-        starts = self.books.tracks["start"]
+        starts = self.arrays.tracks["start"]
         if not self.starts:
-            return np.zeros(len(starts), self.game._state_dtype[field])
+            return np.zeros(len(starts), self.game.spec.state_dtype[field])
         values: NDArray[Any] = self.starts.states[field][
             np.where(starts < 0, UNKNOWN - starts, starts)
         ]
@@ -204,8 +181,8 @@ class Journal:
 
         `in_turn` takes as many tables as there are seats for one: seat 0 of the first, and so on.
         """
-        game, books, players = self.game, self.books, self.game.num_players
-        sheets = books.outcomes.reshape(len(books.tracks), game.num_rounds, players, -1)
+        game, arrays, players = self.game, self.arrays, self.game.num_players
+        sheets = arrays.outcomes.reshape(len(arrays.tracks), game.num_rounds, players, -1)
         if in_turn:
             seats = np.arange(players)
             sheets = sheets.reshape(-1, players, *sheets.shape[1:])[:, seats, :, seats]
@@ -214,7 +191,7 @@ class Journal:
             sheets = sheets.copy()
         sheets[:, 1:, :, -1] -= sheets[:, :-1, :, -1].copy()
         if self.starts:
-            starts = books.tracks["start"][:: players if in_turn else 1]
+            starts = arrays.tracks["start"][:: players if in_turn else 1]
             first = np.arange(len(sheets)), self.starts.states["round"][starts]
             lengths = sheets[*first, :, -1] - self.starts.earlier_moves[starts, None]
             sheets[*first, :, -1] = np.maximum(lengths, -1)
@@ -223,40 +200,40 @@ class Journal:
     # Following what happens to the batch.
 
     def take(self, rows: Ints) -> Journal:
-        twin, books = copy.copy(self), self.books
+        twin, arrays = copy.copy(self), self.arrays
         twin.unread = None
-        each = sum(part[:1].nbytes for part in books[:4]) + 4 * len(books.moves)
+        each = sum(part[:1].nbytes for part in arrays[:4]) + 4 * len(arrays.moves)
         _check_room(self.game, len(rows), each, self.window)
         names = ("tracks", "rings", "spare", "outcomes")
-        taken = {name: getattr(books, name).take(rows, axis=0) for name in names}
-        twin.books = books._replace(**taken, moves=books.moves.take(rows, axis=1))
-        decks = enumerate(map(self._decks.get, rows.tolist() if self._decks else ()))
-        twin._decks = {row: deck for row, deck in decks if deck}
+        taken = {name: getattr(arrays, name).take(rows, axis=0) for name in names}
+        twin.arrays = arrays._replace(**taken, moves=arrays.moves.take(rows, axis=1))
+        decks = enumerate(map(self.first_decks.get, rows.tolist() if self.first_decks else ()))
+        twin.first_decks = {row: deck for row, deck in decks if deck}
         return twin
 
     def for_one_round(self) -> Journal:
         """A copy for tables that play their round out with chance of their own."""
-        twin = self.take(np.arange(len(self.books.tracks)))
-        twin.books = twin.books._replace(ends_with_round=True)
-        twin._forget_moves(np.ones(len(twin.books.tracks), np.bool_))
+        twin = self.take(np.arange(len(self.arrays.tracks)))
+        twin.arrays = twin.arrays._replace(ends_with_round=True)
+        twin._forget_moves(np.ones(len(twin.arrays.tracks), np.bool_))
         return twin
 
     def take_starts_in_turn(self, first_table: int) -> None:
         if self.starts:
-            rows = first_table + np.arange(len(self.books.tracks))
-            self.books.tracks["start"] = rows % len(self.starts)
+            rows = first_table + np.arange(len(self.arrays.tracks))
+            self.arrays.tracks["start"] = rows % len(self.starts.tables)
 
     def take_over(self, old: Journal, states: Records) -> None:
         """From one that kept no moves, and either no events or as many as this one."""
-        self.books = books = self.books._replace(decks=old.books.decks)
-        tracks, is_new = books.tracks, old.is_unplayed(states)
-        tracks[:] = old.books.tracks
+        self.arrays = arrays = self.arrays._replace(decks=old.arrays.decks)
+        tracks, is_new = arrays.tracks, old.is_unplayed(states)
+        tracks[:] = old.arrays.tracks
         if old.window:
-            books.rings[:] = old.books.rings
+            arrays.rings[:] = old.arrays.rings
         elif self.starts:
             numbers = np.maximum(tracks["start"], 0)
-            tracks["told"] = books.start_tracks["told"][numbers] * is_new[:, None]
-            books.rings[:] = books.start_rings[numbers]
+            tracks["told"] = arrays.start_tracks["told"][numbers] * is_new[:, None]
+            arrays.rings[:] = arrays.start_rings[numbers]
         else:
             for row in np.flatnonzero(is_new).tolist():
                 self._tell_deal(row, states[row : row + 1])
@@ -266,40 +243,40 @@ class Journal:
 
     def is_unplayed(self, states: Records) -> Bools:
         """Whether each table still stands where its episode began."""
-        is_known = self.books.tracks["start"] >= DEALT
+        is_known = self.arrays.tracks["start"] >= DEALT
         return np.asarray(is_known & (states["moves"] == self.at_start("moves")))
 
     def forget_chosen_deals(self) -> None:
-        self.books.tracks["chosen_rounds"] = 0
+        self.arrays.tracks["chosen_rounds"] = 0
 
     def keep_only(self, seats: Ints, rows: Bools) -> None:
         """At these rows, forget the moves, and the events of all but one seat."""
-        told, self.unread = self.books.tracks["told"], None
+        told, self.unread = self.arrays.tracks["told"], None
         told *= ~rows[:, None] | (np.arange(told.shape[1]) == seats[:, None])
         self._forget_moves(rows)
 
     def _forget_moves(self, rows: Bools) -> None:
-        starts = self.books.tracks["start"]
+        starts = self.arrays.tracks["start"]
         starts[:] = np.where(rows & (starts >= DEALT), UNKNOWN - np.maximum(starts, 0), starts)
 
     def remember(self, seats: Ints, events: Bytes) -> None:
         """Give a seat at each table these events, as `events` returns them."""
-        books, rows = self.books, np.arange(len(seats))
-        rings = books.rings.reshape(len(rows), self.game.num_players, -1)
+        arrays, rows = self.arrays, np.arange(len(seats))
+        rings = arrays.rings.reshape(len(rows), self.game.num_players, -1)
         # Rows of zeros count as events here, as they read the same.
         rings[rows, seats, LANES : LANES + self.window] = as_words(events)
         rings[rows, seats, :LANES] = rings[rows, seats, -LANES:]
-        books.tracks["told"][rows, seats] = self.window
+        arrays.tracks["told"][rows, seats] = self.window
 
     def note_deck(self, row: int, states: Records, deck: Sequence[int]) -> None:
         """A table that has not moved was dealt this deck in place of its own."""
-        self._decks = self._decks | {row: deck}
+        self.first_decks = self.first_decks | {row: deck}
         self._tell_deal(row, states)
 
     def _tell_deal(self, row: int, states: Records) -> None:
-        self.books.tracks["told"][row], self.unread = 0, None
-        self.game._engine.retrace(
-            states, self.game._rules_record, True, *_NOTHING_PLAYED, self.books, row
+        self.arrays.tracks["told"][row], self.unread = 0, None
+        self.game.kernel.drivers.retrace(
+            states, self.game.kernel.rules, True, *_NOTHING_PLAYED, self.arrays, row
         )
 
     def _is_dealt_by_its_key(self, states: Records) -> Bools:
@@ -307,15 +284,15 @@ class Journal:
         game, plain = self.game, copied(states)
         renumber(plain, episode_number(plain["episode"]))
         again, everywhere = copied(plain), np.ones(len(states), np.bool_)
-        game._engine.restart(0, len(states), again, game._rules_record, everywhere, 0)
+        game.kernel.drivers.restart(0, len(states), again, game.kernel.rules, everywhere, 0)
         is_same = again.view(np.uint8) == plain.view(np.uint8)
         return np.asarray(is_same.reshape(len(states), -1).all(axis=1))
 
     def _make_room(self) -> int:
-        books, cursors = self.books, self.books.tracks["cursor"].copy()
-        if cursors.max() < len(books.moves):
-            return len(books.moves) - int(cursors.max())
-        lengths, tracks = cursors - books.tracks["began"], books.tracks.copy()
+        arrays, cursors = self.arrays, self.arrays.tracks["cursor"].copy()
+        if cursors.max() < len(arrays.moves):
+            return len(arrays.moves) - int(cursors.max())
+        lengths, tracks = cursors - arrays.tracks["began"], arrays.tracks.copy()
         longest = int(lengths.max())
         length = max(2 * longest, _FEWEST_MOVES)
         check_fits(
@@ -327,7 +304,7 @@ class Journal:
         lines = max(_MOVES_COPIED_AT_A_TIME // len(tracks), 1)
         for at in range(0, longest, lines):
             part = moves[at : min(at + lines, longest)]
-            self.game._engine.keep_moves(cursors, books.moves, longest - at, part)
+            self.game.kernel.drivers.keep_moves(cursors, arrays.moves, longest - at, part)
         tracks["began"], tracks["cursor"] = longest - lengths, longest
-        self.books = books._replace(tracks=tracks, moves=moves)
+        self.arrays = arrays._replace(tracks=tracks, moves=moves)
         return len(moves) - longest

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,15 +13,25 @@ from numpy.typing import NDArray
 from cardenvs.compiler.records import as_plain, copied
 from cardenvs.engine.contract import NOBODY, SECRET
 from cardenvs.engine.journal import ROLLS_AT, SEAT_AT
+from cardenvs.engine.loaded import LoadedGame
 from cardenvs.engine.outcomes import named_outcomes
-from cardenvs.engine.rolls import Rolls, dictate, rolls_of
+from cardenvs.engine.rolls import Rolls, rolls_of
 from cardenvs.engine.scene import Move, Scene
-from cardenvs.play.retracing import Retraced, retraced
+from cardenvs.episodes.journal import Journal
 from cardenvs.support.arrays import Bytes, Floats, Records, Words
 from cardenvs.support.checks import whole_number
 
-if TYPE_CHECKING:
-    from cardenvs.play.game import Game
+_FIRST_WINDOW = 128
+_ONLY_ROW = np.zeros(1, np.int64)
+
+
+class _Retraced(NamedTuple):
+    """How far it has been entered in a journal. That never changes, so copies share it."""
+
+    journal: Journal
+    states: Records
+    rounds: int  # that have been dealt
+    moves: int
 
 
 class _Recalled(NamedTuple):
@@ -35,16 +45,22 @@ class _Recalled(NamedTuple):
 
 @dataclass
 class History:
-    game: "Game"
+    """One table's deals and moves, all of them. A batch keeps a `Journal` instead."""
+
+    game: LoadedGame
     openings: list[Records] = field(default_factory=list)  # each round's record after the deal
     decks: list[Bytes] = field(default_factory=list)  # each round's deck order
     moves: list[tuple[int, int, int]] = field(default_factory=list)
     # By the number of the move: the outcomes of chance in play that do not come from the seed.
     rolls: dict[int, Rolls] = field(default_factory=dict)
     _recalled: dict[int, _Recalled] = field(default_factory=dict)
-    _retraced: Retraced | None = None
+    _retraced: _Retraced | None = None
     # So many moves at the front are mere placeholders, as are the rounds up to theirs.
     unknown: int = 0
+
+    @property
+    def actions(self) -> list[int]:
+        return [action for _, _, action in self.moves]
 
     def copy(self) -> "History":
         lists = self.openings.copy(), self.decks.copy(), self.moves.copy()
@@ -86,7 +102,7 @@ class History:
         moves = _Moves(
             self.moves, range(start, start if 0 < self.unknown == start else state.moves)
         )
-        names = game.action_names, game._card_names
+        names = game.action_names, game.card_names
         recall = partial(self._state_after, round_number, len(moves) - 1, before)
         return Scene(
             game.rules, game._plain_rules, *names, state, moves, seat, game._seat_names, recall
@@ -103,10 +119,6 @@ class History:
         """The earlier rounds of a world have the true key, from which the true deals follow."""
         states["key"], states["episode"] = self.openings[-1][["key", "episode"]].item()
         return states
-
-    def replay(self, states: Records, round_number: int) -> Iterator[Scene[Any]]:
-        """Play on in `states`, and yield the scene after each of the round's moves."""
-        return (self.scene(states, round_number) for _ in self._play_on(states, round_number))
 
     def all_rolls(self) -> dict[int, Rolls]:
         """As `rolls`, but also with those that came from the seed."""
@@ -156,15 +168,38 @@ class History:
         game = self.game
         sheets = np.empty((len(rounds), game.num_players, len(game.outcome_fields)))
         for sheet, number in zip(sheets, rounds, strict=True):
-            game._engine.outcomes_table(self._ending(number), game._rules_record, sheet.reshape(-1))
+            game.kernel.drivers.outcomes_table(
+                self._ending(number), game.kernel.rules, sheet.reshape(-1)
+            )
             sheet[:, -1] -= self.openings[number]["moves"]
         return named_outcomes(game.outcome_fields, sheets)
 
     def events(self, seat: int, window: int | None = None) -> Bytes:
         """All of them, or the latest in a window of this size. Each move is retraced only once."""
         self.require_whole()
-        self._retraced = retraced(self, self._retraced)
-        return self._retraced.events(seat, window)
+        known = self._retraced
+        if not known or (known.rounds, known.moves) != (len(self.openings), len(self.moves)):
+            known = self._retrace(known or self._untraced(_FIRST_WINDOW))
+            if (most := int(known.journal.arrays.tracks["told"].max())) > known.journal.window:
+                known = self._retrace(self._untraced(2 * most))
+            self._retraced = known
+        window = window or int(known.journal.arrays.tracks["told"][0, seat])
+        return np.asarray(known.journal.events(_ONLY_ROW, np.array([seat]), window)[0])
+
+    def _untraced(self, window: int) -> _Retraced:
+        return _Retraced(Journal(self.game, 1, window, keeps_moves=False), self.openings[0], 0, 0)
+
+    def _retrace(self, known: _Retraced) -> _Retraced:
+        """The rest, in compiled code."""
+        kernel, journal, openings = self.game.kernel, known.journal.take(_ONLY_ROW), self.openings
+        ends = [*(int(opening["moves"][0]) for opening in openings[1:]), len(self.moves)]
+        states, made = copied(known.states), known.moves
+        for number in range(max(known.rounds - 1, 0), len(openings)):
+            if is_opening := number >= known.rounds:
+                states = copied(openings[number])
+            packed, made = self.packed(range(made, ends[number]), self.rolls), ends[number]
+            kernel.drivers.retrace(states, kernel.rules, is_opening, *packed, journal.arrays, 0)
+        return _Retraced(journal, states, len(openings), made)
 
     def _ending(self, round_number: int) -> Records:
         states = copied(self.openings[round_number])
@@ -172,13 +207,12 @@ class History:
         return states
 
     def _play_on(self, states: Records, round_number: int) -> Iterator[int]:
-        game = self.game
+        """Make the round's further moves on this record, and yield the number of each."""
+        play = self.game.kernel.play
         for number in range(int(states["moves"][0]), len(self.moves)):
             if self.moves[number][0] != round_number:
                 return
-            if number in self.rolls:
-                dictate(states, self.rolls[number])
-            game._engine.play_table(states, game._rules_record, self.moves[number][2])
+            play(states, self.moves[number][2], self.rolls.get(number, ()))
             yield number
 
     def round_so_far(self, round_number: int) -> list[Scene[Any]]:
@@ -195,11 +229,12 @@ class History:
         known = self._recalled.get(seat) or self._open_round(f"Seat {seat}", 0, seat)
         while True:
             lines, states, facts = [known.text], copied(known.states), known.facts
-            for scene in self.replay(states, known.round):
+            for _ in self._play_on(states, known.round):
+                scene = self.scene(states, known.round)
                 shown, move = scene.state.shown, scene.moves[-1]
                 is_secret = shown == SECRET and move.seat != seat
                 action = "?" if is_secret else self.game.action_names[move.action]
-                before, facts = facts, self.game._spec.facts(scene, seat)
+                before, facts = facts, self.game.spec.facts(scene, seat)
                 lines.append(f"{move.seat}: {action}{_news(before, facts)}")
                 if scene.state.player == NOBODY:
                     scores = np.array(scene.state.returns[: self.game.num_players]).round(3) + 0
@@ -212,7 +247,7 @@ class History:
 
     def _open_round(self, text: str, round_number: int, seat: int) -> _Recalled:
         states = self.openings[round_number]
-        facts = self.game._spec.facts(self.scene(states, round_number), seat)
+        facts = self.game.spec.facts(self.scene(states, round_number), seat)
         text = f"{text}\nRound {round_number + 1}{_news({}, facts)}"
         return _Recalled(text, round_number, states, facts)
 
