@@ -15,7 +15,7 @@ class Kernel:
     """The compiled rules of a loaded game, which work on arrays of state records.
 
     Made by `cardenvs.load`, as `game.kernel`. It is for agents and loops that are compiled
-    themselves. Like all kernels it checks nothing, so records and seats must be of this game.
+    themselves. Like all kernels it trusts the records and seats that it is given.
 
     Attributes:
         rules (Records): An array of the one rules record. Never write to it.
@@ -28,6 +28,12 @@ class Kernel:
     def blank_records(self, count: int) -> Records:
         """Return `count` state records full of zeros."""
         return np.zeros(count, self._dtype)
+
+    def checked(self, records: Records) -> Records:
+        """Return the `records`, or raise a `TypeError` if they are no row of this game's."""
+        if not isinstance(records, np.ndarray) or (records.dtype, records.ndim) != (self._dtype, 1):
+            raise TypeError("records must be an array of this game's, such as batch.records")
+        return records
 
     def legal_actions(self, records: Records) -> list[int]:
         """Return the sorted ids that may be played at the first of the `records`."""

@@ -89,7 +89,7 @@ class GameSpec(Generic[GameOptions]):
             and derives `resample` and `retell`. That is right if the game reads its hidden cards
             from there alone, no move is secret or rules out a hidden card, and no roll is hidden.
         resample: Kernel `(state, rules, seat, key)`. It draws anew what the seat cannot see,
-            without looking at it.
+            without looking at it, and leaves no trace of it: an agent may read a world's record.
         retell: `(true scenes of the round, resampled scene, seat)` gives the deal and the moves
             that lead to the resampled one, as a `Retold`, or with hidden chance in play as a
             `RetoldWithRolls`. It reads only what the seat knows of the true ones.

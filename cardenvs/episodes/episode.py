@@ -65,8 +65,7 @@ class Episode:
         episode: int = 0,
     ) -> None:
         self.game, self._row = game, row
-        self._seed = chance.checked_seed(seed)
-        self._key = chance.stream_key(self._seed, chance.TABLES)
+        self._set_seed(chance.checked_seed(seed))
         self._deals: list[Sequence[int]] = [] if deals is None else checked_deals(game, deals)
         self._begin(episode)
 
@@ -161,7 +160,10 @@ class Episode:
         raise self._illegal(action)
 
     def play_with_rolls(self, action: SupportsIndex | str, rolls: Rolls) -> None:
-        """As `play` with this `action`, where chance in play has the outcomes `rolls`, if any."""
+        """As `play` with this `action`, where chance in play has the outcomes `rolls`, if any.
+
+        They are not checked: an outcome that is not possible gives way to one that is.
+        """
         if not rolls:
             return self.play(action)
         round_number, number = self._round, len(self._history.moves)
@@ -229,6 +231,9 @@ class Episode:
     def __repr__(self) -> str:
         status = "over" if self.done else f"seat {self._player} to act"
         return f"<Table of {self.game.id} after {len(self._history.moves)} moves, {status}>"
+
+    def _set_seed(self, seed: int) -> None:
+        self._seed, self._key = seed, chance.stream_key(seed, chance.TABLES)
 
     def _action_id(self, action: SupportsIndex | str) -> int:
         if not isinstance(action, str):
@@ -315,17 +320,15 @@ class Episode:
 
     def _redeal(self, deck: Sequence[int]) -> None:
         """Start the present round again with this deck, and the later ones from the seed."""
-        self._deals = [*(earlier.tolist() for earlier in self._history.decks[:-1]), deck]
         self._states, self._row, self._episode = copied(self._history.openings[-1]), 0, 0
         self.game.kernel.drivers.number_tables(0, 1, self._states, self._key, 0)
-        self._history.forget_round()
-        self._deal()
+        self._deal_again([*(earlier.tolist() for earlier in self._history.decks[:-1]), deck])
 
     def _moved_to(self, states: Records, seed: int) -> Self:
         """This table at a position whose past is not known, with later rounds from this seed."""
         game, (moves, rounds) = self.game, states[["moves", "round"]].item()
         self._states, self._round, self._player = copied(states), rounds, int(states["player"][0])
-        self._seed, self._key = seed, chance.stream_key(seed, chance.TABLES)
+        self._set_seed(seed)
         self._row, self._episode, self._deals = 0, 0, []
         game.kernel.drivers.number_tables(0, 1, self._states, self._key, 0)
         openings, deck = [copied(self._states)] * (rounds + 1), np.zeros(len(game.deck), _INT8)
@@ -335,7 +338,10 @@ class Episode:
 
     def _replace_deal(self, deck: Sequence[int]) -> None:
         """Of a round that has a given deal and no move yet."""
-        self._deals = [*self._deals[: self._round], deck, *self._deals[self._round + 1 :]]
+        self._deal_again([*self._deals[: self._round], deck, *self._deals[self._round + 1 :]])
+
+    def _deal_again(self, deals: list[Sequence[int]]) -> None:
+        self._deals = deals
         self._history.forget_round()
         self._deal()
 

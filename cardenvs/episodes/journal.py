@@ -64,10 +64,9 @@ class _Starts(Protocol):
 
 
 class Journal:
-    """Unlike a `History`, it is of many tables, is written by kernels, and has optional parts.
+    """The arrays of `engine.journal`, with room made in them as it is needed.
 
-    It holds the arrays of `engine.journal`, and makes room in them as it is needed.
-
+    Unlike a `History`, it is of many tables, kernels write it, and each part is optional.
     A move is never overwritten: a full array gives way to a new one. So a turn can keep the
     history of its tables without copying it.
     """
@@ -134,9 +133,7 @@ class Journal:
     def for_a_restart(self, rows: Bools) -> JournalArrays:
         self.unread = None
         if self.first_decks:
-            self.first_decks = {
-                row: deck for row, deck in self.first_decks.items() if not rows[row]
-            }
+            self.first_decks = {n: deck for n, deck in self.first_decks.items() if not rows[n]}
         return self.arrays
 
     # Reading it.

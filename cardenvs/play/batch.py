@@ -80,8 +80,10 @@ class Batch:
     @staticmethod
     def from_records(game: Game, records: Records, journal: Journal | None = None) -> Batch:
         """Make a batch of a `game`'s very `records` and their `journal`, without `autoreset`."""
+        if journal and (journal.game, len(journal.arrays.tracks)) != (game, len(records)):
+            raise ValueError("the journal must be of this game, with a row for each record")
         batch = Batch(game, 1, 0)
-        batch._adopt(records, False, journal)
+        batch._adopt(game.kernel.checked(records), False, journal)
         return batch
 
     def __len__(self) -> int:
@@ -390,15 +392,12 @@ class Batch:
         return batch
 
     def _played_out(self, agents: Any, seed: int, key: int) -> Floats:
-        twin = self.game.batch(1, 0)
-        journal = (self._journal or self._blank_journal).for_one_round()
-        twin._adopt(self._on_host().copy(), False, journal)
+        twin = Batch.from_records(self.game, self.records.copy(), self.raw.journal.for_one_round())
         twin._run("number_tables", key, 0)  # or the true coming rolls would show
         twin._states["acted"] = 0  # so that `Turn.first` tells an agent to begin a new memory
-        returns = twin._states["returns"][:, : self.game.num_players]
-        before = returns.copy()
+        before = twin.returns
         hook("opponents").play_all_seats(twin, agents, seed)
-        paid: Floats = self._sent(returns - before)
+        paid: Floats = self._sent(twin.returns - before)
         return paid
 
     # Where the tables and arrays lie. The batch on the GPU has its own of these, and of `_run`.

@@ -283,8 +283,7 @@ class Table(Episode):
         deck, actions, rolls = told if isinstance(told, RetoldWithRolls) else (*told, {})
 
         # Not the caller's seed, which may well be the one that the true deals come from.
-        twin._seed = key % 2**63
-        twin._key = chance.stream_key(twin._seed, chance.TABLES)
+        twin._set_seed(key % 2**63)
         twin._redeal(deck)
         scenes = zip(range(len(actions)), past[1:], strict=True)
         twin._follow(actions, {n: rolls.get(n, rolls_of(scene.state)) for n, scene in scenes})

@@ -54,7 +54,7 @@ class Turn:
     def from_records(cls, game: Game, records: Records, events: Bytes | None = None) -> Self:
         """Make a turn at each of a `game`'s state `records`, whose seats have seen the `events`."""
         source = None if events is None else _EventsAlone(events)
-        return cls(game, records, np.arange(len(records)), source)
+        return cls(game, game.kernel.checked(records), np.arange(len(records)), source)
 
     @property
     def window(self) -> int:
@@ -163,8 +163,11 @@ class Turn:
 
     def worlds_from(self, records: Records) -> Batch:
         """As `worlds`, where equally many `records` have been drawn already for each table."""
+        repeats, surplus = divmod(len(self.game.kernel.checked(records)), len(self))
+        if surplus or not repeats:
+            raise ValueError(f"{len(records)} records do not go evenly into {len(self)} tables")
         batch = self.game.batch(1, 0)
-        batch._adopt(records, False, self._journal_of_worlds(len(records) // len(self)))
+        batch._adopt(records, False, self._journal_of_worlds(repeats))
         return batch
 
     def in_a_world(self, key: int) -> Turn:
@@ -310,9 +313,7 @@ class _JournalSource(_EventsAlone):
         table = self._game.table(0)
         for field in ("key", "episode"):
             table._states[field] = states[field]
-        table._deals = [self._decks[row]] if row in self._decks else []
-        table._history.forget_round()
-        table._deal()
+        table._deal_again([self._decks[row]] if row in self._decks else [])
         table = table if start == DEALT else table._begun_at(self._starts[start])
         table._follow((self._moves[began:cursor, row] & ACTION_BITS).tolist())
         return table

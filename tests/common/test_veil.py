@@ -47,3 +47,36 @@ def test_no_record_of_a_world_has_the_key_from_which_the_true_deals_follow(table
     assert table.records["key"][0] not in keys
     assert world.seed != table.seed
     assert (world.round_in_play()[1] != table.round_in_play()[1]).any()
+
+
+def test_records_that_do_not_fit_are_refused(table):
+    other, turn = cardenvs.load("leduc").kernel.blank_records(2), GAME.batch(2, 0).turn()
+    for make in (cardenvs.Batch.from_records, cardenvs.Turn.from_records):
+        with pytest.raises(TypeError, match="records must be an array of this game's"):
+            make(GAME, other)
+    with pytest.raises(ValueError, match="a row for each record"):
+        cardenvs.Batch.from_records(GAME, table.records, GAME.batch(2, 0).raw.journal)
+    with pytest.raises(ValueError, match="3 records do not go evenly into 2 tables"):
+        turn.worlds_from(table.records.repeat(3))
+    with pytest.raises(ValueError, match="the number of the turn's tables"):
+        turn.in_a_world(0)
+
+
+def test_an_illegal_move_leaves_its_rolls_out(table):
+    before = table.records.tobytes()
+    with pytest.raises(cardenvs.IllegalAction):
+        table.play_with_rolls(GAME.num_actions, [1])
+    assert table.records.tobytes() == before
+
+
+def test_a_worlds_record_keeps_no_trace_of_the_true_cards(game):
+    """It is the same from two tables that the seat cannot tell apart."""
+    table = game.table(0)
+    for move in range(60):
+        if table.done:
+            break
+        twin = table.resample(table.player, move)
+        one, other = (each.turn().worlds(1, 5).records for each in (table, twin))
+        assert [name for name in one.dtype.names if (one[name] != other[name]).any()] == []
+        legal = table.legal_actions()
+        table.play(legal[7 * move % len(legal)])
