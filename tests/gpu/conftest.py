@@ -3,6 +3,7 @@ from importlib.util import find_spec
 import pytest
 
 from cardenvs.play.gpu import device
+from cardenvs.play.gpu.protocol import NoSuchGpu
 from tests.gpu.emulator import EmulatedGpu
 
 
@@ -19,7 +20,7 @@ def install(monkeypatch, *gpus):
 
     def numbered(number):
         if number >= len(gpus):
-            raise device.NoSuchGpu(f"there is no GPU cuda:{number}")
+            raise NoSuchGpu(f"there is no GPU cuda:{number}")
         return gpus[number]
 
     def set_current(number):

@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from cardenvs.play.gpu.device import DEFAULT_STREAM
+from cardenvs.play.gpu.protocol import DEFAULT_STREAM
 from tests.gpu.ptx import as_c, parameter_count
 
 _FAULTS = {1: "misaligned address", 2: "illegal address", 3: "threads miss a barrier"}

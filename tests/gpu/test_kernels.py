@@ -7,7 +7,7 @@ import pytest
 
 import cardenvs
 from cardenvs.play.gpu.arrays import upload, uploaded
-from cardenvs.play.gpu.device import Grid
+from cardenvs.play.gpu.protocol import Grid
 from tests.gpu.emulator import SIDE_STREAM, GpuFault
 from tests.gpu.helpers import TABLES, assert_same, twins
 

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from cardenvs.play.gpu.device import Gpu
+from cardenvs.play.gpu.protocol import Gpu
 from cardenvs.play.step import Memory
 from cardenvs.support.memory import recycled
 

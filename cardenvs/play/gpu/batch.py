@@ -13,8 +13,8 @@ from cardenvs.episodes.journal import bytes_needed
 from cardenvs.play.batch import Batch
 from cardenvs.play.gpu import arrays, device
 from cardenvs.play.gpu.arrays import ON_GPU, DeviceArray, as_bytes, borrowed
-from cardenvs.play.gpu.device import DEFAULT_STREAM, NoSuchGpu
 from cardenvs.play.gpu.launches import Launches
+from cardenvs.play.gpu.protocol import DEFAULT_STREAM, NoSuchGpu
 from cardenvs.play.gpu.streams import stream_for
 from cardenvs.play.gpu.verdict import Verdict, refusal_dtype
 from cardenvs.play.step import Step, arrays_of, check_step

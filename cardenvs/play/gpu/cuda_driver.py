@@ -12,8 +12,8 @@ from numba.cuda.cudadrv.driver import CudaAPIError, driver
 
 from cardenvs.compiler.cuda import specialise_for_gpu
 from cardenvs.engine.spec import GameSpec
-from cardenvs.play.gpu.device import Grid, Launcher, NoSuchGpu
 from cardenvs.play.gpu.kernels import KERNELS
+from cardenvs.play.gpu.protocol import Grid, Launcher, NoSuchGpu
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ from numba import types
 
 from cardenvs.engine.loaded import LoadedGame
 from cardenvs.play.gpu.arrays import DeviceArray
-from cardenvs.play.gpu.device import DEFAULT_STREAM, Gpu, Grid, Launcher
+from cardenvs.play.gpu.protocol import DEFAULT_STREAM, Gpu, Grid, Launcher
 
 _WARP = 32
 _SHARED_BYTES_A_BLOCK = 48 * 1024  # what every GPU gives without being asked for more

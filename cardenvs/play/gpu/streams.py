@@ -7,7 +7,7 @@ cannot list the streams that are capturing, so the libraries that the program ha
 import sys
 from typing import Any
 
-from cardenvs.play.gpu.device import DEFAULT_STREAM, Gpu
+from cardenvs.play.gpu.protocol import DEFAULT_STREAM, Gpu
 
 
 def stream_for(gpu: Gpu, stream: Any) -> int:

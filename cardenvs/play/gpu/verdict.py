@@ -6,7 +6,7 @@ from cardenvs.compiler.records import member, record_dtype
 from cardenvs.engine.loaded import LoadedGame
 from cardenvs.errors import illegal_action
 from cardenvs.play.gpu.arrays import downloaded, empty, one_row, upload
-from cardenvs.play.gpu.device import Gpu
+from cardenvs.play.gpu.protocol import Gpu
 from cardenvs.support.arrays import Ints
 
 NONE_REFUSED = 2**62
