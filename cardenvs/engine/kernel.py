@@ -1,5 +1,7 @@
 """A game's compiled code under one set of options, for those who work on its records."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
