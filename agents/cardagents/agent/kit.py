@@ -1,5 +1,7 @@
 """All that the agents know about one game, and the kits by game."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
@@ -66,6 +68,9 @@ class Kit:
         recipe: The fields of `Recipe` that `Recipe.for_game` changes.
         solver: A function of a table that gives its `open_values`, or raises `ValueError` with the
             reason why that position has none.
+        keeps_tafel: Whether `cardenvs play` writes each round on a `Tafel`.
+        stock_rounds: For a game that keeps a Stock under rules that are not zero-sum: the rounds
+            of the one episode in which `cardenvs play` carries it over.
 
     Raises:
         TypeError: If `spec` is no `GameSpec`, a compiled part is not `jitable`, or a network is
@@ -80,6 +85,8 @@ class Kit:
     tuning: Tuning = field(default_factory=Tuning)
     recipe: Mapping[str, Any] = field(default_factory=dict)
     solver: Callable[[Table], dict[int, float]] | None = None
+    keeps_tafel: bool = False
+    stock_rounds: int = 0
 
     def __post_init__(self) -> None:
         if not isinstance(self.spec, GameSpec):
