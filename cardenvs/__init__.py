@@ -13,13 +13,12 @@ from cardenvs.games import shithead as _shithead
 from cardenvs.interfaces.pettingzoo import CardEnv, env
 from cardenvs.interfaces.registration import register
 from cardenvs.play.batch import Batch
-from cardenvs.play.game import Game, load
+from cardenvs.play.game import Game, load, replay
 from cardenvs.play.registry import game_ids
 from cardenvs.play.step import Step
 from cardenvs.play.table import Table
 from cardenvs.play.turn import Turn
 from cardenvs.render.picture import Picture
-from cardenvs.saved.json_file import replay
 from cardenvs.tafel.scores import Tafel
 
 __version__ = _version("cardenvs")

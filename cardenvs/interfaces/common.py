@@ -8,8 +8,8 @@ import numpy as np
 from gymnasium import spaces
 
 from cardenvs.engine.layout import Layout
+from cardenvs.episodes.deals import checked_deals
 from cardenvs.errors import IllegalAction
-from cardenvs.play.deals import checked_deals
 from cardenvs.play.game import Game
 
 # What a learning seat is shown: its observation, or a dict of `observation` and `events`.

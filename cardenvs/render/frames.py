@@ -10,7 +10,7 @@ from typing import Any
 
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.display import Cards, Place
-from cardenvs.play.game import Game
+from cardenvs.engine.loaded import LoadedGame
 from cardenvs.render import narration
 from cardenvs.render.moments import Moment, View
 
@@ -18,7 +18,7 @@ _FIRST_LETTER = 40  # a row of cards is a string, with this letter for a back an
 
 
 class Frames:
-    def __init__(self, game: Game, names: Sequence[str]) -> None:
+    def __init__(self, game: LoadedGame, names: Sequence[str]) -> None:
         self._game, self._names = game, names
         self._views: list[int | None] = [None, *range(game.num_players)]
         self._shown: list[list[Any]] = [[] for _ in self._views]

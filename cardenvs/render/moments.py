@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from cardenvs.engine.display import Tableau, marked_lines
+from cardenvs.engine.loaded import LoadedGame
 from cardenvs.engine.scene import Scene
-from cardenvs.play.game import Game
-from cardenvs.play.table import Table
+from cardenvs.episodes.episode import Episode
 from cardenvs.render import guesses, narration
 
 
@@ -17,7 +17,7 @@ class View(NamedTuple):
 
 
 class Moment(NamedTuple):
-    game: Game
+    game: LoadedGame
     scene: Scene[Any]
     twins: Sequence[Scene[Any]] = ()  # the same, with other guesses at the cards written as ?
     heading: str = ""  # of the move that led here
@@ -43,18 +43,18 @@ class Moment(NamedTuple):
         return View(tableau, narration.last_move(self.game, scene))
 
 
-def present(table: Table, seat: int | None) -> Moment:
+def present(table: Episode, seat: int | None) -> Moment:
     twins = [twin.scene(None) for twin in table.twins()]
     return Moment(table.game, table.scene(seat), twins)
 
 
-def moments(table: Table, round_number: int | None) -> Iterator[Moment]:
+def moments(table: Episode, round_number: int | None) -> Iterator[Moment]:
     """Each deal, and the table after each move: of all rounds, or of one, counted from 1."""
     rounds, twins = table.chosen_rounds(round_number), table.twins()
     return (moment for number in rounds for moment in _of_round(table, twins, number))
 
 
-def _of_round(table: Table, twins: Sequence[Table], number: int) -> Iterator[Moment]:
+def _of_round(table: Episode, twins: Sequence[Episode], number: int) -> Iterator[Moment]:
     game, display = table.game, table.game.spec.display
     scenes = table._history.round_so_far(number)
     opening = table._history.openings[number].tobytes()

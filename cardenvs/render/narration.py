@@ -5,16 +5,16 @@ from typing import Any
 
 from cardenvs.engine.contract import NOBODY, SECRET
 from cardenvs.engine.display import Tableau
+from cardenvs.engine.loaded import LoadedGame
 from cardenvs.engine.scene import Scene
-from cardenvs.play.game import Game
 
 
-def title(game: Game, scene: Scene[Any]) -> str:
+def title(game: LoadedGame, scene: Scene[Any]) -> str:
     number = scene.state.round + (scene.state.player != NOBODY)
     return game.spec.title + f", round {number} of {game.num_rounds}" * (game.num_rounds > 1)
 
 
-def last_move(game: Game, scene: Scene[Any]) -> list[str]:
+def last_move(game: LoadedGame, scene: Scene[Any]) -> list[str]:
     """The move that led to the scene as its seat saw it, and then what it brought about."""
     if not scene.moves:
         return []
@@ -46,7 +46,7 @@ def _cut(text: str, room: int) -> str:
     return text if len(text) <= room else f"{text[: max(room - 1, 1)]}…"
 
 
-def digits_of_values(game: Game) -> int:
+def digits_of_values(game: LoadedGame) -> int:
     """After the point, for an expected reward."""
     return 1 if game.reward_range[1] > 10 else 3
 

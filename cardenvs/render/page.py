@@ -7,8 +7,8 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from cardenvs.play.game import Game
-from cardenvs.play.table import Table
+from cardenvs.engine.loaded import LoadedGame
+from cardenvs.episodes.episode import Episode
 from cardenvs.render import art, guesses, narration
 from cardenvs.render.frames import Frames
 from cardenvs.render.moments import moments
@@ -25,7 +25,7 @@ _SCRIPTS = ("game.js", "table.js", "analysis.js", "plot.js", "controls.js")
 
 
 def save_page(
-    table: Table,
+    table: Episode,
     path: PathLike,
     round_number: int | None,
     analysis: Mapping[str, Any] | None = None,
@@ -34,13 +34,13 @@ def save_page(
     write_whole(path, replay_page(table, round_number, analysis))
 
 
-def check_page(table: Table, path: PathLike, round_number: int | None) -> None:
+def check_page(table: Episode, path: PathLike, round_number: int | None) -> None:
     """Before an analysis, which takes long."""
     _check_length(table, round_number)
     PAGE.check_output(path)
 
 
-def _check_length(table: Table, round_number: int | None) -> None:
+def _check_length(table: Episode, round_number: int | None) -> None:
     rounds = table.chosen_rounds(round_number)
     if (moves := sum(move[0] in rounds for move in table._history.moves)) > MAX_MOVES:
         advice = ": pick one round" * (len(rounds) > 1)
@@ -48,7 +48,7 @@ def _check_length(table: Table, round_number: int | None) -> None:
 
 
 def replay_page(
-    table: Table, round_number: int | None, analysis: Mapping[str, Any] | None = None
+    table: Episode, round_number: int | None, analysis: Mapping[str, Any] | None = None
 ) -> str:
     """`analysis` is as from `cardagents.Analysis.to_dict`."""
     _check_length(table, round_number)
@@ -77,7 +77,7 @@ def replay_page(
     )
 
 
-def _faces(game: Game, cards: Iterable[str | None], writer: Writer) -> list[dict[str, Any]]:
+def _faces(game: LoadedGame, cards: Iterable[str | None], writer: Writer) -> list[dict[str, Any]]:
     faces: list[dict[str, Any]] = []
     for card in cards:
         name, is_guess = guesses.unmarked(card or "")

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from cardenvs.play.table import Table
+from cardenvs.episodes.episode import Episode
 from cardenvs.render.moments import present
 from cardenvs.render.seating import draw
 from cardenvs.render.shapes import Part
@@ -61,5 +61,5 @@ class Picture:
         return self.svg()
 
 
-def picture_of(table: Table, seat: int | None) -> Picture:
+def picture_of(table: Episode, seat: int | None) -> Picture:
     return Picture(draw(present(table, seat), is_guessed=table.has_guessed_cards))

@@ -9,9 +9,8 @@ from tempfile import TemporaryDirectory
 
 from cardenvs.engine.options import as_text
 from cardenvs.interfaces.pettingzoo import CardEnv
-from cardenvs.play.game import Game, load
+from cardenvs.play.game import Game, load, replay
 from cardenvs.play.table import Table
-from cardenvs.saved.json_file import replay
 from cardenvs.testing.comparing import Parts, position, require_same
 from cardenvs.testing.faults import Fault
 from cardenvs.testing.trial import Trial, last, positions

@@ -24,9 +24,9 @@ from cardenvs.engine import defaults
 from cardenvs.engine.contract import NOBODY, BaseState, allow
 from cardenvs.engine.display import Display, Face, Pile, Place, Tableau
 from cardenvs.engine.events import Events, own_kinds, tell, tell_all
-from cardenvs.engine.flow import roll
 from cardenvs.engine.layout import feature
 from cardenvs.engine.options import Options, Whole, option
+from cardenvs.engine.rolls import roll
 from cardenvs.engine.setup import Setup
 from cardenvs.engine.spec import GameSpec
 

@@ -7,7 +7,6 @@ from numba.core import event
 
 import cardagents
 from cardagents.agent.catalog import baseline
-from cardenvs.play import access
 from tests.catalog import GAMES
 from tests.common.helpers import positions
 
@@ -32,7 +31,7 @@ def exercise(game):
     result = cardagents.arena(game, baseline(game), "random", deals=20)
     cardagents.arena(game, "random", lambda _, masks: masks.argmax(axis=1), deals=1)
     cardagents.Collector(game.batch(8, seed=0), baseline(game), "random").collect(5)
-    assert access.refused(batch, np.full(len(batch), -1), batch._all_rows).all()
+    assert batch.raw.refused(np.full(len(batch), -1), batch._all_rows).all()
     recalled = exercise_a_journal(game)
     searched = cardagents.make("search", game, seed=0, simulations=30).act_batch(
         batch.turn(range(8))
@@ -61,7 +60,7 @@ def catches_an_overrun(game):
     table, memory = game.table(0), np.zeros(game.observation_size, np.int8)
     mask = np.zeros(game.num_actions, np.int8)
     try:
-        game._engine.observe_table(table._states, game._rules_record, 0, memory[:8], mask)
+        game.kernel.drivers.observe_table(table._states, game.kernel.rules, 0, memory[:8], mask)
     except IndexError:
         return True
     return False

@@ -17,7 +17,7 @@ def decks(batch):
     game, states = batch.game, batch._states.copy()
     orders = np.empty((len(states), len(game.deck)), np.int8)
     for row, order in enumerate(orders):
-        game._engine.deal_table(states[row : row + 1], game._rules_record, order, True)
+        game.kernel.drivers.deal_table(states[row : row + 1], game.kernel.rules, order, True)
     return orders
 
 

@@ -13,7 +13,7 @@ import cardagents
 import cardenvs
 from cardagents.agent.catalog import baseline
 from cardenvs.compiler.cache import _interrupts_kept
-from cardenvs.play.batch import MAX_TABLES
+from cardenvs.episodes.journal import MAX_TABLES
 from tests.common.helpers import arrays
 from tests.common.test_processes import ROOT
 

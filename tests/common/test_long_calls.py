@@ -8,7 +8,7 @@ import pytest
 import cardenvs
 from cardenvs.engine import chance
 from cardenvs.engine.drivers import MOVES_AT_A_TIME
-from cardenvs.play import journal
+from cardenvs.episodes import journal
 
 pytestmark = pytest.mark.usefixtures("many_cores")
 
@@ -68,8 +68,8 @@ def test_evaluate_pays_as_if_each_table_were_played_alone():
     batch = game.batch(5000, seed=0)
     alone, key = copy.copy(batch), chance.stream_key(3, chance.EVALUATION)
     expected, progress = np.empty((5000, game.num_players)), np.zeros(5000, np.int32)
-    arguments = alone._states, game._rules_record, key, expected, progress
-    moves = [game._engine.some_evaluate(row, row + 1, *arguments) for row in range(5000)]
+    arguments = alone._states, game.kernel.rules, key, expected, progress
+    moves = [game.kernel.drivers.some_evaluate(row, row + 1, *arguments) for row in range(5000)]
     assert sum(moves) > 2 * MOVES_AT_A_TIME
     assert np.array_equal(batch.evaluate(seed=3), expected)
 

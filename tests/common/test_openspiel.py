@@ -74,7 +74,7 @@ def test_it_is_the_same_game(default_game):
     table = spiel.game.table(0, deals=deals)
     for player, action, rolls in moves:
         assert table.player == player
-        table._play_with_rolls(action, rolls)
+        table.play_with_rolls(action, rolls)
     assert end.returns() == table.returns.tolist()
     assert end.information_state_string(1) == table.information_state(1)
     assert end.observation_tensor(1) == table.observe(1).tolist()

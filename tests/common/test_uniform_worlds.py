@@ -294,7 +294,7 @@ def test_maumau_after_a_shuffle(seed):
         }
         world = game.table(0, deals=[[game.deck[card] for card in told[-1]]])
         for number, move in enumerate(table.history):
-            world._play_with_rolls(move.action, told.get(number, ()))
+            world.play_with_rolls(move.action, told.get(number, ()))
         assert world.information_state(0) == table.information_state(0)
         weights[all_views(world).tobytes()] += 1
     batch = game.batch_from([table], repeats=5000)

@@ -13,7 +13,6 @@ import cardenvs
 from cardagents.searching import beliefs
 from cardenvs.compiler.records import as_plain
 from cardenvs.games import maumau
-from cardenvs.play import reviewing
 from cardenvs.saved.by_trial import Trials
 from tests.common.helpers import CHECKS, positions
 
@@ -173,7 +172,7 @@ def test_reviewing_a_world_keeps_the_shuffles_of_its_finished_rounds():
     game = cardenvs.load("maumau", **{**GAME.rules, "rounds": 2})
     world = next(table for table in positions(game.table(1), 1) if table.outcome).resample(0, 0)
     assert world._history.all_rolls()
-    for again, action in reviewing.decisions(world):
+    for again, action in world.decisions():
         assert action in again.legal_actions()
     assert again.render() == world.render()
 

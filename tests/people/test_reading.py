@@ -250,7 +250,7 @@ def test_texts_show_a_card_by_its_name_in_the_deck(default_game):
     face, ten = default_game._spec.display.face, "T" in default_game.deck
     others = {face(card).name for card in default_game.deck} - {*default_game.deck, "10"}
     for table, _ in zip(positions(default_game.table(2), 2), range(60), strict=False):
-        told = narration.last_move(default_game, table._latest_scene(None))
+        told = narration.last_move(default_game, table.last_scene(None))
         text = re.sub(r"with the \w+ Sau", "", " ".join([table.render(), *told]))  # a contract
         assert not [other for other in others if other in text]
         assert not (ten and re.search(r": 10\b|The 10\b", "".join(told)))

@@ -23,7 +23,7 @@ from cardenvs.engine import contract, flow, journal
 from cardenvs.engine.chance import derive
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.journal import ACTION_BITS
-from cardenvs.play.journal import Journal
+from cardenvs.episodes.journal import Journal
 from cardenvs.support.arrays import Bytes, Floats, Ints, Records
 from cardenvs.support.files import PathLike
 
@@ -74,7 +74,7 @@ class Luck:
         If the `starts` were chosen, so were the unseen cards of their round, which are no luck.
         Nor are the deals that they were given for later rounds.
         """
-        (moves, lengths), tracks = played.all_moves(), played.books.tracks
+        (moves, lengths), tracks = played.all_moves(), played.arrays.tracks
         luck, firsts = np.zeros((len(starts), 2)), lengths.cumsum() - lengths
         seats, by_chance = (seated == 1).argmax(axis=1), starts["round"].astype(int)
         by_chance = np.maximum(by_chance + bool(played.starts), tracks["chosen_rounds"])
@@ -87,7 +87,7 @@ class Luck:
                 self._run(_redraw, twins, self._key, by_chance[part])
                 actions = (moves[firsts[part] + number] & ACTION_BITS).astype(np.int64)
                 actions = self._redrawn(actions, twins, seated[part])
-                self._run(_move, twins, actions, tracks.take(part), played.books.decks)
+                self._run(_move, twins, actions, tracks.take(part), played.arrays.decks)
                 states = twins[:: REDRAWS + 1]
                 luck[part] += self._surprise(twins, seats[part])
         return luck

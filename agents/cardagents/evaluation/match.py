@@ -16,7 +16,7 @@ from cardagents.rollouts.opponents import seating
 from cardenvs import Batch, Game, Table
 from cardenvs.engine.chance import EVALUATION, stream_key
 from cardenvs.engine.outcomes import named_outcomes
-from cardenvs.play.starts import Starts
+from cardenvs.episodes.starts import Starts
 from cardenvs.render.narration import signed
 from cardenvs.support.arrays import Floats, Ints
 

@@ -16,7 +16,7 @@ from cardagents.rollouts.buffer_drivers import ENTRY, Coming, Links, Storage
 from cardagents.rollouts.drivers import call
 from cardagents.rollouts.transitions import NONE, SEEN, Closed, Columns
 from cardenvs import Batch, Turn
-from cardenvs.engine.journal import Books
+from cardenvs.engine.journal import JournalArrays
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
 from cardenvs.support.memory import check_fits, supply_of
 
@@ -77,7 +77,7 @@ class RolloutBuffer:
 
     def open(self, rows: Ints, is_asked: Bools) -> None:
         """The learner must be the one to ask at each of these tables."""
-        self._play(self._raw.journal.books, rows, _NO_ACTIONS, is_asked)
+        self._play(self._raw.journal.arrays, rows, _NO_ACTIONS, is_asked)
 
     def turn(self) -> Turn:
         """Once all tables are open."""
@@ -91,7 +91,7 @@ class RolloutBuffer:
         """Enter the last `turn`'s legal answer. Returns the tables that are not open after it."""
         self._write(extras)
         self._coming, rows = self._blank_turn(), np.arange(len(actions), dtype=np.int64)
-        left = self._play(self._raw.books_for_a_move(), rows, actions, is_asked)
+        left = self._play(self._raw.arrays_for_a_move(), rows, actions, is_asked)
         self._count += len(actions)
         return rows[:left]
 
@@ -157,8 +157,8 @@ class RolloutBuffer:
         head_starts = _NO_HEAD_STARTS if given is None else given.copy()
         return Storage(self._records, self._entries, self._latest, head_starts, self._count)
 
-    def _play(self, books: Books, rows: Ints, actions: Ints, is_asked: Bools) -> int:
-        tables = self._batch.records, self._game.kernel.rules, books, self._storage()
+    def _play(self, arrays: JournalArrays, rows: Ints, actions: Ints, is_asked: Bools) -> int:
+        tables = self._batch.records, self._game.kernel.rules, arrays, self._storage()
         given = rows, actions, is_asked, self._fewest_choices
         return int(call(drivers.play, self._game.spec, *tables, given, self._coming))
 

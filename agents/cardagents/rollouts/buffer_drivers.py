@@ -12,7 +12,7 @@ from cardenvs.compiler.views import row_at, rules_at, state_at
 from cardenvs.engine import contract, flow, journal
 from cardenvs.engine.contract import NOBODY, BaseRules, usual
 from cardenvs.engine.copies import episode_number
-from cardenvs.engine.journal import Books
+from cardenvs.engine.journal import JournalArrays
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
 
 _ROWS_AT_ONCE = 8
@@ -70,7 +70,12 @@ class Links(NamedTuple):
 
 
 def play(
-    states: Records, options: Records, books: Books, storage: Storage, given: _Given, coming: Coming
+    states: Records,
+    options: Records,
+    arrays: JournalArrays,
+    storage: Storage,
+    given: _Given,
+    coming: Coming,
 ) -> int:
     """Enter and play the actions, if there are any, and open these tables' coming decisions.
 
@@ -79,13 +84,18 @@ def play(
     """
     rules = rules_at(options, 0)
     if rules.is_usual:
-        return _play(states, usual(rules), books, storage, given, coming)
-    return _play(states, rules, books, storage, given, coming)
+        return _play(states, usual(rules), arrays, storage, given, coming)
+    return _play(states, rules, arrays, storage, given, coming)
 
 
 @jitable
 def _play(
-    states: Records, rules: BaseRules, books: Books, storage: Storage, given: _Given, coming: Coming
+    states: Records,
+    rules: BaseRules,
+    arrays: JournalArrays,
+    storage: Storage,
+    given: _Given,
+    coming: Coming,
 ) -> int:
     rows, actions, is_asked, fewest_choices = row_at(given[0], 0), given[1], given[2], given[3]
     left, opened = 0, storage.made + len(actions)
@@ -99,8 +109,8 @@ def _play(
             if len(actions):
                 state, action = state_at(states, row), row_at(actions, 0)[row]
                 _enter(state, row, action, storage)
-                journal.move(state, rules, action, books, row)
-                journal.carry_on(state, rules, False, books, row)
+                journal.move(state, rules, action, arrays, row)
+                journal.carry_on(state, rules, False, arrays, row)
         for at in range(start, stop):
             row = rows[at]
             prefetch_record(state_at(states, rows[min(at + _ROWS_AT_ONCE, len(rows) - 1)]))

@@ -25,10 +25,10 @@ from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.views import row_at, rules_at, state_at
 from cardenvs.engine import flow, journal
 from cardenvs.engine.contract import NOBODY, usual
-from cardenvs.engine.journal import Books
+from cardenvs.engine.journal import JournalArrays
 from cardenvs.engine.spec import GameSpec
-from cardenvs.play.journal import Journal
-from cardenvs.play.starts import Starts
+from cardenvs.episodes.journal import Journal
+from cardenvs.episodes.starts import Starts
 from cardenvs.support.arrays import Bools, Ints, Records
 from cardenvs.support.threads import split
 
@@ -226,14 +226,14 @@ def _decided(agent: Agent, turn: Turn, nonsense: dict[int, str] | None, threads:
 
 @jitable
 def _play_on(
-    first: int, states: Records, rules: Any, cast: _Cast, books: Books, policy: Policy
+    first: int, states: Records, rules: Any, cast: _Cast, arrays: JournalArrays, policy: Policy
 ) -> int:
     """Returns the row at which to go on."""
     moves, ways, keys = 0, row_at(cast[1], 0), row_at(cast[2], 0)
     for row in range(first, len(states)):
         state, seated = state_at(states, row), row_at(cast[0], row)
         while state.player != NOBODY and ways[seated[state.player]] != IN_PYTHON:
-            if moves == MOVES_A_CALL or journal.is_full(books, row):
+            if moves == MOVES_A_CALL or journal.is_full(arrays, row):
                 return row
             agent, acted = seated[state.player], state.acted
             if ways[agent] == BY_POLICY:
@@ -242,20 +242,22 @@ def _play_on(
                 break
             else:
                 action = flow.random_action(state, chance_of_move(state, keys[agent]))
-            journal.move(state, rules, action, books, row)
+            journal.move(state, rules, action, arrays, row)
             if ways[agent] == _IF_FORCED and agent != LEARNER:
                 state.acted = acted  # so that `Turn.first` marks the first time that it is asked
-            journal.carry_on(state, rules, False, books, row)
+            journal.carry_on(state, rules, False, arrays, row)
             moves += 1
     return len(states)
 
 
 @cache
 def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
-    def play_on(first: int, states: Records, options: Records, cast: _Cast, books: Books) -> int:
+    def play_on(
+        first: int, states: Records, options: Records, cast: _Cast, arrays: JournalArrays
+    ) -> int:
         rules = rules_at(options, 0)
         if rules.is_usual:
-            return _play_on(first, states, usual(rules), cast, books, policy)
-        return _play_on(first, states, rules, cast, books, policy)
+            return _play_on(first, states, usual(rules), cast, arrays, policy)
+        return _play_on(first, states, rules, cast, arrays, policy)
 
     return specialise(play_on, spec.id, *spec.sources, policy)

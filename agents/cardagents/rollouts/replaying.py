@@ -17,11 +17,11 @@ from cardenvs.compiler.views import row_at, rules_at, state_at
 from cardenvs.engine import contract, flow, journal
 from cardenvs.engine.bits import has, only
 from cardenvs.engine.contract import NOBODY
-from cardenvs.engine.journal import Books
+from cardenvs.engine.journal import JournalArrays
 from cardenvs.engine.outcomes import named_outcomes
 from cardenvs.engine.rolls import Rolls, give_rolls
+from cardenvs.episodes.journal import Journal
 from cardenvs.errors import illegal_action
-from cardenvs.play.journal import Journal
 from cardenvs.support.arrays import Bytes, Floats, Ints, Records, Words
 from cardenvs.support.memory import check_fits
 
@@ -87,8 +87,8 @@ class Pool:
             self._move_to(self._blank_shelves(self._count + count), np.arange(self._count))
         decks = games.decks.reshape(-1, len(game.deck))
         recorded = decks, games.actions, games.seats, games.move_ends, games.rolls, games.roll_ends
-        sheets = np.empty((len(chosen), self._journal.books.outcomes.size))
-        table = self._table, game.kernel.rules, self._journal.books
+        sheets = np.empty((len(chosen), self._journal.arrays.outcomes.size))
+        table = self._table, game.kernel.rules, self._journal.arrays
         places = rows_before + games.first_row, self._count
         replay = game.spec.compiled(_replay)
         fault, number, move = replay(places, chosen, *table, recorded, self._shelves, sheets)
@@ -171,18 +171,24 @@ def _check_outcomes(game: Game, games: RecordedGames, chosen: Ints, sheets: Floa
 
 @jitable
 def _play(
-    number: int, at: int, state: Any, rules: Any, games: _Games, books: Books, shelves: _Shelves
+    number: int,
+    at: int,
+    state: Any,
+    rules: Any,
+    games: _Games,
+    arrays: JournalArrays,
+    shelves: _Shelves,
 ) -> tuple[int, int]:
     """One game, onto the shelves from `at`. Returns its fault, if any, and how far it came."""
     decks, actions, seats = games[0], row_at(games[1], 0), row_at(games[2], 0)
     ends, rolls, roll_ends = row_at(games[3], 0), row_at(games[4], 0), row_at(games[5], 0)
     roll, last_roll = roll_ends[number], roll_ends[number + 1]
     moves = ends[number + 1] - ends[number]
-    journal.begin_episode(state, rules, 0, books, 0)
+    journal.begin_episode(state, rules, 0, arrays, 0)
     for move in range(moves):
         if state.player == NOBODY and not flow.is_over(state, rules):
             contract.deal(state, rules, row_at(decks, number * rules.rounds + state.round))
-            journal.open_round(state, rules, books, 0)
+            journal.open_round(state, rules, arrays, 0)
         flow.prepare_turn(state, rules)
         action, decision = actions[ends[number] + move], state_at(shelves[1], at + move)
         if not flow.is_accepted(state, action):
@@ -190,10 +196,10 @@ def _play(
         if seats[ends[number] + move] != state.player:
             return _OTHER_SEAT, move
         copy_state(state_at(shelves[0], at + move), state)
-        if books.capacity:
-            journal.write_events(books, 0, state.player, row_at(shelves[2], at + move))
+        if arrays.capacity:
+            journal.write_events(arrays, 0, state.player, row_at(shelves[2], at + move))
         give_rolls(state, rolls, roll, last_roll - roll)
-        journal.move(state, rules, action, books, 0)
+        journal.move(state, rules, action, arrays, 0)
         decision.move, decision.action, decision.rolls = move, action, state.rolls_made
         state.rolls_given = 0
         for made in range(state.rolls_made):
@@ -201,7 +207,7 @@ def _play(
                 return _OTHER_ROLLS, move
             roll += 1
         if state.player == NOBODY:
-            journal.close_round(state, rules, books, 0)
+            journal.close_round(state, rules, arrays, 0)
     if not flow.is_over(state, rules):
         return _UNFINISHED, moves
     return _WHOLE if roll == last_roll else _OTHER_ROLLS, moves
@@ -228,7 +234,7 @@ def _replay(
     chosen: Ints,
     table: Records,
     options: Records,
-    books: Books,
+    arrays: JournalArrays,
     games: _Games,
     shelves: _Shelves,
     sheets: Floats,
@@ -237,10 +243,10 @@ def _replay(
     (first_row, at), state, rules = places, state_at(table, 0), rules_at(options, 0)
     for done in range(len(sheets)):
         number = row_at(chosen, 0)[done]
-        fault, moves = _play(number, at, state, rules, games, books, shelves)
+        fault, moves = _play(number, at, state, rules, games, arrays, shelves)
         if fault != _WHOLE:
             return fault, number, moves
         _share_out_returns(first_row + number, at, at + moves, state, shelves)
-        copy_items(row_at(sheets, done), row_at(books.outcomes, 0), sheets.shape[1])
+        copy_items(row_at(sheets, done), row_at(arrays.outcomes, 0), sheets.shape[1])
         at += moves
     return _WHOLE, 0, 0

@@ -22,7 +22,7 @@ from cardagents.searching.parts import chances_of
 from cardenvs import Batch, Table, Turn
 from cardenvs.engine.chance import derive
 from cardenvs.engine.journal import ACTION_BITS
-from cardenvs.play.journal import Journal
+from cardenvs.episodes.journal import Journal
 from cardenvs.support.arrays import Floats, Records
 
 CHAINS = 32
@@ -52,7 +52,7 @@ class ParticleWalk:
         self._journal = Journal(game, CHAINS, max(2 * told, window), keeps_moves=False)
         events, places = np.zeros((keys.size, window), np.int32), np.zeros((keys.size, 2), np.int64)
         self._asked = Questions(game.kernel.blank_records(keys.size), events, places)
-        self._run(note_what_is_seen, self._particles, self._worlds, self._journal.books)
+        self._run(note_what_is_seen, self._particles, self._worlds, self._journal.arrays)
         self._warm_up()
 
     def _warm_up(self) -> None:
@@ -106,7 +106,7 @@ class ParticleWalk:
 
     def _alter(self, particles: Particles, tries: int) -> None:
         self._key = derive(self._key, 0)
-        self._run(alter, particles, self._worlds, self._journal.books, tries, self._key)
+        self._run(alter, particles, self._worlds, self._journal.arrays, tries, self._key)
 
     def _appraise(self, particles: Particles, log_chances: Floats) -> None:
         """Bring their keys and `log_chances` up to date."""
@@ -124,7 +124,7 @@ class ParticleWalk:
 
     def _retrace(self, particles: Particles, worlds: Records, journal: Journal) -> int:
         spare = np.empty((self._game.num_players, 2), np.int64)
-        return int(self._run(retrace, particles, worlds, journal.books, self._asked, spare))
+        return int(self._run(retrace, particles, worlds, journal.arrays, self._asked, spare))
 
     def _run(self, driver: Any, *arguments: Any) -> Any:
         compiled = self._game.spec.compiled(driver)

@@ -30,7 +30,7 @@ from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.views import row_at, rules_at, state_at
 from cardenvs.engine import flow, journal
 from cardenvs.engine.contract import NOBODY
-from cardenvs.engine.journal import Books
+from cardenvs.engine.journal import JournalArrays
 from cardenvs.engine.spec import GameSpec
 from cardenvs.support.arrays import Bools, Floats, Ints, Records
 
@@ -114,9 +114,9 @@ class Trials:
         tables = games.records, game.kernel.rules
         while row < len(games):
             check_not_stopped()
-            books = games.raw.journal.for_a_run()
+            arrays = games.raw.journal.for_a_run()
             most = int(min((self.most_steps - self.steps) * _MOVES_A_STEP, MOVES_A_CALL))
-            trials = books, self._players, horizon, progress, self._memory
+            trials = arrays, self._players, horizon, progress, self._memory
             row, work = driver(row, most, *tables, *trials)
             self.spend(work / _MOVES_A_STEP)
 
@@ -168,7 +168,7 @@ def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
         most_work: int,
         states: Records,
         options: Records,
-        books: Books,
+        arrays: JournalArrays,
         players: Sequence[_Player],
         horizon: _Horizon,
         progress: Ints,
@@ -179,7 +179,7 @@ def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
         for row in range(first, len(states)):
             state, now = state_at(states, row), row_at(progress, row)
             while state.player != NOBODY:
-                if work > most_work or journal.is_full(books, row):
+                if work > most_work or journal.is_full(arrays, row):
                     return row, work
                 action, now[_PENDING] = now[_PENDING], _NONE
                 if action == _NONE and flow.count_legal(state) == 1:
@@ -202,9 +202,9 @@ def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
                     else:
                         action = flow.random_action(state, chance_of_move(state, 0))
                     now[_CHOICES] += 1
-                journal.move(state, rules, action, books, row)
+                journal.move(state, rules, action, arrays, row)
                 if state.player != NOBODY or horizon.choices:
-                    journal.carry_on(state, rules, False, books, row)
+                    journal.carry_on(state, rules, False, arrays, row)
                 work += 1
         return len(states), work
 

@@ -13,7 +13,7 @@ from cardagents.training.distributed import Processes
 from cardagents.training.model import Actor, Outputs, Seen
 from cardagents.training.module_checks import check_signature, ends_in_softmax
 from cardenvs import Game
-from cardenvs.play import access
+from cardenvs.engine.events import MAX_WINDOW, USUAL_WINDOW
 from cardenvs.support.checks import whole_number
 
 ModelLike: TypeAlias = Callable[[Game], nn.Module] | str
@@ -34,8 +34,8 @@ class OwnModel(Actor):
         self._gives_chances: dict[bool, bool] = {}
         window = getattr(module, "events", None)
         if window is None or isinstance(window, nn.Module):  # such as an embedding of that name
-            window = access.USUAL_WINDOW
-        self.events = whole_number("a model's events", window, 0, access.MAX_WINDOW)
+            window = USUAL_WINDOW
+        self.events = whole_number("a model's events", window, 0, MAX_WINDOW)
 
     def forward(self, observation: Tensor, events: Tensor, action_mask: Tensor) -> Outputs:
         with users_code("model"):

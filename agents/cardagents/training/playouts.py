@@ -18,7 +18,6 @@ from cardagents.training.model import Seen
 from cardagents.training.own_model import seen_in
 from cardagents.training.run import Run
 from cardenvs import Batch
-from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Floats, Ints, Singles
 
 _SURE_TO_BE_TRIED = 0.2  # a less likely action is tried less often, and counts so much more
@@ -66,7 +65,7 @@ def _episodes(run: Run) -> tuple[Lessons, Tensor]:
         _play(batch, rows, steps[-1].taken)
     if not steps:
         raise ValueError(f"no seat had a choice at {len(batch):,} tables of {run.game!r}")
-    endings, gains, returns = access.returns(batch).copy(), [], []
+    endings, gains, returns = batch.returns.copy(), [], []
     for step in reversed(steps):  # `endings` is of the likeliest actions from the next step on
         own, (tried, actions) = np.arange(len(step.rows)), step.played_out
         earned = np.zeros(step.weights.shape, np.float32)
@@ -101,7 +100,7 @@ def _try_actions(run: Run, batch: Batch, rows: Ints) -> _Trials:
     is_tried[own, taken] = False
     tried, actions = is_tried.nonzero()
     endings = _played_out(run, batch, rows[tried], actions)
-    before = access.returns(batch)[rows, turn.seat]
+    before = batch.returns[rows, turn.seat]
     known = turn.state, rows, turn.seat, before, likeliest, taken, weights
     return _Trials(seen, *known, (tried, actions), endings)
 
@@ -114,7 +113,7 @@ def _played_out(run: Run, original: Batch, rows: Ints, actions: Ints) -> Floats:
     while len(rows := _with_a_choice(batch)):
         seen = seen_in(batch.turn(rows), run.actor.events, run.processes)
         _play(batch, rows, _log_probs(run, seen).argmax(1).cpu().numpy())
-    return access.returns(batch).copy()
+    return batch.returns.copy()
 
 
 @torch.no_grad()
@@ -130,10 +129,10 @@ def _with_a_choice(batch: Batch) -> Ints:
     """The tables that go on, once their forced moves are played."""
     seated = np.full((len(batch), batch.game.num_players), LEARNER, np.int64)
     Lineup(batch.game, [], skip_forced=True).play(batch, seated)
-    return np.flatnonzero(~access.is_over(batch))
+    return np.flatnonzero(~batch.done)
 
 
 def _play(batch: Batch, rows: Ints, actions: Ints) -> None:
     ids, active = np.zeros(len(batch), np.int64), np.zeros(len(batch), np.bool_)
     ids[rows], active[rows] = actions, True
-    access.advance(batch, ids, active)
+    batch.raw.advance(ids, active)

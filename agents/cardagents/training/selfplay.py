@@ -6,7 +6,6 @@ from cardagents.agent.catalog import baseline
 from cardagents.evaluation.arena import arena
 from cardagents.rollouts.opponents import Opponents
 from cardenvs import Batch, Game, Turn
-from cardenvs.play import access
 from cardenvs.support.arrays import Ints
 
 
@@ -16,17 +15,17 @@ class SelfPlay:
     def __init__(self, batch: Batch) -> None:
         self._batch, self._others = batch, Opponents(batch.game, None, 0, skip_forced=True)
         self._seated = np.zeros((len(batch), batch.game.num_players), np.int64)
-        self._others.begin(batch, self._seated, access.every_row(batch))
+        self._others.begin(batch, self._seated, batch.raw.every_row)
 
     def turn(self) -> Turn:
         return self._batch.turn()
 
     def play(self, actions: Ints) -> None:
         batch = self._batch
-        access.advance(batch, actions, access.every_row(batch))
+        batch.raw.advance(actions, batch.raw.every_row)
         self._others.play(batch, self._seated)
-        over = access.is_over(batch)
-        access.deal_anew(batch, over)
+        over = batch.done
+        batch.raw.deal_anew(over)
         self._others.begin(batch, self._seated, over)
 
 

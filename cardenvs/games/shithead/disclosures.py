@@ -40,6 +40,19 @@ def disclosure(state: State, rules: Rules, number: int) -> tuple[int, int, int]:
 
 
 @jitable
+def wipe_free_places(state: State, rules: Rules) -> None:
+    """Those that no entry has reached still hold the true cards that were taken up from them."""
+    low, _, shift = _where(rules, state.disclosures)
+    block = 2 * TABLE_CARDS + rules.hand_size
+    if low < state.drawn_to:
+        state.deck[low] &= below(shift)
+    for seat in range(rules.players):
+        end = state.drawn_to if seat == rules.players - 1 else (seat + 1) * block
+        for place in range(max(seat * block + TABLE_CARDS, low + 1), end):
+            state.deck[place] = 0
+
+
+@jitable
 def _width(rules: Rules) -> int:
     return last(RANKS * rules.players * rules.hand_size - 1) + 1
 

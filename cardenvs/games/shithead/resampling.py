@@ -11,6 +11,7 @@ from cardenvs.compiler.views import rest_of, scratch
 from cardenvs.engine.chance import derive, draw, fraction
 from cardenvs.engine.contract import deck_space
 from cardenvs.engine.scene import Retold, Scene
+from cardenvs.games.shithead.disclosures import wipe_free_places
 from cardenvs.games.shithead.hands import FIRST_OF_SIZE, HANDS, LARGER, MOST_OF_A_SIZE, weigh_hands
 from cardenvs.games.shithead.observation import unseen_by
 from cardenvs.games.shithead.options import MAX_PLAYERS, TABLE_CARDS, ShitheadOptions
@@ -30,6 +31,7 @@ def resample(state: State, rules: Rules, seat: int, key: int) -> None:
         end = block_of(state, rules, other) + TABLE_CARDS
         unseen = _fill(state, end - state.face_down[other], end, unseen, key)
     _fill(state, state.drawn_to, rules.deck_size, unseen, key)
+    wipe_free_places(state, rules)
 
 
 @seldom

@@ -14,7 +14,7 @@ from cardenvs.compiler.views import rest_of, row_at, rules_at, state_at
 from cardenvs.engine import contract, flow, journal
 from cardenvs.engine.bits import first, last, without_first
 from cardenvs.engine.contract import NOBODY, SECRET
-from cardenvs.engine.journal import ACTION_BITS, Books
+from cardenvs.engine.journal import ACTION_BITS, JournalArrays
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records, Words
 
 NONE = -1
@@ -97,7 +97,7 @@ class Branches(NamedTuple):
 
 
 class Room(NamedTuple):
-    books: Books  # of one row
+    arrays: JournalArrays  # of one row
     # By the public move and the next seat: 1 + the first and the last such child of this node.
     firsts: Words
     lasts: Words
@@ -171,8 +171,8 @@ def _expand_row(
 
         state = state_at(children.states, made)
         copy_state(state, parent)
-        shown = _observed_move(state, rules, move, branches.decks, room.books)
-        _note_child(row, layer, rules, branches, room.books, children, made, choice, move)
+        shown = _observed_move(state, rules, move, branches.decks, room.arrays)
+        _note_child(row, layer, rules, branches, room.arrays, children, made, choice, move)
         if state.player != NOBODY or not flow.is_over(state, rules):
             met = _link(room, (shown + 1) * (rules.players + 1) + state.player + 1, made, met)
         made += 1
@@ -189,27 +189,27 @@ def _outcomes_of_roll(state: Any) -> int:
 
 
 @jitable
-def _observed_move(state: Any, rules: Any, move: int, decks: Bytes, books: Books) -> int:
-    """It leaves only the new events in the books."""
-    told = state_at(books.tracks, 0).told
+def _observed_move(state: Any, rules: Any, move: int, decks: Bytes, arrays: JournalArrays) -> int:
+    """It leaves only the new events in the arrays."""
+    told = state_at(arrays.tracks, 0).told
     for seat in range(rules.players):
         told[seat] = 0
-    return make_move(state, rules, move, decks, books)
+    return make_move(state, rules, move, decks, arrays)
 
 
 @jitable
-def make_move(state: Any, rules: Any, move: int, decks: Bytes, books: Books) -> int:
+def make_move(state: Any, rules: Any, move: int, decks: Bytes, arrays: JournalArrays) -> int:
     """One of `Layer.moves`. Returns it as all seats saw it."""
     shown, state.rolls_made = SECRET, 0
     if move < 0:
         contract.deal(state, rules, row_at(decks, -1 - move))
-        journal.open_round(state, rules, books, 0)
+        journal.open_round(state, rules, arrays, 0)
     else:
         state.rolls_given, state.rolled[0] = move >> ROLL_AT > 0, (move >> ROLL_AT) - 1
-        shown = journal.move(state, rules, move & ACTION_BITS, books, 0)
+        shown = journal.move(state, rules, move & ACTION_BITS, arrays, 0)
         state.rolls_given = 0
         if state.player == NOBODY and not flow.is_over(state, rules):
-            journal.close_round(state, rules, books, 0)
+            journal.close_round(state, rules, arrays, 0)
     flow.prepare_turn(state, rules)
     return shown
 
@@ -220,7 +220,7 @@ def _note_child(
     layer: Layer,
     rules: Any,
     branches: Branches,
-    books: Books,
+    arrays: JournalArrays,
     children: Layer,
     child: int,
     choice: int,
@@ -238,9 +238,9 @@ def _note_child(
         after[seat] = before[seat] * luck * chosen
     if move >= 0:
         after[mover] = before[mover] * luck
-    told = state_at(books.tracks, 0).told
+    told = state_at(arrays.tracks, 0).told
     for seat in range(rules.players):
-        events = rest_of(journal.ring_of(books, 0, seat), LANES)
+        events = rest_of(journal.ring_of(arrays, 0, seat), LANES)
         key = with_events(row_at(layer.keys, row)[seat], events, told[seat])
         row_at(children.keys, child)[seat] = key
     row_at(children.parents, 0)[child], row_at(children.moves, 0)[child] = row, move
@@ -316,12 +316,12 @@ def back_up(
 
 
 def retrace_events(
-    states: Records, options: Records, paths: Words, decks: Bytes, books: Books, out: Words
+    states: Records, options: Records, paths: Words, decks: Bytes, arrays: JournalArrays, out: Words
 ) -> None:
     """For each row of `paths`, the latest events of the seat that is to act at its end."""
     state, rules = state_at(states, 0), rules_at(options, 0)
     for row in range(len(paths)):
-        journal.begin_episode(state, rules, 0, books, 0)
+        journal.begin_episode(state, rules, 0, arrays, 0)
         for depth in range(paths.shape[1]):
-            make_move(state, rules, row_at(paths, row)[depth], decks, books)
-        journal.write_events(books, 0, state.player, row_at(out, row))
+            make_move(state, rules, row_at(paths, row)[depth], decks, arrays)
+        journal.write_events(arrays, 0, state.player, row_at(out, row))

@@ -11,7 +11,7 @@ from cardagents.evaluation.exact.tree import Level, Tree
 from cardagents.rollouts.replaying import replayed
 from cardenvs import Table, Turn
 from cardenvs.engine.journal import ACTION_BITS
-from cardenvs.play.journal import Journal
+from cardenvs.episodes.journal import Journal
 from cardenvs.play.turn import TurnSource, true_records
 from cardenvs.support.arrays import Bytes, Floats, Ints, Records
 
@@ -38,10 +38,10 @@ class _Paths(TurnSource):
         game, paths = self._tree.game, self._level.paths(self._rows)
         if not self._window:
             return super().events()
-        books = Journal(game, 1, self._window, keeps_moves=False).books
+        arrays = Journal(game, 1, self._window, keeps_moves=False).arrays
         out = np.empty((len(paths), self._window), np.int32)
         table = game.kernel.blank_records(1), game.kernel.rules
-        self._tree.run(layers.retrace_events, *table, paths, self._decks, books, out)
+        self._tree.run(layers.retrace_events, *table, paths, self._decks, arrays, out)
         return out.view(np.int8).reshape(len(paths), self._window, game.event_size)
 
     def part(self, begin: int, end: int) -> TurnSource:

@@ -16,7 +16,7 @@ from cardagents.evaluation.exact.layers import Branches, Decisions, Layer, Room
 from cardagents.rollouts.drivers import call
 from cardenvs import Game
 from cardenvs.engine.events import MAX_WINDOW, most_in_a_round
-from cardenvs.play.journal import Journal
+from cardenvs.episodes.journal import Journal
 from cardenvs.support.arrays import Bools, Floats, Ints, Records, Words
 from cardenvs.support.memory import check_fits
 
@@ -147,9 +147,9 @@ class Tree:
         with suppress(IndexError):
             return self._spare_rooms.pop()
         most = most_in_a_round(game.setup, game.spec.events)
-        books = Journal(game, 1, min(most, MAX_WINDOW), keeps_moves=False).books
+        arrays = Journal(game, 1, min(most, MAX_WINDOW), keeps_moves=False).arrays
         entries = (game.num_actions + 1) * (game.num_players + 1)
-        return Room(books, *np.zeros((4, entries), np.int32))
+        return Room(arrays, *np.zeros((4, entries), np.int32))
 
 
 def joined(arrays: Sequence[NDArray[Any]], rows: Sequence[Words]) -> NDArray[Any]:
