@@ -19,17 +19,14 @@ from tests.agents.test_weights import midgame
 from tests.training.common import GAME, LEDUC, SMALL, TINY, flags, log_of
 
 torch = pytest.importorskip("torch")
-from cardagents.training import playouts, ppo, train  # noqa: E402
+from cardagents.training import train  # noqa: E402
 from cardagents.training.losses import belief_loss  # noqa: E402
+from cardagents.training.methods import playouts  # noqa: E402
 from cardagents.training.past_selves import PastSelves  # noqa: E402
-from cardagents.training.run import Additions, open_run  # noqa: E402
 from tests.training import models  # noqa: E402
+from tests.training.opening import opened  # noqa: E402
 
 pytestmark = pytest.mark.slow
-
-
-def opened(folder, recipe, game=GAME, **additions):
-    return open_run(game, folder, recipe, None, None, "cpu", False, Additions(**additions))
 
 
 def test_tensorboard_and_a_callback_get_each_report_once_across_a_resume(tmp_path):
@@ -70,7 +67,7 @@ def test_the_pool_takes_its_share_of_the_seats(tmp_path):
     recipe = replace(TINY, tables=2000, past_selves=1, pool_share=0.4)
     with opened(tmp_path, recipe, pool=[Spy()]) as started:
         started.advance(recipe.report_every, "ppo")
-        data = ppo._collector(started, None).collect(14)
+        data = started._collector().collect(14)
     own = set(zip(data.row, data.episode, data.seat, strict=True))
     assert not own & met
     for seats, share in ((met, 0.2), (own, 0.6)):
@@ -82,7 +79,7 @@ def test_only_the_actor_of_a_report_is_a_past_self_and_all_members_are_alike(tmp
     recipe = replace(TINY, report_every=1, arena_deals=2, past_selves=2, pool_share=0.5)
     with opened(tmp_path, recipe, pool=["random"]) as started:
         for past_selves in (0, 1, 2, 2):
-            names = Counter(member and member.name.split(":")[0] for member in started.pool())
+            names = Counter(member and member.name.split(":")[0] for member in started._pool())
             assert names == Counter(
                 {"random": 1, "a past self": past_selves, None: 1 + past_selves}
             )
@@ -93,13 +90,13 @@ def test_a_past_self_keeps_its_weights_until_the_episode_ends(tmp_path, monkeypa
     def mark(report):
         """The next report's actor has its number as the logit of all actions but the last."""
         last = started.actor.layers[-1]
-        last.weight.data[:], last.bias.data[:-1] = 0, len(started._log) + 1
+        last.weight.data[:], last.bias.data[:-1] = 0, len(started.run.log) + 1
 
     def watched(agent, turn):
         chances = probabilities(agent, turn)
         for index in np.flatnonzero(turn.action_mask[:, -1] * chances[:, :-1].any(axis=1)):
             number = round(np.log(chances[index, :-1].max() / chances[index, -1]))
-            assert 1 <= number <= len(started._log)
+            assert 1 <= number <= len(started.run.log)
             seat = id(agent), turn.row[index], turn._states["episode"][index], turn.seat[index]
             met[seat].add(number)
         return chances
@@ -110,7 +107,7 @@ def test_a_past_self_keeps_its_weights_until_the_episode_ends(tmp_path, monkeypa
     with opened(tmp_path, replace(recipe, arena_deals=2), callback=mark) as started:
         started.actor.layers[-1].bias.data[:] = 0
         mark(None)
-        ppo.reinforce(started, 0, None)
+        started.reinforce(0, recipe.decisions)
     assert {len(numbers) for numbers in met.values()} == {1}
     assert len(set.union(*met.values())) >= 4
 
@@ -120,7 +117,7 @@ def test_past_selves_are_the_actors_of_the_latest_reports_and_are_resumed(tmp_pa
     train(GAME, tmp_path, recipe)
     kept = sorted((tmp_path / "snapshots").iterdir(), reverse=True)
     with opened(tmp_path, recipe) as resumed:
-        for past, path in zip(resumed._past_selves, kept[:2], strict=True):
+        for past, path in zip(resumed.past_selves, kept[:2], strict=True):
             assert past.export()[0].weight == pytest.approx(read_network(path, GAME)[0][0].weight)
 
 
@@ -128,12 +125,10 @@ def test_a_magnet_that_stands_still_holds_the_actor_back(tmp_path):
     def distance(magnet):
         changes = {"magnet": magnet, "magnet_rate": 0} if magnet else {}
         recipe = replace(TINY, decisions=20_000, report_every=10**6, actor_rate=0.1, **changes)
-        seen = [torch.as_tensor(getattr(turn, name)) for name in ("observation", "action_mask")]
-        with opened(tmp_path / str(magnet), recipe) as started, torch.no_grad():
-            before = started.actor.log_probs(*seen).exp()
-            with torch.enable_grad():
-                ppo.reinforce(started, 0, None)
-            return (started.actor.log_probs(*seen).exp() - before).abs().sum(1).mean()
+        with opened(tmp_path / str(magnet), recipe) as started:
+            before = started.actor.policy(seen := started.seen(turn)).exp()
+            started.reinforce(0, recipe.decisions)
+            return (started.actor.policy(seen).exp() - before).abs().sum(1).mean()
 
     turn = GAME.batch(100, seed=0).turn()
     assert distance(10) < distance(0) / 3
@@ -169,7 +164,7 @@ def test_the_heads_predict_better_than_chance_and_need_no_torch(tmp_path):
 
     turn = GAME.batch(30, seed=1).turn()
     with opened(tmp_path, recipe) as resumed, torch.no_grad():
-        seen = ppo.seen_in(turn, 0, resumed.processes)
+        seen = resumed.seen(turn)
         outputs, state = resumed.actor.outputs(seen), torch.as_tensor(turn.state)
         critic = resumed.critic(state)[:, 0].numpy() * resumed.scale
     assert agent.value(turn) == pytest.approx(outputs["value"][:, 0].numpy(), abs=1e-4)
@@ -204,8 +199,8 @@ def test_predictions_teach_the_heads_and_leave_the_policy_as_it_is(tmp_path):
     assert after < 0.9 * before
 
     with opened(tmp_path, replace(recipe, decisions=recipe.decisions * 10)) as resumed:
-        assert ppo.ends_of_phases(resumed, 0.1)[-1] == pytest.approx(460_000, abs=1024)
-        outputs = resumed.predictor.outputs(ppo.seen_in(turn, 0, resumed.processes))
+        assert resumed.ends_of_phases()[-1] == pytest.approx(460_000, abs=1024)
+        outputs = resumed.predicting.network.outputs(resumed.seen(turn))
     expected = outputs["value"].detach()[:, 0].numpy()
     assert cardagents.make(weights, GAME).value(turn) == pytest.approx(expected, abs=1e-4)
 
@@ -216,9 +211,9 @@ def test_a_playouts_gain_is_what_the_action_earns_more_than_the_likeliest(tmp_pa
     taken, play = [], playouts._try_actions
     monkeypatch.setattr(playouts, "_try_actions", lambda *a: taken.append(t := play(*a)) or t)
     with opened(tmp_path, replace(TINY, tables=1)) as started:
-        started.fresh_seed = lambda: 5
+        started.run.fresh_seed = lambda: 5
         lessons, gains = playouts._episodes(started)
-        agent, scale = started._exported().agent(0), started.scale
+        agent, scale = started.ship().agent, started.scale
 
     def earns(table, action):
         world = table.copy()

@@ -19,8 +19,8 @@ from tests.training.common import GAME, TINY, flags, log_of
 torch, onnx = pytest.importorskip("torch"), pytest.importorskip("onnx")
 from cardagents.training import EventModel, export_onnx, train  # noqa: E402
 from cardagents.training.own_model import OwnModel  # noqa: E402
-from cardagents.training.run import Additions, open_run  # noqa: E402
 from tests.training.models import Giving, Plain, Recurrent  # noqa: E402
+from tests.training.opening import opened  # noqa: E402
 
 pytestmark = pytest.mark.slow
 
@@ -206,9 +206,7 @@ def test_the_command_trains_a_module_and_resumes_it(tmp_path):
     assert outcome.stdout.strip() == str(tmp_path / "weights.onnx")
     # It reads no events, so it needs none.
     agent, turn = cardagents.make(tmp_path, GAME, temperature=1), later_turn(0)
-    with open_run(
-        GAME, tmp_path, ONCE, None, None, "cpu", False, Additions(model=model)
-    ) as resumed:
+    with opened(tmp_path, ONCE, model=model) as resumed:
         assert resumed.actor.module.layers[1].num_batches_tracked == 16 + 12
         mask = torch.as_tensor(turn.action_mask).bool()
         logits = resumed.actor.module(torch.as_tensor(turn.observation).float(), None, mask)

@@ -19,8 +19,8 @@ from tests.training.common import GAME, LEDUC, ONCE, TINY, contents, flags, log_
 
 torch = pytest.importorskip("torch")
 from cardagents.training import digests, train  # noqa: E402
-from cardagents.training.run import Additions, open_run  # noqa: E402
 from cardagents.training.sources import Sources  # noqa: E402
+from tests.training.opening import opened  # noqa: E402
 
 pytestmark = pytest.mark.slow
 
@@ -115,7 +115,9 @@ def test_a_solved_policy_and_an_onnx_network_are_known_by_their_contents(tmp_pat
 
 def test_a_changed_module_behind_a_name_is_refused(tmp_path, monkeypatch):
     def of_the_model():
-        return Sources(GAME, None, None, "changing:Plain", [], 0).digests()
+        sources = Sources(GAME, model="changing:Plain")
+        sources.make_opponents(0)
+        return sources.digests()
 
     code = """
 from tests.training.models import Plain
@@ -233,10 +235,8 @@ def test_a_whole_folder_of_format_2_stays_as_it_is_until_it_is_made_longer(tmp_p
     folder = shutil.copytree(SAVED / "run", tmp_path / "run")
     recipe = replace(TINY, width=2, past_selves=3, arena_deals=2, snapshot_every=2)
     before, log = contents(folder), log_of(folder)
-    with open_run(
-        LEDUC, folder, recipe, None, None, "cpu", False, Additions(pool=["random"])
-    ) as resumed:
-        assert len(resumed._past_selves) == 2
+    with opened(folder, recipe, LEDUC, pool=["random"]) as resumed:
+        assert len(resumed.past_selves) == 2
     assert all(path.read_bytes() == content for path, content in before.items())
     assert not samples(folder, LEDUC)
     Figure((7, 7)).savefig(folder / "curve.png", dpi=150)  # as such a run wrote it

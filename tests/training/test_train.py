@@ -13,6 +13,7 @@ import pytest
 import typer
 from filelock import FileLock
 from matplotlib.image import imread
+from numpy.random import default_rng
 from safetensors import safe_open
 from safetensors.numpy import load_file
 
@@ -26,11 +27,12 @@ from tests.training.common import GAME, ONCE, SMALL, TINY, contents, flags, log_
 from tests.training.launch import torchrun
 
 torch = pytest.importorskip("torch")
-from cardagents.training import distributed, ppo, to_onnx, train  # noqa: E402
+from cardagents.training import distributed, losses, to_onnx, train  # noqa: E402
 from cardagents.training.distributed import Processes  # noqa: E402
+from cardagents.training.methods.imitation import imitate  # noqa: E402
 from cardagents.training.own_model import OwnModel  # noqa: E402
-from cardagents.training.run import open_run  # noqa: E402
 from tests.training.models import Plain  # noqa: E402
+from tests.training.opening import opened  # noqa: E402
 
 pytestmark = pytest.mark.slow
 
@@ -71,9 +73,9 @@ def test_a_best_response_finds_what_self_play_has_no_reason_to(tmp_path):
 def test_the_weights_play_as_the_torch_network_does_and_can_start_a_run(tmp_path):
     game = cardenvs.load("shithead")
     turn, agent = game.batch(300, seed=0).turn(), cardagents.make("pretrained", game)
-    with open_run(game, tmp_path, TINY, None, "pretrained", "cpu", False) as started:
-        seen = map(torch.as_tensor, (turn.observation, turn.action_mask))
-        assert (started.actor.log_probs(*seen).argmax(1).numpy() == agent.act_batch(turn)).all()
+    with opened(tmp_path, TINY, game, start="pretrained") as started:
+        chosen = started.actor.policy(started.seen(turn)).argmax(1)
+        assert (chosen.numpy() == agent.act_batch(turn)).all()
     weights = train(game, tmp_path, replace(TINY, actor_rate=0), start="pretrained")
     assert np.array_equal(cardagents.make(weights, game).act_batch(turn), agent.act_batch(turn))
 
@@ -90,14 +92,14 @@ def test_looking_ahead_plays_each_action_out_with_the_heuristic():
         assert rewards[action] == pytest.approx(world.returns[table.player])
 
 
-def test_sampling_follows_the_probabilities_and_never_an_illegal_action():
-    logits = torch.tensor([-1e9, 0, -1e9, 1, -1e9]).repeat(200_000, 1)
-    counts = np.bincount(ppo.sample(logits, np.random.default_rng(0)), minlength=5)
+@pytest.mark.parametrize("is_cpu", [True, False])
+def test_sampling_follows_the_probabilities_and_never_an_illegal_action(is_cpu, monkeypatch):
+    monkeypatch.setattr(torch.Tensor, "is_cpu", is_cpu, raising=False)  # for a GPU's way
+    logits, chance = torch.tensor([-1e9, 0, -1e9, 1, -1e9]).repeat(200_000, 1), default_rng(0)
+    legal = (logits > -1).to(torch.int8)
+    counts = np.bincount(losses.sample(logits.log_softmax(1), legal, chance), minlength=5)
     assert counts[[0, 2, 4]].sum() == 0
     assert counts[1] / counts.sum() == pytest.approx(1 / (1 + np.e), abs=0.005)
-    legal = (logits > -1).to(torch.int8)
-    compiled = ppo.legal_sample(logits.log_softmax(1), legal, np.random.default_rng(0))
-    assert np.bincount(compiled, minlength=5) == pytest.approx(counts, abs=2)
 
 
 def test_the_seed_fixes_the_weights(tmp_path):
@@ -168,14 +170,14 @@ def test_the_batch_is_made_on_the_gpu_of_the_networks(batch_device, tmp_path, mo
 
 
 def test_resuming_restores_networks_and_optimisers_and_deals_afresh(tmp_path):
-    with open_run(GAME, tmp_path, TINY, None, None, "cpu", False) as first:
-        seed = first.fresh_seed()
-        ppo.reinforce(first, 0, None)
-    with open_run(GAME, tmp_path, TINY, None, None, "cpu", False) as second:
-        assert second.decisions == TINY.decisions
-        assert second.fresh_seed() != seed
-        for name, tensor in first._kept().items():
-            assert torch.equal(tensor, second._kept()[name]), name
+    with opened(tmp_path, TINY) as first:
+        seed = first.run.fresh_seed()
+        first.reinforce(0, TINY.decisions)
+    with opened(tmp_path, TINY) as second:
+        assert second.run.decisions == TINY.decisions
+        assert second.run.fresh_seed() != seed
+        for name, tensor in first.save().items():
+            assert torch.equal(tensor, second.save()[name]), name
 
 
 def test_a_killed_run_resumes_where_it_was(tmp_path):
@@ -272,18 +274,22 @@ def test_two_processes_under_torchrun_share_the_work_and_resume_a_run(tmp_path):
 
 def test_the_processes_play_different_deals_and_keep_equal_weights(tmp_path):
     (script := tmp_path / "both.py").write_text(f"""
-import cardenvs, numpy as np
-from cardagents.training import Recipe, ppo  # noqa: E402
-from cardagents.training.run import open_run  # noqa: E402
-with open_run({GAME!r}, {str(tmp_path)!r}, {TINY!r}, None, None, "cpu", False) as run:
-    seed, before = run.fresh_seed(), run.actor.export()[0].weight
-    ppo.imitate(run, 1024)
-    ppo.reinforce(run, 1024, None)
+import cardenvs, numpy as np, torch
+from cardagents.training import Recipe
+from cardagents.training.methods.imitation import imitate
+from cardagents.training.methods.phases import InPhases
+from cardagents.training.methods.ppo import Lessons
+from cardagents.training.run import open_run
+from cardagents.training.sources import Sources
+with open_run(InPhases, {TINY!r}, Sources({GAME!r}), {str(tmp_path)!r}) as ppo:
+    seed, rank, before = ppo.run.fresh_seed(), ppo.run.processes.rank, ppo.actor.export()[0].weight
+    imitate(ppo, 1024)
+    ppo.reinforce(1024, 4096)
     # One that has no decisions takes its steps with the other.
-    sizes = [len(rows) for rows in ppo.minibatches(run, run.processes.rank)]
-    assert sizes == [run.processes.rank]
-    actor, critic = run.actor.export()[0].weight, run.critic.export()[0].weight
-    np.savez({str(tmp_path)!r} + f"/{{run.processes.rank}}", seed, before, actor, critic)
+    each = torch.zeros(rank)
+    assert [len(rows) for rows, _ in ppo.minibatches(Lessons([each] * 3, each, each))] == [rank]
+    actor, critic = ppo.actor.export()[0].weight, ppo.critic.export()[0].weight
+    np.savez({str(tmp_path)!r} + f"/{{rank}}", seed, before, actor, critic)
 """)
     torchrun(str(script))
     one, other = (list(np.load(tmp_path / f"{rank}.npz").values()) for rank in (0, 1))
@@ -328,11 +334,11 @@ def test_an_edited_header_is_named(key, edit, tmp_path):
 @pytest.mark.parametrize("factor", [np.nan, 1e30])
 def test_divergence_is_called_that(imitation, factor, tmp_path):
     recipe = replace(TINY, report_every=10**6)
-    with open_run(GAME, tmp_path, recipe, None, None, "cpu", False) as started:
+    with opened(tmp_path, recipe) as started:
         for weights in started.actor.parameters():
             weights.data *= factor
         with pytest.raises(ValueError, match="training diverged"):
-            ppo.imitate(started, 4096) if imitation else ppo.reinforce(started, 0, None)
+            imitate(started, 4096) if imitation else started.reinforce(0, 4096)
     assert not list(tmp_path.glob("*.safetensors"))
 
 
@@ -366,7 +372,7 @@ arena, usual = run.arena, run.Run.advance
 def advance(self, *arguments):
     if self.decisions > 0:  # once both have started up
         torch.distributed.group.WORLD.set_timeout(datetime.timedelta(seconds=4))
-    usual(self, *arguments)
+    return usual(self, *arguments)
 run.Run.advance = advance
 def slow_arena(*arguments):
     run.arena = arena

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, TypeVar
@@ -19,7 +19,8 @@ _LONGEST_REPORT = timedelta(days=20)
 
 @dataclass(frozen=True)
 class Processes:
-    device: torch.device
+    device: torch.device  # of the networks
+    batch_device: str = "cpu"  # of the tables
     rank: int = 0
     size: int = 1
     _patient_group: Any = None
@@ -45,19 +46,12 @@ class Processes:
             distributed.broadcast_object_list(parcel)
         return parcel[0]
 
-    def mean_count(self, count: int) -> int:
-        if self.size == 1:
-            return count
-        total = torch.tensor(count, device=self.device)
-        distributed.all_reduce(total)
-        return int(total) // self.size
-
-    def largest_count(self, count: int) -> int:
-        if self.size == 1:
-            return count
-        largest = torch.tensor(count, device=self.device)
-        distributed.all_reduce(largest, distributed.ReduceOp.MAX)
-        return int(largest)
+    def counts(self, own: int) -> list[int]:
+        """That of each process."""
+        counts = [own] * self.size
+        if self.size > 1:
+            distributed.all_gather_object(counts, own)
+        return counts
 
     def average(self, gradients: list[Tensor]) -> None:
         if self.size > 1:
@@ -69,41 +63,31 @@ class Processes:
 
 
 @contextmanager
-def join_processes(device: str) -> Iterator[Processes]:
-    """Until the block ends, a GPU is the current one, where batches and their tensors are made."""
+def join_processes(device: str, batch_device: str) -> Iterator[Processes]:
+    """After the block, PyTorch's threads, generators and current GPU are as they were."""
     is_launched = distributed.is_available() and distributed.is_torchelastic_launched()
-    is_by_rank = is_launched and str(device) == "cuda"
-    place = _usable(f"cuda:{os.environ['LOCAL_RANK']}" if is_by_rank else device)
-    with (
-        torch.cuda.device(place) if place.type == "cuda" else nullcontext(),
-        _within_usable_cores(),
-        _joined(place) if is_launched else nullcontext(Processes(place)) as processes,
-    ):
-        yield processes
-
-
-@contextmanager
-def _within_usable_cores() -> Iterator[None]:
-    """PyTorch counts the machine's cores, of which a container may get only a few."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(min(threads, usable_cores()))
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
-
-
-@contextmanager
-def _joined(place: torch.device) -> Iterator[Processes]:
-    is_ours = not distributed.is_initialized()
-    if is_ours:
-        distributed.init_process_group("nccl" if place.type == "cuda" else "gloo")
-    try:
+    place = _usable(
+        f"cuda:{os.environ['LOCAL_RANK']}" if is_launched and device == "cuda" else device
+    )
+    tables = str(place) if batch_device == place.type else batch_device  # with its number
+    with ExitStack() as stack:
+        if place.type == "cuda":
+            stack.enter_context(torch.cuda.device(place))  # where batches and tensors are made
+        others = [] if place.type == "cpu" else [place]
+        stack.enter_context(torch.random.fork_rng(others, device_type=place.type))
+        # PyTorch counts the machine's cores, of which a container may get only a few.
+        stack.callback(torch.set_num_threads, threads := torch.get_num_threads())
+        torch.set_num_threads(min(threads, usable_cores()))
+        if not is_launched:
+            yield Processes(place, tables)
+            return
+        if not distributed.is_initialized():
+            distributed.init_process_group("nccl" if place.type == "cuda" else "gloo")
+            stack.callback(distributed.destroy_process_group)
         patient = distributed.new_group(backend="gloo", timeout=_LONGEST_REPORT)
-        yield Processes(place, distributed.get_rank(), distributed.get_world_size(), patient)
-    finally:
-        if is_ours:
-            distributed.destroy_process_group()
+        yield Processes(
+            place, tables, distributed.get_rank(), distributed.get_world_size(), patient
+        )
 
 
 def _usable(device: str) -> torch.device:

@@ -1,85 +1,75 @@
 """What a run keeps on disk. The checkpoint is the record, and the other files follow from it."""
 
 import json
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import torch
 from filelock import FileLock, Timeout
+from torch import Tensor
 
-from cardagents.networks.file_format import Format, LaterNote, Tensors, differences
+from cardagents.agent.base import Agent
+from cardagents.networks.file_format import Format, LaterNote, Tensors, differences, header_of
 from cardagents.networks.onnx_agent import ONNX_IN_A_RUN
-from cardagents.networks.weights import FILE_IN_A_RUN, Layer, Weights
-from cardagents.training.digests import Digests
+from cardagents.networks.weights import FILE_IN_A_RUN
 from cardagents.training.log import (
-    CSV_IN_A_RUN,
-    CURVE_IN_A_RUN,
+    Outline,
     Row,
     is_log,
-    shows_only,
-    write_log,
+    is_our_curve,
+    is_our_table,
+    write_curve,
+    write_table,
 )
-from cardagents.training.networks import AsOnnx, AsWeights, metadata_of
-from cardenvs import Game
+from cardagents.training.sources import Sources
+from cardenvs.errors import missing_extra
 from cardenvs.support.drafts import remove_drafts
 from cardenvs.support.files import PathLike, check_writable
 
-CHECKPOINT = Format(
-    "cardenvs checkpoint",
-    3,
-    later=(LaterNote("digests", 3, None), LaterNote("temperature", 3, 0), LaterNote("delay", 3, 0)),
-)
-
-_MAY_CHANGE = (
-    "decisions",
-    "imitation_tables",
-    "tables",
-    "report_every",
-    "arena_deals",
-    "snapshot_every",
-)
-# The settings that format 1 lacks, with the values under which its runs trained.
-_SINCE_FORMAT_1 = {
-    "snapshot_every": 0,
-    "playouts": 0.0,
-    "entropy_decay": 1.0,
-    "magnet": 0.0,
-    "magnet_rate": 0.02,
-    "value_coef": 0.0,
-    "belief_coef": 0.0,
-    "predictions": 0.0,
-    "past_selves": 0,
-    "pool_share": 0.25,
-    "model": None,
-    "pool": None,
-}
+_MAY_CHANGE = "decisions", "report_every", "arena_deals", "snapshot_every"
 _ADVICE = "give another folder to start anew"
 
 
+class Shipped(NamedTuple):
+    agent: Agent
+    write: Callable[..., None]  # (path, **notes), which go into the file's header as JSON
+
+
 class Checkpoint(NamedTuple):
+    path: Path
     tensors: Tensors
     log: list[Row]
-    planned: int  # the recipe's `decisions` at the time
-    temperature: float  # as in `Run`
-    delay: int  # likewise
+    settings: dict[str, Any]  # at the time
+    notes: dict[str, Any]
+
+    def copy_into(self, tensors: Mapping[str, Tensor]) -> None:
+        if {n: t.shape for n, t in tensors.items()} != {
+            n: t.shape for n, t in self.tensors.items()
+        }:
+            raise ValueError(f"the tensors of {self.path} do not fit its settings")
+        for name, tensor in tensors.items():
+            tensor.detach().copy_(torch.tensor(self.tensors[name]))
 
 
 class Folder:
     def __init__(
-        self,
-        path: PathLike,
-        game: Game,
-        settings: dict[str, Any],
-        weights: str = FILE_IN_A_RUN,
-        digests: Digests | None = None,
+        self, path: PathLike, outline: Outline, settings: dict[str, Any], sources: Sources
     ) -> None:
-        self._path, self._game, self._settings = Path(path).expanduser(), game, settings
-        self._digests, self._is_old = digests or {}, False
+        self._path, self._game, self.outline = Path(path).expanduser(), sources.game, outline
+        self._settings, self._digests = settings | sources.names(), sources.digests()
+        later = (
+            LaterNote(name, 3, was) for name, was in {"digests": None, **outline.notes}.items()
+        )
+        self._format = Format("cardenvs checkpoint", 3, later=tuple(later))
+        self._may_be_unsigned = False  # the curve, beside a checkpoint of format 1 or 2
         self.checkpoint = self._path / "checkpoint.safetensors"
-        self.weights = self._path / weights
+        self.weights = self._path / (FILE_IN_A_RUN if sources.model is None else ONNX_IN_A_RUN)
         self.tensorboard, self._snapshots = self._path / "tensorboard", self._path / "snapshots"
-        self._logs = [self._path / CSV_IN_A_RUN, self._path / CURVE_IN_A_RUN]
+        self._table, self._curve = self._path / "log.csv", self._path / "curve.png"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -89,7 +79,7 @@ class Folder:
         except Timeout:
             raise self._in_use() from None
         with held:
-            for path in (self.checkpoint, self.weights, *self._logs):
+            for path in (self.checkpoint, self.weights, self._table, self._curve):
                 remove_drafts(path)  # of a write that was killed
             for path in (self.checkpoint, self.weights):
                 check_writable(path)
@@ -109,49 +99,64 @@ class Folder:
 
     def read_checkpoint(self) -> Checkpoint:
         """It is refused unless this run may go on from it."""
-        notes = "settings", "log", "digests", "temperature", "delay"
+        usual = self.outline.notes
         try:
-            tensors, (then, log, digests, temperature, delay) = CHECKPOINT.read(
-                self.checkpoint, self._game, *notes
+            tensors, (then, log, digests, *values) = self._format.read(
+                self.checkpoint, self._game, "settings", "log", "digests", *usual
             )
         except ValueError as error:
             raise ValueError(f"{error}; {_ADVICE}") from None
-        if isinstance(then, dict) and then.keys().isdisjoint(_SINCE_FORMAT_1):
-            then |= {name: was for name, was in _SINCE_FORMAT_1.items() if name in self._settings}
+        then = {**self.outline.later_settings, **then} if isinstance(then, dict) else {}
+        notes = dict(zip(usual, values, strict=True))
         if not (
-            is_log(log)
-            and self._are_settings(then)
-            and all(type(each) is int and 0 <= each < 2**63 for each in (then["decisions"], delay))
+            is_log(log, self.outline)
+            and then.keys() == self._settings.keys()
+            and all(isinstance(value, int | float | str | None) for value in then.values())
+            and _is_like(then["decisions"], 0)
+            and all(_is_like(notes[name], usual[name]) for name in usual)
             and isinstance(digests, dict | None)
-            and temperature in (0, 1)
         ):
             raise ValueError(
                 f"cannot use {self.checkpoint}: the settings or the log in its header are "
                 f"damaged; {_ADVICE}"
             )
-        self._is_old = digests is None
+        self._may_be_unsigned = digests is None
         self._check_is_this_run(then, digests or {})
         self._check_nothing_is_lost(log)
         remove_drafts(self._snapshot(log[-1]))
-        return Checkpoint(tensors, log, then["decisions"], float(temperature), delay)
+        return Checkpoint(self.checkpoint, tensors, log, then, notes)
 
-    def write_checkpoint(self, tensors: Tensors, log: list[Row], **notes: Any) -> None:
-        notes |= {"settings": self._settings, "log": log, "digests": self._digests}
-        CHECKPOINT.write(self.checkpoint, self._game, tensors, **notes)
+    def write_checkpoint(
+        self, tensors: Mapping[str, Tensor], log: list[Row], notes: Mapping[str, Any]
+    ) -> None:
+        arrays = {name: _stored(each) for name, each in tensors.items()}
+        header = {"settings": self._settings, "log": log, "digests": self._digests, **notes}
+        self._format.write(self.checkpoint, self._game, arrays, **header)
 
-    def publish(self, layers: AsWeights | AsOnnx | list[Layer], log: list[Row]) -> None:
-        network = (
-            AsWeights(self._game, Weights(layers, {}, [])) if isinstance(layers, list) else layers
-        )
-        paths, every = [self.weights], self._settings.get("snapshot_every")
+    def publish(self, shipped: Shipped, log: list[Row]) -> None:
+        paths, every = [self.weights], self._settings["snapshot_every"]
         if every and len(log) % every == 0:
             self._snapshots.mkdir(exist_ok=True)
             paths.append(self._snapshot(log[-1]))
         for path in paths:
             if not _holds_weights_of(path, log[-1:]):  # another run may rely on its bytes
                 self._check_may_replace(path, log)
-                network.write(path, settings=self._settings, report=log[-1])
-        write_log(self._path, self._game, log, self._is_old)
+                shipped.write(path, settings=self._settings, report=log[-1])
+        self._write_if_free(self._table, write_table, log)
+        self._write_if_free(self._curve, partial(write_curve, game=self._game), log)
+
+    def _write_if_free(self, path: Path, write: Callable[..., None], log: list[Row]) -> None:
+        """The checkpoint holds all that is in it, so it is no reason to end a run."""
+        try:
+            if self._is_free(path, log):
+                return write(path, log, self.outline)
+            trouble = (
+                f"{path} has been written by another program, and stays until you move it away."
+            )
+        except PermissionError:  # on Windows, while a spreadsheet or a viewer has it open
+            trouble = f"cannot write {path}; is it open in another program?"
+        comfort = "Training goes on, and the next report or resume writes all of it"
+        warnings.warn(f"{trouble} {comfort}", stacklevel=1)
 
     def _in_use(self) -> ValueError:
         return ValueError(f"another run is training in {self._path}")
@@ -159,15 +164,9 @@ class Folder:
     def _snapshot(self, report: Row) -> Path:
         return self._snapshots / f"{report['decisions']:012}{self.weights.suffix}"
 
-    def _are_settings(self, then: Any) -> bool:
-        return (
-            isinstance(then, dict)
-            and then.keys() == self._settings.keys()
-            and all(isinstance(value, int | float | str | None) for value in then.values())
-        )
-
-    def _check_is_this_run(self, settings: dict[str, Any], digests: Digests) -> None:
-        fixed = {name: value for name, value in settings.items() if name not in _MAY_CHANGE}
+    def _check_is_this_run(self, settings: dict[str, Any], digests: dict[str, str]) -> None:
+        free = {*_MAY_CHANGE, *self.outline.may_change}
+        fixed = {name: value for name, value in settings.items() if name not in free}
         if changes := differences(fixed, self._settings):
             raise ValueError(f"the run in {self._path} began with {changes}; {_ADVICE}")
         for what, digest in self._digests.items():
@@ -180,28 +179,55 @@ class Folder:
 
     def _check_nothing_is_lost(self, log: list[Row]) -> None:
         """Before the work, of all that the reports after these may write."""
-        paths = [self.weights, *self._logs]
-        if self._settings.get("snapshot_every"):
-            if self._snapshots.is_file():
-                raise _in_the_way(self._snapshots)
+        paths = [self.weights, self._table, self._curve]
+        if self._settings["snapshot_every"]:
+            paths += [self._snapshots] * self._snapshots.is_file()
             snapshots = self._snapshots.glob("[0-9]" * 12 + self.weights.suffix)
             paths += (each for each in snapshots if not log or each >= self._snapshot(log[-1]))
         for path in paths:
             self._check_may_replace(path, log)
 
     def _check_may_replace(self, path: Path, log: list[Row]) -> None:
-        is_shown = path in self._logs
-        is_ours = shows_only(path, log, self._is_old) if is_shown else _holds_weights_of(path, log)
-        if path.exists() and not is_ours:
-            raise _in_the_way(path)
+        if not self._is_free(path, log):
+            raise ValueError(
+                f"{path} was not written by this run, which would replace it; move it away, or "
+                f"{_ADVICE}"
+            )
+
+    def _is_free(self, path: Path, log: list[Row]) -> bool:
+        """Whether nothing is there, or a file just as one of these reports left it."""
+        if not (log and path.is_file()):
+            return not path.exists()
+        if path == self._table:
+            return is_our_table(path, log, self.outline)
+        if path == self._curve:
+            return is_our_curve(path, log, self._may_be_unsigned)
+        return _holds_weights_of(path, log)
+
+
+def _is_like(value: Any, usual: float) -> bool:
+    return type(value) is type(usual) and bool(0 <= value < 2**63)
+
+
+def _stored(tensor: Tensor) -> Any:
+    """A checkpoint holds only floats, and 64 bits of them keep a counter exact."""
+    tensor = tensor.detach().cpu().contiguous()
+    return (tensor if tensor.dtype == torch.float32 else tensor.double()).numpy()
 
 
 def _holds_weights_of(path: Path, log: list[Row]) -> bool:
     """A report has its seconds, which no other run shares."""
-    return bool(log) and metadata_of(path).get("report") in [*map(json.dumps, log)]
+    header = _onnx_header(path) if path.suffix == Path(ONNX_IN_A_RUN).suffix else header_of(path)
+    return header.get("report") in [*map(json.dumps, log)]
 
 
-def _in_the_way(path: Path) -> ValueError:
-    return ValueError(
-        f"{path} was not written by this run, which would replace it; move it away, or {_ADVICE}"
-    )
+def _onnx_header(path: Path) -> dict[str, str]:
+    with missing_extra("ONNX", "onnx"):
+        import onnx
+    try:
+        return {
+            each.key: each.value
+            for each in onnx.load(path, load_external_data=False).metadata_props
+        }
+    except Exception:  # protobuf's, which is not ours to import
+        return {}

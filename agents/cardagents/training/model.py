@@ -1,8 +1,8 @@
-"""What the trainer needs of an actor, and its usual one: a perceptron with ReLU."""
+"""What a method needs of an actor, and the usual one: a perceptron with ReLU."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import torch
@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from cardagents.networks.heads import VALUE
 from cardagents.networks.modelled import LOGITS
 from cardagents.networks.weights import Layer
+from cardagents.training.distributed import Processes
 from cardenvs.engine.layout import Layout
 
 Outputs: TypeAlias = dict[str, Tensor]  # the logits, and each head by its name
@@ -25,8 +26,19 @@ class Seen(NamedTuple):
     events: Tensor
     action_mask: Tensor
 
-    def take(self, rows: Tensor) -> "Seen":
-        return Seen(*(part.index_select(0, rows) for part in self))
+
+def seen_in(decisions: Any, events: int, processes: Processes) -> Seen:
+    """From a turn, or from transitions. With no `events` wanted, they need have none."""
+    observation, mask = map(processes.tensor, (decisions.observation, decisions.action_mask))
+    if events:
+        return Seen(observation, processes.tensor(decisions.events), mask)
+    return Seen(observation, observation.new_empty((len(mask), 0, 4)), mask)
+
+
+class Opinion(NamedTuple):
+    log_probs: Tensor
+    entropy: Tensor  # of each row
+    heads: Outputs
 
 
 class Actor(nn.Module):
@@ -39,27 +51,46 @@ class Actor(nn.Module):
         """Those that Muon trains."""
         raise NotImplementedError
 
+    @torch.no_grad()
     def policy(self, seen: Seen) -> Tensor:
-        """The actions' log-probabilities."""
-        return legal_log_probs(self.outputs(seen, with_heads=False)[LOGITS], seen.action_mask)
+        """The actions' log-probabilities in play."""
+        return _legal(self.outputs(seen, with_heads=False)[LOGITS], seen.action_mask)
+
+    def opinion(self, seen: Seen, with_heads: bool = True) -> Opinion:
+        """For a gradient step, and so with dropout and the like, which are off in play."""
+        outputs = self.train().outputs(seen, with_heads)
+        self.eval()
+        log_probs = _legal(outputs.pop(LOGITS), seen.action_mask)
+        return Opinion(log_probs, -(log_probs.softmax(1) * log_probs).sum(1), outputs)
+
+    def learnt(self, owner: str = "") -> dict[str, Tensor]:
+        """Its parameters and buffers, but for constants such as a mask that holds -inf."""
+        constants = {name for name, each in self.named_buffers() if each.isinf().any()}
+        return {f"{owner}.{n}": each for n, each in self.state_dict().items() if n not in constants}
+
+    def follow(self, leader: "Actor", rate: float) -> None:
+        """Move so far towards a network of the same shape."""
+        for own, given in zip(self.learnt().values(), leader.learnt().values(), strict=True):
+            own.copy_(own.lerp(given, rate) if own.is_floating_point() else given)
 
 
 class Network(Actor):
-    """The critic is one too. `unit` is the reward for which the value head gives 1."""
+    """The critic is one too. `unit` is the reward for which it or a value head gives 1."""
 
     def __init__(
         self,
         layout: Layout,
         hidden: list[int],
-        outputs: int,
+        outputs: int | None,  # None in a critic, whose one output is a value
+        unit: float,
         heads: Iterable[tuple[str, int]] = (),
-        unit: float = 1.0,
     ) -> None:
         super().__init__()
         self.register_buffer("scale", input_scale(layout), persistent=False)
-        sizes, self._unit = [layout.size, *hidden, outputs], unit
+        sizes = [layout.size, *hidden, outputs or 1]
         self.layers = nn.ModuleList(nn.Linear(*pair) for pair in pairwise(sizes))
         self.heads = nn.ModuleDict({name: nn.Linear(sizes[-2], size) for name, size in heads})
+        self._units = {dict(self.heads).get(VALUE) if outputs else self.layers[-1]: unit}
         with torch.no_grad():
             for last in (self.layers[-1], *self.heads.values()):
                 last.weight *= 0.1  # so that all actions start about equally likely
@@ -67,31 +98,31 @@ class Network(Actor):
     def forward(self, inputs: Tensor) -> Tensor:
         return self.layers[-1](self._features(inputs))
 
-    def log_probs(self, observations: Tensor, masks: Tensor) -> Tensor:
-        return legal_log_probs(self(observations), masks)
-
     def outputs(self, seen: Seen, with_heads: bool = True) -> Outputs:
         features, heads = self._features(seen.observation), self.heads if with_heads else {}
-        outputs = {name: head(features) * self._unit_of(name) for name, head in heads.items()}
+        outputs = {name: head(features) * self._units.get(head, 1) for name, head in heads.items()}
         return {LOGITS: self.layers[-1](features)} | outputs
 
     def hidden_matrices(self) -> list[Tensor]:
         return [layer.weight for layer in self.layers[:-1]]
 
-    def export(self, unit: float = 1.0) -> list[Layer]:
-        """With the scale folded in, so that the layers take observations as they are."""
-        return [_exported(*each) for each in self._scaled_layers(unit)]
+    def export(self) -> list[Layer]:
+        return [*map(self.exported, self.layers)]
 
-    def export_heads(self) -> dict[str, Layer]:
-        return {name: _exported(*self._scaled_head(name)) for name in self.heads}
+    def exported(self, layer: nn.Linear) -> Layer:
+        """With the factors folded in, so that it takes and gives the game's own numbers."""
+        scale, unit = self._factors(layer)
+        parts = layer.weight * scale * unit, layer.bias * unit
+        return Layer(*(part.detach().cpu().numpy() for part in parts))
 
-    def adopt(self, layers: list[Layer], unit: float = 1.0) -> None:
-        for each, layer in zip(self._scaled_layers(unit), layers, strict=True):
-            _adopt(*each, layer)
-
-    def adopt_heads(self, heads: dict[str, Layer]) -> None:
-        for name in heads.keys() & self.heads.keys():
-            _adopt(*self._scaled_head(name), heads[name])
+    @torch.no_grad()
+    def adopt(self, layers: list[Layer], heads: Mapping[str, Layer]) -> None:
+        """Exported layers, and those of the heads that it has too."""
+        shared = [(own, heads[name]) for name, own in self.heads.items() if name in heads]
+        for own, given in [*zip(self.layers, layers, strict=True), *shared]:
+            scale, unit = self._factors(own)
+            own.weight.copy_(torch.as_tensor(given.weight) / scale / unit)
+            own.bias.copy_(torch.as_tensor(given.bias) / unit)
 
     def _features(self, inputs: Tensor) -> Tensor:
         values = inputs.to(torch.float32, copy=True).mul_(self.scale)
@@ -99,19 +130,10 @@ class Network(Actor):
             values = layer(values).relu_()
         return values
 
-    def _unit_of(self, head: str) -> float:
-        return self._unit if head == VALUE else 1.0
-
-    def _scaled_layers(self, unit: float) -> list[tuple[nn.Linear, Tensor | float, float]]:
-        """Each with the factors of its inputs and of its outputs."""
-        last = len(self.layers) - 1
-        return [
-            (layer, 1.0 if number else self.scale, unit if number == last else 1.0)
-            for number, layer in enumerate(self.layers)
-        ]
-
-    def _scaled_head(self, name: str) -> tuple[nn.Linear, Tensor | float, float]:
-        return self.heads[name], self._scaled_layers(1)[-1][1], self._unit_of(name)
+    def _factors(self, layer: nn.Linear) -> tuple[Tensor | float, float]:
+        """Of its inputs and of its outputs."""
+        is_first = layer is self.layers[0] or len(self.layers) == 1
+        return self.scale if is_first else 1.0, self._units.get(layer, 1.0)
 
 
 def input_scale(layout: Layout) -> Tensor:
@@ -120,16 +142,5 @@ def input_scale(layout: Layout) -> Tensor:
     return torch.as_tensor(bounds**-0.5)
 
 
-def legal_log_probs(logits: Tensor, masks: Tensor) -> Tensor:
+def _legal(logits: Tensor, masks: Tensor) -> Tensor:
     return logits.masked_fill(masks == 0, _NEVER).log_softmax(1)
-
-
-def _exported(layer: nn.Linear, scale: Tensor | float, unit: float) -> Layer:
-    parts = layer.weight * scale * unit, layer.bias * unit
-    return Layer(*(part.detach().cpu().numpy() for part in parts))
-
-
-@torch.no_grad()
-def _adopt(layer: nn.Linear, scale: Tensor | float, unit: float, given: Layer) -> None:
-    layer.weight.copy_(torch.as_tensor(given.weight) / scale / unit)
-    layer.bias.copy_(torch.as_tensor(given.bias) / unit)

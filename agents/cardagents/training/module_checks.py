@@ -11,7 +11,8 @@ from torch.overrides import TorchFunctionMode
 
 from cardagents.networks.modelled import INPUTS, LOGITS
 from cardagents.networks.softmax_output import gives_chances
-from cardagents.training.model import Actor, Seen
+from cardagents.training.distributed import Processes
+from cardagents.training.model import Actor, seen_in
 from cardenvs import Game, Turn
 from cardenvs.support.arrays import Bytes, Singles
 
@@ -73,14 +74,12 @@ class _Noting(TorchFunctionMode):
 
 def ends_in_softmax(actor: Actor, game: Game, device: torch.device) -> bool:
     """Whether it gives probabilities in place of logits, in the mode that it is in."""
-    twin, noting = copy_of(actor), _Noting()
+    twin, noting, here = copy_of(actor), _Noting(), Processes(device)
 
     def run(turn: Turn, mask: Bytes) -> Singles:
-        events = turn.events if actor.events else torch.empty(len(turn), 0, game.event_size)
-        parts = turn.observation, events, mask
+        seen = seen_in(turn, actor.events, here)._replace(action_mask=here.tensor(mask))
         with noting:
-            outputs = twin.outputs(Seen(*(torch.as_tensor(each, device=device) for each in parts)))
-        given: Singles = outputs[LOGITS].float().cpu().numpy()
+            given: Singles = twin.outputs(seen)[LOGITS].float().cpu().numpy()
         return given
 
     with torch.no_grad(), torch.random.fork_rng([device] if device.type == "cuda" else []):

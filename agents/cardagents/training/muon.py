@@ -20,7 +20,8 @@ _QUINTIC = (3.4445, -4.775, 2.0315)  # five rounds take singular values to about
 
 class Muon:
     def __init__(self, network: Actor, processes: Processes) -> None:
-        self._processes, self._matrices = processes, network.hidden_matrices()
+        self.network, self._processes = network, processes
+        self._matrices = network.hidden_matrices()
         self._momenta = [torch.zeros_like(matrix) for matrix in self._matrices]
         self._trained = [each for each in network.parameters() if each.requires_grad]
         hidden = set(self._matrices)
@@ -29,9 +30,10 @@ class Muon:
         self._moments = [[torch.zeros_like(each) for each in self._rest] for _ in range(2)]
         self._steps = [torch.zeros(()) for _ in self._rest]
 
-    def state(self) -> list[Tensor]:
-        """All that a checkpoint must keep, and may overwrite in place."""
-        return [*self._momenta, *self._moments[0], *self._moments[1], *self._steps]
+    def tensors(self, owner: str) -> dict[str, Tensor]:
+        """All that a checkpoint keeps of it and its network, and may overwrite in place."""
+        own = enumerate([*self._momenta, *self._moments[0], *self._moments[1], *self._steps])
+        return self.network.learnt(owner) | {f"{owner}.optimiser.{n}": each for n, each in own}
 
     def descend(self, loss: Tensor, rate: float) -> None:
         """One step against the gradient of `loss`, averaged over the processes."""

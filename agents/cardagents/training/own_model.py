@@ -1,7 +1,6 @@
 """A user's torch module as an actor."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from collections.abc import Mapping
 
 import torch
 from torch import Tensor, nn
@@ -10,13 +9,11 @@ from cardagents.agent.base import users_code
 from cardagents.networks.heads import HEADS, head_size
 from cardagents.networks.modelled import LOGITS
 from cardagents.training.distributed import Processes
-from cardagents.training.model import Actor, Outputs, Seen
+from cardagents.training.model import Actor, Outputs, Seen, seen_in
 from cardagents.training.module_checks import check_signature, ends_in_softmax
 from cardenvs import Game
 from cardenvs.play import access
 from cardenvs.support.checks import whole_number
-
-ModelLike: TypeAlias = Callable[[Game], nn.Module] | str
 
 _LEAST_CHANCE = 1e-30  # whose logarithm still has a finite gradient
 
@@ -95,11 +92,3 @@ class OwnModel(Actor):
                 f"not {tuple(values.shape)}"
             )
         return values.reshape(rows, size)
-
-
-def seen_in(decisions: Any, events: int, processes: Processes) -> Seen:
-    """From a turn, or from transitions. With no `events` wanted, they need have none."""
-    observation, mask = map(processes.tensor, (decisions.observation, decisions.action_mask))
-    if events:
-        return Seen(observation, processes.tensor(decisions.events), mask)
-    return Seen(observation, observation.new_empty((len(mask), 0, 4)), mask)

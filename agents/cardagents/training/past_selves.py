@@ -8,9 +8,9 @@ import torch
 
 from cardagents.agent.sampling import Sampling
 from cardagents.networks.modelled import ModelAgent
-from cardagents.training.distributed import Processes
 from cardagents.training.model import Actor, Seen
-from cardenvs import Game, Turn
+from cardagents.training.run import Run
+from cardenvs import Turn
 from cardenvs.support.arrays import Singles
 
 _PLAYER = "player"
@@ -19,14 +19,13 @@ _PLAYER = "player"
 class PastSelves(ModelAgent):
     """A seat draws one of the `latest` actors for each episode, and keeps it to the end.
 
-    The run replaces that list's entries, and never changes an actor that has been in it.
+    PPO replaces that list's entries, and never changes an actor that has been in it.
     """
 
-    def __init__(
-        self, latest: Sequence[Actor], processes: Processes, game: Game, tables: int, seed: int
-    ) -> None:
+    def __init__(self, latest: Sequence[Actor], run: Run, tables: int) -> None:
+        game, seed = run.game, run.fresh_seed()
         super().__init__("a past self", game, seed, Sampling(1), latest[0].events)
-        self._latest, self._processes = latest, processes
+        self._latest, self._processes = latest, run.processes
         self._chance = np.random.default_rng(seed)
         self._actors = dict[int, Actor]()  # by their `id`
         self._seated = np.zeros((tables, game.num_players), np.int64)

@@ -1,15 +1,15 @@
-"""Every hyperparameter of training. It needs no PyTorch, so that the command can list them."""
+"""The settings of PPO and its phases. They lie apart so that the command needs no PyTorch."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, Self
 
 from cardagents.agent.kit import kit_of
+from cardagents.training.settings import Settings, count, share, weight
 from cardenvs import Game
-from cardenvs.engine.options import Number, option
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recipe:
+class Recipe(Settings):
     """The hyperparameters of `train`.
 
     `Recipe()` has the plain defaults, and `Recipe.for_game` those that were tuned for a game. A
@@ -17,8 +17,11 @@ class Recipe:
 
     Attributes:
         decisions: How many decisions to learn from, over all phases and all processes.
-        imitation: The share of them that imitates the search, before PPO begins.
         seed: Fixes the first weights, the deals, the sampling and a module's dropout.
+        report_every: The decisions between reports. Each saves a checkpoint and runs the arena.
+        arena_deals: The deals in each of those arena runs.
+        snapshot_every: The reports between kept copies of the weights. With 0, none are kept.
+        imitation: The share of the decisions that imitates the search, before PPO begins.
         width: The units in each hidden layer.
         depth: The number of hidden layers.
         imitation_tables: The tables in each process during imitation, and so its batch size.
@@ -36,9 +39,6 @@ class Recipe:
             logarithmic scale. With 1 it stays as it is.
         clip: How far from 1 an update may move a probability's ratio.
         gae_lambda: The decay of generalised advantages.
-        report_every: The decisions between reports. Each saves a checkpoint and runs the arena.
-        arena_deals: The deals in each of those arena runs.
-        snapshot_every: The reports between kept copies of the weights. With 0, none are kept.
         playouts: The share of the decisions, between imitation and PPO, at which the actor learns
             from playing its likely actions out. That phase uses PPO's `tables`, `epochs`,
             `minibatches`, rates and bonuses, and plays one episode at each table for an update.
@@ -58,63 +58,30 @@ class Recipe:
         TypeError: If a setting is unknown, or has the wrong type.
     """
 
-    decisions: int = option(
-        20_000_000, Number(int, 1), "Decisions to learn from, over all processes."
-    )
-    imitation: float = option(
-        0.1, Number(float, 0, 1), "The share of them that imitates the search first."
-    )
-    seed: int = option(0, Number(int, 0), "Fixes the first weights, the deals and the sampling.")
-    width: int = option(192, Number(int, 1, 4096), "Units in each hidden layer.")
-    depth: int = option(3, Number(int, 1, 8), "Hidden layers.")
-    imitation_tables: int = option(
-        2048, Number(int, 1), "Tables in each process, and so in each step."
-    )
-    imitation_rate: float = option(
-        0.05, Number(float, 0, 1), "The actor's peak learning rate in imitation."
-    )
-    obedience: float = option(
-        0.03, Number(float, 0, 1), "The pull of the heuristic's choice as imitation ends."
-    )
-    tables: int = option(256, Number(int, 1), "Tables in each process during PPO.")
-    steps: int = option(128, Number(int, 1), "Decisions at each table between PPO's updates.")
-    epochs: int = option(1, Number(int, 1), "Passes over each update's data.")
-    minibatches: int = option(8, Number(int, 1), "Gradient steps in each pass.")
-    actor_rate: float = option(0.02, Number(float, 0, 1), "The actor's peak learning rate in PPO.")
-    critic_rate: float = option(0.03, Number(float, 0, 1), "The critic's.")
-    entropy: float = option(
-        0.05, Number(float, 0), "The entropy bonus, beside advantages of deviation 1."
-    )
-    entropy_decay: float = option(
-        1.0, Number(float, 0, 1), "The share of that bonus which is left as a phase ends."
-    )
-    clip: float = option(
-        0.2, Number(float, 0, 1), "How far an update may move a probability's ratio."
-    )
-    gae_lambda: float = option(0.9, Number(float, 0, 1), "The decay of generalised advantages.")
-    report_every: int = option(
-        1_000_000, Number(int, 1), "Decisions between arena runs and checkpoints."
-    )
-    arena_deals: int = option(
-        2000, Number(int, 2, 10_000_000), "Deals in each of those arena runs."
-    )
-    snapshot_every: int = option(1, Number(int, 0), "Reports between kept snapshots; 0 keeps none.")
-    playouts: float = option(
-        0.0, Number(float, 0, 1), "The share that learns from the actor's own playouts."
-    )
-    magnet: float = option(0.0, Number(float, 0), "The pull towards a reference policy.")
-    magnet_rate: float = option(
-        0.02, Number(float, 0, 1), "How far that reference follows the actor in an update."
-    )
-    value_coef: float = option(0.0, Number(float, 0), "The weight of a head for the return.")
-    belief_coef: float = option(0.0, Number(float, 0), "The weight of a head for the hidden cards.")
-    predictions: float = option(
-        0.0, Number(float, 0, 1), "The last share, in which only the heads and the critic learn."
-    )
-    past_selves: int = option(0, Number(int, 0, 64), "Actors of the latest reports in the pool.")
-    pool_share: float = option(
-        0.25, Number(float, 0, 1), "The chance that a seat goes to the pool."
-    )
+    imitation: float = share(0.1, "The share of the decisions that imitates the search first.")
+    width: int = count(192, "Units in each hidden layer.", most=4096)
+    depth: int = count(3, "Hidden layers.", most=8)
+    imitation_tables: int = count(2048, "Tables in each process, and so in each step.")
+    imitation_rate: float = share(0.05, "The actor's peak learning rate in imitation.")
+    obedience: float = share(0.03, "The pull of the heuristic's choice as imitation ends.")
+    tables: int = count(256, "Tables in each process during PPO.")
+    steps: int = count(128, "Decisions at each table between PPO's updates.")
+    epochs: int = count(1, "Passes over each update's data.")
+    minibatches: int = count(8, "Gradient steps in each pass.")
+    actor_rate: float = share(0.02, "The actor's peak learning rate in PPO.")
+    critic_rate: float = share(0.03, "The critic's.")
+    entropy: float = weight(0.05, "The entropy bonus, beside advantages of deviation 1.")
+    entropy_decay: float = share(1.0, "The share of that bonus which is left as a phase ends.")
+    clip: float = share(0.2, "How far an update may move a probability's ratio.")
+    gae_lambda: float = share(0.9, "The decay of generalised advantages.")
+    playouts: float = share(0.0, "The share that learns from the actor's own playouts.")
+    magnet: float = weight(0.0, "The pull towards a reference policy.")
+    magnet_rate: float = share(0.02, "How far that reference follows the actor in an update.")
+    value_coef: float = weight(0.0, "The weight of a head for the return.")
+    belief_coef: float = weight(0.0, "The weight of a head for the hidden cards.")
+    predictions: float = share(0.0, "The last share, in which only the heads and the critic learn.")
+    past_selves: int = count(0, "Actors of the latest reports in the pool.", 0, 64)
+    pool_share: float = share(0.25, "The chance that a seat goes to the pool.")
 
     @classmethod
     def for_game(cls, game: Game, **changes: Any) -> Self:
@@ -134,9 +101,7 @@ class Recipe:
         return cls(**{**kit_of(game).recipe, **changes})
 
     def __post_init__(self) -> None:
-        for setting in fields(self):
-            value = setting.metadata["kind"].clean(getattr(self, setting.name), setting.name)
-            object.__setattr__(self, setting.name, value)
+        super().__post_init__()
         if self.magnet_rate != Recipe.magnet_rate and not self.magnet:
             raise ValueError("magnet_rate has no effect unless magnet is above 0")
         if self.predictions and not (self.value_coef or self.belief_coef):

@@ -1,22 +1,25 @@
-"""What a run takes from outside its recipe: its opponents, its first weights and its model."""
+"""What a run takes from outside its settings: its game, opponents, first weights and model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
+
+from torch import nn
 
 from cardagents.agent.base import AgentLike
-from cardagents.agent.catalog import baseline, checked_strict, make, name_and_settings
+from cardagents.agent.catalog import baseline, checked_strict, imported, make, name_and_settings
 from cardagents.networks.onnx_agent import onnx_file
 from cardagents.networks.weights import Weights, read_network
 from cardagents.rollouts.opponents import as_list
 from cardagents.training import digests
 from cardagents.training.digests import Digests
-from cardagents.training.networks import EVENT_MODEL, factory_of, name_of
-from cardagents.training.own_model import ModelLike
 from cardenvs import Game
 from cardenvs.support.files import PathLike
 
+ModelLike: TypeAlias = Callable[[Game], nn.Module] | str
+
+EVENT_MODEL = "events"
 _FIELD_SEED = 1  # not the network's, or a field that draws lots would mirror it
 
 
@@ -26,45 +29,49 @@ class Sources:
     def __init__(
         self,
         game: Game,
-        against: AgentLike | None,
-        start: PathLike | None,
-        model: ModelLike | None,
-        pool: Sequence[AgentLike],
-        seed: int,
+        against: AgentLike | None = None,
+        start: PathLike | None = None,
+        model: ModelLike | None = None,
+        pool: Sequence[AgentLike] = (),
     ) -> None:
-        self._game, self._start, self.model = game, start, model
-        self._given = [against, *as_list(pool)]
-        # The reports' field is an agent of its own, in case it has a memory.
+        self.game, self.start, self.model = game, start, model
+        self.given_against, self.given_pool = against, as_list(pool)
+
+    def make_opponents(self, seed: int) -> None:
+        """The reports' `field` is an agent of its own, in case it has a memory."""
+        game, against = self.game, self.given_against
         self.field = make(baseline(game) if against is None else against, game, _FIELD_SEED)
         self.against = None if against is None else make(against, game, seed)
-        self.pool = [make(agent, game, seed) for agent in as_list(pool)]
+        self.pool = [make(agent, game, seed) for agent in self.given_pool]
 
     def names(self) -> dict[str, Any]:
         return {
             "against": None if self.against is None else self.against.name,
-            "start": self._start and str(self._start),
-            "model": name_of(self.model),
+            "start": self.start and str(self.start),
+            "model": _name_of(self.model),
             "pool": ", ".join(agent.name for agent in self.pool) or None,
         }
 
     def digests(self) -> Digests:
         found = {}
-        agents = zip(self._given, [self.against, *self.pool], strict=True)
+        agents = zip(
+            [self.given_against, *self.given_pool], [self.against, *self.pool], strict=True
+        )
         for place, (given, agent) in enumerate(agents):
             if agent is not None:
                 role = f"member {place} of the pool" if place else "against"
                 found[f"{role}, {agent.name}"] = digests.of_agent(agent) | _of_name(given)
         with suppress(FileNotFoundError):  # a run that resumes does without it
             if self.first_weights:
-                found[f"start, {self._start}"] = digests.of_weights(self.first_weights)
+                found[f"start, {self.start}"] = digests.of_weights(self.first_weights)
         if self.model not in (None, EVENT_MODEL):
-            code = digests.of_code(factory_of(self.model))
-            found[f"model, {name_of(self.model)}"] = code | _of_name(self.model)
+            code = digests.of_code(self.model_factory)
+            found[f"model, {_name_of(self.model)}"] = code | _of_name(self.model)
         return {f"the {what}": each for what, each in digests.by_holder(found).items()}
 
     @cached_property
     def first_weights(self) -> Weights | None:
-        if not (start := self._start):
+        if not (start := self.start):
             return None
         source, settings = name_and_settings(start) if isinstance(start, str) else (start, {})
         if self.model is not None or onnx_file(str(source)):
@@ -74,8 +81,27 @@ class Sources:
             )
         if odd := settings.keys() - {"strict"}:
             raise ValueError(f"start takes only the setting strict, not {min(odd)}")
-        is_strict = checked_strict(settings.get("strict", True))
-        return read_network(source, self._game, is_strict, depth=9)  # the caller of `train`
+        return read_network(source, self.game, checked_strict(settings.get("strict", True)), 10)
+
+    @cached_property
+    def model_factory(self) -> Any:
+        if isinstance(model := self.model, str):
+            if ":" not in model:
+                raise ValueError(f"model accepts {EVENT_MODEL} or module:function, not {model!r}")
+            model = imported("model", model)
+        if not callable(model) or isinstance(model, nn.Module):
+            raise TypeError(
+                "model must be a function that takes the game and makes a module, such as the "
+                f"module's class, not a {type(model).__name__}"
+            )
+        return model
+
+
+def _name_of(model: ModelLike | None) -> str | None:
+    if model is None or isinstance(model, str):
+        return model
+    maker = getattr(model, "func", model)  # of a `functools.partial`
+    return str(getattr(maker, "__name__", type(maker).__name__))
 
 
 def _of_name(given: object) -> Digests:

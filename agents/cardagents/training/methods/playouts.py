@@ -4,7 +4,6 @@ A playout follows the actor's likeliest actions in all seats, with the cards as 
 actions are compared on the same cards, and none of the deal's luck is in their difference.
 """
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +11,9 @@ import torch
 from torch import Tensor
 
 from cardagents.rollouts.lineup import LEARNER, Lineup
-from cardagents.training.learning import Lessons, learn, minibatches
-from cardagents.training.losses import Diverged, mean
+from cardagents.training.losses import likeliest, mean
+from cardagents.training.methods.ppo import PPO, Lessons
 from cardagents.training.model import Seen
-from cardagents.training.own_model import seen_in
-from cardagents.training.run import Run
 from cardenvs import Batch
 from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Floats, Ints, Singles
@@ -40,29 +37,27 @@ class _Trials(NamedTuple):
     endings: Floats  # of each of those: all seats' returns
 
 
-def improve(run: Run, begin: int, end: int) -> None:
+def improve(ppo: PPO, begin: int, end: int) -> None:
+    run = ppo.run
     while run.decisions < end:
-        lessons, gains = _episodes(run)
+        lessons, gains = _episodes(ppo)
         # As the processes play different numbers of decisions, and must agree on the count.
-        decisions = run.processes.mean_count(len(gains))
+        decisions = sum(run.processes.counts(len(gains))) // run.processes.size
         done = run.share_done(begin, end, decisions)
-        for rows in minibatches(run, len(gains)):
-            learn(run, lessons.take(rows), partial(_expected, gains.index_select(0, rows)), done)
-        run.advance(max(decisions, 1), "playouts")
+        for rows, minibatch in ppo.minibatches(lessons):
+            opinion = ppo.actor.opinion(minibatch.seen)
+            gain = (opinion.log_probs.exp() * gains[rows]).sum(1)
+            ppo.step_actor(mean(gain), opinion, minibatch, done)
+            ppo.step_critic(minibatch, done)
+        ppo.advance(max(decisions, 1), "playouts")
 
 
-def _expected(gains: Tensor, log_probs: Tensor) -> Tensor:
-    return mean((log_probs.exp() * gains).sum(1))
-
-
-def _episodes(run: Run) -> tuple[Lessons, Tensor]:
+def _episodes(ppo: PPO) -> tuple[Lessons, Tensor]:
     """One at each table. The gains are what each action earns more than the likeliest one."""
-    batch = run.game.batch(
-        run.recipe.tables, run.fresh_seed(), events=run.actor.events, autoreset=False
-    )
-    steps = []
+    run, events, steps = ppo.run, ppo.actor.events, []
+    batch = run.game.batch(ppo.recipe.tables, run.fresh_seed(), events=events, autoreset=False)
     while len(rows := _with_a_choice(batch)):
-        steps.append(_try_actions(run, batch, rows))
+        steps.append(_try_actions(ppo, batch, rows))
         _play(batch, rows, steps[-1].taken)
     if not steps:
         raise ValueError(f"no seat had a choice at {len(batch):,} tables of {run.game!r}")
@@ -82,48 +77,39 @@ def _episodes(run: Run) -> tuple[Lessons, Tensor]:
         run.processes.tensor(np.concatenate(parts))
         for parts in ([step.state for step in reversed(steps)], gains, returns)
     )
-    return Lessons(seen, state, earned_later / run.scale), gain / run.scale
+    return Lessons(seen, state, earned_later / ppo.scale), gain / ppo.scale
 
 
-def _try_actions(run: Run, batch: Batch, rows: Ints) -> _Trials:
-    turn, own = batch.turn(rows), np.arange(len(rows))
-    seen = seen_in(turn, run.actor.events, run.processes)
-    chances = _log_probs(run, seen).exp().cpu().numpy()
-    likeliest, odds = chances.argmax(axis=1), np.minimum(chances / _SURE_TO_BE_TRIED, 1)
-    is_tried = run.chance.random(odds.shape, np.float32) < odds
-    is_tried[own, likeliest] = False
+def _try_actions(ppo: PPO, batch: Batch, rows: Ints) -> _Trials:
+    turn, own, chance = batch.turn(rows), np.arange(len(rows)), ppo.run.chance
+    log_probs = ppo.actor.policy(seen := ppo.seen(turn))
+    usual = likeliest(log_probs, seen.action_mask).cpu().numpy()
+    odds = np.minimum(log_probs.exp().cpu().numpy() / _SURE_TO_BE_TRIED, 1)
+    is_tried = chance.random(odds.shape, np.float32) < odds
+    is_tried[own, usual] = False
     weights = np.divide(1, odds, np.zeros_like(odds), where=is_tried)
 
-    detours = (run.chance.random(odds.shape, np.float32) + is_tried).argmax(axis=1)
-    is_detour = is_tried[own, detours] & (run.chance.random(len(rows)) < _DETOURS)
-    taken = np.where(is_detour, detours, likeliest)
-    is_tried[own, likeliest] = True
+    detours = (chance.random(odds.shape, np.float32) + is_tried).argmax(axis=1)
+    is_detour = is_tried[own, detours] & (chance.random(len(rows)) < _DETOURS)
+    taken = np.where(is_detour, detours, usual)
+    is_tried[own, usual] = True
     is_tried[own, taken] = False
     tried, actions = is_tried.nonzero()
-    endings = _played_out(run, batch, rows[tried], actions)
+    endings = _played_out(ppo, batch, rows[tried], actions)
     before = access.returns(batch)[rows, turn.seat]
-    known = turn.state, rows, turn.seat, before, likeliest, taken, weights
+    known = turn.state, rows, turn.seat, before, usual, taken, weights
     return _Trials(seen, *known, (tried, actions), endings)
 
 
-def _played_out(run: Run, original: Batch, rows: Ints, actions: Ints) -> Floats:
+def _played_out(ppo: PPO, original: Batch, rows: Ints, actions: Ints) -> Floats:
     if not len(rows):
-        return np.empty((0, run.game.num_players))
+        return np.empty((0, original.game.num_players))
     batch = original.take(rows)
     _play(batch, np.arange(len(rows)), actions)
     while len(rows := _with_a_choice(batch)):
-        seen = seen_in(batch.turn(rows), run.actor.events, run.processes)
-        _play(batch, rows, _log_probs(run, seen).argmax(1).cpu().numpy())
+        seen = ppo.seen(batch.turn(rows))
+        _play(batch, rows, likeliest(ppo.actor.policy(seen), seen.action_mask).cpu().numpy())
     return access.returns(batch).copy()
-
-
-@torch.no_grad()
-def _log_probs(run: Run, seen: Seen) -> Tensor:
-    log_probs = run.actor.policy(seen)
-    best, actions = log_probs.max(1, keepdim=True)
-    if not (best.isfinite() & seen.action_mask.gather(1, actions).bool()).all():
-        raise Diverged
-    return log_probs
 
 
 def _with_a_choice(batch: Batch) -> Ints:
