@@ -93,16 +93,16 @@ def test_a_past_self_keeps_its_weights_until_the_episode_ends(tmp_path, monkeypa
         last.weight.data[:], last.bias.data[:-1] = 0, len(started.run.log) + 1
 
     def watched(agent, turn):
-        chances = probabilities(agent, turn)
-        for index in np.flatnonzero(turn.action_mask[:, -1] * chances[:, :-1].any(axis=1)):
-            number = round(np.log(chances[index, :-1].max() / chances[index, -1]))
+        logits = usual(agent, turn)
+        for index in np.flatnonzero(turn.action_mask[:, -1] * turn.action_mask[:, :-1].any(axis=1)):
+            number = round(logits[index, :-1].max() - logits[index, -1])
             assert 1 <= number <= len(started.run.log)
             seat = id(agent), turn.row[index], turn._states["episode"][index], turn.seat[index]
             met[seat].add(number)
-        return chances
+        return logits
 
-    met, probabilities = defaultdict(set), PastSelves.probabilities
-    monkeypatch.setattr(PastSelves, "probabilities", watched)
+    met, usual = defaultdict(set), PastSelves._logits
+    monkeypatch.setattr(PastSelves, "_logits", watched)
     recipe = replace(TINY, decisions=1024, steps=4, report_every=128, actor_rate=0, past_selves=2)
     with opened(tmp_path, replace(recipe, arena_deals=2), callback=mark) as started:
         started.actor.layers[-1].bias.data[:] = 0

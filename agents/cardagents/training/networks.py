@@ -7,7 +7,6 @@ from typing import Any
 
 from cardagents.agent.base import users_code
 from cardagents.agent.catalog import baseline
-from cardagents.agent.sampling import Sampling
 from cardagents.evaluation.arena import arena
 from cardagents.networks.heads import HEADS, head_size
 from cardagents.networks.network import NetworkAgent
@@ -64,14 +63,14 @@ def shipped(
         def write(path: Path, **notes: Any) -> None:
             write_whole(path, content(**notes))
 
-        return Shipped(OnnxAgent("network", content(), game, 0, Sampling()), write)
+        return Shipped(OnnxAgent("network", content(), game, 0), write)
     owner = predictor or actor
     heads = {name: owner.exported(head) for name, head in owner.heads.items()}
     predictors = predictor.export()[:-1] if predictor else []
     weights = Weights(
         actor.export(), heads, critic.export() if heads else [], predictors, temperature
     )
-    agent = NetworkAgent("network", weights.layers, game, 0, recorded=temperature)
+    agent = NetworkAgent("network", weights, game, 0)
     return Shipped(agent, partial(write_network, game=game, weights=weights))
 
 

@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 
 from torch import nn
 
-from cardagents.agent.base import AgentLike
 from cardagents.agent.catalog import baseline, checked_strict, imported, make, name_and_settings
+from cardagents.agent.protocols import AgentLike
 from cardagents.networks.onnx_agent import onnx_file
 from cardagents.networks.weights import Weights, read_network
 from cardagents.rollouts.opponents import as_list
@@ -81,7 +81,7 @@ class Sources:
             )
         if odd := settings.keys() - {"strict"}:
             raise ValueError(f"start takes only the setting strict, not {min(odd)}")
-        return read_network(source, self.game, checked_strict(settings.get("strict", True)), 10)
+        return read_network(source, self.game, checked_strict(settings.get("strict", True)))
 
     @cached_property
     def model_factory(self) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from cardagents.agent.base import AgentLike
+from cardagents.agent.protocols import AgentLike
 from cardagents.training.methods.phases import InPhases, check_all_is_used
 from cardagents.training.recipe import Recipe
 from cardagents.training.run import open_run

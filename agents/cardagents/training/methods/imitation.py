@@ -6,7 +6,6 @@ from cardagents.rollouts.opponents import Opponents
 from cardagents.searching.lookahead import look_ahead
 from cardagents.training.losses import of_actions, sample, schedule
 from cardagents.training.methods.ppo import PPO
-from cardenvs.play import access
 
 _DOUBT = 0.02  # the share of the heuristic's vote that is spread over all legal actions
 
@@ -16,7 +15,7 @@ def imitate(ppo: PPO, end: int) -> None:
     batch = run.game.batch(tables, run.fresh_seed(), events=ppo.actor.events)
     forced_moves = Opponents(run.game, None, 0, skip_forced=True)
     seated = np.zeros((tables, run.game.num_players), np.int64)
-    forced_moves.begin(batch, seated, access.every_row(batch))
+    forced_moves.begin(batch, seated, batch.raw.every_row)
     while run.decisions < end:
         done, turn = run.share_done(0, end, tables), batch.turn()
         heuristic_choice, rewards = map(run.processes.tensor, look_ahead(turn))
@@ -32,10 +31,10 @@ def imitate(ppo: PPO, end: int) -> None:
             ppo.magnet.follow(ppo.actor, 1)  # it begins where imitation ends
 
         actions = sample(log_probs.detach(), legal, run.chance).cpu().numpy()
-        access.advance(batch, actions, access.every_row(batch))
+        batch.raw.advance(actions, batch.raw.every_row)
         forced_moves.play(batch, seated)
-        over = access.is_over(batch)
-        access.deal_anew(batch, over)
+        over = batch.done
+        batch.raw.deal_anew(over)
         forced_moves.begin(batch, seated, over)
         run.note(tables, entropy=entropy.mean())
         ppo.advance(tables, "imitation")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from cardagents.agent.base import Decisions
+from cardagents.agent.protocols import Decisions
 from cardagents.evaluation.exact.size import is_small
 from cardagents.networks.heads import BELIEF, VALUE, hidden_cards
 from cardagents.rollouts.collector import Collector
