@@ -6,6 +6,7 @@ python -m benchmarks.training [GAME ...]
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Annotated, Any
 from unittest.mock import patch
 
@@ -15,8 +16,10 @@ import cardenvs
 from benchmarks import workloads
 from benchmarks.report import ratio, table
 from benchmarks.timing import OPTIONS, Timer, rounded, title
-from cardagents.training import Recipe, ppo
+from cardagents.training import Recipe
+from cardagents.training.methods.ppo import PPO
 from cardagents.training.run import open_run
+from cardagents.training.sources import Sources
 
 _HEAD = (
     "game",
@@ -52,18 +55,22 @@ def ppo_figures(game: cardenvs.Game, updates: int) -> tuple[float, float]:
     networks, laps = Stopwatch(), list[tuple[float, float]]()
 
     def count(decisions: int, phase: str) -> None:
-        run.decisions += decisions
+        ppo.run.decisions += decisions
         laps.append((time.perf_counter(), networks.seconds))
 
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        open_run(game, folder, recipe, None, None, "cpu", False) as run,
-        patch.object(run, "advance", count),
-        patch.object(run.actor, "policy", networks.around(run.actor.policy)),
-        patch.object(run.critic, "forward", networks.around(run.critic.forward)),
-        patch.object(ppo, "learn", networks.around(vars(ppo)["learn"])),
-    ):
-        ppo.reinforce(run, 0, None)
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        ppo = stack.enter_context(open_run(PPO, recipe, Sources(game), folder))
+        stack.enter_context(patch.object(ppo, "advance", count))
+        for owner, name in [
+            (ppo.actor, "policy"),
+            (ppo.actor, "opinion"),
+            (ppo.critic, "forward"),
+            (ppo, "step_actor"),
+            (ppo, "step_critic"),
+        ]:
+            stack.enter_context(patch.object(owner, name, networks.around(getattr(owner, name))))
+        ppo.train()
     seconds, in_networks = (last - first for first, last in zip(laps[0], laps[-1], strict=True))
     return updates * each_update / seconds, 1 - in_networks / seconds
 

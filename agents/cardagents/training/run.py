@@ -92,6 +92,8 @@ def open_run(
             stack.enter_context(folder.locked())
             saved = folder.read_checkpoint()
         saved = processes.from_leader(saved)
+        if sources.lost_start and not saved:
+            raise sources.lost_start
         run = Run(settings, sources, folder, saved, processes, bar, exploitability)
         torch.manual_seed(_seed(settings, _WEIGHTS))
         method = kind(run, settings)
@@ -109,7 +111,10 @@ def open_run(
 
 
 class Run:
-    """A method reads its attributes, and changes only the `notes`, which its outline names."""
+    """A method reads its attributes, and changes only the `notes`, which its outline names.
+
+    Only the leading process adds to the `log`.
+    """
 
     def __init__(
         self,

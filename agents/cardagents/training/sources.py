@@ -1,7 +1,6 @@
 """What a run takes from outside its settings: its game, opponents, first weights and model."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -36,6 +35,12 @@ class Sources:
     ) -> None:
         self.game, self.start, self.model = game, start, model
         self.given_against, self.given_pool = against, as_list(pool)
+        self.first_weights: Weights | None = None
+        self.lost_start: OSError | None = None  # a run that resumes does without it
+        try:
+            self.first_weights = self._read(start) if start else None
+        except FileNotFoundError as error:
+            self.lost_start = error
 
     def make_opponents(self, seed: int) -> None:
         """The reports' `field` is an agent of its own, in case it has a memory."""
@@ -61,18 +66,14 @@ class Sources:
             if agent is not None:
                 role = f"member {place} of the pool" if place else "against"
                 found[f"{role}, {agent.name}"] = digests.of_agent(agent) | _of_name(given)
-        with suppress(FileNotFoundError):  # a run that resumes does without it
-            if self.first_weights:
-                found[f"start, {self.start}"] = digests.of_weights(self.first_weights)
+        if self.first_weights:
+            found[f"start, {self.start}"] = digests.of_weights(self.first_weights)
         if self.model not in (None, EVENT_MODEL):
             code = digests.of_code(self.model_factory)
             found[f"model, {_name_of(self.model)}"] = code | _of_name(self.model)
         return {f"the {what}": each for what, each in digests.by_holder(found).items()}
 
-    @cached_property
-    def first_weights(self) -> Weights | None:
-        if not (start := self.start):
-            return None
+    def _read(self, start: PathLike) -> Weights:
         source, settings = name_and_settings(start) if isinstance(start, str) else (start, {})
         if self.model is not None or onnx_file(str(source)):
             raise ValueError(

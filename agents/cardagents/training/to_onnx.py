@@ -5,8 +5,7 @@ from __future__ import annotations
 import logging
 import os
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from typing import Any
 
 import torch
@@ -65,8 +64,12 @@ def as_onnx(actor: OwnModel) -> Any:
         import onnxscript  # noqa: F401 (PyTorch's exporter needs it)
     actor = copy_of(actor).cpu().eval()
     names, inputs = _output_names(actor), actor.inputs(actor.example())
+    logger = logging.getLogger("torch.onnx")
     try:
-        with _quietly():
+        # The exporter talks of its own insides, at each report.
+        with warnings.catch_warnings(action="ignore"), ExitStack() as stack:
+            stack.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.ERROR)
             program = torch.onnx.export(
                 actor,
                 inputs,
@@ -81,9 +84,8 @@ def as_onnx(actor: OwnModel) -> Any:
         raise ValueError(f"PyTorch cannot export this model to ONNX: {reason}") from error
     model = program.model_proto
     read = {name for node in model.graph.node for name in node.input}
-    if EVENTS not in read and not any(
-        each.g.node for n in model.graph.node for each in n.attribute
-    ):
+    has_subgraphs = any(each.g.node for node in model.graph.node for each in node.attribute)
+    if EVENTS not in read and not has_subgraphs:
         del model.graph.input[INPUTS.index(EVENTS)]  # so that it plays where none are kept
     for node in model.graph.node:
         del node.metadata_props[:]  # stack traces, with the paths of this computer
@@ -108,16 +110,3 @@ def with_metadata(model: Any, game: Game, **notes: Any) -> bytes:
     set_model_props(model, ONNX.header(game, **notes))
     content: bytes = model.SerializeToString()
     return content
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """The exporter talks of its own insides, at each report."""
-    logger = logging.getLogger("torch.onnx")
-    level = logger.level
-    logger.setLevel(logging.ERROR)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    finally:
-        logger.setLevel(level)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -26,13 +25,13 @@ def summary_writer() -> Any:
 def to_tensorboard(folder: Path, earlier: list[Row]) -> Iterator[Callback]:
     """It begins with the earlier reports, in place of whatever TensorBoard has of this run."""
     with summary_writer()(str(folder), purge_step=0) as writer:
+
+        def write(row: Row) -> None:
+            for name, value in row.items():
+                if name != "decisions" and not isinstance(value, str):
+                    writer.add_scalar(_TAGS.get(name, f"training/{name}"), value, row["decisions"])
+            writer.flush()
+
         for row in filter(is_finished, earlier):
-            _write(writer, row)
-        yield partial(_write, writer)
-
-
-def _write(writer: Any, row: Row) -> None:
-    for name, value in row.items():
-        if name != "decisions" and not isinstance(value, str):
-            writer.add_scalar(_TAGS.get(name, f"training/{name}"), value, row["decisions"])
-    writer.flush()
+            write(row)
+        yield write

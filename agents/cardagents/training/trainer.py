@@ -79,9 +79,10 @@ def train(
     recipe = recipe or Recipe.for_game(game)
     if not isinstance(recipe, Recipe):
         raise TypeError(f"recipe must be a Recipe, not {recipe!r}")
-    sources, devices = Sources(game, against, start, model, pool), (str(device), str(batch_device))
-    check_all_is_used(recipe, sources, *devices)
-    outputs = progress, callback, tensorboard, exploitability
-    with open_run(InPhases, recipe, sources, out, *devices, *outputs) as method:
+    sources = Sources(game, against, start, model, pool)
+    device, batch_device = str(device), str(batch_device)  # they may be PyTorch's own
+    check_all_is_used(recipe, sources, device, batch_device)
+    reporting = progress, callback, tensorboard, exploitability
+    with open_run(InPhases, recipe, sources, out, device, batch_device, *reporting) as method:
         method.train()
         return method.run.folder.weights

@@ -33,8 +33,7 @@ def imitate(ppo: PPO, end: int) -> None:
         actions = sample(log_probs.detach(), legal, run.chance).cpu().numpy()
         batch.raw.advance(actions, batch.raw.every_row)
         forced_moves.play(batch, seated)
-        over = batch.done
-        batch.raw.deal_anew(over)
+        batch.raw.deal_anew(over := batch.done)
         forced_moves.begin(batch, seated, over)
         run.note(tables, entropy=entropy.mean())
         ppo.advance(tables, "imitation")

@@ -15,27 +15,26 @@ from cardagents.training.recipe import Recipe
 from cardagents.training.run import Run
 from cardagents.training.sources import Sources
 
+_SINCE_FORMAT_1 = (
+    dict.fromkeys(["playouts", "magnet", "value_coef", "belief_coef", "predictions"], 0.0)
+    | {"snapshot_every": 0, "entropy_decay": 1.0, "magnet_rate": 0.02}
+    | {"past_selves": 0, "pool_share": 0.25, "pool": None, "model": None}
+)
+
 
 class InPhases(PPO):
     outline = PPO.outline._replace(
         phases=["imitation", "playouts", "ppo", "predictions"],
         # The delay of the predictions, by those that came before the run was made longer.
         notes={**PPO.outline.notes, "delay": 0},
-        later_settings={
-            **dict.fromkeys(["snapshot_every", "past_selves"], 0),
-            **dict.fromkeys(
-                ["playouts", "magnet", "value_coef", "belief_coef", "predictions"], 0.0
-            ),
-            **{"entropy_decay": 1.0, "magnet_rate": 0.02, "pool_share": 0.25},
-            **dict.fromkeys(["model", "pool"]),
-        },
+        later_settings=_SINCE_FORMAT_1,
     )
 
     def __init__(self, run: Run, recipe: Recipe) -> None:
         super().__init__(run, recipe)
-        self.predicting = (
-            Muon(copy.deepcopy(self.actor), run.processes) if recipe.predictions else None
-        )
+        self.predicting: Muon | None = None  # with the predictor as its network
+        if recipe.predictions:
+            self.predicting = Muon(copy.deepcopy(self.actor), run.processes)
 
     def train(self) -> None:
         imitated, improved, reinforced = self.ends_of_phases()
@@ -53,13 +52,10 @@ class InPhases(PPO):
         It then takes up the last phase in which the policy learns.
         """
         run, recipe = self.run, self.recipe
-        imitation = 0 if run.sources.start else recipe.imitation
-        shares = [
-            round(s, 9) for s in (imitation, imitation + recipe.playouts, 1 - recipe.predictions)
-        ]
-        ends = [
-            round(s * recipe.decisions) + run.notes["delay"] * (s == shares[-1]) for s in shares
-        ]
+        imitation, delay = 0 if run.sources.start else recipe.imitation, int(run.notes["delay"])
+        unrounded = imitation, imitation + recipe.playouts, 1 - recipe.predictions
+        shares = [round(share, 9) for share in unrounded]
+        ends = [round(share * recipe.decisions) + delay * (share == shares[-1]) for share in shares]
         reached = self.outline.phases.index(run.log[-1]["phase"]) if run.log else 0
         past = min(reached, shares.index(shares[-1]))
         return [min(end, run.decisions) for end in ends[:past]] + ends[past:]
@@ -88,10 +84,8 @@ class InPhases(PPO):
 
 
 def check_all_is_used(recipe: Recipe, sources: Sources, device: str, batch_device: str) -> None:
-    imitation, has_against = (
-        0 if sources.start else recipe.imitation,
-        sources.given_against is not None,
-    )
+    imitation = 0 if sources.start else recipe.imitation
+    has_against = sources.given_against is not None
     has_pool, is_on_gpu = sources.given_pool or recipe.past_selves, batch_device != "cpu"
     if imitation + recipe.playouts + recipe.predictions > 1 + 1e-9:
         raise ValueError(
