@@ -12,6 +12,7 @@ from safetensors import safe_open
 from safetensors.numpy import load_file
 
 import cardagents
+from cardagents.agent.needs import Needs
 from cardagents.networks.heads import hidden_cards
 from cardagents.networks.weights import read_network
 from tests.agents.test_cli import run
@@ -73,6 +74,21 @@ def test_the_pool_takes_its_share_of_the_seats(tmp_path):
     for seats, share in ((met, 0.2), (own, 0.6)):
         counts = Counter(seat for _, episode, seat in seats if episode == 0)
         assert [counts[seat] / 2000 for seat in range(4)] == pytest.approx([share] * 4, abs=0.04)
+
+
+@pytest.mark.parametrize("role", ["pool", "against"])
+def test_an_opponent_gets_its_events_where_the_actor_reads_fewer(role, tmp_path):
+    class Reading:
+        needs, windows = Needs(events=40), set()
+
+        def act_batch(self, turn):
+            self.windows.add(turn.events.shape[1])
+            return turn.action_mask.argmax(axis=1)
+
+    with opened(tmp_path, TINY, **{role: Reading()}) as started:
+        started.actor.events = 12
+        started._collector().collect(4)
+    assert Reading.windows == {40}
 
 
 def test_only_the_actor_of_a_report_is_a_past_self_and_all_members_are_alike(tmp_path):

@@ -66,9 +66,8 @@ class Processes:
 def join_processes(device: str, batch_device: str) -> Iterator[Processes]:
     """After the block, PyTorch's threads, generators and current GPU are as they were."""
     is_launched = distributed.is_available() and distributed.is_torchelastic_launched()
-    place = _usable(
-        f"cuda:{os.environ['LOCAL_RANK']}" if is_launched and device == "cuda" else device
-    )
+    is_by_rank = is_launched and device == "cuda"
+    place = _usable(f"cuda:{os.environ['LOCAL_RANK']}" if is_by_rank else device)
     tables = str(place) if batch_device == place.type else batch_device  # with its number
     with ExitStack() as stack:
         if place.type == "cuda":
@@ -85,9 +84,8 @@ def join_processes(device: str, batch_device: str) -> Iterator[Processes]:
             distributed.init_process_group("nccl" if place.type == "cuda" else "gloo")
             stack.callback(distributed.destroy_process_group)
         patient = distributed.new_group(backend="gloo", timeout=_LONGEST_REPORT)
-        yield Processes(
-            place, tables, distributed.get_rank(), distributed.get_world_size(), patient
-        )
+        rank, size = distributed.get_rank(), distributed.get_world_size()
+        yield Processes(place, tables, rank, size, patient)
 
 
 def _usable(device: str) -> torch.device:

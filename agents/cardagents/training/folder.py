@@ -16,15 +16,8 @@ from cardagents.agent.base import Agent
 from cardagents.networks.file_format import Format, LaterNote, Tensors, differences, header_of
 from cardagents.networks.onnx_agent import ONNX_IN_A_RUN
 from cardagents.networks.weights import FILE_IN_A_RUN
-from cardagents.training.log import (
-    Outline,
-    Row,
-    is_log,
-    is_our_curve,
-    is_our_table,
-    write_curve,
-    write_table,
-)
+from cardagents.training import log as reports
+from cardagents.training.log import Outline, Row
 from cardagents.training.sources import Sources
 from cardenvs.errors import missing_extra
 from cardenvs.support.drafts import remove_drafts
@@ -47,9 +40,8 @@ class Checkpoint(NamedTuple):
     notes: dict[str, Any]
 
     def copy_into(self, tensors: Mapping[str, Tensor]) -> None:
-        if {n: t.shape for n, t in tensors.items()} != {
-            n: t.shape for n, t in self.tensors.items()
-        }:
+        shapes = {name: each.shape for name, each in self.tensors.items()}
+        if shapes != {name: each.shape for name, each in tensors.items()}:
             raise ValueError(f"the tensors of {self.path} do not fit its settings")
         for name, tensor in tensors.items():
             tensor.detach().copy_(torch.tensor(self.tensors[name]))
@@ -109,7 +101,7 @@ class Folder:
         then = {**self.outline.later_settings, **then} if isinstance(then, dict) else {}
         notes = dict(zip(usual, values, strict=True))
         if not (
-            is_log(log, self.outline)
+            reports.is_log(log, self.outline)
             and then.keys() == self._settings.keys()
             and all(isinstance(value, int | float | str | None) for value in then.values())
             and _is_like(then["decisions"], 0)
@@ -142,8 +134,8 @@ class Folder:
             if not _holds_weights_of(path, log[-1:]):  # another run may rely on its bytes
                 self._check_may_replace(path, log)
                 shipped.write(path, settings=self._settings, report=log[-1])
-        self._write_if_free(self._table, write_table, log)
-        self._write_if_free(self._curve, partial(write_curve, game=self._game), log)
+        self._write_if_free(self._table, reports.write_table, log)
+        self._write_if_free(self._curve, partial(reports.write_curve, game=self._game), log)
 
     def _write_if_free(self, path: Path, write: Callable[..., None], log: list[Row]) -> None:
         """The checkpoint holds all that is in it, so it is no reason to end a run."""
@@ -199,9 +191,9 @@ class Folder:
         if not (log and path.is_file()):
             return not path.exists()
         if path == self._table:
-            return is_our_table(path, log, self.outline)
+            return reports.is_our_table(path, log, self.outline)
         if path == self._curve:
-            return is_our_curve(path, log, self._may_be_unsigned)
+            return reports.is_our_curve(path, log, self._may_be_unsigned)
         return _holds_weights_of(path, log)
 
 

@@ -9,7 +9,7 @@ from cardagents.agent.sampling import drawn
 from cardagents.training.run import Diverged
 from cardenvs.engine.layout import Field
 
-RAMP = 0.05  # of a phase, over which the actor's rate rises: a new critic's advantages are noise
+_RAMP = 0.05  # of a phase, over which the rate rises: a new critic's advantages are noise
 
 
 def belief_loss(logits: Tensor, states: Tensor, field: Field) -> Tensor:
@@ -29,7 +29,7 @@ def divergence(log_probs: Tensor, reference: Tensor) -> Tensor:
 
 
 def schedule(done: float) -> float:
-    return min(done / RAMP, 1 - done)
+    return min(done / _RAMP, 1 - done)
 
 
 def sample(log_probs: Tensor, legal: Tensor, chance: np.random.Generator) -> Tensor:
@@ -39,7 +39,7 @@ def sample(log_probs: Tensor, legal: Tensor, chance: np.random.Generator) -> Ten
         if (ids < 0).any():
             raise Diverged
         return torch.from_numpy(ids)
-    likeliest(log_probs, legal)
+    likeliest(log_probs, legal)  # for its check
     below = log_probs.softmax(1).cumsum(1)
     return (below < below.new_tensor(tickets[:, None]) * below[:, -1:]).sum(1)
 

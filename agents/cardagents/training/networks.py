@@ -66,10 +66,9 @@ def shipped(
         return Shipped(OnnxAgent("network", content(), game, 0), write)
     owner = predictor or actor
     heads = {name: owner.exported(head) for name, head in owner.heads.items()}
+    critics = critic.export() if heads else []
     predictors = predictor.export()[:-1] if predictor else []
-    weights = Weights(
-        actor.export(), heads, critic.export() if heads else [], predictors, temperature
-    )
+    weights = Weights(actor.export(), heads, critics, predictors, temperature)
     agent = NetworkAgent("network", weights, game, 0)
     return Shipped(agent, partial(write_network, game=game, weights=weights))
 

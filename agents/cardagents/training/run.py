@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from statistics import fmean
-from typing import Any, ClassVar, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import torch
@@ -43,7 +43,7 @@ class Diverged(ValueError):
 class Method(Protocol):
     """A way to learn. Each process makes one, and they take their steps together."""
 
-    outline: ClassVar[Outline]
+    outline: Outline  # of the class, as the folder is read before there is an instance
 
     def __init__(self, run: Run, settings: Any) -> None:
         """Make the networks. PyTorch is seeded, and an error here leaves no folder behind."""

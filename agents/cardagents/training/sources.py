@@ -58,12 +58,9 @@ class Sources:
         }
 
     def digests(self) -> Digests:
-        found = {}
-        agents = zip(
-            [self.given_against, *self.given_pool], [self.against, *self.pool], strict=True
-        )
-        for place, (given, agent) in enumerate(agents):
-            if agent is not None:
+        found, made = {}, [self.against, *self.pool]
+        for place, given in enumerate([self.given_against, *self.given_pool]):
+            if (agent := made[place]) is not None:
                 role = f"member {place} of the pool" if place else "against"
                 found[f"{role}, {agent.name}"] = digests.of_agent(agent) | _of_name(given)
         if self.first_weights:

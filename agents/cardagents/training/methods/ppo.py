@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
+from cardagents.agent.needs import needs_of
 from cardagents.agent.protocols import Decisions
 from cardagents.evaluation.exact.size import is_small
 from cardagents.networks.heads import BELIEF, VALUE, hidden_cards
@@ -125,11 +126,15 @@ class PPO:
 
     def _collector(self) -> Collector:
         run, recipe, seed, pool = self.run, self.recipe, self.run.fresh_seed(), self._pool()
-        device, events = run.processes.batch_device, self.actor.events
-        batch = run.game.batch(recipe.tables, seed, device=device, events=events)
-        others = [pool] * run.game.num_players if pool else run.sources.against
+        events = [needs_of(each).events for each in (*pool, run.sources.against) if each]
+        window, device = max([self.actor.events, *events]), run.processes.batch_device
         return Collector(
-            batch, self, others, gae_lambda=recipe.gae_lambda, seed=seed, skip_forced=True
+            run.game.batch(recipe.tables, seed, device=device, events=window),
+            self,
+            [pool] * run.game.num_players if pool else run.sources.against,
+            gae_lambda=recipe.gae_lambda,
+            seed=seed,
+            skip_forced=True,
         )
 
     def _pool(self) -> list[Any]:
