@@ -12,8 +12,10 @@ from tests.common.helpers import positions
 
 torch = pytest.importorskip("torch")
 from cardagents.rollouts import on_device  # noqa: E402
-from cardagents.training import Recipe, ppo  # noqa: E402
-from cardagents.training.run import Additions, open_run  # noqa: E402
+from cardagents.training import Recipe  # noqa: E402
+from cardagents.training.methods.ppo import PPO  # noqa: E402
+from cardagents.training.run import open_run  # noqa: E402
+from cardagents.training.sources import Sources  # noqa: E402
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:__array__ implementation")]
 
@@ -119,9 +121,8 @@ def test_the_trainer_learns_the_same(setting, tmp_path):
     recipe = Recipe(decisions=512, width=8, depth=1, tables=8, steps=32, arena_deals=2)
     weights = []
     for where in ("cpu", "cuda"):
-        given = recipe, None, None, device, False
-        additions = Additions(batch_device=where, exploitability=False)
-        with open_run(game, tmp_path / where, *given, additions) as run:
-            ppo.reinforce(run, 0, None)
-            weights.append(run.actor.export()[0].weight)
+        given = PPO, recipe, Sources(game), tmp_path / where, device, where
+        with open_run(*given, exploitability=False) as ppo:
+            ppo.train()
+            weights.append(ppo.actor.export()[0].weight)
     assert weights[1] == pytest.approx(weights[0], abs=1e-4)
