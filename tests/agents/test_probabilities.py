@@ -7,6 +7,7 @@ import pytest
 
 import cardagents
 import cardenvs
+from cardagents.agent.sampling import sample
 from tests.catalog import WITHOUT_A_NETWORK
 from tests.common.helpers import in_mid_game, sensible_move
 
@@ -96,3 +97,14 @@ def test_probabilities_that_are_none_are_refused(chances):
     own = SimpleNamespace(act=lambda table: "call", probabilities=lambda turn: [chances])
     with pytest.raises(ValueError, match="must sum to 1 with none below 0, but row 0"):
         cardagents.make(own, game).probabilities(game.table(0).turn())
+
+
+@pytest.mark.parametrize("temperature", [0.5, 1, 2])
+def test_the_sampler_draws_from_the_softmax_of_the_legal_logits(temperature):
+    count, logits, mask = 40_000, np.float32([0, 9, 1, -1, -np.inf]), np.int8([1, 0, 1, 1, 1])
+    rows = np.tile(logits, (count, 1)), np.tile(mask, (count, 1))
+    lots = np.random.default_rng(0).integers(2**63, size=count)
+    actions = sample(*rows, lots, np.full(count, float(temperature)))
+    shares, weights = np.bincount(actions, minlength=5) / count, np.exp(logits / temperature) * mask
+    assert shares == pytest.approx(weights / weights.sum(), abs=0.01)
+    assert shares[1] == shares[4] == 0

@@ -13,7 +13,7 @@ from cardagents.training.settings import Settings, count, weight
 from tests.training.common import LEDUC, log_of
 
 torch = pytest.importorskip("torch")
-from cardagents.training.folder import Shipped  # noqa: E402
+from cardagents.training.folder import Trained  # noqa: E402
 from cardagents.training.log import Outline  # noqa: E402
 from cardagents.training.run import open_run  # noqa: E402
 from cardagents.training.sources import Sources  # noqa: E402
@@ -52,7 +52,7 @@ class Raising:
         nothing = np.zeros((game.num_actions, game.observation_size), np.float32)
         weights = Weights([Layer(nothing, self.logits.numpy())], {}, [], temperature=1)
         agent = NetworkAgent("raising", weights, game, 0)
-        return Shipped(agent, partial(write_network, game=game, weights=weights))
+        return Trained(agent, partial(write_network, game=game, weights=weights))
 
 
 def trained(folder, settings):

@@ -12,7 +12,6 @@ from cardenvs.engine.chance import derive, fraction
 from cardenvs.support.arrays import Bytes, Floats, Ints, Records, Singles
 
 NEVER = 2**31
-_ROUNDING = 0.01
 _MOVES_A_DEGREE = 100
 
 
@@ -79,27 +78,3 @@ def _driver() -> Any:
             actions[row] = picked(logits[row], masks[row], temperatures[row], actions[row])
 
     return specialise(pick, "networks")
-
-
-def drawn(log_probs: Singles, masks: Bytes, tickets: Singles) -> Ints:
-    """A legal action for each ticket from 0 to 1, or -1 where their chances do not add up to 1."""
-    actions = np.empty(len(tickets), np.int64)
-    _draw_driver()(log_probs, masks, tickets, actions)
-    return actions
-
-
-def _draw(log_probs: Singles, masks: Bytes, tickets: Singles, actions: Ints) -> None:
-    for row in range(len(actions)):
-        below, chosen = 0.0, -1
-        for action in range(masks.shape[1]):
-            if masks[row, action]:
-                chance = math.exp(log_probs[row, action])
-                if below < tickets[row] and chance > 0:
-                    chosen = action
-                below += chance
-        actions[row] = chosen if abs(below - 1) < _ROUNDING else -1
-
-
-@cache
-def _draw_driver() -> Any:
-    return specialise(_draw, "networks")

@@ -27,7 +27,7 @@ _MAY_CHANGE = "decisions", "report_every", "arena_deals", "snapshot_every"
 _ADVICE = "give another folder to start anew"
 
 
-class Shipped(NamedTuple):
+class Trained(NamedTuple):
     agent: Agent
     write: Callable[..., None]  # (path, **notes), which go into the file's header as JSON
 
@@ -125,7 +125,7 @@ class Folder:
         header = {"settings": self._settings, "log": log, "digests": self._digests, **notes}
         self._format.write(self.checkpoint, self._game, arrays, **header)
 
-    def publish(self, shipped: Shipped, log: list[Row]) -> None:
+    def publish(self, shipped: Trained, log: list[Row]) -> None:
         paths, every = [self.weights], self._settings["snapshot_every"]
         if every and len(log) % every == 0:
             self._snapshots.mkdir(exist_ok=True)

@@ -5,11 +5,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from cardagents.agent.sampling import drawn
+from cardagents.agent import sampling
 from cardagents.training.run import Diverged
 from cardenvs.engine.layout import Field
 
 _RAMP = 0.05  # of a phase, over which the rate rises: a new critic's advantages are noise
+_NEVER_DRAWN = -50  # a log-probability, unless the logits have drowned the mask
 
 
 def belief_loss(logits: Tensor, states: Tensor, field: Field) -> Tensor:
@@ -33,15 +34,14 @@ def schedule(done: float) -> float:
 
 
 def sample(log_probs: Tensor, legal: Tensor, chance: np.random.Generator) -> Tensor:
-    tickets = 1 - chance.random(len(legal), np.float32)
-    if log_probs.is_cpu:  # where visiting only the legal actions takes a tenth of the time
-        ids = drawn(log_probs.float().numpy(), legal.numpy(), tickets)
-        if (ids < 0).any():
-            raise Diverged
-        return torch.from_numpy(ids)
-    likeliest(log_probs, legal)  # for its check
-    below = log_probs.softmax(1).cumsum(1)
-    return (below < below.new_tensor(tickets[:, None]) * below[:, -1:]).sum(1)
+    """By the agents' sampler. On a GPU, PyTorch adds its Gumbel noise where the tensors are."""
+    if not log_probs.is_cpu:
+        return likeliest(log_probs - torch.empty_like(log_probs).exponential_().log(), legal)
+    logits, lots = log_probs.float().numpy(), chance.integers(2**63, size=len(legal))
+    actions = sampling.sample(logits, legal.numpy(), lots)
+    if not (logits[np.arange(len(actions)), actions] > _NEVER_DRAWN).all():
+        raise Diverged
+    return torch.from_numpy(actions)
 
 
 def likeliest(log_probs: Tensor, legal: Tensor) -> Tensor:

@@ -13,7 +13,7 @@ from cardagents.networks.network import NetworkAgent
 from cardagents.networks.onnx_agent import OnnxAgent
 from cardagents.networks.weights import Layer, Weights, write_network
 from cardagents.training.event_model import EventModel
-from cardagents.training.folder import Shipped
+from cardagents.training.folder import Trained
 from cardagents.training.model import Actor, Network
 from cardagents.training.own_model import OwnModel
 from cardagents.training.run import Run
@@ -55,7 +55,7 @@ def first_networks(
 
 def shipped(
     game: Game, actor: Actor, temperature: float, critic: Network, predictor: Network | None = None
-) -> Shipped:
+) -> Trained:
     """The critic goes along with the heads, as both are for a search."""
     if isinstance(actor, OwnModel):
         content = partial(with_metadata, as_onnx(actor), game, temperature=temperature)
@@ -63,14 +63,14 @@ def shipped(
         def write(path: Path, **notes: Any) -> None:
             write_whole(path, content(**notes))
 
-        return Shipped(OnnxAgent("network", content(), game, 0), write)
+        return Trained(OnnxAgent("network", content(), game, 0), write)
     owner = predictor or actor
     heads = {name: owner.exported(head) for name, head in owner.heads.items()}
     critics = critic.export() if heads else []
     predictors = predictor.export()[:-1] if predictor else []
     weights = Weights(actor.export(), heads, critics, predictors, temperature)
     agent = NetworkAgent("network", weights, game, 0)
-    return Shipped(agent, partial(write_network, game=game, weights=weights))
+    return Trained(agent, partial(write_network, game=game, weights=weights))
 
 
 def _hidden_sizes(layers: list[Layer]) -> list[int]:

@@ -21,7 +21,7 @@ from cardagents.evaluation.exact.size import checked_size, is_small
 from cardagents.evaluation.exact.tree import Tree
 from cardagents.progress import Bar, progress_bar
 from cardagents.training.distributed import Processes, join_processes
-from cardagents.training.folder import Checkpoint, Folder, Shipped
+from cardagents.training.folder import Checkpoint, Folder, Trained
 from cardagents.training.log import Outline, as_line, is_finished
 from cardagents.training.settings import Settings
 from cardagents.training.sources import Sources
@@ -57,7 +57,7 @@ class Method(Protocol):
     def load(self, saved: Checkpoint) -> None:
         """Go on from what it saved."""
 
-    def ship(self) -> Shipped:
+    def ship(self) -> Trained:
         """The agent that a report measures, and the way to write that same agent to a file."""
 
 

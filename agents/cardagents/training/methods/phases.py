@@ -4,7 +4,7 @@ import copy
 
 from torch import Tensor
 
-from cardagents.training.folder import Checkpoint, Shipped
+from cardagents.training.folder import Checkpoint, Trained
 from cardagents.training.methods.imitation import imitate
 from cardagents.training.methods.playouts import improve
 from cardagents.training.methods.ppo import PPO
@@ -74,7 +74,7 @@ class InPhases(PPO):
             policys_end = max(saved.notes["delay"] + round(share * planned), self.run.decisions)
             self.run.notes["delay"] = policys_end - round(share * before)
 
-    def ship(self) -> Shipped:
+    def ship(self) -> Trained:
         predictor = self.predicting.network if self.predicting and self._has_predicted() else None
         temperature = self.run.notes["temperature"]
         return shipped(self.run.game, self.actor, temperature, self.critic, predictor)

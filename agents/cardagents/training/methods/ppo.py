@@ -16,7 +16,7 @@ from cardagents.evaluation.exact.size import is_small
 from cardagents.networks.heads import BELIEF, VALUE, hidden_cards
 from cardagents.rollouts.collector import Collector
 from cardagents.rollouts.transitions import Transitions
-from cardagents.training.folder import Checkpoint, Shipped
+from cardagents.training.folder import Checkpoint, Trained
 from cardagents.training.log import Outline, is_finished
 from cardagents.training.losses import (
     belief_loss,
@@ -220,7 +220,7 @@ class PPO:
         if not is_finished(saved.log[-1]):
             self.run.notes["temperature"] = self._temperature
 
-    def ship(self) -> Shipped:
+    def ship(self) -> Trained:
         return shipped(self.run.game, self.actor, self.run.notes["temperature"], self.critic)
 
     def _check_actor(self) -> None:
