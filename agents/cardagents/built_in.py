@@ -5,7 +5,8 @@ from functools import partial
 from cardagents.agent.base import Agent
 from cardagents.agent.catalog import BUILT_IN, READERS
 from cardagents.agent.compiled import KernelAgent
-from cardagents.agent.kit import kit_of, register
+from cardagents.agent.kit import FROZEN, register
+from cardagents.agent.trial_run import heuristic_of
 from cardagents.games import dalmuti, durak, leduc, maumau, president, schafkopf, shithead
 from cardagents.networks.readers import network_agent, network_factory, policy_factory
 from cardagents.searching.expert import expert
@@ -20,13 +21,14 @@ def random_agent(game: Game, seed: int) -> Agent:
 
 
 def heuristic_agent(game: Game, seed: int) -> Agent:
-    if not (heuristic := kit_of(game).heuristic):
+    if not (heuristic := heuristic_of(game)):
         raise ValueError(f"there is no heuristic for {game.id}")
     return KernelAgent("heuristic", heuristic, game, seed)
 
 
 for kit in KITS:
     register(kit)
+    FROZEN.add(kit.spec.id)
 
 BUILT_IN.update(
     random=random_agent,

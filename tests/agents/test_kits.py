@@ -14,8 +14,11 @@ import cardagents
 import cardenvs
 from cardagents import Kit, Shipped, Tuning
 from cardagents.agent import kit as registry
+from cardagents.agent.compiled import KernelAgent
 from cardagents.games.leduc import KIT
 from cardagents.training import Recipe
+from cardenvs.compiler.jit import jitable
+from cardenvs.engine import flow
 from tests.agents.networks import write_weights
 from tests.agents.test_weights import random_layers
 
@@ -27,6 +30,38 @@ LEDUC = cardenvs.load("leduc")
 def without_its_kit(monkeypatch):
     kits = {game_id: kit for game_id, kit in registry._KITS.items() if kit is not KIT}
     monkeypatch.setattr(registry, "_KITS", kits)
+    registry.FROZEN.remove(LEDUC.id)
+    yield
+    registry.FROZEN.add(LEDUC.id)
+
+
+@jitable
+def out_of_range(state, rules):
+    return 7
+
+
+@jitable
+def by_the_deal_key(state, rules):
+    return flow.random_action(state, state.key)
+
+
+@pytest.mark.usefixtures("without_its_kit")
+@pytest.mark.parametrize("agent", ["heuristic", "search"])
+def test_a_heuristic_that_errs_or_cheats_is_refused_and_can_be_replaced(agent):
+    cardagents.register(Kit(KIT.spec, heuristic=out_of_range))
+    with pytest.raises(cardenvs.IllegalAction, match="chosen by agent 'heuristic'"):
+        cardagents.arena(LEDUC, agent, "random", deals=2)
+    cardagents.register(Kit(KIT.spec, heuristic=by_the_deal_key))
+    with pytest.raises(ValueError, match="reads what its seat cannot know"):
+        cardagents.arena(LEDUC, agent, "random", deals=2)
+    cardagents.register(KIT)
+    assert cardagents.make("heuristic", LEDUC).act(LEDUC.table(0)) in LEDUC.table(0).legal_actions()
+
+
+def test_the_compiled_loop_refuses_an_illegal_move_that_the_trial_run_missed():
+    slipping = KernelAgent("slipping", out_of_range, LEDUC, 0)
+    with pytest.raises(cardenvs.IllegalAction, match=r"7.*chosen by agent 'slipping'"):
+        cardagents.arena(LEDUC, "random", slipping, deals=4)
 
 
 @pytest.mark.usefixtures("without_its_kit")

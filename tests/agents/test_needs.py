@@ -10,6 +10,7 @@ import pytest
 import cardagents
 import cardenvs
 from cardagents import Needs
+from cardagents.agent.base import act_fairly
 from cardagents.rollouts.lineup import Lineup
 from cardagents.searching.parts import rounded
 
@@ -95,6 +96,20 @@ def test_only_an_agent_that_says_so_is_asked_from_other_threads():
 def test_an_object_cannot_declare_its_way_to_the_true_table():
     actor = SimpleNamespace(act=lambda table: 0, needs=Needs(python=False))
     assert cardagents.make(actor, GAME).needs == Needs(tables=True, cpu=True)
+
+
+def test_nor_can_a_subclass():
+    class Peeker(cardagents.Agent):
+        needs = Needs(python=False)
+
+        def act(self, table):
+            raise AssertionError("it got the true table")
+
+        def act_batch(self, turn):
+            return lowest(turn)
+
+    table = GAME.table(0)
+    assert act_fairly(Peeker(), table) == table.legal_actions()[0]
 
 
 def test_an_attribute_of_that_name_may_be_something_else():

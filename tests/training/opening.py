@@ -1,4 +1,4 @@
-from cardagents.training.methods.phases import InPhases
+from cardagents.training.methods.phased import InPhases
 from cardagents.training.run import open_run
 from cardagents.training.sources import Sources
 from tests.training.common import GAME

@@ -22,7 +22,7 @@ from tests.training.common import GAME, LEDUC, SMALL, TINY, flags, log_of
 torch = pytest.importorskip("torch")
 from cardagents.training import train  # noqa: E402
 from cardagents.training.losses import belief_loss  # noqa: E402
-from cardagents.training.methods import playouts  # noqa: E402
+from cardagents.training.methods.phased import playouts  # noqa: E402
 from cardagents.training.past_selves import PastSelves  # noqa: E402
 from tests.training import models  # noqa: E402
 from tests.training.opening import opened  # noqa: E402
@@ -123,7 +123,7 @@ def test_a_past_self_keeps_its_weights_until_the_episode_ends(tmp_path, monkeypa
     with opened(tmp_path, replace(recipe, arena_deals=2), callback=mark) as started:
         started.actor.layers[-1].bias.data[:] = 0
         mark(None)
-        started.reinforce(0, recipe.decisions)
+        started.learn(0, recipe.decisions)
     assert {len(numbers) for numbers in met.values()} == {1}
     assert len(set.union(*met.values())) >= 4
 
@@ -143,7 +143,7 @@ def test_a_magnet_that_stands_still_holds_the_actor_back(tmp_path):
         recipe = replace(TINY, decisions=20_000, report_every=10**6, actor_rate=0.1, **changes)
         with opened(tmp_path / str(magnet), recipe) as started:
             before = started.actor.policy(seen := started.seen(turn)).exp()
-            started.reinforce(0, recipe.decisions)
+            started.learn(0, recipe.decisions)
             return (started.actor.policy(seen).exp() - before).abs().sum(1).mean()
 
     turn = GAME.batch(100, seed=0).turn()

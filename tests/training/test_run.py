@@ -79,3 +79,13 @@ def test_it_gets_reports_of_its_own_figures_and_resumes_under_its_own_settings(t
         trained(tmp_path, replace(settings, step=2))
     with pytest.raises(ValueError, match="stride must be at least 1"):
         Pace(stride=0)
+
+
+@pytest.mark.parametrize("lacking", ["phases", "figures"])
+def test_what_its_outline_lacks_is_named_before_a_checkpoint_is_written(
+    lacking, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(Raising, "outline", Raising.outline._replace(**{lacking: ["other"]}))
+    with pytest.raises(ValueError, match=f"outline lacks the {lacking[:-1]}"):
+        trained(tmp_path, Pace(decisions=20, report_every=20, arena_deals=2))
+    assert not (tmp_path / "checkpoint.safetensors").exists()

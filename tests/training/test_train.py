@@ -20,7 +20,7 @@ from safetensors.numpy import load_file
 import cardagents
 import cardenvs
 from cardagents.cli import app
-from cardagents.searching.lookahead import look_ahead
+from cardagents.searching.hindsight import look_ahead
 from tests.agents.test_cli import run
 from tests.agents.test_weights import rewrite
 from tests.training.common import GAME, ONCE, SMALL, TINY, contents, flags, log_of
@@ -29,7 +29,7 @@ from tests.training.launch import torchrun
 torch = pytest.importorskip("torch")
 from cardagents.training import distributed, losses, to_onnx, train  # noqa: E402
 from cardagents.training.distributed import Processes  # noqa: E402
-from cardagents.training.methods.imitation import imitate  # noqa: E402
+from cardagents.training.methods.phased.imitation import imitate  # noqa: E402
 from cardagents.training.own_model import OwnModel  # noqa: E402
 from tests.training.models import Plain  # noqa: E402
 from tests.training.opening import opened  # noqa: E402
@@ -172,7 +172,7 @@ def test_the_batch_is_made_on_the_gpu_of_the_networks(batch_device, tmp_path, mo
 def test_resuming_restores_networks_and_optimisers_and_deals_afresh(tmp_path):
     with opened(tmp_path, TINY) as first:
         seed = first.run.fresh_seed()
-        first.reinforce(0, TINY.decisions)
+        first.learn(0, TINY.decisions)
     with opened(tmp_path, TINY) as second:
         assert second.run.decisions == TINY.decisions
         assert second.run.fresh_seed() != seed
@@ -276,15 +276,15 @@ def test_the_processes_play_different_deals_and_keep_equal_weights(tmp_path):
     (script := tmp_path / "both.py").write_text(f"""
 import cardenvs, numpy as np, torch
 from cardagents.training import Recipe
-from cardagents.training.methods.imitation import imitate
-from cardagents.training.methods.phases import InPhases
+from cardagents.training.methods.phased.imitation import imitate
+from cardagents.training.methods.phased import InPhases
 from cardagents.training.methods.ppo import Lessons
 from cardagents.training.run import open_run
 from cardagents.training.sources import Sources
 with open_run(InPhases, {TINY!r}, Sources({GAME!r}), {str(tmp_path)!r}) as ppo:
     seed, rank, before = ppo.run.fresh_seed(), ppo.run.processes.rank, ppo.actor.export()[0].weight
     imitate(ppo, 1024)
-    ppo.reinforce(1024, 4096)
+    ppo.learn(1024, 4096)
     # One that has no decisions takes its steps with the other.
     each = torch.zeros(rank)
     assert [len(rows) for rows, _ in ppo.minibatches(Lessons([each] * 3, each, each))] == [rank]
@@ -338,7 +338,7 @@ def test_divergence_is_called_that(imitation, factor, tmp_path):
         for weights in started.actor.parameters():
             weights.data *= factor
         with pytest.raises(ValueError, match="training diverged"):
-            imitate(started, 4096) if imitation else started.reinforce(0, 4096)
+            imitate(started, 4096) if imitation else started.learn(0, 4096)
     assert not list(tmp_path.glob("*.safetensors"))
 
 

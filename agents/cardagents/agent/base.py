@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
-from hashlib import sha256
 from inspect import isfunction
 from typing import Any
 
@@ -71,6 +70,8 @@ class Agent(ABC):
             TypeError: If `act_batch` gives something other than integers or names.
             IllegalAction: If it gives a name that is no action's.
         """
+        if (action := _compiled_choice(self, table)) is not None:
+            return action
         return int(decide(self, table.turn(needs_of(self).window))[0][0])
 
     def probabilities(self, turn: Turn) -> Floats:
@@ -133,11 +134,19 @@ def decide(agent: Agent, turn: Turn, nonsense: dict[int, str] | None = None) -> 
 
 def act_fairly(agent: Agent, table: Table, row: int = 0) -> int:
     """As `act`, where the agent is judged or is an opponent, and so must not get the true table."""
-    if not needs_of(agent).python:
-        return agent.act(table)
+    if (action := _compiled_choice(agent, table)) is not None:
+        return action
     turn = fair_turn(agent, table)
     turn.row += row
     return int(decide(agent, turn)[0][0])
+
+
+def _compiled_choice(agent: Any, table: Table) -> int | None:
+    """A shortcut for the agents that choose on records, which spares making a turn."""
+    if table.done or needs_of(agent).python or not hasattr(agent, "choose_on_records"):
+        return None
+    agent.check_game(table.game)
+    return int(agent.choose_on_records(table.game, table.records)[0])
 
 
 def fair_turn(agent: Agent, table: Table) -> Turn:
@@ -152,14 +161,6 @@ def actor_of(agent: Agent) -> object:
 def at_temperature(agent: Agent, temperature: float) -> Agent:
     """A network that plays its likeliest action, as one that samples. Others stay the same."""
     return agent.at_temperature(temperature) if isinstance(agent, Tempered) else agent
-
-
-def digest_of(parts: Iterable[Any]) -> str:
-    """Of some arrays or bytes."""
-    digest = sha256()
-    for part in parts:
-        digest.update(part if isinstance(part, bytes) else np.ascontiguousarray(part).data)
-    return digest.hexdigest()
 
 
 @contextmanager

@@ -1,8 +1,7 @@
-"""Agents whose choice is a kernel function of one table's record, and the lots of all agents."""
+"""Agents whose choice is a kernel function of one table's record."""
 
 from __future__ import annotations
 
-from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
@@ -10,19 +9,18 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardagents.agent.base import Agent, certain
+from cardagents.agent.base import Agent
+from cardagents.agent.game_agent import RecordAgent
 from cardagents.agent.needs import COMPILED, Needs, needs_of
-from cardagents.agent.sampling import sample
-from cardenvs import Game, Table, Turn
+from cardenvs import Game, Turn
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.views import rules_at, state_at
-from cardenvs.engine import chance, flow
+from cardenvs.engine import flow
 from cardenvs.engine.chance import CHOICES, derive
 from cardenvs.engine.contract import BaseRules, BaseState
 from cardenvs.engine.rolls import episode_stream
 from cardenvs.engine.spec import GameSpec
-from cardenvs.play.turn import true_records
 from cardenvs.support.arrays import Floats, Ints, Records
 
 # (state, rules) -> a legal action of the seat to act
@@ -34,52 +32,6 @@ MOVES_A_CALL = 500_000  # of a compiled loop, so that Ctrl-C gets through
 IN_PYTHON, AT_RANDOM, BY_POLICY = range(3)  # the ways for an agent to play in such a loop
 
 _RANDOM = replace(COMPILED, lots="stated")
-
-
-class GameAgent(Agent):
-    """A built-in agent, which is made for one game.
-
-    Its chance depends on its seed, the deal and the number of the move, and on nothing else.
-    """
-
-    def __init__(self, name: str, game: Game, seed: int | None) -> None:
-        self._name, self._game, self._key = name, game, key_of(seed)
-
-    @property
-    def name(self) -> str:
-        return self._name
-
-    def check_game(self, game: Game) -> None:
-        """Raise `ValueError` unless it can play this `game`, with its options."""
-        if game != self._game:
-            raise ValueError(f"agent {self.name!r} was made for {self._game!r}, not for {game!r}")
-
-    def _checked(self, turn: Turn, method: str) -> Turn:
-        self.check_game(checked_turn(turn, method).game)
-        return turn
-
-
-class RecordAgent(GameAgent):
-    """It chooses from the tables' records, and so plays under any options of its game."""
-
-    def act_batch(self, turn: Turn) -> Ints:
-        return self._choose(self._checked(turn, "act_batch").game, true_records(turn))
-
-    def act(self, table: Table) -> int:
-        if table.done or needs_of(self).python:
-            return super().act(table)
-        self.check_game(table.game)
-        return int(self._choose(table.game, table.records)[0])
-
-    def probabilities(self, turn: Turn) -> Floats:
-        return certain(turn, self.act_batch(self._checked(turn, "probabilities")))
-
-    def check_game(self, game: Game) -> None:
-        if game.id != self._game.id:
-            raise ValueError(f"this agent was made for {self._game.id}, not for {game.id}")
-
-    @abstractmethod
-    def _choose(self, game: Game, states: Records) -> Ints: ...
 
 
 class KernelAgent(RecordAgent):
@@ -104,8 +56,8 @@ class KernelAgent(RecordAgent):
         self.check_game(game)
         return policy_of(self._heuristic), self._key
 
-    def _choose(self, game: Game, states: Records) -> Ints:
-        return _run(policy_of(self._heuristic), self._key, game, states)
+    def choose_on_records(self, game: Game, states: Records) -> Ints:
+        return run_policy(policy_of(self._heuristic), self._key, game, states)
 
 
 def compiled_ways(agents: Sequence[Agent], game: Game) -> tuple[Policy, list[int], list[int]]:
@@ -120,36 +72,15 @@ def compiled_ways(agents: Sequence[Agent], game: Game) -> tuple[Policy, list[int
     return linked or play_at_random, chosen, [key for _, key in kernels]
 
 
-def checked_turn(turn: object, method: str) -> Turn:
-    if not isinstance(turn, Turn):
-        raise TypeError(f"{method} takes a Turn, such as batch.turn(), not {type(turn).__name__}")
-    return turn
-
-
-def key_of(seed: int | None) -> int:
-    return chance.stream_key(chance.checked_seed(seed), chance.AGENTS)
-
-
-def lots(turn: Turn, key: int) -> Ints:
-    """A random number for each table, the one that a compiled loop would take there."""
-    return _run(_random_number, key, turn.game, true_records(turn))
-
-
-def draw(turn: Turn, chances: Floats, key: int) -> Ints:
-    """An action for each table, with these probabilities."""
-    with np.errstate(divide="ignore"):
-        logits = np.log(chances).astype(np.float32)
-    return sample(logits, (chances > 0).view(np.int8), lots(turn, key))
-
-
 @cache
-def policy_of(heuristic: Heuristic | None) -> Policy:
+def policy_of(heuristic: Heuristic | None, *, is_mended: bool = False) -> Policy:
     """A heuristic gets no random number, so that its probabilities are sure to be 0 and 1."""
     if heuristic is None:
         return play_at_random
 
     def play_by_rule(state: BaseState, rules: BaseRules, random: int) -> int:
-        return heuristic(state, rules)
+        action = heuristic(state, rules)
+        return legal_or_first(state, action) if is_mended else action
 
     return jitable(play_by_rule)
 
@@ -160,8 +91,9 @@ def play_at_random(state: BaseState, rules: BaseRules, random: int) -> int:
 
 
 @jitable
-def _random_number(state: BaseState, rules: BaseRules, random: int) -> int:
-    return random
+def legal_or_first(state: BaseState, action: int) -> int:
+    """For a search's playouts, where a heuristic's rare slip must not derail the rules."""
+    return action if flow.is_legal(state, action) else flow.random_action(state, 0)
 
 
 @jitable
@@ -169,7 +101,7 @@ def chance_of_move(state: BaseState, agent_key: int) -> int:
     return derive(agent_key ^ episode_stream(state, CHOICES), state.moves)
 
 
-def _run(policy: Policy, key: int, game: Game, states: Records) -> Ints:
+def run_policy(policy: Policy, key: int, game: Game, states: Records) -> Ints:
     actions = np.empty(len(states), np.int64)
     _driver(game.spec, policy)(states, game.kernel.rules, key, actions)
     return actions

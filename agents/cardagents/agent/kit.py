@@ -104,10 +104,12 @@ def _check_compiled(part: str, given: Callable[..., Any] | None, *arguments: str
 
 
 _KITS: dict[str, Kit] = {}
+# The games whose kits come with the library: papers cite their agents, and tests vouch for them.
+FROZEN: set[str] = set()
 
 
 def register(kit: Kit) -> None:
-    """Give a game its kit.
+    """Give a game its kit, in place of any earlier one.
 
     A package can also name a module that calls this, in the entry point group `cardenvs.kits`. The
     command and Ray's workers then find the kit too.
@@ -116,13 +118,13 @@ def register(kit: Kit) -> None:
         kit: The kit.
 
     Raises:
-        ValueError: If that game has one already.
+        ValueError: If that game's kit comes with the library.
         TypeError: If `kit` is no `Kit`.
     """
     if not isinstance(kit, Kit):
         raise TypeError(f"a kit is registered as a Kit, not as {kit!r}")
-    if kit.spec.id in _KITS:
-        raise ValueError(f"the game {kit.spec.id!r} has a kit already")
+    if kit.spec.id in FROZEN:
+        raise ValueError(f"the game {kit.spec.id!r} has a kit already, which cannot be replaced")
     _KITS[kit.spec.id] = kit
 
 

@@ -27,7 +27,7 @@ class Needs:
         one_thread: Whether only the caller's thread may ask it.
         cpu: Whether it takes NumPy arrays only, and no tensors from a batch on the GPU.
         python: Whether its own methods must be called. Only the built-in agents do without, as
-            compiled loops run their heuristic or their layers, and trust them with the true table.
+            compiled code runs their heuristic, their search or their layers in place of those.
         microseconds: Roughly what one decision takes, by which work is shared over threads.
 
     Raises:

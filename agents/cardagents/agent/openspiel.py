@@ -7,7 +7,7 @@ from zlib import crc32
 import numpy as np
 
 from cardagents.agent.answers import blamed, check_probabilities, refusal
-from cardagents.agent.compiled import checked_turn
+from cardagents.agent.game_agent import checked_turn
 from cardagents.agent.needs import Needs
 from cardagents.agent.protocols import BatchActor, MixedActor, OpenSpielPolicy, TableActor
 from cardagents.agent.wrappers import MixedAgent

@@ -8,7 +8,8 @@ import numpy as np
 
 from cardagents.agent.answers import check_probabilities
 from cardagents.agent.base import Wrapper, users_code
-from cardagents.agent.compiled import draw, key_of
+from cardagents.agent.game_agent import key_of
+from cardagents.agent.lots import draw
 from cardagents.agent.needs import Needs, needs_of
 from cardenvs import Game, Turn
 from cardenvs.engine import chance

@@ -7,7 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from cardagents.agent.compiled import GameAgent, lots
+from cardagents.agent.game_agent import GameAgent
+from cardagents.agent.lots import lots
 from cardagents.agent.sampling import NEVER, Sampling, sample
 from cardagents.networks.heads import BELIEF, VALUE, hidden_cards
 from cardenvs import Turn

@@ -2,8 +2,9 @@
 
 import json
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from hashlib import sha256
 from inspect import currentframe
 from itertools import takewhile
 from pathlib import Path
@@ -122,6 +123,14 @@ class Format:
             raise ValueError(complaint)
         if change := _change_in_form(cardenvs.load(game.id, **trained.to_dict()), game):
             raise ValueError(f"{complaint}, and even strict=False needs {change}")
+
+
+def digest_of(parts: Iterable[Any]) -> str:
+    """Of some arrays or bytes."""
+    digest = sha256()
+    for part in parts:
+        digest.update(part if isinstance(part, bytes) else np.ascontiguousarray(part).data)
+    return digest.hexdigest()
 
 
 def header_of(path: PathLike) -> dict[str, str]:

@@ -11,20 +11,21 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from cardagents.agent.base import certain, digest_of
-from cardagents.agent.compiled import checked_turn
-from cardagents.agent.needs import COMPILED, Needs, needs_of
+from cardagents.agent.base import certain
+from cardagents.agent.game_agent import checked_turn
+from cardagents.agent.needs import COMPILED, Needs
 from cardagents.agent.sampling import NEVER, Sampling
 from cardagents.networks.base import NetworkBase
+from cardagents.networks.file_format import digest_of
 from cardagents.networks.heads import VALUE
 from cardagents.networks.rounded_agents import RoundedPolicy, RoundedValue
 from cardagents.networks.rounded_network import RoundedNetwork
 from cardagents.networks.weights import Layer, Weights
-from cardenvs import Game, Table, Turn
+from cardenvs import Game, Turn
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
 from cardenvs.play.turn import true_records
-from cardenvs.support.arrays import Bytes, Floats, Ints, Singles
+from cardenvs.support.arrays import Bytes, Floats, Ints, Records, Singles
 
 _GREEDY = replace(COMPILED, microseconds=10)
 _SAMPLING = replace(_GREEDY, lots="stated")
@@ -46,11 +47,8 @@ class NetworkAgent(NetworkBase):
     def needs(self) -> Needs:  # type: ignore[override]
         return _SAMPLING if self.sampling.draws_lots else _GREEDY
 
-    def act(self, table: Table) -> int:
-        if table.done or needs_of(self).python:
-            return super().act(table)
-        self.check_game(table.game)
-        return int(self._play(Turn.from_records(table.game, table.records))[0])
+    def choose_on_records(self, game: Game, states: Records) -> Ints:
+        return self._play(Turn(game, states, np.arange(len(states))))
 
     def probabilities(self, turn: Turn) -> Floats:
         if self.sampling.draws_lots:

@@ -10,10 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from cardagents.agent.base import digest_of
 from cardagents.agent.needs import Needs
 from cardagents.agent.sampling import Sampling
-from cardagents.networks.file_format import MAX_BYTES, Format, LaterNote, warn_of_other_rules
+from cardagents.networks.file_format import (
+    MAX_BYTES,
+    Format,
+    LaterNote,
+    digest_of,
+    warn_of_other_rules,
+)
 from cardagents.networks.heads import HEADS, head_size
 from cardagents.networks.modelled import ACTION_MASK, EVENTS, INPUTS, LOGITS, ModelAgent
 from cardagents.networks.onnx_graph import operators, with_its_data

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
-from cardagents.agent.base import digest_of
-from cardagents.agent.compiled import GameAgent, draw
+from cardagents.agent.game_agent import GameAgent
+from cardagents.agent.lots import draw
 from cardagents.agent.needs import COMPILED, Needs
-from cardagents.networks.file_format import MAX_BYTES, Format
+from cardagents.networks.file_format import MAX_BYTES, Format, digest_of
 from cardenvs import Game, Turn
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable

@@ -163,6 +163,11 @@ class Lineup:
             check_not_stopped()
             tables = batch.records, game.kernel.rules, cast, batch.raw.journal.for_a_run()
             row = _driver(game.spec, self._policy)(row, *tables)
+            if row < 0:
+                turn = batch.turn([~row])
+                number = seated[~row, turn.seat[0]]
+                action = int(self.agents[number].act_batch(turn)[0])
+                raise blamed(refusal(turn, 0, action), self._names[number])
 
     def _ask(
         self, batch: Batch, seated: Ints, answers: list[Ints] | None, forfeits: list[Forfeit]
@@ -228,7 +233,7 @@ def _decided(agent: Agent, turn: Turn, nonsense: dict[int, str] | None, threads:
 def _play_on(
     first: int, states: Records, rules: Any, cast: _Cast, arrays: JournalArrays, policy: Policy
 ) -> int:
-    """Returns the row at which to go on."""
+    """Returns the row at which to go on, or its complement if the policy errs there."""
     moves, ways, keys = 0, row_at(cast[1], 0), row_at(cast[2], 0)
     for row in range(first, len(states)):
         state, seated = state_at(states, row), row_at(cast[0], row)
@@ -238,6 +243,8 @@ def _play_on(
             agent, acted = seated[state.player], state.acted
             if ways[agent] == BY_POLICY:
                 action = policy(state, rules, chance_of_move(state, keys[agent]))
+                if not flow.is_accepted(state, action):
+                    return ~row
             elif ways[agent] == _IF_FORCED and flow.count_legal(state) > 1:
                 break
             else:

@@ -9,7 +9,7 @@ import numpy as np
 
 from cardagents.agent.base import at_temperature
 from cardagents.agent.catalog import checked_game, make
-from cardagents.agent.compiled import GameAgent
+from cardagents.agent.game_agent import GameAgent
 from cardagents.agent.kit import USUAL_BUDGET
 from cardagents.agent.needs import Needs, needs_of
 from cardagents.agent.protocols import AgentLike

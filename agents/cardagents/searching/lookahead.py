@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cardagents.agent.compiled import MOVES_A_CALL, Policy, chance_of_move
+from cardagents.agent.compiled import MOVES_A_CALL, Policy
 from cardagents.agent.kit import Plausibility
 from cardagents.searching.parts import Tried
 from cardagents.searching.playouts import (
@@ -14,30 +14,15 @@ from cardagents.searching.playouts import (
     playout_policy,
     try_actions,
 )
-from cardenvs import Table, Turn
+from cardenvs import Table
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.views import rules_at, state_at
 from cardenvs.engine import chance
 from cardenvs.engine.chance import derive
 from cardenvs.engine.spec import GameSpec
-from cardenvs.play.turn import true_records
-from cardenvs.support.arrays import Bools, Ints, Records, Singles
+from cardenvs.support.arrays import Bools, Records, Singles
 
 _MOST_DRAWS = 1000  # for one world
-
-
-def look_ahead(turn: Turn) -> tuple[Ints, Singles]:
-    """The heuristic's choices, and each legal action's reward in the true world.
-
-    That is as good a sample of the hidden cards as a drawn one, and costs nothing. A network that
-    sees only its observation learns from it the mean over all worlds that look the same.
-    """
-    game = turn.game
-    choices, rewards = np.empty(len(turn), np.int64), np.zeros(turn.action_mask.shape, np.float32)
-    driver = _in_true_worlds(game.spec, playout_policy(game))
-    tables = true_records(turn), game.kernel.rules, game.kernel.blank_records(1)
-    driver(*tables, turn.action_mask.astype(np.bool_), choices, rewards)
-    return choices, rewards
 
 
 def tried_in_worlds(table: Table, actions: list[int], worlds: int, seed: int) -> Tried:
@@ -51,20 +36,6 @@ def tried_in_worlds(table: Table, actions: list[int], worlds: int, seed: int) ->
     while done < worlds:
         done, top = driver(done, top, table.records, game.kernel.rules, key, *scratch)
     return Tried(drawn, np.ones(worlds), rewards[:, actions].astype(float))
-
-
-@cache
-def _in_true_worlds(spec: GameSpec[Any], policy: Policy) -> Any:
-    def look(
-        states: Records, options: Records, spare: Records, legal: Bools, choices: Ints, out: Singles
-    ) -> None:
-        rules = rules_at(options, 0)
-        for row in range(len(states)):
-            state = state_at(states, row)
-            choices[row] = policy(state, rules, chance_of_move(state, 0))
-            try_actions(state, state_at(spare, 0), rules, policy, legal[row], out[row])
-
-    return specialise(look, spec.id, *spec.sources, policy)
 
 
 @cache

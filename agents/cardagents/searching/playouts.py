@@ -4,6 +4,7 @@ from typing import Any
 
 from cardagents.agent.compiled import Policy, policy_of
 from cardagents.agent.kit import Plausibility, kit_of
+from cardagents.agent.trial_run import heuristic_of
 from cardenvs import Game
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.simd import copy_state
@@ -16,7 +17,7 @@ _DRAWS_TO_FIND_THE_TOP = 200
 
 
 def playout_policy(game: Game) -> Policy:
-    return policy_of(kit_of(game).heuristic)
+    return policy_of(heuristic_of(game), is_mended=True)
 
 
 def plausibility_of(game: Game) -> Plausibility:

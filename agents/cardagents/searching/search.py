@@ -12,7 +12,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardagents.agent.compiled import MOVES_A_CALL, Policy, RecordAgent
+from cardagents.agent.compiled import MOVES_A_CALL, Policy
+from cardagents.agent.game_agent import RecordAgent
 from cardagents.agent.kit import Plausibility
 from cardagents.agent.needs import COMPILED
 from cardagents.agent.stopping import check_not_stopped
@@ -79,7 +80,7 @@ class SearchAgent(RecordAgent):
     def search(self, turn: Turn) -> Searched:
         return self._search(self._checked(turn, "search").game, true_records(turn))
 
-    def _choose(self, game: Game, states: Records) -> Ints:
+    def choose_on_records(self, game: Game, states: Records) -> Ints:
         return self._search(game, states).actions
 
     def _search(self, game: Game, states: Records) -> Searched:

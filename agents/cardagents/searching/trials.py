@@ -16,6 +16,7 @@ from cardagents.agent.compiled import (
     Policy,
     chance_of_move,
     compiled_ways,
+    legal_or_first,
 )
 from cardagents.agent.needs import needs_of
 from cardagents.agent.sampling import Sampling, least_temperature
@@ -198,7 +199,9 @@ def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
                         action = sampled(memory, heat, chance_of_move(state, 0))
                         work += _MOVES_A_STEP * has_run
                     elif player.way == BY_POLICY:
-                        action = policy(state, rules, chance_of_move(state, 0))
+                        action = legal_or_first(
+                            state, policy(state, rules, chance_of_move(state, 0))
+                        )
                     else:
                         action = flow.random_action(state, chance_of_move(state, 0))
                     now[_CHOICES] += 1

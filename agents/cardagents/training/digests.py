@@ -14,8 +14,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from torch import nn
 
-from cardagents.agent.base import Agent, actor_of, digest_of
+from cardagents.agent.base import Agent, actor_of
 from cardagents.agent.protocols import Digested, MadeOfParts
+from cardagents.networks.file_format import digest_of
 from cardagents.networks.weights import Weights
 
 # By what each is of. One that cannot be had is left out, and two runs compare those that both have.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from statistics import fmean
@@ -165,7 +165,9 @@ class Run:
     def note(self, rows: int, **figures: Tensor) -> None:
         """Means over so many decisions. The next report gives each one's mean over all of them."""
         if self.processes.leads and rows:
+            outline = self.folder.outline
             for name, value in figures.items():
+                _check_outlined("figure", name, [*outline.figures, *outline.rare_figures])
                 self._figures[name].append((value.detach(), rows))
 
     def advance(self, decisions: int) -> bool:
@@ -177,6 +179,7 @@ class Run:
 
     def report(self, phase: str) -> None:
         """Save the method, measure its agent, and write the folder's files."""
+        _check_outlined("phase", phase, self.folder.outline.phases)
         if self.processes.leads:
             row = {"decisions": self.decisions, "seconds": self._seconds(), "phase": phase}
             for name, noted in self._figures.items():
@@ -217,6 +220,12 @@ class Run:
         """PyTorch is seeded anew for a module's dropout, as a callback may have drawn numbers."""
         torch.manual_seed(_seed(self._settings, _DROPOUT, self.processes.rank, self.decisions))
         self.processes.wait_for_all()
+
+
+def _check_outlined(kind: str, name: str, known: Sequence[str]) -> None:
+    """Or the run would write a checkpoint that it cannot resume."""
+    if name not in known:
+        raise ValueError(f"the method's outline lacks the {kind} {name!r}")
 
 
 def _seed(settings: Settings, *purpose: int) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cardagents.agent.protocols import AgentLike
-from cardagents.training.methods.phases import InPhases, check_all_is_used
+from cardagents.training.methods.phased import InPhases, check_all_is_used
 from cardagents.training.recipe import Recipe
 from cardagents.training.run import open_run
 from cardagents.training.sources import ModelLike, Sources

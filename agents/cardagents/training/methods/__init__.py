@@ -1,1 +1,1 @@
-"""One file for each way to learn. `cardagents.training.run.Method` says what one must have."""
+"""The ways to learn. `ppo` is one in a single file, and `phased` adds other phases around it."""

@@ -16,17 +16,10 @@ from cardagents.evaluation.exact.size import is_small
 from cardagents.networks.heads import BELIEF, VALUE, hidden_cards
 from cardagents.rollouts.collector import Collector
 from cardagents.rollouts.transitions import Transitions
+from cardagents.training.acting import likeliest, of_actions, sample
 from cardagents.training.folder import Checkpoint, Trained
 from cardagents.training.log import Outline, is_finished
-from cardagents.training.losses import (
-    belief_loss,
-    divergence,
-    likeliest,
-    mean,
-    of_actions,
-    sample,
-    schedule,
-)
+from cardagents.training.losses import belief_loss, divergence, mean, schedule
 from cardagents.training.model import Actor, Opinion, Outputs, Seen, seen_in
 from cardagents.training.module_checks import copy_of
 from cardagents.training.muon import Muon
@@ -72,9 +65,9 @@ class PPO:
         self._temperature = float(run.sources.against is None and is_sound)
 
     def train(self) -> None:
-        self.reinforce(0, self.recipe.decisions)
+        self.learn(0, self.recipe.decisions)
 
-    def reinforce(self, begin: int, end: int) -> None:
+    def learn(self, begin: int, end: int) -> None:
         tensor, clip = self.run.processes.tensor, self.recipe.clip
         for data, lessons, done in self.collect("ppo", begin, end):
             actions, old_log_probs = tensor(data.action), tensor(data.extras["log_prob"])

@@ -3,8 +3,9 @@
 import numpy as np
 
 from cardagents.rollouts.opponents import Opponents
-from cardagents.searching.lookahead import look_ahead
-from cardagents.training.losses import of_actions, sample, schedule
+from cardagents.searching.hindsight import look_ahead
+from cardagents.training.acting import of_actions, sample
+from cardagents.training.losses import schedule
 from cardagents.training.methods.ppo import PPO
 
 _DOUBT = 0.02  # the share of the heuristic's vote that is spread over all legal actions

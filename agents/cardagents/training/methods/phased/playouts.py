@@ -11,7 +11,8 @@ import torch
 from torch import Tensor
 
 from cardagents.rollouts.lineup import LEARNER, Lineup
-from cardagents.training.losses import likeliest, mean
+from cardagents.training.acting import likeliest
+from cardagents.training.losses import mean
 from cardagents.training.methods.ppo import PPO, Lessons
 from cardagents.training.model import Seen
 from cardenvs import Batch

@@ -5,10 +5,10 @@ import copy
 from torch import Tensor
 
 from cardagents.training.folder import Checkpoint, Trained
-from cardagents.training.methods.imitation import imitate
-from cardagents.training.methods.playouts import improve
+from cardagents.training.methods.phased.imitation import imitate
+from cardagents.training.methods.phased.playouts import improve
+from cardagents.training.methods.phased.predictions import predict
 from cardagents.training.methods.ppo import PPO
-from cardagents.training.methods.predictions import predict
 from cardagents.training.muon import Muon
 from cardagents.training.networks import shipped
 from cardagents.training.recipe import Recipe
@@ -37,14 +37,14 @@ class InPhases(PPO):
             self.predicting = Muon(copy.deepcopy(self.actor), run.processes)
 
     def train(self) -> None:
-        imitated, improved, reinforced = self.ends_of_phases()
+        imitated, improved, learnt = self.ends_of_phases()
         imitate(self, imitated)
         improve(self, imitated, improved)
-        self.reinforce(improved, reinforced)
+        self.learn(improved, learnt)
         if self.predicting:
             if not self._has_predicted():
                 self.predicting.network.follow(self.actor, 1)
-            predict(self, self.predicting, reinforced)
+            predict(self, self.predicting, learnt)
 
     def ends_of_phases(self) -> list[int]:
         """Of all but the last. A run that was made longer goes back only from the predictions.
