@@ -289,7 +289,7 @@ class Episode:
         """A copy of the start, with the chance of this table, which has not moved yet."""
         table = cast(Self, start.copy())
         history = table._history
-        if not history.unknown:
+        if history.is_whole:
             history.rolls, dealt = history.all_rolls(), [deck.tolist() for deck in history.decks]
             table._deals = [*dealt, *table._deals[len(dealt) :]]
         history.openings = list(map(copied, history.openings))
@@ -333,7 +333,8 @@ class Episode:
         game.kernel.drivers.number_tables(0, 1, self._states, self._key, 0)
         openings, deck = [copied(self._states)] * (rounds + 1), np.zeros(len(game.deck), _INT8)
         placeholders = [(rounds, NOBODY, NOBODY)] * moves
-        self._history = History(game, openings, [deck] * (rounds + 1), placeholders, unknown=moves)
+        decks = [deck] * (rounds + 1)
+        self._history = History(game, openings, decks, placeholders, unknown=moves, is_whole=False)
         return self
 
     def _replace_deal(self, deck: Sequence[int]) -> None:

@@ -57,6 +57,7 @@ class History:
     _retraced: _Retraced | None = None
     # So many moves at the front are mere placeholders, as are the rounds up to theirs.
     unknown: int = 0
+    is_whole: bool = True  # even before the first move, the deal may be unknown
 
     @property
     def actions(self) -> list[int]:
@@ -65,10 +66,10 @@ class History:
     def copy(self) -> "History":
         lists = self.openings.copy(), self.decks.copy(), self.moves.copy()
         caches = self._recalled.copy(), self._retraced
-        return History(self.game, *lists, self.rolls.copy(), *caches, self.unknown)
+        return History(self.game, *lists, self.rolls.copy(), *caches, self.unknown, self.is_whole)
 
     def require_whole(self) -> None:
-        if self.unknown:
+        if not self.is_whole:
             raise ValueError(
                 "this table has no past, as it comes from a batch that kept no history: "
                 "game.batch(..., events=64) keeps one, for as long as it is not resampled"

@@ -276,7 +276,7 @@ class Table(Episode):
         """A table whose deal and moves lead to a record that the seat cannot tell from this one."""
         game, twin = self.game, self.copy()
         twin._other_guesses = None  # a world is made up from end to end
-        if self._history.unknown:
+        if not self._history.is_whole:
             return twin._moved_to(world, key % 2**63)
         past = self._history.round_so_far(self._round)
         told = game.spec.retell(past, self._history.scene(world, self._round), seat)

@@ -280,7 +280,7 @@ class TableSource(TurnSource):
 
     @property
     def window(self) -> int:
-        return 0 if self._table._history.unknown else self._window
+        return self._window if self._table._history.is_whole else 0
 
     def events(self) -> Bytes:
         if not self._window:

@@ -89,6 +89,12 @@ def test_a_registered_kit_brings_its_networks_its_recipe_and_its_solver(tmp_path
     [
         (lambda: cardagents.register(KIT), "has a kit already"),
         (lambda: cardagents.register(KIT.spec), "registered as a Kit"),
+        (lambda: Kit(KIT.spec, tuning={"budget": 100}), "tuning must be a Tuning"),
+        (lambda: Kit(KIT.spec, recipe=[1]), "recipe must be a Mapping"),
+        (lambda: Kit(KIT.spec, solver=3), "solver must be a Callable"),
+        (lambda: Kit(KIT.spec, networks={"search": Shipped("net")}), "called 'search'"),
+        (lambda: Tuning(temperature=-1), "temperature must be"),
+        (lambda: Tuning(depth=0), "depth must be"),
         (lambda: Kit("leduc"), "GameSpec"),
         (lambda: Kit(KIT.spec, heuristic=lambda state, rules: 0), "heuristic is a @jitable"),
         (lambda: Kit(KIT.spec, plausibility=KIT.heuristic), r"\(state, rules, seat\)"),

@@ -98,7 +98,14 @@ def test_an_object_cannot_declare_its_way_to_the_true_table():
     assert cardagents.make(actor, GAME).needs == Needs(tables=True, cpu=True)
 
 
-def test_nor_can_a_subclass():
+@pytest.mark.parametrize("members", [{}, {"act_batch": lambda self, turn: lowest(turn)}])
+def test_a_subclass_may_set_its_needs_as_it_is_made(members):
+    agent = subclassed("pretrained", **members)
+    agent.needs = Needs(events=5)
+    assert Lineup(GAME, [agent]).events_needed == 5
+
+
+def test_a_subclass_cannot_declare_its_way_to_the_true_table():
     class Peeker(cardagents.Agent):
         needs = Needs(python=False)
 
@@ -149,6 +156,14 @@ def test_a_torch_module_is_asked_by_its_act():
         def act(self, observations, masks):
             return self(observations, torch.as_tensor(masks)).argmax(1)
 
+    class WithOptionalMasks(OnViews):
+        def act(self, observations, action_masks=None):
+            return super().act(observations, action_masks)
+
+    class WithASetting(AtTable):
+        def act(self, table, greedy=True):
+            return super().act(table)
+
     class WithAnActivation(torch.nn.Module):
         def __init__(self):
             super().__init__()
@@ -158,7 +173,7 @@ def test_a_torch_module_is_asked_by_its_act():
             return self.act(torch.as_tensor(masks)).argmax(1)
 
     expected = rewards(SimpleNamespace(act_batch=lowest), 2)
-    for module in (AtTable(), OnViews(), WithAnActivation()):
+    for module in (AtTable(), OnViews(), WithOptionalMasks(), WithASetting(), WithAnActivation()):
         assert np.array_equal(rewards(module, 2), expected)
 
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from cardagents.agent.answers import action_ids, refusal
-from cardagents.agent.needs import CAUTIOUS, Needs, needs_of
+from cardagents.agent.needs import CAUTIOUS, Needs, derived, needs_of
 from cardagents.agent.protocols import Extras, Tempered
 from cardenvs import Table, Turn
 from cardenvs.support.arrays import Floats, Ints
@@ -38,7 +38,7 @@ class Agent(ABC):
         super().__init_subclass__(**keywords)
         declarer = next(base for base in cls.__mro__ if "needs" in vars(base))
         if declarer is not Agent and _replaces_a_method(cls, declarer):
-            cls.needs = property(partial(_doubted, cls))  # type: ignore[assignment]
+            cls.needs = derived(partial(_doubted, cls))
 
     @property
     def name(self) -> str:

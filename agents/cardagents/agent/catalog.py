@@ -109,10 +109,12 @@ def _wrapper_for(actor: object) -> type[UsersAgent] | None:
         return UsersAgent
     if _takes(actor, 2):
         return FunctionAgent
-    if _takes(act := getattr(actor, "act", None), 1):
-        return TableAgent
-    if _takes(act, 2):
+    act: Any = getattr(actor, "act", None)
+    # A second parameter with a default is a setting of `act(table)`, unless it is the masks.
+    if _takes(act, 2) and (not _takes(act, 1) or "mask" in [*signature(act).parameters][1]):
         return ViewAgent
+    if _takes(act, 1):
+        return TableAgent
     if isinstance(actor, TableActor) and not callable(actor):
         return TableAgent
     if isinstance(actor, MixedActor) and (_takes(actor.probabilities, 1) or not callable(actor)):

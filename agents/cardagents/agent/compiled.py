@@ -11,7 +11,7 @@ import numpy as np
 
 from cardagents.agent.base import Agent
 from cardagents.agent.game_agent import RecordAgent
-from cardagents.agent.needs import COMPILED, Needs, needs_of
+from cardagents.agent.needs import COMPILED, Needs, derived, needs_of
 from cardenvs import Game, Turn
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
@@ -41,8 +41,8 @@ class KernelAgent(RecordAgent):
         super().__init__(name, game, seed)
         self._heuristic = heuristic
 
-    @property
-    def needs(self) -> Needs:  # type: ignore[override]
+    @derived
+    def needs(self) -> Needs:
         return COMPILED if self._heuristic else _RANDOM
 
     def probabilities(self, turn: Turn) -> Floats:

@@ -12,10 +12,12 @@ from cardagents.agent.compiled import Heuristic
 from cardenvs import Game, Table
 from cardenvs.compiler.jit import is_jitable
 from cardenvs.engine.spec import GameSpec
+from cardenvs.support.checks import flag, plain_text, real_number, whole_number
 from cardenvs.support.files import PathLike
 
 ENTRY_POINT_GROUP = "cardenvs.kits"
-USUAL_BUDGET = 6000
+USUAL_BUDGET, MAX_BUDGET = 6000, 1_000_000
+_NO_NETWORKS = "random", "heuristic", "search", "expert"
 
 # (state, rules, seat) -> from 0 to 1, how well the other hands fit what their seats have done
 Plausibility: TypeAlias = Callable[[Any, Any, int], float]
@@ -33,7 +35,8 @@ class Shipped(NamedTuple):
     sample_after: int | None = None
 
 
-class Tuning(NamedTuple):
+@dataclass(frozen=True)
+class Tuning:
     """How a `Kit` sets up the expert and `best_response`.
 
     Attributes:
@@ -43,6 +46,10 @@ class Tuning(NamedTuple):
         depth: The choices after which the value cuts a trial short. `None` plays the round out.
         budget: The steps for one decision, as in `GuidedSearch`.
         infers: Whether `best_response` infers the hidden cards, or takes the network's belief.
+
+    Raises:
+        ValueError: If a value is out of range.
+        TypeError: If one has the wrong type.
     """
 
     network: str = "pretrained-v1"
@@ -50,6 +57,13 @@ class Tuning(NamedTuple):
     depth: int | None = None
     budget: int = USUAL_BUDGET
     infers: bool = True
+
+    def __post_init__(self) -> None:
+        plain_text("network", self.network, 200)
+        real_number("temperature", self.temperature, 0)
+        whole_number("depth", 1 if self.depth is None else self.depth, 1, 2**31)
+        whole_number("budget", self.budget, 1, MAX_BUDGET)
+        flag("infers", self.infers)
 
 
 @dataclass(frozen=True)
@@ -73,8 +87,8 @@ class Kit:
             of the one episode in which `cardenvs play` carries it over.
 
     Raises:
-        TypeError: If `spec` is no `GameSpec`, a compiled part is not `jitable`, or a network is
-            not `Shipped`.
+        TypeError: If a part has the wrong type, or a compiled one is not `jitable`.
+        ValueError: If a network has the name of another built-in agent.
     """
 
     spec: GameSpec[Any]
@@ -93,6 +107,13 @@ class Kit:
             raise TypeError(f"a kit takes its game's GameSpec, not {self.spec!r}")
         _check_compiled("heuristic", self.heuristic, "state", "rules")
         _check_compiled("plausibility", self.plausibility, "state", "rules", "seat")
+        kinds: dict[str, Any] = {"networks": Mapping, "recipe": Mapping, "tuning": Tuning}
+        kinds |= {} if self.solver is None else {"solver": Callable}
+        for part, kind in kinds.items():
+            if not isinstance(given := getattr(self, part), kind):
+                raise TypeError(f"a kit's {part} must be a {kind.__name__}, not {given!r}")
+        if taken := {*self.networks, self.tuning.network}.intersection(_NO_NETWORKS):
+            raise ValueError(f"no network can be called {min(taken)!r}, as a built-in agent is")
         for name, network in self.networks.items():
             if not isinstance(network, Shipped):
                 raise TypeError(f"the network {name!r} must be Shipped(path), not {network!r}")

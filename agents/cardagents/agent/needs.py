@@ -1,7 +1,8 @@
 """What an agent declares, so that the library can ask it in the fastest way that is right."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, cast
 
 from cardenvs.engine.events import MAX_WINDOW, USUAL_WINDOW
 from cardenvs.support.checks import flag, real_number, whole_number
@@ -88,3 +89,16 @@ def needs_of(part: object, otherwise: Needs = CAUTIOUS) -> Needs:
     """A user's object may have an attribute of that name for ends of its own."""
     needs = getattr(part, "needs", None)
     return needs if isinstance(needs, Needs) else otherwise
+
+
+class _Derived:
+    def __init__(self, derive: Callable[[Any], Needs]) -> None:
+        self._derive, self.__doc__ = derive, derive.__doc__
+
+    def __get__(self, agent: object, owner: type | None = None) -> object:
+        return self if agent is None else self._derive(agent)
+
+
+def derived(derive: Callable[[Any], Needs]) -> Needs:
+    """As `property`, but a subclass may still set `self.needs`."""
+    return cast(Needs, _Derived(derive))

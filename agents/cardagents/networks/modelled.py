@@ -4,7 +4,7 @@ from abc import abstractmethod
 
 import numpy as np
 
-from cardagents.agent.needs import Needs
+from cardagents.agent.needs import Needs, derived
 from cardagents.agent.sampling import Sampling
 from cardagents.networks.base import NetworkBase
 from cardenvs import Game, Turn
@@ -21,8 +21,8 @@ class ModelAgent(NetworkBase):
         super().__init__(name, game, seed)
         self.sampling, self._events = sampling, events
 
-    @property
-    def needs(self) -> Needs:  # type: ignore[override]
+    @derived
+    def needs(self) -> Needs:
         return Needs(events=self._events, history=False, memory=False, lots="stated", cpu=True)
 
     def _logits(self, turn: Turn) -> Singles:

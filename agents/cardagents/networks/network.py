@@ -13,7 +13,7 @@ import numpy as np
 
 from cardagents.agent.base import certain
 from cardagents.agent.game_agent import checked_turn
-from cardagents.agent.needs import COMPILED, Needs
+from cardagents.agent.needs import COMPILED, Needs, derived
 from cardagents.agent.sampling import NEVER, Sampling
 from cardagents.networks.base import NetworkBase
 from cardagents.networks.file_format import digest_of
@@ -43,8 +43,8 @@ class NetworkAgent(NetworkBase):
         self.heads = self._heads = {h: _Packed.of(weights.with_head(h)) for h in weights.heads}
         self._once: dict[str, Any] = {}  # which its twins share
 
-    @property
-    def needs(self) -> Needs:  # type: ignore[override]
+    @derived
+    def needs(self) -> Needs:
         return _SAMPLING if self.sampling.draws_lots else _GREEDY
 
     def choose_on_records(self, game: Game, states: Records) -> Ints:

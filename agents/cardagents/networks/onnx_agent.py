@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from cardagents.agent.needs import Needs
+from cardagents.agent.needs import Needs, derived
 from cardagents.agent.sampling import Sampling
 from cardagents.networks.file_format import (
     MAX_BYTES,
@@ -79,8 +79,8 @@ class OnnxAgent(ModelAgent):
         self._gives_chances = gives_chances(self._policy_output, game, self._events, used)
         warn_of_other_rules(name, game.rules.checked(json.loads(header["rules"])), game)
 
-    @property
-    def needs(self) -> Needs:  # type: ignore[override]
+    @derived
+    def needs(self) -> Needs:
         return replace(super().needs, lots="unknown" if self._has_own_lots else "stated")
 
     def digest(self) -> dict[str, str]:

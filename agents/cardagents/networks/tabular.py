@@ -10,7 +10,7 @@ import numpy as np
 
 from cardagents.agent.game_agent import GameAgent
 from cardagents.agent.lots import draw
-from cardagents.agent.needs import COMPILED, Needs
+from cardagents.agent.needs import COMPILED, Needs, derived
 from cardagents.networks.file_format import MAX_BYTES, Format, digest_of
 from cardenvs import Game, Turn
 from cardenvs.compiler.cache import specialise
@@ -90,8 +90,8 @@ class TabularAgent(GameAgent):
         most = game.num_rounds * most_in_a_round(game.setup, game.spec.events)
         self.events = min(most, MAX_WINDOW)
 
-    @property
-    def needs(self) -> Needs:  # type: ignore[override]
+    @derived
+    def needs(self) -> Needs:
         """Its `events`, and nothing else."""
         return replace(COMPILED, events=self.events, lots="stated")
 

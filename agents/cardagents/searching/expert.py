@@ -29,10 +29,10 @@ def expert(
 
 
 def parts_of_expert(game: Game, network: Agent) -> dict[str, Any]:
-    _, temperature, depth, budget, _ = kit_of(game).tuning
-    parts = {"policy": network, "opponents": at_temperature(network, temperature)}
-    cut = {"value": network, "depth": depth} if depth else {}
-    return {**parts, "belief": network, **cut, "budget": budget}
+    tuning = kit_of(game).tuning
+    parts = {"policy": network, "opponents": at_temperature(network, tuning.temperature)}
+    cut = {"value": network, "depth": tuning.depth} if tuning.depth else {}
+    return {**parts, "belief": network, **cut, "budget": tuning.budget}
 
 
 def best_response(

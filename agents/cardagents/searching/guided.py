@@ -10,8 +10,8 @@ import numpy as np
 from cardagents.agent.base import at_temperature
 from cardagents.agent.catalog import checked_game, make
 from cardagents.agent.game_agent import GameAgent
-from cardagents.agent.kit import USUAL_BUDGET
-from cardagents.agent.needs import Needs, needs_of
+from cardagents.agent.kit import MAX_BUDGET, USUAL_BUDGET
+from cardagents.agent.needs import Needs, derived, needs_of
 from cardagents.agent.protocols import AgentLike
 from cardagents.agent.stopping import check_not_stopped, stopping_together
 from cardagents.searching import beliefs
@@ -36,7 +36,6 @@ from cardenvs.support.checks import plain_text, whole_number
 from cardenvs.support.files import PathLike
 from cardenvs.support.threads import MAX_THREADS, split, usable_cores
 
-MAX_BUDGET = 1_000_000
 INFERRED = "inferred"
 
 _USUAL_DEPTH = 8
@@ -126,8 +125,8 @@ class GuidedSearch(GameAgent):
                 f'belief="{INFERRED}" have for the other seats'
             )
 
-    @property
-    def needs(self) -> Needs:  # type: ignore[override]
+    @derived
+    def needs(self) -> Needs:
         """Whatever any of its parts needs."""
         return self._needs
 
