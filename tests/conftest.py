@@ -1,9 +1,11 @@
 import gc
+import multiprocessing
 import os
 import random
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,15 +16,19 @@ from tests.catalog import GAME_IDS, GAMES, OUTSIDER, SAMPLE_GAMES, name_of
 
 os.environ["MPLBACKEND"] = "agg"  # so that no test opens a window
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # and none reports to ONNX Runtime's makers
-gc.set_threshold(100_000)  # compiling makes many objects and little garbage
+# Or each child of a vector environment would import PyTorch anew. A missing one is passed over.
+multiprocessing.set_forkserver_preload(["numba", "stable_baselines3"])
 settings.register_profile("repeatable", derandomize=True, database=None, deadline=None)
 settings.load_profile("repeatable")
 
 
 def pytest_sessionstart(session):
-    """While parallel workers collect all tests, compile the two games that they use most."""
+    """While parallel workers collect the quick tests, compile the two games that they use most."""
     config = session.config
-    is_whole = config.args_source != pytest.Config.ArgsSource.ARGS
+    is_whole = (
+        config.args_source != pytest.Config.ArgsSource.ARGS
+        and config.getoption("markexpr") == "not slow"
+    )
     if is_whole and config.getoption("numprocesses", None) and not hasattr(config, "workerinput"):
         command = [sys.executable, "-m", "tests.common.exercise"]
         for game_id in SAMPLE_GAMES:
@@ -82,29 +88,58 @@ def interruptible():
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` chooses
 def pytest_collection_modifyitems(config, items):
-    """On other games than the samples, some tests wait for the slow ones, and some never run."""
-    others = {name_of(game_id) for game_id in set(GAME_IDS) - set(SAMPLE_GAMES)}
-    spared = set()
+    """On other games than the samples, what compiles much waits for the slow tests."""
+    path = config.getoption("once")
+    passed = set(path.read_text("utf-8").splitlines()) if path and path.exists() else set()
+    config.hook.pytest_deselected(items=[item for item in items if item.nodeid in passed])
+    items[:] = [item for item in items if item.nodeid not in passed]
     for item in items:
-        # For `--dist loadgroup`. Each worker that got a GPU test would compile the kernels anew.
-        folder = item.path.parent.name
-        group = folder if folder == "gpu" else f"{folder}/{item.path.stem}"
-        item.add_marker(pytest.mark.xdist_group(group))
-        params = getattr(getattr(item, "callspec", None), "params", {}).values()
-        if others & {name_of(each) for each in params if isinstance(each, str)}:
-            if item.get_closest_marker("any_game") and not config.getoption("every_game"):
-                spared.add(item)
-            elif folder == "agents" or item.get_closest_marker("compiles_more"):
-                item.add_marker(pytest.mark.slow)
-    config.hook.pytest_deselected(items=list(spared))
-    items[:] = [item for item in items if item not in spared]
+        game_id, folder = game_of(item), item.path.parent.name
+        compiles_more = folder == "agents" or item.get_closest_marker("compiles_more")
+        if compiles_more and game_id and game_id not in SAMPLE_GAMES:
+            item.add_marker(pytest.mark.slow)
+        item.add_marker(pytest.mark.xdist_group(group_of(item, game_id)))
+
+
+def game_of(item):
+    """The id of the game that a test has as a parameter, if any."""
+    params = getattr(getattr(item, "callspec", None), "params", {}).values()
+    names = {name_of(each) for each in params if isinstance(each, str)}
+    return next((game_id for game_id in GAME_IDS if name_of(game_id) in names), None)
+
+
+def group_of(item, game_id):
+    """For `--dist loadgroup`, which gives each group to one worker.
+
+    A process translates a game's functions once for all the drivers that it compiles, and it
+    keeps the GPU's kernels to itself. Other tests share their file's fixtures.
+    """
+    folder = item.path.parent.name
+    if game_id and folder in ("common", "agents"):
+        return game_id
+    return folder if folder == "gpu" else f"{folder}/{item.path.stem}"
+
+
+def pytest_collection_finish():
+    gc.freeze()  # so that no collection walks through all the libraries that the tests import
 
 
 def pytest_addoption(parser):
-    parser.addoption("--every-game", action="store_true", help="also for tests marked any_game")
     parser.addoption(
         "--no-skips", action="store_true", help="fail a test that skips for anything but a GPU"
     )
+    parser.addoption(
+        "--once",
+        type=Path,
+        metavar="FILE",
+        help="leave out the tests that this file lists, and add those that pass",
+    )
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if path := config.getoption("once"):
+        with path.open("a", encoding="utf-8") as file:
+            file.writelines(f"{each.nodeid}\n" for each in terminalreporter.getreports("passed"))
 
 
 @pytest.hookimpl(wrapper=True)

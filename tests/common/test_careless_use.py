@@ -64,7 +64,6 @@ def short_game(default_game):
     )
 
 
-@pytest.mark.any_game
 def test_a_move_happens_whole_or_not_at_all(short_game):
     for earlier, action in moves_that_matter(short_game):
         before = short_game.table(0)
@@ -83,7 +82,6 @@ def test_a_move_happens_whole_or_not_at_all(short_game):
         assert at > 30
 
 
-@pytest.mark.any_game
 def test_so_does_a_step_of_the_environment(short_game):
     def state_of(env):
         return env.agent_selection, env.rewards, env._cumulative_rewards, env.terminations
@@ -145,7 +143,6 @@ def test_what_the_kernels_bounds_rest_on_is_read_only(default_game):
         game.rules.players = 2
 
 
-@pytest.mark.any_game
 def test_a_second_thread_on_a_batch_gets_an_error(default_game):
     batch, errors = default_game.batch(8, seed=0), []
     actions, before = batch.random_actions(), batch.state()

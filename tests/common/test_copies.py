@@ -10,7 +10,7 @@ import cardagents
 import cardenvs
 from tests.common.helpers import positions, some_deals, windowed
 
-pytestmark = [pytest.mark.compiles_more, pytest.mark.any_game]
+pytestmark = pytest.mark.compiles_more
 
 SCHAFKOPF = cardenvs.load("schafkopf")
 

@@ -21,7 +21,6 @@ def test_they_differ_exactly_when_information_states_do(game):
     assert check("events", game, effort=0.3) > 10
 
 
-@pytest.mark.any_game
 @pytest.mark.slow
 @settings(max_examples=10)
 @given(data=st.data())

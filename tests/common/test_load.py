@@ -24,7 +24,6 @@ def test_a_table_takes_at_most_512_bytes(game):
     assert game.batch(1)._states.nbytes <= 512
 
 
-@pytest.mark.any_game
 def test_a_large_array_is_reused_only_when_no_view_of_it_is_left(default_game):
     batch = default_game.batch(LARGE, seed=0)
     step = batch.reset()

@@ -48,7 +48,6 @@ def states(spiel, rng, choose=None):
     yield state
 
 
-@pytest.mark.any_game
 def test_random_sim(game):
     check("openspiel", shortened(game))
 
@@ -132,7 +131,6 @@ def test_a_resampled_state_has_a_history_of_its_own(game):
             assert len(world.history()) == len(state.history())
 
 
-@pytest.mark.any_game
 def test_the_python_ismcts_bot_plays(default_game):
     spiel, rng = in_openspiel(default_game, rounds=1), np.random.RandomState(0)
     evaluator = mcts.RandomRolloutEvaluator(1, rng)
@@ -160,7 +158,6 @@ def test_a_bad_option_is_named():
         pyspiel.load_game("cardenvs_schafkopf(players=3)")
 
 
-@pytest.mark.any_game
 def test_tensors_differ_exactly_when_information_state_strings_do(default_game):
     spiel, pairs = in_openspiel(default_game, rounds=2), set()
     for seed in range(3):
@@ -175,7 +172,6 @@ def test_tensors_differ_exactly_when_information_state_strings_do(default_game):
     assert set(events) == {0, 1}
 
 
-@pytest.mark.any_game
 def test_while_cards_are_dealt_the_tensor_holds_the_finished_rounds_alone(default_game):
     spiel, before = in_openspiel(default_game, rounds=2), None
     for state in states(spiel, np.random.default_rng(0)):
@@ -199,7 +195,6 @@ def test_a_tensor_that_would_be_huge_is_refused_and_the_strings_remain():
             ask()
 
 
-@pytest.mark.any_game
 def test_openspiel_writes_a_playthrough(default_game):
     lines = generate_playthrough.playthrough_lines(str(in_openspiel(default_game)), seed=0)
     assert "IsTerminal() = True" in lines

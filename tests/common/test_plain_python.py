@@ -28,7 +28,6 @@ def test_every_variant_plays_the_same(default_game):
     assert_same_in_plain_python(default_game.id, traits(default_game.id).VARIANTS, 60, 0)
 
 
-@pytest.mark.any_game
 @pytest.mark.slow
 def test_so_do_random_options_and_the_agents(default_game):
     option_sets = [{}]

@@ -13,7 +13,7 @@ import pytest
 
 import cardagents
 import cardenvs
-from tests.catalog import GAME_IDS, GAMES, SAMPLE_GAMES
+from tests.catalog import GAMES, SAMPLE_GAMES
 from tests.common.exercise import exercise
 
 ROOT = Path(__file__).parents[2]
@@ -54,11 +54,9 @@ def test_a_second_process_compiles_nothing():
 
 
 @pytest.mark.slow
-def test_the_drivers_stay_in_bounds(pytestconfig):
-    """All games share the drivers. The soak checks the bounds of each game's own code."""
-    game_ids = GAME_IDS if pytestconfig.getoption("every_game") else SAMPLE_GAMES[-1:]
-    lines = python("-m", "tests.common.exercise", *game_ids, **CHECKED)
-    assert lines[0] == results(*game_ids)
+def test_the_drivers_stay_in_bounds(default_game):
+    lines = python("-m", "tests.common.exercise", default_game.id, **CHECKED)
+    assert lines[0] == results(default_game.id)
     assert lines[2] == "bounds checked: True"
 
 
@@ -118,7 +116,6 @@ def test_an_edit_to_a_real_rule_or_heuristic_takes_effect(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
 @pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
-@pytest.mark.any_game
 def test_a_child_process_carries_on_with_threads(default_game, method):
     batch = default_game.batch(1000, seed=0, threads=2)
     batch.playouts()

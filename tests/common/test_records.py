@@ -92,14 +92,12 @@ def test_a_wrong_move_is_named_with_its_cause(default_game, path):
     ],
     ids=lambda text: ascii(text[:40]),
 )
-@pytest.mark.any_game
 def test_a_wrong_file_is_refused_with_its_cause(default_game, path, content, cause):
     path.write_text(content.replace("GAME", default_game.id), errors="surrogateescape")
     with pytest.raises(ValueError, match=f"game.json: .*{cause}"):
         cardenvs.replay(path)
 
 
-@pytest.mark.any_game
 def test_what_is_too_large_is_neither_read_nor_written(default_game, path, monkeypatch):
     default_game.table(0).save(path)
     before = path.read_bytes()

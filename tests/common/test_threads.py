@@ -23,7 +23,6 @@ pytestmark = [pytest.mark.usefixtures("many_cores"), pytest.mark.compiles_more]
 
 
 @pytest.mark.parametrize("threads", [2, 3, 64])
-@pytest.mark.any_game
 def test_threads_change_nothing(default_game, threads):
     one, many = (default_game.batch(LARGE, seed=1, threads=n) for n in (1, threads))
     assert_same_step(one.reset(), many.reset())
@@ -70,7 +69,6 @@ threading.Thread(target=lambda: (threading.main_thread().join(), print(batch.pla
     assert int(subprocess.check_output([sys.executable, "-c", code])) > 600
 
 
-@pytest.mark.any_game
 def test_threads_that_sleep_and_wake_at_any_moment_lose_no_row(default_game):
     """Three callers at once, whose crews change hands and sizes from call to call."""
 
@@ -87,7 +85,6 @@ def test_threads_that_sleep_and_wake_at_any_moment_lose_no_row(default_game):
         list(pool.map(play, [2, 3, 7], timeout=120))
 
 
-@pytest.mark.any_game
 def test_the_helpers_work_and_then_use_no_cpu(default_game):
     def time_of_other_threads():
         return time.process_time() - time.thread_time()
@@ -109,7 +106,6 @@ def refuse(thread):
 
 
 @pytest.mark.parametrize("start", [refuse, threading.Thread.run], ids=["at exit", "as in gevent"])
-@pytest.mark.any_game
 def test_where_no_thread_can_start_the_caller_does_it_all(default_game, monkeypatch, start):
     monkeypatch.setattr(threading.Thread, "start", start)
     monkeypatch.setattr(thread_pool, "_idle_crews", lambda process: [])
