@@ -64,6 +64,7 @@ def short_game(default_game):
     )
 
 
+@pytest.mark.compiles_more
 def test_a_move_happens_whole_or_not_at_all(short_game):
     for earlier, action in moves_that_matter(short_game):
         before = short_game.table(0)

@@ -48,6 +48,7 @@ def states(spiel, rng, choose=None):
     yield state
 
 
+@pytest.mark.compiles_more
 def test_random_sim(game):
     check("openspiel", shortened(game))
 
@@ -131,6 +132,7 @@ def test_a_resampled_state_has_a_history_of_its_own(game):
             assert len(world.history()) == len(state.history())
 
 
+@pytest.mark.compiles_more
 def test_the_python_ismcts_bot_plays(default_game):
     spiel, rng = in_openspiel(default_game, rounds=1), np.random.RandomState(0)
     evaluator = mcts.RandomRolloutEvaluator(1, rng)
@@ -195,6 +197,7 @@ def test_a_tensor_that_would_be_huge_is_refused_and_the_strings_remain():
             ask()
 
 
+@pytest.mark.compiles_more
 def test_openspiel_writes_a_playthrough(default_game):
     lines = generate_playthrough.playthrough_lines(str(in_openspiel(default_game)), seed=0)
     assert "IsTerminal() = True" in lines

@@ -98,17 +98,17 @@ def test_an_edited_rule_never_runs_stale_code(tmp_path):
 def test_an_edit_to_a_real_rule_or_heuristic_takes_effect(tmp_path):
     install(tmp_path)
     code = (
-        "import cardagents, cardenvs; game = cardenvs.load('shithead');"
+        "import cardagents, cardenvs; game = cardenvs.load('leduc');"
         "print(cardagents.arena(game, 'heuristic', 'heuristic', deals=50).rewards.tolist())"
     )
     edits = [
-        ("cardenvs/games/shithead/pile.py", "BURNING_RUN = 4", "BURNING_RUN = 3"),
-        ("cardagents/games/shithead/playing.py", "ESCAPE = 4.05", "ESCAPE = -9.0"),
+        ("cardenvs/games/leduc/kernel.py", "_PAIR = 13", "_PAIR = -13"),
+        ("cardagents/games/leduc/heuristic.py", "> 2 * ranks", "> 1 * ranks"),
     ]
     seen = python("-c", code, cwd=tmp_path)
     for name, old, new in edits:
         path = tmp_path / name
-        path.write_text(path.read_text().replace(old, f"{new}  # edited"))
+        path.write_text(path.read_text().replace(old, new) + "# edited\n")
         seen += python("-c", code, cwd=tmp_path)
     assert len(set(seen)) == 3
 
