@@ -132,7 +132,7 @@ def pytest_addoption(parser):
         "--once",
         type=Path,
         metavar="FILE",
-        help="leave out the tests that this file lists, and add those that pass",
+        help="as --once=FILE: leave out the tests that it lists, and add those that pass",
     )
 
 
