@@ -7,20 +7,20 @@ from pathlib import Path
 
 import numpy as np
 
-from cardagents.agent.base import Agent
 from cardagents.agent.protocols import AgentLike
 from cardagents.progress import progress_bar
 from cardagents.rollouts.dataset import Dataset
-from cardagents.rollouts.lineup import Lineup, journal_for
+from cardagents.rollouts.lineup import Lineup
 from cardagents.rollouts.opponents import for_all_seats
 from cardagents.rollouts.recorded_games import RecordedGames, ends_of, games_at_once
 from cardenvs import Batch, Game
 from cardenvs.compiler.views import row_at, rules_at, state_at
 from cardenvs.engine import flow
 from cardenvs.engine.chance import checked_seed
+from cardenvs.engine.events import USUAL_WINDOW, checked_window
 from cardenvs.engine.journal import ACTION_BITS, ROLLS_AT, SEAT_AT
+from cardenvs.engine.outcomes import named_outcomes
 from cardenvs.engine.rolls import check_room
-from cardenvs.play import access
 from cardenvs.support.arrays import Bytes, Ints, Records
 from cardenvs.support.checks import flag, whole_number
 from cardenvs.support.files import PathLike, writing_whole
@@ -39,7 +39,7 @@ def record(
     *,
     progress: bool = False,
     skip_forced: bool = False,
-    events: int = access.USUAL_WINDOW,
+    events: int = USUAL_WINDOW,
 ) -> Dataset:
     """Let agents play, and write their games to a Parquet file. It needs the extra `data`.
 
@@ -74,14 +74,15 @@ def record(
     seed, games = checked_seed(seed), whole_number("games", games, 1, MAX_GAMES)
     made, seated = for_all_seats(game, agents, seed)
     lineup = Lineup(game, made, spares_agents=flag("skip_forced", skip_forced))
-    window, size = access.checked_window(events), games_at_once(game)
+    window, size = checked_window(events), games_at_once(game)
     if Path(path).exists() and not Path(path).is_file():
         raise ValueError(f"cannot write {path}: it is a folder or a device, and not a file")
     parquet.DATASET.check_may_replace(path)
 
     def parts() -> Iterator[RecordedGames]:
         for first in range(0, games, size):
-            batch = _dealt(game, range(first, min(first + size, games)), seed, made, window)
+            rows = range(first, min(first + size, games))
+            batch = lineup.dealt(rows, seed, window, None, moves=True, outcomes=True)
             lineup.play(batch, np.tile(seated, (len(batch), 1)))
             yield _recorded(batch, first)
             bar.show(first + len(batch))
@@ -91,31 +92,26 @@ def record(
     return Dataset(path)
 
 
-def _dealt(game: Game, rows: range, seed: int, agents: Sequence[Agent], events: int) -> Batch:
-    journal = journal_for(game, len(rows), agents, events, outcomes=True, moves=True)
-    return Batch(game, len(rows), seed, first_table=rows.start, journal=journal)
-
-
 def _recorded(batch: Batch, first_row: int) -> RecordedGames:
-    journal = access.journal_of(batch)
+    journal = batch.raw.journal
     words, lengths = journal.all_moves()
     moves, move_ends = words.astype(np.int64), ends_of(lengths)
     roll_ends = ends_of(moves >> ROLLS_AT)[move_ends]
     rolls, game = np.empty(roll_ends[-1], np.int8), batch.game
     if len(rolls):
-        check_room(int(moves.max()) >> ROLLS_AT, access.spec_of(game).max_rolls)
-        tables = access.states_of(batch).copy(), access.rules_of(game)
-        access.compiled(access.spec_of(game), _note_rolls)(*tables, moves, move_ends, rolls)
+        check_room(int(moves.max()) >> ROLLS_AT, game.spec.max_rolls)
+        tables = batch.records.copy(), game.kernel.rules
+        game.spec.compiled(_note_rolls)(*tables, moves, move_ends, rolls)
     return RecordedGames(
         first_row,
-        access.shuffled_decks(batch),
+        batch.raw.shuffled_decks(),
         moves & ACTION_BITS,
         moves >> SEAT_AT & 0xFF,
         move_ends,
         rolls,
         roll_ends,
-        access.returns(batch),
-        access.named_outcomes(game, journal.outcomes()),
+        batch.returns,
+        named_outcomes(game.outcome_fields, journal.outcomes()),
     )
 
 

@@ -1,12 +1,12 @@
 """Digests of weights and of code, by which a run notices that a name means something else."""
 
-import hashlib
 import inspect
 import platform
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from types import CodeType
 from typing import Any, TypeAlias
@@ -14,9 +14,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from torch import nn
 
-from cardagents.agent.base import Agent, actor_of
+from cardagents.agent.base import Agent, actor_of, digest_of
 from cardagents.agent.protocols import Digested, MadeOfParts
-from cardagents.networks.weights import Layer, Weights
+from cardagents.networks.weights import Weights
 
 # By what each is of. One that cannot be had is left out, and two runs compare those that both have.
 Digests: TypeAlias = dict[str, str]
@@ -26,7 +26,7 @@ _PLAIN = int | float | str | None
 
 def of_weights(weights: Weights) -> Digests:
     """Of the numbers, as the order of a safetensors header differs from one write to the next."""
-    return {"weights": _of_layers([*weights.layers, *weights.heads.values(), *weights.critic])}
+    return {"weights": digest_of(chain(*weights.layers, *weights.heads.values(), *weights.critic))}
 
 
 def of_agent(agent: Agent) -> Digests:
@@ -37,7 +37,7 @@ def of_agent(agent: Agent) -> Digests:
         return by_holder({f"part {number}": each for number, each in enumerate(parts, 1)})
     actor = actor_of(agent)
     if isinstance(table := getattr(actor, "action_probability_array", None), np.ndarray):
-        return {"policy": _digest([np.ascontiguousarray(table)])}  # one of OpenSpiel's
+        return {"policy": digest_of([table])}  # one of OpenSpiel's
     return of_code(actor) | by_holder(dict(_networks_in(actor)))
 
 
@@ -60,14 +60,14 @@ def by_holder(found: dict[str, Digests]) -> Digests:
 
 
 def _of_parameters(module: nn.Module) -> str:
-    return _digest(each.detach().cpu().float().contiguous().numpy() for each in module.parameters())
+    return digest_of(each.detach().cpu().float().numpy() for each in module.parameters())
 
 
 def of_code(given: Any) -> Digests:
     """Of a function, a class or an object. Those of this library and of PyTorch may change."""
     if isinstance(given, partial):
         arguments = _plain([*given.args, *dict(sorted(given.keywords.items())).values()])
-        return of_code(given.func) | {"arguments": _digest([repr(arguments).encode()])}
+        return of_code(given.func) | {"arguments": digest_of([repr(arguments).encode()])}
     if inspect.ismethod(given):
         return of_code(given.__self__)
     found, given = {}, inspect.unwrap(given)
@@ -76,7 +76,7 @@ def of_code(given: Any) -> Digests:
     definition = given if inspect.isroutine(given) or inspect.isclass(given) else type(given)
     if _is_library(module := getattr(definition, "__module__", None) or ""):
         return found
-    code = _digest([repr([*_functions_in(definition)]).encode()])
+    code = digest_of([repr([*_functions_in(definition)]).encode()])
     return found | of_module(module, "file") | {f"code in Python {platform.python_version()}": code}
 
 
@@ -86,7 +86,7 @@ def of_module(name: str, part: str) -> Digests:
     callers = {frame.f_globals.get("__name__") for frame, _ in traceback.walk_stack(None)}
     if not (path and Path(path).is_file()) or name in callers or _is_library(name):
         return {}
-    return {part: _digest([Path(path).read_bytes().replace(b"\r\n", b"\n")])}
+    return {part: digest_of([Path(path).read_bytes().replace(b"\r\n", b"\n")])}
 
 
 def _is_library(module: str) -> bool:
@@ -113,14 +113,3 @@ def _plain(values: Iterable[object]) -> list[object]:
     """Those whose `repr` is the same in every process."""
     kept = (each for each in values if isinstance(each, _PLAIN | tuple))
     return [_plain(each) if isinstance(each, tuple) else each for each in kept]
-
-
-def _of_layers(layers: Iterable[Layer]) -> str:
-    return _digest(np.ascontiguousarray(part) for layer in layers for part in layer)
-
-
-def _digest(parts: Iterable[Any]) -> str:
-    digest = hashlib.sha256()
-    for part in parts:
-        digest.update(part)
-    return digest.hexdigest()

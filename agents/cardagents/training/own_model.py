@@ -1,7 +1,6 @@
 """A user's torch module as an actor."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from collections.abc import Mapping
 
 import torch
 from torch import Tensor, nn
@@ -10,13 +9,11 @@ from cardagents.agent.base import users_code
 from cardagents.networks.heads import HEADS, head_size
 from cardagents.networks.modelled import LOGITS
 from cardagents.training.distributed import Processes
-from cardagents.training.model import Actor, Outputs, Seen
+from cardagents.training.model import Actor, Outputs, Seen, seen_in
 from cardagents.training.module_checks import check_signature, ends_in_softmax
 from cardenvs import Game
-from cardenvs.play import access
+from cardenvs.engine.events import MAX_WINDOW, USUAL_WINDOW
 from cardenvs.support.checks import whole_number
-
-ModelLike: TypeAlias = Callable[[Game], nn.Module] | str
 
 _LEAST_CHANCE = 1e-30  # whose logarithm still has a finite gradient
 
@@ -34,8 +31,8 @@ class OwnModel(Actor):
         self._gives_chances: dict[bool, bool] = {}
         window = getattr(module, "events", None)
         if window is None or isinstance(window, nn.Module):  # such as an embedding of that name
-            window = access.USUAL_WINDOW
-        self.events = whole_number("a model's events", window, 0, access.MAX_WINDOW)
+            window = USUAL_WINDOW
+        self.events = whole_number("a model's events", window, 0, MAX_WINDOW)
 
     def forward(self, observation: Tensor, events: Tensor, action_mask: Tensor) -> Outputs:
         with users_code("model"):
@@ -95,11 +92,3 @@ class OwnModel(Actor):
                 f"not {tuple(values.shape)}"
             )
         return values.reshape(rows, size)
-
-
-def seen_in(decisions: Any, events: int, processes: Processes) -> Seen:
-    """From a turn, or from transitions. With no `events` wanted, they need have none."""
-    observation, mask = map(processes.tensor, (decisions.observation, decisions.action_mask))
-    if events:
-        return Seen(observation, processes.tensor(decisions.events), mask)
-    return Seen(observation, observation.new_empty((len(mask), 0, 4)), mask)

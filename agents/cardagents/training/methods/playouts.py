@@ -1,0 +1,124 @@
+"""Policy iteration by playouts: the actor learns what its other likely actions would have earned.
+
+A playout follows the actor's likeliest actions in all seats, with the cards as they lie. So two
+actions are compared on the same cards, and none of the deal's luck is in their difference.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from cardagents.rollouts.lineup import LEARNER, Lineup
+from cardagents.training.losses import likeliest, mean
+from cardagents.training.methods.ppo import PPO, Lessons
+from cardagents.training.model import Seen
+from cardenvs import Batch
+from cardenvs.support.arrays import Bytes, Floats, Ints, Singles
+
+_SURE_TO_BE_TRIED = 0.2  # a less likely action is tried less often, and counts so much more
+_DETOURS = 0.15  # the chance that a table goes on with a tried action, and not the likeliest
+
+
+class _Trials(NamedTuple):
+    """One decision at each of some tables. The action that a table took is not played out."""
+
+    seen: Seen
+    state: Bytes
+    rows: Ints
+    seats: Ints
+    before: Floats  # what the seat had earned
+    likeliest: Ints
+    taken: Ints
+    weights: Singles  # by table and action: 1 over the chance of being tried, or 0 if it was not
+    played_out: tuple[Ints, Ints]  # the indices among these tables, and the actions
+    endings: Floats  # of each of those: all seats' returns
+
+
+def improve(ppo: PPO, begin: int, end: int) -> None:
+    run = ppo.run
+    while run.decisions < end:
+        lessons, gains = _episodes(ppo)
+        # As the processes play different numbers of decisions, and must agree on the count.
+        decisions = sum(run.processes.counts(len(gains))) // run.processes.size
+        done = run.share_done(begin, end, decisions)
+        for rows, minibatch in ppo.minibatches(lessons):
+            opinion = ppo.actor.opinion(minibatch.seen)
+            gain = (opinion.log_probs.exp() * gains[rows]).sum(1)
+            ppo.step_actor(mean(gain), opinion, minibatch, done)
+            ppo.step_critic(minibatch, done)
+        ppo.advance(max(decisions, 1), "playouts")
+
+
+def _episodes(ppo: PPO) -> tuple[Lessons, Tensor]:
+    """One at each table. The gains are what each action earns more than the likeliest one."""
+    run, events, steps = ppo.run, ppo.actor.events, []
+    batch = run.game.batch(ppo.recipe.tables, run.fresh_seed(), events=events, autoreset=False)
+    while len(rows := _with_a_choice(batch)):
+        steps.append(_try_actions(ppo, batch, rows))
+        _play(batch, rows, steps[-1].taken)
+    if not steps:
+        raise ValueError(f"no seat had a choice at {len(batch):,} tables of {run.game!r}")
+    endings, gains, returns = batch.returns.copy(), [], []
+    for step in reversed(steps):  # `endings` is of the likeliest actions from the next step on
+        own, (tried, actions) = np.arange(len(step.rows)), step.played_out
+        earned = np.zeros(step.weights.shape, np.float32)
+        earned[own, step.taken] = endings[step.rows, step.seats]
+        earned[tried, actions] = step.endings[np.arange(len(tried)), step.seats[tried]]
+        is_likeliest = actions == step.likeliest[tried]
+        endings[step.rows[tried[is_likeliest]]] = step.endings[is_likeliest]
+        usual = earned[own, step.likeliest]
+        gains.append((earned - usual[:, None]) * step.weights)
+        returns.append(usual - step.before)
+    seen = Seen(*map(torch.cat, zip(*(step.seen for step in reversed(steps)), strict=True)))
+    state, gain, earned_later = (
+        run.processes.tensor(np.concatenate(parts))
+        for parts in ([step.state for step in reversed(steps)], gains, returns)
+    )
+    return Lessons(seen, state, earned_later / ppo.scale), gain / ppo.scale
+
+
+def _try_actions(ppo: PPO, batch: Batch, rows: Ints) -> _Trials:
+    turn, own, chance = batch.turn(rows), np.arange(len(rows)), ppo.run.chance
+    log_probs = ppo.actor.policy(seen := ppo.seen(turn))
+    usual = likeliest(log_probs, seen.action_mask).cpu().numpy()
+    odds = np.minimum(log_probs.exp().cpu().numpy() / _SURE_TO_BE_TRIED, 1)
+    is_tried = chance.random(odds.shape, np.float32) < odds
+    is_tried[own, usual] = False
+    weights = np.divide(1, odds, np.zeros_like(odds), where=is_tried)
+
+    detours = (chance.random(odds.shape, np.float32) + is_tried).argmax(axis=1)
+    is_detour = is_tried[own, detours] & (chance.random(len(rows)) < _DETOURS)
+    taken = np.where(is_detour, detours, usual)
+    is_tried[own, usual] = True
+    is_tried[own, taken] = False
+    tried, actions = is_tried.nonzero()
+    endings = _played_out(ppo, batch, rows[tried], actions)
+    before = batch.returns[rows, turn.seat]
+    known = turn.state, rows, turn.seat, before, usual, taken, weights
+    return _Trials(seen, *known, (tried, actions), endings)
+
+
+def _played_out(ppo: PPO, original: Batch, rows: Ints, actions: Ints) -> Floats:
+    if not len(rows):
+        return np.empty((0, original.game.num_players))
+    batch = original.take(rows)
+    _play(batch, np.arange(len(rows)), actions)
+    while len(rows := _with_a_choice(batch)):
+        seen = ppo.seen(batch.turn(rows))
+        _play(batch, rows, likeliest(ppo.actor.policy(seen), seen.action_mask).cpu().numpy())
+    return batch.returns.copy()
+
+
+def _with_a_choice(batch: Batch) -> Ints:
+    """The tables that go on, once their forced moves are played."""
+    seated = np.full((len(batch), batch.game.num_players), LEARNER, np.int64)
+    Lineup(batch.game, [], skip_forced=True).play(batch, seated)
+    return np.flatnonzero(~batch.done)
+
+
+def _play(batch: Batch, rows: Ints, actions: Ints) -> None:
+    ids, active = np.zeros(len(batch), np.int64), np.zeros(len(batch), np.bool_)
+    ids[rows], active[rows] = actions, True
+    batch.raw.advance(ids, active)

@@ -1,0 +1,270 @@
+"""What has happened at a table: enough to replay any round, and to tell it to a seat."""
+
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardenvs.compiler.records import as_plain, copied
+from cardenvs.engine.contract import NOBODY, SECRET
+from cardenvs.engine.journal import ROLLS_AT, SEAT_AT
+from cardenvs.engine.loaded import LoadedGame
+from cardenvs.engine.outcomes import named_outcomes
+from cardenvs.engine.rolls import Rolls, rolls_of
+from cardenvs.engine.scene import Move, Scene
+from cardenvs.episodes.journal import Journal
+from cardenvs.support.arrays import Bytes, Floats, Records, Words
+from cardenvs.support.checks import whole_number
+
+_FIRST_WINDOW = 128
+_ONLY_ROW = np.zeros(1, np.int64)
+
+
+class _Retraced(NamedTuple):
+    """How far it has been entered in a journal. That never changes, so copies share it."""
+
+    journal: Journal
+    states: Records
+    rounds: int  # that have been dealt
+    moves: int
+
+
+class _Recalled(NamedTuple):
+    """How far a seat's information state has been told."""
+
+    text: str
+    round: int
+    states: Records
+    facts: dict[str, str]
+
+
+@dataclass
+class History:
+    """One table's deals and moves, all of them. A batch keeps a `Journal` instead."""
+
+    game: LoadedGame
+    openings: list[Records] = field(default_factory=list)  # each round's record after the deal
+    decks: list[Bytes] = field(default_factory=list)  # each round's deck order
+    moves: list[tuple[int, int, int]] = field(default_factory=list)
+    # By the number of the move: the outcomes of chance in play that do not come from the seed.
+    rolls: dict[int, Rolls] = field(default_factory=dict)
+    _recalled: dict[int, _Recalled] = field(default_factory=dict)
+    _retraced: _Retraced | None = None
+    # So many moves at the front are mere placeholders, as are the rounds up to theirs.
+    unknown: int = 0
+
+    @property
+    def actions(self) -> list[int]:
+        return [action for _, _, action in self.moves]
+
+    def copy(self) -> "History":
+        lists = self.openings.copy(), self.decks.copy(), self.moves.copy()
+        caches = self._recalled.copy(), self._retraced
+        return History(self.game, *lists, self.rolls.copy(), *caches, self.unknown)
+
+    def require_whole(self) -> None:
+        if self.unknown:
+            raise ValueError(
+                "this table has no past, as it comes from a batch that kept no history: "
+                "game.batch(..., events=64) keeps one, for as long as it is not resampled"
+            )
+
+    def forget_round(self) -> None:
+        start = int(self.openings.pop()["moves"][0])
+        del self.moves[start:], self.decks[-1]
+        self._forget_rolls(start)
+        self.forget_what_was_told()
+
+    def rewind(self, round_number: int, moves: int) -> Records:
+        """Forget all later rounds and moves. Returns the record as it was then."""
+        del self.openings[round_number + 1 :], self.decks[round_number + 1 :], self.moves[moves:]
+        self._forget_rolls(moves)
+        self.forget_what_was_told()
+        return self._ending(len(self.openings) - 1)
+
+    def forget_what_was_told(self) -> None:
+        self._recalled, self._retraced = {}, None
+
+    def _forget_rolls(self, start: int) -> None:
+        self.rolls = {number: rolls for number, rolls in self.rolls.items() if number < start}
+
+    def scene(
+        self, states: Records, round_number: int, seat: int | None = None, before: Any = None
+    ) -> Scene[Any]:
+        """A record of that round, with the moves that led to it. `before` saves a replay."""
+        game, state = self.game, as_plain(states[0])
+        start = int(self.openings[round_number]["moves"][0])
+        moves = _Moves(
+            self.moves, range(start, start if 0 < self.unknown == start else state.moves)
+        )
+        names = game.action_names, game.card_names
+        recall = partial(self._state_after, round_number, len(moves) - 1, before)
+        return Scene(
+            game.rules, game._plain_rules, *names, state, moves, seat, game._seat_names, recall
+        )
+
+    def _state_after(self, round_number: int, moves: int, known: Any) -> Any:
+        if known or moves < 0:
+            return known
+        states = copied(self.openings[round_number])
+        deque(islice(self._play_on(states, round_number), moves), 0)
+        return as_plain(self._with_latest_key(states)[0])
+
+    def _with_latest_key(self, states: Records) -> Records:
+        """The earlier rounds of a world have the true key, from which the true deals follow."""
+        states["key"], states["episode"] = self.openings[-1][["key", "episode"]].item()
+        return states
+
+    def all_rolls(self) -> dict[int, Rolls]:
+        """As `rolls`, but also with those that came from the seed."""
+        return {number: rolls_of(state) for number, state in self.after_rolls()}
+
+    def after_rolls(self) -> Iterator[tuple[int, Any]]:
+        """The number of each move that involved chance, and the state after it."""
+        self.require_whole()
+        for round_number, opening in enumerate(self.openings):
+            made = (states := copied(opening))["rolls_made"]
+            yield from (
+                (n, as_plain(states[0])) for n in self._play_on(states, round_number) if made[0]
+            )
+
+    def packed(self, numbers: range, rolls: Mapping[int, Rolls]) -> tuple[Words, Bytes]:
+        """These moves as a journal keeps them, and the outcomes of their `rolls`."""
+        words = [
+            action | seat << SEAT_AT | len(rolls.get(number, ())) << ROLLS_AT
+            for number, (_, seat, action) in zip(numbers, self.moves[numbers.start :], strict=False)
+        ]
+        outcomes = [outcome for number in numbers for outcome in rolls.get(number, ())]
+        return np.array(words, np.int32), np.array(outcomes, np.int8)
+
+    def chosen_rounds(self, number: int | None) -> range:
+        """All that were dealt, or the one that people call `number`, counting from 1."""
+        self.require_whole()
+        if number is None:
+            return range(len(self.openings))
+        return range(whole_number("round", number, 1, len(self.openings)) - 1, number)
+
+    def payouts(self, states: Records) -> Floats:
+        """(rounds, seats), with zeros for a round that is still in play."""
+        self.require_whole()
+        returns = [each["returns"][0, : self.game.num_players] for each in (*self.openings, states)]
+        return np.diff(returns, axis=0)
+
+    def latest_scene(self, states: Records, seat: int | None) -> Scene[Any]:
+        """Straight after the last move, even if `states` has been dealt a new round since."""
+        round_number = self.moves[-1][0] if self.moves else 0
+        if round_number + 1 < len(self.openings):
+            states = self._with_latest_key(self._ending(round_number))
+        return self.scene(states, round_number, seat)
+
+    def outcomes(self, rounds: range) -> dict[str, NDArray[Any]]:
+        """Of these finished rounds, each as (rounds, seats)."""
+        self.require_whole()
+        game = self.game
+        sheets = np.empty((len(rounds), game.num_players, len(game.outcome_fields)))
+        for sheet, number in zip(sheets, rounds, strict=True):
+            game.kernel.drivers.outcomes_table(
+                self._ending(number), game.kernel.rules, sheet.reshape(-1)
+            )
+            sheet[:, -1] -= self.openings[number]["moves"]
+        return named_outcomes(game.outcome_fields, sheets)
+
+    def events(self, seat: int, window: int | None = None) -> Bytes:
+        """All of them, or the latest in a window of this size. Each move is retraced only once."""
+        self.require_whole()
+        known = self._retraced
+        if not known or (known.rounds, known.moves) != (len(self.openings), len(self.moves)):
+            known = self._retrace(known or self._untraced(_FIRST_WINDOW))
+            if (most := int(known.journal.arrays.tracks["told"].max())) > known.journal.window:
+                known = self._retrace(self._untraced(2 * most))
+            self._retraced = known
+        window = window or int(known.journal.arrays.tracks["told"][0, seat])
+        return np.asarray(known.journal.events(_ONLY_ROW, np.array([seat]), window)[0])
+
+    def _untraced(self, window: int) -> _Retraced:
+        return _Retraced(Journal(self.game, 1, window, keeps_moves=False), self.openings[0], 0, 0)
+
+    def _retrace(self, known: _Retraced) -> _Retraced:
+        """The rest, in compiled code."""
+        kernel, journal, openings = self.game.kernel, known.journal.take(_ONLY_ROW), self.openings
+        ends = [*(int(opening["moves"][0]) for opening in openings[1:]), len(self.moves)]
+        states, made = copied(known.states), known.moves
+        for number in range(max(known.rounds - 1, 0), len(openings)):
+            if is_opening := number >= known.rounds:
+                states = copied(openings[number])
+            packed, made = self.packed(range(made, ends[number]), self.rolls), ends[number]
+            kernel.drivers.retrace(states, kernel.rules, is_opening, *packed, journal.arrays, 0)
+        return _Retraced(journal, states, len(openings), made)
+
+    def _ending(self, round_number: int) -> Records:
+        states = copied(self.openings[round_number])
+        deque(self._play_on(states, round_number), 0)
+        return states
+
+    def _play_on(self, states: Records, round_number: int) -> Iterator[int]:
+        """Make the round's further moves on this record, and yield the number of each."""
+        play = self.game.kernel.play
+        for number in range(int(states["moves"][0]), len(self.moves)):
+            if self.moves[number][0] != round_number:
+                return
+            play(states, self.moves[number][2], self.rolls.get(number, ()))
+            yield number
+
+    def round_so_far(self, round_number: int) -> list[Scene[Any]]:
+        """The scenes after the deal and after each move."""
+        states = copied(self.openings[round_number])
+        scenes = [self.scene(states, round_number)]
+        for _ in self._play_on(states, round_number):
+            scenes.append(self.scene(states, round_number, before=scenes[-1].state))
+        return scenes
+
+    def recall(self, seat: int) -> str:
+        """All that the seat has seen, a line for each deal and move. It is told only once."""
+        self.require_whole()
+        known = self._recalled.get(seat) or self._open_round(f"Seat {seat}", 0, seat)
+        while True:
+            lines, states, facts = [known.text], copied(known.states), known.facts
+            for _ in self._play_on(states, known.round):
+                scene = self.scene(states, known.round)
+                shown, move = scene.state.shown, scene.moves[-1]
+                is_secret = shown == SECRET and move.seat != seat
+                action = "?" if is_secret else self.game.action_names[move.action]
+                before, facts = facts, self.game.spec.facts(scene, seat)
+                lines.append(f"{move.seat}: {action}{_news(before, facts)}")
+                if scene.state.player == NOBODY:
+                    scores = np.array(scene.state.returns[: self.game.num_players]).round(3) + 0
+                    lines.append(f"Scores: {' '.join(f'{score:+.15g}' for score in scores)}")
+            known = _Recalled("\n".join(lines), known.round, states, facts)
+            if known.round + 1 == len(self.openings):
+                self._recalled[seat] = known
+                return known.text
+            known = self._open_round(known.text, known.round + 1, seat)
+
+    def _open_round(self, text: str, round_number: int, seat: int) -> _Recalled:
+        states = self.openings[round_number]
+        facts = self.game.spec.facts(self.scene(states, round_number), seat)
+        text = f"{text}\nRound {round_number + 1}{_news({}, facts)}"
+        return _Recalled(text, round_number, states, facts)
+
+
+class _Moves(Sequence[Move]):
+    """Some of the moves, without copying them: a round of Shithead can have 100,000."""
+
+    def __init__(self, moves: list[tuple[int, int, int]], numbers: range) -> None:
+        self._moves, self._numbers = moves, numbers
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, index: Any) -> Any:
+        return Move(*self._moves[self._numbers[index]])
+
+
+def _news(before: dict[str, str], now: dict[str, str]) -> str:
+    news = [f"{name} {fact}" for name, fact in now.items() if before.get(name) != fact]
+    return f" ({'; '.join(news)})" if news else ""
