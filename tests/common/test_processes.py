@@ -17,7 +17,8 @@ from tests.catalog import GAMES, SAMPLE_GAMES
 from tests.common.exercise import exercise
 
 ROOT = Path(__file__).parents[2]
-CHECKED = {"NUMBA_BOUNDSCHECK": "1"}
+# The checks are the same at any level of optimisation, and the lowest but one compiles faster.
+CHECKED = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "1"}
 FIRST_STEP = (
     "import cardenvs, zlib; batch = cardenvs.load('leduc').batch(50, seed=0);"
     "print(zlib.crc32(batch.step(batch.random_actions()).observation))"
