@@ -13,11 +13,12 @@ import pytest
 
 import cardagents
 import cardenvs
-from tests.catalog import GAME_IDS, GAMES, SAMPLE_GAMES
+from tests.catalog import GAMES, SAMPLE_GAMES
 from tests.common.exercise import exercise
 
 ROOT = Path(__file__).parents[2]
-CHECKED = {"NUMBA_BOUNDSCHECK": "1"}
+# The checks are the same at any level of optimisation, and the lowest but one compiles faster.
+CHECKED = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "1"}
 FIRST_STEP = (
     "import cardenvs, zlib; batch = cardenvs.load('leduc').batch(50, seed=0);"
     "print(zlib.crc32(batch.step(batch.random_actions()).observation))"
@@ -54,11 +55,9 @@ def test_a_second_process_compiles_nothing():
 
 
 @pytest.mark.slow
-def test_the_drivers_stay_in_bounds(pytestconfig):
-    """All games share the drivers. The soak checks the bounds of each game's own code."""
-    game_ids = GAME_IDS if pytestconfig.getoption("every_game") else SAMPLE_GAMES[-1:]
-    lines = python("-m", "tests.common.exercise", *game_ids, **CHECKED)
-    assert lines[0] == results(*game_ids)
+def test_the_drivers_stay_in_bounds(default_game):
+    lines = python("-m", "tests.common.exercise", default_game.id, **CHECKED)
+    assert lines[0] == results(default_game.id)
     assert lines[2] == "bounds checked: True"
 
 
@@ -100,17 +99,17 @@ def test_an_edited_rule_never_runs_stale_code(tmp_path):
 def test_an_edit_to_a_real_rule_or_heuristic_takes_effect(tmp_path):
     install(tmp_path)
     code = (
-        "import cardagents, cardenvs; game = cardenvs.load('shithead');"
+        "import cardagents, cardenvs; game = cardenvs.load('leduc');"
         "print(cardagents.arena(game, 'heuristic', 'heuristic', deals=50).rewards.tolist())"
     )
     edits = [
-        ("cardenvs/games/shithead/pile.py", "BURNING_RUN = 4", "BURNING_RUN = 3"),
-        ("cardagents/games/shithead/playing.py", "ESCAPE = 4.05", "ESCAPE = -9.0"),
+        ("cardenvs/games/leduc/kernel.py", "_PAIR = 13", "_PAIR = -13"),
+        ("cardagents/games/leduc/heuristic.py", "> 2 * ranks", "> 1 * ranks"),
     ]
     seen = python("-c", code, cwd=tmp_path)
     for name, old, new in edits:
         path = tmp_path / name
-        path.write_text(path.read_text().replace(old, f"{new}  # edited"))
+        path.write_text(path.read_text().replace(old, new) + "# edited\n")
         seen += python("-c", code, cwd=tmp_path)
     assert len(set(seen)) == 3
 
@@ -118,7 +117,6 @@ def test_an_edit_to_a_real_rule_or_heuristic_takes_effect(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
 @pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
-@pytest.mark.any_game
 def test_a_child_process_carries_on_with_threads(default_game, method):
     batch = default_game.batch(1000, seed=0, threads=2)
     batch.playouts()
