@@ -4,7 +4,8 @@ NumPy's own would give an int8 where compiled code reads an int64, take a negati
 refuse a value that compiled code cuts down to size.
 """
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, cached_property
 from typing import Any
 
 import numba
@@ -29,19 +30,25 @@ class PlainRow:
         return len(self.items)
 
     def __getitem__(self, index: int) -> Any:
-        return self.span(index, 1).item()
+        if not 0 <= index < len(self.items):
+            self._refuse(f"index {index}")
+        return self.items.item(int(index))
 
     def __setitem__(self, index: int, value: Any) -> None:
-        self.span(index, 1)[0] = _fitted(value, self.items.dtype)
+        if not 0 <= index < len(self.items):
+            self._refuse(f"index {index}")
+        self.items[int(index)] = _fitter(self.items.dtype)(value)
 
     def __repr__(self) -> str:
         return repr(self.items.tolist())
 
     def span(self, at: int, count: int) -> NDArray[Any]:
         if not 0 <= at <= len(self.items) - count:
-            where = f"index {at}" if count == 1 else f"the span {at}:{at + count}"
-            raise IndexError(f"{where} is out of bounds for a row of {len(self.items)}")
+            self._refuse(f"index {at}" if count == 1 else f"the span {at}:{at + count}")
         return self.items[int(at) : int(at) + count]
+
+    def _refuse(self, where: str) -> None:
+        raise IndexError(f"{where} is out of bounds for a row of {len(self.items)}")
 
 
 class PlainStruct:
@@ -49,18 +56,17 @@ class PlainStruct:
 
     _records: NDArray[Any]
 
-    def __init__(self, records: NDArray[Any]) -> None:
-        vars(self)["_records"] = records
+    def __new__(cls, records: NDArray[Any]) -> "PlainStruct":
+        struct = object.__new__(_with_fields(records.dtype))
+        vars(struct)["_records"] = records
+        return struct
 
     def __getattr__(self, name: str) -> Any:
-        field = self._field(name)
-        if field.ndim > 1:
-            return PlainRow(field.reshape(-1))
-        return PlainStruct(field) if field.dtype.names else field.item()
+        raise AttributeError(f"the record has no field {name!r}")
 
     def __setattr__(self, name: str, value: Any) -> None:
         field = self._field(name)
-        field[0] = _fitted(value, field.dtype)
+        field[0] = _fitter(field.dtype)(value)
 
     def __dir__(self) -> list[str]:
         return list(self._records.dtype.names or ())
@@ -76,6 +82,20 @@ class PlainStruct:
         return field
 
 
+@cache
+def _with_fields(record: np.dtype[Any]) -> type[PlainStruct]:
+    """A class that reads each field by a property, which is much faster than `__getattr__`."""
+
+    def reader(name: str) -> Any:
+        if record[name].shape:
+            return cached_property(lambda self: PlainRow(self._records[name].reshape(-1)))
+        if record[name].names:
+            return cached_property(lambda self: PlainStruct(self._records[name]))
+        return property(lambda self: self._records[name].item())
+
+    return type("Record", (PlainStruct,), {name: reader(name) for name in record.names or ()})
+
+
 def opened(array: NDArray[Any], index: int) -> Any:
     """An array's n-th record, or the n-th of its rows. One of one dimension is a single row."""
     if array.dtype.names:
@@ -83,13 +103,10 @@ def opened(array: NDArray[Any], index: int) -> Any:
     return PlainRow(PlainRow(np.atleast_2d(array)).span(index, 1)[0])
 
 
-def _fitted(value: Any, dtype: np.dtype[Any]) -> Any:
-    if dtype.kind not in "iu":
-        return value
-    low, count = _range_of(dtype)
-    return (int(value) - low) % count + low
-
-
 @cache
-def _range_of(dtype: np.dtype[Any]) -> tuple[int, int]:
-    return int(np.iinfo(dtype).min), 2 ** (8 * dtype.itemsize)
+def _fitter(dtype: np.dtype[Any]) -> Callable[[Any], Any]:
+    """What is left of a value once it is stored."""
+    if dtype.kind not in "iu":
+        return lambda value: value
+    low, count = int(np.iinfo(dtype).min), 2 ** (8 * dtype.itemsize)
+    return lambda value: (int(value) - low) % count + low

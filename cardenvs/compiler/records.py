@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
@@ -89,10 +90,18 @@ def dtype_of(record: np.dtype[Any], name: str) -> np.dtype[Any] | None:
 
 def as_plain(record: Any) -> Any:
     """A record's fields as Python's own numbers and lists, which cannot overflow."""
-    fields = dict(zip(record.dtype.names, record.item(), strict=True))
-    for name, value in fields.items():
-        if type(value) is np.ndarray:
-            fields[name] = value.tolist()
-        elif type(value) is tuple:
-            fields[name] = as_plain(record[name])
-    return SimpleNamespace(**fields)
+    names, arrays, records = _names_in(record.dtype)
+    fields = vars(plain := SimpleNamespace())
+    fields.update(zip(names, record.item(), strict=True))
+    for name in arrays:
+        fields[name] = fields[name].tolist()
+    for name in records:
+        fields[name] = as_plain(record[name])
+    return plain
+
+
+@cache
+def _names_in(record: np.dtype[Any]) -> tuple[list[str], list[str], list[str]]:
+    """Of all fields, of the arrays, and of the inner records. Every replayed move asks for them."""
+    names = list(record.names or ())
+    return names, [n for n in names if record[n].shape], [n for n in names if record[n].names]

@@ -88,7 +88,6 @@ def test_skipping_forced_moves_keeps_the_other_decisions_and_all_rewards(game):
         assert sum(data.reward[n] for data, n in rows) == pytest.approx(earned)
 
 
-@pytest.mark.any_game
 @pytest.mark.parametrize("windows", [[1, 2, 9], [300]])
 @pytest.mark.parametrize("opponents", [None, {0: by_checksum}])
 def test_transitions_are_each_seats_own_whatever_the_windows(game, windows, opponents):

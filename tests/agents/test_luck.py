@@ -61,7 +61,6 @@ def test_its_intervals_hold():
     )
 
 
-@pytest.mark.any_game
 @pytest.mark.slow
 @with_a_network
 def test_a_networks_luck_has_a_mean_of_zero_whatever_the_batches(default_game, many_cores):

@@ -42,7 +42,6 @@ def threads_of_networks(monkeypatch):
         (lowest_action, "pretrained", 20),
     ],
 )
-@pytest.mark.any_game
 def test_threads_change_no_result_and_no_kept_game(default_game, agent, field, deals, tmp_path):
     network = a_network(default_game, tmp_path)
     agent, field = (

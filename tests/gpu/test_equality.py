@@ -64,7 +64,6 @@ def test_what_goes_through_the_cpu(default_game, gpu):
         assert_same(expected, clone.step(clone.random_actions()))
 
 
-@pytest.mark.any_game
 def test_a_batch_from_tables(default_game, gpu):
     tables = [table.copy() for table in positions(default_game.table(0))]
     tables = [tables[0], tables[len(tables) // 2], tables[-1]]
@@ -74,7 +73,6 @@ def test_a_batch_from_tables(default_game, gpu):
     assert_same(cpu.state(), device.state())
 
 
-@pytest.mark.any_game
 def test_tables_that_stay_finished_until_they_are_reset(default_game, gpu):
     cpu, device = (default_game.batch(6, 0, device=d, autoreset=False) for d in ("cpu", "cuda"))
     assert_same(cpu.evaluate(0, agent="heuristic"), device.evaluate(0, agent="heuristic"))
@@ -84,7 +82,6 @@ def test_tables_that_stay_finished_until_they_are_reset(default_game, gpu):
     assert np.flatnonzero(step.player >= 0).tolist() == [1, 4]
 
 
-@pytest.mark.any_game
 def test_returned_arrays_never_change(default_game, gpu):
     cpu, device = twins(default_game)
     expected, kept = cpu.reset(), arrays_of(device.reset())
@@ -93,7 +90,6 @@ def test_returned_arrays_never_change(default_game, gpu):
     assert_same(expected, cardenvs.Step(*kept))
 
 
-@pytest.mark.any_game
 def test_actions_come_in_any_integer_form(default_game, gpu):
     cpu, device = twins(default_game)
     kinds = [kind for kind in "bBhHiIqQ" if np.iinfo(kind).max >= default_game.num_actions]
@@ -111,7 +107,6 @@ def test_actions_come_in_any_integer_form(default_game, gpu):
 
 
 @pytest.mark.parametrize("offset", [0, 1, 8, 16])
-@pytest.mark.any_game
 def test_out_may_start_anywhere_and_nothing_beside_it_is_written(default_game, gpu, offset):
     cpu, device = twins(default_game)
     views = []
@@ -126,14 +121,12 @@ def test_out_may_start_anywhere_and_nothing_beside_it_is_written(default_game, g
         assert written.whole.copy_to_host().tobytes() == view.base.tobytes()
 
 
-@pytest.mark.any_game
 def test_out_may_hold_the_actions(default_game, gpu):
     cpu, device = twins(default_game)
     out, actions = device.reset(), cpu.random_actions()
     assert_same(cpu.step(actions), device.step(upload(actions, out.last_action), out=out))
 
 
-@pytest.mark.any_game
 def test_an_illegal_action_changes_no_row(default_game, gpu):
     cpu, device = twins(default_game, moves=9)
     good, mask = cpu.random_actions(), cpu.turn().action_mask[11]
@@ -149,7 +142,6 @@ def test_an_illegal_action_changes_no_row(default_game, gpu):
     assert_same(cpu.step(good), device.step(good))
 
 
-@pytest.mark.any_game
 def test_an_illegal_action_in_a_queued_step_leaves_its_table_standing(default_game, gpu):
     cpu, device = twins(default_game)
     out, actions, others = device.reset(), cpu.random_actions(), np.arange(TABLES) % 30 != 11
@@ -170,7 +162,6 @@ def test_an_illegal_action_in_a_queued_step_leaves_its_table_standing(default_ga
 @pytest.mark.parametrize(
     "call", [Batch.state, Batch.reset, Batch.random_actions, copy.copy, pickle.dumps]
 )
-@pytest.mark.any_game
 def test_every_call_that_waits_raises_a_queued_illegal_action(default_game, gpu, call):
     cpu, device = twins(default_game)
     wrong, out = uploaded(gpu, np.full(TABLES, -1)), device.reset()

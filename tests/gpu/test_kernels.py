@@ -46,7 +46,6 @@ def test_the_emulator_notices_a_bad_address(emulator, offset, fault):
         emulator.run(ptx, np.array([address + offset]), Grid(1, 1, 0))
 
 
-@pytest.mark.any_game
 def test_a_step_binds_allocates_and_uploads_nothing(default_game, emulator):
     _, device = twins(default_game, moves=3)
     emulator.calls.clear()
@@ -55,7 +54,6 @@ def test_a_step_binds_allocates_and_uploads_nothing(default_game, emulator):
     assert work == ["random_actions", "admit", "step", "copy"]
 
 
-@pytest.mark.any_game
 def test_a_call_that_waits_comes_after_a_step_on_another_stream(default_game, emulator):
     cpu, device = twins(default_game)
     out, actions = device.reset(), device.random_actions()
@@ -68,7 +66,6 @@ def test_a_call_that_waits_comes_after_a_step_on_another_stream(default_game, em
     assert_same(cpu.state(), device.state())
 
 
-@pytest.mark.any_game
 def test_a_graph_can_capture_a_queued_step_right_after_a_reset(default_game, emulator):
     cpu, device = twins(default_game)
     cpu.reset()
@@ -88,7 +85,6 @@ def test_a_graph_can_capture_a_queued_step_right_after_a_reset(default_game, emu
         device.wait()
 
 
-@pytest.mark.any_game
 def test_a_graph_can_capture_a_step_of_a_copy(default_game, emulator):
     cpu, device = twins(default_game)
     out, actions, nobody = device.reset(), device.random_actions(), np.zeros(TABLES, bool)

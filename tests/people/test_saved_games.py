@@ -77,9 +77,10 @@ def test_a_sie_is_worth_exactly_its_price():
     }
 
 
-@pytest.mark.any_game
+@pytest.mark.compiles_more
 def test_advice_owes_nothing_to_hidden_cards(default_game, tmp_path):
-    table, network = default_game.table(1), a_network(default_game, tmp_path)
+    table = next(t for t in positions(default_game.table(1)) if len(t.legal_actions()) > 1)
+    network = a_network(default_game, tmp_path)
     world = table.resample(table.player, 0)
     one, other = (cardagents.advise(each, network, worlds=20) for each in (table, world))
     assert one == other != cardagents.advise(table, network, worlds=20, seed=1)

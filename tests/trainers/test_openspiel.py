@@ -39,7 +39,6 @@ def test_deep_cfr_learns_a_small_president():
     assert exploitability.exploitability(game, learnt) < 0.15  # and 0.367 at random
 
 
-@pytest.mark.any_game
 def test_nfsp_trains_on_every_game(default_game):
     env = rl_environment.Environment(in_openspiel(shortened(default_game, rounds=1)))
     env.seed(0)

@@ -35,7 +35,6 @@ def test_the_example_stays_on_loopback_though_ray_was_imported_before_it(monkeyp
         assert seen == [False]
 
 
-@pytest.mark.any_game
 def test_an_episode_holds_each_seats_own_decisions_and_rewards(game):
     from ray.rllib.callbacks.callbacks import RLlibCallback
 
@@ -78,7 +77,6 @@ def test_rllibs_check_passes_and_leaves_no_seed_behind():
     assert len(set(states)) == 4
 
 
-@pytest.mark.any_game
 def test_events_come_on_request(default_game):
     from cardenvs.interfaces import rllib
 
@@ -88,7 +86,6 @@ def test_events_come_on_request(default_game):
     assert np.array_equal(seen["events"], default_game.table(0).turn(8).events[0])
 
 
-@pytest.mark.any_game
 def test_the_example_trains(default_game):
     losses = with_rllib.main(default_game.id)
     assert np.isfinite(losses).sum() == 3

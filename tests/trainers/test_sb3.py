@@ -54,7 +54,6 @@ def test_row_0_plays_as_a_dummy_vec_env(game):
         episodes += results[2][0]
 
 
-@pytest.mark.any_game
 def test_the_buffer_holds_each_decision_with_its_own_mask_and_reward(default_game):
     env = CardVecEnv(default_game.id, 4, opponents="heuristic")
     model = MaskablePPO("MlpPolicy", env, n_steps=128, n_epochs=1, seed=3, device="cpu")
@@ -73,7 +72,6 @@ def test_the_buffer_holds_each_decision_with_its_own_mask_and_reward(default_gam
     assert buffer.episode_starts[1:, 0].any()
 
 
-@pytest.mark.any_game
 def test_it_trains_on_events_from_chosen_starts(default_game):
     start = some_starts(default_game)[0]
     env = CardVecEnv(default_game.id, 2, seat=start.player, events=8, starts=[start])
@@ -82,7 +80,6 @@ def test_it_trains_on_events_from_chosen_starts(default_game):
     assert model.learn(512).rollout_buffer.episode_starts[1:].any()
 
 
-@pytest.mark.any_game
 def test_subprocesses_train_too(default_game):
     env = make_vec_env(
         *plain(default_game).args, 2, env_kwargs={"illegal": "raise"}, vec_env_cls=SubprocVecEnv
@@ -107,7 +104,6 @@ def test_the_example_clearly_beats_random_play():
     assert with_sb3.main().interval[0] > 0.5
 
 
-@pytest.mark.any_game
 def test_get_attr_answers_for_the_tables_that_it_names(default_game):
     envs = CardVecEnv(default_game.id, 3)
     envs.seed(0)
@@ -117,7 +113,6 @@ def test_get_attr_answers_for_the_tables_that_it_names(default_game):
         assert np.array_equal(method(), getattr(envs, name)()[1])
 
 
-@pytest.mark.any_game
 def test_set_options_deals_once(default_game):
     deals = [some_deals(default_game, seed)[:1] for seed in range(2)]
     ours, theirs = CardVecEnv(default_game.id, 2), DummyVecEnv([plain(default_game)])

@@ -31,7 +31,6 @@ def test_each_learner_gets_its_seats_own_decisions_and_returns(default_game):
         assert data.returns.flatten().tolist() == pytest.approx(earnings, abs=1e-5)
 
 
-@pytest.mark.any_game
 def test_the_example_trains(default_game):
     losses = with_tianshou.main(default_game.id)
     assert np.isfinite(losses).sum() == 3

@@ -21,7 +21,6 @@ def test_the_specs_hold(default_game, illegal):
     check_env_specs(PettingZooWrapper(env, use_mask=True, return_state=True, seed=0))
 
 
-@pytest.mark.any_game
 def test_the_learner_gets_each_seats_own_decisions_and_rewards(game):
     cards = env_of(game)
     env, actor = PettingZooWrapper(cards, use_mask=True, seed=0), with_torchrl.make_actor(game)
@@ -36,7 +35,6 @@ def test_the_learner_gets_each_seats_own_decisions_and_rewards(game):
         assert data["value_target"].flatten().tolist() == pytest.approx(earnings, abs=1e-5)
 
 
-@pytest.mark.any_game
 def test_the_example_trains(default_game):
     losses = with_torchrl.main(default_game.id)
     assert np.isfinite(losses).sum() == 3
