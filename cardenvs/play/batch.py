@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from operator import call
 from typing import TYPE_CHECKING, Any, Self
 
@@ -26,6 +25,7 @@ from cardenvs.play.turn import Turn, source_of
 from cardenvs.support import checks
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
 from cardenvs.support.guards import exclusive, fixed
+from cardenvs.support.lazy import lazy
 from cardenvs.support.memory import check_fits, supply_of
 from cardenvs.support.threads import MAX_THREADS, usable_cores
 
@@ -471,44 +471,44 @@ class Batch:
             self._run("step", self._options, *given, outputs)
         return out
 
-    @cached_property
+    @lazy
     def _all_rows(self) -> Bools:
         return np.ones(len(self), np.bool_)
 
-    @cached_property
+    @lazy
     def _numbers(self) -> Ints:
         return np.arange(len(self), dtype=np.int64)
 
-    @cached_property
+    @lazy
     def _blank_journal(self) -> Journal:
         return Journal(self.game, len(self))
 
-    @cached_property
+    @lazy
     def _cores(self) -> int:
         # A system call, which would show in a small step. Only compiled code can share rows.
         return 1 if IS_INTERPRETED else usable_cores()
 
-    @cached_property
+    @lazy
     def _drivers(self) -> Any:
         return self.game.kernel.drivers
 
-    @cached_property
+    @lazy
     def _options(self) -> Records:
         return self.game.kernel.rules
 
-    @cached_property
+    @lazy
     def _forms(self) -> dict[str, Form]:
         return step_forms(self.game, len(self))
 
-    @cached_property
+    @lazy
     def _supplies(self) -> dict[str, Callable[[], NDArray[Any]]]:
         return {name: self._supply(*form) for name, form in self._forms.items()}
 
-    @cached_property
+    @lazy
     def _full_views(self) -> Callable[[], NDArray[Any]]:
         return self._supply((len(self), self.game.state_size), np.int8)
 
-    @cached_property
+    @lazy
     def _events(self) -> Callable[[], NDArray[Any]]:
         assert self._journal
         return self._supply((len(self), self._journal.window, self.game.event_size), np.int8)

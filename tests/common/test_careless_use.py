@@ -262,3 +262,16 @@ def test_deeply_nested_rules_are_a_value_error(tmp_path):
         )
         with pytest.raises(ValueError, match=r"nested|accepts"):
             cardenvs.replay(path)
+
+
+def test_ctrl_c_in_a_new_batch_holds_no_other_thread_up():
+    def use(game):
+        game.batch(2, seed=0).reset()
+
+    use(game := cardenvs.load("leduc"))
+    for at in itertools.count():
+        if not interrupted(use, game, at):
+            break
+    (other := threading.Thread(target=use, args=[game], daemon=True)).start()
+    other.join(60)
+    assert not other.is_alive()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -21,6 +20,7 @@ from cardenvs.play.step import Step, arrays_of, check_step
 from cardenvs.support import checks
 from cardenvs.support.arrays import Ints, Records
 from cardenvs.support.guards import exclusive
+from cardenvs.support.lazy import lazy
 from cardenvs.support.memory import refuse_above
 
 
@@ -174,24 +174,24 @@ class GpuBatch(Batch):
     def _supply(self, shape: tuple[int, ...], dtype: DTypeLike) -> Callable[[], Any]:
         return arrays.supply_of(self._gpu, shape, dtype)
 
-    @cached_property
+    @lazy
     def _launches(self) -> Launches:
         return Launches(self._gpu, self.game, len(self))
 
-    @cached_property
+    @lazy
     def _options(self) -> Any:
         return self._settled(self.game.kernel.rules)
 
-    @cached_property
+    @lazy
     def _all_rows(self) -> Any:
         return self._settled(np.ones(len(self), np.bool_))
 
-    @cached_property
+    @lazy
     def _admitted(self) -> tuple[DeviceArray, ...]:
         """The step's own copies of the actions and the active rows, which `out` may overwrite."""
         return tuple(arrays.empty(self._gpu, (len(self),), kind) for kind in (np.int64, np.bool_))
 
-    @cached_property
+    @lazy
     def _verdict(self) -> Verdict:
         return Verdict(self._gpu, self.game, len(self))
 
