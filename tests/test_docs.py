@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -184,7 +185,7 @@ def test_the_commands_page_has_each_command_with_exactly_its_flags(capsys):
         for heading, text in zip(parts[::2], parts[1::2], strict=True)
     }
     with pytest.raises(SystemExit):
-        runpy.run_module("cardenvs.testing.__main__")["main"](["--help"])
+        import_module("cardenvs.testing.__main__").main(["--help"])
     usage, _ = capsys.readouterr().out.split("\n\n", 1)
     assert shown.pop("Testing a game") == set(FLAG.findall(usage))
     assert shown.pop("Shared options") <= set().union(*shown.values())

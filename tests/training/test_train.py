@@ -27,7 +27,7 @@ from tests.training.common import GAME, ONCE, SMALL, TINY, contents, flags, log_
 from tests.training.launch import torchrun
 
 torch = pytest.importorskip("torch")
-from cardagents.training import distributed, losses, to_onnx, train  # noqa: E402
+from cardagents.training import acting, distributed, to_onnx, train  # noqa: E402
 from cardagents.training.distributed import Processes  # noqa: E402
 from cardagents.training.methods.phased.imitation import imitate  # noqa: E402
 from cardagents.training.own_model import OwnModel  # noqa: E402
@@ -97,7 +97,7 @@ def test_sampling_follows_the_probabilities_and_never_an_illegal_action(is_cpu, 
     monkeypatch.setattr(torch.Tensor, "is_cpu", is_cpu, raising=False)  # for a GPU's way
     logits, chance = torch.tensor([-1e9, 0, -1e9, 1, -1e9]).repeat(200_000, 1), default_rng(0)
     legal = (logits > -1).to(torch.int8)
-    counts = np.bincount(losses.sample(logits.log_softmax(1), legal, chance), minlength=5)
+    counts = np.bincount(acting.sample(logits.log_softmax(1), legal, chance), minlength=5)
     assert counts[[0, 2, 4]].sum() == 0
     assert counts[1] / counts.sum() == pytest.approx(1 / (1 + np.e), abs=0.005)
 
