@@ -143,10 +143,10 @@ def act_fairly(agent: Agent, table: Table, row: int = 0) -> int:
 
 def _compiled_choice(agent: Any, table: Table) -> int | None:
     """A shortcut for the agents that choose on records, which spares making a turn."""
-    if table.done or needs_of(agent).python or not hasattr(agent, "choose_on_records"):
+    if not hasattr(agent, "choose_on_records") or needs_of(agent).python or table.done:
         return None
-    agent.check_game(table.game)
-    return int(agent.choose_on_records(table.game, table.records)[0])
+    agent.check_game(game := table.game)
+    return int(agent.choose_on_records(game, table.records).item())
 
 
 def fair_turn(agent: Agent, table: Table) -> Turn:

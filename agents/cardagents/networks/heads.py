@@ -12,10 +12,12 @@ VALUE, BELIEF = HEADS = "value", "belief"
 
 def hidden_cards(game: Game) -> Field:
     """The field of the state that a belief is about: `hands`, or else its first hidden one."""
-    hidden = {n: field for n, field in game.state_layout.fields.items() if n not in game.layout}
+    if "hands" in game.state_layout and "hands" not in game.layout:
+        return game.state_layout.fields["hands"]
+    hidden = [field for name, field in game.state_layout.fields.items() if name not in game.layout]
     if not hidden:
         raise ValueError(f"the state of {game.id} shows no hidden cards, so there is no belief")
-    return hidden.get("hands", next(iter(hidden.values())))
+    return hidden[0]
 
 
 def head_size(name: str, game: Game) -> int:

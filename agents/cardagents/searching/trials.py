@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -40,12 +40,6 @@ _BY_NETWORK = BY_POLICY + 1
 _PENDING, _CHOICES = range(2)
 _NONE = -1
 _MOVES_A_STEP = 16  # one step of a network takes as long as so many moves
-
-
-@runtime_checkable
-class _Rounded(Protocol):
-    rounded_network: RoundedNetwork
-    sampling: Sampling
 
 
 class _Player(NamedTuple):
@@ -138,8 +132,8 @@ class Trials:
         return bool(waits.any())
 
 
-def _player(agent: Agent, way: int) -> _Player:
-    if needs_of(agent).python or not isinstance(agent, _Rounded):
+def _player(agent: Any, way: int) -> _Player:
+    if needs_of(agent).python or not hasattr(agent, "rounded_network"):
         return _Player(way, _no_network(), *Sampling())
     return _Player(_BY_NETWORK, agent.rounded_network, *agent.sampling)
 
