@@ -14,7 +14,7 @@ import typer
 import cardagents
 import cardenvs
 from benchmarks.report import table
-from benchmarks.timing import rounded
+from benchmarks.timing import rounded, without_collections
 
 Result = TypeVar("Result")
 
@@ -75,8 +75,10 @@ def _solved(game: cardenvs.Game, size: cardagents.Exploitability) -> float:
 
 
 def _timed(work: Callable[[], Result]) -> tuple[Result, float]:
-    start, result = time.perf_counter(), work()
-    return result, time.perf_counter() - start
+    work()  # the first run also gets its memory from the system
+    with without_collections():
+        start, result = time.perf_counter(), work()
+        return result, time.perf_counter() - start
 
 
 def main(

@@ -60,7 +60,7 @@ def machine() -> str:
 
 
 def main(games: Games = None, repeats: Repeats = 11, seconds: Seconds = 0.1) -> None:
-    timer, rates, spreads = Timer(repeats, seconds), {}, []
+    timer, rates, spreads = Timer(repeats, seconds), {}, {}
     ratios: dict[str, dict[str, float]] = {}
     for name in chosen(games):
         own, others = ours(name), theirs(name)
@@ -70,12 +70,14 @@ def main(games: Games = None, repeats: Repeats = 11, seconds: Seconds = 0.1) -> 
         for work, peer in others:
             low, ratio, high = np.percentile(runs[work] / runs[work, peer], [25, 50, 75])
             ratios[name][f"{work}, as {peer}"] = ratio
-            spreads.append(max(high - ratio, ratio - low) / ratio)
+            spreads[f"{work} in {name}, as {peer}"] = max(high - ratio, ratio - low) / ratio
+    widest = max(spreads, key=spreads.__getitem__)
     print(
         by_game("million decisions a second", rates),
         by_game("times as fast", ratios),
-        f"Each figure is the median of {repeats} turns of {seconds} s, and the quartiles of every "
-        f"ratio lie within {max(spreads):.0%} of it. The machine: {machine()}.",
+        f"Each figure is the median of {repeats} turns of {seconds} s, and the quartiles of a "
+        f"ratio mostly lie within {np.percentile([*spreads.values()], 90):.0%} of it. The least "
+        f"steady is {widest}, with {spreads[widest]:.0%}. The machine: {machine()}.",
         sep="\n\n",
     )
 

@@ -1,6 +1,9 @@
 """How a workload is timed."""
 
+import gc
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeAlias, TypeVar
 
@@ -35,6 +38,16 @@ def chosen(games: list[str] | None) -> list[str]:
     return games or list(OPTIONS)
 
 
+@contextmanager
+def without_collections() -> Iterator[None]:
+    """As in `timeit`. One walks through all that is imported, and would hit whoever is timed."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 @dataclass(frozen=True)
 class Timer:
     """Workloads take short turns, so that a machine's changing speed hits them all alike."""
@@ -62,9 +75,10 @@ class Timer:
 
     def _rate(self, lap: Lap) -> float:
         counts = []
-        start = time.perf_counter()
-        while (elapsed := time.perf_counter() - start) < self.seconds:
-            counts.append(lap())
+        with without_collections():
+            start = time.perf_counter()
+            while (elapsed := time.perf_counter() - start) < self.seconds:
+                counts.append(lap())
         return sum(count() if callable(count) else count for count in counts) / elapsed
 
 
