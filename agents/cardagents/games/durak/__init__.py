@@ -12,5 +12,5 @@ KIT = Kit(
     SPEC,
     heuristic=choose,
     networks=dict.fromkeys(["pretrained", "pretrained-v1"], _NETWORK),
-    tuning=Tuning(budget=4000),  # about 30 ms a decision
+    tuning=Tuning(budget=4000),  # at most about 30 ms a decision
 )

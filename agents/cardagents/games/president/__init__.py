@@ -15,5 +15,5 @@ KIT = Kit(
         "pretrained": Shipped(_HERE / "pretrained.safetensors"),
         "pretrained-v1": Shipped(_HERE / "pretrained-v1.safetensors"),
     },
-    tuning=Tuning(temperature=1, depth=8, budget=4000),  # about 30 ms a decision
+    tuning=Tuning(temperature=1, depth=8, budget=4000),  # at most about 30 ms a decision
 )

@@ -18,7 +18,7 @@ KIT = Kit(
         "pretrained": Shipped(_HERE / "pretrained.safetensors"),
         "pretrained-v1": Shipped(_HERE / "pretrained-v1.safetensors"),
     },
-    # About 30 ms a decision, although a larger budget gains clearly.
+    # At most about 30 ms a decision, although a larger budget gains clearly.
     tuning=Tuning(budget=6000),
     recipe={
         "decisions": 45_000_000,

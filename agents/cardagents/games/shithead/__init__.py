@@ -16,7 +16,7 @@ KIT = Kit(
         # Without the limit it would stall for the count.
         "pretrained-v1": Shipped(_HERE / "pretrained-v1.safetensors", sample_after=250),
     },
-    # About 30 ms a decision. In its long rounds, inference takes ten times that and gains nothing.
+    # At most about 30 ms a decision. Inference takes ten times as long here, and gains nothing.
     tuning=Tuning(depth=8, budget=3000, infers=False),
     recipe={"decisions": 22_000_000, "imitation": 0.05, "depth": 2, "entropy": 0.03},
 )
