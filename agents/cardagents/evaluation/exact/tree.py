@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cardagents.drivers import call
 from cardagents.evaluation.exact import layers
 from cardagents.evaluation.exact.deals import Deals
 from cardagents.evaluation.exact.layers import Branches, Decisions, Layer, Room
-from cardagents.rollouts.drivers import call
 from cardenvs import Game
 from cardenvs.engine.events import MAX_WINDOW, most_in_a_round
 from cardenvs.episodes.journal import Journal
@@ -154,6 +154,8 @@ class Tree:
 
 def joined(arrays: Sequence[NDArray[Any]], rows: Sequence[Words]) -> NDArray[Any]:
     parts = [array.take(its, axis=0) for array, its in zip(arrays, rows, strict=True)]
+    if len(parts) == 1:  # joining records is slow
+        return parts[0]
     return np.concatenate(parts, dtype=arrays[0].dtype)  # which keeps a record's padding
 
 
