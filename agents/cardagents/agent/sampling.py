@@ -1,12 +1,11 @@
 """The one sampler: how logits become actions, in play, in a search and in training."""
 
 import math
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardenvs.compiler.cache import specialise
+from cardagents.drivers import compiled
 from cardenvs.compiler.jit import jitable
 from cardenvs.engine.chance import derive, fraction
 from cardenvs.support.arrays import Bytes, Floats, Ints, Records, Singles
@@ -67,14 +66,11 @@ def picked(logits: Singles, mask: Bytes, temperature: float, random: int) -> int
 def sample(logits: Singles, masks: Bytes, lots: Ints, temperatures: Floats | None = None) -> Ints:
     """A legal action for each row and its random number. The temperature is 1 by default."""
     actions = np.array(lots, np.int64)
-    _driver()(logits, masks, np.ones(len(lots)) if temperatures is None else temperatures, actions)
+    temperatures = np.ones(len(lots)) if temperatures is None else temperatures
+    compiled(_pick)(logits, masks, temperatures, actions)
     return actions
 
 
-@cache
-def _driver() -> Any:
-    def pick(logits: Singles, masks: Bytes, temperatures: Floats, actions: Ints) -> None:
-        for row in range(len(actions)):
-            actions[row] = picked(logits[row], masks[row], temperatures[row], actions[row])
-
-    return specialise(pick, "networks")
+def _pick(logits: Singles, masks: Bytes, temperatures: Floats, actions: Ints) -> None:
+    for row in range(len(actions)):
+        actions[row] = picked(logits[row], masks[row], temperatures[row], actions[row])

@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ class UsersAgent(Wrapper):
     needs = Needs()  # unless the object declares its own
 
     def __init__(self, actor: Any, game: Game, seed: int, name: str | None = None) -> None:
-        self.actor, self._seed, self._key = actor, seed, key_of(seed)
+        self.actor, self._seed = actor, seed
         self._name = name or getattr(
             actor, "name", getattr(actor, "__name__", type(actor).__name__)
         )
@@ -78,6 +79,10 @@ class MixedAgent(UsersAgent):
     """An object that has `probabilities(turn)` and nothing else."""
 
     needs = Needs()
+
+    @cached_property
+    def _key(self) -> int:
+        return key_of(self._seed)
 
     def answer(self, turn: Turn) -> Ints:
         return draw(turn, self.probabilities(turn), self._key)

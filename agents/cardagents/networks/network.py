@@ -5,7 +5,6 @@ batch and the processor, and would now and then tip a choice.
 """
 
 from dataclasses import replace
-from functools import cache
 from itertools import chain
 from typing import Any, NamedTuple, Self
 
@@ -15,6 +14,7 @@ from cardagents.agent.base import certain
 from cardagents.agent.game_agent import checked_turn
 from cardagents.agent.needs import COMPILED, Needs, derived
 from cardagents.agent.sampling import NEVER, Sampling
+from cardagents.drivers import compiled
 from cardagents.networks.base import NetworkBase
 from cardagents.networks.file_format import digest_of
 from cardagents.networks.heads import VALUE
@@ -22,7 +22,6 @@ from cardagents.networks.rounded_agents import RoundedPolicy, RoundedValue
 from cardagents.networks.rounded_network import RoundedNetwork
 from cardagents.networks.weights import Layer, Weights
 from cardenvs import Game, Turn
-from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
 from cardenvs.play.turn import true_records
 from cardenvs.support.arrays import Bytes, Floats, Ints, Records, Singles
@@ -96,7 +95,8 @@ class _Packed(NamedTuple):
     def outputs(self, observations: Bytes, masks: Bytes) -> Singles:
         """They are 0 where the mask leaves no choice."""
         out = np.zeros((len(observations), self.sizes[-1]), np.float32)
-        _driver()(observations, masks, *self, np.empty((2, self.sizes.max()), np.float32), out)
+        spare = np.empty((2, self.sizes.max()), np.float32)
+        compiled(_run_network, vectorise=True)(observations, masks, *self, spare, out)
         return out
 
 
@@ -125,18 +125,14 @@ def _forward(observation: Bytes, parameters: Singles, sizes: Ints, spare: Single
         values, start = total, start + width
 
 
-@cache
-def _driver() -> Any:
-    def run_network(
-        views: Bytes, masks: Bytes, parameters: Singles, sizes: Ints, spare: Singles, out: Singles
-    ) -> None:
-        for row in range(len(out)):
-            choices = 0
-            for is_legal in masks[row]:
-                choices += is_legal
-            if choices > 1:
-                _forward(views[row], parameters, sizes, spare)
-                for action in range(sizes[-1]):
-                    out[row, action] = spare[(len(sizes) - 1) & 1, action]
-
-    return specialise(run_network, "networks", vectorise=True)
+def _run_network(
+    views: Bytes, masks: Bytes, parameters: Singles, sizes: Ints, spare: Singles, out: Singles
+) -> None:
+    for row in range(len(out)):
+        choices = 0
+        for is_legal in masks[row]:
+            choices += is_legal
+        if choices > 1:
+            _forward(views[row], parameters, sizes, spare)
+            for action in range(sizes[-1]):
+                out[row, action] = spare[(len(sizes) - 1) & 1, action]

@@ -4,14 +4,14 @@ Half as many bytes fit a core's own cache, and the inputs that are 0 are never r
 """
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cardagents.drivers import compiled
 from cardagents.networks.weights import Layer
-from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.dense import BLOCK, largest_in_block, nonzero_in_block, weighted_sums
 from cardenvs.compiler.jit import jitable, seldom
 from cardenvs.compiler.simd import copy_items
@@ -54,7 +54,7 @@ class RoundedNetwork(NamedTuple):
     def outputs(self, inputs: Bytes, count: int) -> Singles:
         """The first so many, for each row."""
         out = np.empty((len(inputs), count), np.float32)
-        _driver()(inputs, self, Workspace.of(self), out)
+        compiled(_run_rounded, vectorise=True)(inputs, self, Workspace.of(self), out)
         return out
 
 
@@ -129,12 +129,8 @@ def _list_active(inputs: Any, width: int, space: Workspace) -> int:
     return count + (count & 1)
 
 
-@cache
-def _driver() -> Any:
-    def run_rounded(inputs: Bytes, network: RoundedNetwork, space: Workspace, out: Singles) -> None:
-        for row in range(len(out)):
-            copy_items(row_at(space.inputs, 0), row_at(inputs, row), inputs.shape[1])
-            run(network, space)
-            copy_items(row_at(out, row), row_at(space.outputs, 0), out.shape[1])
-
-    return specialise(run_rounded, "networks", vectorise=True)
+def _run_rounded(inputs: Bytes, network: RoundedNetwork, space: Workspace, out: Singles) -> None:
+    for row in range(len(out)):
+        copy_items(row_at(space.inputs, 0), row_at(inputs, row), inputs.shape[1])
+        run(network, space)
+        copy_items(row_at(out, row), row_at(space.outputs, 0), out.shape[1])

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cache
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
 from cardagents.agent.game_agent import GameAgent
 from cardagents.agent.lots import draw
 from cardagents.agent.needs import COMPILED, Needs, derived
+from cardagents.drivers import compiled
 from cardagents.networks.file_format import MAX_BYTES, Format, digest_of
 from cardenvs import Game, Turn
-from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.views import rest_of, row_at
 from cardenvs.engine.chance import derive
@@ -104,7 +103,7 @@ class TabularAgent(GameAgent):
         is_free = chances.sum(axis=1) > 1
         words = turn.events[is_free].view(np.int32)[..., 0]
         keys = np.empty(len(words), np.int64)
-        _key_driver()(np.ascontiguousarray(words), keys)
+        compiled(_keys_of)(np.ascontiguousarray(words), keys)
         cause = (
             f", as the turn has only its last {words.shape[1]} events: pass events={self.events}"
         )
@@ -171,13 +170,9 @@ def tabular_agent(path: str, game: Game, seed: int) -> TabularAgent:
     return TabularAgent(path, PolicyTable.of(keys, counts, chances), game, seed, *notes)
 
 
-@cache
-def _key_driver() -> Any:
-    def keys_of(windows: Words, out: Ints) -> None:
-        for row in range(len(out)):
-            window, zeros = row_at(windows, row), 0
-            while zeros < windows.shape[1] - 1 and not window[zeros]:
-                zeros += 1
-            out[row] = with_events(0, rest_of(window, zeros), windows.shape[1] - zeros)
-
-    return specialise(keys_of, "policies")
+def _keys_of(windows: Words, out: Ints) -> None:
+    for row in range(len(out)):
+        window, zeros = row_at(windows, row), 0
+        while zeros < windows.shape[1] - 1 and not window[zeros]:
+            zeros += 1
+        out[row] = with_events(0, rest_of(window, zeros), windows.shape[1] - zeros)

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from cardagents.drivers import call
 from cardagents.rollouts import buffer_drivers as drivers
 from cardagents.rollouts.buffer_drivers import ENTRY, Coming, Links, Storage
-from cardagents.rollouts.drivers import call
 from cardagents.rollouts.transitions import NONE, SEEN, Closed, Columns
 from cardenvs import Batch, Turn
 from cardenvs.engine.journal import JournalArrays

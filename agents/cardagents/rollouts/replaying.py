@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from cardagents.rollouts.drivers import compiled
+from cardagents.drivers import compiled
 from cardagents.rollouts.recorded_games import BadData, RecordedGames, bad_row
 from cardagents.rollouts.samples import Samples
 from cardenvs import Game, Table, Turn

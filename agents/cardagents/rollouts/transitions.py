@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cardagents.rollouts.drivers import compiled
+from cardagents.drivers import compiled
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
 from cardenvs.support.checks import real_number
 

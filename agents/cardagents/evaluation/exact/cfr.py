@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardagents.drivers import compiled
 from cardagents.evaluation.exact.room import Contents
 from cardagents.evaluation.exact.sequence_form import SequenceForm
-from cardagents.rollouts.drivers import compiled
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.simd import clear
 from cardenvs.compiler.views import row_at

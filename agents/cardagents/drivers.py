@@ -11,9 +11,9 @@ _ENTRY_POINTS: dict[tuple[Any, Any], Any] = {}
 
 
 @cache
-def compiled(driver: Callable[..., Any]) -> Any:
+def compiled(driver: Callable[..., Any], *, vectorise: bool = False) -> Any:
     """As `GameSpec.compiled`, for a driver that needs no game."""
-    return specialise(driver, "cardagents")
+    return specialise(driver, "cardagents", vectorise=vectorise)
 
 
 def call(driver: Callable[..., Any], spec: GameSpec[Any] | None, *arguments: Any) -> Any:
