@@ -185,6 +185,8 @@ def test_an_analysis():
     for old, new in zip(then["decisions"], now["decisions"], strict=True):
         assert_keeps(old.pop("belief"), new["belief"], 0.03)
         for before, after in zip(old["options"], new["options"], strict=True):
+            assert before.pop("open_value") is None  # as that release solved only Schafkopf
+            assert isinstance(after["open_value"], float)
             assert_keeps(
                 [before["probability"], before["margin"]],
                 [after["probability"], after["margin"]],

@@ -4,6 +4,7 @@ import json
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,12 +14,16 @@ import cardagents
 import cardenvs
 from cardagents.cli import app
 from cardagents.searching.expert import strongest
-from tests.agents.test_weights import with_a_network
+from tests.agents.networks import write_weights
+from tests.agents.test_solver import from_the_end
+from tests.agents.test_weights import random_layers, with_a_network
 from tests.common.helpers import positions, twins
 
 pytestmark = pytest.mark.slow
 
 QUICK = "expert:budget=400"
+SAVED = Path(__file__).parents[1] / "saved"
+LEDUC = cardenvs.load("leduc")
 FOR_TWO = {"players": 2, "rounds": 1, "surplus": "remove_hidden"}
 
 
@@ -82,6 +87,78 @@ def test_it_needs_its_networks_rules_and_else_the_search_is_strongest():
         cardagents.make("expert:strict=false", other)
     with pytest.raises(ValueError, match="no pretrained-v1 agent for leduc"):
         cardagents.make("expert", cardenvs.load("leduc"))
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "moves"),
+    [("durak", {}, 16), ("president", {"players": 2, "rounds": 1, "deck": (2, 2, 3, 3, 4)}, 99)],
+)
+def test_it_plays_perfectly_once_it_knows_all_cards(name, options, moves, tmp_path):
+    game = cardenvs.load(name, **options)
+    write_weights(path := tmp_path / "net", game, random_layers(game))
+    expert, mattered = cardagents.make("expert", game, 0, network=path, budget=2000), 0
+    for table in (each for seed in range(20) for each in from_the_end(game, seed)[:moves]):
+        if name == "durak" and table.observe(0)[game.layout["talon"]].any():
+            continue
+        values = cardagents.open_values(table)
+        if len(set(values.values())) > 1:
+            assert values[expert.act(table)] == max(values.values())
+            mattered += 1
+    assert mattered >= 20
+
+
+def test_in_a_lost_endgame_it_tries_its_actions():
+    game = cardenvs.load("durak")
+    expert, tried = cardagents.make("expert", game, 0), []
+    for table in (each for seed in range(30) for each in from_the_end(game, seed)[:10]):
+        if set(cardagents.open_values(table).values()) == {-1}:
+            tried.append(np.nanmax(expert.search(table.turn()).gains))
+    assert max(tried) > 0
+
+
+def test_any_network_makes_an_expert_under_its_own_rules(tmp_path):
+    game = cardenvs.load("durak", players=3, ranks=6, transfer=True)
+    write_weights(path := tmp_path / "net", game, random_layers(game))
+    result = cardagents.arena(game, f"expert:network={path}:budget=600", path, 20)
+    assert result.agent == f"expert:network={path}:budget=600"
+    assert result.interval[0] > 0
+    with pytest.raises(ValueError, match="players"):
+        cardagents.make("expert", cardenvs.load("durak"), network=path)
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "parts"),
+    [
+        ("0.2.0/run", {"rounds": 2}, 4),
+        ("warm.safetensors", {}, 3),  # with a value and no belief
+        ("warm.onnx", {}, 2),
+        ("leduc.onnx", {}, 2),  # which reads events
+    ],
+)
+def test_it_takes_the_heads_that_a_stored_network_has(source, options, parts):
+    game = cardenvs.load("leduc", **options)
+    expert = pickle.loads(pickle.dumps(cardagents.make("expert", game, 0, network=SAVED / source)))
+    assert len(expert.search_parts) == parts
+    assert np.isfinite(expert.search(game.table(0).turn()).gains).sum() == 2
+
+
+@pytest.mark.parametrize("path", ["007", "1e3", "a b, ü", "12:30", "lr=3", "a\nb", "x" * 240])
+def test_its_network_may_lie_at_any_path(path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_weights(path, LEDUC, random_layers(LEDUC))
+    names = {
+        cardagents.make(f"expert:budget=9:network={path}", LEDUC).name,
+        cardagents.make(f"expert:network={path}:strict=false:budget=9", LEDUC).name,
+        cardagents.make("expert", LEDUC, network=Path(path), budget=9).name,
+    }
+    assert len(names) == 1
+    assert names.pop().startswith("expert:network=")
+
+
+def test_what_is_no_network_is_refused():
+    for network, cause in [("runs/none", "runs/none"), ("", "must be a path"), (3, "not 3")]:
+        with pytest.raises((FileNotFoundError, TypeError), match=cause):
+            cardagents.make("expert", LEDUC, network=network)
 
 
 def exact_mean(game, agent, field):

@@ -184,3 +184,22 @@ def test_what_needs_a_history_says_so():
         cardagents.best_response(LEDUC, "random").act_batch(batch.turn())
     with pytest.raises(ValueError, match="was made for"):
         GuidedSearch(LEDUC, "random").act(cardenvs.load("leduc", ranks=4).table(0))
+
+
+def test_the_heuristic_stands_in_for_the_opponents_in_its_share_of_the_worlds():
+    game = cardenvs.load("leduc")
+    table, actions = game.table(0), game.table(0).legal_actions()
+
+    def raises(_, masks):
+        return np.where(masks[:, 2], 2, 1)
+
+    def outcomes(opponents, share=0):
+        search = cardagents.GuidedSearch(
+            game, "heuristic", opponents=opponents, heuristic_share=share
+        )
+        return search.try_out(table, actions, 40, 0).outcomes
+
+    mixed, alone, by_rule = outcomes(raises, 0.25), outcomes(raises), outcomes("heuristic")
+    assert (alone != by_rule)[1::4].any()
+    alone[1::4] = by_rule[1::4]
+    assert np.array_equal(mixed, alone)

@@ -78,8 +78,7 @@ def test_a_registered_kit_brings_its_networks_its_recipe_and_its_solver(tmp_path
     assert np.array_equal(named, as_a_file)
     with pytest.raises(ValueError, match="no ours agent for durak-v0"):
         cardagents.make("ours", cardenvs.load("durak"))
-    with pytest.raises(ValueError, match="'ours' has no belief head"):
-        cardagents.make("expert", LEDUC)
+    assert cardagents.make("expert", LEDUC).search_parts[0].name == "ours"
     assert Recipe.for_game(LEDUC).width == 7
     assert cardagents.open_values(table := LEDUC.table(0)) == {table.player: 2.0}
 
@@ -95,6 +94,8 @@ def test_a_registered_kit_brings_its_networks_its_recipe_and_its_solver(tmp_path
         (lambda: Kit(KIT.spec, networks={"search": Shipped("net")}), "called 'search'"),
         (lambda: Tuning(temperature=-1), "temperature must be"),
         (lambda: Tuning(depth=0), "depth must be"),
+        (lambda: Tuning(heuristic_share=2), "heuristic_share must be"),
+        (lambda: Kit(KIT.spec, position_key=hash), "position_key is a @jitable"),
         (lambda: Kit("leduc"), "GameSpec"),
         (lambda: Kit(KIT.spec, heuristic=lambda state, rules: 0), "heuristic is a @jitable"),
         (lambda: Kit(KIT.spec, plausibility=KIT.heuristic), r"\(state, rules, seat\)"),

@@ -108,7 +108,6 @@ def test_it_says_why_a_table_has_no_values():
         (GAME.table(0), "seat 0 is not to play a card, but to choose from pass, bid"),
         (ramsch.table, "a Ramsch has no two sides"),
         (Script().play("pass, pass, pass, pass").table, "the episode is over"),
-        (cardenvs.load("leduc").table(0), "only Schafkopf"),
     ]:
         with pytest.raises(ValueError, match=cause):
             cardagents.open_values(table)

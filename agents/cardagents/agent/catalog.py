@@ -23,6 +23,8 @@ from cardenvs.support.checks import flag
 ENTRY_POINT_GROUP = "cardenvs.agents"
 
 _SETTING_AT_THE_END = re.compile(r":(\w+)=([^:]*)$")
+# Its value is a path, which may hold a colon or look like a number.
+_EXPERTS_NETWORK = re.compile(r"(expert(?::\w+=[^:]*)*?):network=(.*?)((?::\w+=[^:]*)*)", re.DOTALL)
 _FILE_ENDINGS = (".safetensors", ".onnx")
 _IN_A_MODULE = re.compile(r"[\w.]+:[\w.]+")
 
@@ -66,11 +68,12 @@ def make(agent: AgentLike, game: Game, seed: int | None = None, **settings: Any)
         seed: Fixes the chance of an agent that is given by name or as a file, and the worlds that
             one with `act(table)` is handed. `None` draws one.
         **settings: For a name or a file only. The search takes `simulations`, and the expert
-            `budget`, `threads` and `strict`. A network takes `temperature`, without which it plays
-            as its file records; `sample_after`, the moves of an episode after which it samples
-            at a rising temperature, for which a shipped one may have a default; and `strict`. With
-            `strict=False` its weights may have been trained under other options that give the
-            same layout and actions, which gets a warning. They win over the settings in the name.
+            `network`, `budget`, `threads` and `strict`. A network takes `temperature`, without
+            which it plays as its file records; `sample_after`, the moves of an episode after which
+            it samples at a rising temperature, for which a shipped one may have a default; and
+            `strict`. With `strict=False` its weights may have been trained under other options
+            that give the same layout and actions, which gets a warning. They win over the settings
+            in the name.
 
     Returns:
         The agent. One that already is an `Agent` comes back as it is, whatever the seed.
@@ -149,6 +152,8 @@ def _named(text: str, game: Game, seed: int, settings: dict[str, Any]) -> AgentL
 
 def name_and_settings(text: str) -> tuple[str, dict[str, Any]]:
     name, settings = text, dict[str, Any]()
+    if found := _EXPERTS_NETWORK.fullmatch(text):
+        name, settings = found[1] + found[3], {"network": found[2]}
     while found := _SETTING_AT_THE_END.search(name):
         name, settings = name[: found.start()], {found[1]: _parsed(found[2]), **settings}
     return name, settings

@@ -16,11 +16,13 @@ from cardenvs.support.checks import flag, plain_text, real_number, whole_number
 from cardenvs.support.files import PathLike
 
 ENTRY_POINT_GROUP = "cardenvs.kits"
-USUAL_BUDGET, MAX_BUDGET = 6000, 1_000_000
+USUAL_BUDGET, MAX_BUDGET, USUAL_DEPTH = 6000, 1_000_000, 8
 _NO_NETWORKS = "random", "heuristic", "search", "expert"
 
 # (state, rules, seat) -> from 0 to 1, how well the other hands fit what their seats have done
 Plausibility: TypeAlias = Callable[[Any, Any, int], float]
+# (state, rules) -> a number that only positions with the same future share
+PositionKey: TypeAlias = Callable[[Any, Any], int]
 
 
 class Shipped(NamedTuple):
@@ -43,9 +45,12 @@ class Tuning:
         network: The name of the kit's network that gives the policy, the belief and the value.
         temperature: Of the other seats in the trials, as real ones do not share all of the
             network's quirks.
-        depth: The choices after which the value cuts a trial short. `None` plays the round out.
+        depth: The choices after which the value cuts a trial short. `None` plays the round out,
+            which suits short rounds only, and is what a network without a value gets.
         budget: The steps for one decision, as in `GuidedSearch`.
         infers: Whether `best_response` infers the hidden cards, or takes the network's belief.
+        heuristic_share: Of the expert's worlds, as in `GuidedSearch`, if the kit has a heuristic.
+        solves_endgames: Whether the expert does, as in `GuidedSearch`.
 
     Raises:
         ValueError: If a value is out of range.
@@ -54,9 +59,11 @@ class Tuning:
 
     network: str = "pretrained-v1"
     temperature: float = 0.7
-    depth: int | None = None
+    depth: int | None = USUAL_DEPTH
     budget: int = USUAL_BUDGET
     infers: bool = True
+    heuristic_share: float = 0.4
+    solves_endgames: bool = True
 
     def __post_init__(self) -> None:
         plain_text("network", self.network, 200)
@@ -64,6 +71,8 @@ class Tuning:
         whole_number("depth", 1 if self.depth is None else self.depth, 1, 2**31)
         whole_number("budget", self.budget, 1, MAX_BUDGET)
         flag("infers", self.infers)
+        real_number("heuristic_share", self.heuristic_share, 0, 1)
+        flag("solves_endgames", self.solves_endgames)
 
 
 @dataclass(frozen=True)
@@ -81,7 +90,10 @@ class Kit:
         tuning: The `Tuning` of the expert.
         recipe: The fields of `Recipe` that `Recipe.for_game` changes.
         solver: A function of a table that gives its `open_values`, or raises `ValueError` with the
-            reason why that position has none.
+            reason why that position has none. It replaces the solver that works for any game.
+        position_key: A `jitable` function `(state, rules)` that speeds that general solver up. It
+            returns a 64-bit hash of all that can differ within a round and bears on the rest of it.
+            A field that it wrongly leaves out gives wrong values. By default all fields count.
         keeps_tafel: Whether `cardenvs play` writes each round on a `Tafel`.
         stock_rounds: For a game that keeps a Stock under rules that are not zero-sum: the rounds
             of the one episode in which `cardenvs play` carries it over.
@@ -99,6 +111,7 @@ class Kit:
     tuning: Tuning = field(default_factory=Tuning)
     recipe: Mapping[str, Any] = field(default_factory=dict)
     solver: Callable[[Table], dict[int, float]] | None = None
+    position_key: PositionKey | None = None
     keeps_tafel: bool = False
     stock_rounds: int = 0
 
@@ -107,6 +120,7 @@ class Kit:
             raise TypeError(f"a kit takes its game's GameSpec, not {self.spec!r}")
         _check_compiled("heuristic", self.heuristic, "state", "rules")
         _check_compiled("plausibility", self.plausibility, "state", "rules", "seat")
+        _check_compiled("position_key", self.position_key, "state", "rules")
         kinds: dict[str, Any] = {"networks": Mapping, "recipe": Mapping, "tuning": Tuning}
         kinds |= {} if self.solver is None else {"solver": Callable}
         for part, kind in kinds.items():

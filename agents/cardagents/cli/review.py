@@ -62,9 +62,9 @@ def advise(
 
 
 def _open_values(table: cardenvs.Table) -> dict[str, float]:
-    """By the cards' names, from the best."""
+    """By the actions' names, from the best."""
     values = sorted(cardagents.open_values(table).items(), key=lambda item: -item[1])
-    return {table.game.action_names[card]: value for card, value in values}
+    return {table.game.action_names[action]: value for action, value in values}
 
 
 def replay(

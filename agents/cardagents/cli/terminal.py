@@ -67,9 +67,9 @@ def show_advice(out: Console, game: Game, advice: Advice, most: int | None = Non
 
 
 def show_open_values(out: Console, values: Mapping[str, float]) -> None:
-    rows = [[card, f"{value:+g}"] for card, value in values.items()]
+    rows = [[action, f"{value:+g}"] for action, value in values.items()]
     out.print("\nWith open cards and the best play on both sides:", style="bold")
-    out.print("\n".join(aligned([["card", "payout"], *rows])), soft_wrap=True)
+    out.print("\n".join(aligned([["action", "payout"], *rows])), soft_wrap=True)
 
 
 def _place(out: Console, game: Game, place: Place) -> Text:

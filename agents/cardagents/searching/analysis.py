@@ -44,8 +44,8 @@ class Option(NamedTuple):
             likeliest action, it is the chance that its policy gives it.
         value: The seat's mean reward for this round if it takes that action.
         margin: Half the width of the 95% interval of its distance from the best value.
-        open_value: What the action pays with open cards, where `open_values` tells, or `None`.
-            It is the only figure that rests on cards which the seat could not see.
+        open_value: What the action pays with open cards, if `open_values` tells with little work,
+            or `None`. It is the only figure that rests on cards which the seat could not see.
     """
 
     action: str

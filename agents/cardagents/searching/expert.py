@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any
 
 from cardagents.agent.base import Agent, at_temperature
@@ -9,30 +10,74 @@ from cardagents.agent.catalog import baseline, checked_game, make
 from cardagents.agent.kit import USUAL_BUDGET, kit_of
 from cardagents.agent.needs import needs_of
 from cardagents.agent.protocols import AgentLike
+from cardagents.networks.heads import VALUE, HasHeads
+from cardagents.networks.readers import network_agent
 from cardagents.networks.weights import has_pretrained
+from cardagents.searching.beliefs import belief_of
 from cardagents.searching.guided import INFERRED, GuidedSearch
+from cardagents.searching.parts import is_network
 from cardenvs import Game
 from cardenvs.engine.setup import DERIVED
+from cardenvs.support.files import PathLike
+
+_LONGEST_PATH = 150  # in a name
 
 
 def expert(
-    game: Game, seed: int, budget: int | None = None, threads: int = 1, strict: bool | str = True
+    game: Game,
+    seed: int,
+    budget: int | None = None,
+    threads: int = 1,
+    strict: bool | str = True,
+    network: PathLike | None = None,
 ) -> Agent:
-    network = kit_of(game).tuning.network
-    try:
-        parts = parts_of_expert(game, make(network, game, seed, strict=strict))
-    except ValueError as error:
-        raise ValueError(f"expert needs {network}, unlike search: {error}") from None
-    name = "expert" if budget in (None, parts["budget"]) else f"expert:budget={budget}"
-    parts |= {} if budget is None else {"budget": budget}
+    kit, name = kit_of(game), "expert"
+    if network is None:
+        try:
+            guide = make(kit.tuning.network, game, seed, strict=strict)
+        except ValueError as error:
+            needed = f"{kit.tuning.network} or a setting network=PATH"
+            raise ValueError(f"expert needs {needed}, unlike search: {error}") from None
+    else:
+        if not isinstance(network, str | os.PathLike) or not os.fspath(network):
+            raise TypeError(f"network must be a path or a network's name, not {network!r}")
+        guide = network_agent(path := os.fspath(network), game, seed, strict=strict)
+        name += f":network={_in_a_name(path)}"
+    parts = parts_of_expert(game, guide)
+    parts["solves_endgames"] = kit.tuning.solves_endgames
+    parts["heuristic_share"] = kit.tuning.heuristic_share if kit.heuristic else 0
+    if budget is not None:
+        name += f":budget={budget}" * (budget != parts["budget"])
+        parts["budget"] = budget
     return GuidedSearch(game, **parts, seed=seed, threads=threads, name=name)
 
 
 def parts_of_expert(game: Game, network: Agent) -> dict[str, Any]:
+    """It does without whatever the network lacks."""
     tuning = kit_of(game).tuning
-    parts = {"policy": network, "opponents": at_temperature(network, tuning.temperature)}
-    cut = {"value": network, "depth": tuning.depth} if tuning.depth else {}
-    return {**parts, "belief": network, **cut, "budget": tuning.budget}
+    parts = {"policy": network, "belief": belief_of(network), "budget": tuning.budget}
+    parts["opponents"] = at_temperature(network, tuning.temperature)
+    if needs_of(network).events:  # which a world lacks for the other seats
+        parts["opponents"] = baseline(game)
+    if tuning.depth and _has_value(network):
+        parts |= {"value": network, "depth": tuning.depth}
+    return parts
+
+
+def _has_value(network: Agent) -> bool:
+    if not is_network(network):
+        return isinstance(network, HasHeads) and VALUE in network.heads
+    try:
+        network.rounded_value(may_see_all=True)
+    except ValueError:
+        return False
+    return True
+
+
+def _in_a_name(path: str) -> str:
+    """Short, and without what would act on a terminal."""
+    shown = path if path.isprintable() else repr(path)
+    return shown if len(shown) <= _LONGEST_PATH else f"{shown[:40]}…{shown[41 - _LONGEST_PATH :]}"
 
 
 def best_response(

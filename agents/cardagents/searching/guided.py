@@ -10,12 +10,13 @@ import numpy as np
 from cardagents.agent.base import at_temperature
 from cardagents.agent.catalog import checked_game, make
 from cardagents.agent.game_agent import GameAgent
-from cardagents.agent.kit import MAX_BUDGET, USUAL_BUDGET
+from cardagents.agent.kit import MAX_BUDGET, USUAL_BUDGET, USUAL_DEPTH
 from cardagents.agent.needs import Needs, derived, needs_of
 from cardagents.agent.protocols import AgentLike
 from cardagents.agent.stopping import check_not_stopped, stopping_together
 from cardagents.searching import beliefs
 from cardagents.searching.budget import MOST_WORLDS_AT_ONCE, tried_within_budget
+from cardagents.searching.endgames import MOVES_A_STEP, unrefuted
 from cardagents.searching.evidence import Evidence
 from cardagents.searching.parts import (
     Belief,
@@ -27,18 +28,17 @@ from cardagents.searching.parts import (
     rounded,
     value_of,
 )
-from cardagents.searching.trials import Trials
+from cardagents.searching.trials import StandIn, Trials
 from cardenvs import Game, Table, Turn
 from cardenvs.engine import chance
 from cardenvs.play.turn import true_records
 from cardenvs.support.arrays import Ints
-from cardenvs.support.checks import plain_text, whole_number
+from cardenvs.support.checks import flag, plain_text, real_number, whole_number
 from cardenvs.support.files import PathLike
 from cardenvs.support.threads import MAX_THREADS, split, usable_cores
 
 INFERRED = "inferred"
 
-_USUAL_DEPTH = 8
 _GREEDY_AS = 0.3  # the temperature at which a greedy network's moves are weighed: 0 gives no slope
 _STEPS_TO_BEGIN = 2  # for the prior, and for a belief's chances
 _LEAST_PRIOR = 1e-3  # for an action that an agent never plays
@@ -57,6 +57,8 @@ class GuidedSearch(GameAgent):
         policy: The agent, as `make` takes it, whose probabilities are the prior, and which plays
             the searching seat in the trials. A network's prior is its softmax.
         opponents: The agent that plays the other seats in the trials. By default it is `policy`.
+        heuristic_share: The share of the worlds, from 0 to 1, in which the game's heuristic plays
+            the other seats instead. It hedges against a field that is unlike `opponents`.
         value: The name or path of a network, or an object with `value(turn)`. With it, a trial
             stops early and is estimated. Without, it is played to the end of the round.
         depth: With a `value`, a trial stops at the seat's first choice after so many choices of
@@ -67,6 +69,9 @@ class GuidedSearch(GameAgent):
         budget: The most steps that one decision may take, up to a million. A step is one run of a
             network, one drawn world, or one row that another part is asked for. Where that does
             not pay for all actions, the likeliest are tried.
+        solves_endgames: Whether it solves a position with two sides in which the seat can tell
+            where all cards lie, and then tries only the best actions. The solver may make 128
+            moves for each step of the `budget`, and these cost no steps.
         seed: Fixes its chance. `None` draws one.
         threads: The most cores over which `act_batch` shares its tables out. It changes no
             choice, and needs all parts to be built-in agents or networks.
@@ -84,10 +89,12 @@ class GuidedSearch(GameAgent):
         policy: AgentLike,
         *,
         opponents: AgentLike | None = None,
+        heuristic_share: float = 0,
         value: PathLike | Value | None = None,
         depth: int | None = None,
         belief: PathLike | Belief | None = None,
         budget: int = USUAL_BUDGET,
+        solves_endgames: bool = False,
         seed: int | None = 0,
         threads: int = 1,
         name: str = "guided search",
@@ -96,9 +103,11 @@ class GuidedSearch(GameAgent):
         super().__init__(plain_text("name", name, 200), checked_game(game), seed)
         self._budget = whole_number("budget", budget, 1, MAX_BUDGET)
         self._threads = min(whole_number("threads", threads, 1, MAX_THREADS), usable_cores())
+        self._solves_endgames = flag("solves_endgames", solves_endgames)
+        share = real_number("heuristic_share", heuristic_share, 0, 1)
         if depth is not None and value is None:
             raise ValueError("depth needs a value: without one, a trial goes to the round's end")
-        depth = _USUAL_DEPTH if depth is None else whole_number("depth", depth, 1, 2**31)
+        depth = USUAL_DEPTH if depth is None else whole_number("depth", depth, 1, 2**31)
         is_inferred = isinstance(belief, str) and belief == INFERRED
         game.spec.require("resample", *["retell"] * is_inferred)
 
@@ -109,6 +118,7 @@ class GuidedSearch(GameAgent):
         valuer = if_named(value, game, seed)
         believer = None if is_inferred else if_named(belief, game, seed)
         self._players, self._prior = (own, others), at_temperature(own, 1)
+        self._stand_in = StandIn(make("heuristic", game, seed), share) if share else None
         estimate = None if valuer is None else value_of(valuer, game, may_see_all=True)
         self._horizon = estimate, depth
         self.search_parts = [p for p in (player, opponent, valuer, believer) if p is not None]
@@ -141,14 +151,15 @@ class GuidedSearch(GameAgent):
 
         Returns:
             `actions`, and `gains` with a row for each table and a column for each action: what it
-            is expected to earn more than the policy's favourite, or NaN if it was not tried.
+            is expected to earn more than the policy's favourite, or NaN if it was not tried. In
+            a solved endgame, that is the favourite among the best actions.
         """
         return self._search(self._checked(turn, "search"))
 
     def try_out(self, table: Table, actions: list[int], worlds: int, key: int) -> Tried:
         """Play `actions` out in so many `worlds` of `table`, which `key` fixes, for `advise`."""
         draw = self._begin(self._checked(table.turn(self._needs.window), "try_out"), key)[1]
-        trials = Trials(self._game, *self._players)
+        trials = Trials(self._game, *self._players, stand_in=self._stand_in)
         counts = np.diff([*range(0, worlds, MOST_WORLDS_AT_ONCE), worlds]).tolist()
         parts = [
             Tried(batch.records, weights, trials.outcomes(batch, np.array(actions)))
@@ -194,8 +205,11 @@ class GuidedSearch(GameAgent):
         chances = chances_of(self._prior, turn)[0, legal]
         log_chances = np.log(np.where(chances > 0, chances, _LEAST_PRIOR))
         order = np.argsort(-log_chances, kind="stable")
-        order = order[log_chances[order] > log_chances.max() - _UNTHINKABLE]
-        trials = Trials(self._game, *self._players, *self._horizon)
+        if self._solves_endgames:
+            best = unrefuted(turn, legal[order].tolist(), self._key, MOVES_A_STEP * self._budget)
+            order = legal.searchsorted(best)
+        order = order[log_chances[order] > log_chances[order[0]] - _UNTHINKABLE]
+        trials = Trials(self._game, *self._players, *self._horizon, self._stand_in)
         trials.most_steps = self._budget - _STEPS_TO_BEGIN
         # The view, so that no action is always the one that a tight budget leaves out.
         lots = np.random.default_rng([self._key % 2**64, crc32(turn.observation.tobytes())])

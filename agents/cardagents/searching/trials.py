@@ -37,7 +37,9 @@ from cardenvs.support.arrays import Bools, Floats, Ints, Records
 
 _BY_NETWORK = BY_POLICY + 1
 # The columns of a trial's row in `progress`.
-_PENDING, _CHOICES = range(2)
+_PENDING, _CHOICES, _FIELD = range(3)
+# The players of the trials. One of the last two is a trial's field, which plays the other seats.
+_OWN, _OTHERS, _STAND_IN = range(3)
 _NONE = -1
 _MOVES_A_STEP = 16  # one step of a network takes as long as so many moves
 
@@ -57,6 +59,13 @@ class _Horizon(NamedTuple):
     round: int
 
 
+class StandIn(NamedTuple):
+    """An agent that plays the other seats in a share of the worlds."""
+
+    agent: Agent
+    share: float
+
+
 class OutOfSteps(Exception):
     """The trials in hand were given up."""
 
@@ -70,12 +79,19 @@ class Trials:
     """
 
     def __init__(
-        self, game: Game, own: Agent, others: Agent, value: Value | None = None, depth: int = 0
+        self,
+        game: Game,
+        own: Agent,
+        others: Agent,
+        value: Value | None = None,
+        depth: int = 0,
+        stand_in: StandIn | None = None,
     ) -> None:
-        self._game, self._agents, self._value = game, (own, others), value
+        third, self._share = stand_in or StandIn(others, 0)
+        self._game, self._agents, self._value = game, (own, others, third), value
         self._depth, self.steps, self.most_steps = 0 if value is None else depth, 0.0, math.inf
         self._policy, ways, _ = compiled_ways(self._agents, game)
-        self._players = _player(own, ways[0]), _player(others, ways[1])
+        self._players = tuple(map(_player, self._agents, ways))
         self._memory = Memory.of(game, *(each.network for each in self._players))
 
     def spend(self, steps: float) -> None:
@@ -89,8 +105,11 @@ class Trials:
         states = games.records
         seat, round_number = states[["player", "round"]][0].item()
         horizon = _Horizon(seat, self._depth, round_number)
-        progress = np.zeros((len(games), 2), np.int64)
+        progress = np.zeros((len(games), 3), np.int64)
         progress[:, _PENDING] = np.tile(actions, len(worlds))
+        # Evenly spread, as drawing them would only add noise.
+        stands_in = np.diff(np.floor(self._share * np.arange(len(worlds) + 1) + 0.5))
+        progress[:, _FIELD] = np.where(stands_in, _STAND_IN, _OTHERS).repeat(len(actions))
         before = states["returns"][:, seat].copy()
         self._play_compiled(games, horizon, progress)
         while self._ask(games, horizon, progress):
@@ -124,8 +143,9 @@ class Trials:
         has_arrived = is_own & _is_due(horizon, progress[:, _CHOICES], states["round"])
         waits = (states["player"] != NOBODY) & ~has_arrived
         self.spend(int(waits.sum()))
-        for agent, is_its in zip(self._agents, (is_own, ~is_own), strict=True):
-            if (asked := waits & is_its).any():
+        numbers = np.where(is_own, _OWN, progress[:, _FIELD])
+        for number, agent in enumerate(self._agents):
+            if (asked := waits & (numbers == number)).any():
                 progress[asked, _PENDING] = decide(agent, games.turn(asked))[0]
                 _check_legal(games, progress[:, _PENDING], asked, agent)
         progress[waits, _CHOICES] += 1
@@ -181,7 +201,7 @@ def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
                     action = flow.random_action(state, 0)
                 if action == _NONE:
                     is_own = state.player == horizon.seat
-                    player = players[0 if is_own else 1]
+                    player = players[_OWN if is_own else now[_FIELD]]
                     if is_own and _is_due(horizon, now[_CHOICES], state.round):
                         break
                     if player.way == IN_PYTHON:

@@ -57,13 +57,13 @@ function grid(headings, rows, caption) {
 
 function optionsOf(decision, view) {
   const best = decision.options[0].value;
-  const hasOpen = view === ALL_CARDS && decision.options[0].open_value !== null;
+  const hasOpen = view === ALL_CARDS && decision.options.some((option) => option.open_value !== null);
   const rows = decision.options.map((option) => {
     const isPlayed = option.action === decision.played;
     const cells = [
       percent(option.probability), signed(option.value, game.digits),
       option.value < best ? `${amount(best - option.value)} ±${amount(option.margin)}` : "best",
-      ...hasOpen ? [signed(option.open_value)] : [],
+      ...hasOpen ? [option.open_value === null ? "–" : signed(Number(option.open_value.toFixed(3)))] : [],
     ];
     return element("tr", { class: isPlayed ? "played" : "" },
       element("th", { scope: "row" }, actionLabels.get(option.action), isPlayed && " (played)"),
