@@ -19,7 +19,7 @@ KIT = Kit(
         "pretrained-v1": Shipped(_HERE / "pretrained-v1.safetensors"),
     },
     # At most about 30 ms a decision, although a larger budget gains clearly.
-    tuning=Tuning(budget=6000),
+    tuning=Tuning(depth=None, budget=6000, solves_endgames=False),
     recipe={
         "decisions": 45_000_000,
         "imitation": 0.8,
