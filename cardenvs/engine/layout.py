@@ -28,6 +28,7 @@ class Field:
         low: The least value of an entry.
         high: The greatest value of an entry.
         meaning: What it holds, in words.
+        axes: Its dimensions as the game declares them: numbers, or names such as `"seats"`.
     """
 
     slice: slice
@@ -35,6 +36,7 @@ class Field:
     low: int
     high: int
     meaning: str
+    axes: tuple[int | str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ class Layout(Mapping[str, slice]):
                     raise ValueError(
                         f"the field {name!r} must lie within -128 to 127, not {spec.low} to {high}"
                     )
-                self.fields[name] = Field(where, shape, spec.low, high, spec.meaning)
+                self.fields[name] = Field(where, shape, spec.low, high, spec.meaning, spec.shape)
                 self.size += length
         if not self.size:
             raise ValueError(f"{features.__name__} must have at least one `feature`")

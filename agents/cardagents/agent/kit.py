@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
 from importlib.metadata import entry_points
 from typing import Any, NamedTuple, TypeAlias
 
 from cardagents.agent.compiled import Heuristic
+from cardagents.agent.features import Features
 from cardenvs import Game, Table
 from cardenvs.compiler.jit import is_jitable
 from cardenvs.engine.spec import GameSpec
@@ -31,10 +32,12 @@ class Shipped(NamedTuple):
     Attributes:
         path: Its file of weights.
         sample_after: The default of that setting of `make`, for a network that would stall.
+        also_under: Changes to the file's options under which it is meant to play too.
     """
 
     path: PathLike
     sample_after: int | None = None
+    also_under: Sequence[Mapping[str, Any]] = ()
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,7 @@ class Kit:
             the other hands fit what their seats have done. The search draws its worlds by it.
         networks: A `Shipped` network for each name under which `make` is to know it.
         tuning: The `Tuning` of the expert.
+        features: The `Features` that the trainer's networks get beside the observation.
         recipe: The fields of `Recipe` that `Recipe.for_game` changes.
         solver: A function of a table that gives its `open_values`, or raises `ValueError` with the
             reason why that position has none. It replaces the solver that works for any game.
@@ -109,6 +113,7 @@ class Kit:
     plausibility: Plausibility | None = None
     networks: Mapping[str, Shipped] = field(default_factory=dict)
     tuning: Tuning = field(default_factory=Tuning)
+    features: Features | None = None
     recipe: Mapping[str, Any] = field(default_factory=dict)
     solver: Callable[[Table], dict[int, float]] | None = None
     position_key: PositionKey | None = None
@@ -123,6 +128,7 @@ class Kit:
         _check_compiled("position_key", self.position_key, "state", "rules")
         kinds: dict[str, Any] = {"networks": Mapping, "recipe": Mapping, "tuning": Tuning}
         kinds |= {} if self.solver is None else {"solver": Callable}
+        kinds |= {} if self.features is None else {"features": Features}
         for part, kind in kinds.items():
             if not isinstance(given := getattr(self, part), kind):
                 raise TypeError(f"a kit's {part} must be a {kind.__name__}, not {given!r}")

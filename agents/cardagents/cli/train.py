@@ -1,6 +1,7 @@
 """`cardenvs train`, with an option for each field of `Recipe`."""
 
 import os
+from contextlib import suppress
 from dataclasses import fields
 from inspect import Parameter, signature
 from pathlib import Path
@@ -12,7 +13,9 @@ from cardagents import training
 from cardagents.agent.catalog import imported
 from cardagents.agent.kit import kits
 from cardagents.cli.common import AGENT_HELP, GameName, Rules, input_errors, load_game
-from cardagents.training.recipe import Recipe
+from cardagents.training.recipe import TUNED, Recipe
+from cardagents.training.stored import stored_note
+from cardenvs import Game, load
 
 
 def train(
@@ -23,6 +26,10 @@ def train(
             help="The run's folder. A run that is there resumes.", show_default="runs/GAME"
         ),
     ] = None,
+    minutes: Annotated[
+        float | None,
+        typer.Option(help="How long to train on all cores, in place of --decisions."),
+    ] = None,
     against: Annotated[
         str | None, typer.Option(metavar="AGENT", help=f"Train a best response to {AGENT_HELP}.")
     ] = None,
@@ -32,9 +39,8 @@ def train(
             "--start",
             "--from-weights",
             metavar="WEIGHTS",
-            help="A file, pretrained or pretrained-v1, in place of imitation. For weights of other "
-            "rules, add :strict=false. Under torchrun, which takes --start for its own, write "
-            "--from-weights.",
+            help="A file, a run or a pretrained network, of any rules, in place of imitation. "
+            "Under torchrun, which takes --start for its own, write --from-weights.",
         ),
     ] = None,
     rules: Rules = None,
@@ -68,16 +74,16 @@ def train(
 ) -> None:
     """Train a network by PPO, in self-play or against one agent."""
     with input_errors():
-        loaded = load_game(game, rules)
+        folder = out or Path("runs", game if against is None else f"{game}-best-response")
+        loaded = _under_its_rules(load_game(game, rules), rules, folder)
         changes = {name: value for name, value in settings.items() if value is not None}
         recipe = Recipe.for_game(loaded, **changes)
-
-        folder = out or Path("runs", game if against is None else f"{game}-best-response")
         try:
             weights = training.train(
                 loaded,
                 folder,
                 recipe,
+                minutes=minutes,
                 against=against,
                 start=start,
                 device=device,
@@ -96,13 +102,21 @@ def train(
         typer.echo(weights)
 
 
+def _under_its_rules(game: Game, rules: list[str] | None, folder: Path) -> Game:
+    """A run that resumes keeps its options, if the command names none."""
+    if not rules and isinstance(stored := stored_note(folder, "rules"), dict):
+        with suppress(TypeError, ValueError):  # the run says why it is of another game
+            return load(game.id, **stored)
+    return game
+
+
 def _as_option(setting: Any) -> Parameter:
     tuned = [
         f"{kit.spec.name} {kit.recipe[setting.name]:,}"
         for kit in kits()
         if setting.name in kit.recipe
     ]
-    defaults = "; ".join([f"{setting.default:,}", *tuned])
+    defaults = "; ".join([f"{TUNED.get(setting.name, setting.default):,}", *tuned])
     meaning = setting.metadata["meaning"]
     option = typer.Option(help=meaning, show_default=defaults, rich_help_panel="Recipe")
     annotation = Annotated[setting.type | None, option]

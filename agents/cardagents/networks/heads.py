@@ -20,6 +20,10 @@ def hidden_cards(game: Game) -> Field:
     return hidden[0]
 
 
+def has_hidden_cards(game: Game) -> bool:
+    return game.state_size > game.observation_size
+
+
 def head_size(name: str, game: Game) -> int:
     """A belief has a logit for each entry and count: that it has more, if it has so many."""
     if name == VALUE:

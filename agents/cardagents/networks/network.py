@@ -17,7 +17,7 @@ from cardagents.agent.sampling import NEVER, Sampling
 from cardagents.drivers import compiled
 from cardagents.networks.base import NetworkBase
 from cardagents.networks.file_format import digest_of
-from cardagents.networks.heads import VALUE
+from cardagents.networks.heads import VALUE, hidden_cards
 from cardagents.networks.rounded_agents import RoundedPolicy, RoundedValue
 from cardagents.networks.rounded_network import RoundedNetwork
 from cardagents.networks.weights import Layer, Weights
@@ -40,6 +40,7 @@ class NetworkAgent(NetworkBase):
         self.sampling = Sampling(float(weights.temperature), sample_after)
         self._weights, self._packed = weights, _Packed.of(weights.layers)
         self.heads = self._heads = {h: _Packed.of(weights.with_head(h)) for h in weights.heads}
+        self._encoder = weights.encoder(game)
         self._once: dict[str, Any] = {}  # which its twins share
 
     @derived
@@ -63,24 +64,34 @@ class NetworkAgent(NetworkBase):
         """Two copies of its layers would push each other out of the core's cache."""
         if "rounded" not in self._once:
             self._once["rounded"] = RoundedNetwork.of(self._weights.layers)
-        return RoundedPolicy(self._once["rounded"], self.sampling, self._game)
+        return RoundedPolicy(self._once["rounded"], self._encoder, self.sampling, self._game)
 
     def rounded_value(self, may_see_all: bool) -> RoundedValue:
         """Its critic if that may be, and else its value head."""
         if may_see_all and self._weights.critic:
-            return RoundedValue(self._weights.critic, is_critic=True)
+            return RoundedValue(self._weights.critic, self._encoder, is_critic=True)
         self.check_head(VALUE)
-        return RoundedValue(self._weights.with_head(VALUE), is_critic=False)
+        return RoundedValue(self._weights.with_head(VALUE), self._encoder, is_critic=False)
 
     def _checked(self, turn: Turn, method: str) -> Turn:
         """With arrays that nobody has changed."""
         return Turn.from_records(super()._checked(turn, method).game, true_records(turn))
 
     def _logits(self, turn: Turn) -> Singles:
-        return self._packed.outputs(turn.observation, turn.action_mask)
+        if not self._encoder:
+            return self._packed.outputs(turn.observation, turn.action_mask)
+        encoded = self._encoder(turn.observation, turn.action_mask)
+        return self._encoder.logits(self._packed.outputs(encoded.inputs, turn.action_mask), encoded)
 
     def _head(self, name: str, turn: Turn) -> Singles:
-        return self._heads[name].outputs(turn.observation, np.ones((len(turn), 2), np.int8))
+        head, choices = self._heads[name], np.ones((len(turn), 2), np.int8)
+        if not self._encoder:
+            return head.outputs(turn.observation, choices)
+        encoded = self._encoder(turn.observation)
+        outputs = head.outputs(encoded.inputs, choices)
+        if name == VALUE:
+            return outputs
+        return self._encoder.unsorted(outputs, encoded, hidden_cards(self._game))
 
 
 class _Packed(NamedTuple):

@@ -9,6 +9,7 @@ import numpy as np
 from cardagents.agent.needs import COMPILED
 from cardagents.agent.sampling import Sampling
 from cardagents.networks.base import NetworkBase
+from cardagents.networks.encoder import Encoder
 from cardagents.networks.rounded_network import RoundedNetwork
 from cardagents.networks.weights import Layer
 from cardenvs import Game, Turn
@@ -20,22 +21,30 @@ class RoundedPolicy(NetworkBase):
 
     needs = replace(COMPILED, lots="stated")
 
-    def __init__(self, network: RoundedNetwork, sampling: Sampling, game: Game) -> None:
+    def __init__(
+        self, network: RoundedNetwork, encoder: Encoder | None, sampling: Sampling, game: Game
+    ) -> None:
         super().__init__("a rounded network", game, 0)
-        self.rounded_network, self.sampling = network, sampling
+        self.rounded_network, self.encoder, self.sampling = network, encoder, sampling
 
     def _logits(self, turn: Turn) -> Singles:
-        return self.rounded_network.outputs(turn.observation, turn.game.num_actions)
+        if not self.encoder:
+            return self.rounded_network.outputs(turn.observation, turn.game.num_actions)
+        encoded = self.encoder(turn.observation, turn.action_mask)
+        outputs = self.rounded_network.outputs(encoded.inputs, self.encoder.outputs)
+        return self.encoder.logits(outputs, encoded)
 
 
 class RoundedValue:
     """A critic sees all cards, which in a drawn world is no cheating."""
 
-    def __init__(self, layers: Sequence[Layer], is_critic: bool) -> None:
+    def __init__(self, layers: Sequence[Layer], encoder: Encoder | None, is_critic: bool) -> None:
         self._network, self._is_critic = RoundedNetwork.of(layers), is_critic
+        self._encoder = encoder
 
     def value(self, turn: Turn) -> Floats:
         inputs = turn.state if self._is_critic else turn.observation
+        inputs = self._encoder(inputs).inputs if self._encoder else inputs
         return self._network.outputs(inputs, 1)[:, 0].astype(np.float64)
 
 

@@ -1,4 +1,4 @@
-"""A policy network's weights: layers from the raw observation to logits, with ReLU between."""
+"""A policy network's weights: layers from the observation to logits, with ReLU between."""
 
 import json
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardagents.agent.kit import kit_of, kits
+from cardagents.networks.encoder import Encoder, encoder_of
 from cardagents.networks.file_format import (
     Format,
     LaterNote,
@@ -25,7 +26,8 @@ from cardenvs.support.arrays import Singles
 from cardenvs.support.checks import real_number
 from cardenvs.support.files import PathLike
 
-WEIGHTS = Format("cardenvs weights", 3, later=(LaterNote("temperature", 3, 0),))
+_LATER = LaterNote("temperature", 3, 0), LaterNote("features", 4, None)
+WEIGHTS = Format("cardenvs weights", 4, later=_LATER)
 FILE_IN_A_RUN = "weights.safetensors"
 
 
@@ -40,6 +42,10 @@ class Weights(NamedTuple):
     critic: list[Layer]  # from the state to the return; there may be none
     predictor: Sequence[Layer] = ()  # hidden layers for the heads alone
     temperature: float = 0  # at which it is to be played
+    features: str | None = None  # the name of the kit's, if its layers take those
+
+    def encoder(self, game: Game) -> Encoder | None:
+        return None if self.features is None else encoder_of(game)
 
     def with_head(self, name: str) -> list[Layer]:
         """The layers from the observation to that head's outputs."""
@@ -49,31 +55,72 @@ class Weights(NamedTuple):
 def write_network(path: PathLike, game: Game, weights: Weights, **notes: Any) -> None:
     """In format 1 if that can hold it, so that every release reads it."""
     tensors = {
-        f"{name}.{part}": np.ascontiguousarray(values, np.float32)
+        f"{name}.{part}": _stored(values, may_halve=bool(weights.features))
         for name, layer in _by_name(weights).items()
         for part, values in layer._asdict().items()
     }
-    is_plain = not (weights.heads or weights.critic or weights.temperature)
+    is_plain = not (weights.heads or weights.critic or weights.temperature or weights.features)
     form = replace(WEIGHTS, version=1) if is_plain else WEIGHTS
+    notes |= {"features": weights.features} if weights.features else {}
     form.write(path, game, tensors, temperature=weights.temperature, **notes)
+
+
+def in_16_bits(layers: Sequence[Layer]) -> list[Layer]:
+    """Rounded so that a file takes half the room for them."""
+    most = np.finfo(np.float16).max
+    return [
+        Layer(*(part.clip(-most, most).astype(np.float16).astype(np.float32) for part in layer))
+        for layer in layers
+    ]
+
+
+def _stored(values: Singles, may_halve: bool) -> Any:
+    with np.errstate(over="ignore"):
+        is_exact = may_halve and (values.astype(np.float16) == values).all()
+    return np.ascontiguousarray(values, np.float16 if is_exact else np.float32)
 
 
 def read_network(source: PathLike, game: Game, strict: bool = True) -> Weights:
     """From a file, the folder of a training run, or the name of a kit's network."""
     if is_shipped(source):
+        if has_pretrained(game, str(source)):
+            return _read(_path_of(source, game), game, strict=False)[0]
         weights, trained = _pretrained(str(source), game, strict)
     else:
-        path = Path(source).expanduser()
-        weights, trained = _read(path / FILE_IN_A_RUN if path.is_dir() else path, game, strict)
+        weights, trained = _read(_path_of(source, game), game, strict)
     warn_of_other_rules(source, trained, game)
     return weights
 
 
+def read_as_trained(source: PathLike, game: Game) -> tuple[Weights, Game]:
+    """With that game under the options for which they were trained."""
+    header = header_of(path := _path_of(source, game))
+    if header.get("game") == game.id:
+        with suppress(KeyError, RecursionError, TypeError, ValueError):  # which `_read` names
+            game = load(game.id, **game.rules.checked(json.loads(header["rules"])).to_dict())
+    return _read(path, game, strict=True)[0], game
+
+
+def _path_of(source: PathLike, game: Game) -> Path:
+    if not is_shipped(source):
+        path = Path(source).expanduser()
+        return path / FILE_IN_A_RUN if path.is_dir() else path
+    if not (shipped := kit_of(game).networks.get(str(source))):
+        raise ValueError(f"there is no {source} agent for {game.id}; `cardenvs train` makes one")
+    return Path(shipped.path)
+
+
 def _read(path: Path, game: Game, strict: bool) -> tuple[Weights, Options]:
-    tensors, (rules, recorded) = WEIGHTS.read(path, game, "rules", "temperature", strict=strict)
+    notes = "rules", "temperature", "features"
+    tensors, (rules, recorded, features) = WEIGHTS.read(path, game, *notes, strict=strict)
     try:
+        known = kit_of(game).features
+        if features not in (None, known and known.name):
+            raise ValueError(f"it takes the features {features!r}, which the game's kit lacks")
         temperature = real_number("temperature", recorded, 0)
-        return _weights(tensors, game)._replace(temperature=temperature), game.rules.checked(rules)
+        weights = _weights(tensors)._replace(temperature=temperature, features=features)
+        _check_fits(weights, game)
+        return weights, game.rules.checked(rules)
     except (TypeError, ValueError) as error:
         raise ValueError(f"cannot use {path}: {error}") from None
 
@@ -84,8 +131,11 @@ def is_shipped(source: PathLike) -> bool:
 
 def has_pretrained(game: Game, name: str = "pretrained") -> bool:
     """For these very options."""
-    shipped = kit_of(game).networks.get(name)
-    return shipped is not None and _options_of(Path(shipped.path), game.id) == game.rules
+    if not (shipped := kit_of(game).networks.get(name)):
+        return False
+    trained = _options_of(Path(shipped.path), game.id)
+    others = (trained.checked(trained.to_dict() | {**each}) for each in shipped.also_under)
+    return game.rules == trained or game.rules in others
 
 
 @cache
@@ -94,15 +144,12 @@ def _options_of(path: Path, game_id: str) -> Options:
 
 
 def _pretrained(name: str, game: Game, strict: bool) -> tuple[Weights, Options]:
-    advice = "`cardenvs train` makes one"
-    if not (shipped := kit_of(game).networks.get(name)):
-        raise ValueError(f"there is no {name} agent for {game.id}; {advice}")
-    path = Path(shipped.path)
+    path = _path_of(name, game)
     try:
         return _read(path, game, strict)
     except ValueError as error:
         reason = str(error).replace(str(path), f"the {name} agent")
-    advice += " for these rules"
+    advice = "`cardenvs train` makes one for these rules"
     with suppress(ValueError):
         _read(path, game, strict=False)
         advice += ", and strict=False lets it play (after a name, write :strict=false)"
@@ -118,7 +165,7 @@ def _by_name(weights: Weights) -> dict[str, Layer]:
     )
 
 
-def _weights(tensors: Tensors, game: Game) -> Weights:
+def _weights(tensors: Tensors) -> Weights:
     def stack(name: str, fewest: int) -> list[str]:
         count = sum(each.startswith(f"{name}.") for each in tensors) // 2
         return [f"{name}.{number}" for number in range(max(count, fewest))]
@@ -133,18 +180,24 @@ def _weights(tensors: Tensors, game: Game) -> Weights:
     names = {f"{name}.{part}" for name in expected for part in Layer._fields}
     if odd := tensors.keys() ^ names:
         raise ValueError(f"these tensors are missing or surplus: {', '.join(sorted(odd))}")
-    weights = Weights(
+    return Weights(
         [*map(layer, layers)],
         {name: layer(at) for name, at in heads.items()},
         [*map(layer, critic)],
         [*map(layer, predictor)],
     )
-    _check_shapes("layer {}", weights.layers, game.observation_size, game.num_actions)
-    _check_shapes("the critic's layer {}", weights.critic, game.state_size, 1)
+
+
+def _check_fits(weights: Weights, game: Game) -> None:
+    seen, state, outputs = game.observation_size, game.state_size, game.num_actions
+    if encoder := weights.encoder(game):
+        seen, state, outputs = encoder.actor_inputs, len(encoder.inputs), encoder.outputs
+    _check_shapes("layer {}", weights.layers, seen, outputs)
+    _check_shapes("the critic's layer {}", weights.critic, state, 1)
     inputs = weights.layers[-1].weight.shape[1]
     if weights.predictor:
         inputs = weights.predictor[-1].bias.size
-        _check_shapes("the predictor's layer {}", weights.predictor, game.observation_size, inputs)
+        _check_shapes("the predictor's layer {}", weights.predictor, seen, inputs)
     for name, head in weights.heads.items():
         _check_shapes(f"the {name} head", [head], inputs, head_size(name, game))
     return weights

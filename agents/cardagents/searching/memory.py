@@ -8,11 +8,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from cardagents.agent.sampling import picked
+from cardagents.networks.encoder import Encode, Encoded, Tables, encoder_of, write_logits
 from cardagents.networks.rounded_network import RoundedNetwork, Workspace, run
 from cardenvs import Game
 from cardenvs.compiler.intrinsics import shift_in_zeros, wrapping_mul
 from cardenvs.compiler.jit import jitable
-from cardenvs.compiler.simd import read_word
+from cardenvs.compiler.simd import copy_items, read_word
 from cardenvs.compiler.views import rest_of, row_at
 from cardenvs.engine import flow
 from cardenvs.engine.bits import first, size, without_first
@@ -27,24 +28,34 @@ class Memory(NamedTuple):
     keys: Ints
     logits: Singles  # of the legal actions, with a row for each key
     space: Workspace
+    tables: Tables
+    # These are of the view in hand, and the first two have one row.
+    observation: Bytes
     mask: Bytes
+    encoded: Encoded
+    latest: Singles  # logits
 
     @classmethod
     def of(cls, game: Game, *networks: RoundedNetwork) -> Self:
         kept = np.zeros(_SLOTS, np.int64), np.empty((_SLOTS, _MOST_ACTIONS), np.float32)
-        return cls(*kept, Workspace.of(*networks), np.empty(game.num_actions, np.int8))
+        space, encoder, actions = Workspace.of(*networks), encoder_of(game), game.num_actions
+        view = np.zeros((1, game.observation_size), np.int8), np.empty((1, actions), np.int8)
+        encoded = encoder.blank(1, game.observation_size, actions)
+        return cls(*kept, space, encoder.tables, *view, encoded, np.empty(actions, np.float32))
 
 
 @jitable
-def recall(state: Any, rules: Any, network: RoundedNetwork, number: int, memory: Memory) -> bool:
-    """Make the logits ready for `sampled`. Returns whether this numbered network had to run."""
-    observation, outputs = row_at(memory.space.inputs, 0), row_at(memory.space.outputs, 0)
+def recall(
+    state: Any, rules: Any, player: Any, number: int, memory: Memory, encode: Encode
+) -> bool:
+    """Make the logits ready for `sampled`. Returns whether this numbered player had to run."""
+    observation, outputs = row_at(memory.observation, 0), row_at(memory.latest, 0)
     flow.write_turn(state, rules, observation, row_at(memory.mask, 0))
     key = _hash_of_view(state, rules, observation, number)
     keys, slot = row_at(memory.keys, 0), key >> 1 & _SLOTS - 1
     kept, is_new = row_at(memory.logits, slot), keys[slot] != key
     if is_new:
-        run(network, memory.space)
+        _run(rules, player, memory, encode)
     if flow.count_legal(state) <= _MOST_ACTIONS:
         keys[slot], place = key, 0
         for word in range(len(state.legal)):
@@ -57,8 +68,22 @@ def recall(state: Any, rules: Any, network: RoundedNetwork, number: int, memory:
 
 
 @jitable
+def _run(rules: Any, player: Any, memory: Memory, encode: Encode) -> None:
+    space, encoded, logits = memory.space, memory.encoded, row_at(memory.latest, 0)
+    if player.has_features:
+        entries = encode(0, 0, rules, memory.tables, memory.observation, memory.mask, encoded)
+        copy_items(row_at(space.inputs, 0), row_at(encoded.inputs, 0), encoded.inputs.shape[1])
+        run(player.network, space)
+        write_logits(row_at(space.outputs, 0), encoded, entries, logits)
+    else:
+        copy_items(row_at(space.inputs, 0), row_at(memory.observation, 0), rules.observation_size)
+        run(player.network, space)
+        copy_items(logits, row_at(space.outputs, 0), len(logits))
+
+
+@jitable
 def sampled(memory: Memory, temperature: float, random: int) -> int:
-    return picked(row_at(memory.space.outputs, 0), row_at(memory.mask, 0), temperature, random)
+    return picked(row_at(memory.latest, 0), row_at(memory.mask, 0), temperature, random)
 
 
 @jitable
@@ -66,7 +91,9 @@ def _hash_of_view(state: Any, rules: Any, observation: Bytes, key: int) -> int:
     """Never 0, which marks an empty slot."""
     for word in range(len(state.legal)):
         key = derive(key, state.legal[word])
-    for at in range(0, rules.observation_size, 8):
+    for at in range(0, rules.observation_size - 7, 8):
         key = wrapping_mul(key ^ read_word(rest_of(observation, at)), SCATTER)
         key ^= shift_in_zeros(key, 29)
+    for at in range(rules.observation_size & -8, rules.observation_size):
+        key = derive(key, observation[at])
     return key | 1

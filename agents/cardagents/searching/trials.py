@@ -21,6 +21,7 @@ from cardagents.agent.compiled import (
 from cardagents.agent.needs import needs_of
 from cardagents.agent.sampling import Sampling, least_temperature
 from cardagents.agent.stopping import check_not_stopped
+from cardagents.networks.encoder import Encode, encoder_of
 from cardagents.networks.rounded_network import RoundedNetwork
 from cardagents.networks.weights import Layer
 from cardagents.searching.memory import Memory, recall, sampled
@@ -47,6 +48,7 @@ _MOVES_A_STEP = 16  # one step of a network takes as long as so many moves
 class _Player(NamedTuple):
     way: int
     network: RoundedNetwork
+    has_features: bool
     temperature: float
     sample_after: int
 
@@ -124,7 +126,7 @@ class Trials:
 
     def _play_compiled(self, games: Batch, horizon: _Horizon, progress: Ints) -> None:
         game, row = self._game, 0
-        driver = _driver(game.spec, self._policy)
+        driver = _driver(game.spec, self._policy, encoder_of(game).encode)
         tables = games.records, game.kernel.rules
         while row < len(games):
             check_not_stopped()
@@ -154,8 +156,8 @@ class Trials:
 
 def _player(agent: Any, way: int) -> _Player:
     if needs_of(agent).python or not hasattr(agent, "rounded_network"):
-        return _Player(way, _no_network(), *Sampling())
-    return _Player(_BY_NETWORK, agent.rounded_network, *agent.sampling)
+        return _Player(way, _no_network(), False, *Sampling())
+    return _Player(_BY_NETWORK, agent.rounded_network, bool(agent.encoder), *agent.sampling)
 
 
 def _check_legal(games: Batch, actions: Ints, asked: Bools, agent: Agent) -> None:
@@ -177,7 +179,7 @@ def _is_due(horizon: _Horizon, choices: Any, round_number: Any) -> Any:
 
 
 @cache
-def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
+def _driver(spec: GameSpec[Any], policy: Policy, encode: Encode) -> Any:
     def play_trials(
         first: int,
         most_work: int,
@@ -209,7 +211,7 @@ def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
                     if player.way == _BY_NETWORK:
                         overtime = state.moves - player.sample_after
                         heat = max(player.temperature, least_temperature(overtime))
-                        has_run = recall(state, rules, player.network, int(is_own), memory)
+                        has_run = recall(state, rules, player, int(is_own), memory, encode)
                         action = sampled(memory, heat, chance_of_move(state, 0))
                         work += _MOVES_A_STEP * has_run
                     elif player.way == BY_POLICY:
@@ -225,4 +227,4 @@ def _driver(spec: GameSpec[Any], policy: Policy) -> Any:
                 work += 1
         return len(states), work
 
-    return specialise(play_trials, spec.id, *spec.sources, policy, vectorise=True)
+    return specialise(play_trials, spec.id, *spec.sources, policy, encode, vectorise=True)

@@ -30,6 +30,19 @@ class Processes:
         """Only the leader reads and writes the run's folder, so machines need share none."""
         return self.rank == 0
 
+    @property
+    def cores(self) -> int:
+        """Of all processes."""
+        return int(torch.get_num_threads()) * self.size
+
+    @property
+    def has_bfloat16(self) -> bool:
+        """In its hardware. Without, it is far slower than float32."""
+        if self.device.type == "cuda":
+            return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+        # Its public twin, `get_capabilities`, is younger than the oldest PyTorch that we support.
+        return self.device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())  # noqa: SLF001
+
     def tensor(self, array: object) -> Tensor:
         """Floats as float32, because Apple's MPS has no float64."""
         tensor = torch.as_tensor(array)
@@ -65,6 +78,12 @@ class Processes:
 @contextmanager
 def join_processes(device: str, batch_device: str) -> Iterator[Processes]:
     """After the block, PyTorch's threads, generators and current GPU are as they were."""
+    if batch_device not in ("cpu", "cuda", device):
+        raise ValueError(
+            f"batch_device accepts cpu, or cuda for the GPU that device names, not {batch_device!r}"
+        )
+    if batch_device != "cpu" and not device.startswith("cuda"):
+        raise ValueError("batch_device cuda needs the device cuda")
     is_launched = distributed.is_available() and distributed.is_torchelastic_launched()
     is_by_rank = is_launched and device == "cuda"
     place = _usable(f"cuda:{os.environ['LOCAL_RANK']}" if is_by_rank else device)

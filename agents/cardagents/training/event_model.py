@@ -43,7 +43,9 @@ class EventModel(nn.Module):
         if odd := set(heads) - set(HEADS):
             raise ValueError(f"heads accepts {' and '.join(HEADS)}, not {min(odd)!r}")
         self.events, self._seats = events, game.num_players + 1
-        self.register_buffer("scale", input_scale(game.layout), persistent=False)
+        self.register_buffer(
+            "scale", input_scale(game.layout.low, game.layout.high), persistent=False
+        )
         self.what = nn.Embedding(len(game.event_kinds) * _VALUES, _EVENT_WIDTH)
         self.who = nn.Embedding(self._seats**2, _EVENT_WIDTH)
         self.age = nn.Parameter(torch.randn(events, _EVENT_WIDTH))

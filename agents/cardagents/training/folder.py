@@ -19,11 +19,12 @@ from cardagents.networks.weights import FILE_IN_A_RUN
 from cardagents.training import log as reports
 from cardagents.training.log import Outline, Row
 from cardagents.training.sources import Sources
+from cardagents.training.stored import CHECKPOINT, stored_note
 from cardenvs.errors import missing_extra
 from cardenvs.support.drafts import remove_drafts
 from cardenvs.support.files import PathLike, check_writable
 
-_MAY_CHANGE = "decisions", "report_every", "arena_deals", "snapshot_every"
+_MAY_CHANGE = "decisions", "minutes", "report_every", "arena_deals", "snapshot_every"
 _ADVICE = "give another folder to start anew"
 
 
@@ -58,7 +59,7 @@ class Folder:
         )
         self._format = Format("cardenvs checkpoint", 3, later=tuple(later))
         self._may_be_unsigned = False  # the curve, beside a checkpoint of format 1 or 2
-        self.checkpoint = self._path / "checkpoint.safetensors"
+        self.checkpoint = self._path / CHECKPOINT
         self.weights = self._path / (FILE_IN_A_RUN if sources.model is None else ONNX_IN_A_RUN)
         self.tensorboard, self._snapshots = self._path / "tensorboard", self._path / "snapshots"
         self._table, self._curve = self._path / "log.csv", self._path / "curve.png"
@@ -98,13 +99,14 @@ class Folder:
             )
         except ValueError as error:
             raise ValueError(f"{error}; {_ADVICE}") from None
-        then = {**self.outline.later_settings, **then} if isinstance(then, dict) else {}
+        then = _completed(then, self.outline)
         notes = dict(zip(usual, values, strict=True))
         if not (
             reports.is_log(log, self.outline)
             and then.keys() == self._settings.keys()
             and all(isinstance(value, int | float | str | None) for value in then.values())
             and _is_like(then["decisions"], 0)
+            and (then["minutes"] is None or _is_like(then["minutes"], 0.0))
             and all(_is_like(notes[name], usual[name]) for name in usual)
             and isinstance(digests, dict | None)
         ):
@@ -195,6 +197,16 @@ class Folder:
         if path == self._curve:
             return reports.is_our_curve(path, log, self._may_be_unsigned)
         return _holds_weights_of(path, log)
+
+
+def stored_settings(folder: PathLike, outline: Outline) -> dict[str, Any]:
+    """Those of its checkpoint, if it has one that can be read. They are not checked."""
+    return _completed(stored_note(folder, "settings"), outline)
+
+
+def _completed(settings: Any, outline: Outline) -> dict[str, Any]:
+    is_whole = isinstance(settings, dict)
+    return {"minutes": None, **outline.later_settings, **settings} if is_whole else {}
 
 
 def _is_like(value: Any, usual: float) -> bool:

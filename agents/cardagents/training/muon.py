@@ -1,7 +1,7 @@
 """Muon (Jordan and others, 2024) for the hidden layers, and Adam for the rest.
 
 Muon steps along the nearest orthogonal matrix to the gradient's momentum. PyTorch's own computes
-that in bfloat16, which most CPUs only emulate.
+that always in bfloat16, which many CPUs only emulate.
 """
 
 import torch
@@ -38,17 +38,22 @@ class Muon:
     def descend(self, loss: Tensor, rate: float) -> None:
         """One step against the gradient of `loss`, averaged over the processes."""
         for each in self._trained:
-            each.grad = torch.zeros_like(each)  # also of those that this loss does not reach
+            each.grad = None
         loss.backward()
+        for each in self._trained:
+            if each.grad is None:  # as this loss does not reach it
+                each.grad = torch.zeros_like(each)
         self._processes.average([each.grad for each in self._trained])
-        torch.nn.utils.clip_grad_norm_(self._trained, _MAX_GRADIENT_NORM)
+        torch.nn.utils.clip_grad_norm_(self._trained, _MAX_GRADIENT_NORM, foreach=True)
         with torch.no_grad():
             for matrix, momentum in zip(self._matrices, self._momenta, strict=True):
                 momentum.lerp_(matrix.grad, 1 - _MOMENTUM)
-                direction = _orthogonal(matrix.grad.lerp(momentum, _MOMENTUM))
+                ahead = matrix.grad.lerp(momentum, _MOMENTUM)
+                direction = _orthogonal(ahead.bfloat16() if self.network.is_in_bfloat16 else ahead)
                 matrix.mul_(1 - rate * _WEIGHT_DECAY).sub_(direction, alpha=rate)
             adam(
                 *(self._rest, [each.grad for each in self._rest], *self._moments, [], self._steps),
+                foreach=True,
                 amsgrad=False,
                 beta1=_MOMENTUM,
                 beta2=0.99,

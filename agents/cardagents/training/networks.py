@@ -7,15 +7,19 @@ from typing import Any
 
 from cardagents.agent.base import users_code
 from cardagents.agent.catalog import baseline
+from cardagents.agent.kit import kit_of
 from cardagents.evaluation.arena import arena
+from cardagents.networks.encoder import Encoder, encoder_of
 from cardagents.networks.heads import HEADS, head_size
 from cardagents.networks.network import NetworkAgent
 from cardagents.networks.onnx_agent import OnnxAgent
-from cardagents.networks.weights import Layer, Weights, write_network
+from cardagents.networks.weights import Layer, Weights, in_16_bits, write_network
 from cardagents.training.event_model import EventModel
 from cardagents.training.folder import Trained
-from cardagents.training.model import Actor, Network
+from cardagents.training.model import Actor
 from cardagents.training.own_model import OwnModel
+from cardagents.training.perceptron import Form, Network, mark_of
+from cardagents.training.recipe import Recipe
 from cardagents.training.run import Run
 from cardagents.training.sources import EVENT_MODEL, Sources
 from cardagents.training.to_onnx import as_onnx, with_metadata
@@ -31,20 +35,23 @@ def reward_scale(game: Game) -> float:
 
 
 def first_networks(
-    run: Run, hidden: list[int], heads: list[str], scale: float
+    run: Run, recipe: Recipe, heads: list[str], scale: float
 ) -> tuple[Actor, Network]:
-    """On the run's device. Its checkpoint or its first weights fix a perceptron's shape."""
+    """On the run's device. Its checkpoint or its first weights fix a perceptron's form."""
     game, given = run.game, None if run.saved else run.sources.first_weights
+    hidden = [recipe.width] * recipe.depth
     shape = _hidden_sizes(given.layers) if given else hidden
+    is_in_bfloat16 = recipe.precision == 16 and run.processes.has_bfloat16
+    form = Form(game, _encoder(run, recipe), scale, is_in_bfloat16)
     if run.saved:
         names, saved = (f"actor.layers.{number}.bias" for number in count()), run.saved.tensors
         shape = [saved[name].size for name in takewhile(saved.__contains__, names)][:-1]
     if run.sources.model is None:
         sizes = [(name, head_size(name, game)) for name in heads]
-        actor: Actor = Network(game.layout, shape, game.num_actions, scale, sizes)
+        actor: Actor = Network(form, shape, sizes)
     else:
         actor = _own_actor(run.sources, hidden, heads)
-    critic = Network(game.state_layout, hidden, None, scale)
+    critic = Network(form, hidden, None)
     if given:
         # A predictor's heads mean nothing on the actor's layers.
         actor.adopt(given.layers, {} if given.predictor else given.heads)
@@ -66,11 +73,30 @@ def shipped(
         return Trained(OnnxAgent("network", content(), game, 0), write)
     owner = predictor or actor
     heads = {name: owner.exported(head) for name, head in owner.heads.items()}
-    critics = critic.export() if heads else []
-    predictors = predictor.export()[:-1] if predictor else []
-    weights = Weights(actor.export(), heads, critics, predictors, temperature)
+    features = critic.encoder and critic.encoder.features.name
+
+    def layers(network: Network) -> list[Layer]:
+        *hidden, last = network.export()
+        return [*(in_16_bits(hidden) if features else hidden), last]
+
+    critics = layers(critic) if heads else []
+    predictors = layers(predictor)[:-1] if predictor else []
+    weights = Weights(layers(actor), heads, critics, predictors, temperature, features)
     agent = NetworkAgent("network", weights, game, 0)
     return Trained(agent, partial(write_network, game=game, weights=weights))
+
+
+def _encoder(run: Run, recipe: Recipe) -> Encoder | None:
+    game, sources = run.game, run.sources
+    if run.saved:
+        mark = run.saved.tensors.get("critic.features")
+        if mark is not None and mark.tolist() != mark_of(encoder_of(game)):
+            raise ValueError(f"the features of {game.id} have changed since this run began")
+        return None if mark is None else encoder_of(game)
+    if sources.first_weights:
+        return sources.first_weights.encoder(game)
+    is_wanted = recipe.features and sources.model is None and kit_of(game).features
+    return encoder_of(game) if is_wanted else None
 
 
 def _hidden_sizes(layers: list[Layer]) -> list[int]:

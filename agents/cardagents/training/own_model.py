@@ -49,7 +49,7 @@ class OwnModel(Actor):
             checked[LOGITS] = checked[LOGITS].float().clamp_min(_LEAST_CHANCE).log()
         return checked
 
-    def outputs(self, seen: Seen, with_heads: bool = True) -> Outputs:
+    def outputs(self, seen: Seen, heads_for: int | None = None) -> Outputs:
         outputs: Outputs = self(*self.inputs(seen))
         if (mode := self.training) not in self._gives_chances:
             self._gives_chances[mode] = False  # for the copy that is tried

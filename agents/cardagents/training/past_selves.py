@@ -7,7 +7,7 @@ import numpy as np
 from cardagents.agent.needs import Needs
 from cardagents.agent.sampling import Sampling
 from cardagents.networks.base import NetworkBase
-from cardagents.training.model import Actor, Seen, seen_in
+from cardagents.training.model import Actor, seen_in
 from cardagents.training.run import Run
 from cardenvs import Turn
 from cardenvs.support.arrays import Singles
@@ -35,6 +35,6 @@ class PastSelves(NetworkBase):
         seen = seen_in(turn, self.needs.events, self._processes)
         logits = np.zeros(turn.action_mask.shape, np.float32)
         for actor in set(seated[is_free]):
-            rows = self._processes.tensor(is_own := is_free & (seated == actor))
-            logits[is_own] = actor.policy(Seen(*(part[rows] for part in seen))).float().cpu()
+            rows = np.flatnonzero(is_free & (seated == actor))
+            logits[rows] = actor.policy(seen.take(self._processes.tensor(rows))).float().cpu()
         return logits

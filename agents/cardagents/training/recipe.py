@@ -1,11 +1,29 @@
 """The settings of PPO and its phases. They lie apart so that the command needs no PyTorch."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from cardagents.agent.kit import kit_of
-from cardagents.training.settings import Settings, count, share, weight
+from cardagents.training.settings import Settings, count, is_named, share, weight
 from cardenvs import Game
+
+# What `Recipe.for_game` changes in any game, unless its kit says otherwise.
+TUNED = {
+    "features": 1,
+    "precision": 16,
+    "imitation": 0.02,
+    "predictions": 0.05,
+    "value_coef": 0.1,
+    "belief_coef": 0.2,
+    "tables": 1024,
+    "steps": 64,
+    "minibatches": 16,
+    "critic_rate": 0.02,
+    "entropy": 0.1,
+    "entropy_decay": 0.3,
+    "gae_lambda": 0.7,
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,6 +32,9 @@ class Recipe(Settings):
 
     `Recipe()` has the plain defaults, and `Recipe.for_game` those that were tuned for a game. A
     decision counts only if it has two legal actions or more.
+
+    A setting that you do not name gives way. A run that resumes takes it from its checkpoint, one
+    with `minutes` tunes it to the game and the time, and a phase that cannot be had is left out.
 
     Attributes:
         decisions: How many decisions to learn from, over all phases and all processes.
@@ -24,6 +45,10 @@ class Recipe(Settings):
         imitation: The share of the decisions that imitates the search, before PPO begins.
         width: The units in each hidden layer.
         depth: The number of hidden layers.
+        features: With 1, a perceptron takes the `Features` of the game's kit, if it has any. With
+            0 it takes the raw observation.
+        precision: With 16, a perceptron multiplies in bfloat16 while it learns, if the processor
+            or the GPU can. With 32 it never does.
         imitation_tables: The tables in each process during imitation, and so its batch size.
         imitation_rate: The actor's peak learning rate in imitation.
         obedience: The weight of cloning the heuristic's choice as imitation ends. It starts at 1.
@@ -41,7 +66,7 @@ class Recipe(Settings):
         gae_lambda: The decay of generalised advantages.
         playouts: The share of the decisions, between imitation and PPO, at which the actor learns
             from playing its likely actions out. That phase uses PPO's `tables`, `epochs`,
-            `minibatches`, rates and bonuses, and plays one episode at each table for an update.
+            `minibatches`, rates and bonuses, and plays one round at each table for an update.
         magnet: The weight of the KL divergence from a reference policy, which makes PPO magnetic
             mirror descent.
         magnet_rate: How far that reference moves towards the actor after each update.
@@ -61,6 +86,8 @@ class Recipe(Settings):
     imitation: float = share(0.1, "The share of the decisions that imitates the search first.")
     width: int = count(192, "Units in each hidden layer.", most=4096)
     depth: int = count(3, "Hidden layers.", most=8)
+    features: int = count(0, "1 gives the network the game's features and symmetries.", 0, 1)
+    precision: int = count(32, "16 learns in bfloat16, where the hardware has that.", 16, 32)
     imitation_tables: int = count(2048, "Tables in each process, and so in each step.")
     imitation_rate: float = share(0.05, "The actor's peak learning rate in imitation.")
     obedience: float = share(0.03, "The pull of the heuristic's choice as imitation ends.")
@@ -85,7 +112,7 @@ class Recipe(Settings):
 
     @classmethod
     def for_game(cls, game: Game, **changes: Any) -> Self:
-        """Return the recipe of a game's pretrained network, or the defaults if none was tuned.
+        """Return the recipe that was tuned for a game, with its features and both heads.
 
         Args:
             game: The game. Only its id counts, and not its options.
@@ -98,13 +125,23 @@ class Recipe(Settings):
             ValueError: If a value is out of range.
             TypeError: If a setting is unknown, or has the wrong type.
         """
-        return cls(**{**kit_of(game).recipe, **changes})
+        usual = asdict(cls(**tuned_for(game)))
+        unnamed = {name: value for name, value in usual.items() if name not in changes}
+        return cls(**usual | changes, _unnamed=unnamed)
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.magnet_rate != Recipe.magnet_rate and not self.magnet:
+    def __post_init__(self, _unnamed: Mapping[str, Any] | None) -> None:
+        super().__post_init__(_unnamed)
+        if self.precision not in (16, 32):
+            raise ValueError(f"precision must be 16 or 32, not {self.precision}")
+        has_rate = is_named(self, "magnet_rate") and self.magnet_rate != Recipe.magnet_rate
+        if has_rate and not self.magnet:
             raise ValueError("magnet_rate has no effect unless magnet is above 0")
-        if self.predictions and not (self.value_coef or self.belief_coef):
+        has_heads = self.value_coef or self.belief_coef
+        if self.predictions and is_named(self, "predictions") and not has_heads:
             raise ValueError("predictions trains the heads, so it needs value_coef or belief_coef")
         if not 0.05 <= self.pool_share <= 0.95:
             raise ValueError(f"pool_share must be from 0.05 to 0.95, not {self.pool_share}")
+
+
+def tuned_for(game: Game) -> dict[str, Any]:
+    return {**TUNED, **kit_of(game).recipe}

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict
 from statistics import fmean
 from typing import Any, Protocol, TypeVar
@@ -20,16 +19,20 @@ from cardagents.evaluation.exact.exploitability import exploitability
 from cardagents.evaluation.exact.size import checked_size, is_small
 from cardagents.evaluation.exact.tree import Tree
 from cardagents.progress import Bar, progress_bar
+from cardagents.training.clock import Clock, end_of
 from cardagents.training.distributed import Processes, join_processes
-from cardagents.training.folder import Checkpoint, Folder, Trained
-from cardagents.training.log import Outline, as_line, is_finished
-from cardagents.training.settings import Settings
+from cardagents.training.folder import Checkpoint, Folder, Trained, stored_settings
+from cardagents.training.log import Outline, Row, as_line, is_finished
+from cardagents.training.settings import Settings, is_named, with_defaults
 from cardagents.training.sources import Sources
 from cardagents.training.tracking import Callback, summary_writer, to_tensorboard
-from cardenvs.support.checks import flag
+from cardenvs.support.checks import flag, real_number
 from cardenvs.support.files import PathLike
 
 _WEIGHTS, _ARENA, _PLAY, _POOL, _DROPOUT = range(5)  # what a seed is for
+MOST_MINUTES = 1_000_000
+_BY_THE_CLOCK = 10**15  # as `report_every`
+_DEALS_A_MINUTE, _FEWEST_DEALS = 300, 100  # in a report's arena, of one round each
 
 
 class Diverged(ValueError):
@@ -45,11 +48,21 @@ class Method(Protocol):
 
     outline: Outline  # of the class, as the folder is read before there is an instance
 
+    @staticmethod
+    def planned(
+        settings: Any, sources: Sources, processes: Processes, minutes: float | None
+    ) -> Any:
+        """The settings of a new run, in which those that nobody has named may be others."""
+        return settings
+
     def __init__(self, run: Run, settings: Any) -> None:
         """Make the networks. PyTorch is seeded, and an error here leaves no folder behind."""
 
+    def warm_up(self) -> None:
+        """Compile what it needs, before the clock of a run with minutes starts."""
+
     def train(self) -> None:
-        """Learn until `run.decisions` are enough, and `run.report` when `run.advance` says so."""
+        """Learn until the `run.clock` ends, and `run.report` when `run.advance` says so."""
 
     def save(self) -> dict[str, Tensor]:
         """All that it needs to go on, by name."""
@@ -76,31 +89,46 @@ def open_run(
     callback: Callback | None = None,
     tensorboard: bool = False,
     exploitability: bool | None = None,
+    minutes: float | None = None,
 ) -> Iterator[M]:
     """A method that is ready to train, with the folder locked, and resumed if it has a run."""
     if flag("tensorboard", tensorboard):
         summary_writer()  # before a folder is made
     if not (callback is None or callable(callback)):
         raise TypeError(f"callback must be a function, not {callback!r}")
+    if minutes is not None:
+        if not (minutes := real_number("minutes", minutes, 0, MOST_MINUTES)):
+            raise ValueError("minutes must be above 0")
+        if is_named(settings, "decisions"):
+            raise ValueError("a run lasts for its decisions or for its minutes, so give only one")
     with ExitStack() as stack:
         processes = stack.enter_context(join_processes(device, batch_device))
         leads, saved = processes.leads, None
-        bar = stack.enter_context(progress_bar("Decisions", settings.decisions, progress and leads))
+        if stored := processes.from_leader(stored_settings(out, kind.outline) if leads else {}):
+            settings, minutes = _resumed(settings, minutes, stored)
+            sources.resume(stored)
+        else:
+            settings = _timed(kind.planned(settings, sources, processes, minutes), sources, minutes)
+        label, end = "Milliseconds" if minutes else "Decisions", end_of(settings.decisions, minutes)
+        bar = stack.enter_context(progress_bar(label, end, progress and leads))
         sources.make_opponents(_seed(settings, _POOL, processes.rank))
-        folder = Folder(out, kind.outline, asdict(settings), sources)
+        folder = Folder(out, kind.outline, asdict(settings) | {"minutes": minutes}, sources)
         if leads and folder.checkpoint.exists():
             stack.enter_context(folder.locked())
             saved = folder.read_checkpoint()
         saved = processes.from_leader(saved)
         if sources.lost_start and not saved:
             raise sources.lost_start
-        run = Run(settings, sources, folder, saved, processes, bar, exploitability)
+        run = Run(settings, minutes, sources, folder, saved, processes, bar, exploitability)
         torch.manual_seed(_seed(settings, _WEIGHTS))
         method = kind(run, settings)
         if saved:
             method.load(saved)
         else:
             method.ship()  # so that an agent that cannot leave the run fails now
+        if minutes and run.clock.now < run.clock.end:
+            method.warm_up()
+            run.measured(method.ship(), deals=2)
         if leads and not saved:  # only now, so that a mistake leaves no folder
             stack.enter_context(folder.begun())
         if leads and tensorboard:
@@ -108,6 +136,27 @@ def open_run(
         run.listeners += [callback] if callback else []
         run.begin(method)
         yield method
+
+
+def _resumed(
+    settings: Settings, minutes: float | None, stored: dict[str, Any]
+) -> tuple[Settings, float | None]:
+    with suppress(TypeError, ValueError):  # which the checkpoint's reader names
+        if minutes is None and stored["minutes"] and not is_named(settings, "decisions"):
+            minutes = real_number("minutes", stored["minutes"], 0, MOST_MINUTES)
+        if not minutes and stored.get("report_every") == _BY_THE_CLOCK:
+            stored = stored | {"report_every": settings.report_every}
+        settings = with_defaults(settings, stored)
+    return settings, minutes
+
+
+def _timed(settings: Settings, sources: Sources, minutes: float | None) -> Settings:
+    """So that the reports take little of the time."""
+    if not minutes:
+        return settings
+    deals = int(max(_DEALS_A_MINUTE * minutes, _FEWEST_DEALS) / sources.game.num_rounds)
+    deals = min(max(deals, 2), settings.arena_deals)
+    return with_defaults(settings, {"report_every": _BY_THE_CLOCK, "arena_deals": deals})
 
 
 class Run:
@@ -119,6 +168,7 @@ class Run:
     def __init__(
         self,
         settings: Settings,
+        minutes: float | None,
         sources: Sources,
         folder: Folder,
         saved: Checkpoint | None,
@@ -130,7 +180,8 @@ class Run:
         self.processes, self._settings, self._bar = processes, settings, bar
         self.log = saved.log if saved else []
         self.notes = dict(saved.notes if saved else folder.outline.notes)
-        self.decisions: int = self.log[-1]["decisions"] if saved else 0
+        former = (saved.log[-1], saved.settings) if saved else (None, None)
+        self.clock = Clock(settings, minutes, processes, *former)
         # Another stream for each process, and after each resume, so that no deal is played twice.
         self.chance = np.random.default_rng(_seed(settings, _PLAY, processes.rank, self.decisions))
         self.listeners: list[Callback] = []
@@ -141,10 +192,14 @@ class Run:
             checked_size(Tree(self.game))
         self.is_exact = exploitability
 
+    @property
+    def decisions(self) -> int:
+        return self.clock.decisions
+
     def begin(self, method: Method) -> None:
         """Start the clock, and make up for what a kill has left undone of the last report."""
         self._method = method
-        self._began = time.monotonic() - (self.log[-1]["seconds"] if self.log else 0)
+        self.clock.start()
         if self.log and self.processes.leads:
             self._bar.say(f"Resuming after {self.decisions:,} decisions.")
             if is_finished(self.log[-1]):
@@ -157,11 +212,6 @@ class Run:
         """One of 2**63, so that the seeds that people give an arena are not trained on."""
         return int(self.chance.integers(2**63))
 
-    def share_done(self, begin: int, end: int, decisions: int) -> float:
-        """Of a stretch, halfway through an update in which each process makes these decisions."""
-        upcoming = min(decisions * self.processes.size, end - self.decisions)
-        return (self.decisions + upcoming / 2 - begin) / (end - begin)
-
     def note(self, rows: int, **figures: Tensor) -> None:
         """Means over so many decisions. The next report gives each one's mean over all of them."""
         if self.processes.leads and rows:
@@ -172,34 +222,39 @@ class Run:
 
     def advance(self, decisions: int) -> bool:
         """Count so many decisions of each process. Returns whether a report is due."""
-        before, self.decisions = self.decisions, self.decisions + decisions * self.processes.size
-        every, end = self._settings.report_every, self._settings.decisions
-        self._bar.show(min(self.decisions, end))
-        return before // every < self.decisions // every or self.decisions >= end
+        is_due = self.clock.advance(decisions)
+        self._bar.show(min(self.clock.now, self.clock.end))
+        return is_due
 
     def report(self, phase: str) -> None:
         """Save the method, measure its agent, and write the folder's files."""
         _check_outlined("phase", phase, self.folder.outline.phases)
         if self.processes.leads:
-            row = {"decisions": self.decisions, "seconds": self._seconds(), "phase": phase}
+            row = {"decisions": self.decisions, "seconds": self.clock.seconds, "phase": phase}
             for name, noted in self._figures.items():
                 row[name] = fmean([float(mean) for mean, _ in noted], [rows for _, rows in noted])
             self._figures.clear()
             self.log.append(row)
+            began = self.clock.seconds
             self._write_checkpoint()  # first, as the arena may take long
             self._finish_report()
+            self.clock.count_report(self.clock.seconds - began)
         self._go_on()
+
+    def measured(self, shipped: Trained, deals: int) -> Row:
+        field, seed = self.sources.field, _seed(self._settings, _ARENA, self.decisions)
+        result = arena(self.game, shipped.agent, field, deals, seed)
+        low, high = result.interval
+        row = {"against": field.name, "mean": result.mean, "low": low, "high": high}
+        if self.is_exact:
+            row["exploitability"] = exploitability(self.game, shipped.agent).exploitability
+        return row
 
     def _finish_report(self) -> None:
         """All its figures are of one agent, which is the one that it saves."""
-        shipped, field, row = self._method.ship(), self.sources.field, self.log[-1]
-        seed = _seed(self._settings, _ARENA, self.decisions)
-        result = arena(self.game, shipped.agent, field, self._settings.arena_deals, seed)
-        low, high = result.interval
-        row |= {"against": field.name, "mean": result.mean, "low": low, "high": high}
-        if self.is_exact:
-            row["exploitability"] = exploitability(self.game, shipped.agent).exploitability
-        row["seconds"] = self._seconds()
+        shipped, row = self._method.ship(), self.log[-1]
+        row |= self.measured(shipped, self._settings.arena_deals)
+        row["seconds"] = self.clock.seconds
         self._write_checkpoint()
         self.folder.publish(shipped, self.log)
         self._bar.say(as_line(row))
@@ -212,9 +267,6 @@ class Run:
         if not all(each.isfinite().all() for each in tensors.values()):
             raise Diverged
         self.folder.write_checkpoint(tensors, self.log, self.notes)
-
-    def _seconds(self) -> float:
-        return time.monotonic() - self._began
 
     def _go_on(self) -> None:
         """PyTorch is seeded anew for a module's dropout, as a callback may have drawn numbers."""

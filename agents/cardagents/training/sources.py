@@ -1,15 +1,24 @@
 """What a run takes from outside its settings: its game, opponents, first weights and model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from torch import nn
 
-from cardagents.agent.catalog import baseline, checked_strict, imported, make, name_and_settings
+from cardagents.agent.catalog import (
+    BUILT_IN,
+    baseline,
+    checked_strict,
+    imported,
+    make,
+    name_and_settings,
+)
 from cardagents.agent.protocols import AgentLike
+from cardagents.networks.carrying import carried
 from cardagents.networks.onnx_agent import onnx_file
-from cardagents.networks.weights import Weights, read_network
+from cardagents.networks.weights import Weights, read_as_trained, read_network
 from cardagents.rollouts.opponents import as_list
 from cardagents.training import digests
 from cardagents.training.digests import Digests
@@ -41,6 +50,19 @@ class Sources:
             self.first_weights = self._read(start) if start else None
         except FileNotFoundError as error:
             self.lost_start = error
+
+    def resume(self, stored: Mapping[str, Any]) -> None:
+        """Take what was not given from a checkpoint. No file may name code to be imported."""
+        against, start, model, pool = map(stored.get, ("against", "start", "model", "pool"))
+        if self.given_against is None and _needs_no_code(against):
+            self.given_against = against
+        if not self.given_pool and isinstance(pool, str):
+            members = pool.split(", ")
+            self.given_pool = [*members] if all(map(_needs_no_code, members)) else []
+        if not self.start and isinstance(start, str):
+            self.start = start  # which is not read again
+        if self.model is None and model == EVENT_MODEL:
+            self.model = model
 
     def make_opponents(self, seed: int) -> None:
         """The reports' `field` is an agent of its own, in case it has a memory."""
@@ -79,7 +101,9 @@ class Sources:
             )
         if odd := settings.keys() - {"strict"}:
             raise ValueError(f"start takes only the setting strict, not {min(odd)}")
-        return read_network(source, self.game, checked_strict(settings.get("strict", True)))
+        if checked_strict(settings.get("strict", False)):
+            return read_network(source, self.game)
+        return carried(*read_as_trained(source, self.game), self.game)
 
     @cached_property
     def model_factory(self) -> Any:
@@ -93,6 +117,11 @@ class Sources:
                 f"module's class, not a {type(model).__name__}"
             )
         return model
+
+
+def _needs_no_code(name: object) -> bool:
+    source = name_and_settings(name)[0] if isinstance(name, str) else ""
+    return source in BUILT_IN or (":" not in source[2:] and bool(source) and Path(source).exists())
 
 
 def _name_of(model: ModelLike | None) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cardagents.agent.protocols import AgentLike
-from cardagents.training.methods.phased import InPhases, check_all_is_used
+from cardagents.training.methods.phased import InPhases
 from cardagents.training.recipe import Recipe
 from cardagents.training.run import open_run
 from cardagents.training.sources import ModelLike, Sources
@@ -20,6 +20,7 @@ def train(
     out: PathLike,
     recipe: Recipe | None = None,
     *,
+    minutes: float | None = None,
     against: AgentLike | None = None,
     start: PathLike | None = None,
     device: str = "cpu",
@@ -35,19 +36,23 @@ def train(
 
     The recipe may add a phase of learning from playouts before PPO, and one for the heads after it.
     It needs the extra `train`. A folder that holds a checkpoint is always resumed, and if its run
-    is finished, nothing is trained. It is refused if the settings differ, or the weights or the
-    code behind `against`, `start`, `pool` or `model`.
+    is finished, nothing is trained. What you do not name is then taken from the checkpoint. It is
+    refused if a named setting differs, or the weights or the code behind `against`, `start`,
+    `pool` or `model`.
 
     Args:
         game: The game, from `cardenvs.load`.
         out: The run's folder. Each report writes a checkpoint, the weights, a snapshot,
             `log.csv` and `curve.png` there. No file that the run did not write is replaced.
         recipe: The hyperparameters. The default is `Recipe.for_game(game)`.
+        minutes: How long to train, in place of the recipe's `decisions`. The schedules then follow
+            the clock, and the sizes that the recipe does not name follow from the time and the
+            cores. Starting up and the last report come on top.
         against: An agent to learn a best response to, which then takes all seats but one. By
             default all seats share the network.
-        start: A weights file, `"pretrained"` or `"pretrained-v1"`, to begin with in place of
-            imitation. It fixes the actor's shape, so the recipe's `width` and `depth` apply to
-            the critic only. The name may end in `:strict=false`, as an agent's.
+        start: A weights file, a run's folder or a pretrained network's name, to begin with in place
+            of imitation. It may be of other options of the game. It fixes the `features` and the
+            actor's shape, so the recipe's `width` and `depth` apply to the critic only.
         device: PyTorch's device for the networks.
         progress: Whether to show a bar, and a line for each report, on standard error.
         model: The actor, in place of a perceptron: `"events"` for an `EventModel`, or a function
@@ -81,8 +86,7 @@ def train(
         raise TypeError(f"recipe must be a Recipe, not {recipe!r}")
     sources = Sources(game, against, start, model, pool)
     device, batch_device = str(device), str(batch_device)  # they may be PyTorch's own
-    check_all_is_used(recipe, sources, device, batch_device)
-    reporting = progress, callback, tensorboard, exploitability
-    with open_run(InPhases, recipe, sources, out, device, batch_device, *reporting) as method:
+    given = device, batch_device, progress, callback, tensorboard, exploitability, minutes
+    with open_run(InPhases, recipe, sources, out, *given) as method:
         method.train()
         return method.run.folder.weights

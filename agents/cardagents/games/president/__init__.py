@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from cardagents.agent.kit import Kit, Shipped, Tuning
+from cardagents.games.president.features import FEATURES
 from cardagents.games.president.heuristic import choose
 from cardenvs.games.president import SPEC
 
@@ -11,6 +12,7 @@ _HERE = Path(__file__).parent
 KIT = Kit(
     SPEC,
     heuristic=choose,
+    features=FEATURES,
     networks={
         "pretrained": Shipped(_HERE / "pretrained.safetensors"),
         "pretrained-v1": Shipped(_HERE / "pretrained-v1.safetensors"),

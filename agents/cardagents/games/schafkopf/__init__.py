@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from cardagents.agent.kit import Kit, Shipped, Tuning
+from cardagents.games.schafkopf.features import FEATURES
 from cardagents.games.schafkopf.heuristic import choose
 from cardagents.games.schafkopf.open_cards import open_values
 from cardagents.games.schafkopf.plausibility import plausibility
@@ -13,6 +14,7 @@ _HERE = Path(__file__).parent
 KIT = Kit(
     SPEC,
     heuristic=choose,
+    features=FEATURES,
     plausibility=plausibility,
     networks={
         "pretrained": Shipped(_HERE / "pretrained.safetensors"),
@@ -20,15 +22,21 @@ KIT = Kit(
     },
     # At most about 30 ms a decision, although a larger budget gains clearly.
     tuning=Tuning(depth=None, budget=6000, solves_endgames=False),
+    # The luck of a deal drowns PPO's advantages here: most choices of card are worth a point or
+    # two, and the luck fifty. So playouts take its place.
     recipe={
         "decisions": 45_000_000,
-        "imitation": 0.8,
-        "width": 256,
+        "imitation": 0.2,
+        "playouts": 0.75,
+        "imitation_rate": 0.03,
         "obedience": 0.004,
-        "actor_rate": 0.004,
-        # Most choices of card are worth a point or two, and the luck of a deal fifty.
+        "actor_rate": 0.003,
         "entropy": 0.005,
+        "entropy_decay": 0.4,
         "gae_lambda": 0.8,
+        "minibatches": 10,
+        "value_coef": 0.01,
+        "belief_coef": 0.05,
         "report_every": 1_500_000,
         "arena_deals": 5000,
     },

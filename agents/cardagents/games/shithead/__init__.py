@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from cardagents.agent.kit import Kit, Shipped, Tuning
+from cardagents.games.shithead.features import FEATURES
 from cardagents.games.shithead.heuristic import choose
 from cardenvs.games.shithead import SPEC
 
@@ -11,6 +12,7 @@ _HERE = Path(__file__).parent
 KIT = Kit(
     SPEC,
     heuristic=choose,
+    features=FEATURES,
     networks={
         "pretrained": Shipped(_HERE / "pretrained.safetensors"),
         # Without the limit it would stall for the count.
@@ -18,5 +20,4 @@ KIT = Kit(
     },
     # At most about 30 ms a decision. Inference takes ten times as long here, and gains nothing.
     tuning=Tuning(depth=8, budget=3000, infers=False),
-    recipe={"decisions": 22_000_000, "imitation": 0.05, "depth": 2, "entropy": 0.03},
 )

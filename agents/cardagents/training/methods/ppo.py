@@ -30,13 +30,14 @@ from cardagents.training.run import Diverged, Run
 from cardenvs import Turn
 
 _FINEST_SHARE = 20  # of the seats that go to the pool: a twentieth
+_SPARSER = 8
 
 
 class Lessons(NamedTuple):
     """Some decisions, with what the heads and the critic are to learn from them."""
 
     seen: Seen
-    state: Tensor
+    state: Tensor  # in a minibatch, as the critic takes it
     returns: Tensor  # in units of the `scale`
 
 
@@ -46,15 +47,14 @@ class PPO:
         figures=["entropy", "value_loss", "kl"],
         rare_figures=["value_head_loss", "belief_loss"],
         notes={"temperature": 0.0},  # at which the last report played
-        may_change=["tables", "imitation_tables"],
+        may_change=["tables", "imitation_tables", "precision"],
     )
 
     def __init__(self, run: Run, recipe: Recipe) -> None:
         self.run, self.recipe, self.scale = run, recipe, reward_scale(run.game)
         coefs = {VALUE: recipe.value_coef, BELIEF: recipe.belief_coef}
         self.heads = {name: coef for name, coef in coefs.items() if coef}
-        hidden = [recipe.width] * recipe.depth
-        self.actor, self.critic = first_networks(run, hidden, [*self.heads], self.scale)
+        self.actor, self.critic = first_networks(run, recipe, [*self.heads], self.scale)
         self.actor_optimiser = Muon(self.actor, run.processes)
         self.critic_optimiser = Muon(self.critic, run.processes)
         self.magnet = self._frozen_actor() if recipe.magnet else None
@@ -65,7 +65,10 @@ class PPO:
         self._temperature = float(run.sources.against is None and is_sound)
 
     def train(self) -> None:
-        self.learn(0, self.recipe.decisions)
+        self.learn(0, self.run.clock.end)
+
+    def warm_up(self) -> None:
+        self._collector().collect(2)
 
     def learn(self, begin: int, end: int) -> None:
         tensor, clip = self.run.processes.tensor, self.recipe.clip
@@ -74,7 +77,7 @@ class PPO:
             advantages = tensor(data.advantage)
             advantages = advantages / (mean(advantages.square()).sqrt() + 1e-8)
             for rows, minibatch in self.minibatches(lessons):
-                opinion, advantage = self.actor.opinion(minibatch.seen), advantages[rows]
+                opinion, advantage = self.opinion(minibatch.seen), advantages[rows]
                 change = of_actions(opinion.log_probs, actions[rows]) - old_log_probs[rows]
                 ratio = change.exp()
                 gain = torch.min(ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage)
@@ -90,10 +93,10 @@ class PPO:
         """The data of each update, and the share of the phase that is done. It counts them too."""
         run, recipe, tensor = self.run, self.recipe, self.run.processes.tensor
         collector, places = self._collector(), self._places_of_past_selves()
-        while run.decisions < end:
+        while run.clock.now < end:
             if self._places_of_past_selves() != places:  # a collector keeps its pool
                 collector, places = self._collector(), self._places_of_past_selves()
-            done = run.share_done(begin, end, recipe.tables * recipe.steps)
+            done = run.clock.share_done(begin, end, recipe.tables * recipe.steps)
             try:
                 data = collector.collect(recipe.steps)
             except Diverged:
@@ -105,10 +108,11 @@ class PPO:
     @torch.no_grad()
     def act_batch(self, turn: Turn) -> Decisions:
         """For the collector, which computes the advantages from the extra `value`."""
-        seen, processes = self.seen(turn), self.run.processes
+        processes = self.run.processes
+        seen, state = self.critic.read(self.seen(turn), processes.tensor(turn.state))
         log_probs = self.actor.policy(seen)
         actions = sample(log_probs, seen.action_mask, self.run.chance)
-        values = self.critic(processes.tensor(turn.state)).squeeze(1) * self.scale
+        values = self.critic(state).squeeze(1) * self.scale
         extras = {"log_prob": of_actions(log_probs, actions), "value": values}
         if processes.batch_device != "cpu":
             return actions, extras
@@ -150,10 +154,13 @@ class PPO:
         parts = min(self.recipe.minibatches, max(processes.counts(count)))
         for _ in range(self.recipe.epochs if parts else 0):
             for rows in processes.tensor(self.run.chance.permutation(count)).tensor_split(parts):
-                *seen, state, returns = (
-                    each.index_select(0, rows) for each in (*lessons.seen, *lessons[1:])
-                )
-                yield rows, Lessons(Seen(*seen), state, returns)
+                state, returns = (each.index_select(0, rows) for each in lessons[1:])
+                yield rows, Lessons(*self.critic.read(lessons.seen.take(rows), state), returns)
+
+    def opinion(self, seen: Seen) -> Opinion:
+        """Heads that get a phase of their own need few of the decisions until then."""
+        rows = len(seen.action_mask)
+        return self.actor.opinion(seen, -(-rows // _SPARSER) if self.recipe.predictions else rows)
 
     def step_actor(self, gain: Tensor, opinion: Opinion, lessons: Lessons, done: float) -> None:
         """Towards more `gain` and more entropy, the magnet, and better heads."""
@@ -170,12 +177,13 @@ class PPO:
     def head_losses(self, outputs: Outputs, lessons: Lessons) -> Outputs:
         errors, run = {}, self.run
         if VALUE in self.heads:
-            errors[VALUE] = mean(
-                (outputs[VALUE].squeeze(1) / self.scale - lessons.returns).square()
-            )
+            values = outputs[VALUE].squeeze(1) / self.scale
+            errors[VALUE] = mean((values - lessons.returns[: len(values)]).square())
             run.note(len(lessons.state), value_head_loss=errors[VALUE])
         if BELIEF in self.heads:
-            errors[BELIEF] = belief_loss(outputs[BELIEF], lessons.state, hidden_cards(run.game))
+            field, encoder = hidden_cards(run.game), self.critic.encoder
+            field, states = encoder.in_inputs(field) if encoder else field, lessons.state
+            errors[BELIEF] = belief_loss(outputs[BELIEF], states[: len(outputs[BELIEF])], field)
             run.note(len(lessons.state), belief_loss=errors[BELIEF])
         return errors
 

@@ -7,21 +7,41 @@ from cardagents.searching.hindsight import look_ahead
 from cardagents.training.acting import of_actions, sample
 from cardagents.training.losses import schedule
 from cardagents.training.methods.ppo import PPO
+from cardenvs import Batch, Game
+from cardenvs.support.arrays import Ints
 
 _DOUBT = 0.02  # the share of the heuristic's vote that is spread over all legal actions
 
 
+class _Choices:
+    """Tables that play their forced moves themselves."""
+
+    def __init__(self, batch: Batch) -> None:
+        self.batch, self._forced = batch, Opponents(batch.game, None, 0, skip_forced=True)
+        self._seated = np.zeros((len(batch), batch.game.num_players), np.int64)
+        self._forced.begin(batch, self._seated, batch.raw.every_row)
+
+    def play(self, actions: Ints) -> None:
+        batch = self.batch
+        batch.raw.advance(actions, batch.raw.every_row)
+        self._forced.play(batch, self._seated)
+        batch.raw.deal_anew(over := batch.done)
+        self._forced.begin(batch, self._seated, over)
+
+
+def warm_up_imitation(game: Game) -> None:
+    choices = _Choices(game.batch(2, seed=0))
+    choices.play(look_ahead(choices.batch.turn())[0])
+
+
 def imitate(ppo: PPO, end: int) -> None:
     run, recipe, tables = ppo.run, ppo.recipe, ppo.recipe.imitation_tables
-    batch = run.game.batch(tables, run.fresh_seed(), events=ppo.actor.events)
-    forced_moves = Opponents(run.game, None, 0, skip_forced=True)
-    seated = np.zeros((tables, run.game.num_players), np.int64)
-    forced_moves.begin(batch, seated, batch.raw.every_row)
-    while run.decisions < end:
-        done, turn = run.share_done(0, end, tables), batch.turn()
+    choices = _Choices(run.game.batch(tables, run.fresh_seed(), events=ppo.actor.events))
+    while run.clock.now < end:
+        done, turn = run.clock.share_done(0, end, tables), choices.batch.turn()
         heuristic_choice, rewards = map(run.processes.tensor, look_ahead(turn))
         seen = ppo.seen(turn)
-        legal, (log_probs, entropy, _) = seen.action_mask, ppo.actor.opinion(seen, with_heads=False)
+        legal, (log_probs, entropy, _) = seen.action_mask, ppo.actor.opinion(seen, heads_for=0)
 
         gain = (log_probs.softmax(1) * rewards).sum(1) / ppo.scale
         breadth = (log_probs * legal).sum(1) / legal.sum(1)
@@ -31,10 +51,6 @@ def imitate(ppo: PPO, end: int) -> None:
         if ppo.magnet:
             ppo.magnet.follow(ppo.actor, 1)  # it begins where imitation ends
 
-        actions = sample(log_probs.detach(), legal, run.chance).cpu().numpy()
-        batch.raw.advance(actions, batch.raw.every_row)
-        forced_moves.play(batch, seated)
-        batch.raw.deal_anew(over := batch.done)
-        forced_moves.begin(batch, seated, over)
+        choices.play(sample(log_probs.detach(), legal, run.chance).cpu().numpy())
         run.note(tables, entropy=entropy.mean())
         ppo.advance(tables, "imitation")

@@ -1,7 +1,7 @@
 """Policy iteration by playouts: the actor learns what its other likely actions would have earned.
 
-A playout follows the actor's likeliest actions in all seats, with the cards as they lie. So two
-actions are compared on the same cards, and none of the deal's luck is in their difference.
+A playout follows the actor's likeliest actions in all seats to the round's end, with the cards as
+they lie. So two actions are compared on the same cards, and the deal's luck cancels out.
 """
 
 from typing import NamedTuple
@@ -38,27 +38,36 @@ class _Trials(NamedTuple):
 
 
 def improve(ppo: PPO, begin: int, end: int) -> None:
-    run = ppo.run
-    while run.decisions < end:
-        lessons, gains = _episodes(ppo)
+    run, tables, events = ppo.run, ppo.recipe.tables, ppo.actor.events
+    batch = run.game.batch(tables, run.fresh_seed(), events=events, autoreset=False)
+    # The predictions train the critic too, and nothing before them needs it but PPO.
+    trains_critic = (
+        not ppo.recipe.predictions or end < (1 - ppo.recipe.predictions) * run.clock.end - 1
+    )
+    while run.clock.now < end:
+        lessons, gains = _round(ppo, batch)
+        batch.raw.deal_anew(batch.done)
         # As the processes play different numbers of decisions, and must agree on the count.
         decisions = sum(run.processes.counts(len(gains))) // run.processes.size
-        done = run.share_done(begin, end, decisions)
+        done = run.clock.share_done(begin, end, decisions)
         for rows, minibatch in ppo.minibatches(lessons):
-            opinion = ppo.actor.opinion(minibatch.seen)
-            gain = (opinion.log_probs.exp() * gains[rows]).sum(1)
+            opinion = ppo.opinion(minibatch.seen)
+            gain = (opinion.log_probs.softmax(1) * gains[rows]).sum(1)
             ppo.step_actor(mean(gain), opinion, minibatch, done)
-            ppo.step_critic(minibatch, done)
+            if trains_critic:
+                ppo.step_critic(minibatch, done)
         ppo.advance(max(decisions, 1), "playouts")
 
 
-def _episodes(ppo: PPO) -> tuple[Lessons, Tensor]:
+def _round(ppo: PPO, batch: Batch) -> tuple[Lessons, Tensor]:
     """One at each table. The gains are what each action earns more than the likeliest one."""
-    run, events, steps = ppo.run, ppo.actor.events, []
-    batch = run.game.batch(ppo.recipe.tables, run.fresh_seed(), events=events, autoreset=False)
-    while len(rows := _with_a_choice(batch)):
+    run, rounds, steps = ppo.run, batch.records["round"].copy(), []
+    while len(rows := _with_a_choice(batch, rounds)):
         steps.append(_try_actions(ppo, batch, rows))
         _play(batch, rows, steps[-1].taken)
+    if not steps and not (batch.done.all() and not rounds.any()):
+        batch.raw.deal_anew(batch.done)  # by chance, no table had a choice in this round
+        return _round(ppo, batch)
     if not steps:
         raise ValueError(f"no seat had a choice at {len(batch):,} tables of {run.game!r}")
     endings, gains, returns = batch.returns.copy(), [], []
@@ -72,7 +81,7 @@ def _episodes(ppo: PPO) -> tuple[Lessons, Tensor]:
         usual = earned[own, step.likeliest]
         gains.append((earned - usual[:, None]) * step.weights)
         returns.append(usual - step.before)
-    seen = Seen(*map(torch.cat, zip(*(step.seen for step in reversed(steps)), strict=True)))
+    seen = Seen(*map(torch.cat, zip(*(step.seen.arrays for step in reversed(steps)), strict=True)))
     state, gain, earned_later = (
         run.processes.tensor(np.concatenate(parts))
         for parts in ([step.state for step in reversed(steps)], gains, returns)
@@ -84,7 +93,7 @@ def _try_actions(ppo: PPO, batch: Batch, rows: Ints) -> _Trials:
     turn, own, chance = batch.turn(rows), np.arange(len(rows)), ppo.run.chance
     log_probs = ppo.actor.policy(seen := ppo.seen(turn))
     usual = likeliest(log_probs, seen.action_mask).cpu().numpy()
-    odds = np.minimum(log_probs.exp().cpu().numpy() / _SURE_TO_BE_TRIED, 1)
+    odds = np.minimum(log_probs.softmax(1).cpu().numpy() / _SURE_TO_BE_TRIED, 1)
     is_tried = chance.random(odds.shape, np.float32) < odds
     is_tried[own, usual] = False
     weights = np.divide(1, odds, np.zeros_like(odds), where=is_tried)
@@ -104,19 +113,19 @@ def _try_actions(ppo: PPO, batch: Batch, rows: Ints) -> _Trials:
 def _played_out(ppo: PPO, original: Batch, rows: Ints, actions: Ints) -> Floats:
     if not len(rows):
         return np.empty((0, original.game.num_players))
-    batch = original.take(rows)
+    batch, rounds = original.take(rows), original.records["round"][rows]
     _play(batch, np.arange(len(rows)), actions)
-    while len(rows := _with_a_choice(batch)):
+    while len(rows := _with_a_choice(batch, rounds)):
         seen = ppo.seen(batch.turn(rows))
-        _play(batch, rows, likeliest(ppo.actor.policy(seen), seen.action_mask).cpu().numpy())
+        _play(batch, rows, likeliest(ppo.actor.logits(seen), seen.action_mask).cpu().numpy())
     return batch.returns.copy()
 
 
-def _with_a_choice(batch: Batch) -> Ints:
-    """The tables that go on, once their forced moves are played."""
+def _with_a_choice(batch: Batch, rounds: Ints) -> Ints:
+    """The tables that are still in these rounds, once their forced moves are played."""
     seated = np.full((len(batch), batch.game.num_players), LEARNER, np.int64)
     Lineup(batch.game, [], skip_forced=True).play(batch, seated)
-    return np.flatnonzero(~batch.done)
+    return np.flatnonzero(~batch.done & (batch.records["round"] == rounds))
 
 
 def _play(batch: Batch, rows: Ints, actions: Ints) -> None:

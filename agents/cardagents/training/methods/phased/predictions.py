@@ -10,7 +10,7 @@ from cardagents.training.muon import Muon
 
 def predict(ppo: PPO, optimiser: Muon, begin: int) -> None:
     """The `optimiser` is that of the copy."""
-    for _, lessons, done in ppo.collect("predictions", begin, ppo.recipe.decisions):
+    for _, lessons, done in ppo.collect("predictions", begin, ppo.run.clock.end):
         for _, minibatch in ppo.minibatches(lessons):
             errors = ppo.head_losses(optimiser.network.outputs(minibatch.seen), minibatch)
             # Each hidden entry counts as much as the return, whose noise would else drown them.
