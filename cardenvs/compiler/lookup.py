@@ -13,6 +13,7 @@ from numba.core import cgutils
 from numpy.typing import DTypeLike
 
 from cardenvs.compiler.digest import digest_of
+from cardenvs.compiler.emitting import Code
 from cardenvs.compiler.jit import Function, builtin
 
 
@@ -44,6 +45,12 @@ def tabulated(dtype: DTypeLike, *limits: int) -> Callable[[Function], Function]:
             form = typeof(values)
             constant = context.make_constant_array(builder, form, values)
             array = context.make_array(form)(context, builder, constant)
+            if not Code(context, builder).is_for_cpu:
+                # A kernel has only 64 kB of constant memory, whose readers wait for each other.
+                content = cgutils.make_bytearray(values.tobytes())
+                in_global = cgutils.global_constant(builder.module, "table", content)
+                in_global.align = 8
+                array.data = builder.bitcast(in_global, array.data.type)
             item = cgutils.get_item_pointer(
                 context, builder, form, array, indices, boundscheck=context.enable_boundscheck
             )
