@@ -91,9 +91,14 @@ def seating_tickets(states: Records, out: Ints) -> None:
     """Random numbers that are not negative and depend on each table's episode alone."""
     for row in range(len(states)):
         state, tickets = state_at(states, row), row_at(out, row)
-        stream = episode_stream(state, SEATING) ^ min(state.episode, 0)  # a copy has its own
         for number in range(len(tickets)):
-            tickets[number] = derive(stream, number) & below(63)
+            tickets[number] = seating_ticket(state, number)
+
+
+@jitable
+def seating_ticket(state: BaseState, number: int) -> int:
+    stream = episode_stream(state, SEATING) ^ min(state.episode, 0)  # a copy has its own
+    return derive(stream, number) & below(63)
 
 
 def refusals(states: Records, actions: Ints, active: Bools, out: Bools) -> None:

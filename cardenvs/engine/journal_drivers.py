@@ -86,7 +86,7 @@ def _step(
         stop = min(start + ROWS_IN_CACHE, end)
         for row in range(start, stop):
             prefetch(row_at(outputs[0], row), rules.observation_size)
-            _step_row(row, states, rules, given, outputs, arrays)
+            journal_step_row(row, states, rules, given, outputs, arrays)
             if arrays.capacity:
                 _prefetch_latest(arrays, row, state_at(states, row).player, row_at(events, row))
         for row in range(start, stop):
@@ -98,7 +98,7 @@ def _step(
 
 
 @jitable
-def _step_row(
+def journal_step_row(
     row: int,
     states: Records,
     rules: BaseRules,

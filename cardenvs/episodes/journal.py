@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -206,6 +206,13 @@ class Journal:
         twin.arrays = arrays._replace(**taken, moves=arrays.moves.take(rows, axis=1))
         decks = enumerate(map(self.first_decks.get, rows.tolist() if self.first_decks else ()))
         twin.first_decks = {row: deck for row, deck in decks if deck}
+        return twin
+
+    def converted(self, convert: Callable[[Any], Any]) -> Journal:
+        """A twin with each array converted, as for the GPU. There only kernels can use them."""
+        twin = object.__new__(Journal)
+        parts = (part if isinstance(part, int) else convert(part) for part in self.arrays)
+        vars(twin).update(vars(self), arrays=JournalArrays._make(parts), unread=None)
         return twin
 
     def for_one_round(self) -> Journal:

@@ -72,8 +72,8 @@ class Batch:
         size = checks.whole_number("size", size, 1, MAX_TABLES)
         self.game = game
         self._threads = checks.whole_number("threads", threads, 1, MAX_THREADS)
-        self._autoreset, self._journal = autoreset, journal
         self._check_room(size)
+        self._autoreset, self._journal = autoreset, self._own_journal(journal)
         self._states = self._blank_states(size)
         self._start(chance.checked_seed(seed), first_table)
 
@@ -200,14 +200,14 @@ class Batch:
         arguments = self._options, *self._next_stream()
         if not self._journal:
             return self._run_long("playouts", *arguments, self._autoreset)
-        decisions, players = 0, self._states["player"]
+        decisions = 0
         try:
-            while (players != NOBODY).any():
+            while not self.done.all():
                 arrays = self._journal.for_a_run()
                 decisions += self._run_long("journal_playouts", *arguments, arrays)
         finally:
             if self._autoreset:
-                self._restart(players == NOBODY, 1)
+                self._restart(self.done, 1)
         return decisions
 
     @exclusive
@@ -246,15 +246,7 @@ class Batch:
                 not one for each table.
             TypeError: If the seats are not integers.
         """
-        if not (self._journal and self._journal.window):
-            raise ValueError("this batch keeps no events: make it with game.batch(..., events=64)")
-        journal = self._journal
-        if (out := journal.hand_out(seats)) is not None:
-            return out
-        chosen = self._seats(self._states["player"] if seats is None else seats, NOBODY)
-        out = self._events()
-        self._share("latest_events", journal.arrays, self._numbers, chosen, as_words(out))
-        return out
+        return self._latest_events(self._journal_of_events(), seats)
 
     @exclusive
     def state(self) -> Bytes:
@@ -337,7 +329,7 @@ class Batch:
         """
         chosen = np.arange(len(self), dtype=np.int64) if rows is None else self._chosen(rows)
         states = self._on_host()
-        source = source_of(self.game, self._journal, chosen, states["player"][chosen])
+        source = source_of(self.game, self._journal_on_host(), chosen, states["player"][chosen])
         return Turn(self.game, states, chosen, source)
 
     @exclusive
@@ -360,20 +352,20 @@ class Batch:
         if not len(chosen):
             raise ValueError("rows must pick at least one table")
         self._check_room(len(chosen))
-        journal = self._journal and self._journal.take(chosen)
-        batch = self._with_states(self._own(self._on_host().take(chosen)))
-        batch._journal = journal
-        return batch
+        journal = self._journal_on_host()
+        journal = self._own_journal(journal and journal.take(chosen))
+        return self._with_tables(self._own(self._on_host().take(chosen)), journal)
 
     def __copy__(self) -> Self:
         return self.take(np.arange(len(self)))
 
     @exclusive
     def __getstate__(self) -> dict[str, Any]:
-        return self._uncached() | {"_states": self._on_host()}
+        return self._uncached() | {"_states": self._on_host(), "_journal": self._journal_on_host()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _states=self._own(state["_states"]))
+        self._journal = self._own_journal(state["_journal"])
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self):,} tables of {self.game.id}>"
@@ -383,13 +375,18 @@ class Batch:
         return {name: value for name, value in vars(self).items() if not hasattr(type(self), name)}
 
     def _adopt(self, states: Records, autoreset: bool, journal: Journal | None = None) -> None:
-        self.__dict__ = self._uncached() | {"_journal": journal}
+        self.__dict__ = self._uncached() | {"_journal": self._own_journal(journal)}
         self._states, self._autoreset, self._untouched = self._own(states), autoreset, False
 
-    def _with_states(self, states: Any) -> Self:
+    def _with_tables(self, states: Any, journal: Journal | None) -> Self:
         batch = object.__new__(type(self))
-        vars(batch).update(self._uncached(), _states=states)
+        vars(batch).update(self._uncached(), _states=states, _journal=journal)
         return batch
+
+    def _journal_of_events(self) -> Journal:
+        if not (self._journal and self._journal.window):
+            raise ValueError("this batch keeps no events: make it with game.batch(..., events=64)")
+        return self._journal
 
     def _played_out(self, agents: Any, seed: int, key: int) -> Floats:
         twin = Batch.from_records(self.game, self.records.copy(), self.raw.journal.for_one_round())
@@ -414,6 +411,20 @@ class Batch:
 
     def _on_host(self) -> Records:
         return self._states
+
+    def _own_journal(self, journal: Journal | None) -> Journal | None:
+        return journal
+
+    def _journal_on_host(self) -> Journal | None:
+        return self._journal
+
+    def _latest_events(self, journal: Journal, seats: ArrayLike | None) -> Bytes:
+        if (out := journal.hand_out(seats)) is not None:
+            return out
+        chosen = self._seats(self._states["player"] if seats is None else seats, NOBODY)
+        out = self._events()
+        self._share("latest_events", journal.arrays, self._numbers, chosen, as_words(out))
+        return out
 
     def _bytes_of_tables(self) -> Any:
         return self._states.view(np.uint8).reshape(len(self), -1)
@@ -484,6 +495,10 @@ class Batch:
         return Journal(self.game, len(self))
 
     @lazy
+    def _own_blank_journal(self) -> Any:
+        return self._own_journal(self._blank_journal)
+
+    @lazy
     def _cores(self) -> int:
         # A system call, which would show in a small step. Only compiled code can share rows.
         return 1 if IS_INTERPRETED else usable_cores()
@@ -552,8 +567,6 @@ class Batch:
 
     def _run_long(self, driver: str, *args: Any) -> int:
         """In short calls, between which Ctrl-C gets through. Returns the number of decisions."""
-        if self.device != "cpu":  # one launch, as there each table has a thread of its own
-            return int(sum(self._run(driver, *args)))
         decisions, progress = 0, np.zeros(len(self._states), np.int32)
         while True:
             made = self._run(f"some_{driver}", *args, progress)
@@ -574,7 +587,8 @@ class RawBatch:
     """The low-level side of a batch, for loops that need no `Step` or are compiled themselves.
 
     Made by `Batch.raw`. It checks actions, but neither shapes nor seats: each mask must be a bool
-    array with an entry for each table. Only `record_bytes` and `step_to_the_end` work on a GPU.
+    array with an entry for each table. On a GPU, only `record_bytes`, `journal`, `step_to_the_end`
+    and `arrays_for_a_run` work.
     """
 
     __slots__ = ("_batch",)
@@ -599,8 +613,8 @@ class RawBatch:
 
     @property
     def journal(self) -> Journal:
-        """What it keeps besides its records, which may be nothing."""
-        return self._batch._journal or self._batch._blank_journal
+        """What it keeps besides its records, which may be nothing. From a GPU it is a copy."""
+        return self._batch._journal_on_host() or self._batch._blank_journal
 
     @property
     def head_starts(self) -> Floats | None:
@@ -660,6 +674,15 @@ class RawBatch:
         """Return the journal's arrays, for a driver that makes one move at each table."""
         self._batch._untouched = False
         return self.journal.for_a_move()
+
+    def arrays_for_a_run(self) -> tuple[Any, Any, JournalArrays]:
+        """Return its records, the rules and the journal's arrays, all on its device.
+
+        They are for a driver that makes many moves, and stops at a table whose journal is full.
+        """
+        batch = self._batch
+        batch._untouched, journal = False, batch._journal or batch._own_blank_journal
+        return batch._states, batch._options, journal.for_a_run()
 
     def deal_anew(self, rows: Bools) -> None:
         """Begin the next episode at the tables of the mask `rows`."""

@@ -128,7 +128,7 @@ class Game(LoadedGame):
 
         Raises:
             ValueError: If a number is out of range, the device does not exist, a start is
-                finished or of another game, or the GPU is asked for events or starts.
+                finished or of another game, or the GPU is asked for starts.
             TypeError: If a number is no integer, or `starts` is no list.
             MemoryError: If the tables, their events and the arrays of two steps would not fit.
             ModuleNotFoundError: If the GPU is asked for without the extra `cuda12` or `cuda13`.
@@ -136,9 +136,11 @@ class Game(LoadedGame):
         """
         checked = self.checked_starts(starts)
         size, window = whole_number("size", size, 1, MAX_TABLES), checked_window(events)
-        journal = Journal(self, size, window, checked) if window or checked else None
-        if is_gpu(device) and journal:
-            raise ValueError("events and starts need a batch on the CPU, not on the GPU")
+        if is_gpu(device) and checked:
+            raise ValueError("starts need a batch on the CPU, not on the GPU")
+        journal, keeps_moves = None, window > 0 and not is_gpu(device)  # they take no fixed room
+        if window or checked:
+            journal = Journal(self, size, window, checked, keeps_moves=keeps_moves)
         kind = partial(GpuBatch, on=device) if is_gpu(device) else Batch
         return kind(
             self, size, seed, threads, autoreset=flag("autoreset", autoreset), journal=journal

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from weakref import WeakValueDictionary
+from weakref import WeakSet, WeakValueDictionary
 
 import numpy as np
 
@@ -31,9 +31,9 @@ def ptx_of(spec, name, types):
     from numba import cuda
 
     from cardenvs.compiler.cuda import OLDEST_GPU
-    from cardenvs.play.gpu.kernels import KERNELS
+    from cardenvs.play.gpu.kernels import kernel_of
 
-    return cuda.compile_ptx(KERNELS[name], types, cc=OLDEST_GPU)[0]
+    return cuda.compile_ptx(kernel_of(name), types, cc=OLDEST_GPU)[0]
 
 
 @cache
@@ -48,12 +48,18 @@ def built(ptx):
     return launch
 
 
+def _as_words(parameters):
+    bits = (np.float64(p).view(np.int64) if isinstance(p, float) else p for p in parameters)
+    return np.fromiter(bits, np.int64)
+
+
 class EmulatedGpu:
     def __init__(self, number=0):
         self.number, self.neighbours = number, []
         self.calls = []  # the names of the methods and kernels, in order
         self.ptx = {}
         self._blocks = WeakValueDictionary()
+        self._lent = WeakSet()  # arrays in another library's memory
         self._queued = []
         self._graph = None
 
@@ -77,16 +83,16 @@ class EmulatedGpu:
         if not (target in self._blocks and source in self._blocks):  # the host takes part
             self.finish(DEFAULT_STREAM)
 
-    def launcher(self, spec, name, types, grid):
+    def launcher(self, spec, name, types):
         self._called("launcher")
         ptx = self.ptx[name] = ptx_of(spec, name, types)
         expected = parameter_count(ptx)
 
-        def queue(stream, parameters):
+        def queue(grid, stream, parameters):
             assert len(parameters) == expected
             assert stream != DEFAULT_STREAM or not self.is_capturing(stream)
             self.calls.append(name)
-            run = partial(self.run, ptx, np.array(parameters, np.int64), grid)
+            run = partial(self.run, ptx, _as_words(parameters), grid)
             (self._graph if self.is_capturing(stream) else self._queued).append((stream, run))
 
         return queue
@@ -110,8 +116,19 @@ class EmulatedGpu:
     def owns(self, stream):
         return stream == DEFAULT_STREAM or stream // STREAMS_A_GPU == self.number
 
+    def lend(self, array):
+        self._lent.add(array)
+        if self._graph is not None:
+            self.note(lambda: array)  # a graph keeps its memory
+        return array
+
+    def note(self, work):
+        """Add another library's work to the graph that is being captured."""
+        self._graph.append((self._captured, work))
+
     def run(self, ptx, parameters, grid):
-        spans = np.array([(at, block.size) for at, block in self._blocks.items()], np.uint64)
+        own = [(at, block.size) for at, block in self._blocks.items()]
+        spans = np.array(own + [(each._address, each.nbytes) for each in self._lent], np.uint64)
         if fault := built(ptx)(parameters.ctypes.data, spans.ctypes.data, len(spans), *grid):
             raise GpuFault(_FAULTS[fault])
 
@@ -142,5 +159,5 @@ class EmulatedGpu:
 class IdleGpu(EmulatedGpu):
     """Notes its launches, and runs none."""
 
-    def launcher(self, spec, name, types, grid):
-        return lambda stream, parameters: self.calls.append((name, stream))
+    def launcher(self, spec, name, types):
+        return lambda grid, stream, parameters: self.calls.append((name, stream))

@@ -7,9 +7,9 @@ from cardenvs.play.step import arrays_of
 TABLES = 77  # the last block is not full
 
 
-def twins(game, moves=0, tables=TABLES):
+def twins(game, moves=0, tables=TABLES, events=0):
     """The same batch on the CPU and on the GPU."""
-    both = game.batch(tables, seed=3), game.batch(tables, seed=3, device="cuda")
+    both = [game.batch(tables, seed=3, device=name, events=events) for name in ("cpu", "cuda")]
     for batch in both:
         for _ in range(moves):
             batch.step(batch.random_actions())
@@ -24,6 +24,17 @@ def assert_same(on_cpu, on_gpu):
         fetched = on_gpu.copy_to_host()
         np.testing.assert_array_equal(fetched, on_cpu, strict=True)
         assert on_cpu.tobytes() == fetched.tobytes()
+
+
+def assert_all_assemble(emulator):
+    from cuda.bindings import nvjitlink
+
+    for ptx in emulator.ptx.values():
+        linker = nvjitlink.create(1, ["-arch=sm_90"])
+        nvjitlink.add_data(linker, nvjitlink.InputType.PTX, ptx.encode(), len(ptx), "kernel")
+        nvjitlink.complete(linker)
+        assert nvjitlink.get_linked_cubin_size(linker) > 0
+        nvjitlink.destroy(linker)
 
 
 class Foreign:

@@ -43,6 +43,12 @@ _RESULTS = {
     "setp.le": "{a} <= {b}",
     "setp.gt": "{a} > {b}",
     "setp.ge": "{a} >= {b}",
+    # Of floats: these hold for a NaN too.
+    "setp.neu": "{a} != {b}",
+    "setp.ltu": "!({a} >= {b})",
+    "setp.leu": "!({a} > {b})",
+    "setp.gtu": "!({a} <= {b})",
+    "setp.geu": "!({a} < {b})",
 }
 _ROUNDINGS = {"rni": "rint", "rzi": "trunc"}
 _ATOMICS = {"add": "old + {b}", "min": "old < {b} ? old : {b}"}
@@ -56,7 +62,7 @@ _DATA = re.compile(r"^\.(?:const|global) \.align (\d+) \.b8 ([\w$]+)\[(\d+)\]( =
 
 
 def parameter_count(ptx):
-    return len(re.findall(r"^\s*\.param ", ptx, re.M))
+    return re.search(r"\.entry [^(]*\([^)]*\)", ptx)[0].count(".param ")
 
 
 def as_c(ptx):
@@ -127,11 +133,12 @@ class _Kernel:
     def access(self, name, parts, operands):
         place, values = operands[:2] if name == "st" else operands[1::-1]
         values, kind = _items(values), parts[-1]
+        item = kind.replace("f", "u")  # as bits
         if parts[0] == "param":
-            return self.write(values[0], kind, f"parameters[{place.rpartition('_')[2][:-1]}]")
+            return self.write(values[0], item, f"parameters[{place.rpartition('_')[2][:-1]}]")
         space = parts[0] if parts[0] in ("global", "shared", "local", "const") else "generic"
         base, _, offset = place[1:-1].partition("+")
-        item, size = kind.replace("f", "u"), len(values) * int(kind[1:]) // 8
+        size = len(values) * int(kind[1:]) // 8
         code = f"{item} *p = in_{space}({self.read(base, 'u64')} + {offset or 0}, {size});"
         for lane, value in enumerate(values):
             if name == "st":

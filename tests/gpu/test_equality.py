@@ -12,7 +12,7 @@ from cardenvs.play.gpu import launches
 from cardenvs.play.gpu.arrays import upload, uploaded
 from cardenvs.play.step import arrays_of
 from tests.common.helpers import an_illegal_action, positions
-from tests.gpu.helpers import TABLES, Foreign, assert_same, twins
+from tests.gpu.helpers import TABLES, Foreign, assert_all_assemble, assert_same, twins
 
 pytestmark = pytest.mark.slow
 
@@ -34,6 +34,51 @@ def test_every_step_is_the_same(game, gpu):
     assert_same(cpu.state(), device.state())
     assert_same(cpu.reset(), device.reset())
     assert_same(cpu.reset(seed=8), device.reset(seed=8))
+
+
+def assert_events_are_the_same(game, window):
+    (cpu, device), rng = twins(game, events=window), np.random.default_rng(0)
+    for number in range(120):
+        active = rng.random(TABLES) < 0.9
+        assert_same(*(b.step(b.random_actions(), active=active) for b in (cpu, device)))
+        seats = rng.integers(-1, game.num_players, size=TABLES) if number % 2 else None
+        assert_same(cpu.events(seats), device.events(seats))
+    assert cpu.playouts() == device.playouts()
+    assert_same(cpu.events(), device.events())
+    assert_same(*(batch.step(batch.random_actions()) for batch in (cpu, device)))
+    assert_same(cpu.reset(rows=[3, 9]), device.reset(rows=[3, 9]))
+    assert_same(cpu.events(1), device.events(1))
+
+
+@pytest.mark.parametrize("window", [3, 20, 64])
+def test_events_are_the_same(gpu, window):
+    assert_events_are_the_same(cardenvs.load("leduc", rounds=9), window)
+
+
+def test_their_kernels_assemble(emulator):
+    assert_events_are_the_same(cardenvs.load("leduc"), 8)
+    assert {"journal_step", "journal_restart", "journal_playouts", "events"} < emulator.ptx.keys()
+    assert_all_assemble(emulator)
+
+
+def test_so_they_are_in_every_game(game, real_gpu):
+    assert_events_are_the_same(game, 64)
+
+
+def test_events_follow_the_tables_through_the_cpu(gpu):
+    game = cardenvs.load("leduc", rounds=9)
+    cpu, device = twins(game, moves=10, events=16)
+    assert np.array_equal(cpu.turn([5, 2]).events, device.turn([5, 2]).events)
+    assert_same(cpu.take([7, 1]).events(), device.take([7, 1]).events())
+    tables = [table.copy() for table in positions(game.table(0))][5:8]
+    assert_same(*(game.batch_from(tables, 2, device=d, events=9).events() for d in ("cpu", "cuda")))
+    for batch in (cpu, device):
+        batch.resample(1, seed=4)
+    clones = copy.copy(device), copy.deepcopy(device), pickle.loads(pickle.dumps(device)), device
+    expected = cpu.raw.step_to_the_end(actions := cpu.random_actions(), None)
+    for clone in clones:
+        assert_same(expected, clone.raw.step_to_the_end(actions, None))
+        assert_same(cpu.events(0), clone.events(0))
 
 
 def test_many_tables(default_game, real_gpu):

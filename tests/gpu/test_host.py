@@ -8,7 +8,6 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-import cardagents
 import cardenvs
 from cardenvs.play.gpu.arrays import uploaded
 from cardenvs.play.gpu.launches import grid_of
@@ -160,10 +159,13 @@ def test_a_bad_array_is_refused_before_any_launch(idle, method, name, values, in
         (lambda b, out: b.step_async(out.player, out=out, active=[True] * 4), "active on the GPU"),
         (lambda b, out: b.step_async(out.player, out=out, stream="main"), "stream must be"),
         (lambda b, out: b.observe(uploaded(b._gpu, ints(4) + 9)), r"seats\[0\] is 9"),
-        (lambda b, out: cardagents.Collector(b, "random"), "needs a batch on the CPU"),
         (lambda b, out: copy.deepcopy(out), "copy_to_host"),
         (lambda b, out: b.events(), "keeps no events"),
-        (lambda b, out: GAME.batch(4, device="cuda", events=8), "need a batch on the CPU"),
+        (lambda b, out: b.events_async(out=out.observation), "keeps no events"),
+        (lambda b, out: b.state_async(out=ints(4)), "out must be an array on the GPU"),
+        (lambda b, out: b.state_async(out=out.player), "out must have dtype int8"),
+        (lambda b, out: b.state_async(out=out.observation), r"shape \(4, 264\), not \(4, 224\)"),
+        (lambda b, out: b.state_async(out=Foreign(b._gpu, np.zeros((8, 264), "b")[::2])), "contig"),
         (lambda b, out: GAME.batch(4, device="cuda", starts=[GAME.deck]), "on the CPU"),
     ],
 )

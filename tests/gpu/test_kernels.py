@@ -1,6 +1,7 @@
 """What the PTX and the emulator show, where there is no GPU."""
 
 import copy
+import re
 
 import numpy as np
 import pytest
@@ -9,15 +10,13 @@ import cardenvs
 from cardenvs.play.gpu.arrays import upload, uploaded
 from cardenvs.play.gpu.protocol import Grid
 from tests.gpu.emulator import SIDE_STREAM, GpuFault
-from tests.gpu.helpers import TABLES, assert_same, twins
+from tests.gpu.helpers import TABLES, assert_all_assemble, assert_same, twins
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize("game_id", cardenvs.game_ids())
 def test_every_kernel_of_every_registered_game_compiles_and_assembles(game_id, emulator):
-    from cuda.bindings import nvjitlink
-
     from cardenvs.play.gpu.kernels import KERNELS
 
     cpu, device = twins(cardenvs.load(game_id), moves=3)
@@ -25,13 +24,8 @@ def test_every_kernel_of_every_registered_game_compiles_and_assembles(game_id, e
     assert_same(cpu.state(), device.state())
     assert_same(cpu.evaluate(seed=0), device.evaluate(seed=0))
     assert cpu.playouts() == device.playouts()
-    assert emulator.ptx.keys() == KERNELS.keys()
-    for name, ptx in emulator.ptx.items():
-        linker = nvjitlink.create(1, ["-arch=sm_90"])
-        nvjitlink.add_data(linker, nvjitlink.InputType.PTX, ptx.encode(), len(ptx), name)
-        nvjitlink.complete(linker)
-        assert nvjitlink.get_linked_cubin_size(linker) > 0
-        nvjitlink.destroy(linker)
+    assert emulator.ptx.keys() == {name for name in KERNELS if not re.match("journal|events", name)}
+    assert_all_assemble(emulator)
     for wide_access in ("ld.shared.v4.u32", "st.global.v4.u32"):
         assert wide_access in emulator.ptx["step"]
 
@@ -83,6 +77,26 @@ def test_a_graph_can_capture_a_queued_step_right_after_a_reset(default_game, emu
     replay()
     with pytest.raises(cardenvs.IllegalAction, match="row 0"):
         device.wait()
+
+
+def test_a_graph_can_capture_the_state_and_the_events(emulator):
+    cpu, device = twins(cardenvs.load("leduc"), events=5)
+    cpu.reset()
+    out, state, events = device.reset(), device.state(), device.events()
+    actions = uploaded(emulator, np.zeros(TABLES, np.int32))
+    with emulator.capture() as replay:
+        device.step_async(actions, out=out, stream=SIDE_STREAM)
+        device.state_async(out=state, stream=SIDE_STREAM)
+        device.events_async(out=events, stream=SIDE_STREAM)
+    for number in range(9):
+        upload(chosen := cpu.random_actions(), actions)
+        replay()
+        assert_same(cpu.step(chosen), out)
+        assert_same(cpu.state(), state)
+        assert_same(cpu.events(), events)
+        if number == 4:  # the graph must still find the journal
+            for batch in (cpu, device):
+                batch.resample(0, seed=1)
 
 
 def test_a_graph_can_capture_a_step_of_a_copy(default_game, emulator):

@@ -80,7 +80,8 @@ def _strides_in_order(shape: tuple[int, ...], itemsize: int) -> tuple[int, ...]:
 
 
 def empty(gpu: Gpu, shape: tuple[int, ...], dtype: DTypeLike) -> DeviceArray:
-    address, owner = gpu.allocate(math.prod(shape) * np.dtype(dtype).itemsize)
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    address, owner = gpu.allocate(size) if size else (0, None)
     return DeviceArray(gpu, address, shape, np.dtype(dtype), owner)
 
 
@@ -103,13 +104,15 @@ def _alias(array: DeviceArray) -> DeviceArray:
 
 def duplicated(array: DeviceArray) -> DeviceArray:
     twin = empty(array._gpu, array.shape, array.dtype)
-    array._gpu.copy(twin._address, array._address, array.nbytes)
+    if array.nbytes:
+        array._gpu.copy(twin._address, array._address, array.nbytes)
     return twin
 
 
 def upload(values: NDArray[Any], target: DeviceArray) -> DeviceArray:
     values = np.ascontiguousarray(values, target.dtype)
-    target._gpu.copy(target._address, values.ctypes.data, target.nbytes)
+    if target.nbytes:
+        target._gpu.copy(target._address, values.ctypes.data, target.nbytes)
     return target
 
 
@@ -120,7 +123,7 @@ def uploaded(gpu: Gpu, values: NDArray[Any]) -> DeviceArray:
 def downloaded(array: DeviceArray) -> NDArray[Any]:
     """After the work on the default stream. The gaps of a strided array are fetched too."""
     values = np.empty(array.shape, array.dtype)
-    if array._layout == "C":
+    if array.nbytes and array._layout == "C":
         array._gpu.copy(values.ctypes.data, array._address, array.nbytes)
     elif array.nbytes:
         reaches = [(n - 1) * stride for n, stride in zip(array.shape, array._strides, strict=True)]
@@ -140,6 +143,11 @@ def as_bytes(column: DeviceArray) -> DeviceArray:
     """A row of bytes for each item, so that one kernel reads any integer type and any stride."""
     shape, strides = (len(column), column.dtype.itemsize), (column._strides[0], 1)
     return DeviceArray(column._gpu, column._address, shape, np.dtype(np.uint8), column, strides)
+
+
+def as_words(events: DeviceArray) -> DeviceArray:
+    """As `journal.as_words`."""
+    return DeviceArray(events._gpu, events._address, events.shape[:2], np.dtype(np.int32), events)
 
 
 def borrowed(gpu: Gpu, name: str, values: object, to_write: bool = False) -> DeviceArray | None:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from cardenvs.episodes.journal import bytes_needed
+from cardenvs.engine.contract import NOBODY
+from cardenvs.episodes.journal import Journal, bytes_needed
 from cardenvs.play.batch import Batch
 from cardenvs.play.gpu import arrays, device
-from cardenvs.play.gpu.arrays import ON_GPU, DeviceArray, as_bytes, borrowed
+from cardenvs.play.gpu.arrays import ON_GPU, DeviceArray, as_bytes, as_words, borrowed
 from cardenvs.play.gpu.launches import Launches
 from cardenvs.play.gpu.protocol import DEFAULT_STREAM, NoSuchGpu
 from cardenvs.play.gpu.streams import stream_for
@@ -30,7 +32,7 @@ class GpuBatch(Batch):
     Made by `game.batch(..., device="cuda")`. It takes arrays on the GPU or on the host, and returns
     a `DeviceArray` wherever a `Batch` returns a NumPy array. Only `turn` gives arrays on the host.
 
-    Each method but `step_async` starts with `wait`, and returns when the GPU has finished.
+    Each method without `async` in its name starts with `wait`, and returns when the GPU is done.
     """
 
     device = "cuda"
@@ -103,6 +105,35 @@ class GpuBatch(Batch):
         self._queue_step(*given, handle, all_or_none=False)
 
     @exclusive
+    def state_async(self, *, out: Any, stream: Any = None) -> None:
+        """Queue what `state` does and return at once. A CUDA graph can capture it after a `state`.
+
+        Args:
+            out: The array on the GPU that gets the result, such as one from `state`.
+            stream: As in `step_async`.
+
+        Raises:
+            TypeError: If `out` is not on the GPU or not of int8, or `stream` is invalid.
+            ValueError: As in `step_async`.
+        """
+        given = self._options, self._bytes_to_write(out, (len(self), self.game.state_size), 1)
+        handle = stream_for(self._gpu, stream)
+        self._launches.queue("full_views", self._states, given, stream=handle)
+
+    @exclusive
+    def events_async(self, *, out: Any, stream: Any = None) -> None:
+        """As `state_async`, for the `events` of the seat to act, with the same `out` and `stream`.
+
+        Raises:
+            TypeError: If `out` is not on the GPU or not of int8, or `stream` is invalid.
+            ValueError: If the batch was made without `events`, or as in `step_async`.
+        """
+        journal, size = self._journal_of_events(), self.game.event_size
+        words = as_words(self._bytes_to_write(out, (len(self), journal.window, size), size))
+        given, handle = (journal.arrays, self._seats_to_act, words), stream_for(self._gpu, stream)
+        self._launches.queue("events", self._states, given, stream=handle)
+
+    @exclusive
     def wait(self) -> None:
         """Wait until the GPU has finished, on all streams.
 
@@ -130,6 +161,9 @@ class GpuBatch(Batch):
         vars(twin).update(self.__getstate__())
         twin.resample(self._fetched("seats", seats), seed)
         arrays.upload(twin._states, self._states)  # in place, where a CUDA graph expects them
+        if self._journal and twin._journal:
+            own: Any = self._journal.arrays.tracks
+            arrays.upload(twin._journal.arrays.tracks, own)
         self._untouched = False
         self._gpu.synchronize()
 
@@ -138,8 +172,9 @@ class GpuBatch(Batch):
         self._check_room(len(self))
         self.wait()
         states = arrays.duplicated(self._states)
+        journal = self._journal and self._journal.converted(arrays.duplicated)
         self._gpu.synchronize()  # a copy within the GPU is only queued
-        return self._with_states(states)
+        return self._with_tables(states, journal)
 
     def __getstate__(self) -> dict[str, Any]:
         return super().__getstate__() | {"_gpu": self.device_index}
@@ -168,6 +203,25 @@ class GpuBatch(Batch):
         self.wait()
         return arrays.downloaded(self._states)
 
+    def _own_journal(self, journal: Journal | None) -> Journal | None:
+        if not journal:
+            return None
+        needed = sum(np.asarray(part).nbytes for part in journal.arrays)
+        refuse_above(self._gpu.free_bytes(), "a batch's events on the GPU", needed)
+        own = journal.converted(partial(arrays.uploaded, self._gpu))
+        self._gpu.synchronize()  # so that any stream may read it at once
+        return own
+
+    def _journal_on_host(self) -> Journal | None:
+        self.wait()
+        return self._journal and self._journal.converted(arrays.downloaded)
+
+    def _latest_events(self, journal: Journal, seats: ArrayLike | None) -> Any:
+        chosen = self._seats_to_act if seats is None else self._seats(seats, NOBODY)
+        out: Any = self._events()
+        self._run("events", journal.arrays, chosen, as_words(out))
+        return out
+
     def _bytes_of_tables(self) -> Any:
         return as_bytes(self._states)
 
@@ -185,6 +239,11 @@ class GpuBatch(Batch):
     @lazy
     def _all_rows(self) -> Any:
         return self._settled(np.ones(len(self), np.bool_))
+
+    @lazy
+    def _seats_to_act(self) -> DeviceArray:
+        """No seats stand for those."""
+        return arrays.empty(self._gpu, (0,), np.int64)
 
     @lazy
     def _admitted(self) -> tuple[DeviceArray, ...]:
@@ -249,6 +308,17 @@ class GpuBatch(Batch):
         array = borrowed(self._gpu, name, values, to_write=True)
         return values if array is None else array
 
+    def _bytes_to_write(self, out: Any, shape: tuple[int, ...], alignment: int) -> DeviceArray:
+        if (array := borrowed(self._gpu, "out", out, to_write=True)) is None:
+            raise TypeError(f"out must be an array on the GPU, not {type(out).__name__}")
+        if array.dtype != np.int8:
+            raise TypeError(f"out must have dtype int8, not {array.dtype}")
+        if array.shape != shape:
+            raise ValueError(f"out must have shape {shape}, not {array.shape}")
+        if array._layout != "C" or array._address % alignment:
+            raise ValueError("out must be aligned and C-contiguous")
+        return array
+
     def _next_stream(self) -> tuple[int, int]:
         self.wait()  # which may raise, and then no random numbers have been used up
         return super()._next_stream()
@@ -274,13 +344,21 @@ class GpuBatch(Batch):
         refusals, lowest_row = self._verdict.refusals, self._verdict.lowest_row
         given = as_bytes(actions), actions.dtype.kind == "i", as_bytes(active)
         queue("admit", states, given, admitted, refusals, lowest_row, stream=stream)
-        inputs = states, self._options, admitted, self._autoreset
-        queue("step", *inputs, outputs, lowest_row, all_or_none, stream=stream)
+        moves, name = (*admitted, self._autoreset), "journal_step" if self._journal else "step"
+        arguments = (moves, outputs, self._journal.arrays) if self._journal else (*moves, outputs)
+        results = outputs, lowest_row, all_or_none
+        queue(name, states, self._options, arguments, *results, stream=stream)
+
+    def _run_long(self, driver: str, *args: Any) -> int:
+        """In one launch, as each table has a thread of its own."""
+        if driver == "journal_playouts":
+            args += (np.zeros(len(self), np.int32),)  # its progress
+        return int(sum(self._run(driver, *args)))
 
     def _run(self, driver: str, *args: Any) -> list[Any]:
         self.wait()
         sent = tuple(map(self._sent, args))
-        counts = [arrays.zeros(self._gpu, (1,), np.int64)] if driver == "playouts" else []
+        counts = [arrays.zeros(self._gpu, (1,), np.int64)] if "playouts" in driver else []
         self._launches.queue(driver, self._states, sent, *counts)
         self._gpu.synchronize()
         return [arrays.downloaded(count)[0] for count in counts]

@@ -12,8 +12,8 @@ from numba.cuda.cudadrv.driver import CudaAPIError, driver
 
 from cardenvs.compiler.cuda import specialise_for_gpu
 from cardenvs.engine.spec import GameSpec
-from cardenvs.play.gpu.kernels import KERNELS
-from cardenvs.play.gpu.protocol import Grid, Launcher, NoSuchGpu
+from cardenvs.play.gpu.kernels import kernel_of
+from cardenvs.play.gpu.protocol import Grid, Launcher, NoSuchGpu, Work
 
 T = TypeVar("T")
 
@@ -53,17 +53,16 @@ class CudaDriver:
     def copy(self, target: int, source: int, size: int) -> None:
         self._here(driver.cuMemcpy, target, source, size)
 
-    def launcher(self, spec: GameSpec[Any], name: str, types: Any, grid: Grid) -> Launcher:
+    def launcher(self, spec: GameSpec[Any] | None, work: Work, types: Any) -> Launcher:
         """Numba's own launch would look at the type of every argument each time."""
 
         def loaded() -> Any:
-            return _dispatcher(spec, name, self.number).compile(types).library.get_cufunc().kernel
+            return _dispatcher(spec, work, self.number).compile(types).library.get_cufunc().kernel
 
-        def queue(stream: int, parameters: Sequence[int]) -> None:
-            launch(_stream(stream, self.number), config, kernel, *parameters)
+        def queue(grid: Grid, stream: int, parameters: Sequence[float]) -> None:
+            launch(_stream(stream, self.number), _config(grid), kernel, *parameters)
 
         kernel = self._here(loaded)
-        config = LaunchConfig(grid=grid.blocks, block=grid.threads, shmem_size=grid.shared_bytes)
         return partial(self._here, queue)
 
     def synchronize(self) -> None:
@@ -100,6 +99,11 @@ class CudaDriver:
             driver.cuCtxPopCurrent()
 
 
+@lru_cache
+def _config(grid: Grid) -> Any:
+    return LaunchConfig(grid=grid.blocks, block=grid.threads, shmem_size=grid.shared_bytes)
+
+
 # Both objects remember the GPU on which they were first used, so each GPU gets its own.
 
 
@@ -109,5 +113,7 @@ def _stream(handle: int, gpu: int) -> Any:
 
 
 @cache
-def _dispatcher(spec: GameSpec[Any], name: str, gpu: int) -> Any:
-    return specialise_for_gpu(KERNELS[name], f"{name}_{spec.id}", *spec.sources)
+def _dispatcher(spec: GameSpec[Any] | None, work: Work, gpu: int) -> Any:
+    name = work if isinstance(work, str) else work.__name__
+    game, sources = (spec.id, spec.sources) if spec else ("any", ())
+    return specialise_for_gpu(kernel_of(work), f"{name}_{game}", *sources)

@@ -10,13 +10,13 @@ import cardenvs.compiler.cuda  # noqa: F401 (it teaches numba-cuda our kernel fu
 from cardenvs.compiler import jit
 from cardenvs.compiler.simd import copy_16, starts_at_multiple
 from cardenvs.compiler.views import row_at, rules_at, state_at
-from cardenvs.engine import drivers, flow
+from cardenvs.engine import drivers, flow, journal, journal_drivers
 from cardenvs.engine.drivers import Outputs
+from cardenvs.engine.journal import JournalArrays
 from cardenvs.play.gpu.launches import WIDEST_COPY
+from cardenvs.play.gpu.protocol import Work
 from cardenvs.play.gpu.verdict import NONE_REFUSED
-from cardenvs.support.arrays import Bools, Bytes, Ints, Records
-
-_playouts = jit.jitable(drivers.playouts)
+from cardenvs.support.arrays import Bools, Bytes, Ints, Records, Words
 
 
 def admit(
@@ -51,31 +51,33 @@ def _integer(items: Bytes, row: int, is_signed: bool) -> int:
     return value << unused >> unused if is_signed else value
 
 
-def step(
-    states: Records,
-    options: Records,
-    admitted: tuple[Ints, Bools],
-    autoreset: bool,
-    outputs: Outputs,
-    lowest_refused: Ints,
-    all_or_none: bool,
-) -> None:
-    """Observations and masks are put together in shared memory, and leave it side by side."""
-    if all_or_none and lowest_refused[0] != NONE_REFUSED:
-        return
-    row, own, threads = cuda.grid(1), cuda.threadIdx.x, cuda.blockDim.x
-    rules, observations = rules_at(options, 0), cuda.shared.array(0, np.int8, WIDEST_COPY)
-    size = rules.observation_size
-    masks = observations[(threads * size + WIDEST_COPY - 1) & -WIDEST_COPY :]
-    if row < len(states):
-        drivers.step_row(row, states, rules, admitted[0], admitted[1], autoreset, outputs)
-        observation, mask = observations[own * size :], masks[own * rules.actions :]
-        flow.write_turn(state_at(states, row), rules, row_at(observation, 0), row_at(mask, 0))
-    cuda.syncthreads()
-    first = row - own
-    tables = min(threads, len(states) - first)
-    _copy_together(row_at(outputs[0], first), observations, tables * size, own, threads)
-    _copy_together(row_at(outputs[1], first), masks, tables * rules.actions, own, threads)
+def _stepping(step_row: Callable[..., None]) -> Callable[..., None]:
+    def step(
+        states: Records,
+        options: Records,
+        arguments: tuple[Any, ...],
+        outputs: Outputs,
+        lowest_refused: Ints,
+        all_or_none: bool,
+    ) -> None:
+        """Observations and masks are put together in shared memory, and leave it side by side."""
+        if all_or_none and lowest_refused[0] != NONE_REFUSED:
+            return
+        row, own, threads = cuda.grid(1), cuda.threadIdx.x, cuda.blockDim.x
+        rules, observations = rules_at(options, 0), cuda.shared.array(0, np.int8, WIDEST_COPY)
+        size = rules.observation_size
+        masks = observations[(threads * size + WIDEST_COPY - 1) & -WIDEST_COPY :]
+        if row < len(states):
+            step_row(row, states, rules, *arguments)
+            observation, mask = observations[own * size :], masks[own * rules.actions :]
+            flow.write_turn(state_at(states, row), rules, row_at(observation, 0), row_at(mask, 0))
+        cuda.syncthreads()
+        first = row - own
+        tables = min(threads, len(states) - first)
+        _copy_together(row_at(outputs[0], first), observations, tables * size, own, threads)
+        _copy_together(row_at(outputs[1], first), masks, tables * rules.actions, own, threads)
+
+    return step
 
 
 @jit.jitable
@@ -93,10 +95,21 @@ def _copy_together(target: Bytes, staged: Bytes, length: int, own: int, threads:
         at += threads
 
 
-def playouts(states: Records, arguments: tuple[Any, ...], decisions: Ints) -> None:
-    row = cuda.grid(1)
+def events(states: Records, arguments: tuple[JournalArrays, Ints, Words]) -> None:
+    """Without any seats, those of the seat to act."""
+    row, (arrays, seats, out) = cuda.grid(1), arguments
     if row < len(states):
-        cuda.atomic.add(decisions, 0, _playouts(row, row + 1, states, *arguments))
+        seat = row_at(seats, 0)[row] if len(seats) else state_at(states, row).player
+        journal.write_events(arrays, row, seat, row_at(out, row))
+
+
+def _counting(driver: Callable[..., int]) -> Callable[..., None]:
+    def kernel(states: Records, arguments: tuple[Any, ...], decisions: Ints) -> None:
+        row = cuda.grid(1)
+        if row < len(states):
+            cuda.atomic.add(decisions, 0, driver(row, row + 1, states, *arguments))
+
+    return kernel
 
 
 def _for_each_row(driver: Callable[..., None]) -> Callable[..., None]:
@@ -108,7 +121,27 @@ def _for_each_row(driver: Callable[..., None]) -> Callable[..., None]:
     return kernel
 
 
-KERNELS: dict[str, Any] = {"admit": admit, "step": step, "playouts": playouts} | {
+KERNELS: dict[str, Any] = {
+    "admit": admit,
+    "step": _stepping(drivers.step_row),
+    "journal_step": _stepping(journal_drivers.journal_step_row),
+    "events": events,
+    "playouts": _counting(jit.jitable(drivers.playouts)),
+    "journal_playouts": _counting(jit.jitable(journal_drivers.some_journal_playouts)),
+    "journal_restart": _for_each_row(jit.jitable(journal_drivers.journal_restart)),
+} | {
     name: _for_each_row(jit.jitable(getattr(drivers, name)))
     for name in ("number_tables", "restart", "random_actions", "evaluate", "observe", "full_views")
 }
+
+
+def kernel_of(work: Work) -> Any:
+    if isinstance(work, str):
+        return KERNELS[work]
+
+    def kernel(rows: int, arguments: tuple[Any, ...]) -> None:
+        row = cuda.grid(1)
+        if row < rows:
+            work(row, *arguments)
+
+    return kernel

@@ -8,12 +8,14 @@ from cardenvs.engine.spec import GameSpec
 # The handle of CUDA's default stream, which is torch's too.
 DEFAULT_STREAM = 0
 
-# (stream, parameters): queue a kernel without waiting for it.
-Launcher: TypeAlias = Callable[[int, Sequence[int]], None]
+# (grid, stream, parameters): queue a kernel without waiting for it.
+Launcher: TypeAlias = Callable[["Grid", int, Sequence[float]], None]
+# The name of one of `kernels.KERNELS`, or a function that a `Queue` runs for each row.
+Work: TypeAlias = str | Callable[..., None]
 
 
 class Grid(NamedTuple):
-    """The shape of a launch. Each thread has one table."""
+    """The shape of a launch. Each thread has one table, or one row."""
 
     blocks: int
     threads: int
@@ -38,8 +40,8 @@ class Gpu(Protocol):
     def copy(self, target: int, source: int, size: int) -> None:
         """Either address may be the host's, and then this waits."""
 
-    def launcher(self, spec: GameSpec[Any], name: str, types: Any, grid: Grid) -> Launcher:
-        """For one of `kernels.KERNELS`, with arguments of these numba types."""
+    def launcher(self, spec: GameSpec[Any] | None, work: Work, types: Any) -> Launcher:
+        """For a kernel with arguments of these numba types."""
 
     def synchronize(self) -> None:
         """Wait for all streams."""
