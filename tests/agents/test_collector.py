@@ -421,6 +421,43 @@ def test_a_copy_of_a_collector_goes_on_alike():
         assert_equal_fields(vars(twin.collect(5)), expected)
 
 
+@pytest.mark.parametrize("opponents", [None, "random", by_checksum])
+def test_padding_has_a_fixed_shape_is_harmless_and_changes_no_decision(opponents):
+    game, settings = cardenvs.load("leduc", rounds=3), {"shape_reward": lambda d: d.reward + 1}
+    plain, padded = (
+        cardagents.Collector(game.batch(TABLES, 1, events=4), Learner(), opponents, **settings)
+        for _ in range(2)
+    )
+    for steps in (1, 9, 2):
+        expected, data = vars(plain.collect(steps)), padded.collect(steps, padded=True, wait=False)
+        assert len(data) == (steps + 2) * TABLES > data.valid.sum()
+        places = np.append(data.valid.cumsum() - 1, -1)
+        for name, field in vars(data).items():
+            kept = (
+                data.terminated if name in ("episode_returns", "final_observation") else data.valid
+            )
+            filler = {"next_index": -1, "action_mask": 1, "next_action_mask": 1}.get(name, 0)
+            is_dict = isinstance(field, dict)
+            for key, values in field.items() if is_dict else [(name, field)]:
+                assert (values[~kept] == filler).all()
+                found = places[values[kept]] if name == "next_index" else values[kept]
+                np.testing.assert_equal(found, (expected[name] if is_dict else expected)[key])
+        values = np.where(data.valid, 1, np.nan)
+        assert not data.gae(values, values, 1, 1)[~data.valid].any()
+    with pytest.raises(ValueError, match="wait=False needs padded=True"):
+        padded.collect(1, wait=False)
+
+
+@pytest.mark.parametrize("opponent", ["random", by_checksum])
+def test_a_learner_that_never_gets_to_act_is_an_error(opponent):
+    table = cardenvs.load("leduc").table(0)
+    for move in ("raise", "raise", "call", "raise", "raise"):  # any next move ends the game
+        table.play(move)
+    batch = table.game.batch(2, 0, starts=[table])
+    with pytest.raises(ValueError, match="never gets to act"):
+        cardagents.Collector(batch, "random", {table.player: opponent})
+
+
 def test_an_extra_may_begin_as_whole_numbers():
     policy = giving(*({"value": np.full(2, value)} for value in (0, 0.5, 0, 0, 0, 0)))
     data = cardagents.Collector(cardenvs.load("leduc").batch(2, seed=0), policy).collect(6)

@@ -11,6 +11,9 @@ import numpy as np
 import pytest
 
 import cardenvs
+from cardagents.rollouts.decisions import Estimates
+from cardagents.rollouts.threads import write_advantages
+from cardenvs.play.gpu.queue import Queue
 
 pytestmark = pytest.mark.slow
 
@@ -59,6 +62,12 @@ def use_two_gpus():
         batch.step_async(actions, out=out)
     batch.step_async(actions, out=out, stream=108)
     assert (stream.value, launches[0], driver.cuCtxGetCurrent()) == (108, 0, first)
+
+    before, queue = launches[1], Queue("cuda:1")
+    floats = queue.array(out.rewards._address, (4,), float, out)
+    given = Estimates(floats, floats, floats, out.terminated, out.terminated, out.player, 1.0, 0.5)
+    queue.run(write_advantages, None, 4, out.player, given, floats, stream=108)
+    assert (launches[0], launches[1] - before) == (0, 1)
 
 
 if __name__ == "__main__":

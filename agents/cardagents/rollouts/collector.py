@@ -4,48 +4,23 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from cardagents.agent.catalog import make
-from cardagents.agent.needs import needs_of
-from cardagents.agent.protocols import AgentLike, BatchActor, Extras
+from cardagents.agent.protocols import AgentLike
+from cardagents.rollouts.decisions import NOT_FINITE, STRAYED
 from cardagents.rollouts.on_host import HostTables
 from cardagents.rollouts.opponents import Opponents, OpponentsLike
-from cardagents.rollouts.transitions import EXTRA, Columns, Transitions, checked_decays
+from cardagents.rollouts.tables import PLAYED_OUTSIDE, Tables
+from cardagents.rollouts.transitions import EXTRA, Transitions, checked_decays
 from cardenvs import Batch
 from cardenvs.engine.chance import checked_seed
 from cardenvs.errors import missing_extra
-from cardenvs.support.checks import whole_number
+from cardenvs.support.checks import flag, whole_number
 from cardenvs.support.guards import exclusive
-
-
-class Tables(Protocol):
-    """A batch and its rollout buffer, on the CPU or on a GPU."""
-
-    @property
-    def transitions(self) -> type[Transitions]: ...
-
-    @property
-    def buffer(self) -> Any:
-        """Its context `closed()` gives a `Closed`, and forgets those decisions if all goes well."""
-
-    def position(self) -> Any:
-        """An array that changes whenever the batch is played."""
-
-    def begin(self, steps: int, /) -> None: ...
-
-    def ask(self) -> tuple[Any, Extras]:
-        """The policy's answer at all tables."""
-
-    def accept(self, answer: Any, /) -> Any:
-        """An illegal action raises here, before anything has changed."""
-
-    def play(self, accepted: Any, extras: Columns, /) -> None:
-        """Keep these decisions, and go on until the policy is to decide at each table."""
-
-    def array(self, values: Any, *, as_rewards: bool = False) -> Any: ...
 
 
 class Collector:
@@ -59,7 +34,7 @@ class Collector:
         batch: A batch that deals itself anew. It is the collector's from now on. A table in
             mid-game is played on, and its episode counts from there, as from a start. Its `events`
             go into the transitions, and its `starts` begin the episodes. If it is on the GPU, the
-            turns and transitions hold PyTorch's tensors on the GPU.
+            turns are `DeviceTurn`s, and the transitions hold PyTorch's tensors on the GPU.
         policy: The learner, as `make` takes it. It may return `(actions, extras)`, where the
             extras are a dict of arrays with a row for each table. One named `"value"` turns on
             the advantages.
@@ -79,7 +54,7 @@ class Collector:
         TypeError: If `batch` is no batch that deals itself anew, or an agent is of the wrong kind.
         ValueError: If `gamma` or `gae_lambda` is not from 0 to 1, an agent is unknown, the
             opponents do not fit the seats, an agent needs events that a batch in mid-game has not
-            kept, or a batch on the GPU gets opponents or a built-in policy.
+            kept, or a batch on the GPU lacks the events or gets an agent that needs the CPU.
     """
 
     def __init__(
@@ -103,64 +78,87 @@ class Collector:
         self._shape_reward = shape_reward
         self._decays = checked_decays(gamma, gae_lambda)
         game, seed = batch.game, checked_seed(seed)
-        self._tables: Tables
-        if batch.device == "cpu":
-            learner = make(policy, game, 2 * seed)
-            others = Opponents(game, opponents, 2 * seed + 1, skip_forced=skip_forced)
-            self._tables = HostTables(batch, learner, others, skip_forced)
-        elif opponents is None and _takes_tensors(policy):
+        kind: Callable[..., Tables] = HostTables
+        if batch.device != "cpu":
             with missing_extra("PyTorch", "train"):
                 from cardagents.rollouts.on_device import DeviceTables
-            self._tables = DeviceTables(batch, policy, skip_forced)
-        else:
-            raise ValueError(
-                f"with opponents or a built-in policy, the collector needs a batch on the CPU, "
-                f"not {batch!r}"
-            )
-        self._size, self._position = len(batch), self._tables.position()  # or None in mid-move
+            kind = DeviceTables
+        learner = make(policy, game, 2 * seed)
+        others = Opponents(game, opponents, 2 * seed + 1, skip_forced=skip_forced)
+        self._tables, self._is_queued = kind(batch, learner, others), batch.device != "cpu"
+        self._size, self._position = len(batch), self._tables.position()
+        self._is_in_mid_move = False
         self._shapes: dict[str, tuple[int, ...]] | None = None  # of a row of each extra
 
     @exclusive
-    def collect(self, steps: int) -> Transitions:
+    def collect(self, steps: int, *, padded: bool = False, wait: bool = True) -> Transitions:
         """Let the policy decide a number of times at each table.
 
         Args:
             steps: How many times. In each step, the policy is called once for all tables.
+            padded: Whether to return `(steps + seats) * tables` rows, of which `valid` marks the
+                decisions. After a call that raised, the next one has its rows too.
+            wait: Whether to wait for a GPU at the end, and raise what has gone wrong there.
+                Without that, which needs `padded`, all work is only queued, and a CUDA graph can
+                capture it. Then call `wait` now and then. On the CPU it makes no difference.
 
         Returns:
             The decisions whose outcome has become known. Their number varies, and can be 0.
 
         Raises:
-            IllegalAction: If the policy or an opponent chooses an illegal action.
+            IllegalAction: If the policy or an opponent chooses an illegal action. On a GPU, its
+                table stands still in that step while the others move, and the error comes last.
             ValueError: If `steps` is below 1, or the extras lack a row for each table or change
-                their names or shapes, or `shape_reward` gives no finite number for each decision.
+                their names or shapes, or `shape_reward` gives no finite number for each decision,
+                or neither `wait` nor `padded` is set.
             RuntimeError: If something else has played the batch, or an opponent failed earlier.
-            MemoryError: If the transitions would not fit.
+            MemoryError: If the transitions would not fit. On a GPU, PyTorch raises its own error.
         """
         steps, tables = whole_number("steps", steps, 1), self._tables
-        if self._position is None or (self._position != tables.position()).any():
-            raise RuntimeError(
-                "the batch was played outside this collector, or its opponents failed in mid-move, "
-                "so rewards could go to the wrong decisions: make a new collector"
-            )
-        tables.begin(steps)
-        try:
-            for _ in range(steps):
-                self._step()
-        finally:
-            if self._position is not None:
-                self._position = tables.position()
-        with tables.buffer.closed() as closed:
+        if not (flag("padded", padded) | flag("wait", wait)):
+            raise ValueError("wait=False needs padded=True, as the number of decisions varies")
+        wait = wait or not self._is_queued
+        self._play(steps)
+        if wait:
+            tables.check()
+        with tables.buffer.closed(padded) as closed:
             data: Transitions = closed.as_transitions(tables.transitions)
             if self._shape_reward:
-                data.reward = self._checked_rewards(self._shape_reward(data), len(data))
+                data.reward = self._checked_rewards(self._shape_reward(data), data.valid)
+                if wait:
+                    tables.check()
             if "value" in data.extras:
                 now, later = data.extras["value"], closed.following(f"{EXTRA}value")
                 data.advantage = data.gae(now.reshape(-1), later.reshape(-1), *self._decays)
         return data
 
+    @exclusive
+    def wait(self) -> None:
+        """Wait for the GPU's current stream, and raise what `collect` has not, as it did not wait.
+
+        Raises:
+            IllegalAction: For the lowest table at which an action was refused since the last wait.
+            ValueError: If `shape_reward` gave a number that is not finite.
+            RuntimeError: If something else has played the batch.
+        """
+        self._tables.check()
+
+    def _play(self, steps: int) -> None:
+        tables = self._tables
+        if self._is_in_mid_move:
+            raise RuntimeError(PLAYED_OUTSIDE)
+        tables.alarms[STRAYED] |= (self._position != tables.position()).any()
+        if not self._is_queued:
+            tables.check()
+        try:
+            tables.begin(steps)
+            for _ in range(steps):
+                self._step()
+        finally:
+            self._position[...] = tables.position()
+
     def _step(self) -> None:
-        answer, given = self._tables.ask()
+        actions, given = self._tables.ask()
         extras = {name: self._checked_extra(name, values) for name, values in given.items()}
         shapes = {name: tuple(values.shape[1:]) for name, values in extras.items()}
         if self._shapes not in (None, shapes):
@@ -168,15 +166,15 @@ class Collector:
                 "the policy's extras must keep their names and shapes, but went from "
                 f"{self._shapes} to {shapes}"
             )
-        accepted = self._tables.accept(answer)
-        position, self._position, self._shapes = self._position, None, shapes
-        self._tables.play(accepted, {EXTRA + name: values for name, values in extras.items()})
-        self._position = position
+        self._is_in_mid_move, self._shapes = True, shapes
+        self._tables.buffer.write({EXTRA + name: values for name, values in extras.items()})
+        self._tables.play(actions)
+        self._is_in_mid_move = False
 
     def _checked_extra(self, name: str, values: ArrayLike) -> Any:
         if isinstance(values, tuple):
             raise TypeError(f"the extra {name!r} must be one array, not a tuple: name each part")
-        array, rows = self._tables.array(values), self._size
+        array, rows = self._tables.memory.array(values), self._size
         if array.shape[:1] != (rows,) or (name == "value" and math.prod(array.shape) != rows):
             raise ValueError(
                 f"the extra {name!r} must have {'one number' if name == 'value' else 'a row'} "
@@ -184,17 +182,14 @@ class Collector:
             )
         return array
 
-    def _checked_rewards(self, values: ArrayLike | None, count: int) -> Any:
-        rewards = None if values is None else self._tables.array(values, as_rewards=True)
-        if rewards is None or rewards.shape != (count,):
+    def _checked_rewards(self, values: ArrayLike | None, valid: Any) -> Any:
+        memory = self._tables.memory
+        rewards = None if values is None else memory.array(values, np.float64)
+        if rewards is None or rewards.shape != valid.shape:
             raise ValueError(
-                f"shape_reward must return one number for each of {count:,} decisions, "
+                f"shape_reward must return one number for each of {len(valid):,} decisions, "
                 f"not {'None' if rewards is None else f'shape {tuple(rewards.shape)}'}"
             )
-        if not (abs(rewards) < math.inf).all():
-            raise ValueError("shape_reward must return finite numbers, not NaN or infinity")
+        rewards = memory.library.where(valid, rewards, 0)
+        self._tables.alarms[NOT_FINITE] |= ~memory.library.isfinite(rewards).all()
         return rewards
-
-
-def _takes_tensors(policy: object) -> bool:
-    return not needs_of(policy).cpu and (isinstance(policy, BatchActor) or callable(policy))

@@ -65,12 +65,12 @@ class Lineup:
         threads: int = 1,
     ) -> None:
         self.game, self.agents = game, dict(enumerate(agents, LEARNER + 1))
-        self._names = dict(enumerate(names or [agent.name for agent in agents], LEARNER + 1))
+        self.names = dict(enumerate(names or [agent.name for agent in agents], LEARNER + 1))
         self._forfeits, self._peek, self._threads = forfeits, peek, threads
-        self._policy, ways, keys = compiled_ways(agents, game)
+        self.policy, ways, keys = compiled_ways(agents, game)
         learner, asked = (_IF_FORCED if it else IN_PYTHON for it in (skip_forced, spares_agents))
-        self._ways = np.array([learner, *(asked if way == IN_PYTHON else way for way in ways)])
-        self._keys, self._claims = np.array([0, *keys], np.int64), dict[int, Claim]()
+        self.ways = np.array([learner, *(asked if way == IN_PYTHON else way for way in ways)])
+        self.keys, self._claims = np.array([0, *keys], np.int64), dict[int, Claim]()
         # The numbers of those that play outside the compiled loop.
         self.asked = [number for number, way in enumerate(ways, LEARNER + 1) if way == IN_PYTHON]
         self.events_needed = events_needed(agents)
@@ -118,9 +118,9 @@ class Lineup:
     def play_table(self, table: Table, seated: Ints) -> None:
         while not table.done and (number := seated[table.player]) != LEARNER:
             try:
-                table.play(act_fairly(self.agents[number], table, self._first_row(number)))
+                table.play(act_fairly(self.agents[number], table, self.first_row(number)))
             except IllegalAction as error:
-                raise blamed(error, self._names[number]) from None
+                raise blamed(error, self.names[number]) from None
             except IndexError as error:
                 self._explain_rows(error)
                 raise
@@ -141,6 +141,9 @@ class Lineup:
                     by_actor[id(actor)] = Claim(actor, count)
                 self._claims[number] = by_actor[id(actor)]
 
+    def first_row(self, number: int) -> int:
+        return self._claims[number].first if number in self._claims else 0
+
     def close(self) -> None:
         self._claims.clear()
 
@@ -148,26 +151,23 @@ class Lineup:
         for number, claim in self._claims.items():
             if claim.first:
                 error.add_note(
-                    f"Agent {self._names[number]!r} gets turn.row from {claim.first} to "
+                    f"Agent {self.names[number]!r} gets turn.row from {claim.first} to "
                     f"{claim.end - 1} here, as it also plays in another environment or collector. "
                     "Close or delete that first, give each an agent of its own, or keep the "
                     "memories in a dict."
                 )
 
-    def _first_row(self, number: int) -> int:
-        return self._claims[number].first if number in self._claims else 0
-
     def _play_compiled(self, batch: Batch, seated: Ints) -> None:
-        game, row, cast = batch.game, 0, (seated, self._ways, self._keys)
-        while row < len(batch) and self._ways.any():
+        game, row, cast = batch.game, 0, (seated, self.ways, self.keys)
+        while row < len(batch) and self.ways.any():
             check_not_stopped()
             tables = batch.records, game.kernel.rules, cast, batch.raw.journal.for_a_run()
-            row = _driver(game.spec, self._policy)(row, *tables)
+            row = _driver(game.spec, self.policy)(row, *tables)
             if row < 0:
                 turn = batch.turn([~row])
                 number = seated[~row, turn.seat[0]]
                 action = int(self.agents[number].act_batch(turn)[0])
-                raise blamed(refusal(turn, 0, action), self._names[number])
+                raise blamed(refusal(turn, 0, action), self.names[number])
 
     def _ask(
         self, batch: Batch, seated: Ints, answers: list[Ints] | None, forfeits: list[Forfeit]
@@ -180,7 +180,7 @@ class Lineup:
         for number in self.asked:
             if len(rows := np.flatnonzero(to_act == number)):
                 turn = batch.turn(rows) if self._peek else batch.turn(rows).veil()
-                turn.row = rows + self._first_row(number)
+                turn.row = rows + self.first_row(number)
                 nonsense = dict[int, str]() if self._forfeits else None
                 actions[rows] = _decided(self.agents[number], turn, nonsense, self._threads)
                 if nonsense is not None:
@@ -190,7 +190,7 @@ class Lineup:
             batch.raw.advance(actions, active)
         except IllegalAction as error:
             culprit = to_act[batch.raw.refused(actions, active).argmax()]
-            raise blamed(error, self._names[culprit]) from None
+            raise blamed(error, self.names[culprit]) from None
         if answers is not None:
             answers.append(np.stack([np.flatnonzero(active), actions[active]]))
         return bool(active.any())
@@ -203,7 +203,7 @@ class Lineup:
         turn, indices = batch.turn(refused), np.flatnonzero(refused[asked]).tolist()
         for place, (row, index) in enumerate(zip(turn.row.tolist(), indices, strict=True)):
             error = nonsense.get(index) or refusal(turn, place, int(actions[row]))
-            forfeits.append(Forfeit(row, int(turn.seat[place]), f"{self._names[number]}: {error}"))
+            forfeits.append(Forfeit(row, int(turn.seat[place]), f"{self.names[number]}: {error}"))
         batch.raw.abandon(refused)
         return forfeits
 
@@ -230,6 +230,19 @@ def _decided(agent: Agent, turn: Turn, nonsense: dict[int, str] | None, threads:
 
 
 @jitable
+def is_asked(state: Any, way: int) -> bool:
+    return way == IN_PYTHON or (way == _IF_FORCED and flow.count_legal(state) > 1)
+
+
+@jitable
+def unasked_action(state: Any, rules: Any, way: int, key: int, policy: Policy) -> int:
+    """Only the policy's may be illegal."""
+    if way == BY_POLICY:
+        return policy(state, rules, chance_of_move(state, key))
+    return flow.random_action(state, chance_of_move(state, key))
+
+
+@jitable
 def _play_on(
     first: int, states: Records, rules: Any, cast: _Cast, arrays: JournalArrays, policy: Policy
 ) -> int:
@@ -241,14 +254,11 @@ def _play_on(
             if moves == MOVES_A_CALL or journal.is_full(arrays, row):
                 return row
             agent, acted = seated[state.player], state.acted
-            if ways[agent] == BY_POLICY:
-                action = policy(state, rules, chance_of_move(state, keys[agent]))
-                if not flow.is_accepted(state, action):
-                    return ~row
-            elif ways[agent] == _IF_FORCED and flow.count_legal(state) > 1:
+            if is_asked(state, ways[agent]):
                 break
-            else:
-                action = flow.random_action(state, chance_of_move(state, keys[agent]))
+            action = unasked_action(state, rules, ways[agent], keys[agent], policy)
+            if ways[agent] == BY_POLICY and not flow.is_accepted(state, action):
+                return ~row
             journal.move(state, rules, action, arrays, row)
             if ways[agent] == _IF_FORCED and agent != LEARNER:
                 state.acted = acted  # so that `Turn.first` marks the first time that it is asked

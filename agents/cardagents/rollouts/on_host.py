@@ -1,72 +1,75 @@
 """A batch on the CPU, as the collector plays it."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from cardagents.agent.base import Agent, decide
 from cardagents.agent.needs import needs_of
 from cardagents.agent.protocols import Extras
-from cardagents.rollouts.buffer import RolloutBuffer
-from cardagents.rollouts.lineup import LEARNER
-from cardagents.rollouts.opponents import Opponents
-from cardagents.rollouts.transitions import Columns, Transitions
+from cardagents.drivers import call
+from cardagents.rollouts import loops
+from cardagents.rollouts.memory import Memory
+from cardagents.rollouts.opponents import MOST_SKIPPED, Opponents
+from cardagents.rollouts.tables import Tables
 from cardenvs import Batch
-from cardenvs.engine.contract import NOBODY
-from cardenvs.support.arrays import Ints
+from cardenvs.support.arrays import Bytes, Ints
+
+_NO_ACTIONS = np.empty(0, np.int64)
 
 
-class HostTables:
-    """The `Tables` of a collector."""
+class HostTables(Tables):
+    """Opponents are asked for their own tables, until all wait for the policy."""
 
-    transitions = Transitions
-
-    def __init__(
-        self, batch: Batch, policy: Agent, opponents: Opponents, skip_forced: bool
-    ) -> None:
-        self._batch, self._policy, self._opponents = batch, policy, opponents
+    def __init__(self, batch: Batch, policy: Agent, opponents: Opponents) -> None:
         needs, journal = needs_of(policy), batch.raw.journal
-        self.buffer = RolloutBuffer(batch, skip_forced)
         events = max(needs.events, opponents.events_needed)
         if events and not (journal.window or journal.is_unplayed(batch.records).all()):
             raise ValueError(
                 "an agent needs events, but the batch is in mid-game and has kept none: "
                 "make it with `events`, or reset it first"
             )
+        self._has_events = journal.window > 0  # and not only for the agents' sake
         if events or needs.tables or opponents.needs_history:
             batch.raw.keep_history(events)
-        batch.records["acted"] = 0  # so that `Turn.first` begins the opponents' memories
-        self._seated = np.zeros((len(batch), batch.game.num_players), np.int64)
-        opponents.begin(batch, self._seated, np.ones(len(batch), np.bool_))
-        self._is_asked = self._seated == LEARNER
+        super().__init__(batch, policy, opponents, Memory())
 
     def position(self) -> Ints:
         return np.stack([self._batch.records[name] for name in ("key", "episode", "moves")])
 
     def begin(self, steps: int) -> None:
         self.buffer.make_room(steps)
-        self.buffer.open(np.arange(len(self._batch), dtype=np.int64), self._is_asked)
+        self.play(_NO_ACTIONS)
 
     def ask(self) -> tuple[Ints, Extras]:
-        return decide(self._policy, self.buffer.turn())
+        raw, made = self._batch.raw, self.buffer.made
+        records = self.buffer.storage.records[made : made + len(self._batch)]
+        turn = raw.turn_of_snapshot(records, self._coming.seat)
+        vars(turn).update(self._coming._asdict())
+        if self._has_events:
+            self.buffer.write({"events": turn.events})  # now, as a policy may change them
+        actions, extras = decide(self._policy, turn)
+        return raw.checked_actions(actions), extras
 
-    def accept(self, actions: Ints) -> Ints:
-        return self._batch.raw.checked_actions(actions)
+    def play(self, actions: Ints) -> None:
+        batch, opponents = self._batch, self._opponents
+        self._coming, rows = self.buffer.blank_turn(), np.arange(len(batch), dtype=np.int64)
+        # New episodes wait until the agents have ended all old ones, and until the journal has
+        # forgotten a first deal that it was given.
+        deals = 0 if opponents.asked or batch.raw.journal.first_decks else MOST_SKIPPED
+        while len(rows := self._play_compiled(rows, actions, deals)):
+            opponents.play(batch, self._by_table[0])
+            self.check()
+            batch.raw.journal.for_a_restart(batch.done)
+            actions, deals = _NO_ACTIONS, 1
 
-    def play(self, accepted: Ints, extras: Columns) -> None:
-        if len(left := self.buffer.play(accepted, extras, self._is_asked)):
-            self._opponents.play(self._batch, self._seated)
-            if len(finished := left[self._batch.raw.players[left] == NOBODY]):
-                self._deal_anew(finished)
-            self.buffer.open(left, self._is_asked)
+    def _play_compiled(self, rows: Ints, actions: Ints, deals: int) -> Ints:
+        """Returns the rows that do not wait for the policy afterwards."""
+        states, options, arrays = self._batch.raw.arrays_for_a_run()
+        tables, buffer = (arrays, self.buffer.storage, self._cast()), self.buffer
+        driver, given = loops.playing(self._opponents.policy), (rows, actions, buffer.made, deals)
+        left = call(driver, self._batch.game.spec, states, options, tables, given, self._coming)
+        buffer.made += len(actions)
+        return rows[:left]
 
-    def array(self, values: ArrayLike, *, as_rewards: bool = False) -> NDArray[np.generic]:
-        return np.array(values, np.float64) if as_rewards else np.asarray(values)
-
-    def _deal_anew(self, rows: Ints) -> None:
-        self.buffer.end_episodes(rows)
-        over = np.zeros(len(self._batch), np.bool_)
-        over[rows] = True
-        self._batch.raw.deal_anew(over)
-        if not self._opponents.is_absent:
-            self._opponents.begin(self._batch, self._seated, over)
-            self._is_asked = self._seated == LEARNER
+    def _record_bytes(self) -> Bytes:
+        own: Bytes = self._batch.raw.record_bytes
+        return own

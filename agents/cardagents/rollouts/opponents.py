@@ -1,15 +1,21 @@
 """Who sits where, in each episode, around a learner."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from cardagents.agent.base import Agent
+from cardagents.agent.base import Agent, actor_of
 from cardagents.agent.catalog import make
 from cardagents.agent.protocols import AgentLike
+from cardagents.drivers import call
 from cardagents.rollouts.lineup import LEARNER, Lineup
 from cardenvs import Batch, Game, Table
+from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.views import row_at, state_at
+from cardenvs.engine.contract import BaseState
+from cardenvs.engine.drivers import seating_ticket
 from cardenvs.support.arrays import Bools, Ints, Records
 from cardenvs.support.checks import whole_number
 
@@ -18,6 +24,25 @@ Entry: TypeAlias = AgentLike | Sequence[AgentLike | None] | None
 OpponentsLike: TypeAlias = AgentLike | Sequence[Entry] | Mapping[int, Entry]
 
 MOST_SKIPPED = 200
+
+
+class SeatingPlan(NamedTuple):
+    entries: Ints  # a row to draw for each episode, with an entry for each seat
+    pools: Ints  # by entry: the numbers of the agents to draw from
+    sizes: Ints  # by entry: how many those are
+
+
+@jitable
+def draw_seats(state: BaseState, plan: SeatingPlan, seated: Ints) -> None:
+    entries = row_at(plan.entries, seating_ticket(state, len(seated)) % len(plan.entries))
+    for seat in range(len(seated)):
+        place = seating_ticket(state, seat) % row_at(plan.sizes, 0)[entries[seat]]
+        seated[seat] = row_at(plan.pools, entries[seat])[place]
+
+
+def _draw_all_seats(states: Records, plan: SeatingPlan, seated: Ints) -> None:
+    for row in range(len(states)):
+        draw_seats(state_at(states, row), plan, row_at(seated, row))
 
 
 def seating(players: int, entries: int) -> Ints:
@@ -76,19 +101,23 @@ class Opponents(Lineup):
                 f"opponents with None for the learner must have an entry for each of the "
                 f"{players} seats, not {len(pools)}"
             )
-        self._seating = seating(players, len(pools))
+        entries = seating(players, len(pools))
+        if self.places_learner:
+            entries = np.arange(1, players + 1)[None]
+        elif self._seat is not None:
+            entries = entries[[self._seat]]
 
-        self._sizes = np.array([1, *map(len, pools)])
-        self._pools = np.full((len(self._sizes), self._sizes.max()), LEARNER, np.int64)
+        sizes = np.array([1, *map(len, pools)], np.int64)
+        members = np.full((len(sizes), sizes.max()), LEARNER, np.int64)
+        self.plan = SeatingPlan(np.ascontiguousarray(entries, np.int64), members, sizes)
         agents = dict[int, Agent]()  # by identity, so that one is asked once for all its seats
         for entry, pool in enumerate(pools, 1):
             for place, agent in enumerate(pool):
                 if agent is not None:
                     made = make(agent, game, seed)
                     agents[id(made)] = made
-                    self._pools[entry, place] = list(agents).index(id(made)) + 1
+                    members[entry, place] = list(agents).index(id(made)) + 1
         super().__init__(game, list(agents.values()), skip_forced)
-        self.is_absent = not (agents or skip_forced)  # so that the learner makes every move
 
     @staticmethod
     def play_all_seats(batch: Batch, agents: Any, seed: int) -> None:
@@ -98,13 +127,24 @@ class Opponents(Lineup):
 
     def seat(self, states: Records) -> Ints:
         """(tables, seats): the number of the agent that plays each seat, or LEARNER."""
-        players = self.game.num_players
-        tickets = self.game.kernel.seating_tickets(states, players + 1)
-        if self.places_learner:
-            entries = np.arange(1, players + 1)
-        else:
-            entries = self._seating[tickets[:, -1] % players if self._seat is None else self._seat]
-        return np.asarray(self._pools[entries, tickets[:, :-1] % self._sizes[entries]])
+        seated = np.empty((len(states), self.game.num_players), np.int64)
+        call(_draw_all_seats, self.game.spec, states, self.plan, seated)
+        return seated
+
+    def shares(self) -> list[Fraction]:
+        """By number, each agent's share of all seats in the long run."""
+        (entries, pools, sizes), shares = self.plan, [Fraction(0)] * len(self.ways)
+        for entry in entries.flat:
+            for number in pools[entry, : sizes[entry]]:
+                shares[number] += Fraction(1, entries.size * int(sizes[entry]))
+        return shares
+
+    def unite_twins(self) -> None:
+        """Seat an object or a function that was given several times under one number."""
+        firsts = dict[int, int]()
+        for number in self.asked:
+            first = firsts.setdefault(id(actor_of(self.agents[number])), number)
+            self.plan.pools[self.plan.pools == number] = first
 
     def begin(
         self, batch: Batch, seated: Ints, rows: Bools, decks: Sequence[Sequence[int]] = ()
@@ -127,7 +167,7 @@ class Opponents(Lineup):
                 return skipped
             skipped += rows
             batch.raw.deal_anew(rows)
-        raise self._never_acts()
+        raise self.never_acts()
 
     def begin_table(self, table: Table) -> tuple[Table, Ints, int]:
         """As `begin`: the table of the first episode that needs the learner, and its seating."""
@@ -138,9 +178,9 @@ class Opponents(Lineup):
             if not table.done:
                 return table, seated, skipped
             table = table.next_episode(same_deals=True)
-        raise self._never_acts()
+        raise self.never_acts()
 
-    def _never_acts(self) -> ValueError:
+    def never_acts(self) -> ValueError:
         who = "the learner" if self._seat is None else f"seat {self._seat}"
         return ValueError(
             f"{who} never gets to act in {self.game!r}: "

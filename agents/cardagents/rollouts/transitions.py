@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cardagents.drivers import compiled
+from cardagents.rollouts.decisions import Estimates
+from cardagents.rollouts.memory import Memory
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
 from cardenvs.support.checks import real_number
 
 Columns: TypeAlias = dict[str, Any]  # arrays or tensors, with a row for each decision
 
-NONE = -1
 EXTRA = "extras."  # begins the name of an extra's column
 SEEN = ("observation", "action_mask", "state")
 
@@ -36,6 +36,10 @@ class Transitions:
     "Next" is the same seat's next decision. Where `terminated` is true there is none, so
     `next_action_mask` is all ones, and the next observation, state, events and extras are zeros.
     These five and `final_observation` are made when they are first read.
+
+    With `padded`, some rows are not `valid`. In those both masks are all ones, `next_index` is -1,
+    and all else is zero, the advantage too. `episode_returns` and `final_observation` then have
+    every row, with zeros where it is not `terminated`.
 
     Attributes:
         row: The table's row in the batch.
@@ -61,6 +65,7 @@ class Transitions:
             only.
         events: The latest things that the seat had seen, or `None` if the batch keeps no events.
         next_events: Those at the next decision, or `None` likewise.
+        valid: Whether the row holds a decision. Without `padded`, each does.
     """
 
     row: Ints
@@ -84,6 +89,7 @@ class Transitions:
     final_observation: Bytes | None = None
     events: Bytes | None = None
     next_events: Bytes | None = None
+    valid: Bools | None = None
 
     def __len__(self) -> int:
         return len(self.action)
@@ -123,34 +129,27 @@ class Transitions:
             TypeError: If `gamma` or `gae_lambda` is no number.
         """
         gamma, gae_lambda = checked_decays(gamma, gae_lambda)
-        now, later = map(self._one_each, ("values", "next_values"), (values, next_values))
-        errors = gamma * later
-        errors[self.terminated] = 0
-        errors += self.reward
-        errors -= now
-        return self._summed_ahead(errors, gamma * gae_lambda)
+        given = Estimates(
+            self._one_each("values", values, np.float64),
+            self._one_each("next_values", next_values, np.float64),
+            self._one_each("reward", self.reward, np.float64),
+            self._one_each("terminated", self.terminated, np.bool_),
+            self._one_each("valid", [True] * len(self) if self.valid is None else self.valid, bool),
+            self._one_each("next_index", self.next_index, np.int64),
+            float(gamma),
+            float(gamma * gae_lambda),
+        )
+        advantages: Floats = self._memory().advantages(given)
+        return advantages
 
-    def _one_each(self, name: str, values: ArrayLike) -> Floats:
-        array = self._floats(values)
+    def _one_each(self, name: str, values: ArrayLike, dtype: type) -> Any:
+        array = self._memory().array(values, dtype)
         if (shape := tuple(array.shape)) not in ((len(self),), (len(self), 1)):
             raise ValueError(f"{name} must hold one number a decision, not shape {shape}")
         return array.reshape(-1)
 
-    def _floats(self, values: ArrayLike) -> Floats:
-        return np.asarray(values, np.float64)
-
-    def _summed_ahead(self, terms: Floats, decay: float) -> Floats:
-        """Each of the terms plus, with this decay, those of the same seat's later decisions."""
-        if decay:
-            compiled(_sum_backwards)(terms, self.next_index, decay)
-        return terms
-
-
-def _sum_backwards(terms: Floats, next_index: Ints, decay: float) -> None:
-    for place in range(len(terms) - 1, -1, -1):
-        ahead = min(max(next_index[place], place), len(terms) - 1)  # read in any case: no branch
-        total = terms[place] + decay * terms[ahead]
-        terms[place] = total if ahead == next_index[place] else terms[place]
+    def _memory(self) -> Memory:
+        return Memory()
 
 
 def checked_decays(gamma: float, gae_lambda: float) -> tuple[float, float]:
@@ -161,19 +160,12 @@ class Closed(NamedTuple):
     """The decisions whose outcome is known. Its functions read nothing that a user could change."""
 
     columns: Columns  # the extras, and the fields of `Transitions` that are made at once
-    later: Any  # the number of each one's next decision in its buffer, or NONE
-    following: Callable[[str], Any]  # a new column at those decisions, with anything for NONE
+    following: Callable[[str], Any]  # a new column, at the seats' next decisions
     final_observation: Callable[[], Any]
 
     def as_transitions(self, kind: type[Transitions]) -> Transitions:
-        later, following, fields = self.later, self.following, dict(self.columns)
+        upcoming, fields = self.following, dict(self.columns)
         names = [name.removeprefix(EXTRA) for name in fields if name.startswith(EXTRA)]
-
-        def upcoming(name: str) -> Any:
-            values = following(name)
-            values[later == NONE] = int(name == "action_mask")
-            return values
-
         fields["extras"] = {name: fields.pop(EXTRA + name) for name in names}
         fields["next_extras"] = _Pending(lambda: {name: upcoming(EXTRA + name) for name in names})
         fields["final_observation"] = _Pending(self.final_observation)
