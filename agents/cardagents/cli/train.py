@@ -30,6 +30,9 @@ def train(
         float | None,
         typer.Option(help="How long to train on all cores, in place of --decisions."),
     ] = None,
+    threads: Annotated[
+        int | None, typer.Option(help="The cores to use.", show_default="all, with --minutes")
+    ] = None,
     against: Annotated[
         str | None, typer.Option(metavar="AGENT", help=f"Train a best response to {AGENT_HELP}.")
     ] = None,
@@ -84,6 +87,7 @@ def train(
                 folder,
                 recipe,
                 minutes=minutes,
+                threads=threads,
                 against=against,
                 start=start,
                 device=device,

@@ -1,7 +1,7 @@
 """The processes that train together: several under `torchrun`, and otherwise just this one."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
@@ -59,24 +59,33 @@ class Processes:
             distributed.broadcast_object_list(parcel)
         return parcel[0]
 
-    def counts(self, own: int) -> list[int]:
+    def gathered(self, own: T) -> list[T]:
         """That of each process."""
-        counts = [own] * self.size
+        values = [own] * self.size
         if self.size > 1:
-            distributed.all_gather_object(counts, own)
-        return counts
+            distributed.all_gather_object(values, own)
+        return values
+
+    def shared_out(self, work: Callable[[Tensor], Tensor], items: Sequence[Tensor]) -> list[Tensor]:
+        """For items that are the same in all. Processes would take longer to send them."""
+        return [*map(work, items)]
 
     def average(self, gradients: list[Tensor]) -> None:
         if self.size > 1:
-            total = torch.cat([gradient.flatten() for gradient in gradients])
-            distributed.all_reduce(total)
+            total = self._total(torch.cat([gradient.flatten() for gradient in gradients]))
             parts = total.div_(self.size).split([gradient.numel() for gradient in gradients])
             for gradient, part in zip(gradients, parts, strict=True):
                 gradient.copy_(part.view_as(gradient))
 
+    def _total(self, own: Tensor) -> Tensor:
+        distributed.all_reduce(own)
+        return own
+
 
 @contextmanager
-def join_processes(device: str, batch_device: str) -> Iterator[Processes]:
+def join_processes(
+    device: str, batch_device: str, threads: int | None = None
+) -> Iterator[Processes]:
     """After the block, PyTorch's threads, generators and current GPU are as they were."""
     if batch_device not in ("cpu", "cuda", device):
         raise ValueError(
@@ -84,8 +93,7 @@ def join_processes(device: str, batch_device: str) -> Iterator[Processes]:
         )
     if batch_device != "cpu" and not device.startswith("cuda"):
         raise ValueError("batch_device cuda needs the device cuda")
-    is_launched = distributed.is_available() and distributed.is_torchelastic_launched()
-    is_by_rank = is_launched and device == "cuda"
+    is_by_rank = is_launched() and device == "cuda"
     place = _usable(f"cuda:{os.environ['LOCAL_RANK']}" if is_by_rank else device)
     tables = str(place) if batch_device == place.type else batch_device  # with its number
     with ExitStack() as stack:
@@ -94,9 +102,9 @@ def join_processes(device: str, batch_device: str) -> Iterator[Processes]:
         others = [] if place.type == "cpu" else [place]
         stack.enter_context(torch.random.fork_rng(others, device_type=place.type))
         # PyTorch counts the machine's cores, of which a container may get only a few.
-        stack.callback(torch.set_num_threads, threads := torch.get_num_threads())
-        torch.set_num_threads(min(threads, usable_cores()))
-        if not is_launched:
+        stack.callback(torch.set_num_threads, usual := torch.get_num_threads())
+        torch.set_num_threads(min(threads or usual, usable_cores()))
+        if not is_launched():
             yield Processes(place, tables)
             return
         if not distributed.is_initialized():
@@ -105,6 +113,10 @@ def join_processes(device: str, batch_device: str) -> Iterator[Processes]:
         patient = distributed.new_group(backend="gloo", timeout=_LONGEST_REPORT)
         rank, size = distributed.get_rank(), distributed.get_world_size()
         yield Processes(place, tables, rank, size, patient)
+
+
+def is_launched() -> bool:
+    return bool(distributed.is_available() and distributed.is_torchelastic_launched())
 
 
 def _usable(device: str) -> torch.device:

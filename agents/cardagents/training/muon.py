@@ -46,10 +46,12 @@ class Muon:
         self._processes.average([each.grad for each in self._trained])
         torch.nn.utils.clip_grad_norm_(self._trained, _MAX_GRADIENT_NORM, foreach=True)
         with torch.no_grad():
-            for matrix, momentum in zip(self._matrices, self._momenta, strict=True):
-                momentum.lerp_(matrix.grad, 1 - _MOMENTUM)
-                ahead = matrix.grad.lerp(momentum, _MOMENTUM)
-                direction = _orthogonal(ahead.bfloat16() if self.network.is_in_bfloat16 else ahead)
+            ahead = [
+                matrix.grad.lerp(momentum.lerp_(matrix.grad, 1 - _MOMENTUM), _MOMENTUM)
+                for matrix, momentum in zip(self._matrices, self._momenta, strict=True)
+            ]
+            directions = self._processes.shared_out(self._direction, ahead)
+            for matrix, direction in zip(self._matrices, directions, strict=True):
                 matrix.mul_(1 - rate * _WEIGHT_DECAY).sub_(direction, alpha=rate)
             adam(
                 *(self._rest, [each.grad for each in self._rest], *self._moments, [], self._steps),
@@ -62,6 +64,9 @@ class Muon:
                 eps=1e-8,
                 maximize=False,
             )
+
+    def _direction(self, momentum: Tensor) -> Tensor:
+        return _orthogonal(momentum.bfloat16() if self.network.is_in_bfloat16 else momentum)
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:

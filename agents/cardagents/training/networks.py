@@ -1,6 +1,6 @@
 """An actor and a critic: how they begin, and the form in which they leave the run."""
 
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,7 @@ from cardenvs import Game
 from cardenvs.support.files import write_whole
 
 
+@lru_cache(1)
 def reward_scale(game: Game) -> float:
     """The standard deviation of a round's reward among sensible players."""
     deals = max(1000 // game.num_rounds, 10)

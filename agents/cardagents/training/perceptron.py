@@ -17,6 +17,8 @@ from cardagents.networks.weights import Layer
 from cardagents.training.model import NEVER, Actor, Outputs, Seen, input_scale
 from cardenvs import Game
 
+_ROWS_AT_A_TIME = 64
+
 
 class Form(NamedTuple):
     """What an actor and its critic have in common."""
@@ -54,7 +56,7 @@ class Network(Actor):
         return seen._replace(encoded=encoded), encoded.inputs
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return self._applied(self.layers[-1], self._last_hidden(inputs)).float()
+        return self._applied(self.layers[-1], self._last_hidden(inputs))[: len(inputs)].float()
 
     def outputs(self, seen: Seen, heads_for: int | None = None) -> Outputs:
         masks, encoded = seen.action_mask, seen.encoded
@@ -66,11 +68,12 @@ class Network(Actor):
             terms = logits.flatten().index_select(0, encoded.columns.flatten())
             sums = terms.view(encoded.columns.shape).float().sum(1)
             logits = sums.new_full((masks.numel(),), NEVER).scatter_(0, encoded.places.long(), sums)
-        heads = self.heads if heads_for != 0 or not len(masks) else {}
-        return {LOGITS: logits.float().view(masks.shape)} | {
-            name: self._applied(head, hidden[:heads_for]).float() * self._units.get(head, 1)
-            for name, head in heads.items()
-        }
+        outputs = {LOGITS: logits.view(masks.shape) if encoded else logits[: len(masks)].float()}
+        rows = len(masks) if heads_for is None else heads_for
+        for name, head in self.heads.items() if rows or not len(masks) else ():
+            values = self._applied(head, hidden[: self._padded(rows)])[:rows]
+            outputs[name] = values.float() * self._units.get(head, 1)
+        return outputs
 
     def hidden_matrices(self) -> list[Tensor]:
         return [layer.weight for layer in self.layers[:-1]]
@@ -97,12 +100,17 @@ class Network(Actor):
         return logits if self.encoder else super()._legal(logits, masks)
 
     def _last_hidden(self, inputs: Tensor) -> Tensor:
-        """An actor takes only the first of a critic's inputs."""
-        kind = torch.bfloat16 if self.is_in_bfloat16 else torch.float32
-        values = inputs[:, : len(self.scale)].to(kind)
+        """It may have more rows. An actor takes only the first of a critic's inputs."""
+        kind, rows = torch.bfloat16 if self.is_in_bfloat16 else torch.float32, len(inputs)
+        values = inputs.new_empty((self._padded(rows), len(self.scale)), dtype=kind)
+        values[:rows], values[rows:] = inputs[:, : len(self.scale)], 0
         for layer in [*self.layers][:-1]:
             values = self._applied(layer, values).relu_()
         return values
+
+    def _padded(self, rows: int) -> int:
+        """In bfloat16, PyTorch compiles a matrix product anew for each number of rows."""
+        return rows + -rows % _ROWS_AT_A_TIME * self.is_in_bfloat16
 
     def _applied(self, layer: nn.Linear, values: Tensor) -> Tensor:
         """The weights are scaled in place of the inputs, which are more."""

@@ -17,11 +17,11 @@ TUNED = {
     "value_coef": 0.1,
     "belief_coef": 0.2,
     "tables": 1024,
-    "steps": 64,
+    "steps": 32,
     "minibatches": 16,
     "critic_rate": 0.02,
-    "entropy": 0.1,
-    "entropy_decay": 0.3,
+    "entropy": 0.15,
+    "entropy_decay": 0.25,
     "gae_lambda": 0.7,
 }
 

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict
+from collections.abc import Sequence
 from statistics import fmean
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -18,21 +16,17 @@ from cardagents.evaluation.arena import arena
 from cardagents.evaluation.exact.exploitability import exploitability
 from cardagents.evaluation.exact.size import checked_size, is_small
 from cardagents.evaluation.exact.tree import Tree
-from cardagents.progress import Bar, progress_bar
-from cardagents.training.clock import Clock, end_of
-from cardagents.training.distributed import Processes, join_processes
-from cardagents.training.folder import Checkpoint, Folder, Trained, stored_settings
+from cardagents.progress import Bar
+from cardagents.training.clock import Clock
+from cardagents.training.distributed import Processes
+from cardagents.training.folder import Checkpoint, Folder, Trained
 from cardagents.training.log import Outline, Row, as_line, is_finished
-from cardagents.training.settings import Settings, is_named, with_defaults
+from cardagents.training.settings import Settings
 from cardagents.training.sources import Sources
-from cardagents.training.tracking import Callback, summary_writer, to_tensorboard
-from cardenvs.support.checks import flag, real_number
-from cardenvs.support.files import PathLike
+from cardagents.training.tracking import Callback
+from cardenvs.support.checks import flag
 
-_WEIGHTS, _ARENA, _PLAY, _POOL, _DROPOUT = range(5)  # what a seed is for
-MOST_MINUTES = 1_000_000
-_BY_THE_CLOCK = 10**15  # as `report_every`
-_DEALS_A_MINUTE, _FEWEST_DEALS = 300, 100  # in a report's arena, of one round each
+WEIGHTS, _ARENA, _PLAY, POOL, _DROPOUT = range(5)  # what a seed is for
 
 
 class Diverged(ValueError):
@@ -74,91 +68,6 @@ class Method(Protocol):
         """The agent that a report measures, and the way to write that same agent to a file."""
 
 
-M = TypeVar("M", bound=Method)
-
-
-@contextmanager
-def open_run(
-    kind: type[M],
-    settings: Settings,
-    sources: Sources,
-    out: PathLike,
-    device: str = "cpu",
-    batch_device: str = "cpu",
-    progress: bool = False,
-    callback: Callback | None = None,
-    tensorboard: bool = False,
-    exploitability: bool | None = None,
-    minutes: float | None = None,
-) -> Iterator[M]:
-    """A method that is ready to train, with the folder locked, and resumed if it has a run."""
-    if flag("tensorboard", tensorboard):
-        summary_writer()  # before a folder is made
-    if not (callback is None or callable(callback)):
-        raise TypeError(f"callback must be a function, not {callback!r}")
-    if minutes is not None:
-        if not (minutes := real_number("minutes", minutes, 0, MOST_MINUTES)):
-            raise ValueError("minutes must be above 0")
-        if is_named(settings, "decisions"):
-            raise ValueError("a run lasts for its decisions or for its minutes, so give only one")
-    with ExitStack() as stack:
-        processes = stack.enter_context(join_processes(device, batch_device))
-        leads, saved = processes.leads, None
-        if stored := processes.from_leader(stored_settings(out, kind.outline) if leads else {}):
-            settings, minutes = _resumed(settings, minutes, stored)
-            sources.resume(stored)
-        else:
-            settings = _timed(kind.planned(settings, sources, processes, minutes), sources, minutes)
-        label, end = "Milliseconds" if minutes else "Decisions", end_of(settings.decisions, minutes)
-        bar = stack.enter_context(progress_bar(label, end, progress and leads))
-        sources.make_opponents(_seed(settings, _POOL, processes.rank))
-        folder = Folder(out, kind.outline, asdict(settings) | {"minutes": minutes}, sources)
-        if leads and folder.checkpoint.exists():
-            stack.enter_context(folder.locked())
-            saved = folder.read_checkpoint()
-        saved = processes.from_leader(saved)
-        if sources.lost_start and not saved:
-            raise sources.lost_start
-        run = Run(settings, minutes, sources, folder, saved, processes, bar, exploitability)
-        torch.manual_seed(_seed(settings, _WEIGHTS))
-        method = kind(run, settings)
-        if saved:
-            method.load(saved)
-        else:
-            method.ship()  # so that an agent that cannot leave the run fails now
-        if minutes and run.clock.now < run.clock.end:
-            method.warm_up()
-            run.measured(method.ship(), deals=2)
-        if leads and not saved:  # only now, so that a mistake leaves no folder
-            stack.enter_context(folder.begun())
-        if leads and tensorboard:
-            run.listeners.append(stack.enter_context(to_tensorboard(folder.tensorboard, run.log)))
-        run.listeners += [callback] if callback else []
-        run.begin(method)
-        yield method
-
-
-def _resumed(
-    settings: Settings, minutes: float | None, stored: dict[str, Any]
-) -> tuple[Settings, float | None]:
-    with suppress(TypeError, ValueError):  # which the checkpoint's reader names
-        if minutes is None and stored["minutes"] and not is_named(settings, "decisions"):
-            minutes = real_number("minutes", stored["minutes"], 0, MOST_MINUTES)
-        if not minutes and stored.get("report_every") == _BY_THE_CLOCK:
-            stored = stored | {"report_every": settings.report_every}
-        settings = with_defaults(settings, stored)
-    return settings, minutes
-
-
-def _timed(settings: Settings, sources: Sources, minutes: float | None) -> Settings:
-    """So that the reports take little of the time."""
-    if not minutes:
-        return settings
-    deals = int(max(_DEALS_A_MINUTE * minutes, _FEWEST_DEALS) / sources.game.num_rounds)
-    deals = min(max(deals, 2), settings.arena_deals)
-    return with_defaults(settings, {"report_every": _BY_THE_CLOCK, "arena_deals": deals})
-
-
 class Run:
     """A method reads its attributes, and changes only the `notes`, which its outline names.
 
@@ -178,12 +87,14 @@ class Run:
     ) -> None:
         self.game, self.sources, self.folder, self.saved = sources.game, sources, folder, saved
         self.processes, self._settings, self._bar = processes, settings, bar
-        self.log = saved.log if saved else []
+        self.log = [*saved.log] if saved else []
         self.notes = dict(saved.notes if saved else folder.outline.notes)
         former = (saved.log[-1], saved.settings) if saved else (None, None)
         self.clock = Clock(settings, minutes, processes, *former)
-        # Another stream for each process, and after each resume, so that no deal is played twice.
-        self.chance = np.random.default_rng(_seed(settings, _PLAY, processes.rank, self.decisions))
+        # Another stream for each process and after each resume, so that no deal is played twice.
+        self.chance = np.random.default_rng(
+            seed_for(settings, _PLAY, processes.rank, self.decisions)
+        )
         self.listeners: list[Callback] = []
         self._figures: dict[str, list[tuple[Tensor, int]]] = defaultdict(list)
         if exploitability is None:
@@ -242,7 +153,7 @@ class Run:
         self._go_on()
 
     def measured(self, shipped: Trained, deals: int) -> Row:
-        field, seed = self.sources.field, _seed(self._settings, _ARENA, self.decisions)
+        field, seed = self.sources.field, seed_for(self._settings, _ARENA, self.decisions)
         result = arena(self.game, shipped.agent, field, deals, seed)
         low, high = result.interval
         row = {"against": field.name, "mean": result.mean, "low": low, "high": high}
@@ -270,7 +181,7 @@ class Run:
 
     def _go_on(self) -> None:
         """PyTorch is seeded anew for a module's dropout, as a callback may have drawn numbers."""
-        torch.manual_seed(_seed(self._settings, _DROPOUT, self.processes.rank, self.decisions))
+        torch.manual_seed(seed_for(self._settings, _DROPOUT, self.processes.rank, self.decisions))
         self.processes.wait_for_all()
 
 
@@ -280,6 +191,6 @@ def _check_outlined(kind: str, name: str, known: Sequence[str]) -> None:
         raise ValueError(f"the method's outline lacks the {kind} {name!r}")
 
 
-def _seed(settings: Settings, *purpose: int) -> int:
+def seed_for(settings: Settings, *purpose: int) -> int:
     sequence = np.random.SeedSequence(settings.seed, spawn_key=purpose)
     return int(sequence.generate_state(1, np.uint64)[0])

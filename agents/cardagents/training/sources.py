@@ -1,5 +1,6 @@
 """What a run takes from outside its settings: its game, opponents, first weights and model."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -63,6 +64,13 @@ class Sources:
             self.start = start  # which is not read again
         if self.model is None and model == EVENT_MODEL:
             self.model = model
+
+    @property
+    def is_all_built_in(self) -> bool:
+        """Whether threads can each make their own of all of it."""
+        agents = [*self.given_pool, *[self.given_against] * (self.given_against is not None)]
+        named = (os.fspath(each) if isinstance(each, os.PathLike) else each for each in agents)
+        return self.model is None and all(map(_needs_no_code, named))
 
     def make_opponents(self, seed: int) -> None:
         """The reports' `field` is an agent of its own, in case it has a memory."""

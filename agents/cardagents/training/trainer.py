@@ -7,8 +7,8 @@ from pathlib import Path
 
 from cardagents.agent.protocols import AgentLike
 from cardagents.training.methods.phased import InPhases
+from cardagents.training.opening import open_run
 from cardagents.training.recipe import Recipe
-from cardagents.training.run import open_run
 from cardagents.training.sources import ModelLike, Sources
 from cardagents.training.tracking import Callback
 from cardenvs import Game
@@ -21,6 +21,7 @@ def train(
     recipe: Recipe | None = None,
     *,
     minutes: float | None = None,
+    threads: int | None = None,
     against: AgentLike | None = None,
     start: PathLike | None = None,
     device: str = "cpu",
@@ -48,6 +49,7 @@ def train(
         minutes: How long to train, in place of the recipe's `decisions`. The schedules then follow
             the clock, and the sizes that the recipe does not name follow from the time and the
             cores. Starting up and the last report come on top.
+        threads: The most cores to use. By default all with `minutes`, and else PyTorch decides.
         against: An agent to learn a best response to, which then takes all seats but one. By
             default all seats share the network.
         start: A weights file, a run's folder or a pretrained network's name, to begin with in place
@@ -85,8 +87,19 @@ def train(
     if not isinstance(recipe, Recipe):
         raise TypeError(f"recipe must be a Recipe, not {recipe!r}")
     sources = Sources(game, against, start, model, pool)
-    device, batch_device = str(device), str(batch_device)  # they may be PyTorch's own
-    given = device, batch_device, progress, callback, tensorboard, exploitability, minutes
-    with open_run(InPhases, recipe, sources, out, *given) as method:
+    with open_run(
+        InPhases,
+        recipe,
+        sources,
+        out,
+        minutes=minutes,
+        threads=threads,
+        device=str(device),  # it may be PyTorch's own
+        batch_device=str(batch_device),
+        progress=progress,
+        callback=callback,
+        tensorboard=tensorboard,
+        exploitability=exploitability,
+    ) as method:
         method.train()
-        return method.run.folder.weights
+    return method.run.folder.weights

@@ -34,7 +34,7 @@ KIT = Kit(
         "entropy": 0.005,
         "entropy_decay": 0.4,
         "gae_lambda": 0.8,
-        "minibatches": 10,
+        "minibatches": 8,
         "value_coef": 0.01,
         "belief_coef": 0.05,
         "report_every": 1_500_000,

@@ -54,7 +54,7 @@ class Summary:
     led: int = feature("the suit that was led", 5)
     lacks_led: int = feature("who is known to lack it", 4)
     best_card: int = feature("whether it is a trump, and the unseen cards above it", 2, high=4)
-    sides: int = feature("who is known to be on the seat's side, and on the other", 2, 4)
+    known_sides: int = feature("who is known to be on the seat's side, and on the other", 2, 4)
     winning_side: int = feature("whether either is winning the trick", 2)
     side_points: int = feature("their known points, in tens", 2, high=12)
     trick_decides: int = feature("whether the trick as it lies would win either the game", 2)
@@ -136,9 +136,10 @@ def survey(observation: Bytes, rules: Rules, summary: Bytes) -> Surveyed:
     while left:
         card, left = first(left), left & left - 1
         above = _stronger(contract, card)
+        place = size((hand | unseen) & above)
         if not has(trumps, card):
             summary[_HIGHEST + (card >> 3)] |= not unseen & above & ~trumps
-        elif (place := size((hand | unseen) & above)) < _TOP_TRUMPS:
+        elif place < _TOP_TRUMPS:
             summary[_TOP + place] = 1
     for suit in range(TRUMP + 1):
         summary[_OWN + suit] = size(hand & cards_of(suit, trumps))

@@ -151,7 +151,7 @@ class PPO:
     def minibatches(self, lessons: Lessons) -> Iterator[tuple[Tensor, Lessons]]:
         """One is empty only while another process has rows, as all must take each step together."""
         count, processes = len(lessons.state), self.run.processes
-        parts = min(self.recipe.minibatches, max(processes.counts(count)))
+        parts = min(self.recipe.minibatches, max(processes.gathered(count)))
         for _ in range(self.recipe.epochs if parts else 0):
             for rows in processes.tensor(self.run.chance.permutation(count)).tensor_split(parts):
                 state, returns = (each.index_select(0, rows) for each in lessons[1:])

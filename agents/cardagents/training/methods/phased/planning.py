@@ -49,7 +49,7 @@ def _sizes(work: float, processes: Processes) -> dict[str, Any]:
     width = min(_WIDTHS, key=lambda each: abs(math.log(each / (108 * work**0.2))))
     batch = min(max(2 ** round(math.log2(2300 * work**0.25)), 512), 16_384)
     batch = 16_384 if processes.batch_device != "cpu" else max(batch // processes.size, 512)
-    return {"width": width, "tables": batch // 4, "imitation_tables": batch // 2}
+    return {"width": width, "tables": batch // 2, "imitation_tables": batch // 2}
 
 
 def _with_shares_that_fit(recipe: Recipe, sources: Sources, processes: Processes) -> Recipe:

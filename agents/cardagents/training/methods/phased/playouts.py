@@ -15,10 +15,11 @@ from cardagents.training.acting import likeliest
 from cardagents.training.losses import mean
 from cardagents.training.methods.ppo import PPO, Lessons
 from cardagents.training.model import Seen
-from cardenvs import Batch
+from cardenvs import Batch, Turn
 from cardenvs.support.arrays import Bytes, Floats, Ints, Singles
 
 _SURE_TO_BE_TRIED = 0.2  # a less likely action is tried less often, and counts so much more
+_ROWS_AT_ONCE = 2048  # so that the layers stay in the cache
 _DETOURS = 0.15  # the chance that a table goes on with a tried action, and not the likeliest
 
 
@@ -48,7 +49,7 @@ def improve(ppo: PPO, begin: int, end: int) -> None:
         lessons, gains = _round(ppo, batch)
         batch.raw.deal_anew(batch.done)
         # As the processes play different numbers of decisions, and must agree on the count.
-        decisions = sum(run.processes.counts(len(gains))) // run.processes.size
+        decisions = sum(run.processes.gathered(len(gains))) // run.processes.size
         done = run.clock.share_done(begin, end, decisions)
         for rows, minibatch in ppo.minibatches(lessons):
             opinion = ppo.opinion(minibatch.seen)
@@ -116,9 +117,14 @@ def _played_out(ppo: PPO, original: Batch, rows: Ints, actions: Ints) -> Floats:
     batch, rounds = original.take(rows), original.records["round"][rows]
     _play(batch, np.arange(len(rows)), actions)
     while len(rows := _with_a_choice(batch, rounds)):
-        seen = ppo.seen(batch.turn(rows))
-        _play(batch, rows, likeliest(ppo.actor.logits(seen), seen.action_mask).cpu().numpy())
+        parts = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
+        _play(batch, rows, np.concatenate([_likeliest(ppo, batch.turn(part)) for part in parts]))
     return batch.returns.copy()
+
+
+def _likeliest(ppo: PPO, turn: Turn) -> Ints:
+    seen = ppo.seen(turn)
+    return np.asarray(likeliest(ppo.actor.logits(seen), seen.action_mask).cpu().numpy())
 
 
 def _with_a_choice(batch: Batch, rounds: Ints) -> Ints:
