@@ -18,7 +18,7 @@ from benchmarks.report import ratio, table
 from benchmarks.timing import OPTIONS, Timer, rounded, title
 from cardagents.training import Recipe
 from cardagents.training.methods.ppo import PPO
-from cardagents.training.run import open_run
+from cardagents.training.opening import open_run
 from cardagents.training.sources import Sources
 
 _HEAD = (
@@ -55,7 +55,7 @@ def ppo_figures(game: cardenvs.Game, updates: int) -> tuple[float, float]:
     networks, laps = Stopwatch(), list[tuple[float, float]]()
 
     def count(decisions: int, phase: str) -> None:
-        ppo.run.decisions += decisions
+        ppo.run.clock.advance(decisions)
         laps.append((time.perf_counter(), networks.seconds))
 
     with ExitStack() as stack:
@@ -65,6 +65,7 @@ def ppo_figures(game: cardenvs.Game, updates: int) -> tuple[float, float]:
         for owner, name in [
             (ppo.actor, "policy"),
             (ppo.actor, "opinion"),
+            (ppo.critic, "read"),
             (ppo.critic, "forward"),
             (ppo, "step_actor"),
             (ppo, "step_critic"),

@@ -3,6 +3,7 @@
 from cardagents import built_in as _built_in  # noqa: F401 (it registers the kits and the agents)
 from cardagents.agent.base import Agent
 from cardagents.agent.catalog import agent_names, make
+from cardagents.agent.features import Features, Symmetry
 from cardagents.agent.kit import Kit, Shipped, Tuning, register
 from cardagents.agent.needs import Needs
 from cardagents.agent.protocols import AgentLike
@@ -36,6 +37,8 @@ __all__ = [
     "Exploitability",
     "Group",
     "GuidedSearch",
+    "Features",
+    "Symmetry",
     "Kit",
     "LeagueResult",
     "Needs",

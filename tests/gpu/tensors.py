@@ -1,7 +1,7 @@
 """PyTorch's side of the emulated GPU, whose memory is the host's: tensors on the CPU stand in."""
 
 import ctypes
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 
 import numpy as np
@@ -10,6 +10,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map_only
 
 from cardagents.rollouts import on_device
+from cardagents.training import graphs
 from cardenvs.play.gpu.protocol import DEFAULT_STREAM
 from cardenvs.play.gpu.queue import Queue
 from tests.gpu.emulator import SIDE_STREAM
@@ -39,6 +40,8 @@ def install_torch(monkeypatch, gpu):
     monkeypatch.setattr(on_device, "memory_on", lambda device: memory)
     monkeypatch.setattr(torch.cuda, "is_current_stream_capturing", is_capturing)
     monkeypatch.setattr(torch.cuda, "current_stream", lambda device: SIDE_STREAM * is_capturing())
+    monkeypatch.setattr(graphs, "aside", nullcontext)
+    monkeypatch.setattr(graphs, "recording", partial(captured, gpu))
 
 
 class _Recording(TorchDispatchMode):

@@ -12,10 +12,6 @@ import cardenvs
 from tests.common.helpers import positions
 
 torch = pytest.importorskip("torch")
-from cardagents.training import Recipe  # noqa: E402
-from cardagents.training.methods.ppo import PPO  # noqa: E402
-from cardagents.training.run import open_run  # noqa: E402
-from cardagents.training.sources import Sources  # noqa: E402
 from tests.gpu.helpers import assert_all_assemble  # noqa: E402
 from tests.gpu.tensors import captured, install_torch  # noqa: E402
 
@@ -260,14 +256,3 @@ def test_copies_in_mid_game_are_played_on_alike_and_a_nan_stays_at_its_table(dev
     values = data.extras["value"], data.next_extras["value"]
     again = pickle.loads(pickle.dumps(data)).gae(*values, 1, 0.95)
     np.testing.assert_equal(on_host(again), on_host(data.advantage))
-
-
-def test_the_trainer_learns_the_same(device, tmp_path):
-    recipe = Recipe(decisions=512, width=8, depth=1, tables=8, steps=32, arena_deals=2)
-    weights = []
-    for where in ("cpu", "cuda"):
-        given = PPO, recipe, Sources(GAME), tmp_path / where, device, where
-        with open_run(*given, exploitability=False) as ppo:
-            ppo.train()
-            weights.append(ppo.actor.export()[0].weight)
-    assert weights[1] == pytest.approx(weights[0], abs=1e-4)

@@ -1,5 +1,5 @@
 from cardagents.training.methods.phased import InPhases
-from cardagents.training.run import open_run
+from cardagents.training.opening import open_run
 from cardagents.training.sources import Sources
 from tests.training.common import GAME
 

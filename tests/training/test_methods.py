@@ -23,7 +23,7 @@ torch = pytest.importorskip("torch")
 from cardagents.training import train  # noqa: E402
 from cardagents.training.losses import belief_loss  # noqa: E402
 from cardagents.training.methods.phased import playouts  # noqa: E402
-from cardagents.training.past_selves import PastSelves  # noqa: E402
+from cardagents.training.opponents import PastSelves  # noqa: E402
 from tests.training import models  # noqa: E402
 from tests.training.opening import opened  # noqa: E402
 
@@ -186,7 +186,7 @@ def test_the_heads_predict_better_than_chance_and_need_no_torch(tmp_path):
     assert agent.value(turn) == pytest.approx(outputs["value"][:, 0].numpy(), abs=1e-4)
     counts = turn.state[:, field.slice].reshape(-1, *field.shape, 1).astype(int)
     found = -np.log(np.take_along_axis(agent.belief(turn), counts, axis=-1)).mean()
-    assert belief_loss(outputs["belief"], state, field) == pytest.approx(found, abs=1e-4)
+    assert belief_loss(outputs["belief"], state, field).mean() == pytest.approx(found, abs=1e-4)
     hidden, last = read_network(weights, GAME).critic
     stored = np.maximum(turn.state @ hidden.weight.T + hidden.bias, 0) @ last.weight.T + last.bias
     assert stored[:, 0] == pytest.approx(critic, abs=1e-4)
@@ -227,8 +227,7 @@ def test_a_playouts_gain_is_what_the_action_earns_more_than_the_likeliest(tmp_pa
     taken, play = [], playouts._try_actions
     monkeypatch.setattr(playouts, "_try_actions", lambda *a: taken.append(t := play(*a)) or t)
     with opened(tmp_path, replace(TINY, tables=1)) as started:
-        started.run.fresh_seed = lambda: 5
-        lessons, gains = playouts._episodes(started)
+        lessons, gains = playouts._round(started, GAME.batch(1, 5, autoreset=False))
         agent, scale = started.ship().agent, started.scale
 
     def earns(table, action):

@@ -189,13 +189,11 @@ def test_a_run_resumes_without_its_start_and_remembers_what_that_was(tmp_path):
     assert_is_refused(tmp_path / "run", "the weights of start", LONGER, start=start)
 
 
-def test_the_advice_for_a_start_of_other_rules_works(tmp_path):
+def test_a_start_of_other_rules_is_refused_only_if_it_is_strict(tmp_path):
     command = ["train", "president", "--rule=rounds=1", f"--out={tmp_path}", *flags(ONCE)]
-    assert "write :strict=false" in run([*command, "--start=pretrained-v1"]).stderr
+    assert "rounds=3 (not 1)" in run([*command, "--start=pretrained-v1:strict=true"]).stderr
     assert "only the setting strict" in run([*command, "--start=pretrained:temperature=1"]).stderr
-    with pytest.warns(UserWarning, match="may play worse") as said:
-        weights = train(GAME, tmp_path, ONCE, start="pretrained-v1:strict=false")
-    assert [warning.filename for warning in said] == [__file__]
+    weights = train(GAME, tmp_path, ONCE, start="pretrained-v1:strict=false")
     assert cardagents.arena(GAME, weights, "random", deals=50).mean > 0.5
 
 

@@ -15,7 +15,8 @@ from tests.training.common import LEDUC, log_of
 torch = pytest.importorskip("torch")
 from cardagents.training.folder import Trained  # noqa: E402
 from cardagents.training.log import Outline  # noqa: E402
-from cardagents.training.run import open_run  # noqa: E402
+from cardagents.training.opening import open_run  # noqa: E402
+from cardagents.training.run import Method  # noqa: E402
 from cardagents.training.sources import Sources  # noqa: E402
 
 pytestmark = pytest.mark.slow
@@ -27,14 +28,14 @@ class Pace(Settings):
     stride: int = count(10, "Decisions in an update.")
 
 
-class Raising:
+class Raising(Method):
     outline = Outline(["raising"], ["logit"], notes={"updates": 0}, may_change=["stride"])
 
     def __init__(self, run, settings):
         self.run, self.settings, self.logits = run, settings, torch.zeros(run.game.num_actions)
 
     def train(self):
-        while self.run.decisions < self.settings.decisions:
+        while self.run.clock.now < self.run.clock.end:
             self.logits[-1] += self.settings.step
             self.run.notes["updates"] += 1
             self.run.note(self.settings.stride, logit=self.logits[-1].clone())

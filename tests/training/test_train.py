@@ -279,7 +279,8 @@ from cardagents.training import Recipe
 from cardagents.training.methods.phased.imitation import imitate
 from cardagents.training.methods.phased import InPhases
 from cardagents.training.methods.ppo import Lessons
-from cardagents.training.run import open_run
+from cardagents.training.model import Seen
+from cardagents.training.opening import open_run
 from cardagents.training.sources import Sources
 with open_run(InPhases, {TINY!r}, Sources({GAME!r}), {str(tmp_path)!r}) as ppo:
     seed, rank, before = ppo.run.fresh_seed(), ppo.run.processes.rank, ppo.actor.export()[0].weight
@@ -287,7 +288,7 @@ with open_run(InPhases, {TINY!r}, Sources({GAME!r}), {str(tmp_path)!r}) as ppo:
     ppo.learn(1024, 4096)
     # One that has no decisions takes its steps with the other.
     each = torch.zeros(rank)
-    assert [len(rows) for rows, _ in ppo.minibatches(Lessons([each] * 3, each, each))] == [rank]
+    assert [len(rows) for rows, _ in ppo.minibatches(Lessons(Seen(*[each] * 3), *[each] * 3))] == [rank]
     actor, critic = ppo.actor.export()[0].weight, ppo.critic.export()[0].weight
     np.savez({str(tmp_path)!r} + f"/{{rank}}", seed, before, actor, critic)
 """)

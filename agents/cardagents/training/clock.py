@@ -1,8 +1,8 @@
 """How far a run has come: in decisions, or in milliseconds if it was given minutes."""
 
 import math
-import time
 from collections.abc import Mapping
+from time import monotonic
 from typing import Any
 
 from cardagents.training.distributed import Processes
@@ -42,11 +42,11 @@ class Clock:
         self.start()
 
     def start(self) -> None:
-        self._began = time.monotonic() - self._earlier
+        self._began = monotonic() - self._earlier
 
     @property
     def seconds(self) -> float:
-        return time.monotonic() - self._began
+        return monotonic() - self._began
 
     def of_checkpoint(self, ticks: float) -> int:
         """A stretch on the clock of the checkpoint, which may have been of the other kind."""

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor, distributed
 
+from cardagents.training.graphs import Graph
 from cardenvs.support.threads import usable_cores
 
 T = TypeVar("T")
@@ -29,6 +30,17 @@ class Processes:
     def leads(self) -> bool:
         """Only the leader reads and writes the run's folder, so machines need share none."""
         return self.rank == 0
+
+    @property
+    def is_queued(self) -> bool:
+        """Whether the tables lie on a GPU, where an update has fixed shapes and never waits."""
+        return self.batch_device != "cpu"
+
+    def repeatable(self, work: Callable[[], T]) -> Callable[[], T]:
+        return Graph(work) if self.is_queued else work
+
+    def mean(self, own: int) -> int:
+        return sum(self.gathered(own)) // self.size
 
     @property
     def cores(self) -> int:
@@ -87,12 +99,6 @@ def join_processes(
     device: str, batch_device: str, threads: int | None = None
 ) -> Iterator[Processes]:
     """After the block, PyTorch's threads, generators and current GPU are as they were."""
-    if batch_device not in ("cpu", "cuda", device):
-        raise ValueError(
-            f"batch_device accepts cpu, or cuda for the GPU that device names, not {batch_device!r}"
-        )
-    if batch_device != "cpu" and not device.startswith("cuda"):
-        raise ValueError("batch_device cuda needs the device cuda")
     is_by_rank = is_launched() and device == "cuda"
     place = _usable(f"cuda:{os.environ['LOCAL_RANK']}" if is_by_rank else device)
     tables = str(place) if batch_device == place.type else batch_device  # with its number

@@ -28,14 +28,14 @@ class Muon:
         rest = (each for each in self._trained if each not in hidden)
         self._rest = sorted(rest, key=lambda each: -each.ndim)  # the order of the checkpoints
         self._moments = [[torch.zeros_like(each) for each in self._rest] for _ in range(2)]
-        self._steps = [torch.zeros(()) for _ in self._rest]
+        self._steps = [torch.zeros((), device=each.device) for each in self._rest]
 
     def tensors(self, owner: str) -> dict[str, Tensor]:
         """All that a checkpoint keeps of it and its network, and may overwrite in place."""
         own = enumerate([*self._momenta, *self._moments[0], *self._moments[1], *self._steps])
         return self.network.learnt(owner) | {f"{owner}.optimiser.{n}": each for n, each in own}
 
-    def descend(self, loss: Tensor, rate: float) -> None:
+    def descend(self, loss: Tensor, rate: Tensor) -> None:
         """One step against the gradient of `loss`, averaged over the processes."""
         for each in self._trained:
             each.grad = None
@@ -52,10 +52,10 @@ class Muon:
             ]
             directions = self._processes.shared_out(self._direction, ahead)
             for matrix, direction in zip(self._matrices, directions, strict=True):
-                matrix.mul_(1 - rate * _WEIGHT_DECAY).sub_(direction, alpha=rate)
+                matrix.mul_(1 - rate * _WEIGHT_DECAY).addcmul_(direction, rate, value=-1)
             adam(
                 *(self._rest, [each.grad for each in self._rest], *self._moments, [], self._steps),
-                foreach=True,
+                fused=True,
                 amsgrad=False,
                 beta1=_MOMENTUM,
                 beta2=0.99,

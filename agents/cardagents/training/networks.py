@@ -43,7 +43,7 @@ def first_networks(
     hidden = [recipe.width] * recipe.depth
     shape = _hidden_sizes(given.layers) if given else hidden
     is_in_bfloat16 = recipe.precision == 16 and run.processes.has_bfloat16
-    form = Form(game, _encoder(run, recipe), scale, is_in_bfloat16)
+    form = Form(game, _encoder(run, recipe), scale, is_in_bfloat16, run.processes.batch_device)
     if run.saved:
         names, saved = (f"actor.layers.{number}.bias" for number in count()), run.saved.tensors
         shape = [saved[name].size for name in takewhile(saved.__contains__, names)][:-1]

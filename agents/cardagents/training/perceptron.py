@@ -10,10 +10,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
-from cardagents.networks.encoder import Encoded, Encoder
+from cardagents.networks.encoder import Encoder
 from cardagents.networks.heads import VALUE
 from cardagents.networks.modelled import LOGITS
 from cardagents.networks.weights import Layer
+from cardagents.training import encoding
 from cardagents.training.model import NEVER, Actor, Outputs, Seen, input_scale
 from cardenvs import Game
 
@@ -27,6 +28,7 @@ class Form(NamedTuple):
     encoder: Encoder | None
     unit: float  # the reward for which the critic or a value head gives 1
     is_in_bfloat16: bool = False
+    batch_device: str = "cpu"
 
 
 class Network(Actor):
@@ -35,7 +37,7 @@ class Network(Actor):
     ) -> None:
         """With `None` for the heads it is a critic, whose one output is a value."""
         super().__init__()
-        game, self.encoder, unit, self.is_in_bfloat16 = form
+        game, self.encoder, unit, self.is_in_bfloat16, self._batch_device = form
         self.register_buffer("scale", _scale(form, heads is None), persistent=False)
         outputs = self.encoder.outputs if self.encoder else game.num_actions
         sizes = [len(self.scale), *hidden, 1 if heads is None else outputs]
@@ -52,7 +54,7 @@ class Network(Actor):
         """For the actor and for the critic, which are encoded in one go."""
         if not self.encoder:
             return seen, state
-        encoded = _encoded(self.encoder, state, seen.action_mask)
+        encoded = encoding.encoded(self.encoder, state, seen.action_mask, self._batch_device)
         return seen._replace(encoded=encoded), encoded.inputs
 
     def forward(self, inputs: Tensor) -> Tensor:
@@ -61,13 +63,14 @@ class Network(Actor):
     def outputs(self, seen: Seen, heads_for: int | None = None) -> Outputs:
         masks, encoded = seen.action_mask, seen.encoded
         if self.encoder and not encoded:
-            encoded = _encoded(self.encoder, seen.observation, masks)
+            encoded = encoding.encoded(self.encoder, seen.observation, masks, self._batch_device)
         hidden = self._last_hidden(encoded.inputs if encoded else seen.observation)
         logits = self._applied(self.layers[-1], hidden)
         if encoded:
             terms = logits.flatten().index_select(0, encoded.columns.flatten())
             sums = terms.view(encoded.columns.shape).float().sum(1)
-            logits = sums.new_full((masks.numel(),), NEVER).scatter_(0, encoded.places.long(), sums)
+            logits = sums.new_full((masks.numel() + 1,), NEVER)
+            logits = logits.scatter_(0, encoded.places.long(), sums)[:-1]
         outputs = {LOGITS: logits.view(masks.shape) if encoded else logits[: len(masks)].float()}
         rows = len(masks) if heads_for is None else heads_for
         for name, head in self.heads.items() if rows or not len(masks) else ():
@@ -136,8 +139,3 @@ def _scale(form: Form, is_critic: bool) -> Tensor:
     inputs = encoder.inputs if is_critic else encoder.inputs[: encoder.actor_inputs]
     fields = [encoder.fields.get(each.name) if each.threshold is None else None for each in inputs]
     return input_scale(*np.array([(f.low, f.high) if f else (0, 1) for f in fields], np.int8).T)
-
-
-def _encoded(encoder: Encoder, views: Tensor, masks: Tensor) -> Encoded:
-    arrays = encoder(views.cpu().numpy(), masks.cpu().numpy())
-    return Encoded._make(torch.from_numpy(each).to(views.device) for each in arrays)

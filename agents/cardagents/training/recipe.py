@@ -64,6 +64,8 @@ class Recipe(Settings):
             logarithmic scale. With 1 it stays as it is.
         clip: How far from 1 an update may move a probability's ratio.
         gae_lambda: The decay of generalised advantages.
+        haste: What each decision costs its seat in PPO, as a share of the deviation of a round's
+            reward. It keeps self-play from drifting into games that never end.
         playouts: The share of the decisions, between imitation and PPO, at which the actor learns
             from playing its likely actions out. That phase uses PPO's `tables`, `epochs`,
             `minibatches`, rates and bonuses, and plays one round at each table for an update.
@@ -101,6 +103,7 @@ class Recipe(Settings):
     entropy_decay: float = share(1.0, "The share of that bonus which is left as a phase ends.")
     clip: float = share(0.2, "How far an update may move a probability's ratio.")
     gae_lambda: float = share(0.9, "The decay of generalised advantages.")
+    haste: float = share(0.0, "A cost for each decision, so that nobody learns to stall.")
     playouts: float = share(0.0, "The share that learns from the actor's own playouts.")
     magnet: float = weight(0.0, "The pull towards a reference policy.")
     magnet_rate: float = share(0.02, "How far that reference follows the actor in an update.")

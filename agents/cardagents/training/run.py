@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
-from statistics import fmean
 from typing import Any, Protocol
 
 import numpy as np
@@ -96,7 +94,7 @@ class Run:
             seed_for(settings, _PLAY, processes.rank, self.decisions)
         )
         self.listeners: list[Callback] = []
-        self._figures: dict[str, list[tuple[Tensor, int]]] = defaultdict(list)
+        self._figures: dict[str, Tensor] = {}  # each one's sum and rows, which a graph adds to
         if exploitability is None:
             exploitability = is_small(self.game)
         elif flag("exploitability", exploitability):
@@ -123,13 +121,16 @@ class Run:
         """One of 2**63, so that the seeds that people give an arena are not trained on."""
         return int(self.chance.integers(2**63))
 
-    def note(self, rows: int, **figures: Tensor) -> None:
+    def note(self, rows: int | Tensor, **figures: Tensor) -> None:
         """Means over so many decisions. The next report gives each one's mean over all of them."""
-        if self.processes.leads and rows:
+        if self.processes.leads:
             outline = self.folder.outline
             for name, value in figures.items():
                 _check_outlined("figure", name, [*outline.figures, *outline.rare_figures])
-                self._figures[name].append((value.detach(), rows))
+                if name not in self._figures:
+                    self._figures[name] = torch.zeros(2, device=value.device)
+                self._figures[name][0].add_(value.detach() * rows)
+                self._figures[name][1].add_(rows)
 
     def advance(self, decisions: int) -> bool:
         """Count so many decisions of each process. Returns whether a report is due."""
@@ -143,8 +144,9 @@ class Run:
         if self.processes.leads:
             row = {"decisions": self.decisions, "seconds": self.clock.seconds, "phase": phase}
             for name, noted in self._figures.items():
-                row[name] = fmean([float(mean) for mean, _ in noted], [rows for _, rows in noted])
-            self._figures.clear()
+                total, rows = noted.tolist()
+                row |= {name: total / rows} if rows else {}
+                noted.zero_()
             self.log.append(row)
             began = self.clock.seconds
             self._write_checkpoint()  # first, as the arena may take long

@@ -69,7 +69,7 @@ def train(
         exploitability: Whether each report computes the exact exploitability. By default it does
             in a game of up to 5 million histories.
         batch_device: With `"cuda"`, PPO's tables and data lie on the GPU that `device` names.
-            That takes plain self-play, and a model without events.
+            Opponents must then be `random`, `heuristic`, weights files or agents on tensors.
 
     Returns:
         The path of the last weights, which need not be the best. It works as an agent, which
@@ -87,6 +87,13 @@ def train(
     if not isinstance(recipe, Recipe):
         raise TypeError(f"recipe must be a Recipe, not {recipe!r}")
     sources = Sources(game, against, start, model, pool)
+    device, batch_device = str(device), str(batch_device)  # they may be PyTorch's own
+    if batch_device not in ("cpu", "cuda", device):
+        raise ValueError(
+            f"batch_device accepts cpu, or cuda for the GPU that device names, not {batch_device!r}"
+        )
+    if batch_device != "cpu" and not device.startswith("cuda"):
+        raise ValueError("batch_device cuda needs the device cuda")
     with open_run(
         InPhases,
         recipe,
@@ -94,8 +101,8 @@ def train(
         out,
         minutes=minutes,
         threads=threads,
-        device=str(device),  # it may be PyTorch's own
-        batch_device=str(batch_device),
+        device=device,
+        batch_device=batch_device,
         progress=progress,
         callback=callback,
         tensorboard=tensorboard,

@@ -3,9 +3,10 @@
 All seats share the actor, unless it has opponents. With a magnet it is magnetic mirror descent.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
 
 import torch
 from torch import Tensor
@@ -16,7 +17,7 @@ from cardagents.evaluation.exact.size import is_small
 from cardagents.networks.heads import BELIEF, VALUE, hidden_cards
 from cardagents.rollouts.collector import Collector
 from cardagents.rollouts.transitions import Transitions
-from cardagents.training.acting import likeliest, of_actions, sample
+from cardagents.training.acting import likeliest, of_actions, sample, shuffled
 from cardagents.training.folder import Checkpoint, Trained
 from cardagents.training.log import Outline, is_finished
 from cardagents.training.losses import belief_loss, divergence, mean, schedule
@@ -24,7 +25,7 @@ from cardagents.training.model import Actor, Opinion, Outputs, Seen, seen_in
 from cardagents.training.module_checks import copy_of
 from cardagents.training.muon import Muon
 from cardagents.training.networks import first_networks, reward_scale, shipped
-from cardagents.training.past_selves import PastSelves
+from cardagents.training.opponents import OnTensors, PastSelves, opponent_for
 from cardagents.training.recipe import Recipe
 from cardagents.training.run import Diverged, Run
 from cardenvs import Turn
@@ -39,6 +40,10 @@ class Lessons(NamedTuple):
     seen: Seen
     state: Tensor  # in a minibatch, as the critic takes it
     returns: Tensor  # in units of the `scale`
+    weights: Tensor  # 1, or 0 for a row that only fills a fixed shape
+
+
+Learn: TypeAlias = Callable[[Transitions, Lessons], None]
 
 
 class PPO:
@@ -57,6 +62,7 @@ class PPO:
         self.actor, self.critic = first_networks(run, recipe, [*self.heads], self.scale)
         self.actor_optimiser = Muon(self.actor, run.processes)
         self.critic_optimiser = Muon(self.critic, run.processes)
+        self.done = run.processes.tensor(0.0)  # the share of the phase, for the schedules
         self.magnet = self._frozen_actor() if recipe.magnet else None
         # The actors of the latest reports, from the newest.
         self.past_selves = [self._frozen_actor() for _ in run.log[: recipe.past_selves]]
@@ -68,42 +74,52 @@ class PPO:
         self.learn(0, self.run.clock.end)
 
     def warm_up(self) -> None:
-        self._collector().collect(2)
+        self._collector().collect(2, padded=self.run.processes.is_queued)
 
     def learn(self, begin: int, end: int) -> None:
+        self.repeat("ppo", begin, end, self._improve, self.recipe.haste)
+
+    def _improve(self, data: Transitions, lessons: Lessons) -> None:
         tensor, clip = self.run.processes.tensor, self.recipe.clip
-        for data, lessons, done in self.collect("ppo", begin, end):
-            actions, old_log_probs = tensor(data.action), tensor(data.extras["log_prob"])
-            advantages = tensor(data.advantage)
-            advantages = advantages / (mean(advantages.square()).sqrt() + 1e-8)
-            for rows, minibatch in self.minibatches(lessons):
-                opinion, advantage = self.opinion(minibatch.seen), advantages[rows]
-                change = of_actions(opinion.log_probs, actions[rows]) - old_log_probs[rows]
-                ratio = change.exp()
-                gain = torch.min(ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage)
-                self.run.note(len(rows), kl=mean(ratio - 1 - change))
-                self.step_actor(mean(gain), opinion, minibatch, done)
-                self.step_critic(minibatch, done)
+        actions, old_log_probs = tensor(data.action), tensor(data.extras["log_prob"])
+        advantages = tensor(data.advantage)
+        advantages = advantages / (mean(advantages.square(), lessons.weights).sqrt() + 1e-8)
+        for rows, minibatch in self.minibatches(lessons):
+            opinion, advantage = self.opinion(minibatch.seen), advantages[rows]
+            change = of_actions(opinion.log_probs, actions[rows]) - old_log_probs[rows]
+            ratio = (change * minibatch.weights).exp()
+            gain = torch.min(ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage)
+            self._noted_mean("kl", ratio - 1 - change, minibatch)
+            self.step_actor(gain, opinion, minibatch)
+            self.step_critic(minibatch)
 
     # Collecting
 
-    def collect(
-        self, phase: str, begin: int, end: int
-    ) -> Iterator[tuple[Transitions, Lessons, float]]:
-        """The data of each update, and the share of the phase that is done. It counts them too."""
-        run, recipe, tensor = self.run, self.recipe, self.run.processes.tensor
-        collector, places = self._collector(), self._places_of_past_selves()
+    def repeat(self, phase: str, begin: int, end: int, learn: Learn, haste: float = 0) -> None:
+        """On a GPU an update has fixed shapes and never waits, so it is replayed as one graph."""
+        run, decisions, lineup = self.run, self.recipe.tables * self.recipe.steps, None
         while run.clock.now < end:
-            if self._places_of_past_selves() != places:  # a collector keeps its pool
-                collector, places = self._collector(), self._places_of_past_selves()
-            done = run.clock.share_done(begin, end, recipe.tables * recipe.steps)
+            if lineup != (lineup := self._lineup()):  # a collector keeps its pool
+                collector = self._collector(haste * self.scale)
+                update = run.processes.repeatable(partial(self._update, collector, learn))
+            self.done.fill_(run.clock.share_done(begin, end, decisions))
             try:
-                data = collector.collect(recipe.steps)
+                valid = update()
             except Diverged:
                 raise Diverged from None  # without the note that blames an agent's code
-            returns = (tensor(data.extras["value"]) + tensor(data.advantage)) / self.scale
-            yield data, Lessons(self.seen(data), tensor(data.state), returns), done
-            self.advance(recipe.tables * recipe.steps, phase)
+            collector.wait()
+            if run.processes.is_queued:  # where a table may sit a step out
+                decisions = max(run.processes.mean(int(valid.sum())), 1)
+            self.advance(decisions, phase)
+
+    def _update(self, collector: Collector, learn: Learn) -> Tensor:
+        tensor, is_queued = self.run.processes.tensor, self.run.processes.is_queued
+        data = collector.collect(self.recipe.steps, padded=is_queued, wait=not is_queued)
+        returns = (tensor(data.extras["value"]) + tensor(data.advantage)) / self.scale
+        learn(
+            data, Lessons(self.seen(data), tensor(data.state), returns, tensor(data.valid).float())
+        )
+        return tensor(data.valid)
 
     @torch.no_grad()
     def act_batch(self, turn: Turn) -> Decisions:
@@ -111,86 +127,101 @@ class PPO:
         processes = self.run.processes
         seen, state = self.critic.read(self.seen(turn), processes.tensor(turn.state))
         log_probs = self.actor.policy(seen)
-        actions = sample(log_probs, seen.action_mask, self.run.chance)
+        chance = None if processes.is_queued else self.run.chance
+        actions = sample(log_probs, seen.action_mask, chance)
         values = self.critic(state).squeeze(1) * self.scale
         extras = {"log_prob": of_actions(log_probs, actions), "value": values}
-        if processes.batch_device != "cpu":
+        if processes.is_queued:
             return actions, extras
         return actions.cpu(), {name: each.cpu() for name, each in extras.items()}
 
     def seen(self, decisions: Turn | Transitions) -> Seen:
         return seen_in(decisions, self.actor.events, self.run.processes)
 
-    def _collector(self) -> Collector:
+    def _collector(self, cost: float = 0) -> Collector:
         run, recipe, seed, pool = self.run, self.recipe, self.run.fresh_seed(), self._pool()
-        events = [needs_of(each).events for each in (*pool, run.sources.against) if each]
+        against = run.sources.against and opponent_for(run.sources.against, run)
+        events = [needs_of(each).events for each in (*pool, against) if each]
         window, device = max([self.actor.events, *events]), run.processes.batch_device
         return Collector(
             run.game.batch(recipe.tables, seed, device=device, events=window),
             self,
-            [pool] * run.game.num_players if pool else run.sources.against,
+            [pool] * run.game.num_players if pool else against,
             gae_lambda=recipe.gae_lambda,
             seed=seed,
             skip_forced=True,
+            shape_reward=(lambda data: data.reward - cost) if cost else None,
         )
 
     def _pool(self) -> list[Any]:
         """To draw each seat from, with None for the learner; or nothing."""
-        members, share = [*self.run.sources.pool], Fraction(self.recipe.pool_share)
-        if places := self._places_of_past_selves():
+        members = [opponent_for(agent, self.run) for agent in self.run.sources.pool]
+        if self.run.processes.is_queued:
+            members += [OnTensors("a past self", past, 1, self.run) for past in self.past_selves]
+        elif places := len(self._lineup()):
             members += [PastSelves(self.past_selves, self.run, self.recipe.tables)] * places
-        theirs, total = share.limit_denominator(_FINEST_SHARE).as_integer_ratio()
+        share = Fraction(self.recipe.pool_share).limit_denominator(_FINEST_SHARE)
+        theirs, total = share.as_integer_ratio()
         return [*members * theirs, *[None] * len(members) * (total - theirs)]
 
-    def _places_of_past_selves(self) -> int:
-        """Among the pool's members. Without fixed ones, one place does for any number."""
-        return len(self.past_selves if self.run.sources.pool else self.past_selves[:1])
+    def _lineup(self) -> list[Any]:
+        """The past selves' places in the pool. On the CPU, their holders change in mid-play."""
+        if self.run.processes.is_queued:
+            return [*self.past_selves]
+        return [None] * len(self.past_selves if self.run.sources.pool else self.past_selves[:1])
 
     # Learning
 
     def minibatches(self, lessons: Lessons) -> Iterator[tuple[Tensor, Lessons]]:
         """One is empty only while another process has rows, as all must take each step together."""
         count, processes = len(lessons.state), self.run.processes
-        parts = min(self.recipe.minibatches, max(processes.gathered(count)))
+        most = count if processes.is_queued else max(processes.gathered(count))
+        parts = min(self.recipe.minibatches, most)
         for _ in range(self.recipe.epochs if parts else 0):
-            for rows in processes.tensor(self.run.chance.permutation(count)).tensor_split(parts):
-                state, returns = (each.index_select(0, rows) for each in lessons[1:])
-                yield rows, Lessons(*self.critic.read(lessons.seen.take(rows), state), returns)
+            for rows in shuffled(count, self.run).tensor_split(parts):
+                state, *others = (each.index_select(0, rows) for each in lessons[1:])
+                yield rows, Lessons(*self.critic.read(lessons.seen.take(rows), state), *others)
 
     def opinion(self, seen: Seen) -> Opinion:
         """Heads that get a phase of their own need few of the decisions until then."""
         rows = len(seen.action_mask)
         return self.actor.opinion(seen, -(-rows // _SPARSER) if self.recipe.predictions else rows)
 
-    def step_actor(self, gain: Tensor, opinion: Opinion, lessons: Lessons, done: float) -> None:
-        """Towards more `gain` and more entropy, the magnet, and better heads."""
-        recipe, entropy = self.recipe, mean(opinion.entropy)
-        loss = -(gain + recipe.entropy * recipe.entropy_decay**done * entropy)
+    def step_actor(self, gains: Tensor, opinion: Opinion, lessons: Lessons) -> None:
+        """Towards more gain and more entropy, the magnet, and better heads."""
+        recipe, entropy = self.recipe, self._noted_mean("entropy", opinion.entropy, lessons)
         if self.magnet:
             reference = self.magnet.policy(lessons.seen)
-            loss = loss + recipe.magnet * mean(divergence(opinion.log_probs, reference))
+            gains = gains - recipe.magnet * divergence(opinion.log_probs, reference)
+        bonus = recipe.entropy * recipe.entropy_decay**self.done
+        loss = -(mean(gains, lessons.weights) + bonus * entropy)
         for head, error in self.head_losses(opinion.heads, lessons).items():
             loss = loss + self.heads[head] * error
-        self.actor_optimiser.descend(loss, recipe.actor_rate * schedule(done))
-        self.run.note(len(lessons.state), entropy=entropy)
+        self.actor_optimiser.descend(loss, recipe.actor_rate * schedule(self.done))
 
     def head_losses(self, outputs: Outputs, lessons: Lessons) -> Outputs:
-        errors, run = {}, self.run
+        errors = {}
         if VALUE in self.heads:
             values = outputs[VALUE].squeeze(1) / self.scale
-            errors[VALUE] = mean((values - lessons.returns[: len(values)]).square())
-            run.note(len(lessons.state), value_head_loss=errors[VALUE])
+            squares = (values - lessons.returns[: len(values)]).square()
+            errors[VALUE] = self._noted_mean("value_head_loss", squares, lessons)
         if BELIEF in self.heads:
-            field, encoder = hidden_cards(run.game), self.critic.encoder
+            field, encoder = hidden_cards(self.run.game), self.critic.encoder
             field, states = encoder.in_inputs(field) if encoder else field, lessons.state
-            errors[BELIEF] = belief_loss(outputs[BELIEF], states[: len(outputs[BELIEF])], field)
-            run.note(len(lessons.state), belief_loss=errors[BELIEF])
+            losses = belief_loss(outputs[BELIEF], states[: len(outputs[BELIEF])], field)
+            errors[BELIEF] = self._noted_mean("belief_loss", losses, lessons)
         return errors
 
-    def step_critic(self, lessons: Lessons, done: float) -> None:
-        loss = mean((self.critic(lessons.state).squeeze(1) - lessons.returns).square())
-        self.critic_optimiser.descend(loss, self.recipe.critic_rate * (1 - done))
-        self.run.note(len(lessons.state), value_loss=loss)
+    def step_critic(self, lessons: Lessons) -> None:
+        squares = (self.critic(lessons.state).squeeze(1) - lessons.returns).square()
+        loss = self._noted_mean("value_loss", squares, lessons)
+        self.critic_optimiser.descend(loss, self.recipe.critic_rate * (1 - self.done))
+
+    def _noted_mean(self, figure: str, values: Tensor, lessons: Lessons) -> Tensor:
+        """Of the first so many decisions."""
+        weights = lessons.weights[: len(values)]
+        self.run.note(weights.sum(), **{figure: (found := mean(values, weights))})
+        return found
 
     def advance(self, decisions: int, phase: str) -> None:
         """After each update."""

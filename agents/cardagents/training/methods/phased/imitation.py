@@ -38,7 +38,7 @@ def imitate(ppo: PPO, end: int) -> None:
     run, recipe, tables = ppo.run, ppo.recipe, ppo.recipe.imitation_tables
     choices = _Choices(run.game.batch(tables, run.fresh_seed(), events=ppo.actor.events))
     while run.clock.now < end:
-        done, turn = run.clock.share_done(0, end, tables), choices.batch.turn()
+        done, turn = ppo.done.fill_(run.clock.share_done(0, end, tables)), choices.batch.turn()
         heuristic_choice, rewards = map(run.processes.tensor, look_ahead(turn))
         seen = ppo.seen(turn)
         legal, (log_probs, entropy, _) = seen.action_mask, ppo.actor.opinion(seen, heads_for=0)

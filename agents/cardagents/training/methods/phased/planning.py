@@ -39,7 +39,7 @@ def planned(
 def _power(recipe: Recipe, processes: Processes) -> float:
     """Roughly. It is not measured, so that the same command makes a network of the same size."""
     is_quick = recipe.precision == 16 and processes.has_bfloat16
-    if processes.batch_device != "cpu":
+    if processes.is_queued:
         return _GPU * processes.size
     return processes.cores * (1 if is_quick else _CORE_WITHOUT_IT)
 
@@ -48,7 +48,7 @@ def _sizes(work: float, processes: Processes) -> dict[str, Any]:
     """More work, in minutes of a core, pays for a wider network and for less noisy steps."""
     width = min(_WIDTHS, key=lambda each: abs(math.log(each / (108 * work**0.2))))
     batch = min(max(2 ** round(math.log2(2300 * work**0.25)), 512), 16_384)
-    batch = 16_384 if processes.batch_device != "cpu" else max(batch // processes.size, 512)
+    batch = 16_384 if processes.is_queued else max(batch // processes.size, 512)
     return {"width": width, "tables": batch // 2, "imitation_tables": batch // 2}
 
 
@@ -79,12 +79,12 @@ def _has_pool(recipe: Recipe, sources: Sources) -> bool:
 
 def _needs_ppo(recipe: Recipe, sources: Sources, processes: Processes) -> bool:
     has_opponents = sources.given_against is not None or _has_pool(recipe, sources)
-    return has_opponents or processes.batch_device != "cpu"
+    return has_opponents or processes.is_queued
 
 
 def check_all_is_used(recipe: Recipe, sources: Sources, processes: Processes) -> None:
     imitation, has_pool = _imitation(recipe, sources), _has_pool(recipe, sources)
-    is_on_gpu = processes.batch_device != "cpu"
+    is_on_gpu = processes.is_queued
     if imitation + recipe.playouts + recipe.predictions > 1 + 1e-9:
         raise ValueError(
             f"imitation ({imitation:g}), playouts ({recipe.playouts:g}) and predictions "
@@ -102,5 +102,3 @@ def check_all_is_used(recipe: Recipe, sources: Sources, processes: Processes) ->
         raise ValueError("the magnet and the heads begin after imitation, so it must be below 1")
     if sources.model is not None and recipe.predictions:
         raise ValueError("predictions is for the usual perceptron, so it goes with no model")
-    if is_on_gpu and (has_pool or sources.given_against is not None):
-        raise ValueError("batch_device cuda needs self-play without a pool")

@@ -12,7 +12,6 @@ from torch import Tensor
 
 from cardagents.rollouts.lineup import LEARNER, Lineup
 from cardagents.training.acting import likeliest
-from cardagents.training.losses import mean
 from cardagents.training.methods.ppo import PPO, Lessons
 from cardagents.training.model import Seen
 from cardenvs import Batch, Turn
@@ -49,14 +48,14 @@ def improve(ppo: PPO, begin: int, end: int) -> None:
         lessons, gains = _round(ppo, batch)
         batch.raw.deal_anew(batch.done)
         # As the processes play different numbers of decisions, and must agree on the count.
-        decisions = sum(run.processes.gathered(len(gains))) // run.processes.size
-        done = run.clock.share_done(begin, end, decisions)
+        decisions = run.processes.mean(len(gains))
+        ppo.done.fill_(run.clock.share_done(begin, end, decisions))
         for rows, minibatch in ppo.minibatches(lessons):
             opinion = ppo.opinion(minibatch.seen)
             gain = (opinion.log_probs.softmax(1) * gains[rows]).sum(1)
-            ppo.step_actor(mean(gain), opinion, minibatch, done)
+            ppo.step_actor(gain, opinion, minibatch)
             if trains_critic:
-                ppo.step_critic(minibatch, done)
+                ppo.step_critic(minibatch)
         ppo.advance(max(decisions, 1), "playouts")
 
 
@@ -87,7 +86,9 @@ def _round(ppo: PPO, batch: Batch) -> tuple[Lessons, Tensor]:
         run.processes.tensor(np.concatenate(parts))
         for parts in ([step.state for step in reversed(steps)], gains, returns)
     )
-    return Lessons(seen, state, earned_later / ppo.scale), gain / ppo.scale
+    return Lessons(
+        seen, state, earned_later / ppo.scale, torch.ones_like(earned_later)
+    ), gain / ppo.scale
 
 
 def _try_actions(ppo: PPO, batch: Batch, rows: Ints) -> _Trials:

@@ -3,18 +3,22 @@
 import math
 
 from cardagents.networks.heads import BELIEF, hidden_cards
+from cardagents.rollouts.transitions import Transitions
 from cardagents.training.losses import schedule
-from cardagents.training.methods.ppo import PPO
+from cardagents.training.methods.ppo import PPO, Lessons
 from cardagents.training.muon import Muon
 
 
 def predict(ppo: PPO, optimiser: Muon, begin: int) -> None:
     """The `optimiser` is that of the copy."""
-    for _, lessons, done in ppo.collect("predictions", begin, ppo.run.clock.end):
+
+    def learn(data: Transitions, lessons: Lessons) -> None:
         for _, minibatch in ppo.minibatches(lessons):
             errors = ppo.head_losses(optimiser.network.outputs(minibatch.seen), minibatch)
             # Each hidden entry counts as much as the return, whose noise would else drown them.
             if BELIEF in errors:
                 errors[BELIEF] = math.prod(hidden_cards(ppo.run.game).shape) * errors[BELIEF]
-            optimiser.descend(sum(errors.values()), ppo.recipe.critic_rate * schedule(done))
-            ppo.step_critic(minibatch, done)
+            optimiser.descend(sum(errors.values()), ppo.recipe.critic_rate * schedule(ppo.done))
+            ppo.step_critic(minibatch)
+
+    ppo.repeat("predictions", begin, ppo.run.clock.end, learn)

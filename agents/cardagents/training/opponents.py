@@ -1,13 +1,19 @@
-"""The actors of a run's latest reports, as one opponent."""
+"""Opponents that PyTorch runs: a run's past selves, and on a GPU also networks from files."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from torch import Tensor
 
+from cardagents.agent.base import Agent
 from cardagents.agent.needs import Needs
-from cardagents.agent.sampling import Sampling
+from cardagents.agent.sampling import NEVER, Sampling
 from cardagents.networks.base import NetworkBase
+from cardagents.networks.network import NetworkAgent
+from cardagents.training.acting import sample
 from cardagents.training.model import Actor, seen_in
+from cardagents.training.perceptron import Form, Network
 from cardagents.training.run import Run
 from cardenvs import Turn
 from cardenvs.support.arrays import Singles
@@ -38,3 +44,29 @@ class PastSelves(NetworkBase):
             rows = np.flatnonzero(is_free & (seated == actor))
             logits[rows] = actor.policy(seen.take(self._processes.tensor(rows))).float().cpu()
         return logits
+
+
+class OnTensors:
+    """An actor as an opponent at tables that lie on a GPU."""
+
+    def __init__(self, name: str, actor: Actor, temperature: float, run: Run) -> None:
+        self.name, self._actor, self._temperature = name, actor, temperature
+        self.needs = Needs(events=actor.events, history=False, memory=False)
+        self._processes = run.processes
+
+    def act_batch(self, turn: Any) -> Tensor:
+        seen = seen_in(turn, self._actor.events, self._processes)
+        return sample(self._actor.logits(seen), seen.action_mask, None, self._temperature)
+
+
+def opponent_for(agent: Agent, run: Run) -> Any:
+    """On a GPU, the twin of a weights file. One that counts its moves needs the CPU."""
+    if not run.processes.is_queued or type(agent) is not NetworkAgent:
+        return agent
+    if agent.sampling.sample_after != NEVER:
+        return agent
+    layers, processes = agent.weights.layers, run.processes
+    form = Form(run.game, agent.weights.encoder(run.game), 1, False, processes.batch_device)
+    twin = Network(form, [len(bias) for _, bias in layers[:-1]], ())
+    twin.adopt(layers, {})
+    return OnTensors(agent.name, twin.to(processes.device), agent.sampling.temperature, run)
