@@ -30,7 +30,15 @@ SYMMETRIC = [
     cardenvs.load("schafkopf", contracts=ALL_CONTRACTS, all_pass="ramsch", tout=False),
 ]
 # Stored weights mean nothing with other features. A change needs a new name, beside the old one.
-CHECKSUMS = {}
+CHECKSUMS = {
+    "schafkopf-1": "23b44e4d867de40f",
+    "president-1": "dd9259c5285820c9",
+    "shithead-1": "6da1605a70208970",
+    "leduc-1": "0d21a3a23d31a810",
+    "durak-1": "94fccc9d61411054",
+    "dalmuti-1": "18184d8142aca2a3",
+    "maumau-1": "e33029f907e1969a",
+}
 
 
 def turns(game, tables=40, steps=120):
@@ -189,7 +197,7 @@ def test_weights_of_other_features_are_refused(tmp_path):
     [
         ("durak", {"ranks": 13, "transfer": True}, 0),
         ("durak", {"ranks": 6, "players": 3}, 0),
-        ("president", {"deck": "french", "players": 5}, 0),
+        ("president", {"deck": "poker", "players": 5}, 0),
         ("shithead", {"decks": 2, "swap": False}, -0.1),
         ("schafkopf", {"players": 5}, -3),
     ],

@@ -64,7 +64,7 @@ class _Recording(TorchDispatchMode):
         shapes = operation(*given, **named | ({"device": "meta"} if "device" in named else {}))
         if operation._schema.is_mutable:
             self.gpu.note(run)
-            return keywords.get("out", arguments[0])
+            return keywords.get("out", arguments[0]) if operation._schema.returns else None
         outputs = tree_map_only(torch.Tensor, lambda t: torch.empty_like(t, device="cpu"), shapes)
         self.gpu.note(lambda: torch._foreach_copy_(tree_leaves(outputs), tree_leaves(run())))
         return outputs

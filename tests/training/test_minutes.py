@@ -37,7 +37,7 @@ CPU = Processes(torch.device("cpu"))
 @pytest.fixture(autouse=True)
 def a_second_an_update(monkeypatch):
     """So that no test depends on the machine's speed. There are two cores."""
-    seconds, advance = [0], clock.Clock.advance
+    seconds, advance = [0.0], clock.Clock.advance
 
     def later(self, decisions):
         seconds[0] += self._processes.leads
@@ -130,7 +130,7 @@ def test_an_agent_of_your_own_is_asked_by_one_thread(tmp_path):
     [
         (["--minutes=0"], "minutes must be above 0"),
         (["--minutes=-1"], "minutes must be"),
-        (["--minutes=nan"], "minutes must be finite"),
+        (["--minutes=nan"], "minutes must be from"),
         (["--minutes=1", "--decisions=5"], "give only one"),
         (["--threads=0"], "threads must be"),
         (["--precision=24"], "16 or 32"),
@@ -203,7 +203,7 @@ def test_a_checkpoint_cannot_name_code_to_import(tmp_path, monkeypatch):
 
 
 def test_a_start_of_other_options_is_carried_over(tmp_path):
-    game = cardenvs.load("president", rounds=1, players=5, deck="french")
+    game = cardenvs.load("president", rounds=1, players=5, deck="poker")
     first = train(GAME, tmp_path / "first", replace(BRIEF, decisions=640))
     still = replace(BRIEF, decisions=64, actor_rate=0)
     for start in (first, "pretrained-v1"):

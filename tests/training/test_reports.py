@@ -28,7 +28,7 @@ def test_each_figure_is_that_of_the_saved_agent(recipe, given, tmp_path):
     field = cardagents.make(log[0]["against"], LEDUC, 1)
     for row, path in zip([*log, log[-1], log[-1]], [*snapshots, weights, tmp_path], strict=True):
         agent = cardagents.make(path, LEDUC, 0)
-        seed = run._seed(recipe, run._ARENA, int(row["decisions"]))
+        seed = run.seed_for(recipe, run._ARENA, int(row["decisions"]))
         result = cardagents.arena(LEDUC, agent, field, recipe.arena_deals, seed)
         assert [float(row[name]) for name in ("mean", "low", "high")] == pytest.approx(
             [result.mean, *result.interval]

@@ -38,7 +38,7 @@ class NetworkAgent(NetworkBase):
     ) -> None:
         super().__init__(name, game, seed)
         self.sampling = Sampling(float(weights.temperature), sample_after)
-        self.weights, self._packed = weights, _Packed.of(weights.layers)
+        self.perceptron, self._packed = weights, _Packed.of(weights.layers)
         self.heads = self._heads = {h: _Packed.of(weights.with_head(h)) for h in weights.heads}
         self._encoder = weights.encoder(game)
         self._once: dict[str, Any] = {}  # which its twins share
@@ -57,21 +57,21 @@ class NetworkAgent(NetworkBase):
 
     def digest(self) -> dict[str, str]:
         if "digest" not in self._once:
-            self._once["digest"] = digest_of(chain(*self.weights.layers))
+            self._once["digest"] = digest_of(chain(*self.perceptron.layers))
         return {"weights": self._once["digest"], "play": f"{self.sampling.temperature:g}"}
 
     def rounded(self) -> RoundedPolicy:
         """Two copies of its layers would push each other out of the core's cache."""
         if "rounded" not in self._once:
-            self._once["rounded"] = RoundedNetwork.of(self.weights.layers)
+            self._once["rounded"] = RoundedNetwork.of(self.perceptron.layers)
         return RoundedPolicy(self._once["rounded"], self._encoder, self.sampling, self._game)
 
     def rounded_value(self, may_see_all: bool) -> RoundedValue:
         """Its critic if that may be, and else its value head."""
-        if may_see_all and self.weights.critic:
-            return RoundedValue(self.weights.critic, self._encoder, is_critic=True)
+        if may_see_all and self.perceptron.critic:
+            return RoundedValue(self.perceptron.critic, self._encoder, is_critic=True)
         self.check_head(VALUE)
-        return RoundedValue(self.weights.with_head(VALUE), self._encoder, is_critic=False)
+        return RoundedValue(self.perceptron.with_head(VALUE), self._encoder, is_critic=False)
 
     def _checked(self, turn: Turn, method: str) -> Turn:
         """With arrays that nobody has changed."""

@@ -65,8 +65,8 @@ def opponent_for(agent: Agent, run: Run) -> Any:
         return agent
     if agent.sampling.sample_after != NEVER:
         return agent
-    layers, processes = agent.weights.layers, run.processes
-    form = Form(run.game, agent.weights.encoder(run.game), 1, False, processes.batch_device)
+    layers, processes = agent.perceptron.layers, run.processes
+    form = Form(run.game, agent.perceptron.encoder(run.game), 1, False, processes.batch_device)
     twin = Network(form, [len(bias) for _, bias in layers[:-1]], ())
     twin.adopt(layers, {})
     return OnTensors(agent.name, twin.to(processes.device), agent.sampling.temperature, run)

@@ -5,4 +5,4 @@ from cardagents.games.maumau.features import FEATURES
 from cardagents.games.maumau.heuristic import choose
 from cardenvs.games.maumau import SPEC
 
-KIT = Kit(SPEC, heuristic=choose, features=FEATURES)
+KIT = Kit(SPEC, heuristic=choose, features=FEATURES, recipe={"haste": 0.002})

@@ -18,4 +18,5 @@ KIT = Kit(
         "pretrained-v1": Shipped(_HERE / "pretrained-v1.safetensors"),
     },
     tuning=Tuning(temperature=1, depth=8, budget=4000),  # at most about 30 ms a decision
+    recipe={"entropy": 0.25, "entropy_decay": 0.2, "gae_lambda": 0.6},
 )
