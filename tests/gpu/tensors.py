@@ -57,6 +57,8 @@ class _Recording(TorchDispatchMode):
             assert not arguments[0].ndim, "a copy from the host cannot be captured"
         if operation.is_view or operation is torch.ops.aten.promote_types.default:
             return run()
+        if operation._schema.is_mutable and not operation._schema.returns:  # an optimiser's
+            return self.gpu.note(run)
         if "index" in operation.name():
             kinds = [getattr(each, "dtype", None) for each in tree_leaves(arguments[1])]
             assert torch.bool not in kinds, "a GPU would count the mask's entries"
@@ -64,7 +66,7 @@ class _Recording(TorchDispatchMode):
         shapes = operation(*given, **named | ({"device": "meta"} if "device" in named else {}))
         if operation._schema.is_mutable:
             self.gpu.note(run)
-            return keywords.get("out", arguments[0]) if operation._schema.returns else None
+            return keywords.get("out", arguments[0])
         outputs = tree_map_only(torch.Tensor, lambda t: torch.empty_like(t, device="cpu"), shapes)
         self.gpu.note(lambda: torch._foreach_copy_(tree_leaves(outputs), tree_leaves(run())))
         return outputs
@@ -78,4 +80,4 @@ def captured(gpu):
             yield graph.replay
         return
     with gpu.capture(is_blocking=False) as replay, _Recording(gpu):
-        yield lambda: (replay(), gpu.finish(SIDE_STREAM))
+        yield torch.no_grad()(lambda: (replay(), gpu.finish(SIDE_STREAM)))

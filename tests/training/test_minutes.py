@@ -203,7 +203,7 @@ def test_a_checkpoint_cannot_name_code_to_import(tmp_path, monkeypatch):
 
 
 def test_a_start_of_other_options_is_carried_over(tmp_path):
-    game = cardenvs.load("president", rounds=1, players=5, deck="poker")
+    game = cardenvs.load("president", rounds=1, players=5)
     first = train(GAME, tmp_path / "first", replace(BRIEF, decisions=640))
     still = replace(BRIEF, decisions=64, actor_rate=0)
     for start in (first, "pretrained-v1"):

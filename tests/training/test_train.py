@@ -288,7 +288,8 @@ with open_run(InPhases, {TINY!r}, Sources({GAME!r}), {str(tmp_path)!r}) as ppo:
     ppo.learn(1024, 4096)
     # One that has no decisions takes its steps with the other.
     each = torch.zeros(rank)
-    assert [len(rows) for rows, _ in ppo.minibatches(Lessons(Seen(*[each] * 3), *[each] * 3))] == [rank]
+    lessons = Lessons(Seen(*[each] * 3), *[each] * 3)
+    assert [len(rows) for rows, _ in ppo.minibatches(lessons)] == [rank]
     actor, critic = ppo.actor.export()[0].weight, ppo.critic.export()[0].weight
     np.savez({str(tmp_path)!r} + f"/{{rank}}", seed, before, actor, critic)
 """)

@@ -59,8 +59,8 @@ class Encoder:
     def __call__(self, views: Bytes, masks: Bytes | None = None) -> Encoded:
         """Observations give an actor's inputs, and states a critic's. Logits need the masks."""
         masks = np.empty((len(views), 0), np.int8) if masks is None else masks
-        views, masks = (np.require(each, np.int8, "CW") for each in (views, masks))
-        out = self.blank(*views.shape, int(np.count_nonzero(masks)))
+        views, masks = (np.require(each, np.int8, ("C", "W")) for each in (views, masks))
+        out = self.blank(len(views), views.shape[1], int(np.count_nonzero(masks)))
         arguments = self.game.kernel.rules, self.tables, views, masks, out
         if not self._entry_point:
             self._entry_point = entry_point(_driver(self.game.spec, self.encode), *arguments)

@@ -113,7 +113,7 @@ def sorting_of(game: Game, symmetries: Sequence[Symmetry]) -> Sorting:
             sources.append(sources[0].copy())
             actions.append(actions[0].copy())
             sources[-1][entries[[*places]]], actions[-1][moves] = entries, moves[[*places]]
-    tables = conditions, sizes, seen, weights, orders, sources, actions
+    tables: list[Any] = [conditions, sizes, seen, weights, orders, sources, actions]
     kinds = [np.int64 if table is weights else np.int32 for table in tables]
     return Sorting._make(map(_padded, tables, kinds))
 
@@ -152,7 +152,7 @@ def _weights(game: Game, symmetry: Symmetry) -> Ints:
 
 
 def _padded(rows: list[Any], kind: type) -> Any:
-    table = np.zeros((len(rows), max(map(len, rows), default=0)), kind)
+    table: Any = np.zeros((len(rows), max(map(len, rows), default=0)), kind)
     for own, given in zip(table, rows, strict=True):
         own[: len(given)] = given
     return table

@@ -200,7 +200,6 @@ def _check_fits(weights: Weights, game: Game) -> None:
         _check_shapes("the predictor's layer {}", weights.predictor, seen, inputs)
     for name, head in weights.heads.items():
         _check_shapes(f"the {name} head", [head], inputs, head_size(name, game))
-    return weights
 
 
 def _check_shapes(what: str, layers: Sequence[Layer], inputs: int, last_outputs: int) -> None:

@@ -1,7 +1,7 @@
 """A game's features as tensors, made where the tables are."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import torch
@@ -20,7 +20,7 @@ def encoded(encoder: Encoder, views: Tensor, masks: Tensor, batch_device: str) -
         arrays = encoder(views.cpu().numpy(), masks.cpu().numpy())
         return Encoded._make(torch.from_numpy(each).to(views.device) for each in arrays)
     memory = on_device.memory_on(batch_device)
-    out = encoder.blank(*views.shape, masks.numel(), lambda *form: memory.blank("encoded", *form))
+    out = encoder.blank(len(views), views.shape[1], masks.numel(), partial(memory.blank, "encoded"))
     given = *_constants(encoder, memory), views.contiguous(), masks.contiguous(), out
     memory.run(_on_a_thread(encoder.encode), encoder.game.spec, len(views), *given)
     return out
@@ -29,7 +29,8 @@ def encoded(encoder: Encoder, views: Tensor, masks: Tensor, batch_device: str) -
 @cache  # for good, as a CUDA graph may hold their addresses
 def _constants(encoder: Encoder, memory: on_device.DeviceMemory) -> tuple[Any, Any]:
     rules = encoder.game.kernel.rules
-    tables = tuple(part._make(map(memory.put, part)) for part in encoder.tables)
+    parts: Any = encoder.tables
+    tables = tuple(part._make(map(memory.put, part)) for part in parts)
     return memory.as_records(memory.put(rules.view("u1").reshape(1, -1)), rules.dtype), tables
 
 

@@ -74,7 +74,7 @@ def shipped(
         return Trained(OnnxAgent("network", content(), game, 0), write)
     owner = predictor or actor
     heads = {name: owner.exported(head) for name, head in owner.heads.items()}
-    features = critic.encoder and critic.encoder.features.name
+    features = critic.encoder.features.name if critic.encoder else None
 
     def layers(network: Network) -> list[Layer]:
         *hidden, last = network.export()

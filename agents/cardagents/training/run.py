@@ -42,7 +42,7 @@ class Method(Protocol):
 
     @staticmethod
     def planned(
-        settings: Any, sources: Sources, processes: Processes, minutes: float | None
+        settings: Any, sources: Sources, processes: Processes, minutes: float | None, /
     ) -> Any:
         """The settings of a new run, in which those that nobody has named may be others."""
         return settings

@@ -3,8 +3,8 @@
 import numpy as np
 
 from cardagents.agent.features import Features
-from cardagents.games.climbing import CROSSES, LEVELS, Ranks, Traits, no_traits, traits_of_set
-from cardagents.games.reading import COUNTS, SIZES
+from cardagents.cards.climbing import CROSSES, LEVELS, Ranks, Traits, no_traits, traits_of_set
+from cardagents.cards.reading import COUNTS, SIZES
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.lookup import tabulated
 from cardenvs.engine.contract import BaseRules

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cardagents.agent.features import NO_TRAIT, Features, Symmetry
-from cardagents.games.reading import SIZES, set_at, suits_alike
+from cardagents.cards.reading import SIZES, set_at, suits_alike
 from cardenvs import Game
 from cardenvs.cards.suited import of_same_rank, of_suit, rank_of, suit_of
 from cardenvs.compiler.jit import jitable

@@ -1,8 +1,8 @@
 """What a network is told about President. It has no suits, and so no symmetry."""
 
 from cardagents.agent.features import Features
-from cardagents.games.climbing import CROSSES, LEVELS, Ranks, Traits, no_traits, traits_of_set
-from cardagents.games.reading import COUNTS, SIZES
+from cardagents.cards.climbing import CROSSES, LEVELS, Ranks, Traits, no_traits, traits_of_set
+from cardagents.cards.reading import COUNTS, SIZES
 from cardenvs.compiler.jit import jitable
 from cardenvs.games.president.state import Rules
 from cardenvs.support.arrays import Bytes

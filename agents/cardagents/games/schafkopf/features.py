@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardagents.agent.features import NO_TRAIT, Features, Symmetry
-from cardagents.games.reading import set_at
+from cardagents.cards.reading import set_at
 from cardenvs import Game
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.lookup import tabulated

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cardagents.agent.features import NO_TRAIT, Features
-from cardagents.games.reading import COUNTS, SIZES
+from cardagents.cards.reading import COUNTS, SIZES
 from cardenvs.cards.counts import among, count_of, one, ranks_below, ranks_with, total
 from cardenvs.compiler.jit import jitable
 from cardenvs.engine.bits import size

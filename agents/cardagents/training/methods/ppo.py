@@ -27,7 +27,7 @@ from cardagents.training.muon import Muon
 from cardagents.training.networks import first_networks, reward_scale, shipped
 from cardagents.training.opponents import OnTensors, PastSelves, opponent_for
 from cardagents.training.recipe import Recipe
-from cardagents.training.run import Diverged, Run
+from cardagents.training.run import Diverged, Method, Run
 from cardenvs import Turn
 
 _FINEST_SHARE = 20  # of the seats that go to the pool: a twentieth
@@ -46,7 +46,7 @@ class Lessons(NamedTuple):
 Learn: TypeAlias = Callable[[Transitions, Lessons], None]
 
 
-class PPO:
+class PPO(Method):
     outline = Outline(
         phases=["ppo"],
         figures=["entropy", "value_loss", "kl"],

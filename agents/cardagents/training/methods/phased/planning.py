@@ -47,7 +47,7 @@ def _power(recipe: Recipe, processes: Processes) -> float:
 def _sizes(work: float, processes: Processes) -> dict[str, Any]:
     """More work, in minutes of a core, pays for a wider network and for less noisy steps."""
     width = min(_WIDTHS, key=lambda each: abs(math.log(each / (108 * work**0.2))))
-    batch = min(max(2 ** round(math.log2(2300 * work**0.25)), 512), 16_384)
+    batch = min(max(2 ** round(math.log2(2300 * work**0.33)), 512), 16_384)
     batch = 16_384 if processes.is_queued else max(batch // processes.size, 512)
     return {"width": width, "tables": batch // 2, "imitation_tables": batch // 2}
 
