@@ -96,6 +96,8 @@ def run_python(code, names):
 def run_command(line):
     program, *words = shlex.split(line)
     smaller = next((SMALLER[word].split() for word in words[::-1] if word in SMALLER), [])
+    if "--minutes" in words:
+        smaller[:2] = "--minutes", "0.01"
     if program == "cardenvs" and lacks_its_gpu(line):
         COMMANDS[words[0]].make_context(words[0], words[1:])
     elif program == "cardenvs":

@@ -10,7 +10,7 @@ import cardagents
 import cardenvs
 from benchmarks.report import table
 from cardagents.agent.kit import kits
-from cardagents.training.recipe import Recipe
+from cardagents.training.recipe import TUNED, Recipe
 from cardenvs.engine.events import COMMON_KINDS
 from cardenvs.engine.options import Flag
 from tools.marks import Writers, rewrite_pages, rewritten
@@ -86,7 +86,7 @@ def _listed(meanings: Mapping[str, str]) -> str:
 
 
 def _recipe() -> str:
-    tuned = {kit.spec.title: kit.recipe for kit in kits() if kit.recipe}
+    tuned = {"tuned": TUNED} | {kit.spec.title: kit.recipe for kit in kits() if kit.recipe}
     rows = (
         (
             f"`{setting.name}`",
@@ -96,7 +96,7 @@ def _recipe() -> str:
         )
         for setting in fields(Recipe)
     )
-    return table(("setting", "default", *tuned, "meaning"), rows)
+    return table(("setting", "plain", *tuned, "meaning"), rows)
 
 
 _WRITERS: Writers = {

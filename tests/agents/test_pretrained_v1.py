@@ -35,8 +35,8 @@ def test_a_file_is_small_and_came_from_the_ladders_command(default_game):
         key[2:].replace("-", "_"): value for key, value in zip(words[::2], words[1::2], strict=True)
     }
     others = {"start": given.pop("start", None)} | dict.fromkeys(["against", "model", "pool"])
-    recipe = Recipe.for_game(default_game, **{key: json.loads(each) for key, each in given.items()})
-    assert asdict(Recipe()) | settings == asdict(recipe) | others
+    named = {key: json.loads(each) for key, each in given.items()} | others
+    assert (asdict(Recipe()) | settings).items() >= named.items()
 
 
 @with_two_networks

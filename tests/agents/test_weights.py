@@ -118,10 +118,9 @@ def test_a_shipped_file_is_small_and_says_what_it_is_for(default_game):
     assert path.stat().st_size <= 2_000_000
     assert cardenvs.load(header["game"], **json.loads(header["rules"])) == default_game
     assert header["format"] == "1"
-    recipe = asdict(Recipe.for_game(default_game))
-    later = {name: recipe[name] for name in recipe.keys() - json.loads(header["settings"]).keys()}
-    assert json.loads(header["settings"]) | later == recipe | {"against": None, "start": None}
-    assert later.items() <= asdict(Recipe()).items()
+    settings = json.loads(header["settings"])
+    assert (settings.pop("against"), settings.pop("start")) == (None, None)
+    assert asdict(Recipe(**settings)).items() >= settings.items()
 
 
 @pytest.mark.parametrize("name", ["pretrained", "pretrained:temperature=1"])

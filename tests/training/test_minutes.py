@@ -1,5 +1,6 @@
 """Runs that go by the clock, on several threads, and the settings that nobody has named."""
 
+import copy
 import json
 import pickle
 import threading
@@ -47,6 +48,7 @@ def a_second_an_update(monkeypatch):
     monkeypatch.setattr(clock, "monotonic", lambda: seconds[0])
     for module in (opening, distributed):
         monkeypatch.setattr(module, "usable_cores", lambda: 2)
+    return seconds
 
 
 def settings_of(folder):
@@ -71,7 +73,7 @@ def test_a_timed_run_resumes_by_itself_and_may_go_on_by_either_measure(tmp_path)
     with pytest.raises(KeyboardInterrupt):
         train(GAME, tmp_path, BRIEF, minutes=0.1, callback=stop)
     assert run(["train", "president", f"--out={tmp_path}"]).exit_code == 0
-    assert log_of(tmp_path)[-1]["seconds"] == "6.0"
+    assert log_of(tmp_path)[-1]["seconds"] == "7.0"  # with an update for the heads
     before = contents(tmp_path)
     train(GAME, tmp_path)
     assert contents(tmp_path) == before
@@ -147,7 +149,7 @@ def test_the_sizes_follow_the_time_unless_they_are_named():
     assert brief.width < long.width
     assert brief.tables < long.tables
     assert brief.features == 1
-    assert planned(Recipe(width=Recipe.width), Sources(GAME), CPU, 600).width == Recipe.width
+    assert planned(replace(Recipe(), width=192), Sources(GAME), CPU, 600).width == 192
 
 
 @pytest.mark.parametrize(
@@ -173,8 +175,26 @@ def test_tuned_settings_give_way_to_named_ones(default_game, changes, given):
     check_all_is_used(recipe, sources, CPU)
 
 
+def test_a_pause_does_not_use_the_time_up_and_a_slow_update_leaves_the_heads_theirs(
+    a_second_an_update, tmp_path
+):
+    usual, updates = InPhases.advance, count()
+
+    def advance(method, *arguments):
+        a_second_an_update[0] += {3: 3600, 8: 20}.get(next(updates), 0)
+        usual(method, *arguments)
+
+    with pytest.MonkeyPatch.context() as patches:
+        patches.setattr(InPhases, "advance", advance)
+        train(GAME, tmp_path, replace(BRIEF, imitation=0), minutes=0.2, threads=1)
+    *_, late, last = log_of(tmp_path)
+    assert (late["phase"], late["seconds"], last["phase"]) == ("ppo", "29.0", "predictions")
+
+
 def test_a_recipe_remembers_what_was_named_when_it_is_copied():
     recipe = pickle.loads(pickle.dumps(replace(Recipe.for_game(GAME, depth=3), seed=4)))
+    assert {type(value) for value in asdict(recipe).values()} == {int, float}
+    recipe = copy.deepcopy(recipe)
     assert {name for name in asdict(recipe) if is_named(recipe, name)} == {"depth", "seed"}
 
 

@@ -15,7 +15,7 @@ class Ranks(NamedTuple):
     hand: int
     unseen: int
     number: int  # of ranks, less any that is wild
-    rising: bool  # whether the later ones are better
+    rising: int  # so many at the end are the best, the later the better; the others fall
     unseen_wild: int
 
 
@@ -46,7 +46,7 @@ def traits_of_set(observation: Bytes, ranks: Ranks, rank: int, count: int, wild:
     worse = better = answers = beating_ranks = beating_cards = between = weak = sure = longest = 0
     is_better = True
     for place in range(ranks.number):  # from the best down
-        other = ranks.number - 1 - place if ranks.rising else place
+        other = ranks.number - 1 - place if place < ranks.rising else place - ranks.rising
         own, unseen = observation[ranks.hand + other], observation[ranks.unseen + other]
         if other == rank:
             own, is_better = own - max(count, 1), False

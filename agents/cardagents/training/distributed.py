@@ -3,14 +3,13 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, distributed
 
-from cardagents.training.graphs import Graph
 from cardenvs.support.threads import usable_cores
 
 T = TypeVar("T")
@@ -25,6 +24,7 @@ class Processes:
     rank: int = 0
     size: int = 1
     _patient_group: Any = None
+    _one_lacks_bfloat16: bool = False
 
     @property
     def leads(self) -> bool:
@@ -35,9 +35,6 @@ class Processes:
     def is_queued(self) -> bool:
         """Whether the tables lie on a GPU, where an update has fixed shapes and never waits."""
         return self.batch_device != "cpu"
-
-    def repeatable(self, work: Callable[[], T]) -> Callable[[], T]:
-        return Graph(work) if self.is_queued else work
 
     def mean(self, own: int) -> int:
         return sum(self.gathered(own)) // self.size
@@ -50,6 +47,8 @@ class Processes:
     @property
     def has_bfloat16(self) -> bool:
         """In its hardware. Without, it is far slower than float32."""
+        if self._one_lacks_bfloat16:  # as all must round alike, or their weights would drift apart
+            return False
         if self.device.type == "cuda":
             return bool(torch.cuda.is_bf16_supported(including_emulation=False))
         # Its public twin, `get_capabilities`, is younger than the oldest PyTorch that we support.
@@ -118,7 +117,8 @@ def join_processes(
             stack.callback(distributed.destroy_process_group)
         patient = distributed.new_group(backend="gloo", timeout=_LONGEST_REPORT)
         rank, size = distributed.get_rank(), distributed.get_world_size()
-        yield Processes(place, tables, rank, size, patient)
+        own = Processes(place, tables, rank, size, patient)
+        yield replace(own, _one_lacks_bfloat16=not all(own.gathered(own.has_bfloat16)))
 
 
 def is_launched() -> bool:

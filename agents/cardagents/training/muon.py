@@ -44,7 +44,7 @@ class Muon:
             if each.grad is None:  # as this loss does not reach it
                 each.grad = torch.zeros_like(each)
         self._processes.average([each.grad for each in self._trained])
-        torch.nn.utils.clip_grad_norm_(self._trained, _MAX_GRADIENT_NORM, foreach=True)
+        torch.nn.utils.clip_grad_norm_(self._trained, _MAX_GRADIENT_NORM)
         with torch.no_grad():
             ahead = [
                 matrix.grad.lerp(momentum.lerp_(matrix.grad, 1 - _MOMENTUM), _MOMENTUM)

@@ -27,7 +27,6 @@ M = TypeVar("M", bound=Method)
 
 _MOST_MINUTES = 1_000_000
 _BY_THE_CLOCK = 10**15  # as `report_every`
-_DEALS_A_MINUTE, _FEWEST_DEALS = 300, 100  # in a report's arena, of one round each
 _SEEDING = Lock()  # as PyTorch has one generator for all threads
 
 
@@ -67,13 +66,15 @@ def open_run(
         raise ValueError("a run lasts for its decisions or for its minutes, so give only one")
     with ExitStack() as stack:
         processes = stack.enter_context(join_processes(how.device, how.batch_device))
+        if len(games := {*processes.gathered(repr(sources.game))}) > 1:
+            raise ValueError(f"the processes differ in their game: {' and '.join(sorted(games))}")
         stored = stored_settings(out, kind.outline) if processes.leads else {}
         if stored := processes.from_leader(stored):
             settings, how = _resumed(settings, how, stored)
             sources.resume(stored)
         opened = partial(_opened, kind, settings, out, how, is_new=not stored)
         if (threads := _threads(how)) is not None:
-            size = min(threads, MOST_MEMBERS) if _may_be_a_crew(how, sources) else 1
+            size = threads // -(-threads // MOST_MEMBERS) if _may_be_a_crew(how, sources) else 1
             torch.set_num_threads(threads // size)
             if size > 1:
                 theirs = copy.copy(sources)
@@ -94,7 +95,8 @@ def _threads(how: Conduct) -> int | None:
 
 
 def _may_be_a_crew(how: Conduct, sources: Sources) -> bool:
-    return how.device == "cpu" and not is_launched() and sources.is_all_built_in
+    is_ours = sources.model is None and not sources.has_users_code
+    return how.device == "cpu" and not is_launched() and is_ours
 
 
 @contextmanager
@@ -109,7 +111,9 @@ def _opened(
 ) -> Iterator[M]:
     leads, minutes, saved = processes.leads, how.minutes, None
     if is_new:
-        settings = _timed(kind.planned(settings, sources, processes, minutes), sources, minutes)
+        settings = processes.from_leader(kind.planned(settings, sources, processes, minutes))
+    if minutes:
+        settings = with_defaults(settings, {"report_every": _BY_THE_CLOCK})
     with ExitStack() as stack:
         label, end = "Milliseconds" if minutes else "Decisions", end_of(settings.decisions, minutes)
         bar = stack.enter_context(progress_bar(label, end, how.progress and leads))
@@ -129,9 +133,9 @@ def _opened(
             method.load(saved)
         elif leads:
             method.ship()  # so that an agent that cannot leave the run fails now
-        if leads and minutes and run.clock.now < run.clock.end:
+        if leads and (minutes or processes.is_queued) and run.clock.now < run.clock.end:
             method.warm_up()
-            run.measured(method.ship(), deals=2)
+            run.rehearse_a_report(method.ship())
         processes.wait_for_all()
         if leads and not saved:  # only now, so that a mistake leaves no folder
             stack.enter_context(folder.begun())
@@ -146,16 +150,7 @@ def _resumed(settings: Settings, how: Conduct, stored: dict[str, Any]) -> tuple[
     with suppress(TypeError, ValueError):  # which the checkpoint's reader names
         if how.minutes is None and not is_named(settings, "decisions"):
             how = replace(how, minutes=stored["minutes"])
-        if how.minutes is None and stored.get("report_every") == _BY_THE_CLOCK:
-            stored = stored | {"report_every": settings.report_every}
+        if stored.get("report_every") == _BY_THE_CLOCK:
+            stored = {name: each for name, each in stored.items() if name != "report_every"}
         settings = with_defaults(settings, stored)
     return settings, how
-
-
-def _timed(settings: Settings, sources: Sources, minutes: float | None) -> Settings:
-    """So that the reports take little of the time."""
-    if not minutes:
-        return settings
-    deals = int(max(_DEALS_A_MINUTE * minutes, _FEWEST_DEALS) / sources.game.num_rounds)
-    deals = min(max(deals, 2), settings.arena_deals)
-    return with_defaults(settings, {"report_every": _BY_THE_CLOCK, "arena_deals": deals})

@@ -1,11 +1,10 @@
 """The settings of PPO and its phases. They lie apart so that the command needs no PyTorch."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 from cardagents.agent.kit import kit_of
-from cardagents.training.settings import Settings, count, is_named, share, weight
+from cardagents.training.settings import Settings, count, is_named, share, weight, with_defaults
 from cardenvs import Game
 
 # What `Recipe.for_game` changes in any game, unless its kit says otherwise.
@@ -128,12 +127,10 @@ class Recipe(Settings):
             ValueError: If a value is out of range.
             TypeError: If a setting is unknown, or has the wrong type.
         """
-        usual = asdict(cls(**tuned_for(game)))
-        unnamed = {name: value for name, value in usual.items() if name not in changes}
-        return cls(**usual | changes, _unnamed=unnamed)
+        return replace(with_defaults(cls(), asdict(cls(**tuned_for(game)))), **changes)
 
-    def __post_init__(self, _unnamed: Mapping[str, Any] | None) -> None:
-        super().__post_init__(_unnamed)
+    def __post_init__(self) -> None:
+        super().__post_init__()
         if self.precision not in (16, 32):
             raise ValueError(f"precision must be 16 or 32, not {self.precision}")
         has_rate = is_named(self, "magnet_rate") and self.magnet_rate != Recipe.magnet_rate

@@ -19,7 +19,7 @@ from cardagents.training.clock import Clock
 from cardagents.training.distributed import Processes
 from cardagents.training.folder import Checkpoint, Folder, Trained
 from cardagents.training.log import Outline, Row, as_line, is_finished
-from cardagents.training.settings import Settings
+from cardagents.training.settings import Settings, is_named
 from cardagents.training.sources import Sources
 from cardagents.training.tracking import Callback
 from cardenvs.support.checks import flag
@@ -93,6 +93,7 @@ class Run:
         self.chance = np.random.default_rng(
             seed_for(settings, _PLAY, processes.rank, self.decisions)
         )
+        self._deals = settings.arena_deals
         self.listeners: list[Callback] = []
         self._figures: dict[str, Tensor] = {}  # each one's sum and rows, which a graph adds to
         if exploitability is None:
@@ -110,7 +111,9 @@ class Run:
         self._method = method
         self.clock.start()
         if self.log and self.processes.leads:
-            self._bar.say(f"Resuming after {self.decisions:,} decisions.")
+            done = f"{self.decisions:,} decisions and {self.clock.seconds / 60:.1f} minutes"
+            is_over = self.clock.now >= self.clock.end
+            self._bar.say(f"Resuming after {done}." + " That is all that it was given." * is_over)
             if is_finished(self.log[-1]):
                 self.folder.publish(method.ship(), self.log)
             else:
@@ -154,7 +157,18 @@ class Run:
             self.clock.count_report(self.clock.seconds - began)
         self._go_on()
 
-    def measured(self, shipped: Trained, deals: int) -> Row:
+    def rehearse_a_report(self, shipped: Trained) -> None:
+        """It compiles. In a run with minutes, it also finds how many deals a report can afford."""
+        self._measured(shipped, deals := 2)
+        while self.clock.is_timed and not is_named(self._settings, "arena_deals"):
+            began = self.clock.seconds
+            self._measured(shipped, deals)
+            affordable = deals * self.clock.for_a_report / max(self.clock.seconds - began, 1e-6)
+            self._deals = max(min(int(affordable), self._settings.arena_deals), 2)
+            if self._deals <= (deals := 8 * deals):
+                return
+
+    def _measured(self, shipped: Trained, deals: int) -> Row:
         field, seed = self.sources.field, seed_for(self._settings, _ARENA, self.decisions)
         result = arena(self.game, shipped.agent, field, deals, seed)
         low, high = result.interval
@@ -166,7 +180,7 @@ class Run:
     def _finish_report(self) -> None:
         """All its figures are of one agent, which is the one that it saves."""
         shipped, row = self._method.ship(), self.log[-1]
-        row |= self.measured(shipped, self._settings.arena_deals)
+        row |= self._measured(shipped, self._deals)
         row["seconds"] = self.clock.seconds
         self._write_checkpoint()
         self.folder.publish(shipped, self.log)

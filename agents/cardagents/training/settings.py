@@ -1,61 +1,70 @@
-"""The settings that every method has. They need no PyTorch, so that the command can list them."""
+"""The settings that every method has. They need no PyTorch, so that the command can list them.
+
+A value that nobody has named carries a mark, which `dataclasses.replace` hands on. Such a value
+gives way to a run's checkpoint, to the time given, and to the named ones.
+"""
 
 from collections.abc import Mapping
-from dataclasses import InitVar, asdict, dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, Self, TypeVar
 
 from cardenvs.engine.options import Number, option
 
 
+class _UnnamedInt(int):
+    def __deepcopy__(self, memo: object) -> int:  # so that `asdict` gives plain numbers
+        return int(self)
+
+
+class _UnnamedFloat(float):
+    def __deepcopy__(self, memo: object) -> float:
+        return float(self)
+
+
+def _unnamed(value: Any) -> Any:
+    """What is no number stays as it is, for the check to refuse."""
+    return {int: _UnnamedInt, float: _UnnamedFloat}.get(type(value), lambda same: same)(value)
+
+
 def count(default: int, meaning: str, least: int = 1, most: int | None = None) -> Any:
-    return option(default, Number(int, least, most), meaning)
+    return option(_unnamed(default), Number(int, least, most), meaning)
 
 
 def share(default: float, meaning: str) -> Any:
-    return option(default, Number(float, 0, 1), meaning)
+    return option(_unnamed(default), Number(float, 0, 1), meaning)
 
 
 def weight(default: float, meaning: str) -> Any:
-    return option(default, Number(float, 0), meaning)
+    return option(_unnamed(default), Number(float, 0), meaning)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """All that `Run` reads. A method adds its own in a subclass, and they are checked alike.
-
-    It knows which of them its maker has named. The others give way to a run's checkpoint, to the
-    time given, and to the named ones.
-    """
+    """All that `Run` reads. A method adds its own in a subclass, and they are checked alike."""
 
     decisions: int = count(20_000_000, "Decisions to learn from, over all processes.")
     seed: int = count(0, "Fixes the first weights, the deals and the sampling.", least=0)
     report_every: int = count(1_000_000, "Decisions between arena runs and checkpoints.")
     arena_deals: int = count(2000, "Deals in each of those arena runs.", 2, 10_000_000)
     snapshot_every: int = count(1, "Reports between kept snapshots; 0 keeps none.", least=0)
-    # The values that nobody has named. `dataclasses.replace` hands them on, and `asdict` does not.
-    _unnamed: InitVar[Mapping[str, Any] | None] = None
 
-    def __new__(cls, **given: Any) -> Self:
-        new = super().__new__(cls)
-        vars(new)["_unnamed"] = {f.name: f.default for f in fields(cls) if f.name not in given}
-        return new
-
-    def __post_init__(self, _unnamed: Mapping[str, Any] | None) -> None:
-        own = vars(self)
+    def __post_init__(self) -> None:
         for setting in fields(self):
-            own[setting.name] = setting.metadata["kind"].clean(own[setting.name], setting.name)
-        if _unnamed is not None:
-            own["_unnamed"] = {name: each for name, each in _unnamed.items() if own[name] == each}
+            value = setting.metadata["kind"].clean(getattr(self, setting.name), setting.name)
+            vars(self)[setting.name] = value if is_named(self, setting.name) else _unnamed(value)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
 
 S = TypeVar("S", bound=Settings)
 
 
 def is_named(settings: Settings, name: str) -> bool:
-    return name not in vars(settings)["_unnamed"]
+    return not isinstance(getattr(settings, name), _UnnamedInt | _UnnamedFloat)
 
 
 def with_defaults(settings: S, defaults: Mapping[str, Any]) -> S:
     """With these values for what is not named."""
-    unnamed = {name: defaults.get(name, each) for name, each in vars(settings)["_unnamed"].items()}
-    return type(settings)(**asdict(settings) | unnamed, _unnamed=unnamed)
+    free = (each.name for each in fields(settings) if not is_named(settings, each.name))
+    return replace(settings, **{n: _unnamed(defaults[n]) for n in free if n in defaults})

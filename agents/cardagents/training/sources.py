@@ -66,11 +66,11 @@ class Sources:
             self.model = model
 
     @property
-    def is_all_built_in(self) -> bool:
-        """Whether threads can each make their own of all of it."""
+    def has_users_code(self) -> bool:
+        """Or any object of theirs. Neither may be copied for a thread, or replayed in a graph."""
         agents = [*self.given_pool, *[self.given_against] * (self.given_against is not None)]
         named = (os.fspath(each) if isinstance(each, os.PathLike) else each for each in agents)
-        return self.model is None and all(map(_needs_no_code, named))
+        return self.model not in (None, EVENT_MODEL) or not all(map(_needs_no_code, named))
 
     def make_opponents(self, seed: int) -> None:
         """The reports' `field` is an agent of its own, in case it has a memory."""

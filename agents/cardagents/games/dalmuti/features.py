@@ -21,7 +21,7 @@ def _part_of_set(action: int, part: int) -> int:
 @jitable
 def survey(observation: Bytes, rules: BaseRules, summary: Bytes) -> Ranks:
     at = rules.at
-    return Ranks(at.hand, at.unseen, JESTER, False, observation[at.unseen + JESTER])
+    return Ranks(at.hand, at.unseen, JESTER, 0, observation[at.unseen + JESTER])
 
 
 @jitable

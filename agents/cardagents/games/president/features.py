@@ -4,6 +4,7 @@ from cardagents.agent.features import Features
 from cardagents.cards.climbing import CROSSES, LEVELS, Ranks, Traits, no_traits, traits_of_set
 from cardagents.cards.reading import COUNTS, SIZES
 from cardenvs.compiler.jit import jitable
+from cardenvs.engine.bits import size
 from cardenvs.games.president.state import Rules
 from cardenvs.support.arrays import Bytes
 
@@ -11,7 +12,8 @@ from cardenvs.support.arrays import Bytes
 @jitable
 def survey(observation: Bytes, rules: Rules, summary: Bytes) -> Ranks:
     at = rules.at
-    return Ranks(at.hand, at.unseen, rules.ranks, not observation[at.reversed], 0)
+    rising = size(rules.jokers) if observation[at.reversed] else rules.ranks
+    return Ranks(at.hand, at.unseen, rules.ranks, rising, 0)
 
 
 @jitable

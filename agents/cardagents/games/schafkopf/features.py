@@ -37,7 +37,7 @@ from cardenvs.games.schafkopf.state import AUCTION, NAMING, NONE, Rules
 from cardenvs.support.arrays import Bytes
 
 _BY_CARD = "hand", "trick", "played", "last_card", "trumps", "hands"
-_TOP_TRUMPS, _TO_WIN = 8, 61
+_TOP_TRUMPS = 8
 
 
 class Summary:
@@ -165,18 +165,22 @@ def _other_players(observation: Bytes, rules: Rules, number: int) -> int:
 
 @jitable
 def _survey_sides(observation: Bytes, rules: Rules, summary: Bytes, trick: int) -> None:
+    """In a Ramsch the seat is alone, and the other side counts as its member with most points."""
     at, declares = rules.at, observation[rules.at.declaring]
+    is_ramsch = observation[at.contract + RAMSCH]
     for side in range(2):
         members = at.declaring if declares != side else at.defending
-        points = int(declares == side)  # the defenders need one less
+        points = int(declares == side and not is_ramsch)  # the defenders need one less
         for number in range(4):
             slot = _other_players(observation, rules, number)
-            summary[_SIDES + 4 * side + number] = is_member = observation[members + slot]
+            is_member = int(min(number, 1) == side) if is_ramsch else observation[members + slot]
+            summary[_SIDES + 4 * side + number] = is_member
             tens, units = observation[at.points + 2 * slot], observation[at.points + 2 * slot + 1]
-            points += is_member * (10 * tens + units)
+            own = is_member * (10 * tens + units)
+            points = max(points, own) if is_ramsch else points + own
             summary[_WINNING + side] |= is_member & observation[at.winning + slot]
         summary[_SIDE_POINTS + side] = max(points - 1, 0) // 10
-        summary[_DECIDES + side] = points + points_of(trick) >= _TO_WIN
+        summary[_DECIDES + side] = 2 * (points + points_of(trick)) > rules.deck_points
 
 
 @jitable

@@ -7,7 +7,7 @@ from cardagents.cards.reading import COUNTS, SIZES
 from cardenvs.cards.counts import among, count_of, one, ranks_below, ranks_with, total
 from cardenvs.compiler.jit import jitable
 from cardenvs.engine.bits import size
-from cardenvs.games.shithead.options import RANKS
+from cardenvs.games.shithead.options import RANKS, TABLE_CARDS
 from cardenvs.games.shithead.pile import BURNING_RUN, TEN, TWO, counts_after, ranks_that_fit
 from cardenvs.games.shithead.state import NONE, Rules, cards_of_play
 from cardenvs.support.arrays import Bytes
@@ -52,6 +52,8 @@ def survey(observation: Bytes, rules: Rules, summary: Bytes) -> Surveyed:
     while rival < rules.players - 1 and observation[at.out + rival]:
         rival += 1
     own = _counts_at(observation, at.hand if observation[at.hand_size] else at.face_up)
+    if observation[at.swapping] and total(_counts_at(observation, at.face_up)) == TABLE_CARDS:
+        own += _counts_at(observation, at.face_up)  # its first choice takes them back
     held = observation[at.hand_size + rival]
     rivals = _counts_at(observation, (at.known if held else at.face_up) + RANKS * rival)
     strange = held - total(rivals) if held else int(rivals == 0)
@@ -68,7 +70,8 @@ def traits(seen: Surveyed, observation: Bytes, rules: Rules, action: int) -> Tra
     if action < rules.pickup_action:
         rank, count = cards_of_play(action, rules)
     run = observation[rules.at.run + rank] + count
-    fitting = ranks_that_fit(counts_after(seen.counts, rank, rules), rules)
+    burns = count > 0 and (rank == TEN or run >= BURNING_RUN)
+    fitting = ranks_that_fit(NONE if burns else counts_after(seen.counts, rank, rules), rules)
     kept = seen.own - max(count, 1) * one(rank)
     ordinary = ranks_with(kept, 1) & ~(one(TWO) | one(TEN) | rules.transparent)
     share = _SHARES * total(among(seen.unseen, fitting)) // (total(seen.unseen) + 1)
@@ -76,7 +79,7 @@ def traits(seen: Surveyed, observation: Bytes, rules: Rules, action: int) -> Tra
         cards=count,
         rank=rank,
         left=count_of(kept, rank),
-        burns=int(count > 0 and (rank == TEN or run >= BURNING_RUN)),
+        burns=int(burns),
         own_lower=size(ordinary & ranks_below(rank)),
         own_higher=size(ordinary & ~ranks_below(rank + 1)),
         known_answers=size(ranks_with(seen.rivals, 1) & fitting),

@@ -19,6 +19,7 @@ from cardagents.rollouts.collector import Collector
 from cardagents.rollouts.transitions import Transitions
 from cardagents.training.acting import likeliest, of_actions, sample, shuffled
 from cardagents.training.folder import Checkpoint, Trained
+from cardagents.training.graphs import Graph
 from cardagents.training.log import Outline, is_finished
 from cardagents.training.losses import belief_loss, divergence, mean, schedule
 from cardagents.training.model import Actor, Opinion, Outputs, Seen, seen_in
@@ -98,10 +99,13 @@ class PPO(Method):
     def repeat(self, phase: str, begin: int, end: int, learn: Learn, haste: float = 0) -> None:
         """On a GPU an update has fixed shapes and never waits, so it is replayed as one graph."""
         run, decisions, lineup = self.run, self.recipe.tables * self.recipe.steps, None
+        update: Callable[[], Tensor]
         while run.clock.now < end:
             if lineup != (lineup := self._lineup()):  # a collector keeps its pool
                 collector = self._collector(haste * self.scale)
-                update = run.processes.repeatable(partial(self._update, collector, learn))
+                update = partial(self._update, collector, learn)
+                if run.processes.is_queued and not run.sources.has_users_code:  # which might wait
+                    update = Graph(update)
             self.done.fill_(run.clock.share_done(begin, end, decisions))
             try:
                 valid = update()

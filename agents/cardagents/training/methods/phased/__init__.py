@@ -51,6 +51,7 @@ class InPhases(PPO):
         if self.predicting:
             if not self._has_predicted():
                 self.predicting.network.follow(self.actor, 1)
+                learnt = self.run.clock.with_an_update_after(learnt)
             predict(self, self.predicting, learnt)
 
     def ends_of_phases(self) -> list[int]:

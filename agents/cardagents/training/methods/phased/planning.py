@@ -7,7 +7,7 @@ from cardagents.agent.kit import kit_of
 from cardagents.networks.heads import has_hidden_cards
 from cardagents.training.distributed import Processes
 from cardagents.training.recipe import Recipe, tuned_for
-from cardagents.training.settings import is_named, with_defaults
+from cardagents.training.settings import with_defaults
 from cardagents.training.sources import Sources
 
 _NO_HEADS = {"value_coef": 0.0, "belief_coef": 0.0}
@@ -31,9 +31,11 @@ def planned(
         recipe = with_defaults(recipe, {"belief_coef": 0.0})
     if sources.model is not None or _imitation(recipe, sources) == 1:
         recipe = with_defaults(recipe, _NO_HEADS | {"predictions": 0.0})
-    if _imitation(recipe, sources) == 1 or sources.given_against is not None:
-        recipe = with_defaults(recipe, {"magnet": 0.0})
-    return _with_shares_that_fit(recipe, sources, processes)
+    recipe = _with_shares_that_fit(recipe, sources, processes)
+    only_imitates = _imitation(recipe, sources) + recipe.predictions > 1 - 1e-9
+    if only_imitates or sources.given_against is not None:
+        return with_defaults(recipe, {"magnet": 0.0})
+    return recipe
 
 
 def _power(recipe: Recipe, processes: Processes) -> float:
@@ -55,13 +57,13 @@ def _sizes(work: float, processes: Processes) -> dict[str, Any]:
 def _with_shares_that_fit(recipe: Recipe, sources: Sources, processes: Processes) -> Recipe:
     if not (recipe.value_coef or recipe.belief_coef):
         recipe = with_defaults(recipe, {"predictions": 0.0})
-    if recipe.playouts and not is_named(recipe, "playouts"):  # they take the place of PPO
+    tuned = kit_of(sources.game).recipe
+    if tuned.get("playouts") and (recipe.playouts or recipe.imitation == tuned.get("imitation")):
         rest = max(1 - _imitation(recipe, sources) - recipe.predictions, 0)
-        if _needs_ppo(recipe, sources, processes):
-            imitation = round(recipe.imitation + _IMITATED * rest, 9)
-            recipe = with_defaults(recipe, {"playouts": 0.0, "imitation": imitation})
-        else:
-            recipe = with_defaults(recipe, {"playouts": round(rest, 9)})
+        playouts = 0.0 if _needs_ppo(recipe, sources, processes) else round(rest, 9)
+        recipe = with_defaults(recipe, {"playouts": playouts})  # they take the place of PPO
+        imitation = recipe.imitation + _IMITATED * max(rest - recipe.playouts, 0)
+        recipe = with_defaults(recipe, {"imitation": round(imitation, 9)})
     for name in ("predictions", "imitation"):
         excess = _imitation(recipe, sources) + recipe.playouts + recipe.predictions - 1
         if excess > 1e-9:
