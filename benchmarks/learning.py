@@ -17,6 +17,7 @@ import cardenvs
 from benchmarks.peer_trainers import Knobs, Policy, maskable_ppo, plain_ppo
 from benchmarks.report import table
 from benchmarks.timing import rounded, title
+from cardagents.agent.protocols import AgentLike
 from cardagents.training import Recipe, train
 from cardenvs.support.threads import usable_cores
 
@@ -27,12 +28,12 @@ _GROWTH = 1.25  # from one length of time that is tried to the next
 _FIRST_SECONDS = 2.0
 
 
-def earns(game: cardenvs.Game, agent: object, deals: int) -> float:
-    return cardagents.arena(game, agent, "heuristic", deals, outcomes=False).mean  # type: ignore[arg-type]
+def earns(game: cardenvs.Game, agent: AgentLike, deals: int) -> float:
+    return cardagents.arena(game, agent, "heuristic", deals, outcomes=False).mean
 
 
 def ours(game: cardenvs.Game, target: float, limit: float, deals: int, seed: int) -> float:
-    """The shortest whole run that gets there, with its reports. It never meets the heuristic."""
+    """The shortest whole run that gets there, with its reports. It plays only itself."""
     seconds = _FIRST_SECONDS
     while seconds < limit:
         with tempfile.TemporaryDirectory() as folder:

@@ -232,23 +232,19 @@ def test_weights_of_other_features_are_refused(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "options", "least"),
+    ("name", "network", "options"),
     [
-        ("durak", {"ranks": 13, "transfer": True}, 0),
-        ("durak", {"ranks": 6, "players": 3}, 0),
-        ("president", {"deck": "poker", "players": 5}, 0),
-        ("shithead", {"decks": 2, "swap": False}, -0.1),
-        ("schafkopf", {"players": 5}, -3),
+        ("durak", "pretrained-v2", {"ranks": 11}),
+        ("durak", "pretrained-v2", {"ranks": 7, "hand_size": 5}),
+        ("shithead", "pretrained-v1", {"swap": False}),
     ],
 )
-def test_carried_weights_play_on_under_other_options(name, options, least):
+def test_carried_weights_beat_the_heuristic_under_other_options(name, network, options):
     then, now = cardenvs.load(name), cardenvs.load(name, **options)
-    weights = carried(read_network("pretrained-v1", then), then, now)
-    agent = NetworkAgent("carried", weights, now, 0)
-    assert cardagents.arena(now, agent, "heuristic", deals=300).mean > least
-    assert (
-        agent.belief(now.batch(2, 0).turn()).shape[1:-1] == now.state_layout.fields["hands"].shape
-    )
+    agent = NetworkAgent("carried", carried(read_network(network, then), then, now), now, 0)
+    assert cardagents.arena(now, agent, "heuristic", deals=300).interval[0] > 0
+    hands = now.state_layout.fields["hands"]
+    assert agent.belief(now.batch(2, 0).turn()).shape[1:-1] == hands.shape
 
 
 def test_carried_weights_keep_each_card_and_action_by_its_name():

@@ -8,13 +8,18 @@ from cardagents.games.durak.heuristic import choose
 from cardagents.games.durak.position import position_key
 from cardenvs.games.durak import SPEC
 
-_NETWORK = Shipped(Path(__file__).with_name("pretrained-v1.safetensors"))  # goes by both names
+_HERE = Path(__file__).parent
+_FIRST = Shipped(_HERE / "pretrained-v1.safetensors")  # goes by both names
 
 KIT = Kit(
     SPEC,
     heuristic=choose,
     features=FEATURES,
-    networks=dict.fromkeys(["pretrained", "pretrained-v1"], _NETWORK),
+    networks={
+        "pretrained": _FIRST,
+        "pretrained-v1": _FIRST,
+        "pretrained-v2": Shipped(_HERE / "pretrained-v2.safetensors"),
+    },
     tuning=Tuning(depth=12, budget=4000),  # at most about 30 ms a decision
     position_key=position_key,
 )

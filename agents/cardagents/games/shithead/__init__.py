@@ -20,6 +20,6 @@ KIT = Kit(
     },
     # At most about 30 ms a decision. Inference takes ten times as long here, and gains nothing.
     tuning=Tuning(depth=8, budget=3000, infers=False),
-    # Without haste, or with advantages that look less far, self-play drifts into endless games.
-    recipe={"haste": 0.006, "gae_lambda": 0.85, "entropy": 0.03, "entropy_decay": 0.5},
+    # Without haste, self-play drifts into endless games. With less entropy it stops exploring.
+    recipe={"haste": 0.005, "gae_lambda": 0.85, "entropy": 0.12, "entropy_decay": 0.2},
 )

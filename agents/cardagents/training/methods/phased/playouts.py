@@ -41,9 +41,8 @@ def improve(ppo: PPO, begin: int, end: int) -> None:
     run, tables, events = ppo.run, ppo.recipe.tables, ppo.actor.events
     batch = run.game.batch(tables, run.fresh_seed(), events=events, autoreset=False)
     # The predictions train the critic too, and nothing before them needs it but PPO.
-    trains_critic = (
-        not ppo.recipe.predictions or end < (1 - ppo.recipe.predictions) * run.clock.end - 1
-    )
+    last_share = ppo.recipe.predictions
+    trains_critic = not last_share or end < (1 - last_share) * run.clock.end - 1
     while run.clock.now < end:
         lessons, gains = _round(ppo, batch)
         batch.raw.deal_anew(batch.done)
@@ -86,9 +85,8 @@ def _round(ppo: PPO, batch: Batch) -> tuple[Lessons, Tensor]:
         run.processes.tensor(np.concatenate(parts))
         for parts in ([step.state for step in reversed(steps)], gains, returns)
     )
-    return Lessons(
-        seen, state, earned_later / ppo.scale, torch.ones_like(earned_later)
-    ), gain / ppo.scale
+    lessons = Lessons(seen, state, earned_later / ppo.scale, torch.ones_like(earned_later))
+    return lessons, gain / ppo.scale
 
 
 def _try_actions(ppo: PPO, batch: Batch, rows: Ints) -> _Trials:
