@@ -19,6 +19,7 @@ PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 NAMES = re.findall(r"^::: (\S+)", PAGE.read_text(encoding="utf-8"), re.MULTILINE)
 VALUES = ["cardagents.AgentLike", "cardenvs.testing.CHECKS"]  # with no docstring at run time
 NEEDS = {
+    "cardagents.rollouts.on_device": "torch",
     "cardagents.training.EventModel": "torch",
     "cardagents.training.export_onnx": "torch",
     "cardagents.training.train": "torch",

@@ -35,7 +35,7 @@ class Traits(NamedTuple):
     known_answers: int  # the next seat's ranks that fit on it
     unseen_answers: int  # the share of its other cards that may, or 0 if it has none
     own_answers: int
-    known_equal: int
+    known_equal: int  # 1 if the next seat is known to have its rank, and 2 if it could burn it
 
 
 @jitable
@@ -74,6 +74,7 @@ def traits(seen: Surveyed, observation: Bytes, rules: Rules, action: int) -> Tra
     fitting = ranks_that_fit(NONE if burns else counts_after(seen.counts, rank, rules), rules)
     kept = seen.own - max(count, 1) * one(rank)
     ordinary = ranks_with(kept, 1) & ~(one(TWO) | one(TEN) | rules.transparent)
+    equal = count_of(seen.rivals, rank)
     share = _SHARES * total(among(seen.unseen, fitting)) // (total(seen.unseen) + 1)
     return Traits(
         cards=count,
@@ -85,8 +86,7 @@ def traits(seen: Surveyed, observation: Bytes, rules: Rules, action: int) -> Tra
         known_answers=size(ranks_with(seen.rivals, 1) & fitting),
         unseen_answers=(1 + share) * (seen.strange > 0),
         own_answers=size(ranks_with(kept, 1) & fitting),
-        known_equal=min(count_of(seen.rivals, rank), 1)
-        * (1 + (run + count_of(seen.rivals, rank) >= BURNING_RUN)),
+        known_equal=(equal > 0) * (1 + (run + equal >= BURNING_RUN)),
     )
 
 
