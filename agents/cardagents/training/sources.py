@@ -27,6 +27,7 @@ from cardenvs import Game
 from cardenvs.support.files import PathLike
 
 ModelLike: TypeAlias = Callable[[Game], nn.Module] | str
+Pool: TypeAlias = Sequence[AgentLike]
 
 EVENT_MODEL = "events"
 _FIELD_SEED = 1  # not the network's, or a field that draws lots would mirror it
@@ -41,7 +42,7 @@ class Sources:
         against: AgentLike | None = None,
         start: PathLike | None = None,
         model: ModelLike | None = None,
-        pool: Sequence[AgentLike] = (),
+        pool: Pool = (),
     ) -> None:
         self.game, self.start, self.model = game, start, model
         self.given_against, self.given_pool = against, as_list(pool)

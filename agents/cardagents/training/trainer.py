@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from cardagents.agent.protocols import AgentLike
 from cardagents.training.methods.phased import InPhases
 from cardagents.training.opening import open_run
 from cardagents.training.recipe import Recipe
-from cardagents.training.sources import ModelLike, Sources
+from cardagents.training.sources import ModelLike, Pool, Sources
 from cardagents.training.tracking import Callback
 from cardenvs import Game
 from cardenvs.support.files import PathLike
@@ -27,7 +26,7 @@ def train(
     device: str = "cpu",
     progress: bool = False,
     model: ModelLike | None = None,
-    pool: Sequence[AgentLike] = (),
+    pool: Pool = (),
     callback: Callback | None = None,
     tensorboard: bool = False,
     exploitability: bool | None = None,
@@ -61,8 +60,8 @@ def train(
             of the game that makes a torch module, or `"module:function"`. The module's
             `forward(observation, events, action_mask)` gives a logit for each action. The weights
             are then an ONNX file, which needs the extra `onnx`.
-        pool: Fixed opponents, which share the recipe's `pool_share` of the seats in PPO with its
-            `past_selves`.
+        pool: A list of fixed opponents, which share the recipe's `pool_share` of the seats in PPO
+            with its `past_selves`.
         callback: A function that gets each report once it is saved, as a dict like a row of the
             log.
         tensorboard: Whether to write the reports for TensorBoard too, into `tensorboard` in `out`.
