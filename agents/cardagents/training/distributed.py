@@ -94,9 +94,7 @@ class Processes:
 
 
 @contextmanager
-def join_processes(
-    device: str, batch_device: str, threads: int | None = None
-) -> Iterator[Processes]:
+def join_processes(device: str, batch_device: str) -> Iterator[Processes]:
     """After the block, PyTorch's threads, generators and current GPU are as they were."""
     is_by_rank = is_launched() and device == "cuda"
     place = _usable(f"cuda:{os.environ['LOCAL_RANK']}" if is_by_rank else device)
@@ -107,8 +105,8 @@ def join_processes(
         others = [] if place.type == "cpu" else [place]
         stack.enter_context(torch.random.fork_rng(others, device_type=place.type))
         # PyTorch counts the machine's cores, of which a container may get only a few.
-        stack.callback(torch.set_num_threads, usual := torch.get_num_threads())
-        torch.set_num_threads(min(threads or usual, usable_cores()))
+        stack.callback(torch.set_num_threads, threads := torch.get_num_threads())
+        torch.set_num_threads(min(threads, usable_cores()))
         if not is_launched():
             yield Processes(place, tables)
             return
