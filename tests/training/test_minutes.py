@@ -4,6 +4,7 @@ import copy
 import json
 import pickle
 import threading
+import time
 from dataclasses import asdict, replace
 from itertools import count
 
@@ -22,6 +23,7 @@ from tests.training.common import GAME, LEDUC, ONCE, contents, flags, log_of
 
 torch = pytest.importorskip("torch")
 from cardagents.training import clock, distributed, opening, train  # noqa: E402
+from cardagents.training.crew import crew_of  # noqa: E402
 from cardagents.training.distributed import Processes  # noqa: E402
 from cardagents.training.methods.phased import InPhases  # noqa: E402
 from cardagents.training.methods.phased.planning import check_all_is_used, planned  # noqa: E402
@@ -99,6 +101,16 @@ def test_the_threads_play_different_deals_and_keep_equal_weights(tmp_path, monke
     (seed, tensors), (other_seed, others) = found.values()
     assert seed != other_seed
     assert all(torch.equal(tensors[name], others[name]) for name in tensors)
+
+
+def test_a_thread_ends_its_last_exchange_although_the_leader_has_left():
+    found = []
+    for number in range(20):
+        with crew_of(2, lambda member: found.append(member.from_leader(None))) as leader:
+            while not leader._meeting.barrier.n_waiting:
+                time.sleep(0.001)
+            leader.from_leader(number)
+    assert found == [*range(20)]
 
 
 @pytest.mark.parametrize("rank", [0, 1])

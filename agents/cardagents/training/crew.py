@@ -23,15 +23,22 @@ MOST_MEMBERS = 8  # beyond which they would queue for the interpreter
 
 class _Meeting:
     def __init__(self, size: int) -> None:
-        self.barrier = Barrier(size)
+        self.barrier, self._held = Barrier(size, self._count), 0
         # Two in turn, as the quickest may come back before the slowest has read.
         self._trays: list[list[Any]] = [[None] * size for _ in range(2)]
 
     def exchange(self, rank: int, number: int, value: T) -> list[T]:
         tray = self._trays[number % 2]
         tray[rank] = value
-        self.barrier.wait()
+        try:
+            self.barrier.wait()
+        except BrokenBarrierError:
+            if self._held <= number:  # or else all came, and one left before this one woke
+                raise
         return [*tray]
+
+    def _count(self) -> None:
+        self._held += 1
 
 
 @dataclass(frozen=True)
