@@ -20,7 +20,7 @@ from cardagents.networks.file_format import header_of
 from cardagents.training import Recipe
 
 SAVED = Path(__file__).parent / "saved"
-FIRST, SECOND, THIRD = RELEASES = "aef049e", "02a97d9", "0.2.0"
+FIRST, SECOND, THIRD, WITH_FEATURES = RELEASES = "aef049e", "02a97d9", "0.2.0", "0.2.0-features"
 
 pytestmark = pytest.mark.slow
 
@@ -76,7 +76,7 @@ def test_a_saved_game(release, tmp_path):
     assert_keeps(stored(release, "game.json"), json.loads((tmp_path / "game.json").read_bytes()))
 
 
-@pytest.mark.parametrize(("release", "version"), [(FIRST, "1"), (SECOND, "2"), (THIRD, "3")])
+@pytest.mark.parametrize(("release", "version"), [*zip(RELEASES, "1234", strict=True)])
 def test_weights(release, version):
     path = SAVED / release / "run" / "weights.safetensors"
     assert header_of(path)["format"] == version
@@ -90,7 +90,7 @@ def test_an_onnx_network(release, version):
     assert_plays_as_it_did(release, "network.onnx", path)
 
 
-@pytest.mark.parametrize(("release", "version"), [(FIRST, "1"), (SECOND, "2"), (THIRD, "3")])
+@pytest.mark.parametrize(("release", "version"), [*zip(RELEASES, "1233", strict=True)])
 def test_a_checkpoint_and_its_folder(release, version, tmp_path):
     pytest.importorskip("torch")
     from cardagents.training import train
@@ -101,6 +101,8 @@ def test_a_checkpoint_and_its_folder(release, version, tmp_path):
     assert header["format"] == version
     then, game = json.loads(header["settings"]), game_of(stored(release, "as-read.json"))
     given = {each.name: then[each.name] for each in fields(Recipe) if each.name in then}
+    if then.get("minutes"):
+        del given["decisions"]
     (weights := folder / "weights.safetensors").unlink()
     with opened(folder, recipe := Recipe(**given), game) as resumed:
         tensors = {name: each.detach().numpy() for name, each in resumed.save().items()}
