@@ -87,16 +87,9 @@ def restart(
             flow.carry_on(state, rules, False)
 
 
-def seating_tickets(states: Records, out: Ints) -> None:
-    """Random numbers that are not negative and depend on each table's episode alone."""
-    for row in range(len(states)):
-        state, tickets = state_at(states, row), row_at(out, row)
-        for number in range(len(tickets)):
-            tickets[number] = seating_ticket(state, number)
-
-
 @jitable
 def seating_ticket(state: BaseState, number: int) -> int:
+    """A random number that is not negative, and depends on the table's episode alone."""
     stream = episode_stream(state, SEATING) ^ min(state.episode, 0)  # a copy has its own
     return derive(stream, number) & below(63)
 

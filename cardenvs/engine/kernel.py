@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from cardenvs.engine.bits import members
 from cardenvs.engine.drivers import ILLEGAL
 from cardenvs.engine.rolls import Rolls, dictate
-from cardenvs.support.arrays import Bytes, Ints, Records
+from cardenvs.support.arrays import Bytes, Records
 
 
 class Kernel:
@@ -55,12 +55,3 @@ class Kernel:
         out = np.empty((len(records), self._observation_size), np.int8)
         self.drivers.observe(0, len(out), records, self.rules, np.array(seats, np.int64), out)
         return out
-
-    def seating_tickets(self, records: Records, count: int) -> Ints:
-        """Return `count` random numbers for each of the `records`, fixed by its episode.
-
-        None of them is negative.
-        """
-        tickets = np.empty((len(records), count), np.int64)
-        self.drivers.seating_tickets(records, tickets)
-        return tickets

@@ -554,14 +554,6 @@ class Batch:
         else:
             self._drivers.advance(*arguments)
 
-    @exclusive
-    def _step_to_the_end(self, actions: Any, active: Any) -> Step:
-        autoreset, self._autoreset = self._autoreset, False
-        try:
-            return self.step(actions, active=active)
-        finally:
-            self._autoreset = autoreset
-
     def _run(self, driver: str, *args: Any) -> list[Any]:
         return self._share(driver, self._states, *args)
 
@@ -587,8 +579,8 @@ class RawBatch:
     """The low-level side of a batch, for loops that need no `Step` or are compiled themselves.
 
     Made by `Batch.raw`. It checks actions, but neither shapes nor seats: each mask must be a bool
-    array with an entry for each table. On a GPU, only `record_bytes`, `journal`, `step_to_the_end`
-    and `arrays_for_a_run` work.
+    array with an entry for each table. On a GPU, only `record_bytes`, `journal` and
+    `arrays_for_a_run` work.
     """
 
     __slots__ = ("_batch",)
@@ -665,15 +657,6 @@ class RawBatch:
     def advance(self, actions: ArrayLike, active: Bools) -> None:
         """Play the `actions` at the `active` tables, and leave finished ones finished."""
         self._batch._advance(actions, active)
-
-    def step_to_the_end(self, actions: Any, active: Any) -> Step:
-        """As `Batch.step` with these `actions` and `active` tables, but without `autoreset`."""
-        return self._batch._step_to_the_end(actions, active)
-
-    def arrays_for_a_move(self) -> JournalArrays:
-        """Return the journal's arrays, for a driver that makes one move at each table."""
-        self._batch._untouched = False
-        return self.journal.for_a_move()
 
     def arrays_for_a_run(self) -> tuple[Any, Any, JournalArrays]:
         """Return its records, the rules and the journal's arrays, all on its device.

@@ -75,9 +75,9 @@ def test_events_follow_the_tables_through_the_cpu(gpu):
     for batch in (cpu, device):
         batch.resample(1, seed=4)
     clones = copy.copy(device), copy.deepcopy(device), pickle.loads(pickle.dumps(device)), device
-    expected = cpu.raw.step_to_the_end(actions := cpu.random_actions(), None)
+    expected = cpu.step(actions := cpu.random_actions())
     for clone in clones:
-        assert_same(expected, clone.raw.step_to_the_end(actions, None))
+        assert_same(expected, clone.step(actions))
         assert_same(cpu.events(0), clone.events(0))
 
 
