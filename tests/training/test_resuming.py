@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from safetensors.numpy import load_file
 
 import cardagents
+import cardenvs
 from cardagents.networks.weights import read_network
 from tests.agents.networks import write_weights
 from tests.agents.test_cli import run
@@ -99,6 +100,16 @@ def test_other_weights_behind_a_name_are_refused_and_the_same_ones_are_not(role,
     assert_is_refused(tmp_path / "run", f"changed since .*: the weights of .*{role}", **given)
     write_weights(path, GAME, random_layers(GAME), remark="written anew")
     train(GAME, tmp_path / "run", ONCE, **given)
+
+
+def test_a_run_goes_on_against_an_expert_that_a_release_has_changed():
+    def of_a_run(against):
+        sources = Sources(cardenvs.load("durak"), against=against)
+        sources.make_opponents(0)
+        return sources.digests()
+
+    assert of_a_run("expert") == of_a_run("expert:budget=50") == {}
+    assert of_a_run("expert:network=pretrained-v1")
 
 
 def test_a_solved_policy_and_an_onnx_network_are_known_by_their_contents(tmp_path):

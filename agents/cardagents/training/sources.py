@@ -91,7 +91,7 @@ class Sources:
     def digests(self) -> Digests:
         found, made = {}, [self.against, *self.pool]
         for place, given in enumerate([self.given_against, *self.given_pool]):
-            if (agent := made[place]) is not None:
+            if (agent := made[place]) is not None and not _is_wholly_built_in(given):
                 role = f"member {place} of the pool" if place else "against"
                 found[f"{role}, {agent.name}"] = digests.of_agent(agent) | _of_name(given)
         if self.first_weights:
@@ -131,6 +131,12 @@ class Sources:
 def _needs_no_code(name: object) -> bool:
     source = name_and_settings(name)[0] if isinstance(name, str) else ""
     return source in BUILT_IN or (":" not in source[2:] and bool(source) and Path(source).exists())
+
+
+def _is_wholly_built_in(name: object) -> bool:
+    """A run goes on with such an agent, although a later release makes it stronger."""
+    source, settings = name_and_settings(name) if isinstance(name, str) else ("", {})
+    return source in BUILT_IN and "network" not in settings
 
 
 def _name_of(model: ModelLike | None) -> str | None:
