@@ -13,7 +13,7 @@ OUTSIDER = os.environ.get("CARDENVS_TEST_GAME")
 _BUILT_IN = ("schafkopf", "president", "shithead", "leduc", "durak", "dalmuti", "maumau")
 GAME_IDS = [OUTSIDER] if OUTSIDER else [f"{name}-v0" for name in _BUILT_IN]
 SAMPLE_GAMES = [OUTSIDER] if OUTSIDER else ["schafkopf-v0", "maumau-v0"]  # hidden teams and chance
-WITHOUT_A_NETWORK = [OUTSIDER] if OUTSIDER else ["leduc-v0", "dalmuti-v0", "maumau-v0"]
+WITHOUT_PRETRAINED = [OUTSIDER] if OUTSIDER else ["leduc-v0", "dalmuti-v0", "maumau-v0"]
 
 
 def name_of(game_id):

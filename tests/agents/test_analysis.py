@@ -106,7 +106,7 @@ def test_an_agent_of_your_own_is_asked_for_its_belief():
     [
         (None, "agent's belief. Each was played out by the agent's own policy"),
         ("pretrained-v1", "agent's belief. Each was played out by the agent."),
-        ("pretrained", "the belief of pretrained-v1"),
+        ("pretrained", "the belief of pretrained-v2"),
         (lowest_action, "“search” draws"),
     ],
 )

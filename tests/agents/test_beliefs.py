@@ -9,7 +9,7 @@ import cardagents
 import cardenvs
 from cardagents.networks.heads import hidden_cards
 from cardagents.searching import beliefs
-from tests.agents.test_weights import with_a_network
+from tests.agents.test_weights import with_pretrained
 from tests.common.helpers import positions, sensible_move
 
 pytestmark = pytest.mark.slow
@@ -30,7 +30,7 @@ def shares(batch):
     return (batch.state()[:, field.slice, None] == np.arange(field.high + 1)).mean(axis=0)
 
 
-@with_a_network
+@with_pretrained
 @pytest.mark.parametrize("moves", [7, 18])
 def test_drawn_cards_lie_where_the_head_expects_them(default_game, moves):
     network, turn = (

@@ -16,7 +16,7 @@ from cardagents.cli import app
 from cardagents.searching.expert import strongest
 from tests.agents.networks import write_weights
 from tests.agents.test_solver import from_the_end
-from tests.agents.test_weights import random_layers, with_a_network
+from tests.agents.test_weights import random_layers, with_pretrained
 from tests.common.helpers import positions, twins
 
 pytestmark = pytest.mark.slow
@@ -27,9 +27,8 @@ LEDUC = cardenvs.load("leduc")
 FOR_TWO = {"players": 2, "rounds": 1, "surplus": "remove_hidden"}
 
 
-@with_a_network
 def test_it_does_not_peek(default_game):
-    expert, network = (cardagents.make(name, default_game, 1) for name in (QUICK, "pretrained-v1"))
+    expert, network = (cardagents.make(name, default_game, 1) for name in (QUICK, "pretrained-v2"))
     compared = its_own = 0
     for table, twin, seat in twins(default_game, attempts=700):
         if seat == table.player:
@@ -39,7 +38,7 @@ def test_it_does_not_peek(default_game):
     assert compared > its_own > 0
 
 
-@with_a_network
+@with_pretrained
 def test_batches_threads_and_pickles_change_no_choice(default_game, many_cores):
     tables = [table.copy() for table in positions(default_game.table(0))][:-1][:24]
     expert, turn = cardagents.make(QUICK, default_game, 0), default_game.batch_from(tables).turn()
@@ -61,7 +60,7 @@ def test_batches_threads_and_pickles_change_no_choice(default_game, many_cores):
 
 def test_it_beats_its_network():
     game = cardenvs.load("shithead")
-    assert cardagents.arena(game, QUICK, "pretrained-v1", 60, 20262).interval[0] > 0
+    assert cardagents.arena(game, QUICK, "pretrained-v2", 60, 20262).interval[0] > 0
 
 
 def test_it_needs_no_torch():
@@ -75,18 +74,14 @@ def test_it_needs_no_torch():
 
 def test_it_needs_its_networks_rules_and_else_the_search_is_strongest():
     usual, other = cardenvs.load("schafkopf"), cardenvs.load("schafkopf", kontra=False)
-    assert [strongest(g) for g in (usual, other, cardenvs.load("leduc"))] == [
-        "expert",
-        "search",
-        "search",
-    ]
+    assert [strongest(g) for g in (usual, other, LEDUC)] == ["expert", "search", "expert"]
     assert [cardagents.make(name, usual).name for name in ("expert", QUICK)] == ["expert", QUICK]
     with pytest.raises(ValueError, match="kontra=true"):
         cardagents.make("expert", other)
     with pytest.warns(UserWarning, match="may play worse"):
         cardagents.make("expert:strict=false", other)
-    with pytest.raises(ValueError, match="no pretrained-v1 agent for leduc"):
-        cardagents.make("expert", cardenvs.load("leduc"))
+    with pytest.raises(ValueError, match="needs pretrained-v2 or a setting network=PATH"):
+        cardagents.make("expert", cardenvs.load("leduc", ranks=4))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from cardagents import GuidedSearch
 from cardagents.searching.evidence import Evidence
 from cardagents.searching.parts import rounded
 from cardagents.searching.trials import Trials
-from tests.agents.test_weights import with_a_network
+from tests.agents.test_weights import with_pretrained
 from tests.common.helpers import twins
 
 pytestmark = pytest.mark.slow
@@ -52,7 +52,7 @@ def test_a_few_heavy_worlds_are_no_evidence():
     assert evidence.best == 0
 
 
-@with_a_network
+@with_pretrained
 def test_trials_earn_what_plain_play_does(default_game):
     """With the memory of views, and with agents in compiled code or in Python."""
     table = default_game.table(0)

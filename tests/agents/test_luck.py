@@ -12,7 +12,7 @@ import cardenvs
 from cardagents.cli import app
 from cardagents.evaluation.luck import weighed
 from tests.agents.test_guided_search import first_legal
-from tests.agents.test_weights import with_a_network
+from tests.agents.test_weights import with_pretrained
 from tests.common.helpers import some_starts
 
 LEDUC = cardenvs.load("leduc")
@@ -62,7 +62,7 @@ def test_its_intervals_hold():
 
 
 @pytest.mark.slow
-@with_a_network
+@with_pretrained
 def test_a_networks_luck_has_a_mean_of_zero_whatever_the_batches(default_game, many_cores):
     def run(deals, **more):
         agents = "pretrained:temperature=1", "heuristic"
@@ -115,21 +115,21 @@ def test_results_say_so_only_if_it_was_used(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("option", ["--reduce-variance", "--value=pretrained-v1"])
+@pytest.mark.parametrize("option", ["--reduce-variance", "--value=pretrained-v2"])
 def test_the_command_takes_it(option):
     words = ["arena", "schafkopf", "pretrained", "heuristic", "--deals=20", "--json", option]
-    assert json.loads(CliRunner().invoke(app, words).stdout)["reduced_by"] == "pretrained-v1"
+    assert json.loads(CliRunner().invoke(app, words).stdout)["reduced_by"] == "pretrained-v2"
 
 
 @pytest.mark.parametrize(
     ("game", "deals", "wanted", "cause"),
     [
-        ("leduc", 50, True, "needs pretrained-v1"),
-        ("leduc", 19, ByCard(), "at least 20 deals"),
-        ("leduc", 50, 1, "a value is a network or an object with value"),
-        ("president", 50, "pretrained", "has no value head"),
+        (cardenvs.load("leduc", ranks=4), 50, True, "needs pretrained-v2"),
+        (LEDUC, 19, ByCard(), "at least 20 deals"),
+        (LEDUC, 50, 1, "a value is a network or an object with value"),
+        (cardenvs.load("president"), 50, "pretrained", "has no value head"),
     ],
 )
 def test_what_cannot_work_is_refused(game, deals, wanted, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
-        cardagents.arena(cardenvs.load(game), "random", "random", deals, reduce_variance=wanted)
+        cardagents.arena(game, "random", "random", deals, reduce_variance=wanted)

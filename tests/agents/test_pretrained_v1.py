@@ -15,7 +15,7 @@ import cardenvs
 from cardagents.agent.kit import kit_of
 from cardagents.networks.heads import hidden_cards
 from cardagents.training.recipe import Recipe
-from tests.agents.test_weights import with_a_network, with_two_networks
+from tests.agents.test_weights import with_pretrained, with_two_networks
 
 pytestmark = pytest.mark.slow
 
@@ -23,7 +23,7 @@ NAME = "pretrained-v1"
 LADDER = Path(__file__).parents[2] / "docs" / "ladder.md"
 
 
-@with_a_network
+@with_pretrained
 def test_a_file_is_small_and_came_from_the_ladders_command(default_game):
     path = kit_of(default_game).networks[NAME].path
     assert path.stat().st_size <= 4_000_000
@@ -51,7 +51,7 @@ def test_duraks_one_network_goes_by_both_names():
     assert cardagents.arena(game, NAME, "pretrained", deals=20).mean == 0
 
 
-@with_a_network
+@with_pretrained
 def test_its_heads_know_more_than_the_rules_and_the_mean(default_game):
     agent, batch = cardagents.make(NAME, default_game, 0), default_game.batch(400, 0)
     for _ in range(14):

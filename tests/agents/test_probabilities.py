@@ -8,7 +8,7 @@ import pytest
 import cardagents
 import cardenvs
 from cardagents.agent.sampling import sample
-from tests.catalog import WITHOUT_A_NETWORK
+from tests.catalog import WITHOUT_PRETRAINED
 from tests.common.helpers import in_mid_game, sensible_move
 
 GAME = cardenvs.load("schafkopf")
@@ -16,7 +16,7 @@ GAME = cardenvs.load("schafkopf")
 
 @pytest.mark.parametrize("name", ["heuristic", "search:simulations=20", "pretrained"])
 def test_an_agent_without_chance_is_sure_of_its_choice(default_game, name):
-    if name == "pretrained" and default_game.id in WITHOUT_A_NETWORK:
+    if name == "pretrained" and default_game.id in WITHOUT_PRETRAINED:
         name = "heuristic"
     turn = in_mid_game(default_game)[0].turn()
     agent = cardagents.make(name, default_game, 0)

@@ -18,15 +18,15 @@ from cardagents.networks import file_format
 from cardagents.networks.weights import Layer, Weights, write_network
 from cardagents.training.recipe import Recipe
 from tests.agents.networks import read_weights, write_weights
-from tests.catalog import GAME_IDS, WITHOUT_A_NETWORK
+from tests.catalog import GAME_IDS, WITHOUT_PRETRAINED
 
 PRESIDENT = cardenvs.load("president")
 VALUE_HEAD, CRITIC = ((f"{name}.weight", f"{name}.bias") for name in ("heads.value", "critic.0"))
 with_two_networks = pytest.mark.parametrize(
     "default_game", ["schafkopf-v0", "president-v0", "shithead-v0"], indirect=True
 )
-with_a_network = pytest.mark.parametrize(
-    "default_game", [each for each in GAME_IDS if each not in WITHOUT_A_NETWORK], indirect=True
+with_pretrained = pytest.mark.parametrize(
+    "default_game", [each for each in GAME_IDS if each not in WITHOUT_PRETRAINED], indirect=True
 )
 
 
@@ -47,7 +47,7 @@ def logits_of(layers, turn):
 
 def a_network(game, folder):
     """The name of the pretrained agent, or for a game without one that of random weights."""
-    if game.id not in WITHOUT_A_NETWORK:
+    if game.id not in WITHOUT_PRETRAINED:
         return "pretrained"
     write_weights(path := folder / "random.safetensors", game, random_layers(game))
     return str(path)
@@ -98,13 +98,15 @@ def test_a_temperature_samples_the_softmax(path):
     assert agent.act(tables[7]) == agent.act_batch(turn)[7]
 
 
-@pytest.mark.parametrize("game_id", WITHOUT_A_NETWORK)
-def test_a_game_without_a_pretrained_agent_says_how_to_get_one(game_id):
-    with pytest.raises(ValueError, match=f"no pretrained agent for {game_id}.*cardenvs train"):
+@pytest.mark.parametrize("game_id", WITHOUT_PRETRAINED)
+def test_a_game_without_a_pretrained_agent_names_the_one_that_it_has(game_id):
+    with pytest.raises(
+        ValueError, match=f"no pretrained agent for {game_id}; it has pretrained-v2"
+    ):
         cardagents.make("pretrained", cardenvs.load(game_id))
 
 
-@with_a_network
+@with_pretrained
 def test_the_pretrained_agent_beats_the_heuristic(default_game):
     result = cardagents.arena(default_game, "pretrained", "heuristic", deals=2000, seed=20261)
     assert result.interval[0] > 0

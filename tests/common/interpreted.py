@@ -8,7 +8,7 @@ import cardagents
 import cardenvs
 from cardagents.agent.catalog import baseline
 from cardenvs.testing.checksums import checksums
-from tests.catalog import WITHOUT_A_NETWORK
+from tests.catalog import WITHOUT_PRETRAINED
 
 
 def agents(game):
@@ -16,7 +16,7 @@ def agents(game):
     batch = game.batch(1, seed=0)
     for _ in range(3):
         batch.step(batch.random_actions())
-    names = ["search:simulations=12", *["pretrained"] * (game.id not in WITHOUT_A_NETWORK)]
+    names = ["search:simulations=12", *["pretrained"] * (game.id not in WITHOUT_PRETRAINED)]
     choices = [cardagents.make(name, game, 0).act_batch(batch.turn()).tolist() for name in names]
     return [result.rewards.tolist(), choices, batch.evaluate(0).tolist(), batch.playouts()]
 

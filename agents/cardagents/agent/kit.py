@@ -60,7 +60,7 @@ class Tuning:
         TypeError: If one has the wrong type.
     """
 
-    network: str = "pretrained-v1"
+    network: str = "pretrained-v2"
     temperature: float = 0.7
     depth: int | None = USUAL_DEPTH
     budget: int = USUAL_BUDGET

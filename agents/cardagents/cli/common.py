@@ -13,8 +13,8 @@ from cardagents.agent.base import RAISED_IN_USERS_CODE
 from cardenvs.support.threads import usable_cores
 
 AGENT_HELP = (
-    "random, heuristic, search, pretrained, pretrained-v1, expert, expert:network=PATH, "
-    "a weights or ONNX file, or module:function"
+    "random, heuristic, search, pretrained, pretrained-v1, pretrained-v2, expert, "
+    "expert:network=PATH, a weights or ONNX file, or module:function"
 )
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A name from `cardenvs games`.")]

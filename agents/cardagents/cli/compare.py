@@ -47,7 +47,7 @@ ValueNetwork = Annotated[
     typer.Option(
         metavar="NETWORK",
         help="Do that with this network's value head.",
-        show_default="pretrained-v1",
+        show_default="pretrained-v2",
     ),
 ]
 Ray = Annotated[

@@ -93,7 +93,7 @@ def arena(
         outcomes: Whether to keep what came of each round. By default they are kept for up to
             4 million rounds.
         reduce_variance: Whether to take an estimate of each deal's luck off its result, which
-            narrows the interval without bias. `True` uses `pretrained-v1`. It may also be the path
+            narrows the interval without bias. `True` uses `pretrained-v2`. It may also be the path
             of a network with a value head, or an object with `value(turn)`. It needs 20 deals.
         peek: Whether `turn.state` has the true cards, for all agents, as the result then says. By
             default it has those of a world that is drawn for the seat.

@@ -105,9 +105,10 @@ def _path_of(source: PathLike, game: Game) -> Path:
     if not is_shipped(source):
         path = Path(source).expanduser()
         return path / FILE_IN_A_RUN if path.is_dir() else path
-    if not (shipped := kit_of(game).networks.get(str(source))):
-        raise ValueError(f"there is no {source} agent for {game.id}; `cardenvs train` makes one")
-    return Path(shipped.path)
+    if (name := str(source)) not in (networks := kit_of(game).networks):
+        advice = f"it has {', '.join(networks)}" if networks else "`cardenvs train` makes one"
+        raise ValueError(f"there is no {name} agent for {game.id}; {advice}")
+    return Path(networks[name].path)
 
 
 def _read(path: Path, game: Game, strict: bool) -> tuple[Weights, Options]:

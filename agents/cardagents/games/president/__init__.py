@@ -16,7 +16,9 @@ KIT = Kit(
     networks={
         "pretrained": Shipped(_HERE / "pretrained.safetensors"),
         "pretrained-v1": Shipped(_HERE / "pretrained-v1.safetensors"),
+        "pretrained-v2": Shipped(_HERE / "pretrained-v2.safetensors"),
     },
-    tuning=Tuning(temperature=1, depth=8, budget=4000),  # at most about 30 ms a decision
+    # At most about 30 ms a decision. The network alone earns what `search` does from heuristics.
+    tuning=Tuning(budget=8000, heuristic_share=0),
     recipe={"entropy": 0.25, "entropy_decay": 0.2, "gae_lambda": 0.6},
 )

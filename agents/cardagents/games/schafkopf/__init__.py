@@ -19,6 +19,10 @@ KIT = Kit(
     networks={
         "pretrained": Shipped(_HERE / "pretrained.safetensors"),
         "pretrained-v1": Shipped(_HERE / "pretrained-v1.safetensors"),
+        # It was trained with a Ramsch, and so knows all of the default rules too.
+        "pretrained-v2": Shipped(
+            _HERE / "pretrained-v2.safetensors", also_under=[{"all_pass": "throw_in"}]
+        ),
     },
     # At most about 30 ms a decision, although a larger budget gains clearly.
     tuning=Tuning(depth=None, budget=6000, solves_endgames=False),
