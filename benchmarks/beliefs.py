@@ -16,7 +16,6 @@ import typer
 import cardagents
 import cardenvs
 from benchmarks import recorded_games
-from cardagents.agent.kit import kit_of
 from cardagents.intervals import margin
 from cardagents.networks.heads import hidden_cards
 from cardagents.searching import beliefs
@@ -24,12 +23,13 @@ from cardagents.searching.parts import rounded
 from cardenvs import Table
 from cardenvs.support.arrays import Floats
 
+NETWORK = "pretrained-v1"
 _WALKS, _WORLDS_A_WALK = 4, 64
 
 
 def in_self_play(game: cardenvs.Game) -> Iterator[list[Table]]:
     """The positions of each game."""
-    agent = cardagents.make(kit_of(game).tuning.network, game, 0)
+    agent = cardagents.make(NETWORK, game, 0)
     for table in map(game.table, count()):
         positions = []
         while not table.done:
@@ -54,7 +54,7 @@ def of_people(path: Path) -> Iterator[list[Table]]:
 @cache
 def network_for(game: cardenvs.Game) -> cardagents.Agent:
     with warnings.catch_warnings(action="ignore"):  # of the people's house rules
-        return cardagents.make(kit_of(game).tuning.network, game, 0, temperature=1, strict=False)
+        return cardagents.make(NETWORK, game, 0, temperature=1, strict=False)
 
 
 def losses(table: Table, seed: int) -> Floats:

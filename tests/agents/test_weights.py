@@ -100,9 +100,7 @@ def test_a_temperature_samples_the_softmax(path):
 
 @pytest.mark.parametrize("game_id", WITHOUT_PRETRAINED)
 def test_a_game_without_a_pretrained_agent_names_the_one_that_it_has(game_id):
-    with pytest.raises(
-        ValueError, match=f"no pretrained agent for {game_id}; it has pretrained-v2"
-    ):
+    with pytest.raises(ValueError, match=f"no pretrained agent for {game_id}.*pretrained-v2"):
         cardagents.make("pretrained", cardenvs.load(game_id))
 
 

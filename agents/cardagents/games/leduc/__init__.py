@@ -13,7 +13,7 @@ KIT = Kit(
     features=FEATURES,
     networks={"pretrained-v2": Shipped(Path(__file__).with_name("pretrained-v2.safetensors"))},
     # The network samples when it plays, and so it must in the trials.
-    tuning=Tuning(temperature=1, depth=None, budget=2000, heuristic_share=0.15),
+    tuning=Tuning(temperature=1, budget=2000, heuristic_share=0.15),
     # Magnetic mirror descent, as plain self-play goes round in circles in poker.
     recipe={
         "imitation": 0.0,

@@ -19,13 +19,14 @@ KIT = Kit(
     networks={
         "pretrained": Shipped(_HERE / "pretrained.safetensors"),
         "pretrained-v1": Shipped(_HERE / "pretrained-v1.safetensors"),
-        # It was trained with a Ramsch, and so knows all of the default rules too.
+        # It was trained with a cheap Ramsch, so that it can play one and yet bids as without.
         "pretrained-v2": Shipped(
-            _HERE / "pretrained-v2.safetensors", also_under=[{"all_pass": "throw_in"}]
+            _HERE / "pretrained-v2.safetensors",
+            also_under=[{"all_pass": each, "tariff": {}} for each in ("throw_in", "ramsch")],
         ),
     },
     # At most about 30 ms a decision, although a larger budget gains clearly.
-    tuning=Tuning(depth=None, budget=6000, solves_endgames=False),
+    tuning=Tuning(depth=None, budget=10_000, heuristic_share=0.2, solves_endgames=False),
     # The luck of a deal drowns PPO's advantages here: most choices of card are worth a point or
     # two, and the luck fifty. So playouts take its place.
     recipe={

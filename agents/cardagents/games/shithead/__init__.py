@@ -17,7 +17,7 @@ KIT = Kit(
         "pretrained": Shipped(_HERE / "pretrained.safetensors"),
         # Without the limit they would stall for the count.
         "pretrained-v1": Shipped(_HERE / "pretrained-v1.safetensors", sample_after=250),
-        "pretrained-v2": Shipped(_HERE / "pretrained-v2.safetensors", sample_after=250),
+        "pretrained-v2": Shipped(_HERE / "pretrained-v2.safetensors", sample_after=500),
     },
     # At most about 30 ms a decision. Inference takes ten times as long here, and gains nothing.
     tuning=Tuning(depth=8, budget=3000, infers=False),
