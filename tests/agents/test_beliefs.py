@@ -9,7 +9,6 @@ import cardagents
 import cardenvs
 from cardagents.networks.heads import hidden_cards
 from cardagents.searching import beliefs
-from tests.agents.test_weights import with_pretrained
 from tests.common.helpers import positions, sensible_move
 
 pytestmark = pytest.mark.slow
@@ -18,9 +17,11 @@ LEDUC = cardenvs.load("leduc")
 
 
 def after(moves, game, seed):
+    """Or the last decision, in a game that is over by then."""
     table = game.table(seed)
     for _ in range(moves):
-        table.play(sensible_move(table))
+        (later := table.copy()).play(sensible_move(table))
+        table = table if later.done else later
     return table
 
 
@@ -30,13 +31,10 @@ def shares(batch):
     return (batch.state()[:, field.slice, None] == np.arange(field.high + 1)).mean(axis=0)
 
 
-@with_pretrained
 @pytest.mark.parametrize("moves", [7, 18])
 def test_drawn_cards_lie_where_the_head_expects_them(default_game, moves):
-    network, turn = (
-        cardagents.make("pretrained-v1", default_game),
-        after(moves, default_game, 3).turn(),
-    )
+    network = cardagents.make("pretrained-v2", default_game)
+    turn = after(moves, default_game, 3).turn()
     worlds = beliefs.source_of(network)(turn, 0)(3000).batch
     wanted = network.belief(turn).reshape(shares(worlds).shape)
     assert (worlds.turn().observation == turn.observation).all()

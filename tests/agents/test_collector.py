@@ -9,36 +9,19 @@ import pytest
 
 import cardagents
 import cardenvs
+from tests.agents.collecting import (
+    TABLES,
+    Learner,
+    by_checksum,
+    collected,
+    leduc_collector,
+    value_of,
+)
 from tests.common.helpers import decks_of, positions, some_deals, windowed
 
 pytestmark = pytest.mark.slow
 
-TABLES = 6
 FIELDS = [field.name for field in fields(cardagents.Transitions)]
-
-
-def by_checksum(observations, masks):
-    """A policy without chance whose choices vary."""
-    choice = observations.sum(axis=1, dtype=int) % masks.sum(axis=1)
-    return (masks.cumsum(axis=1) > choice[:, None]).argmax(axis=1)
-
-
-def value_of(states):
-    return states.sum(axis=-1, dtype=int) % 7 / 7
-
-
-class Learner:
-    """It reuses its array and spoils what it is given, as careless policies do."""
-
-    def __init__(self):
-        self.calls, self.memory = 0, np.zeros((TABLES, 2))
-
-    def act_batch(self, turn):
-        self.calls += 1
-        self.memory[:] = np.stack([turn.seat, turn.first], axis=1)
-        actions, values = by_checksum(turn.observation, turn.action_mask), value_of(turn.state)
-        turn.observation[:] = turn.seat[:] = 0
-        return actions, {"value": values, "memory": self.memory}
 
 
 def plain_record(game, episodes, learners):
@@ -62,17 +45,6 @@ def plain_record(game, episodes, learners):
                 early[row, seat] += step.rewards[row, seat]
         early[step.terminated] = 0
         episode += step.terminated
-    return {key: decisions for key, decisions in record.items() if key[1] < episodes}
-
-
-def collected(collector, episodes, windows):
-    """By (row, episode, seat), each decision as (its window, its index)."""
-    record, reached, rng = defaultdict(list), np.zeros(TABLES), np.random.default_rng(0)
-    while reached.min() < episodes:
-        data = collector.collect(rng.choice(windows))
-        for n, key in enumerate(zip(data.row, data.episode, data.seat, strict=True)):
-            record[key].append((data, n))
-            reached[key[0]] = max(reached[key[0]], key[1])
     return {key: decisions for key, decisions in record.items() if key[1] < episodes}
 
 
@@ -129,19 +101,6 @@ def test_each_seats_rewards_add_up_to_its_return(game):
             assert total == pytest.approx(table.returns[seat])
             last, n = found[0, episode, seat][-1]
             assert last.episode_returns[last.terminated[:n].sum()] == table.returns[seat]
-
-
-def test_advantages_follow_each_seat_and_stop_at_the_window(default_game):
-    batch, gamma, gae_lambda = default_game.batch(TABLES, seed=1), 0.9, 0.8
-    collector = cardagents.Collector(batch, Learner(), gamma=gamma, gae_lambda=gae_lambda)
-    for decisions in collected(collector, 2, [5, 60]).values():
-        later_data, later = None, 0
-        for data, n in reversed(decisions):
-            next_value = 0 if data.terminated[n] else value_of(data.next_state[n])
-            surprise = data.reward[n] + gamma * next_value - value_of(data.state[n])
-            later = surprise + gamma * gae_lambda * later * (data is later_data)
-            assert abs(data.advantage[n] - later) < 1e-9
-            later_data = data
 
 
 def test_the_policy_is_asked_once_a_step_and_needs_no_extras(default_game):
@@ -362,30 +321,6 @@ def test_transitions_have_each_seats_events_now_and_at_its_next_decision(default
     assert table.done
 
 
-def test_shaped_rewards_reach_the_advantages_and_not_the_returns():
-    def collect(**keywords):
-        batch = cardenvs.load("leduc").batch(TABLES, seed=1)
-        return cardagents.Collector(batch, Learner(), gae_lambda=0, **keywords).collect(20)
-
-    plain, shaped = collect(), collect(shape_reward=lambda data: data.reward + data.action)
-    assert plain.action.any()
-    assert shaped.reward - plain.reward == pytest.approx(plain.action)
-    assert shaped.advantage - plain.advantage == pytest.approx(plain.action)
-    assert np.array_equal(shaped.episode_returns, plain.episode_returns)
-    for shape, cause in [
-        (lambda data: None, "one number for each of .* decisions, not None"),
-        (lambda data: data.observation, r"not shape \(\d+, 42\)"),
-        (lambda data: data.reward * np.nan, "finite numbers"),
-        (0.5, "shape_reward must be a function"),
-    ]:
-        with pytest.raises((TypeError, ValueError), match=cause):
-            collect(shape_reward=shape)
-
-
-def leduc_collector(**keywords):
-    return cardagents.Collector(cardenvs.load("leduc").batch(TABLES, seed=1), Learner(), **keywords)
-
-
 def assert_equal_fields(one, other):
     np.testing.assert_equal(one, other)
     assert {"next_observation", "next_extras", "final_observation"} <= one.keys()
@@ -462,39 +397,3 @@ def test_an_extra_may_begin_as_whole_numbers():
     policy = giving(*({"value": np.full(2, value)} for value in (0, 0.5, 0, 0, 0, 0)))
     data = cardagents.Collector(cardenvs.load("leduc").batch(2, seed=0), policy).collect(6)
     assert data.extras["value"].sum() == 1
-
-
-def test_the_advantages_are_those_of_gae():
-    data = leduc_collector(gamma=0.9, gae_lambda=0.7).collect(30)
-    values = data.extras["value"], data.next_extras["value"]
-    assert data.advantage == pytest.approx(data.gae(*values, 0.9, 0.7))
-
-
-@pytest.mark.parametrize("bad", [np.nan, np.inf])
-@pytest.mark.filterwarnings("ignore:invalid value")
-def test_a_value_that_is_not_finite_spoils_only_its_own_seats_episode(bad):
-    data = leduc_collector().collect(30)
-    values, later = data.extras["value"], data.next_extras["value"]
-    clean = data.gae(values, later, 0.9, 0.7)
-    for n in range(len(data)):
-        spoilt, unread = values.copy(), np.where(data.terminated, bad, later)
-        spoilt[n] = bad
-        is_own = np.logical_and.reduce([a == a[n] for a in (data.row, data.seat, data.episode)])
-        is_hit, found = is_own & (np.arange(len(data)) <= n), data.gae(spoilt, unread, 0.9, 0.7)
-        assert np.array_equal(found[~is_hit], clean[~is_hit])
-        assert not np.isfinite(found[is_hit]).any()
-
-
-@pytest.mark.parametrize(
-    ("decay", "cause"),
-    [
-        ((99, 0.9), "gamma must be from 0 to 1, not 99"),
-        ((np.nan, 0.9), "gamma must be from 0 to 1"),
-        ((1, -0.1), "gae_lambda must be from 0 to 1"),
-        ((1, "0.9"), "gae_lambda must be a number"),
-    ],
-)
-def test_gae_refuses_what_is_no_discount(decay, cause):
-    data = leduc_collector().collect(5)
-    with pytest.raises((TypeError, ValueError), match=cause):
-        data.gae(data.reward, data.reward, *decay)

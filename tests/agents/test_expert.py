@@ -16,7 +16,7 @@ from cardagents.cli import app
 from cardagents.searching.expert import strongest
 from tests.agents.networks import write_weights
 from tests.agents.test_solver import from_the_end
-from tests.agents.test_weights import random_layers, with_pretrained
+from tests.agents.test_weights import random_layers
 from tests.common.helpers import positions, twins
 
 pytestmark = pytest.mark.slow
@@ -38,7 +38,6 @@ def test_it_does_not_peek(default_game):
     assert compared > its_own > 0
 
 
-@with_pretrained
 def test_batches_threads_and_pickles_change_no_choice(default_game, many_cores):
     tables = [table.copy() for table in positions(default_game.table(0))][:-1][:24]
     expert, turn = cardagents.make(QUICK, default_game, 0), default_game.batch_from(tables).turn()

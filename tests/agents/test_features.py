@@ -17,7 +17,7 @@ from cardagents.networks.encoder import Encoder, encoder_of
 from cardagents.networks.heads import HEADS, head_size
 from cardagents.networks.inputs import members_of
 from cardagents.networks.network import NetworkAgent
-from cardagents.networks.weights import Layer, Weights, read_network, write_network
+from cardagents.networks.weights import Layer, Weights, read_as_trained, read_network, write_network
 from tests.agents.test_weights import rewrite
 from tests.catalog import GAMES
 
@@ -243,6 +243,27 @@ def test_carried_weights_beat_the_heuristic_under_other_options(name, network, o
     then, now = cardenvs.load(name), cardenvs.load(name, **options)
     agent = NetworkAgent("carried", carried(read_network(network, then), then, now), now, 0)
     assert cardagents.arena(now, agent, "heuristic", deals=300).interval[0] > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("durak", {"ranks": 13, "transfer": True}),
+        ("durak", {"ranks": 6, "players": 3}),
+        ("president", {"deck": "poker", "players": 5}),
+        ("shithead", {"decks": 2, "swap": False}),
+        ("schafkopf", {"players": 5}),
+    ],
+)
+@pytest.mark.parametrize("network", ["pretrained-v1", "pretrained-v2"])
+def test_carried_weights_play_on_with_other_seats_and_decks(name, network, options):
+    weights, then = read_as_trained(network, cardenvs.load(name))
+    now = cardenvs.load(name, **options)
+    agent = NetworkAgent("carried", carried(weights, then, now), now, 0)
+    earned, by_chance = (
+        cardagents.arena(now, each, "heuristic", 100) for each in (agent, "random")
+    )
+    assert earned.interval[0] > by_chance.interval[1]
     hands = now.state_layout.fields["hands"]
     assert agent.belief(now.batch(2, 0).turn()).shape[1:-1] == hands.shape
 

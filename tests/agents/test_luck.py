@@ -12,7 +12,6 @@ import cardenvs
 from cardagents.cli import app
 from cardagents.evaluation.luck import weighed
 from tests.agents.test_guided_search import first_legal
-from tests.agents.test_weights import with_pretrained
 from tests.common.helpers import some_starts
 
 LEDUC = cardenvs.load("leduc")
@@ -62,10 +61,9 @@ def test_its_intervals_hold():
 
 
 @pytest.mark.slow
-@with_pretrained
 def test_a_networks_luck_has_a_mean_of_zero_whatever_the_batches(default_game, many_cores):
     def run(deals, **more):
-        agents = "pretrained:temperature=1", "heuristic"
+        agents = "pretrained-v2:temperature=1", "heuristic"
         return cardagents.arena(default_game, *agents, deals, 7, reduce_variance=True, **more)
 
     result = run(150)

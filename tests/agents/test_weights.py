@@ -13,6 +13,7 @@ from safetensors.numpy import save_file
 
 import cardagents
 import cardenvs
+from cardagents.agent import kit
 from cardagents.agent.kit import kit_of
 from cardagents.networks import file_format
 from cardagents.networks.weights import Layer, Weights, write_network
@@ -102,6 +103,12 @@ def test_a_temperature_samples_the_softmax(path):
 def test_a_game_without_a_pretrained_agent_names_the_one_that_it_has(game_id):
     with pytest.raises(ValueError, match=f"no pretrained agent for {game_id}.*pretrained-v2"):
         cardagents.make("pretrained", cardenvs.load(game_id))
+
+
+def test_a_game_without_any_network_is_told_how_to_get_one(monkeypatch):
+    monkeypatch.setitem(kit._KITS, PRESIDENT.id, cardagents.Kit(PRESIDENT.spec))
+    with pytest.raises(ValueError, match=r"no pretrained agent .*`cardenvs train` makes one$"):
+        cardagents.make("pretrained", PRESIDENT)
 
 
 @with_pretrained
