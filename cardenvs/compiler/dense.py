@@ -1,6 +1,6 @@
 """A network's dense layer on integers, a block of outputs at a time, in LLVM and in plain Python.
 
-Integer sums are exact, so every processor gets the same result, with AVX2 or without.
+Integer sums are exact, so every processor gets the same result, with AVX or without.
 """
 
 from typing import Any
@@ -16,39 +16,45 @@ from cardenvs.compiler.views import WORD
 
 BLOCK = 64
 
-_SHORTS, _INTS = 16, 8  # in a register of AVX2
+# By the processor's feature: the int16 in a register, and its instruction for `_sums_of_pairs`.
+_REGISTERS = {"avx512bw": (32, "avx512.pmaddw.d.512"), "avx2": (16, "avx2.pmadd.wd")}
 
 
-def _sums_of_pairs(code: Code, one: Any, other: Any) -> Any:
+def _sums_of_pairs(code: Code, instruction: str, one: Any, other: Any) -> Any:
     """The products of two vectors of int16, with each two neighbours added up."""
-    if code.has("avx2"):
-        return code.intrinsic("llvm.x86.avx2.pmadd.wd", ir.VectorType(INT, _INTS), one, other)
-    wide = ir.VectorType(INT, _SHORTS)
+    shorts = one.type.count
+    if instruction:
+        result = ir.VectorType(INT, shorts // 2)
+        return code.intrinsic(f"llvm.x86.{instruction}", result, one, other)
+    wide = ir.VectorType(INT, shorts)
     products = code.mul(code.sext(one, wide), code.sext(other, wide))
-    return code.add(*(code.shuffled(products, products, range(n, _SHORTS, 2)) for n in (0, 1)))
+    return code.add(*(code.shuffled(products, products, range(n, shorts, 2)) for n in (0, 1)))
 
 
 def _sums(code: Code, out: View, weights: View, inputs: View, values: View, count: Any) -> None:
-    zeros = ir.VectorType(INT, _INTS)(None)
-    sums = [cgutils.alloca_once_value(code, zeros) for _ in range(BLOCK // _INTS)]
+    shorts, instruction = next((_REGISTERS[n] for n in _REGISTERS if code.has(n)), (16, ""))
+    ints = shorts // 2
+    # The processor interleaves within each 128 bits of a register, four items at a time.
+    halves = [[n for n in range(shorts) if n // 4 % 2 == half] for half in (0, 1)]
+    zeros = ir.VectorType(INT, ints)(None)
+    sums = [cgutils.alloca_once_value(code, zeros) for _ in range(BLOCK // ints)]
     with cgutils.for_range_slice(code, WORD(0), count, WORD(2)) as (at, _):
         two = code.bitcast(code.load(values.lanes(at, 2), align=2), INT)
-        factors = code.bitcast(code.repeated(two, _INTS), ir.VectorType(ir.IntType(16), _SHORTS))
+        factors = code.bitcast(code.repeated(two, ints), ir.VectorType(ir.IntType(16), shorts))
         numbers = (code.load(inputs.at(code.add(at, WORD(n)))) for n in (0, 1))
         starts = [code.mul(code.zext(number, WORD), WORD(BLOCK)) for number in numbers]
-        for part in range(0, BLOCK, _SHORTS):
-            places = (weights.lanes(code.add(start, WORD(part)), _SHORTS) for start in starts)
+        for part in range(0, BLOCK, shorts):
+            places = (weights.lanes(code.add(start, WORD(part)), shorts) for start in starts)
             one, other = (code.load(place, align=2) for place in places)
-            # The processor interleaves within each half of a register, four items at a time.
-            for half in (0, 1):
-                lanes = (8 * side + 4 * half + n for side in (0, 1) for n in range(4))
-                woven = code.shuffled(one, other, (m for n in lanes for m in (n, n + _SHORTS)))
-                total = sums[part // _INTS + half]
-                code.store(code.add(code.load(total), _sums_of_pairs(code, woven, factors)), total)
-    in_order = [*range(4), *range(8, 12), *range(4, 8), *range(12, 16)]
-    for part in range(0, BLOCK, _SHORTS):
-        low, high = (code.load(sums[part // _INTS + half]) for half in (0, 1))
-        target = out.lanes(WORD(part), _SHORTS)
+            for half, lanes in enumerate(halves):
+                woven = code.shuffled(one, other, (m for n in lanes for m in (n, n + shorts)))
+                total = sums[part // ints + half]
+                more = _sums_of_pairs(code, instruction, woven, factors)
+                code.store(code.add(code.load(total), more), total)
+    in_order = [(halves[0] + halves[1]).index(n) for n in range(shorts)]
+    for part in range(0, BLOCK, shorts):
+        low, high = (code.load(sums[part // ints + half]) for half in (0, 1))
+        target = out.lanes(WORD(part), shorts)
         code.store(code.shuffled(low, high, in_order), target, align=4)
 
 

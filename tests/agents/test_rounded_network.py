@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from llvmlite.binding import get_host_cpu_features
 
 from cardagents.networks.rounded_network import RoundedNetwork
 from cardagents.networks.weights import Layer
@@ -59,7 +60,15 @@ def some_outputs():
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "setting",
-    [{"NUMBA_CPU_NAME": "generic"}, {"NUMBA_DISABLE_JIT": "1"}, {"NUMBA_BOUNDSCHECK": "1"}],
+    [
+        {"NUMBA_CPU_NAME": "generic"},
+        pytest.param(
+            {"NUMBA_CPU_NAME": "x86-64", "NUMBA_CPU_FEATURES": "+avx2"},
+            marks=pytest.mark.skipif(not get_host_cpu_features().get("avx2"), reason="no AVX2"),
+        ),
+        {"NUMBA_DISABLE_JIT": "1"},
+        {"NUMBA_BOUNDSCHECK": "1"},
+    ],
 )
 def test_every_processor_gives_the_same_bits(setting):
     code = f"from {__name__} import some_outputs; print(some_outputs())"
