@@ -51,6 +51,7 @@ nav:
       - events.md
       - agents.md
       - arena.md
+      - ratings.md
       - training.md
       - networks.md
       - trainers.md

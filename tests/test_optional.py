@@ -18,6 +18,8 @@ LIBRARIES = [
     "sb3_contrib",
     "pyspiel",
     "pyarrow",
+    "pandas",
+    "scipy.optimize",
     "onnxruntime",
     "matplotlib",
     "numba.cuda",

@@ -13,6 +13,8 @@ from cardagents.evaluation.breakdown import Breakdown, Group
 from cardagents.evaluation.exact.exploitability import Exploitability, exploitability
 from cardagents.evaluation.exact.solve import solve
 from cardagents.evaluation.league_result import LeagueResult
+from cardagents.evaluation.placing import Placing, rate
+from cardagents.evaluation.ratings import Rating, Ratings
 from cardagents.networks.tabular import TabularAgent
 from cardagents.rollouts.collector import Collector
 from cardagents.rollouts.dataset import Dataset
@@ -41,6 +43,9 @@ __all__ = [
     "Kit",
     "LeagueResult",
     "Needs",
+    "Placing",
+    "Rating",
+    "Ratings",
     "Samples",
     "Shipped",
     "Symmetry",
@@ -56,6 +61,7 @@ __all__ = [
     "league",
     "make",
     "open_values",
+    "rate",
     "record",
     "register",
     "solve",

@@ -14,7 +14,7 @@ from cardenvs.compiler.records import member
 from cardenvs.compiler.views import rest_of
 from cardenvs.engine import contract
 from cardenvs.engine.chance import derive, draw
-from cardenvs.engine.contract import BaseRules, BaseState, deck_space
+from cardenvs.engine.contract import NOBODY, BaseRules, BaseState, deck_space
 from cardenvs.engine.display import Display, Place, Tableau
 from cardenvs.engine.layout import Layout, feature
 from cardenvs.engine.options import Options
@@ -119,6 +119,11 @@ def swap_by_resampling(state: BaseState, rules: BaseRules, seat: int, key: int) 
 @jitable
 def shuffle_nothing(state: BaseState, rules: BaseRules, key: int) -> None:
     """All cards are dealt to the seats, or the others never come into play."""
+
+
+@jitable
+def no_partner(state: BaseState, rules: BaseRules, seat: int) -> int:
+    return NOBODY
 
 
 def shuffle_unseen_by(has_seen: HasSeen) -> Callable[[Any, Any, int], None]:

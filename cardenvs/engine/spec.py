@@ -38,7 +38,7 @@ from cardenvs.support.arrays import Bytes, Records
 from cardenvs.support.checks import whole_number
 
 _PLAYING = ("start", "deal", "find_legal", "play", "reward", "observe", "reveal")
-_KERNEL = (*_PLAYING, "resample", "swap_hidden", "shuffle_unseen")
+_KERNEL = (*_PLAYING, "resample", "swap_hidden", "shuffle_unseen", "partner")
 _JOURNAL_KERNEL = ("may_show", "tell_deal", "tell_move", "outcome")
 # By the field that makes room for it in the records: its limit, and how much of it a setup needs.
 _ROOM: dict[str, tuple[int, Callable[[Setup], int]]] = {
@@ -116,6 +116,8 @@ class GameSpec(Generic[GameOptions]):
         max_rolls: The most calls of `roll` in one move, up to 126. Each card that `shuffle_cards`
             gets counts as one. Exact answers need it to be 1.
         title: The name as people write it. By default it is `name`, with a capital.
+        partner: Kernel `(state, rules, seat)`. The other seat of its side, from the moment that the
+            rules fix it, even if in secret, and else `NOBODY`. The arena seats its `partner` there.
 
     Raises:
         TypeError: If a part is missing or is of the wrong kind.
@@ -154,6 +156,7 @@ class GameSpec(Generic[GameOptions]):
     shuffle_unseen: Callable[[Any, Any, int], None] = DERIVED
     max_rolls: int = 1
     title: str = DERIVED
+    partner: Callable[[Any, Any, int], int] = DERIVED
 
     def __post_init__(self) -> None:
         check_required(self)
@@ -176,6 +179,11 @@ class GameSpec(Generic[GameOptions]):
         """What a driver gets from this game when it is compiled."""
         kernel = (getattr(self, name) for name in (*_KERNEL, *_JOURNAL_KERNEL))
         return self.state_dtype, self.rules_dtype, self.usual_rules, *kernel
+
+    @property
+    def has_partners(self) -> bool:
+        """Whether the game gives a `partner`."""
+        return self.partner is not defaults.no_partner
 
     @cached_property
     def state_dtype(self) -> np.dtype[Any]:
@@ -295,6 +303,7 @@ class GameSpec(Generic[GameOptions]):
             self._derive("shuffle_unseen", defaults.shuffle_unseen_by(self.has_seen))
         self._derive("swap_hidden", defaults.swap_by_resampling)
         self._derive("shuffle_unseen", defaults.shuffle_nothing)
+        self._derive("partner", defaults.no_partner)
         self._derive("facts", partial(defaults.observed_facts, self.observe))
         self._derive("display", defaults.display_of(self.facts))
         self._derive("view", partial(text_view, self.display))

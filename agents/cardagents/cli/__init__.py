@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for _command in (
-    *(compare.arena, compare.league, record.record, train.train),
+    *(compare.arena, compare.league, compare.rate, record.record, train.train),
     *(exact.exploit, exact.solve),
     *(play.play, review.advise, review.replay, tafel.tafel),
     *(listings.games, listings.rules),

@@ -1,4 +1,4 @@
-"""`cardenvs arena` and `cardenvs league`."""
+"""`cardenvs arena`, `cardenvs league` and `cardenvs rate`."""
 
 import json
 from collections.abc import Iterator
@@ -24,6 +24,7 @@ from cardagents.cli.common import (
 from cardagents.evaluation.breakdown import checked_fields
 from cardagents.evaluation.exports import figure_format
 from cardagents.evaluation.league_result import LEAGUE_CSV
+from cardagents.evaluation.placing import USUAL_DEALS
 from cardenvs.saved.json_file import SAVED_GAME
 from cardenvs.support.file_kinds import PICTURE
 
@@ -89,6 +90,10 @@ def arena(
     reduce_variance: ReduceVariance = False,
     value: ValueNetwork = None,
     peek: Peek = False,
+    partner: Annotated[
+        str | None,
+        typer.Option(metavar="AGENT", help="It plays the agent's partner, in a game with sides."),
+    ] = None,
 ) -> None:
     """Measure an agent's reward per round against a field of others."""
     loaded = load_game(game, rules)
@@ -98,6 +103,7 @@ def arena(
     terms = _terms(loaded, starts, illegal, skip_forced)
     terms |= {"threads": cores(threads, ray), "ray": ray}
     terms |= {"reduce_variance": value or reduce_variance, "peek": peek, "outcomes": bool(names)}
+    terms |= {"partner": partner}
     kept: dict[str, Any] = {}
     if save:
         save.mkdir(parents=True, exist_ok=True)
@@ -136,6 +142,9 @@ def league(
     reduce_variance: ReduceVariance = False,
     value: ValueNetwork = None,
     peek: Peek = False,
+    ratings: Annotated[
+        bool, typer.Option("--ratings", help="Add each agent's Elo and Nash average.")
+    ] = False,
 ) -> None:
     """Measure each agent alone against a field of each other one, on the same deals."""
     if csv:
@@ -150,11 +159,31 @@ def league(
     terms |= {"threads": cores(threads, ray), "ray": ray}
     terms |= {"reduce_variance": value or reduce_variance, "peek": peek, "outcomes": False}
     result = cardagents.league(loaded, agents, deals, seed, progress=True, **terms)
-    typer.echo(json.dumps(result.to_dict()) if as_json else result)
+    rated = result.ratings() if ratings else None
+    if as_json:
+        typer.echo(json.dumps(result.to_dict() | ({"ratings": rated.to_dict()} if rated else {})))
+    else:
+        typer.echo(f"{result}\n\n{rated}" if rated else result)
     if csv:
         result.save_csv(csv)
     if heatmap:
         result.save_heatmap(heatmap)
+
+
+def rate(
+    game: GameName,
+    agent: Annotated[str, typer.Argument(help=f"The agent to rate: {AGENT_HELP}.")],
+    deals: Annotated[int, typer.Option(help="For each pairing.")] = USUAL_DEALS,
+    seed: Seed = 0,
+    rules: Rules = None,
+    as_json: AsJson = False,
+    ray: Ray = None,
+    threads: Threads = None,
+) -> None:
+    """Place an agent among the frozen baselines, with a line that a paper can cite."""
+    loaded, threads = load_game(game, rules), cores(threads, ray)
+    placing = cardagents.rate(loaded, agent, deals, seed, progress=True, threads=threads, ray=ray)
+    typer.echo(json.dumps(placing.to_dict()) if as_json else placing)
 
 
 def _terms(

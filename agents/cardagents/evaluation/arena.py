@@ -60,6 +60,7 @@ def arena(
     outcomes: bool | None = None,
     reduce_variance: bool | PathLike | Value = False,
     peek: bool = False,
+    partner: AgentLike | None = None,
 ) -> ArenaResult:
     """Measure what one agent earns alone against a field of others.
 
@@ -97,6 +98,8 @@ def arena(
             of a network with a value head, or an object with `value(turn)`. It needs 20 deals.
         peek: Whether `turn.state` has the true cards, for all agents, as the result then says. By
             default it has those of a world that is drawn for the seat.
+        partner: In a game with sides, the agent that plays the measured one's partner. The field
+            plays that seat until the rules fix the sides, and in a round without a partner.
 
     Returns:
         The agent's mean reward per round with its 95% interval, and the single rewards and
@@ -105,14 +108,16 @@ def arena(
     Raises:
         ValueError: If an agent is unknown, the opponents do not fit the seats, a value is not
             among those accepted, a start is finished or of another game, or `threads` comes
-            with `ray`, or `peek` with `reduce_variance`.
+            with `ray`, or `peek` with `reduce_variance`, or the game has no `partner`.
         TypeError: If `game` is no `Game`, or an agent or a number has the wrong type.
         IllegalAction: If an agent chooses an illegal action, and `illegal` is `"raise"`.
         MemoryError: If the rewards would not fit.
     """
     seed = checked_seed(seed)
     agents = [_alone(agent, game, seed), *(_in_field(a, game, seed) for a in as_list(opponents))]
-    match = Match(game, agents, seed, whole_number("keep", keep, 0, MAX_KEPT), pick)
+    agents += [] if partner is None else [_in_field(partner, game, seed)]
+    keep = whole_number("keep", keep, 0, MAX_KEPT)
+    match = Match(game, agents, seed, keep, pick, has_partner=partner is not None)
     terms = starts, illegal, skip_forced, events, outcomes, reduce_variance, peek
     return _play(*_on_terms([match], deals, *terms), batch_size, progress, threads, ray)[0]
 

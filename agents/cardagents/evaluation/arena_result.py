@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardagents.evaluation.breakdown import Breakdown, break_down
+from cardagents.evaluation.breakdown import Breakdown, break_down, fields_of
+from cardagents.evaluation.exports import as_html, pandas
 from cardagents.intervals import for_json, margin, without_rounding
 from cardenvs import Table, load
 from cardenvs.support.arrays import Floats
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 FORMAT_VERSION = 1
 PEEKED = "The agents could see all cards (peek)."
@@ -39,7 +43,8 @@ class ArenaResult:
             `deal`, `round` and `seat` say which that is. It is empty if none were kept.
         starts: The number of starts that the deals began at, or 0.
         illegal: `"raise"` or `"forfeit"`, as it was given.
-        forfeits: How many games the agent forfeited, of one for each deal and seat.
+        forfeits: How many games the agent forfeited, of one for each deal and seat. Those of a
+            `partner` count too.
         opponent_forfeits: How many its opponents forfeited.
         first_forfeit: What was wrong in the first such game, or empty text.
         reduced_by: The name of the value that `reduce_variance` used, or empty text.
@@ -48,6 +53,7 @@ class ArenaResult:
         peek: Whether the agents could read the true cards from `turn.state`.
         is_mirrored: Whether all seats had the same built-in agent without chance, in a zero-sum
             game. The mean is then exactly 0, however few deals were played.
+        partner: The name of the agent that played the measured one's partner, or empty text.
     """
 
     game: str
@@ -68,6 +74,7 @@ class ArenaResult:
     luck: Floats | None = field(default=None, repr=False)
     peek: bool = False
     is_mirrored: bool = field(default=False, repr=False)
+    partner: str = ""
 
     @property
     def deals(self) -> int:
@@ -139,10 +146,28 @@ class ArenaResult:
             **special_terms(self),
         }
 
+    def to_pandas(self) -> DataFrame:
+        """Return a row for each of the agent's rounds, with a column for each of the `outcomes`.
+
+        An outcome whose values have names is categorical. If no outcomes were kept, there is a row
+        for each game, with its `deal`, `seat` and `reward` per round. It needs the extra `data`.
+        """
+        deal, seat = np.indices(self.rewards.shape)
+        outcomes = {"deal": deal, "seat": seat} | (self.outcomes or {"reward": self.rewards})
+        frame = pandas().DataFrame({name: values.ravel() for name, values in outcomes.items()})
+        for name, outcome in fields_of(load(self.game, **self.rules)).items():
+            if outcome.names and name in frame:
+                frame[name] = pandas().Categorical.from_codes(frame[name], outcome.names)
+        return frame
+
+    def _repr_html_(self) -> str:
+        return as_html(str(self).splitlines())
+
     def __str__(self) -> str:
         low, high = self.interval
+        side = f"{self.agent} with {self.partner}" if self.partner else self.agent
         lines = [
-            f"{self.agent} against {', '.join(self.opponents)} in {self.game}: "
+            f"{side} against {', '.join(self.opponents)} in {self.game}: "
             f"{self.mean:+.3f} per round (95% interval {low:+.3f} to {high:+.3f}; "
             f"{deals_in_words(self)})"
         ]
@@ -162,14 +187,18 @@ class ArenaResult:
         return "\n".join(lines)
 
 
+def with_margin(result: ArenaResult) -> str:
+    return f"{result.mean:+.3f} ±{result.interval[1] - result.mean:.3f}"
+
+
 def deals_in_words(result: ArenaResult) -> str:
     starts = f" from {result.starts:,} starts" if result.starts else ""
     return f"{result.deals:,} deals{starts}, seed {result.seed}"
 
 
 def special_terms(result: ArenaResult) -> dict[str, Any]:
-    """What JSON and CSV say only of a run with starts, forfeits, reduced variance or `peek`."""
-    names = [name for name in ("starts", "peek") if getattr(result, name)]
+    """What JSON and CSV say only of a run with these terms."""
+    names = [name for name in ("starts", "peek", "partner") if getattr(result, name)]
     if result.illegal == "forfeit":
         names += ["illegal", "forfeits", "opponent_forfeits"]
     if result.reduced_by:

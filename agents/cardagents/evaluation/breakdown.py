@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardagents.evaluation.exports import aligned
+from cardagents.evaluation.exports import aligned, as_html, pandas
 from cardagents.evaluation.match import BY_AGENT, NO_FORFEIT
 from cardagents.intervals import for_json, margin, without_rounding
 from cardagents.rollouts.opponents import seating
@@ -18,6 +18,8 @@ from cardenvs.engine.outcomes import OutcomeField
 from cardenvs.support.arrays import Ints
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from cardagents.evaluation.arena_result import ArenaResult
 
 _MOST_VALUES = 20  # of an amount, above which they go into ranges
@@ -87,7 +89,26 @@ class Breakdown:
             groups.append(vars(group) | intervals | {"labels": list(group.labels)})
         return {"by": list(self.by), "groups": groups}
 
+    def to_pandas(self) -> DataFrame:
+        """Return a row for each group, with a column for each outcome in `by`.
+
+        The others are `rounds`, `share`, `share_low`, `share_high`, `mean`, `low` and `high`. It
+        needs the extra `data`.
+        """
+        figures = "rounds", "share", "share_low", "share_high", "mean", "low", "high"
+        rows = [
+            [*each.labels, each.rounds, each.share, *each.share_interval, each.mean, *each.interval]
+            for each in self.groups
+        ]
+        return pandas().DataFrame(rows, columns=[*self.by, *figures])
+
     def __str__(self) -> str:
+        return "\n".join(aligned(self._grid()))
+
+    def _repr_html_(self) -> str:
+        return as_html(grid=self._grid())
+
+    def _grid(self) -> list[list[str]]:
         rows = [
             [
                 ", ".join(group.labels),
@@ -100,11 +121,15 @@ class Breakdown:
             for group in self.groups
         ]
         head = [", ".join(self.by), "rounds", "share", "95% interval", "reward", "95% interval"]
-        return "\n".join(aligned([head, *rows]))
+        return [head, *rows]
+
+
+def fields_of(game: Game) -> dict[str, OutcomeField]:
+    return game.outcome_fields | _OF_THE_ARENA
 
 
 def checked_fields(game: Game, names: Sequence[str], has_forfeits: bool) -> list[OutcomeField]:
-    fields = game.outcome_fields | _OF_THE_ARENA
+    fields = fields_of(game)
     if not has_forfeits:
         del fields["forfeit"]
     if not names:
@@ -148,6 +173,8 @@ def break_down(result: ArenaResult, names: tuple[str, ...]) -> Breakdown:
 def _labelled(result: ArenaResult, name: str, field: OutcomeField) -> tuple[Ints, list[str]]:
     """For each round the number of its label, and the labels."""
     values, outcomes = result.outcomes[name], result.outcomes
+    if name == "partner" and result.partner:
+        result = replace(result, opponents=(result.partner,))
     if name in _OF_THE_ARENA or "forfeit" not in outcomes:
         return _numbered(result, field, values, outcomes["seat"])
     is_whole = outcomes["forfeit"] == NO_FORFEIT

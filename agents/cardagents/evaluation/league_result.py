@@ -4,12 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import permutations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cardagents.evaluation.arena_result import PEEKED, ArenaResult, deals_in_words, special_terms
-from cardagents.evaluation.exports import aligned, write_csv, write_figure
+from cardagents.evaluation.arena_result import (
+    PEEKED,
+    ArenaResult,
+    deals_in_words,
+    special_terms,
+    with_margin,
+)
+from cardagents.evaluation.exports import aligned, as_html, pandas, write_csv, write_figure
+from cardagents.evaluation.ratings import Ratings, rated
 from cardenvs.engine.options import as_text
 from cardenvs.support.arrays import Floats
 from cardenvs.support.file_kinds import FileKind
@@ -17,6 +25,7 @@ from cardenvs.support.files import PathLike
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from pandas import DataFrame
 
 FORMAT_VERSION = 1
 LEAGUE_CSV = FileKind.beginning_with("a league's results", b"agent,field,mean,low,high,")
@@ -57,6 +66,27 @@ class LeagueResult:
         means[~np.eye(len(means), dtype=bool)] = [result.mean for result in self.results]
         return means
 
+    def ratings(self, anchor: str | None = None) -> Ratings:
+        """Rate the agents by Elo and by the Nash average.
+
+        Args:
+            anchor: The agent whose Elo is 1,000, so that the intervals are those of a difference
+                from it. By default the agents' mean is 1,000.
+
+        Returns:
+            Each agent's `Rating`, by its name.
+
+        Raises:
+            ValueError: If no agent has that name.
+        """
+        pairs = permutations(range(len(self.agents)), 2)
+        rewards = {pair: each.rewards for pair, each in zip(pairs, self.results, strict=True)}
+        return rated(self.agents, rewards, self.means, anchor)
+
+    def to_pandas(self) -> DataFrame:
+        """Return a row for each pairing, with the columns of the CSV. It needs the extra `data`."""
+        return pandas().DataFrame(self._rows())
+
     def to_dict(self) -> dict[str, Any]:
         """Return all but the single rewards, as values that JSON can hold."""
         records = [result.to_dict() for result in self.results]
@@ -73,20 +103,7 @@ class LeagueResult:
             ValueError: If the file holds something else.
             OSError: If it cannot be written.
         """
-        rows = [
-            {
-                "agent": result.agent,
-                "field": result.opponents[0],
-                "mean": result.mean,
-                **dict(zip(("low", "high"), result.interval, strict=True)),
-                "plain_deals": result.plain_deals,
-                **{name: getattr(result, name) for name in _SHARED},
-                "rules": " ".join(_settings(result.rules)),
-                "format": FORMAT_VERSION,
-                **special_terms(result),
-            }
-            for result in self.results
-        ]
+        rows = self._rows()
         LEAGUE_CSV.check_may_replace(path)
         write_csv(path, list(rows[0]), rows)
 
@@ -103,8 +120,16 @@ class LeagueResult:
         write_figure(path, self._heatmap())
 
     def __str__(self) -> str:
-        grid = [["", *self.agents], *([a, *map(" ".join, self._cells(a))] for a in self.agents)]
-        lines = aligned(grid)
+        return "\n".join([self._title(), _CAPTION, "", *aligned(self._grid()), *self._remarks()])
+
+    def _repr_html_(self) -> str:
+        return as_html([self._title(), _CAPTION], self._grid(), self._remarks())
+
+    def _grid(self) -> list[list[str]]:
+        return [["", *self.agents], *([a, *self._cells(a)] for a in self.agents)]
+
+    def _remarks(self) -> list[str]:
+        lines = []
         worth = [each.plain_deals / each.deals for each in self.results if each.plain_deals > 0]
         if worth:
             span = f"{min(worth):.1f} to {max(worth):.1f}"
@@ -116,7 +141,23 @@ class LeagueResult:
             lines += [f"Net of luck by {reduced_by}, which saved {saved:,.0f} deals in all."]
         if self.results[0].illegal == "forfeit":
             lines += ["", f"Games forfeited: {', '.join(map(self._forfeits_of, self.agents))}."]
-        return "\n".join([self._title(), _CAPTION, "", *lines])
+        return lines
+
+    def _rows(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "agent": result.agent,
+                "field": result.opponents[0],
+                "mean": result.mean,
+                **dict(zip(("low", "high"), result.interval, strict=True)),
+                "plain_deals": result.plain_deals,
+                **{name: getattr(result, name) for name in _SHARED},
+                "rules": rules_in_words(result.rules),
+                "format": FORMAT_VERSION,
+                **special_terms(result),
+            }
+            for result in self.results
+        ]
 
     def _forfeits_of(self, agent: str) -> str:
         alone = sum(each.forfeits for each in self.results if each.agent == agent)
@@ -127,12 +168,8 @@ class LeagueResult:
         first = self.results[0]
         return f"{first.game}, {deals_in_words(first)}{', peek' * first.peek}"
 
-    def _cells(self, agent: str) -> list[tuple[str, ...]]:
-        results = (None if field == agent else self[agent, field] for field in self.agents)
-        return [
-            (f"{each.mean:+.3f}", f"±{each.interval[1] - each.mean:.3f}") if each else ()
-            for each in results
-        ]
+    def _cells(self, agent: str) -> list[str]:
+        return ["" if field == agent else with_margin(self[agent, field]) for field in self.agents]
 
     def _heatmap(self) -> Figure:
         from matplotlib.colors import SymLogNorm
@@ -148,7 +185,8 @@ class LeagueResult:
         for row, agent in enumerate(self.agents):
             for column, cell in enumerate(self._cells(agent)):
                 ink = "white" if cell and abs(shade(means[row, column]) - 0.5) > 0.3 else "black"
-                axes.text(column, row, "\n".join(cell), ha="center", va="center", color=ink)
+                text = cell.replace(" ", "\n")
+                axes.text(column, row, text, ha="center", va="center", color=ink)
         slant = 30 * (max(map(len, self.agents)) > 11)
         anchor = "right" if slant else "center"
         axes.set_xticks(range(count), self.agents, parse_math=False, rotation=slant, ha=anchor)
@@ -156,6 +194,12 @@ class LeagueResult:
         axes.set(xlabel="in a field of", ylabel="alone")
         axes.set_title(f"{self._title()}\nreward per round, with its 95% interval", size=10)
         return figure
+
+
+def rules_in_words(rules: dict[str, Any], but_for: dict[str, Any] | None = None) -> str:
+    """As the command takes them."""
+    usual = set(_settings(but_for or {}))
+    return " ".join(each for each in _settings(rules) if each not in usual)
 
 
 def _settings(rules: dict[str, Any], prefix: str = "") -> Iterator[str]:

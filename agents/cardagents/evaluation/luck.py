@@ -6,7 +6,6 @@ the lots of built-in agents. Each difference has a mean of 0 however poor the va
 their sum off a result leaves its mean alone. The first deal is left out, as the replays cancel it.
 """
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -16,6 +15,7 @@ from cardagents.agent.kit import kit_of
 from cardagents.agent.needs import needs_of
 from cardagents.agent.stopping import check_not_stopped
 from cardagents.networks.weights import has_pretrained
+from cardagents.rollouts.lineup import Lineup
 from cardagents.searching.parts import Value, checked_answer, if_named, is_network, value_of
 from cardenvs import Game, Turn
 from cardenvs.compiler.views import rules_at, state_at
@@ -58,13 +58,13 @@ class Control(NamedTuple):
 
 
 class Luck:
-    """Of games that have been played. `agents` are numbered from 1, as `seated` has them."""
+    """Of games that have been played."""
 
-    def __init__(self, game: Game, value: Value, agents: Sequence[Agent], key: int) -> None:
-        self._game, self._value, self._key = game, value, key
+    def __init__(self, game: Game, value: Value, lineup: Lineup, key: int) -> None:
+        self._game, self._value, self._lineup, self._key = game, value, lineup, key
         self._with_lots = {
             number: agent
-            for number, agent in enumerate(agents, 1)
+            for number, agent in lineup.agents.items()
             if (needs := needs_of(agent)).lots == "stated" and not (needs.python or needs.events)
         }
 
@@ -93,7 +93,7 @@ class Luck:
         return luck
 
     def _redrawn(self, actions: Ints, twins: Records, seated: Ints) -> Ints:
-        movers = seated.repeat(REDRAWS + 1, axis=0)[np.arange(len(twins)), twins["player"]]
+        movers = self._lineup.agents_to_act(twins, seated.repeat(REDRAWS + 1, axis=0))
         movers[:: REDRAWS + 1], actions = 0, actions.repeat(REDRAWS + 1)
         for number, agent in self._with_lots.items():
             if (is_its := movers == number).any():

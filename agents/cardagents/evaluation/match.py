@@ -54,7 +54,7 @@ class Match:
     """Its terms are those of `arena`."""
 
     game: Game
-    agents: Sequence[Agent]  # the one that plays alone, and then the field
+    agents: Sequence[Agent]  # the one that plays alone, the field, and last any partner
     seed: int
     keep: int = 0
     pick: Pick = "worst"
@@ -67,9 +67,12 @@ class Match:
     peek: bool = False
     control: Control | None = None
     threads: int = 1  # for the turns of one shard
+    has_partner: bool = False
 
     def __post_init__(self) -> None:
         self._seating()  # refuses a field of the wrong size
+        if self.has_partner and not self.game.spec.has_partners:
+            raise ValueError(f"partner is for a game with sides, and {self.game.id} has none")
         if self.pick not in _DIRECTIONS:
             raise ValueError(f"pick accepts {', '.join(_DIRECTIONS)}, not {self.pick!r}")
         if self.illegal not in ("raise", "forfeit"):
@@ -78,6 +81,11 @@ class Match:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(self.aliases or (agent.name for agent in self.agents))
+
+    @property
+    def field(self) -> slice:
+        """Of the `agents` and their `names`."""
+        return slice(1, len(self.agents) - self.has_partner)
 
     @property
     def is_shareable(self) -> bool:
@@ -112,14 +120,14 @@ class Match:
         rounds = game.num_rounds - self.first_rounds(deals)
         rewards, blame = earned / rounds, np.zeros(earned.shape, np.int8)
         least = game.reward_range[0]  # as in the environments: no legal play earns less
-        for row, seat, _ in forfeits:
-            is_own = seat == row % players
+        for row, offender, _ in forfeits:
+            is_own = offender in (1, lineup.partner)
             blame.flat[row] = BY_AGENT if is_own else BY_FIELD
             rewards.flat[row] = least if is_own else -least / (players - 1)
 
         arrays, kept = ByDeal(rewards=rewards, blame=blame), ByDeal()
         if self.control:
-            luck = Luck(game, self.control.value, self.agents, stream_key(self.seed, EVALUATION))
+            luck = Luck(game, self.control.value, lineup, stream_key(self.seed, EVALUATION))
             totals = luck.of_games(starts, seated, batch.raw.journal)
             kinds = totals.reshape(len(deals), players, -1).mean(axis=1) / rounds
             arrays["luck"] = np.c_[kinds, self._luck_of_stand_in(deals, self.control.stand_in)]
@@ -136,7 +144,7 @@ class Match:
         table = self.game.table(self.seed, row=deal, starts=self.starts)
         before = table.returns[seat]
         while not table.done:
-            number = seated[table.player]
+            number = lineup.agents_to_act(table.records, seated[None])[0]
             if self.skip_forced and len(legal := table.legal_actions()) == 1:
                 table.play(legal[0])
             elif number not in lineup.asked:
@@ -150,11 +158,13 @@ class Match:
         table.note = (
             f"Arena deal {deal} of seed {self.seed}. The measured agent had seat {seat}: {end}."
         )
+        if self.has_partner:
+            table.note += f" Any partner of that seat was played by {self.names[-1][-200:]}."
         return table
 
     def _luck_of_stand_in(self, deals: range, stand_in: Agent | None) -> Floats:
         """How much more it earns in the agent's place on these deals than on fresh ones."""
-        field = self.agents[1:]
+        field = self.agents[self.field]
         if not (stand_in and all(map(_is_fast, field))):
             return np.zeros(len(deals))
         match = Match(self.game, [stand_in, *field], self.seed, starts=self.starts)
@@ -178,10 +188,11 @@ class Match:
             peek=self.peek,
             names=self.names,
             threads=self.threads,
+            has_partner=self.has_partner,
         )
 
     def _seating(self) -> Ints:
-        return seating(self.game.num_players, len(self.agents) - 1) + 1
+        return seating(self.game.num_players, len(self.agents[self.field])) + 1
 
     def _candidates(
         self, deals: range, rewards: Floats, answers: list[Ints], forfeits: list[Forfeit]

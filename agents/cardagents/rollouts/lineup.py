@@ -1,5 +1,6 @@
 """Agents that play a batch's tables on until an episode ends or the learner is to act."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple, TypeAlias
@@ -23,7 +24,7 @@ from cardenvs import Batch, Game, IllegalAction, Table, Turn
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.views import row_at, rules_at, state_at
-from cardenvs.engine import flow, journal
+from cardenvs.engine import contract, flow, journal
 from cardenvs.engine.contract import NOBODY, usual
 from cardenvs.engine.journal import JournalArrays
 from cardenvs.engine.spec import GameSpec
@@ -33,14 +34,17 @@ from cardenvs.support.arrays import Bools, Ints, Records
 from cardenvs.support.threads import split
 
 LEARNER = 0
+NO_PARTNER = -1
+_FIRST = LEARNER + 1
 _IF_FORCED = BY_POLICY + 1
 
-_Cast: TypeAlias = tuple[Ints, Ints, Ints]  # who is seated, and each agent's way and key
+# Who is seated, each agent's way and key, and the partner's number.
+_Cast: TypeAlias = tuple[Ints, Ints, Ints, int]
 
 
 class Forfeit(NamedTuple):
     row: int
-    seat: int
+    agent: int  # its number
     reason: str
 
 
@@ -50,6 +54,7 @@ class Lineup:
     `skip_forced` spares the learner a move that is the only legal one, and `spares_agents` the
     others. With `forfeits`, a bad answer ends its game, and not the run. Only with `peek` does
     `turn.state` have the true cards. An agent that allows it has its turns split over `threads`.
+    With `has_partner`, the last agent plays whichever seat the rules make the first one's partner.
     """
 
     def __init__(
@@ -63,10 +68,12 @@ class Lineup:
         peek: bool = False,
         names: Sequence[str] = (),
         threads: int = 1,
+        has_partner: bool = False,
     ) -> None:
         self.game, self.agents = game, dict(enumerate(agents, LEARNER + 1))
         self.names = dict(enumerate(names or [agent.name for agent in agents], LEARNER + 1))
         self._forfeits, self._peek, self._threads = forfeits, peek, threads
+        self.partner = LEARNER + len(agents) if has_partner else NO_PARTNER
         self.policy, ways, keys = compiled_ways(agents, game)
         learner, asked = (_IF_FORCED if it else IN_PYTHON for it in (skip_forced, spares_agents))
         self.ways = np.array([learner, *(asked if way == IN_PYTHON else way for way in ways)])
@@ -101,11 +108,12 @@ class Lineup:
         `answers` gets the rows and actions of the agents that are asked.
         """
         forfeits = list[Forfeit]()
+        met = defaultdict[int, Bools](lambda: np.zeros(seated.shape, bool))
         if is_passing := self.asked and not self._claims:
             self.claim_rows(len(batch))
         try:
             self._play_compiled(batch, seated)
-            while self.asked and self._ask(batch, seated, answers, forfeits):
+            while self.asked and self._ask(batch, seated, answers, forfeits, met):
                 self._play_compiled(batch, seated)
         except IndexError as error:
             self._explain_rows(error)
@@ -124,6 +132,15 @@ class Lineup:
             except IndexError as error:
                 self._explain_rows(error)
                 raise
+
+    def agents_to_act(self, records: Records, seated: Ints) -> Ints:
+        """Their numbers. At a table that is finished it is LEARNER."""
+        players, game = records["player"], self.game
+        numbers = np.where(players == NOBODY, LEARNER, seated[np.arange(len(records)), players])
+        if self.partner != NO_PARTNER:
+            mark = game.spec.compiled(_seat_partner)
+            mark(records, game.kernel.rules, seated, self.partner, numbers)
+        return numbers
 
     def compile(self, batch: Batch) -> None:
         """Call the drivers that `play` needs, but make no move, and ask no agent of a user's."""
@@ -158,29 +175,39 @@ class Lineup:
                 )
 
     def _play_compiled(self, batch: Batch, seated: Ints) -> None:
-        game, row, cast = batch.game, 0, (seated, self.ways, self.keys)
+        game, row, cast = batch.game, 0, (seated, self.ways, self.keys, self.partner)
         while row < len(batch) and self.ways.any():
             check_not_stopped()
             tables = batch.records, game.kernel.rules, cast, batch.raw.journal.for_a_run()
             row = _driver(game.spec, self.policy)(row, *tables)
             if row < 0:
                 turn = batch.turn([~row])
-                number = seated[~row, turn.seat[0]]
+                number = self.agents_to_act(batch.records, seated)[~row]
                 action = int(self.agents[number].act_batch(turn)[0])
                 raise blamed(refusal(turn, 0, action), self.names[number])
 
     def _ask(
-        self, batch: Batch, seated: Ints, answers: list[Ints] | None, forfeits: list[Forfeit]
+        self,
+        batch: Batch,
+        seated: Ints,
+        answers: list[Ints] | None,
+        forfeits: list[Forfeit],
+        met: dict[int, Bools],
     ) -> bool:
-        """One move at each table where an agent is to be asked. Returns if there was any."""
+        """One move at each table where an agent is to be asked. Returns if there was any.
+
+        `met` has for each actor the seats in which it has been asked.
+        """
         check_not_stopped()
-        players = batch.raw.players
-        to_act = np.where(players == NOBODY, LEARNER, seated[np.arange(len(batch)), players])
+        players, to_act = batch.raw.players, self.agents_to_act(batch.records, seated)
         actions, active = np.zeros(len(batch), np.int64), to_act != LEARNER
         for number in self.asked:
             if len(rows := np.flatnonzero(to_act == number)):
                 turn = batch.turn(rows) if self._peek else batch.turn(rows).veil()
                 turn.row = rows + self.first_row(number)
+                if self.partner != NO_PARTNER:  # so a seat changes hands
+                    known = met[id(actor_of(self.agents[number]))]
+                    turn.first, known[rows, turn.seat] = ~known[rows, turn.seat], True
                 nonsense = dict[int, str]() if self._forfeits else None
                 actions[rows] = _decided(self.agents[number], turn, nonsense, self._threads)
                 if nonsense is not None:
@@ -203,7 +230,7 @@ class Lineup:
         turn, indices = batch.turn(refused), np.flatnonzero(refused[asked]).tolist()
         for place, (row, index) in enumerate(zip(turn.row.tolist(), indices, strict=True)):
             error = nonsense.get(index) or refusal(turn, place, int(actions[row]))
-            forfeits.append(Forfeit(row, int(turn.seat[place]), f"{self.names[number]}: {error}"))
+            forfeits.append(Forfeit(row, number, f"{self.names[number]}: {error}"))
         batch.raw.abandon(refused)
         return forfeits
 
@@ -230,6 +257,19 @@ def _decided(agent: Agent, turn: Turn, nonsense: dict[int, str] | None, threads:
 
 
 @jitable
+def _is_partners_turn(state: Any, rules: Any, seated: Ints) -> bool:
+    ally = contract.partner(state, rules, state.player)
+    return bool(ally != NOBODY and seated[ally] == _FIRST)
+
+
+def _seat_partner(states: Records, options: Records, seated: Ints, partner: int, out: Ints) -> None:
+    for row in range(len(states)):
+        state, rules = state_at(states, row), rules_at(options, 0)
+        if state.player != NOBODY and _is_partners_turn(state, rules, row_at(seated, row)):
+            out[row] = partner
+
+
+@jitable
 def is_asked(state: Any, way: int) -> bool:
     return way == IN_PYTHON or (way == _IF_FORCED and flow.count_legal(state) > 1)
 
@@ -250,10 +290,14 @@ def _play_on(
     moves, ways, keys = 0, row_at(cast[1], 0), row_at(cast[2], 0)
     for row in range(first, len(states)):
         state, seated = state_at(states, row), row_at(cast[0], row)
-        while state.player != NOBODY and ways[seated[state.player]] != IN_PYTHON:
+        while state.player != NOBODY:
+            agent, acted = seated[state.player], state.acted
+            if cast[3] != NO_PARTNER and _is_partners_turn(state, rules, seated):
+                agent = cast[3]
+            if ways[agent] == IN_PYTHON:
+                break
             if moves == MOVES_A_CALL or journal.is_full(arrays, row):
                 return row
-            agent, acted = seated[state.player], state.acted
             if is_asked(state, ways[agent]):
                 break
             action = unasked_action(state, rules, ways[agent], keys[agent], policy)

@@ -37,6 +37,7 @@ SPEC = GameSpec(
     facts=telling.facts,
     events=telling.EVENTS,
     outcomes=telling.OUTCOMES,
+    partner=telling.partner,
     display=display.DISPLAY,
     notation=Notation(spellings, implied, deductions, after=CALLED),
 )

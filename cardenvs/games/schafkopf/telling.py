@@ -52,14 +52,21 @@ def after_move(before: State, state: State, rules: Rules, log: EventLog) -> None
 def outcome(state: State, rules: Rules, seat: int) -> tuple[int, ...]:
     position = counted_from(state.forehand, seat, rules.players)
     role, side = _role_and_side(state, position)
-    partner = seat_at(state, rules, first(side & ~only(position))) if size(side) == 2 else NOBODY
     side_points = 0
     for other in range(4):
         side_points += state.points[other] * has(side, other)
     contract = CONTRACTS if state.contract == NONE else state.contract
     points, tricks = state.points[position], state.tricks[position]
-    place = place_by_reward(state, rules, seat)
-    return contract, int(state.tout), role, partner, points, side_points, tricks, place
+    place, ally = place_by_reward(state, rules, seat), partner(state, rules, seat)
+    return contract, int(state.tout), role, ally, points, side_points, tricks, place
+
+
+@jitable
+def partner(state: State, rules: Rules, seat: int) -> int:
+    """Only a Sauspiel has pairs, from the moment that the Sau is called."""
+    position = counted_from(state.forehand, seat, rules.players)
+    side = _role_and_side(state, position)[1]
+    return seat_at(state, rules, first(side & ~only(position))) if size(side) == 2 else NOBODY
 
 
 @jitable
