@@ -54,7 +54,7 @@ def ppo_figures(game: cardenvs.Game, updates: int) -> tuple[float, float]:
     recipe = Recipe.for_game(game, decisions=(updates + 1) * each_update)
     networks, laps = Stopwatch(), list[tuple[float, float]]()
 
-    def count(decisions: int, phase: str) -> None:
+    def count(decisions: int, phase: str, steps: int) -> None:
         ppo.run.clock.advance(decisions)
         laps.append((time.perf_counter(), networks.seconds))
 

@@ -19,6 +19,7 @@ from cardagents.networks.tabular import TabularAgent
 from cardagents.rollouts.collector import Collector
 from cardagents.rollouts.dataset import Dataset
 from cardagents.rollouts.recording import record
+from cardagents.rollouts.replay import ReplayBuffer, Reservoir
 from cardagents.rollouts.samples import Samples
 from cardagents.rollouts.transitions import Transitions
 from cardagents.searching.advice import Advice, advise
@@ -46,6 +47,8 @@ __all__ = [
     "Placing",
     "Rating",
     "Ratings",
+    "ReplayBuffer",
+    "Reservoir",
     "Samples",
     "Shipped",
     "Symmetry",

@@ -8,7 +8,12 @@ from cardagents.agent.compiled import KernelAgent
 from cardagents.agent.kit import FROZEN, register
 from cardagents.agent.trial_run import heuristic_of
 from cardagents.games import dalmuti, durak, leduc, maumau, president, schafkopf, shithead
-from cardagents.networks.readers import network_agent, network_factory, policy_factory
+from cardagents.networks.readers import (
+    mixture_factory,
+    network_agent,
+    network_factory,
+    policy_factory,
+)
 from cardagents.searching.expert import expert
 from cardagents.searching.search import SearchAgent
 from cardenvs import Game
@@ -37,4 +42,4 @@ BUILT_IN.update(
     **{name: partial(network_agent, name) for kit in KITS for name in kit.networks},
     expert=expert,
 )
-READERS.extend([policy_factory, network_factory])
+READERS.extend([policy_factory, mixture_factory, network_factory])

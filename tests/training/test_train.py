@@ -69,7 +69,7 @@ def test_the_weights_play_as_the_torch_network_does_and_can_start_a_run(tmp_path
 
 def test_looking_ahead_plays_each_action_out_with_the_heuristic():
     table, heuristic = GAME.table(3), cardagents.make("heuristic", GAME)
-    (usual,), (rewards,) = look_ahead(table.turn())
+    (usual,), (rewards,), _ = look_ahead(table.turn())
     assert usual == heuristic.act(table)
     for action in table.legal_actions():
         world = table.copy()

@@ -14,8 +14,13 @@ from cardagents.agent.catalog import imported
 from cardagents.agent.kit import kits
 from cardagents.cli.common import AGENT_HELP, GameName, Rules, input_errors, load_game
 from cardagents.training.recipe import TUNED, Recipe
-from cardagents.training.stored import stored_note
+from cardagents.training.stored import METHODS, USUAL_METHOD, label_of, stored_note
 from cardenvs import Game, load
+
+Changes = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Any setting of the method. Repeatable."),
+]
 
 
 def train(
@@ -26,6 +31,15 @@ def train(
             help="The run's folder. A run that is there resumes.", show_default="runs/GAME"
         ),
     ] = None,
+    method: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help=f"{', '.join(METHODS)}, or a file of your own that ends in .py.",
+            show_default=USUAL_METHOD,
+        ),
+    ] = None,
+    changes: Changes = None,
     minutes: Annotated[
         float | None,
         typer.Option(help="How long to train on all cores, in place of --decisions."),
@@ -75,17 +89,19 @@ def train(
     ] = None,
     **settings: Any,
 ) -> None:
-    """Train a network by PPO, in self-play or against one agent."""
+    """Train a network in self-play or against one agent."""
     with input_errors():
-        folder = out or Path("runs", game if against is None else f"{game}-best-response")
+        kind = [] if method in (None, USUAL_METHOD) else [label_of(str(method))]
+        name = "-".join([game, *kind, *["best-response"] * (against is not None)])
+        folder = out or Path("runs", name)
         loaded = _under_its_rules(load_game(game, rules), rules, folder)
-        changes = {name: value for name, value in settings.items() if value is not None}
-        recipe = Recipe.for_game(loaded, **changes)
+        recipe = {name: value for name, value in settings.items() if value is not None}
         try:
             weights = training.train(
                 loaded,
                 folder,
-                recipe,
+                recipe | named_settings(changes),
+                method=method,
                 minutes=minutes,
                 threads=threads,
                 against=against,
@@ -104,6 +120,14 @@ def train(
             raise
     if os.environ.get("RANK", "0") == "0":
         typer.echo(weights)
+
+
+def named_settings(changes: list[str] | None) -> dict[str, str]:
+    pairs = [change.partition("=") for change in changes or ()]
+    for name, equals, _ in pairs:
+        if not equals:
+            raise ValueError(f"--set takes NAME=VALUE, not {name!r}")
+    return {name.strip().replace("-", "_"): value.strip() for name, _, value in pairs}
 
 
 def _under_its_rules(game: Game, rules: list[str] | None, folder: Path) -> Game:

@@ -40,6 +40,7 @@ class Format:
     version: int  # the newest, and all before it are read too
     integers: tuple[str, ...] = ()  # the tensors that hold no floating-point numbers
     later: tuple[LaterNote, ...] = ()
+    has_bytes: bool = False  # whether any other tensor may be int8
 
     def is_kind_of(self, path: PathLike) -> bool:
         """Whatever else is wrong with a file, `read` says."""
@@ -87,10 +88,7 @@ class Format:
                 header = file.metadata() or {}
                 self.check(header, game, strict)
             stored = deserialize(Path(path).read_bytes())  # type: ignore[no-untyped-call]
-            tensors = {
-                name: (_integers if name in self.integers else _floats)(name, **tensor)
-                for name, tensor in stored
-            }
+            tensors = {name: self._array(name, **tensor) for name, tensor in stored}
             return tensors, [self.note(header, name) for name in notes]
         except RecursionError:
             reason = "the brackets in its header are nested too deeply"
@@ -101,6 +99,11 @@ class Format:
         except (TypeError, ValueError) as error:
             reason = str(error)
         raise ValueError(f"cannot use {path}: {reason}")
+
+    def _array(self, name: str, dtype: str, shape: list[int], data: bytes) -> NDArray[Any]:
+        if self.has_bytes and dtype == "I8":
+            return np.frombuffer(data, np.int8).reshape(shape)
+        return (_integers if name in self.integers else _floats)(name, dtype, shape, data)
 
     def check(self, header: Mapping[str, str], game: Game, strict: bool) -> None:
         if (kind := header.get("kind")) != self.kind:

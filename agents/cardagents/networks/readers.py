@@ -7,6 +7,7 @@ from cardagents.agent.catalog import Factory, checked_strict
 from cardagents.agent.kit import kit_of
 from cardagents.agent.sampling import NEVER
 from cardagents.networks.base import NetworkBase
+from cardagents.networks.mixture import mixture_agent, mixture_file
 from cardagents.networks.network import NetworkAgent
 from cardagents.networks.onnx_agent import OnnxAgent, onnx_file, read_onnx
 from cardagents.networks.tabular import POLICY, tabular_agent
@@ -17,6 +18,11 @@ from cardenvs import Game
 def policy_factory(source: str) -> Factory | None:
     path = os.path.expanduser(source)
     return partial(tabular_agent, path) if POLICY.is_kind_of(path) else None
+
+
+def mixture_factory(source: str) -> Factory | None:
+    path = None if is_shipped(source) else mixture_file(source)
+    return path and partial(mixture_agent, source, path)
 
 
 def network_factory(source: str) -> Factory:

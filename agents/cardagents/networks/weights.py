@@ -54,15 +54,18 @@ class Weights(NamedTuple):
 
 def write_network(path: PathLike, game: Game, weights: Weights, **notes: Any) -> None:
     """In format 1 if that can hold it, so that every release reads it."""
-    tensors = {
+    is_plain = not (weights.heads or weights.critic or weights.temperature or weights.features)
+    form = replace(WEIGHTS, version=1) if is_plain else WEIGHTS
+    notes |= {"features": weights.features} if weights.features else {}
+    form.write(path, game, tensors_of(weights), temperature=weights.temperature, **notes)
+
+
+def tensors_of(weights: Weights) -> Tensors:
+    return {
         f"{name}.{part}": _stored(values, may_halve=bool(weights.features))
         for name, layer in _by_name(weights).items()
         for part, values in layer._asdict().items()
     }
-    is_plain = not (weights.heads or weights.critic or weights.temperature or weights.features)
-    form = replace(WEIGHTS, version=1) if is_plain else WEIGHTS
-    notes |= {"features": weights.features} if weights.features else {}
-    form.write(path, game, tensors, temperature=weights.temperature, **notes)
 
 
 def in_16_bits(layers: Sequence[Layer]) -> list[Layer]:
@@ -115,15 +118,19 @@ def _read(path: Path, game: Game, strict: bool) -> tuple[Weights, Options]:
     notes = "rules", "temperature", "features"
     tensors, (rules, recorded, features) = WEIGHTS.read(path, game, *notes, strict=strict)
     try:
-        known = kit_of(game).features
-        if features not in (None, known and known.name):
-            raise ValueError(f"it takes the features {features!r}, which the game's kit lacks")
-        temperature = real_number("temperature", recorded, 0)
-        weights = _weights(tensors)._replace(temperature=temperature, features=features)
-        _check_fits(weights, game)
-        return weights, game.rules.checked(rules)
+        return checked_weights(tensors, recorded, features, game), game.rules.checked(rules)
     except (TypeError, ValueError) as error:
         raise ValueError(f"cannot use {path}: {error}") from None
+
+
+def checked_weights(tensors: Tensors, temperature: Any, features: Any, game: Game) -> Weights:
+    known = kit_of(game).features
+    if features not in (None, known and known.name):
+        raise ValueError(f"it takes the features {features!r}, which the game's kit lacks")
+    temperature = real_number("temperature", temperature, 0)
+    weights = _weights(tensors)._replace(temperature=temperature, features=features)
+    _check_fits(weights, game)
+    return weights
 
 
 def is_shipped(source: PathLike) -> bool:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from cardagents.agent.catalog import make
 from cardagents.agent.protocols import AgentLike
 from cardagents.rollouts.decisions import NOT_FINITE, STRAYED
+from cardagents.rollouts.episodes import WholeEpisodes
 from cardagents.rollouts.on_host import HostTables
 from cardagents.rollouts.opponents import Opponents, OpponentsLike
 from cardagents.rollouts.tables import PLAYED_OUTSIDE, Tables
@@ -49,6 +50,8 @@ class Collector:
             Such a move gives no transition.
         shape_reward: A function that gets the transitions of each `collect`, and returns a reward
             for each in place of the game's. The advantages use it, and `episode_returns` do not.
+        whole_episodes: Whether to hold decisions back until their episode has ended. The
+            transitions then have a `return_to_go`. It is for a batch on the CPU.
 
     Raises:
         TypeError: If `batch` is no batch that deals itself anew, or an agent is of the wrong kind.
@@ -68,6 +71,7 @@ class Collector:
         seed: int | None = 0,
         skip_forced: bool = False,
         shape_reward: Callable[[Transitions], ArrayLike] | None = None,
+        whole_episodes: bool = False,
     ) -> None:
         if not isinstance(batch, Batch) or not batch.autoreset:
             raise TypeError(
@@ -78,6 +82,11 @@ class Collector:
         self._shape_reward = shape_reward
         self._decays = checked_decays(gamma, gae_lambda)
         game, seed = batch.game, checked_seed(seed)
+        self._episodes, self._steps = None, 0
+        if flag("whole_episodes", whole_episodes):
+            if batch.device != "cpu":
+                raise ValueError("whole_episodes needs a batch on the CPU, as their number varies")
+            self._episodes = WholeEpisodes(len(batch), game.num_players)
         kind: Callable[..., Tables] = HostTables
         if batch.device != "cpu":
             with missing_extra("PyTorch", "train"):
@@ -110,13 +119,15 @@ class Collector:
                 table stands still in that step while the others move, and the error comes last.
             ValueError: If `steps` is below 1, or the extras lack a row for each table or change
                 their names or shapes, or `shape_reward` gives no finite number for each decision,
-                or neither `wait` nor `padded` is set.
+                or neither `wait` nor `padded` is set, or `padded` comes with `whole_episodes`.
             RuntimeError: If something else has played the batch, or an opponent failed earlier.
             MemoryError: If the transitions would not fit. On a GPU, PyTorch raises its own error.
         """
         steps, tables = whole_number("steps", steps, 1), self._tables
         if not (flag("padded", padded) | flag("wait", wait)):
             raise ValueError("wait=False needs padded=True, as the number of decisions varies")
+        if padded and self._episodes:
+            raise ValueError("padded does not go with whole_episodes, whose number has no bound")
         wait = wait or not self._is_queued
         self._play(steps)
         if wait:
@@ -127,6 +138,11 @@ class Collector:
                 data.reward = self._checked_rewards(self._shape_reward(data), data.valid)
                 if wait:
                     tables.check()
+            if self._episodes:
+                closed = self._episodes.closed(data)
+                data = closed.as_transitions(Transitions)
+                nothing = np.zeros(len(data))
+                data.return_to_go = data.gae(nothing, nothing, self._decays[0], 1)
             if "value" in data.extras:
                 now, later = data.extras["value"], closed.following(f"{EXTRA}value")
                 data.advantage = data.gae(now.reshape(-1), later.reshape(-1), *self._decays)
@@ -142,6 +158,15 @@ class Collector:
             RuntimeError: If something else has played the batch.
         """
         self._tables.check()
+
+    @exclusive
+    def new_steps(self) -> int:
+        """Count the environment's steps since the last call, or since the collector was made.
+
+        They are all moves at its tables, with the opponents' and the forced ones. On a GPU it waits.
+        """
+        before, self._steps = self._steps, self._tables.moves()
+        return self._steps - before
 
     def _play(self, steps: int) -> None:
         tables = self._tables

@@ -65,11 +65,12 @@ class Storage(NamedTuple):
 
 
 class Cast(NamedTuple):
-    """Who plays. The first four have a row for each table."""
+    """Who plays. The first five have a row for each table."""
 
     seated: Ints
     head_starts: Floats  # by seat: what it had earned before its start or the collector, if any
     skipped: Ints  # the episodes in a row that ended without the learner
+    earlier_moves: Ints  # which with `state.moves` add up to all moves at the table
     refusals: Records
     alarms: Bools
     ways: Ints  # by agent, as a `Lineup` has them
@@ -206,8 +207,10 @@ def play_on(
                     return moves
             journal.move(state, rules, action, arrays, row)
             action = NONE
+        length = state.moves
         journal.carry_on(state, rules, is_over, arrays, row)
         if is_over:
+            row_at(cast.earlier_moves, 0)[row] += length - state.moves
             for seat in range(cast.head_starts.shape[1]):
                 row_at(cast.head_starts, row)[seat] = state.returns[seat]
             if len(cast.ways) > 1:

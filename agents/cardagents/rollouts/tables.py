@@ -47,7 +47,8 @@ class Tables(ABC):
         returns = batch.returns
         head_starts = returns if returns.any() or batch.raw.journal.starts else np.empty((size, 0))
         seated, skipped = opponents.seat(batch.records), np.zeros(size, np.int64)
-        self._by_table = put(seated), put(head_starts), put(skipped)
+        earlier = -batch.records["moves"].astype(np.int64)
+        self._by_table = put(seated), put(head_starts), put(skipped), put(earlier)
         plan = SeatingPlan._make(map(put, opponents.plan))
         self._agents = put(opponents.ways), put(opponents.keys), plan
         opponents.claim_rows(size)
@@ -73,6 +74,13 @@ class Tables(ABC):
     @abstractmethod
     def play(self, actions: Any) -> None:
         """Keep these decisions, and go on until the policy is to decide."""
+
+    def moves(self) -> int:
+        """Of all seats, since it was made. On a GPU it waits."""
+        state, fetch = self._batch.game.spec.state_dtype, self.memory.fetch
+        at = offset_of(state, "moves")
+        own = fetch(self._record_bytes()[:, at : at + state["moves"].itemsize])
+        return int(np.ascontiguousarray(own).view(state["moves"]).sum() + self._by_table[3].sum())
 
     def check(self) -> None:
         """Wait, and raise what has gone wrong meanwhile."""

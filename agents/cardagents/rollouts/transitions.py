@@ -66,6 +66,8 @@ class Transitions:
         events: The latest things that the seat had seen, or `None` if the batch keeps no events.
         next_events: Those at the next decision, or `None` likewise.
         valid: Whether the row holds a decision. Without `padded`, each does.
+        return_to_go: With `whole_episodes`, the seat's rewards from this decision to the end of its
+            episode, discounted by `gamma`. Otherwise `None`.
     """
 
     row: Ints
@@ -90,6 +92,7 @@ class Transitions:
     events: Bytes | None = None
     next_events: Bytes | None = None
     valid: Bools | None = None
+    return_to_go: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.action)

@@ -6,6 +6,7 @@ from torch import Tensor
 
 from cardagents.agent import sampling
 from cardagents.training.run import Diverged, Run
+from cardenvs.support.arrays import Ints
 
 _NEVER_DRAWN = -50  # a log-probability, unless the logits have drowned the mask
 
@@ -35,6 +36,14 @@ def likeliest(log_probs: Tensor, legal: Tensor) -> Tensor:
     best, actions = log_probs.max(1)
     if not (best.isfinite() & of_actions(legal, actions).bool()).all():
         raise Diverged
+    return actions
+
+
+def mostly_best(values: Tensor, legal: Tensor, doubt: float, chance: np.random.Generator) -> Ints:
+    """With the chance `doubt`, any legal action."""
+    actions: Ints = likeliest(values, legal).cpu().numpy()
+    allowed = legal.cpu().numpy()[rows := np.flatnonzero(chance.random(len(actions)) < doubt)]
+    actions[rows] = (chance.random(allowed.shape) + allowed).argmax(axis=1)
     return actions
 
 

@@ -40,6 +40,13 @@ class Checkpoint(NamedTuple):
     settings: dict[str, Any]  # at the time
     notes: dict[str, Any]
 
+    def split(self, owner: str) -> tuple[Tensors, "Checkpoint"]:
+        """The tensors under this name, whose shapes may vary, and a checkpoint of the rest."""
+        rest = dict(self.tensors)
+        names = [name for name in rest if name.startswith(f"{owner}.")]
+        own = {name.removeprefix(f"{owner}."): rest.pop(name) for name in names}
+        return own, self._replace(tensors=rest)
+
     def copy_into(self, tensors: Mapping[str, Tensor]) -> None:
         shapes = {name: each.shape for name, each in self.tensors.items()}
         if shapes != {name: each.shape for name, each in tensors.items()}:
@@ -57,7 +64,7 @@ class Folder:
         later = (
             LaterNote(name, 3, was) for name, was in {"digests": None, **outline.notes}.items()
         )
-        self._format = Format("cardenvs checkpoint", 3, later=tuple(later))
+        self._format = Format("cardenvs checkpoint", 3, later=tuple(later), has_bytes=True)
         self._may_be_unsigned = False  # the curve, beside a checkpoint of format 1 or 2
         self.checkpoint = self._path / CHECKPOINT
         self.weights = self._path / (FILE_IN_A_RUN if sources.model is None else ONNX_IN_A_RUN)
@@ -214,9 +221,9 @@ def _is_like(value: Any, usual: float) -> bool:
 
 
 def _stored(tensor: Tensor) -> Any:
-    """A checkpoint holds only floats, and 64 bits of them keep a counter exact."""
+    """A checkpoint holds only floats and int8. Floats of 64 bits keep a counter exact."""
     tensor = tensor.detach().cpu().contiguous()
-    return (tensor if tensor.dtype == torch.float32 else tensor.double()).numpy()
+    return (tensor if tensor.dtype in (torch.float32, torch.int8) else tensor.double()).numpy()
 
 
 def _holds_weights_of(path: Path, log: list[Row]) -> bool:

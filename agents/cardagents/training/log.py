@@ -16,7 +16,8 @@ from cardenvs.support.files import write_whole
 Row: TypeAlias = dict[str, Any]
 
 _CLOCK, _ARENA = ("decisions", "seconds", "phase"), ("against", "mean", "low", "high")
-_TYPES = {"decisions": (int,), "phase": (str,), "against": (str,)}
+_IF_KNOWN = "steps", "exploitability"
+_TYPES = {"decisions": (int,), "steps": (int,), "phase": (str,), "against": (str,)}
 _AT_150_DPI = b"pHYs\0\0\x17\x12"
 
 
@@ -118,7 +119,7 @@ def is_our_curve(path: Path, log: list[Row], may_be_unsigned: bool) -> bool:
 
 def _columns(outline: Outline) -> tuple[list[str], list[str]]:
     """Those of every table, and those that it has only if they were measured."""
-    return [*_CLOCK, *_ARENA, *outline.figures], [*outline.rare_figures, "exploitability"]
+    return [*_CLOCK, *_ARENA, *outline.figures], [*outline.rare_figures, *_IF_KNOWN]
 
 
 def _signature(log: list[Row]) -> str:

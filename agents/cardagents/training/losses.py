@@ -29,6 +29,8 @@ def schedule(done: Tensor) -> Tensor:
     return torch.minimum(done / _RAMP, 1 - done)
 
 
-def mean(values: Tensor, weights: Tensor) -> Tensor:
+def mean(values: Tensor, weights: Tensor | None = None) -> Tensor:
     """0 for no values: with few steps, an update can come before any outcome is known."""
+    if weights is None:
+        return values.sum() / max(len(values), 1)
     return (values * weights).sum() / weights.sum().clamp(min=1)

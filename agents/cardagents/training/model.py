@@ -37,6 +37,10 @@ def seen_in(decisions: Any, events: int, processes: Processes) -> Seen:
     observation, mask = map(processes.tensor, (decisions.observation, decisions.action_mask))
     if events:
         return Seen(observation, processes.tensor(decisions.events), mask)
+    return seen_from(observation, mask)
+
+
+def seen_from(observation: Tensor, mask: Tensor) -> Seen:
     return Seen(observation, observation.new_empty((len(mask), 0, 4)), mask)
 
 
@@ -58,10 +62,14 @@ class Actor(nn.Module):
         """Those that Muon trains."""
         raise NotImplementedError
 
+    def scores(self, seen: Seen) -> Tensor:
+        """The logits or the actions' values, for a gradient step. An illegal action has NEVER."""
+        return self._legal(self.outputs(seen, heads_for=0)[LOGITS], seen.action_mask)
+
     @torch.no_grad()
     def logits(self, seen: Seen) -> Tensor:
         """In play."""
-        return self._legal(self.outputs(seen, heads_for=0)[LOGITS], seen.action_mask)
+        return self.scores(seen)
 
     def policy(self, seen: Seen) -> Tensor:
         """The actions' log-probabilities in play."""

@@ -41,6 +41,12 @@ def check_signature(module: nn.Module) -> None:
             raise TypeError(complaint)
 
 
+def frozen(module: Module) -> Module:
+    """A copy that no gradient reaches."""
+    twin: Module = copy_of(module).requires_grad_(False)
+    return twin
+
+
 def copy_of(module: Module) -> Module:
     try:
         with _Detaching():

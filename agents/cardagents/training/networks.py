@@ -5,6 +5,8 @@ from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
+import torch
+
 from cardagents.agent.base import users_code
 from cardagents.agent.catalog import baseline
 from cardagents.agent.kit import kit_of
@@ -21,6 +23,7 @@ from cardagents.training.own_model import OwnModel
 from cardagents.training.perceptron import Form, Network, mark_of
 from cardagents.training.recipe import Recipe
 from cardagents.training.run import Run
+from cardagents.training.settings import NetworkSettings
 from cardagents.training.sources import EVENT_MODEL, Sources
 from cardagents.training.to_onnx import as_onnx, with_metadata
 from cardenvs import Game
@@ -42,8 +45,7 @@ def first_networks(
     game, given = run.game, None if run.saved else run.sources.first_weights
     hidden = [recipe.width] * recipe.depth
     shape = _hidden_sizes(given.layers) if given else hidden
-    is_in_bfloat16 = recipe.precision == 16 and run.processes.has_bfloat16
-    form = Form(game, _encoder(run, recipe), scale, is_in_bfloat16, run.processes.batch_device)
+    form = _form(run, recipe, scale)
     if run.saved:
         names, saved = (f"actor.layers.{number}.bias" for number in count()), run.saved.tensors
         shape = [saved[name].size for name in takewhile(saved.__contains__, names)][:-1]
@@ -61,10 +63,23 @@ def first_networks(
     return actor.to(run.processes.device).eval(), critic.to(run.processes.device)
 
 
+def new_network(run: Run, settings: NetworkSettings, is_critic: bool = False) -> Network:
+    """A perceptron without heads, on the run's device."""
+    form = _form(run, settings, reward_scale(run.game))
+    network = Network(form, [settings.width] * settings.depth, None if is_critic else ())
+    if form.encoder:
+        network.register_buffer("features", torch.tensor(mark_of(form.encoder)))
+    placed: Network = network.to(run.processes.device).eval()
+    return placed
+
+
 def shipped(
-    game: Game, actor: Actor, temperature: float, critic: Network, predictor: Network | None = None
+    game: Game,
+    actor: Actor,
+    temperature: float,
+    critic: Network | None = None,
+    predictor: Network | None = None,
 ) -> Trained:
-    """The critic goes along with the heads, as both are for a search."""
     if isinstance(actor, OwnModel):
         content = partial(with_metadata, as_onnx(actor), game, temperature=temperature)
 
@@ -72,25 +87,43 @@ def shipped(
             write_whole(path, content(**notes))
 
         return Trained(OnnxAgent("network", content(), game, 0), write)
+    weights = weights_of(actor, temperature, critic, predictor)
+    agent = NetworkAgent("network", weights, game, 0)
+    return Trained(agent, partial(write_network, game=game, weights=weights))
+
+
+def weights_of(
+    actor: Network,
+    temperature: float,
+    critic: Network | None = None,
+    predictor: Network | None = None,
+) -> Weights:
+    """The critic goes along with the heads, as both are for a search."""
     owner = predictor or actor
     heads = {name: owner.exported(head) for name, head in owner.heads.items()}
-    features = critic.encoder.features.name if critic.encoder else None
+    features = actor.encoder.features.name if actor.encoder else None
 
     def layers(network: Network) -> list[Layer]:
         *hidden, last = network.export()
         return [*(in_16_bits(hidden) if features else hidden), last]
 
-    critics = layers(critic) if heads else []
+    critics = layers(critic) if heads and critic else []
     predictors = layers(predictor)[:-1] if predictor else []
-    weights = Weights(layers(actor), heads, critics, predictors, temperature, features)
-    agent = NetworkAgent("network", weights, game, 0)
-    return Trained(agent, partial(write_network, game=game, weights=weights))
+    return Weights(layers(actor), heads, critics, predictors, temperature, features)
 
 
-def _encoder(run: Run, recipe: Recipe) -> Encoder | None:
+def _form(run: Run, settings: Recipe | NetworkSettings, scale: float) -> Form:
+    is_in_bfloat16 = settings.precision == 16 and run.processes.has_bfloat16
+    return Form(
+        run.game, _encoder(run, settings), scale, is_in_bfloat16, run.processes.batch_device
+    )
+
+
+def _encoder(run: Run, recipe: Recipe | NetworkSettings) -> Encoder | None:
     game, sources = run.game, run.sources
     if run.saved:
-        mark = run.saved.tensors.get("critic.features")
+        marks = (each for name, each in run.saved.tensors.items() if name.endswith(".features"))
+        mark = None if sources.model else next(marks, None)
         if mark is not None and mark.tolist() != mark_of(encoder_of(game)):
             raise ValueError(f"the features of {game.id} have changed since this run began")
         return None if mark is None else encoder_of(game)

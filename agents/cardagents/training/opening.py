@@ -64,6 +64,7 @@ def open_run(
     how = Conduct(**conduct)
     if how.minutes and is_named(settings, "decisions"):
         raise ValueError("a run lasts for its decisions or for its minutes, so give only one")
+    _check_takes(kind, how, sources)
     with ExitStack() as stack:
         processes = stack.enter_context(join_processes(how.device, how.batch_device))
         if len(games := {*processes.gathered(repr(sources.game))}) > 1:
@@ -74,7 +75,8 @@ def open_run(
             sources.resume(stored)
         opened = partial(_opened, kind, settings, out, how, is_new=not stored)
         if (threads := _threads(how)) is not None:
-            size = threads // -(-threads // MOST_MEMBERS) if _may_be_a_crew(how, sources) else 1
+            may_be_a_crew = "several_processes" in kind.takes and _may_be_a_crew(how, sources)
+            size = threads // -(-threads // MOST_MEMBERS) if may_be_a_crew else 1
             torch.set_num_threads(threads // size)
             if size > 1:
                 theirs = copy.copy(sources)
@@ -85,6 +87,19 @@ def open_run(
 
                 processes = stack.enter_context(crew_of(size, follow))
         yield stack.enter_context(opened(sources, processes))
+
+
+def _check_takes(kind: type[Method], how: Conduct, sources: Sources) -> None:
+    given = {
+        "against": sources.given_against is not None,
+        "start": bool(sources.start),
+        "pool": bool(sources.given_pool),
+        "model": sources.model is not None,
+        "batch_device": how.batch_device != "cpu",
+        "several_processes": is_launched(),
+    }
+    for name in (name for name in given if given[name] and name not in kind.takes):
+        raise ValueError(f"the method {sources.method} does not take {name}, as phased and ppo do")
 
 
 def _threads(how: Conduct) -> int | None:

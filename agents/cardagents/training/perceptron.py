@@ -57,13 +57,15 @@ class Network(Actor):
         encoded = encoding.encoded(self.encoder, state, seen.action_mask, self._batch_device)
         return seen._replace(encoded=encoded), encoded.inputs
 
+    def with_features(self, seen: Seen) -> Seen:
+        """So that several actors need them made only once."""
+        return seen if seen.encoded else self.read(seen, seen.observation)[0]
+
     def forward(self, inputs: Tensor) -> Tensor:
         return self._applied(self.layers[-1], self._last_hidden(inputs))[: len(inputs)].float()
 
     def outputs(self, seen: Seen, heads_for: int | None = None) -> Outputs:
-        masks, encoded = seen.action_mask, seen.encoded
-        if self.encoder and not encoded:
-            encoded = encoding.encoded(self.encoder, seen.observation, masks, self._batch_device)
+        masks, encoded = seen.action_mask, self.with_features(seen).encoded
         hidden = self._last_hidden(encoded.inputs if encoded else seen.observation)
         logits = self._applied(self.layers[-1], hidden)
         if encoded:

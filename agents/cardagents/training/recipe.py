@@ -4,7 +4,15 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 from cardagents.agent.kit import kit_of
-from cardagents.training.settings import Settings, count, is_named, share, weight, with_defaults
+from cardagents.training.settings import (
+    Settings,
+    check_precision,
+    count,
+    is_named,
+    share,
+    weight,
+    with_defaults,
+)
 from cardenvs import Game
 
 # What `Recipe.for_game` changes in any game, unless its kit says otherwise.
@@ -131,8 +139,7 @@ class Recipe(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.precision not in (16, 32):
-            raise ValueError(f"precision must be 16 or 32, not {self.precision}")
+        check_precision(self.precision)
         has_rate = is_named(self, "magnet_rate") and self.magnet_rate != Recipe.magnet_rate
         if has_rate and not self.magnet:
             raise ValueError("magnet_rate has no effect unless magnet is above 0")

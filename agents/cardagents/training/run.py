@@ -15,6 +15,7 @@ from cardagents.evaluation.exact.exploitability import exploitability
 from cardagents.evaluation.exact.size import checked_size, is_small
 from cardagents.evaluation.exact.tree import Tree
 from cardagents.progress import Bar
+from cardagents.rollouts.collector import Collector
 from cardagents.training.clock import Clock
 from cardagents.training.distributed import Processes
 from cardagents.training.folder import Checkpoint, Folder, Trained
@@ -38,7 +39,13 @@ class Diverged(ValueError):
 class Method(Protocol):
     """A way to learn. Each process makes one, and they take their steps together."""
 
-    outline: Outline  # of the class, as the folder is read before there is an instance
+    run: Run
+    # These three are of the class, as they are read before there is an instance.
+    outline: Outline
+    settings_class: type[Settings] = Settings
+    # Which of `train`'s against, start, pool, model and batch_device it uses; and with
+    # several_processes, that its copies in threads or under `torchrun` share their gradients.
+    takes: Sequence[str] = ()
 
     @staticmethod
     def planned(
@@ -93,7 +100,7 @@ class Run:
         self.chance = np.random.default_rng(
             seed_for(settings, _PLAY, processes.rank, self.decisions)
         )
-        self._deals = settings.arena_deals
+        self._deals, self._steps = settings.arena_deals, 0
         self.listeners: list[Callback] = []
         self._figures: dict[str, Tensor] = {}  # each one's sum and rows, which a graph adds to
         if exploitability is None:
@@ -124,6 +131,22 @@ class Run:
         """One of 2**63, so that the seeds that people give an arena are not trained on."""
         return int(self.chance.integers(2**63))
 
+    def collector(
+        self, policy: Any, tables: int, opponents: Any = None, events: int = 0, **terms: Any
+    ) -> Collector:
+        """At fresh deals. It spares the policy its forced moves, which are no decisions."""
+        seed, device = self.fresh_seed(), self.processes.batch_device
+        batch = self.game.batch(tables, seed, device=device, events=events)
+        return Collector(batch, policy, opponents, seed=seed, skip_forced=True, **terms)
+
+    def share_done(self, decisions: int) -> Tensor:
+        """Of the run, halfway through an update in which each process makes these decisions."""
+        return self.processes.tensor(self.clock.share_done(0, self.clock.end, decisions))
+
+    def count_steps(self, steps: int) -> None:
+        """Moves that this process has made at any table, by any seat, in order to learn."""
+        self._steps += int(steps)
+
     def note(self, rows: int | Tensor, **figures: Tensor) -> None:
         """Means over so many decisions. The next report gives each one's mean over all of them."""
         if self.processes.leads:
@@ -135,8 +158,9 @@ class Run:
                 self._figures[name][0].add_(value.detach() * rows)
                 self._figures[name][1].add_(rows)
 
-    def advance(self, decisions: int) -> bool:
-        """Count so many decisions of each process. Returns whether a report is due."""
+    def advance(self, decisions: int, steps: int = 0) -> bool:
+        """Count so many decisions of each process, and its own steps. Returns if a report is due."""
+        self.count_steps(steps)
         is_due = self.clock.advance(decisions)
         self._bar.show(min(self.clock.now, self.clock.end))
         return is_due
@@ -144,8 +168,11 @@ class Run:
     def report(self, phase: str) -> None:
         """Save the method, measure its agent, and write the folder's files."""
         _check_outlined("phase", phase, self.folder.outline.phases)
+        steps, self._steps = sum(self.processes.gathered(self._steps)), 0
         if self.processes.leads:
             row = {"decisions": self.decisions, "seconds": self.clock.seconds, "phase": phase}
+            if (earlier := self.log[-1].get("steps") if self.log else 0) is not None and steps:
+                row["steps"] = earlier + steps  # unless the run began before they were counted
             for name, noted in self._figures.items():
                 total, rows = noted.tolist()
                 row |= {name: total / rows} if rows else {}

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self, TypeVar
 
+from cardenvs import Game
 from cardenvs.engine.options import Number, option
 
 
@@ -48,6 +49,11 @@ class Settings:
     arena_deals: int = count(2000, "Deals in each of those arena runs.", 2, 10_000_000)
     snapshot_every: int = count(1, "Reports between kept snapshots; 0 keeps none.", least=0)
 
+    @classmethod
+    def for_game(cls, game: Game, **changes: Any) -> Self:
+        """With these values. A subclass may tune the others."""
+        return cls(**changes)
+
     def __post_init__(self) -> None:
         for setting in fields(self):
             value = setting.metadata["kind"].clean(getattr(self, setting.name), setting.name)
@@ -57,11 +63,47 @@ class Settings:
         return self
 
 
+@dataclass(frozen=True, kw_only=True)
+class NetworkSettings(Settings):
+    """What `new_network` reads, and the tables. With minutes, `sized` fits them to the time."""
+
+    width: int = count(128, "Units in each hidden layer.", most=4096)
+    depth: int = count(3, "Hidden layers.", most=8)
+    features: int = count(1, "1 gives the network the game's features and symmetries.", 0, 1)
+    precision: int = count(16, "16 learns in bfloat16, where the hardware has that.", 16, 32)
+    tables: int = count(1024, "Tables in each process.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_precision(self.precision)
+
+
+def check_precision(bits: int) -> None:
+    if bits not in (16, 32):
+        raise ValueError(f"precision must be 16 or 32, not {bits}")
+
+
 S = TypeVar("S", bound=Settings)
 
 
 def is_named(settings: Settings, name: str) -> bool:
     return not isinstance(getattr(settings, name), _UnnamedInt | _UnnamedFloat)
+
+
+def settings_for(kind: type[S], method: str, game: Game, given: Settings | Mapping[str, Any]) -> S:
+    """Of another method's settings, those count that are named. Text is read as a number."""
+    if isinstance(given, kind):
+        return given
+    if isinstance(given, Settings):
+        given = {name: value for name, value in vars(given).items() if is_named(given, name)}
+    known, named = {each.name: each.metadata["kind"] for each in fields(kind)}, {}
+    for name, value in given.items():
+        if name not in known:
+            raise ValueError(
+                f"the method {method} has no setting {name}; it has {', '.join(known)}"
+            )
+        named[name] = known[name].parse(value) if isinstance(value, str) else value
+    return kind.for_game(game, **named)
 
 
 def with_defaults(settings: S, defaults: Mapping[str, Any]) -> S:

@@ -1,4 +1,4 @@
-"""What a run takes from outside its settings: its game, opponents, first weights and model."""
+"""What a run takes from outside its settings: its game, method, opponents, weights and model."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -23,6 +23,7 @@ from cardagents.networks.weights import Weights, read_as_trained, read_network
 from cardagents.rollouts.opponents import as_list
 from cardagents.training import digests
 from cardagents.training.digests import Digests
+from cardagents.training.stored import METHODS, USUAL_METHOD
 from cardenvs import Game
 from cardenvs.support.files import PathLike
 
@@ -43,7 +44,9 @@ class Sources:
         start: PathLike | None = None,
         model: ModelLike | None = None,
         pool: Pool = (),
+        method: tuple[str, object] = (USUAL_METHOD, None),
     ) -> None:
+        self.method, self._kind_of_method = method
         self.game, self.start, self.model = game, start, model
         self.given_against, self.given_pool = against, as_list(pool)
         self.first_weights: Weights | None = None
@@ -82,6 +85,7 @@ class Sources:
 
     def names(self) -> dict[str, Any]:
         return {
+            "method": self.method,
             "against": None if self.against is None else self.against.name,
             "start": self.start and str(self.start),
             "model": _name_of(self.model),
@@ -94,6 +98,8 @@ class Sources:
             if (agent := made[place]) is not None and not _is_wholly_built_in(given):
                 role = f"member {place} of the pool" if place else "against"
                 found[f"{role}, {agent.name}"] = digests.of_agent(agent) | _of_name(given)
+        if self.method not in METHODS:
+            found[f"method, {self.method}"] = digests.of_code(self._kind_of_method)
         if self.first_weights:
             found[f"start, {self.start}"] = digests.of_weights(self.first_weights)
         if self.model not in (None, EVENT_MODEL):

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
+from cardagents.agent.catalog import checked_game
 from cardagents.agent.protocols import AgentLike
-from cardagents.training.methods.phased import InPhases
+from cardagents.training.choosing import MethodLike, chosen_method
 from cardagents.training.opening import open_run
-from cardagents.training.recipe import Recipe
+from cardagents.training.settings import Settings, settings_for
 from cardagents.training.sources import ModelLike, Pool, Sources
 from cardagents.training.tracking import Callback
 from cardenvs import Game
@@ -17,8 +20,9 @@ from cardenvs.support.files import PathLike
 def train(
     game: Game,
     out: PathLike,
-    recipe: Recipe | None = None,
+    recipe: Settings | Mapping[str, Any] | None = None,
     *,
+    method: MethodLike | None = None,
     minutes: float | None = None,
     threads: int | None = None,
     against: AgentLike | None = None,
@@ -32,19 +36,22 @@ def train(
     exploitability: bool | None = None,
     batch_device: str = "cpu",
 ) -> Path:
-    """Train a policy network, by imitating the search and then by PPO with action masks.
+    """Train a policy network, by default by imitating the search and then by PPO.
 
-    The recipe may add a phase of learning from playouts before PPO, and one for the heads after it.
     It needs the extra `train`. A folder that holds a checkpoint is always resumed, and if its run
     is finished, nothing is trained. What you do not name is then taken from the checkpoint. It is
     refused if a named setting differs, or the weights or the code behind `against`, `start`,
-    `pool` or `model`.
+    `pool`, `model` or `method`.
 
     Args:
         game: The game, from `cardenvs.load`.
         out: The run's folder. Each report writes a checkpoint, the weights, a snapshot,
             `log.csv` and `curve.png` there. No file that the run did not write is replaced.
-        recipe: The hyperparameters. The default is `Recipe.for_game(game)`.
+        recipe: The hyperparameters. The default is `Recipe.for_game(game)`. It may be a dict of
+            changes to the method's own settings. Of a `Recipe`, a method other than `"phased"` and
+            `"ppo"` takes what you have named.
+        method: `"phased"`, which is the default, `"ppo"`, `"mmd"`, `"nfsp"`, `"rnad"`, `"psro"` or
+            `"dmc"`. One of your own is a file that ends in `.py`, `"module:Class"` or the class.
         minutes: How long to train, in place of the recipe's `decisions`. The schedules then follow
             the clock, and the sizes that the recipe does not name follow from the time and the
             cores. Starting up and the last report come on top.
@@ -78,14 +85,16 @@ def train(
     Raises:
         ValueError: If the folder holds another run or a file that would be lost, or is in use,
             the starting weights or the model do not fit the game, two arguments exclude each
-            other, the device cannot be used, or training diverges.
-        TypeError: If `recipe` is no `Recipe`, or `model` or `callback` is no function.
+            other, the method does not apply or lacks a setting, the device cannot be used, or
+            training diverges.
+        TypeError: If `recipe` is no `Recipe` or dict, or `model` or `callback` is no function.
         OSError: If the folder cannot be written, or a new run's `start` does not exist.
     """
-    recipe = recipe or Recipe.for_game(game)
-    if not isinstance(recipe, Recipe):
-        raise TypeError(f"recipe must be a Recipe, not {recipe!r}")
-    sources = Sources(game, against, start, model, pool)
+    if not isinstance(recipe, Settings | Mapping | None):
+        raise TypeError(f"recipe must be a Recipe or a dict of settings, not {recipe!r}")
+    name, kind = chosen = chosen_method(method, out)
+    settings = settings_for(kind.settings_class, name, checked_game(game), recipe or {})
+    sources = Sources(game, against, start, model, pool, chosen)
     device, batch_device = str(device), str(batch_device)  # they may be PyTorch's own
     if batch_device not in ("cpu", "cuda", device):
         raise ValueError(
@@ -94,8 +103,8 @@ def train(
     if batch_device != "cpu" and not device.startswith("cuda"):
         raise ValueError("batch_device cuda needs the device cuda")
     with open_run(
-        InPhases,
-        recipe,
+        kind,
+        settings,
         sources,
         out,
         minutes=minutes,
@@ -106,6 +115,6 @@ def train(
         callback=callback,
         tensorboard=tensorboard,
         exploitability=exploitability,
-    ) as method:
-        method.train()
-    return method.run.folder.weights
+    ) as learner:
+        learner.train()
+    return learner.run.folder.weights

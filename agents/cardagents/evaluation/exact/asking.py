@@ -8,8 +8,9 @@ from cardagents.agent.base import Agent
 from cardagents.agent.needs import needs_of
 from cardagents.evaluation.exact.audit import Answered, Audit
 from cardagents.evaluation.exact.layers import Decisions
-from cardagents.evaluation.exact.questions import MOST_AT_ONCE, Asker
+from cardagents.evaluation.exact.questions import MOST_AT_ONCE, Asker, MixtureAsker
 from cardagents.evaluation.exact.tree import Level, Tree
+from cardagents.networks.mixture import Mixed
 from cardagents.networks.tabular import ByKeys
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints
 
@@ -19,7 +20,10 @@ class Panel:
 
     def __init__(self, tree: Tree, agents: Sequence[Agent], decks: Bytes, window: int) -> None:
         self._askers = [
-            Asker(agent, needs_of(agent).is_policy, tree, decks, window) for agent in agents
+            MixtureAsker(agent, True, tree, decks, window)
+            if isinstance(agent, Mixed)
+            else Asker(agent, needs_of(agent).is_policy, tree, decks, window)
+            for agent in agents
         ]
         self._audits = {
             seat: Audit(asker) for seat, asker in enumerate(self._askers) if not asker.is_known

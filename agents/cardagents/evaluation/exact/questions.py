@@ -1,6 +1,7 @@
 """Asking one agent about some histories, with its memory brought there first if it has one."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -148,6 +149,32 @@ class Asker:
                 f"agent {self.agent.name!r} reads turn.state, which has the hidden cards, so it "
                 "has no exact exploitability: let it choose from what its seat knows"
             ) from None
+
+
+class MixtureAsker(Asker):
+    """By Kuhn's theorem, each member counts as much as it was likely to make the seat's moves."""
+
+    agent: Any
+
+    def chances(
+        self, level: Level, histories: Ints, rows: Ints, *, in_order: bool = False
+    ) -> Floats:
+        seats, now = level.layer.states["player"][histories], self._turn(level, histories)
+        odds = self.agent.shares[seats]
+        while level.above is not None:
+            actions = level.layer.moves[histories] & ACTION_BITS
+            level, histories = level.above, level.layer.parents[histories].astype(np.int64)
+            if len(own := np.flatnonzero(level.layer.states["player"][histories] == seats)):
+                turn, taken = self._turn(level, histories[own]), (np.arange(len(own)), actions[own])
+                for number, member in enumerate(self.agent.members):
+                    odds[own, number] *= member.probabilities(turn)[taken]
+        odds[~odds.any(axis=1)] = 1  # where no member ever gets
+        members = zip(odds.T / odds.sum(axis=1), self.agent.members, strict=True)
+        chances = sum(share[:, None] * member.probabilities(now) for share, member in members)
+        return np.asarray(chances)[now.action_mask != 0]
+
+    def _turn(self, level: Level, histories: Ints) -> Turn:
+        return Turn(self.tree.game, level.layer.states, histories)
 
 
 def _check_closely(agent: Agent, turn: Turn, answers: Floats) -> None:

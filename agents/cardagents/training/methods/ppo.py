@@ -4,6 +4,7 @@ All seats share the actor, unless it has opponents. With a magnet it is magnetic
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
@@ -18,21 +19,26 @@ from cardagents.networks.heads import BELIEF, VALUE, hidden_cards
 from cardagents.rollouts.collector import Collector
 from cardagents.rollouts.transitions import Transitions
 from cardagents.training.acting import likeliest, of_actions, sample, shuffled
+from cardagents.training.distributed import Processes
 from cardagents.training.folder import Checkpoint, Trained
 from cardagents.training.graphs import Graph
 from cardagents.training.log import Outline, is_finished
 from cardagents.training.losses import belief_loss, divergence, mean, schedule
-from cardagents.training.model import Actor, Opinion, Outputs, Seen, seen_in
-from cardagents.training.module_checks import copy_of
+from cardagents.training.model import Opinion, Outputs, Seen, seen_in
+from cardagents.training.module_checks import frozen
 from cardagents.training.muon import Muon
 from cardagents.training.networks import first_networks, reward_scale, shipped
 from cardagents.training.opponents import OnTensors, PastSelves, opponent_for
+from cardagents.training.planning import check_all_is_used, planned
 from cardagents.training.recipe import Recipe
 from cardagents.training.run import Diverged, Method, Run
+from cardagents.training.settings import is_named
+from cardagents.training.sources import Sources
 from cardenvs import Turn
 
 _FINEST_SHARE = 20  # of the seats that go to the pool: a twentieth
 _SPARSER = 8
+_OTHER_PHASES = "imitation", "playouts", "predictions"
 
 
 class Lessons(NamedTuple):
@@ -55,8 +61,22 @@ class PPO(Method):
         notes={"temperature": 0.0},  # at which the last report played
         may_change=["tables", "imitation_tables", "precision"],
     )
+    settings_class = Recipe
+    takes = ("several_processes", "against", "start", "pool", "model", "batch_device")
+
+    @staticmethod
+    def planned(
+        recipe: Recipe, sources: Sources, processes: Processes, minutes: float | None
+    ) -> Recipe:
+        for phase in _OTHER_PHASES:
+            if is_named(recipe, phase) and getattr(recipe, phase):
+                raise ValueError(f"the method ppo has no phase of {phase}, which phased has")
+        alone: dict[str, Any] = dict.fromkeys(_OTHER_PHASES, 0.0)
+        alone |= {} if is_named(recipe, "magnet") else {"magnet": 0.0}
+        return planned(replace(recipe, **alone), sources, processes, minutes)
 
     def __init__(self, run: Run, recipe: Recipe) -> None:
+        check_all_is_used(recipe, run.sources, run.processes)
         self.run, self.recipe, self.scale = run, recipe, reward_scale(run.game)
         coefs = {VALUE: recipe.value_coef, BELIEF: recipe.belief_coef}
         self.heads = {name: coef for name, coef in coefs.items() if coef}
@@ -64,9 +84,9 @@ class PPO(Method):
         self.actor_optimiser = Muon(self.actor, run.processes)
         self.critic_optimiser = Muon(self.critic, run.processes)
         self.done = run.processes.tensor(0.0)  # the share of the phase, for the schedules
-        self.magnet = self._frozen_actor() if recipe.magnet else None
+        self.magnet = frozen(self.actor) if recipe.magnet else None
         # The actors of the latest reports, from the newest.
-        self.past_selves = [self._frozen_actor() for _ in run.log[: recipe.past_selves]]
+        self.past_selves = [frozen(self.actor) for _ in run.log[: recipe.past_selves]]
         # An equilibrium mixes its actions. A best response need not.
         is_sound = run.is_exact or recipe.magnet > 0 or is_small(run.game)
         self._temperature = float(run.sources.against is None and is_sound)
@@ -114,7 +134,7 @@ class PPO(Method):
             collector.wait()
             if run.processes.is_queued:  # where a table may sit a step out
                 decisions = max(run.processes.mean(int(valid.sum())), 1)
-            self.advance(decisions, phase)
+            self.advance(decisions, phase, collector.new_steps())
 
     def _update(self, collector: Collector, learn: Learn) -> Tensor:
         tensor, is_queued = self.run.processes.tensor, self.run.processes.is_queued
@@ -143,17 +163,15 @@ class PPO(Method):
         return seen_in(decisions, self.actor.events, self.run.processes)
 
     def _collector(self, cost: float = 0) -> Collector:
-        run, recipe, seed, pool = self.run, self.recipe, self.run.fresh_seed(), self._pool()
+        run, recipe, pool = self.run, self.recipe, self._pool()
         against = run.sources.against and opponent_for(run.sources.against, run)
         events = [needs_of(each).events for each in (*pool, against) if each]
-        window, device = max([self.actor.events, *events]), run.processes.batch_device
-        return Collector(
-            run.game.batch(recipe.tables, seed, device=device, events=window),
+        return run.collector(
             self,
+            recipe.tables,
             [pool] * run.game.num_players if pool else against,
             gae_lambda=recipe.gae_lambda,
-            seed=seed,
-            skip_forced=True,
+            events=max([self.actor.events, *events]),
             shape_reward=(lambda data: data.reward - cost) if cost else None,
         )
 
@@ -227,19 +245,15 @@ class PPO(Method):
         self.run.note(weights.sum(), **{figure: (found := mean(values, weights))})
         return found
 
-    def advance(self, decisions: int, phase: str) -> None:
+    def advance(self, decisions: int, phase: str, steps: int = 0) -> None:
         """After each update."""
         if self.magnet:
             self.magnet.follow(self.actor, self.recipe.magnet_rate)
-        if self.run.advance(decisions):
+        if self.run.advance(decisions, steps):
             if most := self.recipe.past_selves:
-                self.past_selves[:] = [self._frozen_actor(), *self.past_selves][:most]
+                self.past_selves[:] = [frozen(self.actor), *self.past_selves][:most]
             self.run.notes["temperature"] = self._temperature
             self.run.report(phase)
-
-    def _frozen_actor(self) -> Actor:
-        frozen: Actor = copy_of(self.actor).requires_grad_(False)
-        return frozen
 
     # Saving
 

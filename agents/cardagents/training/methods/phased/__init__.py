@@ -6,20 +6,21 @@ from torch import Tensor
 
 from cardagents.training.folder import Checkpoint, Trained
 from cardagents.training.methods.phased.imitation import imitate, warm_up_imitation
-from cardagents.training.methods.phased.planning import check_all_is_used, planned
 from cardagents.training.methods.phased.playouts import improve
 from cardagents.training.methods.phased.predictions import predict
 from cardagents.training.methods.ppo import PPO
 from cardagents.training.muon import Muon
 from cardagents.training.networks import shipped
+from cardagents.training.planning import planned
 from cardagents.training.recipe import Recipe
 from cardagents.training.run import Run
+from cardagents.training.stored import USUAL_METHOD
 
 _SINCE_FORMAT_1 = (
     dict.fromkeys(["playouts", "magnet", "value_coef", "belief_coef", "predictions"], 0.0)
     | {"snapshot_every": 0, "entropy_decay": 1.0, "magnet_rate": 0.02}
     | {"past_selves": 0, "pool_share": 0.25, "pool": None, "model": None}
-    | {"features": 0, "precision": 32, "haste": 0.0}
+    | {"features": 0, "precision": 32, "haste": 0.0, "method": USUAL_METHOD}
 )
 
 
@@ -33,7 +34,6 @@ class InPhases(PPO):
     planned = staticmethod(planned)
 
     def __init__(self, run: Run, recipe: Recipe) -> None:
-        check_all_is_used(recipe, run.sources, run.processes)
         super().__init__(run, recipe)
         self.predicting: Muon | None = None  # with the predictor as its network
         if recipe.predictions:

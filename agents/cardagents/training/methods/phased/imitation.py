@@ -21,12 +21,15 @@ class _Choices:
         self._seated = np.zeros((len(batch), batch.game.num_players), np.int64)
         self._forced.begin(batch, self._seated, batch.raw.every_row)
 
-    def play(self, actions: Ints) -> None:
-        batch = self.batch
+    def play(self, actions: Ints) -> int:
+        """Returns the number of all moves."""
+        batch, before = self.batch, self.batch.records["moves"].sum()
         batch.raw.advance(actions, batch.raw.every_row)
         self._forced.play(batch, self._seated)
-        batch.raw.deal_anew(over := batch.done)
+        ended = batch.records["moves"][over := batch.done].sum()
+        batch.raw.deal_anew(over)
         self._forced.begin(batch, self._seated, over)
+        return int(batch.records["moves"].sum() + ended - before)
 
 
 def warm_up_imitation(game: Game) -> None:
@@ -39,7 +42,8 @@ def imitate(ppo: PPO, end: int) -> None:
     choices = _Choices(run.game.batch(tables, run.fresh_seed(), events=ppo.actor.events))
     while run.clock.now < end:
         done, turn = ppo.done.fill_(run.clock.share_done(0, end, tables)), choices.batch.turn()
-        heuristic_choice, rewards = map(run.processes.tensor, look_ahead(turn))
+        *targets, moves_ahead = look_ahead(turn)
+        heuristic_choice, rewards = map(run.processes.tensor, targets)
         seen = ppo.seen(turn)
         legal, (log_probs, entropy, _) = seen.action_mask, ppo.actor.opinion(seen, heads_for=0)
 
@@ -51,6 +55,6 @@ def imitate(ppo: PPO, end: int) -> None:
         if ppo.magnet:
             ppo.magnet.follow(ppo.actor, 1)  # it begins where imitation ends
 
-        choices.play(sample(log_probs.detach(), legal, run.chance).cpu().numpy())
+        moves = choices.play(sample(log_probs.detach(), legal, run.chance).cpu().numpy())
         run.note(tables, entropy=entropy.mean())
-        ppo.advance(tables, "imitation")
+        ppo.advance(tables, "imitation", moves + moves_ahead)

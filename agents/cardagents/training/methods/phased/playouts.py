@@ -44,7 +44,9 @@ def improve(ppo: PPO, begin: int, end: int) -> None:
     last_share = ppo.recipe.predictions
     trains_critic = not last_share or end < (1 - last_share) * run.clock.end - 1
     while run.clock.now < end:
+        before = batch.records["moves"].sum()
         lessons, gains = _round(ppo, batch)
+        run.count_steps(batch.records["moves"].sum() - before)
         batch.raw.deal_anew(batch.done)
         # As the processes play different numbers of decisions, and must agree on the count.
         decisions = run.processes.mean(len(gains))
@@ -114,10 +116,12 @@ def _played_out(ppo: PPO, original: Batch, rows: Ints, actions: Ints) -> Floats:
     if not len(rows):
         return np.empty((0, original.game.num_players))
     batch, rounds = original.take(rows), original.records["round"][rows]
+    before = batch.records["moves"].sum()
     _play(batch, np.arange(len(rows)), actions)
     while len(rows := _with_a_choice(batch, rounds)):
         parts = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
         _play(batch, rows, np.concatenate([_likeliest(ppo, batch.turn(part)) for part in parts]))
+    ppo.run.count_steps(batch.records["moves"].sum() - before)
     return batch.returns.copy()
 
 

@@ -1,14 +1,17 @@
 """The settings that nobody has named: what they become in a new run, and what is refused."""
 
 import math
-from typing import Any
+from typing import Any, TypeVar
 
 from cardagents.agent.kit import kit_of
 from cardagents.networks.heads import has_hidden_cards
 from cardagents.training.distributed import Processes
 from cardagents.training.recipe import Recipe, tuned_for
-from cardagents.training.settings import with_defaults
+from cardagents.training.settings import NetworkSettings, with_defaults
 from cardagents.training.sources import Sources
+from cardenvs import Game
+
+N = TypeVar("N", bound=NetworkSettings)
 
 _NO_HEADS = {"value_coef": 0.0, "belief_coef": 0.0}
 _WIDTHS = 64, 96, 128, 192, 256, 320, 384, 448, 512
@@ -38,7 +41,24 @@ def planned(
     return recipe
 
 
-def _power(recipe: Recipe, processes: Processes) -> float:
+def sized(settings: N, sources: Sources, processes: Processes, minutes: float | None) -> N:
+    """With a network for the time given, unless the game's kit knows a better size."""
+    if minutes:
+        sizes = _sizes(minutes * _power(settings, processes), processes)
+        settings = with_defaults(settings, {"width": sizes["width"]})
+    tuned = kit_of(sources.game).recipe
+    return with_defaults(settings, {n: tuned[n] for n in ("width", "depth") if n in tuned})
+
+
+def check_is_a_duel(game: Game, method: str, reason: str) -> None:
+    needs = f"{method} needs two players whose rewards sum to zero, as {reason}"
+    if game.num_players != 2:
+        raise ValueError(f"{needs}, but {game!r} has {game.num_players} players")
+    if not game.setup.is_zero_sum:
+        raise ValueError(f"{needs}, but those of {game!r} do not")
+
+
+def _power(recipe: Recipe | NetworkSettings, processes: Processes) -> float:
     """Roughly. It is not measured, so that the same command makes a network of the same size."""
     is_quick = recipe.precision == 16 and processes.has_bfloat16
     if processes.is_queued:

@@ -1,0 +1,154 @@
+"""Neural fictitious self-play (Heinrich and Silver, 2016).
+
+A Q-network learns a best response to the others, and a second network learns the average of all
+those responses. The seats mostly play that average, which is also the agent.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from cardagents.agent.protocols import Decisions
+from cardagents.rollouts.replay import ReplayBuffer, Reservoir
+from cardagents.rollouts.transitions import Transitions
+from cardagents.training.acting import mostly_best, of_actions, sample
+from cardagents.training.distributed import Processes
+from cardagents.training.folder import Checkpoint, Trained
+from cardagents.training.log import Outline
+from cardagents.training.losses import mean, schedule
+from cardagents.training.model import seen_from, seen_in
+from cardagents.training.module_checks import frozen
+from cardagents.training.muon import Muon
+from cardagents.training.networks import new_network, reward_scale, shipped
+from cardagents.training.planning import sized
+from cardagents.training.run import Method, Run
+from cardagents.training.settings import NetworkSettings, count, share, with_defaults
+from cardagents.training.sources import Sources
+from cardenvs import Turn
+
+_RESERVOIR_BYTES = 2**26  # unless it is named, as each checkpoint holds it
+_REPLAYED = "observation", "action_mask", "action", "reward", "terminated"
+_AVERAGED = "observation", "action_mask", "action"
+
+
+@dataclass(frozen=True, kw_only=True)
+class NFSPSettings(NetworkSettings):
+    steps: int = count(4, "Decisions at each table between updates.")
+    batch: int = count(2048, "Decisions in each process for an update of either network.")
+    response_rate: float = share(0.01, "The Q-network's peak learning rate.")
+    average_rate: float = share(0.01, "The average policy's.")
+    anticipation: float = share(0.1, "The chance that a seat plays the response in an episode.")
+    exploration: float = share(0.06, "The response's first chance of a random move. It falls to 0.")
+    target_every: int = count(10, "Updates between copies of the Q-network for its targets.")
+    replay: int = count(200_000, "The latest decisions, from which the Q-network learns.")
+    reservoir: int = count(2_000_000, "The responses from which the average policy learns.")
+
+
+class NFSP(Method):
+    settings_class = NFSPSettings
+    outline = Outline(["nfsp"], ["value_loss", "average_loss"], may_change=["tables", "precision"])
+    takes = ("several_processes",)
+
+    @staticmethod
+    def planned(
+        settings: NFSPSettings, sources: Sources, processes: Processes, minutes: float | None
+    ) -> NFSPSettings:
+        most = _RESERVOIR_BYTES // (sources.game.observation_size + sources.game.num_actions + 8)
+        settings = with_defaults(settings, {"reservoir": min(settings.reservoir, most)})
+        return sized(settings, sources, processes, minutes)
+
+    def __init__(self, run: Run, settings: NFSPSettings) -> None:
+        self.run, self.settings, self.scale = run, settings, reward_scale(run.game)
+        self.response, self.average = new_network(run, settings), new_network(run, settings)
+        self.target = frozen(self.response)
+        self.response_optimiser = Muon(self.response, run.processes)
+        self.average_optimiser = Muon(self.average, run.processes)
+        self.replay = ReplayBuffer(settings.replay, run.fresh_seed())
+        self.reservoir = Reservoir(settings.reservoir, run.fresh_seed())
+        self.is_responding = np.zeros((settings.tables, run.game.num_players), bool)
+        self.exploration = settings.exploration
+
+    def warm_up(self) -> None:
+        self.run.collector(self, self.settings.tables).collect(2)
+
+    def train(self) -> None:
+        run, settings, updates = self.run, self.settings, 0
+        collector, decisions = (
+            run.collector(self, settings.tables),
+            settings.tables * settings.steps,
+        )
+        while run.clock.now < run.clock.end:
+            done = run.share_done(decisions)
+            self.exploration = settings.exploration * (1 - float(done))
+            self.remember(collector.collect(settings.steps))
+            if all(run.processes.gathered(len(self.replay) and len(self.reservoir))):
+                self.learn_response(settings.response_rate * schedule(done))
+                self.learn_average(settings.average_rate * schedule(done))
+            if (updates := updates + 1) % settings.target_every == 0:
+                self.target.follow(self.response, 1)
+            if run.advance(decisions, collector.new_steps()):
+                run.report("nfsp")
+
+    def act_batch(self, turn: Turn) -> Decisions:
+        """A seat keeps to one of the two policies for a whole episode."""
+        run, new = self.run, (turn.row[turn.first], turn.seat[turn.first])
+        self.is_responding[new] = run.chance.random(len(new[0])) < self.settings.anticipation
+        is_responding = self.is_responding[turn.row, turn.seat]
+        seen, actions = seen_in(turn, 0, run.processes), np.empty(len(turn), np.int64)
+        own = seen.take(run.processes.tensor(np.flatnonzero(is_responding)))
+        values = self.response.logits(own)
+        actions[is_responding] = mostly_best(values, own.action_mask, self.exploration, run.chance)
+        own = seen.take(run.processes.tensor(np.flatnonzero(~is_responding)))
+        actions[~is_responding] = sample(
+            self.average.policy(own), own.action_mask, run.chance
+        ).cpu()
+        return actions, {"is_responding": is_responding}
+
+    def remember(self, data: Transitions) -> None:
+        later = {"later": data.next_observation, "later_mask": data.next_action_mask}
+        self.replay.add(**{name: getattr(data, name) for name in _REPLAYED}, **later)
+        is_response = data.extras["is_responding"]
+        self.reservoir.add(**{name: getattr(data, name)[is_response] for name in _AVERAGED})
+
+    def learn_response(self, rate: Tensor) -> None:
+        """Q-learning, with values in deviations of a round's reward."""
+        batch = self.drawn_from(self.replay)
+        goes_on = ~batch["terminated"]
+        later = self.target.logits(seen_from(batch["later"][goes_on], batch["later_mask"][goes_on]))
+        targets = batch["reward"] / self.scale
+        targets[goes_on] += later.amax(1)
+        values = self.response.scores(seen_from(batch["observation"], batch["action_mask"]))
+        loss = mean((of_actions(values, batch["action"]) - targets).square())
+        self.response_optimiser.descend(loss, rate)
+        self.run.note(len(targets), value_loss=loss)
+
+    def learn_average(self, rate: Tensor) -> None:
+        batch = self.drawn_from(self.reservoir)
+        logits = self.average.scores(seen_from(batch["observation"], batch["action_mask"]))
+        loss = -mean(of_actions(logits.log_softmax(1), batch["action"]))
+        self.average_optimiser.descend(loss, rate)
+        self.run.note(len(logits), average_loss=loss)
+
+    def drawn_from(self, buffer: ReplayBuffer | Reservoir) -> dict[str, Tensor]:
+        columns = buffer.sample(self.settings.batch)
+        return {name: self.run.processes.tensor(column) for name, column in columns.items()}
+
+    def networks(self) -> dict[str, Tensor]:
+        tensors = self.response_optimiser.tensors("response") | self.target.learnt("target")
+        return tensors | self.average_optimiser.tensors("average")
+
+    def save(self) -> dict[str, Tensor]:
+        """The reservoir is the run's whole past, whereas the replay buffer soon fills again."""
+        kept = self.reservoir.columns | {"added": self.reservoir.added}
+        return self.networks() | {f"reservoir.{n}": torch.as_tensor(kept[n]) for n in kept}
+
+    def load(self, saved: Checkpoint) -> None:
+        kept, rest = saved.split("reservoir")
+        rest.copy_into(self.networks())
+        kept["action"], added = kept["action"].astype(np.int64), int(kept.pop("added").item())
+        self.reservoir.restore(kept, added)
+
+    def ship(self) -> Trained:
+        return shipped(self.run.game, self.average, temperature=1)
