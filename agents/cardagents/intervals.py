@@ -23,9 +23,14 @@ def margin(samples: Floats, span: float = 0) -> float:
     distances = np.abs(samples - np.median(samples))
     if not (differing := int(np.count_nonzero(distances > _ROUNDING))):
         return 3 * span / count
-    half = _student_t(count - 1) * float(samples.std(ddof=1)) / math.sqrt(count)
     are_rare = differing < min(_RARE, count / 2)
-    return half + are_rare * 3 * float(distances.max()) / count
+    return student_margin(samples) + are_rare * 3 * float(distances.max()) / count
+
+
+def student_margin(samples: Floats) -> float:
+    if (count := len(samples)) == 1:
+        return math.inf
+    return _student_t(count - 1) * float(samples.std(ddof=1)) / math.sqrt(count)
 
 
 def without_rounding(mean: float) -> float:

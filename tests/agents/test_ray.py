@@ -172,3 +172,20 @@ def test_the_queue_grows_with_the_cluster(ray, monkeypatch):
 def test_the_extra_brings_rays_client(ray):
     assert "ray[client]" in " ".join(importlib.metadata.requires("cardenvs"))
     assert ray.client_builder.ClientBuilder("127.0.0.1:1").address == "127.0.0.1:1"
+
+
+def test_a_study_over_ray_trains_the_same_agents(ray, tmp_path):
+    pytest.importorskip("torch")
+    from cardagents.training import study
+
+    terms = {"settings": {"decisions": 1024, "tables": 32, "arena_deals": 2}, "threads": 1}
+    here, there = (
+        study(GAME, tmp_path / str(where), ["dmc"], 2, deals=20, ray=where, **terms)
+        for where in (None, "auto")
+    )
+    assert [row["reward"] for row in here.rows] == [row["reward"] for row in there.rows]
+    assert {path.name for path in (tmp_path / "auto").iterdir()} == {
+        "dmc",
+        "results.csv",
+        "curves.png",
+    }

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from cardagents.cli import compare, exact, listings, play, record, review, tafel, train
+from cardagents.cli import compare, exact, listings, play, record, review, study, tafel, train
 from cardagents.cli.common import input_errors
 
 app = typer.Typer(
@@ -17,7 +17,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for _command in (
-    *(compare.arena, compare.league, compare.rate, record.record, train.train),
+    *(compare.arena, compare.league, compare.rate, record.record),
+    *(train.train, study.study),
     *(exact.exploit, exact.solve),
     *(play.play, review.advise, review.replay, tafel.tafel),
     *(listings.games, listings.rules),

@@ -51,7 +51,14 @@ def exploit(
 def solve(
     game: GameName,
     rules: Rules = None,
-    iterations: Annotated[int, typer.Option(help="The most to run.")] = 1000,
+    method: Annotated[
+        str, typer.Option(help="cfr, or mccfr for a game whose tree does not fit in memory.")
+    ] = "cfr",
+    iterations: Annotated[
+        int | None,
+        typer.Option(help="The most to run.", show_default="1000; 50 million moves of mccfr"),
+    ] = None,
+    seed: Annotated[int, typer.Option(help="Fixes the samples of mccfr.")] = 0,
     target: Annotated[
         float | None, typer.Option(help="An exploitability at which to stop early.")
     ] = None,
@@ -65,9 +72,7 @@ def solve(
     """Solve a small game by CFR, and save the result as an agent."""
     loaded, path = load_game(game, rules), out or unused_path(Path(f"{game}.safetensors"))
     POLICY_FILE.check_output(path)
-    agent = solved(loaded, iterations, 0, target, progress=True, is_for_a_file=True)
+    agent = solved(loaded, iterations, seed, method, target, progress=True, is_for_a_file=True)
     agent.save(path)
-    typer.echo(
-        f"Wrote {path}: exploitability {agent.exploitability:.6f} after {agent.iterations:,} "
-        "iterations"
-    )
+    exact = "" if agent.exploitability is None else f": exploitability {agent.exploitability:.6f}"
+    typer.echo(f"Wrote {path}{exact} after {agent.iterations:,} iterations")

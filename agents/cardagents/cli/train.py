@@ -127,7 +127,7 @@ def named_settings(changes: list[str] | None) -> dict[str, str]:
     for name, equals, _ in pairs:
         if not equals:
             raise ValueError(f"--set takes NAME=VALUE, not {name!r}")
-    return {name.strip().replace("-", "_"): value.strip() for name, _, value in pairs}
+    return {name.strip(): value.strip() for name, _, value in pairs}
 
 
 def _under_its_rules(game: Game, rules: list[str] | None, folder: Path) -> Game:

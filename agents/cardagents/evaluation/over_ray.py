@@ -21,7 +21,7 @@ from cardagents.evaluation.reseeding import unpickled_with_own_chance
 from cardenvs.errors import missing_extra
 from cardenvs.support.threads import usable_cores
 
-_RETRIES = 10  # of a shard whose worker died
+RETRIES = 10  # of a task whose worker died
 _SHARDS_A_CORE = 4  # in the queue at a time
 _FEWEST_SHARDS = 64  # of a match, so that a cluster that grows finds work for its new cores
 _SECONDS_TO_ANSWER = 5
@@ -36,7 +36,7 @@ def outcomes_over_ray(
     matches: list[Match], deals: int, at_once: int, address: str
 ) -> Generator[tuple[int, range, Outcome], None, None]:
     """Each shard's outcome as it comes in, with the number of its match."""
-    with connected(address) as ray:
+    with connected(address) as ray, failures_of(ray, "deals"):
         try:
             # As bytes, because Ray would hand the agents' arrays over read-only.
             parcels = [ray.put(ray.cloudpickle.dumps(match)) for match in matches]
@@ -48,7 +48,7 @@ def outcomes_over_ray(
             for number, match in enumerate(matches)
             for shard in shards(deals, _shard_size(match, at_once, deals, room))
         )
-        task = ray.remote(max_retries=_RETRIES)(_play)
+        task = ray.remote(max_retries=RETRIES)(_play)
         running: dict[object, tuple[int, range]] = {}
         try:
             while True:
@@ -60,13 +60,25 @@ def outcomes_over_ray(
                 for ready in ray.wait(list(running), timeout=_SECONDS_TO_RECOUNT)[0]:
                     yield *running.pop(ready), ray.get(ready)
                 room = _room(ray)
-        except ray.exceptions.RayTaskError as error:
-            raise error.cause from error
-        except ray.exceptions.RayError as error:
-            raise ConnectionError(f"Ray could not finish the deals: {error}") from error
         finally:
             for each in running:
                 ray.cancel(each)
+
+
+@contextmanager
+def failures_of(ray: Any, work: str) -> Iterator[None]:
+    """A worker's error comes as it was raised."""
+    try:
+        yield
+    except ray.exceptions.RayTaskError as error:
+        raise error.cause from error
+    except ray.exceptions.RayError as error:
+        raise ConnectionError(f"Ray could not finish the {work}: {error}") from error
+
+
+def check_worker(version: str) -> None:
+    if cardenvs.__version__ != version:
+        raise ValueError(f"a Ray worker has cardenvs {cardenvs.__version__}, not {version}")
 
 
 def _room(ray: Any) -> int:
@@ -81,8 +93,7 @@ def _shard_size(match: Match, at_once: int, deals: int, room: int) -> int:
 
 
 def _play(parcel: bytes, deals: range, seed: int, version: str) -> Outcome:
-    if cardenvs.__version__ != version:
-        raise ValueError(f"a Ray worker has cardenvs {cardenvs.__version__}, not {version}")
+    check_worker(version)
     match: Match = unpickled_with_own_chance(parcel, seed, deals.start)
     return match.play(deals)
 

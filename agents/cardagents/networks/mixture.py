@@ -15,7 +15,7 @@ from cardagents.networks.network import NetworkAgent
 from cardagents.networks.weights import FILE_IN_A_RUN, Weights, checked_weights, tensors_of
 from cardenvs import Game, Turn
 from cardenvs.compiler.views import state_at
-from cardenvs.engine.chance import CHOICES, derive
+from cardenvs.engine.chance import CHOICES, derive, fraction
 from cardenvs.engine.rolls import episode_stream
 from cardenvs.play.turn import true_records
 from cardenvs.support.arrays import Floats, Ints, Records
@@ -24,7 +24,6 @@ from cardenvs.support.files import PathLike
 MIXTURE = Format("cardenvs mixture", 1)
 
 _ROUNDING = 1e-6
-_FRACTION_BITS = 53
 
 
 @runtime_checkable
@@ -109,5 +108,4 @@ def _draw_lots(states: Records, key: int, out: Floats) -> None:
     """From 0 up to 1. A move's lot has a counter that is not negative."""
     for row in range(len(states)):
         state = state_at(states, row)
-        random = derive(key ^ episode_stream(state, CHOICES), -1 - state.player)
-        out[row] = (random & (1 << _FRACTION_BITS) - 1) / (1 << _FRACTION_BITS)
+        out[row] = fraction(derive(key ^ episode_stream(state, CHOICES), -1 - state.player))

@@ -11,17 +11,17 @@ from cardagents.agent.game_agent import GameAgent
 from cardagents.agent.lots import draw
 from cardagents.agent.needs import COMPILED, Needs, derived
 from cardagents.drivers import compiled
-from cardagents.networks.file_format import MAX_BYTES, Format, digest_of
+from cardagents.networks.file_format import MAX_BYTES, Format, LaterNote, digest_of
 from cardenvs import Game, Turn
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.views import rest_of, row_at
 from cardenvs.engine.chance import derive
 from cardenvs.engine.events import MAX_WINDOW, most_in_a_round
-from cardenvs.support.arrays import Floats, Ints, Words
+from cardenvs.support.arrays import Bools, Floats, Ints, Words
 from cardenvs.support.file_kinds import FileKind
 from cardenvs.support.files import PathLike
 
-POLICY = Format("policy", 1, ("keys", "counts"))
+POLICY = Format("policy", 2, ("keys", "counts"), (LaterNote("partial", 2, False),))
 POLICY_FILE = FileKind("a solved policy", POLICY.is_kind_of)
 
 _ROUNDING = 1e-6
@@ -60,18 +60,19 @@ class ByKeys(Protocol):
     """A policy that a walk through the tree can look up by the keys that it has already."""
 
     def check_game(self, game: Game) -> None: ...
-    def chances_at(self, keys: Ints, /) -> Floats: ...
+    def chances_at(self, keys: Ints, counts: Ints, /) -> Floats: ...
 
 
 class TabularAgent(GameAgent):
-    """An agent with a table of its whole policy. Made by `solve`, or by `make` from a file.
+    """An agent with a table of its policy. Made by `solve`, or by `make` from a file.
 
     It knows an information state by the seat's events, so a turn from a batch of yours needs
     enough of them. It draws its lots as `random` does.
 
     Attributes:
         iterations (int): How many iterations the solver ran.
-        exploitability (float): That of this policy, as the solver found it.
+        exploitability (float | None): That of this policy, if the solver has found it.
+        is_partial (bool): Whether it plays at random where its table ends, as after `mccfr`.
         events (int): A number of events that is enough in every position.
     """
 
@@ -82,12 +83,14 @@ class TabularAgent(GameAgent):
         game: Game,
         seed: int,
         iterations: int,
-        exploitability: float,
+        exploitability: float | None,
+        is_partial: bool = False,
     ) -> None:
         super().__init__(name, game, seed)
         self._table, self.iterations, self.exploitability = table, iterations, exploitability
         most = game.num_rounds * most_in_a_round(game.setup, game.spec.events)
-        self.events = min(most, MAX_WINDOW)
+        self.events, self._most_events = min(most, MAX_WINDOW), most
+        self.is_partial = bool(is_partial)
 
     @derived
     def needs(self) -> Needs:
@@ -104,11 +107,14 @@ class TabularAgent(GameAgent):
         words = turn.events[is_free].view(np.int32)[..., 0]
         keys = np.empty(len(words), np.int64)
         compiled(_keys_of)(np.ascontiguousarray(words), keys)
-        cause = (
-            f", as the turn has only its last {words.shape[1]} events: pass events={self.events}"
-        )
-        found = self.chances_at(keys, cause * bool(words[:, 0].any()))
-        chances[(chances > 0) & is_free[:, None]] = found
+        may_be_cut = (words[:, 0] != 0) & (words.shape[1] < self._most_events)
+        if (may_be_cut & ~self._places(keys)[1]).any():
+            raise ValueError(
+                f"agent {self.name!r} does not know this information state, as the turn has only "
+                f"its last {words.shape[1]} events: pass events={self.events}"
+            )
+        counts = chances[is_free].sum(axis=1).astype(np.int64)
+        chances[(chances > 0) & is_free[:, None]] = self.chances_at(keys, counts)
         return chances
 
     def act_batch(self, turn: Turn) -> Ints:
@@ -129,22 +135,41 @@ class TabularAgent(GameAgent):
         check_fits_a_file(len(keys), len(chances))
         tensors = {"keys": keys, "counts": np.diff(ends), "chances": chances}
         notes = {"iterations": self.iterations, "exploitability": self.exploitability}
-        POLICY.write(path, self._game, tensors, **notes)
+        POLICY.write(
+            path, self._game, tensors, **notes, **({"partial": True} if self.is_partial else {})
+        )
 
-    def chances_at(self, keys: Ints, cause: str = "") -> Floats:
+    def chances_at(self, keys: Ints, counts: Ints) -> Floats:
         """Give the chances of the legal actions in the information states with these `keys`.
 
-        They come one after the other. If a key is unknown, the `ValueError` ends in `cause`.
+        They come one after the other, and `counts` has their numbers. Unless the policy is
+        partial, an unknown key raises `ValueError`.
         """
-        known, ends, chances = self._table
+        (_, ends, chances), (places, is_known) = self._table, self._places(keys)
+        is_known[is_known] = ends[places[is_known] + 1] - ends[places[is_known]] == counts[is_known]
+        if is_known.all():
+            return chances[runs(ends[places], counts)]
+        if not self.is_partial:
+            raise ValueError(f"agent {self.name!r} does not know this information state")
+        found = np.repeat(1 / counts, counts)
+        found[is_known.repeat(counts)] = chances[runs(ends[places[is_known]], counts[is_known])]
+        return found
+
+    def _places(self, keys: Ints) -> tuple[Ints, Bools]:
+        """In its table, and whether they are there."""
+        known = self._table.keys
         places = known.searchsorted(keys)
-        if (places == len(known)).any() or (known[places] != keys).any():
-            raise ValueError(f"agent {self.name!r} does not know this information state{cause}")
-        return chances[runs(ends[places], ends[places + 1] - ends[places])]
+        is_known = places < len(known)
+        is_known[is_known] = known[places[is_known]] == keys[is_known]
+        return places, is_known
+
+
+def fits_a_file(information_states: float, choices: float) -> bool:
+    return 16 * information_states + 8 * choices <= MAX_BYTES - 2**20
 
 
 def check_fits_a_file(information_states: float, choices: float) -> None:
-    if 16 * information_states + 8 * choices > MAX_BYTES - 2**20:
+    if not fits_a_file(information_states, choices):
         raise ValueError(
             f"a policy for {information_states:,.0f} information states or more is larger than "
             "1 GiB, which is the limit of its file"
@@ -152,7 +177,7 @@ def check_fits_a_file(information_states: float, choices: float) -> None:
 
 
 def tabular_agent(path: str, game: Game, seed: int) -> TabularAgent:
-    tensors, notes = POLICY.read(path, game, "iterations", "exploitability")
+    tensors, notes = POLICY.read(path, game, "iterations", "exploitability", "partial")
     keys, counts, chances = (tensors.get(name) for name in ("keys", "counts", "chances"))
     if not (
         keys is not None

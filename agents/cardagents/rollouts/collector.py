@@ -163,7 +163,7 @@ class Collector:
     def new_steps(self) -> int:
         """Count the environment's steps since the last call, or since the collector was made.
 
-        They are all moves at its tables, with the opponents' and the forced ones. On a GPU it waits.
+        They are all moves at its tables, with the opponents' and forced ones. On a GPU it waits.
         """
         before, self._steps = self._steps, self._tables.moves()
         return self._steps - before

@@ -11,12 +11,15 @@ from cardenvs.errors import missing_extra
 
 if TYPE_CHECKING:
     from cardagents.training.event_model import EventModel
+    from cardagents.training.studies import study
+    from cardagents.training.study_result import StudyResult
     from cardagents.training.to_onnx import export_onnx
     from cardagents.training.trainer import train
 
-__all__ = ["EventModel", "Recipe", "export_onnx", "train"]
+__all__ = ["EventModel", "Recipe", "StudyResult", "export_onnx", "study", "train"]
 
 _HOMES = {"EventModel": "event_model", "export_onnx": "to_onnx", "train": "trainer"}
+_HOMES |= {"study": "studies", "StudyResult": "study_result"}
 
 
 def __getattr__(name: str) -> Any:

@@ -62,8 +62,7 @@ def open_run(
 ) -> Iterator[M]:
     """A method that is ready to train, with the folder locked. Other threads then train with it."""
     how = Conduct(**conduct)
-    if how.minutes and is_named(settings, "decisions"):
-        raise ValueError("a run lasts for its decisions or for its minutes, so give only one")
+    check_one_length(settings, how)
     _check_takes(kind, how, sources)
     with ExitStack() as stack:
         processes = stack.enter_context(join_processes(how.device, how.batch_device))
@@ -87,6 +86,11 @@ def open_run(
 
                 processes = stack.enter_context(crew_of(size, follow))
         yield stack.enter_context(opened(sources, processes))
+
+
+def check_one_length(settings: Settings, how: Conduct) -> None:
+    if how.minutes and is_named(settings, "decisions"):
+        raise ValueError("a run lasts for its decisions or for its minutes, so give only one")
 
 
 def _check_takes(kind: type[Method], how: Conduct, sources: Sources) -> None:

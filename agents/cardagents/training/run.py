@@ -159,7 +159,7 @@ class Run:
                 self._figures[name][1].add_(rows)
 
     def advance(self, decisions: int, steps: int = 0) -> bool:
-        """Count so many decisions of each process, and its own steps. Returns if a report is due."""
+        """Count so many decisions of each process, and these steps. Returns if a report is due."""
         self.count_steps(steps)
         is_due = self.clock.advance(decisions)
         self._bar.show(min(self.clock.now, self.clock.end))

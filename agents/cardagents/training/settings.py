@@ -97,8 +97,8 @@ def settings_for(kind: type[S], method: str, game: Game, given: Settings | Mappi
     if isinstance(given, Settings):
         given = {name: value for name, value in vars(given).items() if is_named(given, name)}
     known, named = {each.name: each.metadata["kind"] for each in fields(kind)}, {}
-    for name, value in given.items():
-        if name not in known:
+    for written, value in given.items():
+        if (name := written.replace("-", "_")) not in known:
             raise ValueError(
                 f"the method {method} has no setting {name}; it has {', '.join(known)}"
             )

@@ -61,5 +61,5 @@ def _answers(asker: Asker, level: Level, decisions: Decisions, asked: Ints) -> F
     if not needs_of(asker.agent).python and isinstance(asker.agent, ByKeys):
         asker.agent.check_game(asker.tree.game)
         keys = level.layer.keys[histories, decisions.seats[asked]]
-        return asker.agent.chances_at(keys)
+        return asker.agent.chances_at(keys, np.diff(decisions.choice_ends)[asked])
     return asker.chances(level, histories, np.arange(len(asked)))

@@ -25,6 +25,7 @@ class MMDSettings(NetworkSettings):
     actor_rate: float = share(0.01, "The actor's peak learning rate.")
     critic_rate: float = share(0.02, "The critic's.")
     gae_lambda: float = share(0.6, "The decay of generalised advantages.")
+    exploration: float = share(0.1, "The first chance of a random move. It falls to a tenth.")
     entropy: float = weight(0.1, "The magnet's first pull, in deviations of a round's reward.")
     entropy_decay: float = share(0.1, "The share of that which is left in the end.")
     proximity: float = weight(0.1, "The pull of the last policy: 1 over the step size.")
@@ -51,6 +52,7 @@ class MMD(Method):
             # The divergence from the uniform policy is the entropy's opposite, but for a constant.
             temperature = settings.entropy * settings.entropy_decay**done
             critic_rate = settings.critic_rate * (1 - done)
+            learner.exploration = settings.exploration * 0.1 ** float(done)
             for batch in learner.minibatches(data, settings.minibatches, critic_rate):
                 log_probs, entropy, _ = learner.actor.opinion(batch.seen)
                 gain = batch.ratios(log_probs) * batch.advantages

@@ -22,6 +22,7 @@ from cardagents.training.log import Outline
 from cardagents.training.losses import mean
 from cardagents.training.module_checks import frozen
 from cardagents.training.networks import weights_of
+from cardagents.training.perceptron import Network
 from cardagents.training.planning import check_is_a_duel, sized
 from cardagents.training.run import Method, Run
 from cardagents.training.settings import NetworkSettings, count, share, weight
@@ -69,6 +70,8 @@ class PSRO(Method):
     def train(self) -> None:
         run, settings = self.run, self.settings
         decisions, collector = settings.tables * settings.steps, None
+        if not run.log:
+            self.play_off()
         while run.clock.now < run.clock.end:
             collector = collector or run.collector(
                 self.learner, settings.tables, self.mixture(), gae_lambda=settings.gae_lambda
@@ -77,7 +80,9 @@ class PSRO(Method):
             self.learn(collector.collect(settings.steps), done)
             is_due = run.advance(decisions, collector.new_steps())
             if run.clock.now / run.clock.end * settings.responses >= number + 1:
-                self.add_the_response()
+                self.population.append(frozen(self.learner.actor))
+                self.payoffs = np.pad(self.payoffs, (0, 1))
+                self.play_off()
                 collector = None
             if is_due:
                 run.note(1, population=torch.tensor(len(self.population)))
@@ -95,20 +100,22 @@ class PSRO(Method):
             learner.optimiser.descend(loss, settings.actor_rate * left)
             self.run.note(len(gain), entropy=mean(entropy))
 
-    def add_the_response(self) -> None:
-        """It meets each member in both seats. The processes share that work out."""
+    def play_off(self) -> None:
+        """The newest member meets each in both seats. The processes share that work out."""
         run, game, processes = self.run, self.run.game, self.run.processes
-        self.population.append(frozen(self.learner.actor))
-        self.payoffs, seed = np.pad(self.payoffs, (0, 1)), processes.from_leader(run.fresh_seed())
-        new, found = NetworkAgent("new", weights_of(self.population[-1], 1), game, seed), {}
+        seed = processes.from_leader(run.fresh_seed())
+        new, found = self.agent_of(self.population[-1], seed), {}
         for number in range(processes.rank, len(self.population), processes.size):
-            old = NetworkAgent("old", weights_of(self.population[number], 1), game, seed + 1)
+            old = self.agent_of(self.population[number], seed + 1)
             result = arena(game, new, old, self.settings.payoff_deals, seed)
             run.count_steps(int(result.outcomes["length"].sum()))
             found[number] = result.rewards.mean(axis=0)
         for part in processes.gathered(found):
             for number, (in_seat_0, in_seat_1) in part.items():
                 self.payoffs[-1, number], self.payoffs[number, -1] = in_seat_0, -in_seat_1
+
+    def agent_of(self, member: Network, seed: int) -> NetworkAgent:
+        return NetworkAgent("member", weights_of(member, temperature=1), self.run.game, seed)
 
     def mixture(self) -> MixtureAgent:
         shares = np.stack([_safest_mixture(self.payoffs), _safest_mixture(-self.payoffs.T)])

@@ -35,6 +35,7 @@ class RNaDSettings(NetworkSettings):
     actor_rate: float = share(0.01, "The actor's peak learning rate.")
     critic_rate: float = share(0.02, "The critic's.")
     gae_lambda: float = share(0.6, "The decay of generalised advantages.")
+    exploration: float = share(0.1, "The first chance of a random move. It falls to a tenth.")
     eta: float = weight(0.2, "The price of straying, in deviations of a round's reward.")
     iterations: int = count(20, "How many regularising policies follow each other.")
     target_rate: float = share(0.1, "How far the target network follows in an update.")
@@ -75,6 +76,7 @@ class RNaD(Method):
             self.move_on(float(done))
             self.transform_rewards(data)
             critic_rate = settings.critic_rate * (1 - done)
+            learner.exploration = settings.exploration * 0.1 ** float(done)
             for batch in learner.minibatches(data, settings.minibatches, critic_rate):
                 learner.optimiser.descend(self.loss(batch), settings.actor_rate * schedule(done))
             self.target.follow(learner.actor, settings.target_rate)

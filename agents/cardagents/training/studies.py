@@ -1,0 +1,182 @@
+"""Several methods, each with several seeds, as a paper compares them."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+import torch
+
+import cardenvs
+from cardagents.agent.catalog import baseline, checked_game, make
+from cardagents.agent.protocols import AgentLike
+from cardagents.evaluation.arena import MAX_DEALS, arena
+from cardagents.evaluation.over_ray import RETRIES, check_worker, connected, failures_of
+from cardagents.rollouts.opponents import as_list
+from cardagents.training.choosing import MethodLike, method_named
+from cardagents.training.distributed import Processes
+from cardagents.training.opening import Conduct, check_one_length
+from cardagents.training.settings import settings_for
+from cardagents.training.sources import Sources
+from cardagents.training.stored import label_of, stored_note
+from cardagents.training.study_result import STUDY_CSV, Finished, StudyResult
+from cardagents.training.trainer import train
+from cardenvs import Game
+from cardenvs.support.checks import whole_number
+from cardenvs.support.file_kinds import PICTURE
+from cardenvs.support.files import PathLike
+from cardenvs.support.threads import usable_cores
+
+MOST_SEEDS = 1000
+
+
+@dataclass(frozen=True)
+class _Job:
+    game: Game
+    label: str
+    method: MethodLike
+    settings: dict[str, Any]
+    folder: Path
+    minutes: float | None
+    threads: int | None
+    progress: bool
+
+    def run(self) -> Finished:
+        how: dict[str, Any] = {"minutes": self.minutes, "threads": self.threads}
+        train(
+            self.game, self.folder, self.settings, method=self.method, progress=self.progress, **how
+        )
+        return Finished(self.label, self.settings["seed"], stored_note(self.folder, "log"))
+
+
+def study(
+    game: Game,
+    out: PathLike,
+    methods: Sequence[MethodLike],
+    seeds: int = 3,
+    *,
+    minutes: float | None = None,
+    settings: Mapping[str, Any] | None = None,
+    field: AgentLike | None = None,
+    deals: int = 10_000,
+    threads: int | None = None,
+    ray: str | None = None,
+    progress: bool = False,
+) -> StudyResult:
+    """Train each method with each seed, and compare them with intervals over the seeds.
+
+    It needs the extra `train`. The same call resumes all that is unfinished, and more methods or
+    seeds may be added.
+
+    Args:
+        game: The game, from `cardenvs.load`.
+        out: The folder. It gets a run in `METHOD/seed-N` for each, `results.csv` and `curves.png`.
+        methods: Each as `train` takes it.
+        seeds: How many, up to 1,000. They are numbered from 0.
+        minutes: The length of each run, in place of the setting `decisions`.
+        settings: For all methods, such as `{"width": 64}`, or for one, such as
+            `{"nfsp.anticipation": 0.2}`.
+        field: The agent that each last agent meets in the arena. By default it is the heuristic.
+        deals: The deals of that arena, which are the same for all.
+        threads: The cores for each run. By default it is as in `train`, or 1 over Ray.
+        ray: The address of a Ray cluster to share the runs out over. Its workers must see `out`.
+        progress: Whether to show each run's reports on standard error.
+
+    Returns:
+        Each run's figures, and each method's means.
+
+    Raises:
+        ValueError: If two methods share a name, a setting is for none of them, or as in `train`. A
+            method that does not apply is refused before any file is written.
+        TypeError: As in `train`.
+        ConnectionError: If Ray cannot be reached or cannot finish a run.
+    """
+    folder, deals = Path(out).expanduser().absolute(), whole_number("deals", deals, 1, MAX_DEALS)
+    opponent = make(baseline(checked_game(game)) if field is None else field, game, 1)
+    how = Conduct(minutes=minutes, threads=threads if ray is None else threads or 1)
+    firsts = [*_first_jobs(game, folder, as_list(methods), settings or {}, how, progress)]
+    jobs = [
+        replace(job, settings=job.settings | {"seed": seed}, folder=job.folder / f"seed-{seed}")
+        for seed in range(whole_number("seeds", seeds, 1, MOST_SEEDS))
+        for job in firsts
+    ]
+    STUDY_CSV.check_may_replace(table := folder / "results.csv")
+    PICTURE.check_may_replace(curves := folder / "curves.png")
+    finished = _here(jobs) if ray is None else _over_ray(jobs, folder, ray)
+    arenas = [arena(game, job.folder, opponent, deals, outcomes=False) for job in jobs]
+    result = StudyResult(finished, arenas)
+    result.save_csv(table)
+    result.save_curves(curves)
+    return result
+
+
+def _first_jobs(
+    game: Game,
+    folder: Path,
+    methods: list[MethodLike],
+    settings: Mapping[str, Any],
+    how: Conduct,
+    progress: bool,
+) -> Iterator[_Job]:
+    """One for each method, once that is known to apply."""
+    chosen = [method_named(method) for method in methods]
+    labels = [label_of(each.name) for each in chosen]
+    if not labels or len({label.lower() for label in labels}) < len(labels):
+        raise ValueError(f"a study needs methods with different names, not {labels}")
+    for name in settings:
+        owner, _, setting = name.rpartition(".")
+        if setting == "seed":
+            raise ValueError("a study gives each run its seed, so name only the number of seeds")
+        if owner and owner not in labels:
+            raise ValueError(f"the setting {name} is for none of the methods {', '.join(labels)}")
+    for label, method, (name, kind) in zip(labels, methods, chosen, strict=True):
+        own = {n: value for n, value in settings.items() if "." not in n}
+        own |= {
+            n.rpartition(".")[2]: settings[n] for n in settings if n.rpartition(".")[0] == label
+        }
+        check_one_length(checked := settings_for(kind.settings_class, name, game, own), how)
+        kind.planned(checked, Sources(game), Processes(torch.device("cpu")), how.minutes)
+        if str(method).endswith(".py"):
+            method = Path(str(method)).expanduser().absolute()
+        yield _Job(game, label, method, own, folder / label, how.minutes, how.threads, progress)
+
+
+def _here(jobs: list[_Job]) -> list[Finished]:
+    finished = []
+    for number, job in enumerate(jobs, 1):
+        if job.progress:
+            print(f"Run {number} of {len(jobs)}: {job.folder}", file=sys.stderr)
+        finished.append(job.run())
+    return finished
+
+
+def _over_ray(jobs: list[_Job], folder: Path, address: str) -> list[Finished]:
+    """A run whose worker dies is resumed by another."""
+    with connected(address) as ray, failures_of(ray, "runs"), ExitStack() as stack:
+        folder.mkdir(parents=True, exist_ok=True)
+        sign = stack.enter_context(NamedTemporaryFile(dir=folder, prefix=".study-")).name
+        cores = min(jobs[0].threads or 1, usable_cores()) if address == "local" else jobs[0].threads
+        task = ray.remote(max_retries=RETRIES, num_cpus=cores)(_on_a_worker)
+        running = [
+            task.remote(replace(j, progress=False), sign, cardenvs.__version__) for j in jobs
+        ]
+        for each in running:
+            stack.callback(ray.cancel, each, force=True)
+        finished = []
+        for number, (job, each) in enumerate(zip(jobs, running, strict=True), 1):
+            finished.append(ray.get(each))
+            if job.progress:
+                print(f"Run {number} of {len(jobs)} is done: {job.folder}", file=sys.stderr)
+        return finished
+
+
+def _on_a_worker(job: _Job, sign: str, version: str) -> Finished:
+    check_worker(version)
+    if not Path(sign).exists():
+        raise ValueError(f"a Ray worker cannot see {Path(sign).parent}: give a shared folder")
+    return job.run()
