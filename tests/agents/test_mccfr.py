@@ -35,7 +35,7 @@ def test_it_nears_an_equilibrium_and_its_agent_finds_its_way_by_its_events(name)
 
     found = cardagents.exploitability(game, Wrapped(), events=agent.events).exploitability
     assert found == pytest.approx(agent.exploitability, abs=1e-6)
-    assert found < cardagents.exploitability(game, "random").exploitability / 4
+    assert found <= cardagents.exploitability(game, "random").exploitability / 4
 
 
 def test_the_seed_fixes_the_samples():

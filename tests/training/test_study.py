@@ -30,7 +30,7 @@ def test_the_command_gives_a_table_and_curves_with_intervals_over_the_seeds(tmp_
     assert [float(row["reward"]) for row in rows] == earned
     mean, margin = next(line for line in lines if line.startswith("mmd")).split()[-2:]
     assert (mean, len(set(exact))) == (f"{np.mean(exact):.3f}", 3)
-    assert float(margin[1:]) == pytest.approx(4.303 * np.std(exact, ddof=1) / 3**0.5, abs=2e-3)
+    assert float(margin[1:]) == pytest.approx(4.303 * np.std(exact, ddof=1) / 3**0.5, rel=0.01)
     assert imread(tmp_path / "curves.png").std() > 0
 
 

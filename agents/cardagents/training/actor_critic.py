@@ -10,8 +10,8 @@ from cardagents.agent.protocols import Decisions
 from cardagents.rollouts.transitions import Transitions
 from cardagents.training.acting import of_actions, sample, shuffled
 from cardagents.training.losses import mean
-from cardagents.training.model import NEVER, Seen, seen_in
-from cardagents.training.muon import Muon
+from cardagents.training.model import Seen, seen_in
+from cardagents.training.muon import MOMENTUM, Muon
 from cardagents.training.networks import new_network, reward_scale
 from cardagents.training.run import Run
 from cardagents.training.settings import NetworkSettings
@@ -30,21 +30,17 @@ class Minibatch(NamedTuple):
 
 
 class ActorCritic:
-    def __init__(self, run: Run, settings: NetworkSettings) -> None:
+    def __init__(self, run: Run, settings: NetworkSettings, momentum: float = MOMENTUM) -> None:
         self.run, self.scale = run, reward_scale(run.game)
         self.actor, self.critic = new_network(run, settings), new_network(run, settings, True)
-        self.exploration = 0.0  # the chance of a random move
-        self.optimiser = Muon(self.actor, run.processes)
+        self.optimiser = Muon(self.actor, run.processes, momentum)
         self._critic_optimiser = Muon(self.critic, run.processes)
 
     @torch.no_grad()
     def act_batch(self, turn: Turn) -> Decisions:
         """For the collector, which computes the advantages from the extra `value`."""
         seen, state = self._read(turn)
-        log_probs, legal = self.actor.policy(seen), seen.action_mask
-        if self.exploration:
-            mixed = log_probs.exp().lerp(legal / legal.sum(1, keepdim=True), self.exploration)
-            log_probs = mixed.log().clamp(min=NEVER)
+        log_probs = self.actor.policy(seen)
         extras = {"log_probs": log_probs.cpu(), "value": self.critic(state).cpu() * self.scale}
         return sample(log_probs, seen.action_mask, self.run.chance).cpu(), extras
 

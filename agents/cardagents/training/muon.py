@@ -11,7 +11,7 @@ from torch.optim.adam import adam
 from cardagents.training.distributed import Processes
 from cardagents.training.model import Actor
 
-_MOMENTUM = 0.9
+MOMENTUM = 0.9
 _WEIGHT_DECAY = 0.01
 _ADAMS_SHARE = 1 / 30  # of the rate
 _MAX_GRADIENT_NORM = 1.0
@@ -19,8 +19,8 @@ _QUINTIC = (3.4445, -4.775, 2.0315)  # five rounds take singular values to about
 
 
 class Muon:
-    def __init__(self, network: Actor, processes: Processes) -> None:
-        self.network, self._processes = network, processes
+    def __init__(self, network: Actor, processes: Processes, momentum: float = MOMENTUM) -> None:
+        self.network, self._processes, self._momentum = network, processes, momentum
         self._matrices = network.hidden_matrices()
         self._momenta = [torch.zeros_like(matrix) for matrix in self._matrices]
         self._trained = [each for each in network.parameters() if each.requires_grad]
@@ -47,7 +47,7 @@ class Muon:
         torch.nn.utils.clip_grad_norm_(self._trained, _MAX_GRADIENT_NORM)
         with torch.no_grad():
             ahead = [
-                matrix.grad.lerp(momentum.lerp_(matrix.grad, 1 - _MOMENTUM), _MOMENTUM)
+                matrix.grad.lerp(momentum.lerp_(matrix.grad, 1 - self._momentum), self._momentum)
                 for matrix, momentum in zip(self._matrices, self._momenta, strict=True)
             ]
             directions = self._processes.shared_out(self._direction, ahead)
@@ -57,7 +57,7 @@ class Muon:
                 *(self._rest, [each.grad for each in self._rest], *self._moments, [], self._steps),
                 fused=True,
                 amsgrad=False,
-                beta1=_MOMENTUM,
+                beta1=self._momentum,
                 beta2=0.99,
                 lr=rate * _ADAMS_SHARE,
                 weight_decay=0,

@@ -43,11 +43,9 @@ def planned(
 
 def sized(settings: N, sources: Sources, processes: Processes, minutes: float | None) -> N:
     """With a network for the time given, unless the game's kit knows a better size."""
-    if minutes:
-        sizes = _sizes(minutes * _power(settings, processes), processes)
-        settings = with_defaults(settings, {"width": sizes["width"]})
-    tuned = kit_of(sources.game).recipe
-    return with_defaults(settings, {n: tuned[n] for n in ("width", "depth") if n in tuned})
+    sizes = _sizes(minutes * _power(settings, processes), processes) if minutes else {}
+    width = kit_of(sources.game).recipe.get("width", sizes.get("width", settings.width))
+    return with_defaults(settings, {"width": width})
 
 
 def check_is_a_duel(game: Game, method: str, reason: str) -> None:

@@ -65,6 +65,8 @@ class Recipe(Settings):
         minibatches: The gradient steps in each pass.
         actor_rate: The actor's peak learning rate in PPO. The rates are Muon's, and far above
             those that are usual for Adam.
+        momentum: That of the actor's optimiser. Where a policy must mix, much of it lets the seats
+            chase each other in circles.
         critic_rate: The critic's peak learning rate.
         entropy: The entropy bonus, beside advantages that are scaled to a mean square of 1.
         entropy_decay: The factor by which that bonus shrinks over a phase, at an even pace on a
@@ -105,7 +107,8 @@ class Recipe(Settings):
     epochs: int = count(1, "Passes over each update's data.")
     minibatches: int = count(8, "Gradient steps in each pass.")
     actor_rate: float = share(0.02, "The actor's peak learning rate in PPO.")
-    critic_rate: float = share(0.03, "The critic's.")
+    momentum: float = share(0.9, "The actor's momentum.")
+    critic_rate: float = share(0.03, "The critic's peak learning rate.")
     entropy: float = weight(0.05, "The entropy bonus, beside advantages of deviation 1.")
     entropy_decay: float = share(1.0, "The share of that bonus which is left as a phase ends.")
     clip: float = share(0.2, "How far an update may move a probability's ratio.")

@@ -20,14 +20,15 @@ from cardagents.training.settings import NetworkSettings, count, share, weight
 
 @dataclass(frozen=True, kw_only=True)
 class MMDSettings(NetworkSettings):
+    depth: int = count(2, "Hidden layers. With more, the policy settles less.", most=8)
     steps: int = count(16, "Decisions at each table between updates.")
     minibatches: int = count(4, "Gradient steps in an update.")
-    actor_rate: float = share(0.01, "The actor's peak learning rate.")
-    critic_rate: float = share(0.02, "The critic's.")
+    actor_rate: float = share(0.03, "The actor's peak learning rate.")
+    critic_rate: float = share(0.04, "The critic's.")
     gae_lambda: float = share(0.6, "The decay of generalised advantages.")
-    exploration: float = share(0.1, "The first chance of a random move. It falls to a tenth.")
+    momentum: float = share(0.0, "The actor's. With much, the seats chase each other in circles.")
     entropy: float = weight(0.1, "The magnet's first pull, in deviations of a round's reward.")
-    entropy_decay: float = share(0.1, "The share of that which is left in the end.")
+    entropy_decay: float = share(0.3, "The share of that which is left in the end.")
     proximity: float = weight(0.1, "The pull of the last policy: 1 over the step size.")
 
 
@@ -38,7 +39,8 @@ class MMD(Method):
     planned = staticmethod(sized)
 
     def __init__(self, run: Run, settings: MMDSettings) -> None:
-        self.run, self.settings, self.learner = run, settings, ActorCritic(run, settings)
+        self.run, self.settings = run, settings
+        self.learner = ActorCritic(run, settings, settings.momentum)
 
     def warm_up(self) -> None:
         self.run.collector(self.learner, 2).collect(2)
@@ -52,7 +54,6 @@ class MMD(Method):
             # The divergence from the uniform policy is the entropy's opposite, but for a constant.
             temperature = settings.entropy * settings.entropy_decay**done
             critic_rate = settings.critic_rate * (1 - done)
-            learner.exploration = settings.exploration * 0.1 ** float(done)
             for batch in learner.minibatches(data, settings.minibatches, critic_rate):
                 log_probs, entropy, _ = learner.actor.opinion(batch.seen)
                 gain = batch.ratios(log_probs) * batch.advantages

@@ -32,12 +32,14 @@ from cardagents.training.opponents import OnTensors, PastSelves, opponent_for
 from cardagents.training.planning import check_all_is_used, planned
 from cardagents.training.recipe import Recipe
 from cardagents.training.run import Diverged, Method, Run
-from cardagents.training.settings import is_named
+from cardagents.training.settings import is_named, with_defaults
 from cardagents.training.sources import Sources
 from cardenvs import Turn
 
 _FINEST_SHARE = 20  # of the seats that go to the pool: a twentieth
 _SPARSER = 8
+# A small game is judged by its exploitability, so the policy must settle without a magnet.
+_TO_MIX = {"momentum": 0.0, "entropy_decay": 0.3}
 _OTHER_PHASES = "imitation", "playouts", "predictions"
 
 
@@ -73,7 +75,8 @@ class PPO(Method):
                 raise ValueError(f"the method ppo has no phase of {phase}, which phased has")
         alone: dict[str, Any] = dict.fromkeys(_OTHER_PHASES, 0.0)
         alone |= {} if is_named(recipe, "magnet") else {"magnet": 0.0}
-        return planned(replace(recipe, **alone), sources, processes, minutes)
+        recipe = planned(replace(recipe, **alone), sources, processes, minutes)
+        return with_defaults(recipe, _TO_MIX) if is_small(sources.game) else recipe
 
     def __init__(self, run: Run, recipe: Recipe) -> None:
         check_all_is_used(recipe, run.sources, run.processes)
@@ -81,7 +84,7 @@ class PPO(Method):
         coefs = {VALUE: recipe.value_coef, BELIEF: recipe.belief_coef}
         self.heads = {name: coef for name, coef in coefs.items() if coef}
         self.actor, self.critic = first_networks(run, recipe, [*self.heads], self.scale)
-        self.actor_optimiser = Muon(self.actor, run.processes)
+        self.actor_optimiser = Muon(self.actor, run.processes, recipe.momentum)
         self.critic_optimiser = Muon(self.critic, run.processes)
         self.done = run.processes.tensor(0.0)  # the share of the phase, for the schedules
         self.magnet = frozen(self.actor) if recipe.magnet else None

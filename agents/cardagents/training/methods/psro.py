@@ -29,6 +29,8 @@ from cardagents.training.settings import NetworkSettings, count, share, weight
 from cardagents.training.sources import Sources
 from cardenvs.support.arrays import Floats
 
+_FEWEST_DEALS = 50
+
 
 @dataclass(frozen=True, kw_only=True)
 class PSROSettings(NetworkSettings):
@@ -40,7 +42,7 @@ class PSROSettings(NetworkSettings):
     entropy: float = weight(0.1, "The entropy bonus as a response begins. It falls to 0.")
     clip: float = share(0.2, "How far an update may move a probability's ratio.")
     responses: int = count(20, "How many join the population in the run.", most=200)
-    payoff_deals: int = count(2000, "Deals for each pair of the population.", 2, 10_000_000)
+    play_off: float = weight(0.5, "A new member's games against the others, for each in training.")
 
 
 class PSRO(Method):
@@ -69,28 +71,30 @@ class PSRO(Method):
 
     def train(self) -> None:
         run, settings = self.run, self.settings
-        decisions, collector = settings.tables * settings.steps, None
+        decisions, collector, episodes = settings.tables * settings.steps, None, 0
         if not run.log:
-            self.play_off()
+            self.play_off(0)
         while run.clock.now < run.clock.end:
             collector = collector or run.collector(
                 self.learner, settings.tables, self.mixture(), gae_lambda=settings.gae_lambda
             )
-            number, done = divmod(run.share_done(decisions).item() * settings.responses, 1)
-            self.learn(collector.collect(settings.steps), done)
+            number = run.clock.now * settings.responses // run.clock.end
+            done = run.share_done(decisions) * settings.responses - number
+            self.learn(data := collector.collect(settings.steps), 1 - done.clamp(max=0.9))
+            episodes += len(data.episode_returns)
             is_due = run.advance(decisions, collector.new_steps())
-            if run.clock.now / run.clock.end * settings.responses >= number + 1:
+            if run.clock.now * settings.responses // run.clock.end > number:
                 self.population.append(frozen(self.learner.actor))
                 self.payoffs = np.pad(self.payoffs, (0, 1))
-                self.play_off()
-                collector = None
+                self.play_off(episodes)
+                collector, episodes = None, 0
             if is_due:
                 run.note(1, population=torch.tensor(len(self.population)))
                 run.report("psro")
 
-    def learn(self, data: Transitions, done: float) -> None:
+    def learn(self, data: Transitions, left: Tensor) -> None:
         """PPO. Each response goes on from the last, which the entropy bonus loosens again."""
-        settings, learner, left = self.settings, self.learner, self.run.processes.tensor(1 - done)
+        settings, learner = self.settings, self.learner
         for batch in learner.minibatches(data, settings.minibatches, settings.critic_rate * left):
             log_probs, entropy, _ = learner.actor.opinion(batch.seen)
             ratios = batch.ratios(log_probs)
@@ -100,14 +104,16 @@ class PSRO(Method):
             learner.optimiser.descend(loss, settings.actor_rate * left)
             self.run.note(len(gain), entropy=mean(entropy))
 
-    def play_off(self) -> None:
+    def play_off(self, episodes: int) -> None:
         """The newest member meets each in both seats. The processes share that work out."""
         run, game, processes = self.run, self.run.game, self.run.processes
+        games = self.settings.play_off * sum(processes.gathered(episodes))
+        deals = max(int(games / 2 / len(self.population)), _FEWEST_DEALS)
         seed = processes.from_leader(run.fresh_seed())
         new, found = self.agent_of(self.population[-1], seed), {}
         for number in range(processes.rank, len(self.population), processes.size):
             old = self.agent_of(self.population[number], seed + 1)
-            result = arena(game, new, old, self.settings.payoff_deals, seed)
+            result = arena(game, new, old, deals, seed, outcomes=True)
             run.count_steps(int(result.outcomes["length"].sum()))
             found[number] = result.rewards.mean(axis=0)
         for part in processes.gathered(found):

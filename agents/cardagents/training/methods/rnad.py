@@ -32,14 +32,14 @@ _MOST_FORCE = 10_000
 class RNaDSettings(NetworkSettings):
     steps: int = count(16, "Decisions at each table between updates.")
     minibatches: int = count(4, "Gradient steps in an update.")
-    actor_rate: float = share(0.01, "The actor's peak learning rate.")
-    critic_rate: float = share(0.02, "The critic's.")
+    actor_rate: float = share(0.03, "The actor's peak learning rate.")
+    critic_rate: float = share(0.04, "The critic's.")
     gae_lambda: float = share(0.6, "The decay of generalised advantages.")
-    exploration: float = share(0.1, "The first chance of a random move. It falls to a tenth.")
+    momentum: float = share(0.0, "The actor's. With much, the seats chase each other in circles.")
     eta: float = weight(0.2, "The price of straying, in deviations of a round's reward.")
-    iterations: int = count(20, "How many regularising policies follow each other.")
-    target_rate: float = share(0.1, "How far the target network follows in an update.")
-    threshold: float = weight(3.0, "How far a logit may be pushed from the mean of all.")
+    iterations: int = count(8, "How many regularising policies follow each other.")
+    target_rate: float = share(0.05, "How far the target network follows in an update.")
+    threshold: float = weight(2.0, "How far a logit may be pushed from the mean of all.")
 
 
 class RNaD(Method):
@@ -60,7 +60,8 @@ class RNaD(Method):
         return sized(settings, sources, processes, minutes)
 
     def __init__(self, run: Run, settings: RNaDSettings) -> None:
-        self.run, self.settings, self.learner = run, settings, ActorCritic(run, settings)
+        self.run, self.settings = run, settings
+        self.learner = ActorCritic(run, settings, settings.momentum)
         self.target, self.regulariser, self.former = (frozen(self.learner.actor) for _ in range(3))
         self.blend = 0.0  # of the regulariser, beside the former one
 
@@ -76,7 +77,6 @@ class RNaD(Method):
             self.move_on(float(done))
             self.transform_rewards(data)
             critic_rate = settings.critic_rate * (1 - done)
-            learner.exploration = settings.exploration * 0.1 ** float(done)
             for batch in learner.minibatches(data, settings.minibatches, critic_rate):
                 learner.optimiser.descend(self.loss(batch), settings.actor_rate * schedule(done))
             self.target.follow(learner.actor, settings.target_rate)

@@ -20,7 +20,7 @@ _SINCE_FORMAT_1 = (
     dict.fromkeys(["playouts", "magnet", "value_coef", "belief_coef", "predictions"], 0.0)
     | {"snapshot_every": 0, "entropy_decay": 1.0, "magnet_rate": 0.02}
     | {"past_selves": 0, "pool_share": 0.25, "pool": None, "model": None}
-    | {"features": 0, "precision": 32, "haste": 0.0, "method": USUAL_METHOD}
+    | {"features": 0, "precision": 32, "haste": 0.0, "momentum": 0.9, "method": USUAL_METHOD}
 )
 
 
