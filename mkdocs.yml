@@ -53,6 +53,7 @@ nav:
       - arena.md
       - ratings.md
       - training.md
+      - methods.md
       - networks.md
       - trainers.md
       - collector.md

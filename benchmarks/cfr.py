@@ -1,6 +1,8 @@
 """The time to solve Leduc, beside OpenSpiel's C++ CFR+ and, if it is installed, LiteEFG's DCFR.
 
-python -m benchmarks.cfr
+python -m benchmarks.cfr [--sampled]
+
+With `--sampled` it is Monte Carlo CFR, beside OpenSpiel's by external sampling.
 
 The peers are timed for their iterations alone. Ours also builds the game, and checks the
 exploitability as it goes.
@@ -22,7 +24,7 @@ import cardenvs
 from benchmarks.report import table
 from benchmarks.timing import Repeats, rounded
 
-_BETWEEN_CHECKS = 10
+_BETWEEN_CHECKS, _BETWEEN_SAMPLED_CHECKS = 10, 5000
 
 
 def ours(target: float) -> tuple[int, float]:
@@ -37,6 +39,22 @@ def openspiel(target: float) -> tuple[int, float]:
     return _until(
         solver.evaluate_and_update_policy,
         lambda: pyspiel.exploitability(game, solver.average_policy()) <= target,
+    )
+
+
+def ours_sampled(target: float) -> tuple[int, float]:
+    start = time.perf_counter()
+    agent = cardagents.solve(cardenvs.load("leduc"), 10**8, method="mccfr", target=target)
+    return agent.iterations, time.perf_counter() - start
+
+
+def openspiel_sampled(target: float) -> tuple[int, float]:
+    game = pyspiel.load_game("leduc_poker")
+    solver = pyspiel.ExternalSamplingMCCFRSolver(game)
+    return _until(
+        solver.run_iteration,
+        lambda: pyspiel.exploitability(game, solver.average_policy()) <= target,
+        _BETWEEN_SAMPLED_CHECKS,
     )
 
 
@@ -55,24 +73,29 @@ def liteefg(target: float) -> tuple[int, float]:
     )
 
 
-def _until(iterate: Callable[[], None], is_done: Callable[[], bool]) -> tuple[int, float]:
+def _until(
+    iterate: Callable[[], None], is_done: Callable[[], bool], at_a_time: int = _BETWEEN_CHECKS
+) -> tuple[int, float]:
     iterations, seconds = 0, 0.0
     while not (iterations and is_done()):
         start = time.perf_counter()
-        for _ in range(_BETWEEN_CHECKS):
+        for _ in range(at_a_time):
             iterate()
-        iterations, seconds = iterations + _BETWEEN_CHECKS, seconds + time.perf_counter() - start
+        iterations, seconds = iterations + at_a_time, seconds + time.perf_counter() - start
     return iterations, seconds
 
 
 def main(
     target: Annotated[float, typer.Option(min=1e-6, help="The exploitability to reach.")] = 0.001,
     repeats: Repeats = 3,
+    sampled: Annotated[bool, typer.Option("--sampled", help="Time Monte Carlo CFR.")] = False,
 ) -> None:
     solvers = {"cardenvs": ours, "OpenSpiel, CFR+ in C++": openspiel}
-    if importlib.util.find_spec("LiteEFG"):
+    if sampled:
+        solvers = {"cardenvs": ours_sampled, "OpenSpiel, MCCFR in C++": openspiel_sampled}
+    elif importlib.util.find_spec("LiteEFG"):
         solvers["LiteEFG, DCFR"] = liteefg
-    ours(1)  # compiles
+    solvers["cardenvs"](1)  # compiles
     runs = [[solve(target) for solve in solvers.values()] for _ in range(repeats)]
     seconds = [median(time for _, time in each) for each in zip(*runs, strict=True)]
     rows = (

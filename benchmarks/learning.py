@@ -3,11 +3,12 @@
 python -m benchmarks.learning [GAME ...]
 """
 
+import math
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from statistics import median
-from typing import Annotated
+from typing import Annotated, Any
 
 import torch
 import typer
@@ -18,7 +19,8 @@ from benchmarks.peer_trainers import Knobs, Policy, maskable_ppo, plain_ppo
 from benchmarks.report import table
 from benchmarks.timing import rounded, title
 from cardagents.agent.protocols import AgentLike
-from cardagents.training import Recipe, train
+from cardagents.training import train
+from cardagents.training.log import Row
 from cardenvs.support.threads import usable_cores
 
 TARGETS = {"durak": 0.35, "president": 0.05}
@@ -32,48 +34,62 @@ def earns(game: cardenvs.Game, agent: AgentLike, deals: int) -> float:
     return cardagents.arena(game, agent, "heuristic", deals, outcomes=False).mean
 
 
-def ours(game: cardenvs.Game, target: float, limit: float, deals: int, seed: int) -> float:
-    """The shortest whole run that gets there, with its reports. It plays only itself."""
+def shortest_run(
+    game: cardenvs.Game,
+    method: str,
+    seed: int,
+    limit: float,
+    is_enough: Callable[[str, Row], bool],
+) -> float | None:
+    """The seconds of the shortest whole run, with its reports, whose folder and last report do."""
     seconds = _FIRST_SECONDS
     while seconds < limit:
         with tempfile.TemporaryDirectory() as folder:
-            reports: list[dict[str, float]] = []
-            recipe = Recipe.for_game(game, seed=seed)
-            train(game, folder, recipe, minutes=seconds / 60, callback=reports.append)
-            if earns(game, folder, deals) >= target:
-                return reports[-1]["seconds"]
+            reports = list[Row]()
+            how: dict[str, Any] = {"minutes": seconds / 60, "callback": reports.append}
+            train(game, folder, {"seed": seed}, method=method, **how)
+            if is_enough(folder, reports[-1]):
+                return float(reports[-1]["seconds"])
         seconds *= _GROWTH
-    return float("inf")
+    return None
 
 
 def theirs(
     game: cardenvs.Game, updates: Iterator[Policy], target: float, limit: float, deals: int
-) -> float:
-    """Until it first gets there. Neither its first update nor the arenas count."""
+) -> tuple[float, float]:
+    """Until it first gets there, and the most that it earned. Its first update is not timed."""
     next(updates)
-    seconds, due = 0.0, _FIRST_SECONDS
+    seconds, due, most = 0.0, _FIRST_SECONDS, -math.inf
     while seconds < limit:
         began, policy = time.perf_counter(), next(updates)
         seconds += time.perf_counter() - began
         if seconds >= min(due, limit):
-            due = seconds * _GROWTH
-            if earns(game, policy, deals) >= target:
-                return seconds
-    return float("inf")
+            due, most = seconds * _GROWTH, max(most, earns(game, policy, deals))
+            if most >= target:
+                return seconds, most
+    return math.inf, most
 
 
 def measure(name: str, limit: float, deals: int, seeds: int) -> list[str]:
     game, target = cardenvs.load(name), TARGETS[name]
-    own = median(ours(game, target, limit, deals, seed) for seed in range(seeds))
+
+    def is_enough(folder: str, last: Row) -> bool:
+        return earns(game, folder, deals) >= target
+
+    own = median(
+        shortest_run(game, "phased", n, limit, is_enough) or math.inf for n in range(seeds)
+    )
     torch.set_num_threads(usable_cores())
-    others = [
-        median(theirs(game, peer(game, KNOBS[name], n), target, limit, deals) for n in range(seeds))
-        for peer in PEERS.values()
-    ]
-    shown = [rounded(each) if each < float("inf") else f"over {limit:g}" for each in (own, *others)]
-    best = min(others)
-    ratio = rounded(best / own) if best < float("inf") else f"over {rounded(limit / own)}"
-    return [title(name), f"{target:+.2f}", *shown, ratio if own < float("inf") else ""]
+    cells, best = [rounded(own) if own < math.inf else f"over {limit:g}"], math.inf
+    for peer in PEERS.values():
+        runs = [
+            theirs(game, peer(game, KNOBS[name], n), target, limit, deals) for n in range(seeds)
+        ]
+        seconds, most = map(median, zip(*runs, strict=True))
+        cells.append(rounded(seconds) if seconds < math.inf else f"over {limit:g}, at {most:+.2f}")
+        best = min(best, seconds)
+    ratio = rounded(best / own) if best < math.inf else f"over {rounded(limit / own)}"
+    return [title(name), f"{target:+.2f}", *cells, ratio if own < math.inf else ""]
 
 
 def main(

@@ -43,10 +43,10 @@ COMPILES_MORE = ("own_search.py",)
 # The optional library that an example needs, by a pattern in it.
 NEEDS = {
     r"pyspiel": "pyspiel",
-    r"torch|cardagents\.training|cardenvs train": "torch",
+    r"torch|cardagents\.training|cardenvs (train|study)": "torch",
     r"model[ =]": "onnxruntime",
     r"(cardagents\.|cardenvs )record": "pyarrow",
-    r"import pandas": "pandas",
+    r"import pandas|to_pandas": "pandas",
     r"sb3_contrib": "sb3_contrib",
     r"arena highcard": "highcard",
 }
@@ -56,7 +56,10 @@ SMALLER = {
     "league": "--deals 2",
     "--reduce-variance": "--deals 20",
     "record": "--games 2",
+    "rate": "--deals 2",
     "train": "--decisions 64 --imitation-tables 8 --tables 8 --steps 4 --arena-deals 2",
+    "--method": "--decisions 64 --tables 8 --arena-deals 2",
+    "study": "--decisions 64 --set tables=8 --set arena_deals=2 --seeds 2 --deals 2",
 }
 
 

@@ -110,9 +110,7 @@ def test_rnad_pays_each_seat_what_the_other_has_paid_for_straying(tmp_path):
 
 
 def test_psro_knows_each_pairs_payoff_and_no_member_beats_its_mixture(tmp_path):
-    with opened(
-        "psro", tmp_path, decisions=40_000, report_every=10**6, play_off=40
-    ) as psro:
+    with opened("psro", tmp_path, decisions=40_000, report_every=10**6, play_off=40) as psro:
         psro.train()
         members = [psro.agent_of(member, 0) for member in psro.population]
         mixture = psro.mixture()
