@@ -69,7 +69,7 @@ def _loaded(rung: str) -> cardenvs.Game:
     return cardenvs.load(name, **options)
 
 
-def _solved(game: cardenvs.Game, size: cardagents.Exploitability) -> float:
+def _solved(game: cardenvs.Game, size: cardagents.Exploitability) -> float | None:
     """The exploitability that the solver reaches."""
     return cardagents.solve(game, 1000 if size.histories < _LARGE else 50).exploitability
 

@@ -25,7 +25,7 @@ from cardenvs.support.threads import usable_cores
 
 TARGETS = {"durak": 0.35, "president": 0.05}
 PEERS = {"MaskablePPO": maskable_ppo, "plain PPO": plain_ppo}
-KNOBS = {"durak": Knobs(), "president": Knobs()}
+KNOBS = {"durak": Knobs(rate=1e-3, epochs=2, batch=512), "president": Knobs(rate=3e-3, epochs=1)}
 _GROWTH = 1.25  # from one length of time that is tried to the next
 _FIRST_SECONDS = 2.0
 

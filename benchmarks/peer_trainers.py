@@ -18,12 +18,12 @@ class Knobs(NamedTuple):
     """What was tuned. Both have separate networks of two layers for the actor and the critic."""
 
     rate: float = 1e-3
-    width: int = 128
+    width: int = 64
     tables: int = 512
     steps: int = 32
     batch: int = 2048
     epochs: int = 2
-    entropy: float = 0.02
+    entropy: float = 0.05
     gae_lambda: float = 0.9
 
 

@@ -26,7 +26,7 @@ from cardagents.training import clock, distributed, opening, train  # noqa: E402
 from cardagents.training.crew import crew_of  # noqa: E402
 from cardagents.training.distributed import Processes  # noqa: E402
 from cardagents.training.methods.phased import InPhases  # noqa: E402
-from cardagents.training.methods.phased.planning import check_all_is_used, planned  # noqa: E402
+from cardagents.training.planning import check_all_is_used, planned  # noqa: E402
 from cardagents.training.sources import Sources  # noqa: E402
 from tests.training.models import Plain  # noqa: E402
 

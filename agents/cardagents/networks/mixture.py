@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardagents.agent.base import Agent
 from cardagents.agent.game_agent import GameAgent
@@ -24,6 +25,8 @@ from cardenvs.support.files import PathLike
 MIXTURE = Format("cardenvs mixture", 1)
 
 _ROUNDING = 1e-6
+
+T = TypeVar("T", bound=np.generic)
 
 
 @runtime_checkable
@@ -45,7 +48,7 @@ class MixtureAgent(GameAgent):
     ) -> None:
         super().__init__(name, game, seed)
         used = np.flatnonzero(shares.any(axis=0))
-        self._networks, self.shares = [networks[number] for number in used], shares[:, used]
+        self._networks, self.shares = [networks[int(number)] for number in used], shares[:, used]
         self.members = [NetworkAgent(name, each, game, seed) for each in self._networks]
 
     def act_batch(self, turn: Turn) -> Ints:
@@ -66,7 +69,7 @@ class MixtureAgent(GameAgent):
         notes |= {"temperature": first.temperature, "features": first.features}
         MIXTURE.write(path, self._game, tensors, **notes)
 
-    def _from_members(self, method: str, turn: Turn, kind: type, *shape: int) -> Any:
+    def _from_members(self, method: str, turn: Turn, kind: type[T], *shape: int) -> NDArray[T]:
         game, records = self._checked(turn, method).game, true_records(turn)
         game.spec.compiled(_draw_lots)(records, self._key, lots := np.empty(len(records)))
         ends = self.shares.cumsum(axis=1)

@@ -22,7 +22,7 @@ def policy_factory(source: str) -> Factory | None:
 
 def mixture_factory(source: str) -> Factory | None:
     path = None if is_shipped(source) else mixture_file(source)
-    return path and partial(mixture_agent, source, path)
+    return None if path is None else partial(mixture_agent, source, path)
 
 
 def network_factory(source: str) -> Factory:

@@ -171,7 +171,7 @@ class MixtureAsker(Asker):
         odds[~odds.any(axis=1)] = 1  # where no member ever gets
         members = zip(odds.T / odds.sum(axis=1), self.agent.members, strict=True)
         chances = sum(share[:, None] * member.probabilities(now) for share, member in members)
-        return np.asarray(chances)[now.action_mask != 0]
+        return np.extract(now.action_mask, chances)
 
     def _turn(self, level: Level, histories: Ints) -> Turn:
         return Turn(self.tree.game, level.layer.states, histories)
