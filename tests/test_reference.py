@@ -22,6 +22,7 @@ NEEDS = {
     "cardagents.rollouts.on_device": "torch",
     "cardagents.training.EventModel": "torch",
     "cardagents.training.export_onnx": "torch",
+    "cardagents.training.study": "torch",
     "cardagents.training.train": "torch",
     "cardenvs.interfaces.openspiel": "pyspiel",
     "cardenvs.interfaces.rllib": "ray.rllib",

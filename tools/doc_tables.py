@@ -86,7 +86,9 @@ def _listed(meanings: Mapping[str, str]) -> str:
 
 
 def _recipe() -> str:
-    tuned = {"tuned": TUNED} | {kit.spec.title: kit.recipe for kit in kits() if kit.recipe}
+    # An outside game may be installed too.
+    own = (kit for kit in kits() if kit.heuristic.__module__.startswith("cardagents."))
+    tuned = {"tuned": TUNED} | {kit.spec.title: kit.recipe for kit in own if kit.recipe}
     rows = (
         (
             f"`{setting.name}`",

@@ -1,5 +1,7 @@
 """Buffers of past decisions, for a method that learns from them again."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any
