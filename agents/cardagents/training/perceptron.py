@@ -16,6 +16,7 @@ from cardagents.networks.modelled import LOGITS
 from cardagents.networks.weights import Layer
 from cardagents.training import encoding
 from cardagents.training.model import NEVER, Actor, Outputs, Seen, input_scale
+from cardagents.training.repeats import without_repeats
 from cardenvs import Game
 
 _ROWS_AT_A_TIME = 64
@@ -79,6 +80,12 @@ class Network(Actor):
             values = self._applied(head, hidden[: self._padded(rows)])[:rows]
             outputs[name] = values.float() * self._units.get(head, 1)
         return outputs
+
+    def scores(self, seen: Seen) -> Tensor:
+        if found := without_repeats(seen):
+            distinct, places = found
+            return super().scores(distinct).index_select(0, places)
+        return super().scores(seen)
 
     def hidden_matrices(self) -> list[Tensor]:
         return [layer.weight for layer in self.layers[:-1]]

@@ -4,6 +4,7 @@ A Q-network learns a best response to the others, and a second network learns th
 those responses. The seats mostly play that average, which is also the agent.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +24,7 @@ from cardagents.training.module_checks import frozen
 from cardagents.training.muon import Muon
 from cardagents.training.networks import new_network, reward_scale, shipped
 from cardagents.training.planning import sized
+from cardagents.training.repeats import has_few_situations
 from cardagents.training.run import Method, Run
 from cardagents.training.settings import NetworkSettings, count, share, weight, with_defaults
 from cardagents.training.sources import Sources
@@ -32,7 +34,10 @@ from cardenvs.support.arrays import Bools
 _RESERVOIR_BYTES = 2**26  # unless it is named, as each checkpoint holds it
 _REPLAYED = "observation", "action_mask", "action", "reward", "terminated"
 _AT_RANDOM = 0.5  # of an explorer's moves
-_LAST_RATE = 0.2  # of the Q-network's peak, as it must keep up with the average to the end
+_LAST_RATE = 0.3  # of the Q-network's peak, as it must keep up with the average to the end
+_MOMENTUM = 0.7  # the Q-network's, as responses that lag go round in wider circles
+# Where situations repeat, a large batch costs little, and is so exact that none need be old.
+_WITH_FEW_SITUATIONS = {"precision": 32, "response_rate": 0.05, "anticipation": 0.15}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +52,7 @@ class NFSPSettings(NetworkSettings):
     cooling: float = share(0.4, "The share of that which is left in the end.")
     exploration: float = share(0.3, "The share of the tables at which one seat explores.")
     recency: float = weight(1.0, "A response counts as its time does to this power.")
-    target_every: int = count(2, "Updates between copies of the Q-network for its targets.")
+    target_every: int = count(1, "Updates between copies of the Q-network for its targets.")
     replay: int = count(150_000, "The latest decisions, from which the Q-network learns.")
     reservoir: int = count(2_000_000, "The responses from which the average policy learns.")
 
@@ -64,13 +69,17 @@ class NFSP(Method):
         game = sources.game
         most = _RESERVOIR_BYTES // (game.observation_size + 5 * game.num_actions + 4)
         settings = with_defaults(settings, {"reservoir": min(settings.reservoir, most)})
+        if has_few_situations(game):
+            tables = math.ceil(8192 * min(minutes / 1.5, 1) ** 0.5) if minutes else settings.tables
+            sizes = {"tables": tables, "batch": 2 * tables, "replay": 4 * tables}
+            settings = with_defaults(settings, _WITH_FEW_SITUATIONS | sizes)
         return sized(settings, sources, processes, minutes)
 
     def __init__(self, run: Run, settings: NFSPSettings) -> None:
         self.run, self.settings, self.scale = run, settings, reward_scale(run.game)
         self.response, self.average = new_network(run, settings), new_network(run, settings)
         self.target = frozen(self.response)
-        self.response_optimiser = Muon(self.response, run.processes)
+        self.response_optimiser = Muon(self.response, run.processes, _MOMENTUM)
         self.average_optimiser = Muon(self.average, run.processes)
         self.replay = ReplayBuffer(settings.replay, run.fresh_seed())
         self.reservoir = Reservoir(settings.reservoir, run.fresh_seed())
@@ -82,10 +91,8 @@ class NFSP(Method):
 
     def train(self) -> None:
         run, settings, updates = self.run, self.settings, 0
-        collector, decisions = (
-            run.collector(self, settings.tables),
-            settings.tables * settings.steps,
-        )
+        collector = run.collector(self, settings.tables)
+        decisions = settings.tables * settings.steps
         while run.clock.now < run.clock.end:
             done = run.share_done(decisions)
             self.temperature = settings.temperature * settings.cooling ** float(done)
