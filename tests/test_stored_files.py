@@ -21,6 +21,8 @@ from cardagents.training import Recipe
 
 SAVED = Path(__file__).parent / "saved"
 FIRST, SECOND, THIRD, WITH_FEATURES = RELEASES = "aef049e", "02a97d9", "0.2.0", "0.2.0-features"
+WITH_METHODS = "0.2.0-methods"  # a study's folder
+METHODS = "mmd", "nfsp", "rnad", "psro", "dmc"
 
 pytestmark = pytest.mark.slow
 
@@ -113,6 +115,45 @@ def test_a_checkpoint_and_its_folder(release, version, tmp_path):
     longer = rows_of(folder / "log.csv")
     assert_keeps(log, longer[: len(log)])
     assert int(longer[-1]["decisions"]) >= 8192
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_run_of_a_reference_method(method, tmp_path):
+    pytest.importorskip("torch")
+    from cardagents.training import train
+
+    folder = shutil.copytree(SAVED / WITH_METHODS / method / "seed-0", tmp_path / "run")
+    game, log = cardenvs.load("leduc"), rows_of(folder / "log.csv")
+    then = pytest.approx(float(log[-1]["exploitability"]), abs=1e-5)
+    assert cardagents.exploitability(game, folder).exploitability == then
+    (folder / "weights.safetensors").unlink()
+    assert cardagents.exploitability(game, train(game, folder)).exploitability == then
+
+    train(game, folder, {"decisions": 2048})
+    longer = rows_of(folder / "log.csv")
+    assert_keeps(log, longer[: len(log)])
+    assert (longer[-1]["phase"], longer[-1]["decisions"]) == (method, "2048")
+
+
+def test_a_study(tmp_path):
+    pytest.importorskip("torch")
+    from cardagents.training import study
+
+    def parsed():
+        rows = rows_of(folder / "results.csv")
+        return [row | {n: float(row[n]) for n in ("reward", "exploitability")} for row in rows]
+
+    folder = shutil.copytree(SAVED / WITH_METHODS, tmp_path / "study")
+    then = parsed()
+    study(cardenvs.load("leduc"), folder, METHODS, 1, deals=20)
+    assert_keeps(then, parsed())
+
+
+def test_a_partial_policy():
+    read, path = stored(WITH_METHODS, "as-read.json"), SAVED / WITH_METHODS / "policy.safetensors"
+    agent = cardagents.make(path, game_of(read))
+    assert (header_of(path)["format"], agent.is_partial, agent.iterations) == ("2", True, 3)
+    assert agent.digest() == read["digest"]
 
 
 def test_a_solved_policy():
