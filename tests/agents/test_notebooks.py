@@ -69,3 +69,14 @@ def test_without_pandas_the_error_names_the_extra(result, monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(ModuleNotFoundError, match=r"cardenvs\[data\]"):
         result.to_pandas()
+
+
+def test_a_forfeited_round_has_its_reward_and_no_other_outcome_in_a_frame():
+    pytest.importorskip("pandas")
+    result = cardagents.arena(
+        GAME, lambda seen, masks: masks.argmin(1), "random", 3, illegal="forfeit"
+    )
+    frame = result.to_pandas()
+    assert result.forfeits == len(frame)
+    assert frame[["points", "contract"]].isna().all(axis=None)
+    assert (frame["reward"] == GAME.reward_range[0]).all()

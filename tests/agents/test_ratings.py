@@ -121,3 +121,9 @@ def test_the_leagues_command_adds_them():
     expected = cardagents.league(DURAK, ["random", "heuristic"], 30).ratings()
     assert json.loads(run(f"{command} --json").stdout)["ratings"] == expected.to_dict()
     assert str(expected) in run(command).stdout
+
+
+def test_an_agent_with_a_baselines_name_is_rated_beside_it():
+    placing = cardagents.rate(DURAK, cardagents.make("heuristic", DURAK), 5)
+    assert placing.agent == "heuristic (given)"
+    assert placing.rating.nash == pytest.approx(placing.ratings["heuristic"].nash)

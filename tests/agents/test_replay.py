@@ -67,3 +67,9 @@ def test_an_empty_or_too_large_one_says_so():
         Reservoir(5).sample(1)
     with pytest.raises(MemoryError, match="a buffer of"):
         add(ReplayBuffer(10**15), 0, 1)
+
+
+def test_an_empty_buffer_can_be_restored():
+    (buffer := Reservoir(5)).restore(Reservoir(5).columns, 0)
+    buffer.add(action=[3])
+    assert buffer.sample(2)["action"].tolist() == [3, 3]

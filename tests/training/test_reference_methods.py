@@ -82,6 +82,29 @@ def test_it_runs_for_a_time_in_a_larger_game_and_counts_forced_moves_as_steps(tm
     assert cardagents.arena(game, tmp_path, "random", 5).deals == 5
 
 
+def edited_copy(folder, old, new):
+    text = Path(methods.__file__).with_name("dmc.py").read_text()
+    assert old in text
+    (path := folder / "mine.py").write_text(text.replace(old, new))
+    return path
+
+
+def test_a_copy_that_never_reports_still_leaves_its_agent(tmp_path):
+    mine = edited_copy(tmp_path, 'run.report("dmc")', "pass")
+    weights = train(LEDUC, tmp_path / "run", tiny("dmc"), method=mine, threads=2)
+    (row,) = log_of(tmp_path / "run")
+    exact = cardagents.exploitability(LEDUC, weights).exploitability
+    assert (row["decisions"], float(row["exploitability"])) == ("4096", pytest.approx(exact))
+
+
+@pytest.mark.parametrize("part", ["outline =", "ship(", "save("])
+def test_a_copy_that_lacks_a_part_is_refused_at_once(tmp_path, part):
+    mine = edited_copy(tmp_path, f" {part}", f" former_{part}")
+    with pytest.raises(TypeError, match=f"DMC lacks `{part.strip(' =(')}`"):
+        train(LEDUC, tmp_path / "run", tiny("dmc"), method=mine)
+    assert not (tmp_path / "run").exists()
+
+
 def test_the_usual_method_counts_what_it_plays_out_as_steps(tmp_path):
     recipe = Recipe(decisions=3072, imitation=0.33, playouts=0.33, imitation_tables=512, width=8)
     train(LEDUC, tmp_path, replace(recipe, tables=128, steps=4, report_every=1024, arena_deals=2))

@@ -1,16 +1,19 @@
 import csv
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 from matplotlib.image import imread
 
 import cardagents
+from cardagents.training.stored import stored_note
 from tests.agents.test_cli import run
 from tests.training.common import GAME, LEDUC, contents, log_of
 
 pytest.importorskip("torch")
 
-from cardagents.training import studies, study
+from cardagents.training import methods, studies, study
 
 pytestmark = pytest.mark.slow
 
@@ -50,6 +53,55 @@ def test_after_a_kill_it_trains_only_what_is_left(tmp_path, monkeypatch):
     assert (len(reports), log_of(tmp_path / "dmc" / "seed-0")) == (6, first)
     assert [(row["seed"], row["decisions"]) for row in result.rows] == [(n, 2048) for n in range(3)]
     assert "exploitability" not in str(result)
+
+
+@pytest.mark.parametrize("method", ["dmc", "ppo", "phased"])
+@pytest.mark.parametrize(
+    "length", [{"settings": TINY}, {"settings": {"width": 8}, "minutes": 0.005}]
+)
+def test_a_new_seed_has_the_settings_and_the_length_of_the_first(tmp_path, method, length):
+    study(LEDUC, tmp_path, [method], 1, deals=2, **length)
+    study(LEDUC, tmp_path, [method], 2, deals=2)
+    first, second = (stored_note(tmp_path / method / f"seed-{n}", "settings") for n in range(2))
+    assert second["width"] == 8
+    assert {name for name in first if first[name] != second[name]} <= {
+        "seed",
+        "report_every",
+        "arena_deals",
+    }
+
+
+@pytest.mark.parametrize(
+    ("names", "seeds", "terms", "complaint"),
+    [
+        (["mmd"], 2, {}, "has dmc with seed 0, which this study leaves out"),
+        (["dmc"], 1, {}, "has dmc with seed 1, which this study leaves out"),
+        (["dmc"], 3, {"settings": {"decisions": 1000}}, "has had 2,048 decisions already"),
+        (["dmc"], 3, {"minutes": 1e-6}, "minutes already"),
+        (["mmd", "dmc"], 2, {"settings": {"width": 16}}, "began with width=8"),
+    ],
+)
+def test_what_would_drop_runs_or_make_them_unlike_is_refused(
+    tmp_path, names, seeds, terms, complaint
+):
+    study(LEDUC, tmp_path, ["dmc"], 2, settings=TINY, deals=2)
+    before = contents(tmp_path)
+    with pytest.raises(ValueError, match=complaint):
+        study(LEDUC, tmp_path, names, seeds, **terms)
+    assert contents(tmp_path) == before
+
+
+def test_a_methods_file_that_is_edited_meanwhile_stops_the_study(tmp_path, monkeypatch):
+    mine = shutil.copy(Path(methods.__file__).with_name("dmc.py"), tmp_path / "mine.py")
+    train = studies.train
+
+    def edit(row):
+        mine.write_text(mine.read_text().replace("share(0.05,", "share(0.5,"))
+
+    monkeypatch.setattr(studies, "train", lambda *given, **how: train(*given, callback=edit, **how))
+    with pytest.raises(ValueError, match="has changed since this study began"):
+        study(LEDUC, tmp_path / "study", [mine], 2, settings=TINY)
+    assert not (tmp_path / "study" / "mine" / "seed-1").exists()
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cardagents.evaluation.breakdown import Breakdown, break_down, fields_of
+from cardagents.evaluation.breakdown import (
+    NOT_FORFEITED,
+    OF_THE_ARENA,
+    Breakdown,
+    break_down,
+    fields_of,
+)
 from cardagents.evaluation.exports import as_html, pandas
 from cardagents.intervals import for_json, margin, without_rounding
 from cardenvs import Table, load
@@ -158,6 +164,10 @@ class ArenaResult:
         for name, outcome in fields_of(load(self.game, **self.rules)).items():
             if outcome.names and name in frame:
                 frame[name] = pandas().Categorical.from_codes(frame[name], outcome.names)
+        if "forfeit" in frame:  # such a round has no outcomes of the game's
+            is_whole = frame["forfeit"] == NOT_FORFEITED
+            for name in frame.columns.difference([*OF_THE_ARENA, "reward"]):
+                frame[name] = frame[name].where(is_whole)
         return frame
 
     def _repr_html_(self) -> str:

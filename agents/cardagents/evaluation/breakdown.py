@@ -24,8 +24,9 @@ if TYPE_CHECKING:
 
 _MOST_VALUES = 20  # of an amount, above which they go into ranges
 _RANGES = 10
-_FORFEITS = ("no forfeit", "forfeit", "opponent's forfeit")
-_OF_THE_ARENA = {
+NOT_FORFEITED = "no forfeit"
+_FORFEITS = (NOT_FORFEITED, "forfeit", "opponent's forfeit")
+OF_THE_ARENA = {
     "seat": OutcomeField("the agent's seat"),
     "round": OutcomeField("the round of the episode, from 0"),
     "deal": OutcomeField("the number of the deal"),
@@ -125,7 +126,7 @@ class Breakdown:
 
 
 def fields_of(game: Game) -> dict[str, OutcomeField]:
-    return game.outcome_fields | _OF_THE_ARENA
+    return game.outcome_fields | OF_THE_ARENA
 
 
 def checked_fields(game: Game, names: Sequence[str], has_forfeits: bool) -> list[OutcomeField]:
@@ -175,7 +176,7 @@ def _labelled(result: ArenaResult, name: str, field: OutcomeField) -> tuple[Ints
     values, outcomes = result.outcomes[name], result.outcomes
     if name == "partner" and result.partner:
         result = replace(result, opponents=(result.partner,))
-    if name in _OF_THE_ARENA or "forfeit" not in outcomes:
+    if name in OF_THE_ARENA or "forfeit" not in outcomes:
         return _numbered(result, field, values, outcomes["seat"])
     is_whole = outcomes["forfeit"] == NO_FORFEIT
     known, labels = _numbered(result, field, values[is_whole], outcomes["seat"][is_whole])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from cardagents.agent.base import Agent
 from cardagents.agent.catalog import baseline, checked_game
 from cardagents.agent.kit import kit_of
 from cardagents.agent.protocols import AgentLike
@@ -97,7 +98,9 @@ def rate(
     """
     is_named = isinstance(agent, str)
     others = _baselines(checked_game(game), str(agent) if is_named else "")
-    entrants = others if is_named and agent in others else [*others, agent]
+    entrants: Any = others if is_named and agent in others else [*others, agent]
+    if isinstance(agent, Agent) and agent.name in others:  # its settings may differ
+        entrants = dict(zip([*others, f"{agent.name} (given)"], entrants, strict=True))
     terms: dict[str, Any] = {"progress": progress, "threads": threads, "ray": ray}
     played = league(game, entrants, deals, seed, outcomes=False, **terms)
     name = str(agent) if entrants is others else played.agents[-1]

@@ -64,7 +64,8 @@ class _Buffer(ABC):
         Raises:
             ValueError: If they do not fit together, or as in `add`.
         """
-        arrays, held = self._checked(columns), min(whole_number("added", added, 0), self.capacity)
+        held = min(whole_number("added", added, 0), self.capacity)
+        arrays = self._checked(columns) if columns or held else {}
         for name, array in arrays.items():
             if len(array) != held:
                 raise ValueError(f"after {added:,} rows, it must hold {held:,}, not {len(array):,}")

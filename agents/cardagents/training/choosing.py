@@ -77,13 +77,15 @@ def _last_method_in(module: ModuleType, name: str) -> type[Method]:
     ]
     if not own:
         raise ValueError(f"{name} defines no subclass of Method")
-    kind: type[Method] = own[-1]
-    return kind
+    return _checked(own[-1], name)
 
 
 def _checked(kind: Any, given: object) -> type[Method]:
     if not _is_method(kind):
         raise TypeError(f"method must be a name, a file or a subclass of Method, not {given!r}")
+    for part in "outline", "train", "save", "load", "ship":
+        if getattr(kind, part, None) is getattr(Method, part, None):
+            raise TypeError(f"the method {kind.__name__} lacks `{part}`, which each must have")
     checked: type[Method] = kind
     return checked
 

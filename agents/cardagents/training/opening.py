@@ -82,7 +82,7 @@ def open_run(
 
                 def follow(member: Processes) -> None:
                     with opened(copy.copy(theirs), member) as follower:
-                        follower.train()
+                        follower.run.carry_out()
 
                 processes = stack.enter_context(crew_of(size, follow))
         yield stack.enter_context(opened(sources, processes))

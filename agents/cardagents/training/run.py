@@ -101,6 +101,7 @@ class Run:
             seed_for(settings, _PLAY, processes.rank, self.decisions)
         )
         self._deals, self._steps = settings.arena_deals, 0
+        self._saved_at = self.decisions if saved else None
         self.listeners: list[Callback] = []
         self._figures: dict[str, Tensor] = {}  # each one's sum and rows, which a graph adds to
         if exploitability is None:
@@ -168,6 +169,7 @@ class Run:
     def report(self, phase: str) -> None:
         """Save the method, measure its agent, and write the folder's files."""
         _check_outlined("phase", phase, self.folder.outline.phases)
+        self._saved_at = self.decisions
         steps, self._steps = sum(self.processes.gathered(self._steps)), 0
         if self.processes.leads:
             row = {"decisions": self.decisions, "seconds": self.clock.seconds, "phase": phase}
@@ -183,6 +185,12 @@ class Run:
             self._finish_report()
             self.clock.count_report(self.clock.seconds - began)
         self._go_on()
+
+    def carry_out(self) -> None:
+        """Train to the end, and lose nothing if the method has left out its last report."""
+        self._method.train()
+        if self._saved_at != self.decisions:
+            self.report(self.folder.outline.phases[-1])
 
     def rehearse_a_report(self, shipped: Trained) -> None:
         """It compiles. In a run with minutes, it also finds how many deals a report can afford."""

@@ -5,7 +5,8 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from math import inf
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
@@ -20,11 +21,13 @@ from cardagents.evaluation.over_ray import RETRIES, check_worker, connected, fai
 from cardagents.rollouts.opponents import as_list
 from cardagents.training.choosing import MethodLike, method_named
 from cardagents.training.distributed import Processes
+from cardagents.training.folder import stored_settings
 from cardagents.training.opening import Conduct, check_one_length
-from cardagents.training.settings import settings_for
+from cardagents.training.run import Method
+from cardagents.training.settings import Settings, is_named, settings_for
 from cardagents.training.sources import Sources
-from cardagents.training.stored import label_of, stored_note
-from cardagents.training.study_result import STUDY_CSV, Finished, StudyResult
+from cardagents.training.stored import CHECKPOINT, label_of, stored_note
+from cardagents.training.study_result import Finished, StudyResult, check_drops_no_run
 from cardagents.training.trainer import train
 from cardenvs import Game
 from cardenvs.support.checks import whole_number
@@ -33,6 +36,7 @@ from cardenvs.support.files import PathLike
 from cardenvs.support.threads import usable_cores
 
 MOST_SEEDS = 1000
+_OF_EACH_RUN = "seed", "decisions", "report_every", "arena_deals"  # the last two change no agent
 
 
 @dataclass(frozen=True)
@@ -45,8 +49,14 @@ class _Job:
     minutes: float | None
     threads: int | None
     progress: bool
+    source: bytes  # of the method's file as the study began, if it is a researcher's
 
     def run(self) -> Finished:
+        if self.source and Path(str(self.method)).read_bytes() != self.source:
+            raise ValueError(
+                f"{self.method} has changed since this study began, so its seeds would differ in "
+                "their code: undo the change and go on, or give another folder"
+            )
         how: dict[str, Any] = {"minutes": self.minutes, "threads": self.threads}
         train(
             self.game, self.folder, self.settings, method=self.method, progress=self.progress, **how
@@ -71,7 +81,7 @@ def study(
     """Train each method with each seed, and compare them with intervals over the seeds.
 
     It needs the extra `train`. The same call resumes all that is unfinished, and more methods or
-    seeds may be added.
+    seeds may be added. A new seed takes what you do not name from its method's earlier runs.
 
     Args:
         game: The game, from `cardenvs.load`.
@@ -91,8 +101,9 @@ def study(
         Each run's figures, and each method's means.
 
     Raises:
-        ValueError: If two methods share a name, a setting is for none of them, or as in `train`. A
-            method that does not apply is refused before any file is written.
+        ValueError: If two methods share a name, a setting is for none of them, a run in `out` is
+            left out or is longer, a method's file changes meanwhile, or as in `train`. A method
+            that does not apply is refused before any file is written.
         TypeError: As in `train`.
         ConnectionError: If Ray cannot be reached or cannot finish a run.
     """
@@ -105,7 +116,8 @@ def study(
         for seed in range(whole_number("seeds", seeds, 1, MOST_SEEDS))
         for job in firsts
     ]
-    STUDY_CSV.check_may_replace(table := folder / "results.csv")
+    runs = {(job.label, job.settings["seed"]) for job in jobs}
+    check_drops_no_run(table := folder / "results.csv", runs)
     PICTURE.check_may_replace(curves := folder / "curves.png")
     finished = _here(jobs) if ray is None else _over_ray(jobs, folder, ray)
     arenas = [arena(game, job.folder, opponent, deals, outcomes=False) for job in jobs]
@@ -141,18 +153,54 @@ def _first_jobs(
         }
         check_one_length(checked := settings_for(kind.settings_class, name, game, own), how)
         kind.planned(checked, Sources(game), Processes(torch.device("cpu")), how.minutes)
+        minutes, source = how.minutes, b""
+        if begun := _begun_in(folder / label, kind):
+            own, minutes = _as_begun(begun, checked, minutes)
         if str(method).endswith(".py"):
-            method = Path(str(method)).expanduser().absolute()
-        yield _Job(game, label, method, own, folder / label, how.minutes, how.threads, progress)
+            source = (method := Path(str(method)).expanduser().absolute()).read_bytes()
+        yield _Job(game, label, method, own, folder / label, minutes, how.threads, progress, source)
+
+
+def _begun_in(folder: Path, kind: type[Method]) -> dict[Path, dict[str, Any]]:
+    """The settings of each of a method's runs that has a checkpoint."""
+    found = {run: stored_settings(run, kind.outline) for run in sorted(folder.glob("seed-*"))}
+    return {run: settings for run, settings in found.items() if settings}
+
+
+def _as_begun(
+    begun: dict[Path, dict[str, Any]], asked: Settings, minutes: float | None
+) -> tuple[dict[str, Any], float | None]:
+    """The settings and minutes with which a new seed is like the others, or there is no mean."""
+    first, names = next(iter(begun.values())), [each.name for each in fields(asked)]
+    own = {name: first[name] for name in names if name in first and name not in _OF_EACH_RUN}
+    if own.get("magnet") == 0:  # with which a recipe refuses a rate that is named
+        own.pop("magnet_rate", None)
+    own |= {name: getattr(asked, name) for name in names if is_named(asked, name)}
+    if not minutes and "decisions" not in own and not (minutes := first["minutes"]):
+        own["decisions"] = first["decisions"]
+    for run, stored in begun.items():
+        last = (stored_note(run, "log") or [{}])[-1]
+        if minutes:
+            had, wanted = min(last.get("seconds", 0) / 60, stored["minutes"] or inf), minutes
+        else:
+            given = inf if stored["minutes"] else stored["decisions"]
+            had, wanted = min(last.get("decisions", 0), given), own["decisions"]
+        if had > wanted:
+            raise ValueError(
+                f"{run} has had {had:,.10g} {'minutes' if minutes else 'decisions'} already, and "
+                "a study's runs are equally long: ask for as many, or give another folder"
+            )
+    return own, minutes
 
 
 def _here(jobs: list[_Job]) -> list[Finished]:
-    finished = []
-    for number, job in enumerate(jobs, 1):
-        if job.progress:
-            print(f"Run {number} of {len(jobs)}: {job.folder}", file=sys.stderr)
-        finished.append(job.run())
-    return finished
+    """Those that have begun come first, as only they can be refused now."""
+    finished, is_new = {}, [not (job.folder / CHECKPOINT).exists() for job in jobs]
+    for count, number in enumerate(sorted(range(len(jobs)), key=is_new.__getitem__), 1):
+        if jobs[number].progress:
+            print(f"Run {count} of {len(jobs)}: {jobs[number].folder}", file=sys.stderr)
+        finished[number] = jobs[number].run()
+    return [finished[number] for number in range(len(jobs))]
 
 
 def _over_ray(jobs: list[_Job], folder: Path, address: str) -> list[Finished]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import csv
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -23,6 +25,19 @@ FORMAT_VERSION = 1
 STUDY_CSV = FileKind.beginning_with("a study's results", b"method,seed,decisions,")
 
 _POINTS = 50  # of a curve
+
+
+def check_drops_no_run(path: Path, runs: set[tuple[str, int]]) -> None:
+    """Those of an earlier study's table, by method and seed, must all be among these."""
+    STUDY_CSV.check_may_replace(path)
+    lines = path.read_text("utf-8-sig", "replace").splitlines() if path.is_file() else []
+    named = {(label, str(seed)) for label, seed in runs}
+    for method, seed, *_ in (row for row in [*csv.reader(lines)][1:] if len(row) > 1):
+        if (method.removeprefix("'"), seed) not in named:
+            raise ValueError(
+                f"{path} has {method} with seed {seed}, which this study leaves out: name all "
+                "its methods and seeds again, or move that file away"
+            )
 
 
 class Finished(NamedTuple):
@@ -92,9 +107,11 @@ class StudyResult:
         panels = figure.subplots(1, 2, sharey=True)
         counts = "steps" if all("steps" in r for it in self._runs for r in it.log) else "decisions"
         for axes, along, unit in (panels[0], "seconds", 1), (panels[1], counts, 1e6):
-            for method in self.methods:
-                self._draw(axes, method, along, unit)
+            lowest = min(self._draw(axes, method, along, unit) for method in self.methods)
             axes.set(xlabel=f"{'million ' * (unit > 1)}{along}", xlim=(0, None))
+        if self._is_exact and lowest > 0:  # an interval that reaches 0 runs off the bottom
+            panels[0].set_yscale("log")
+            panels[0].set_ylim(bottom=lowest / 3)
         earned = f"reward per round against {first['against']}"
         panels[0].set_ylabel("exploitability" if self._is_exact else earned, parse_math=False)
         for text in panels[1].legend(panels[1].lines, self.methods).get_texts():
@@ -125,8 +142,8 @@ class StudyResult:
             for method in self.methods
         ]
 
-    def _draw(self, axes: Any, method: str, along: str, unit: float) -> None:
-        """The seeds report at different points, so each is read off its line between them."""
+    def _draw(self, axes: Any, method: str, along: str, unit: float) -> float:
+        """It returns its lowest mean. Each seed is read off the line between its reports."""
         logs = [run.log for run in self._runs if run.method == method]
         figure = "exploitability" if self._is_exact else "mean"
         lines = [np.array([(row[along] / unit, row[figure]) for row in log]).T for log in logs]
@@ -135,10 +152,7 @@ class StudyResult:
         values = np.array([np.interp(points, *line) for line in lines])
         means, margins = values.mean(axis=0), [*map(student_margin, values.T)]
         (line,) = axes.plot(points, means, marker="o", markevery=[-1])
-        is_logarithmic = self._is_exact and means.min() > 0
         if len(logs) > 1:
-            lows = np.maximum(means - margins, means / 3) if is_logarithmic else means - margins
-            axes.fill_between(
-                points, lows, means + margins, color=line.get_color(), alpha=0.15, lw=0
-            )
-        axes.set_yscale("log" if is_logarithmic else "linear")
+            band = means - margins, means + margins
+            axes.fill_between(points, *band, color=line.get_color(), alpha=0.15, lw=0)
+        return float(means.min())

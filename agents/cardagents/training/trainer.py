@@ -116,5 +116,5 @@ def train(
         tensorboard=tensorboard,
         exploitability=exploitability,
     ) as learner:
-        learner.train()
+        learner.run.carry_out()
     return learner.run.folder.weights
