@@ -367,7 +367,9 @@ def test_padding_has_a_fixed_shape_is_harmless_and_changes_no_decision(opponents
         expected, data = vars(plain.collect(steps)), padded.collect(steps, padded=True, wait=False)
         assert len(data) == (steps + 2) * TABLES > data.valid.sum()
         places = np.append(data.valid.cumsum() - 1, -1)
-        for name, field in vars(data).items():
+        fields = dict(vars(data))
+        assert fields.pop("return_to_go") is None
+        for name, field in fields.items():
             kept = (
                 data.terminated if name in ("episode_returns", "final_observation") else data.valid
             )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from cardagents.agent.catalog import checked_game
 from cardagents.agent.protocols import AgentLike
@@ -16,11 +16,13 @@ from cardagents.training.tracking import Callback
 from cardenvs import Game
 from cardenvs.support.files import PathLike
 
+RecipeLike: TypeAlias = Settings | Mapping[str, Any] | None
+
 
 def train(
     game: Game,
     out: PathLike,
-    recipe: Settings | Mapping[str, Any] | None = None,
+    recipe: RecipeLike = None,
     *,
     method: MethodLike | None = None,
     minutes: float | None = None,
