@@ -58,6 +58,7 @@ class StudyResult:
     def __init__(self, runs: Sequence[Finished], arenas: Sequence[ArenaResult]) -> None:
         self._runs, self._arena = runs, arenas[0]
         self.methods = list(dict.fromkeys(run.method for run in runs))
+        self._seeds = len(runs) // len(self.methods)
         self._is_exact = all("exploitability" in row for run in runs for row in run.log)
         self.rows = [
             {"method": run.method, "seed": run.seed}
@@ -126,8 +127,8 @@ class StudyResult:
         return as_html([self._title()], self._grid(), [self._remark()])
 
     def _title(self) -> str:
-        seeds = len(self.rows) // len(self.methods)
-        return f"{self._arena.game}: means and 95% intervals over {seeds} seed{'s' * (seeds > 1)}"
+        over = f"means and 95% intervals over {self._seeds} seeds"
+        return f"{self._arena.game}: {over if self._seeds > 1 else 'one seed, so no intervals'}"
 
     def _remark(self) -> str:
         arena = self._arena
@@ -135,8 +136,9 @@ class StudyResult:
 
     def _grid(self) -> list[list[str]]:
         forms = {"decisions": "{:,.0f}", "steps": "{:,.0f}", "seconds": "{:.0f}"}
-        forms |= {"reward": "{:+.3f} ±{:.3f}"}
-        forms |= {"exploitability": "{:.3f} ±{:.3f}"} if self._is_exact else {}
+        margin = " ±{:.3f}" if self._seeds > 1 else ""
+        forms |= {"reward": "{:+.3f}" + margin}
+        forms |= {"exploitability": "{:.3f}" + margin} if self._is_exact else {}
         return [["method", *forms]] + [
             [method, *(form.format(*self.mean(method, name)) for name, form in forms.items())]
             for method in self.methods
