@@ -7,6 +7,7 @@ from cardagents.agent.kit import kit_of
 from cardagents.networks.heads import has_hidden_cards
 from cardagents.training.distributed import Processes
 from cardagents.training.recipe import Recipe, tuned_for
+from cardagents.training.repeats import has_few_situations
 from cardagents.training.settings import NetworkSettings, with_defaults
 from cardagents.training.sources import Sources
 from cardenvs import Game
@@ -41,8 +42,15 @@ def planned(
     return recipe
 
 
-def sized(settings: N, sources: Sources, processes: Processes, minutes: float | None) -> N:
-    """With a network for the time given, unless the game's kit knows a better size."""
+def sized(
+    settings: N, sources: Sources, processes: Processes, minutes: float | None, **if_small: float
+) -> N:
+    """With a network for the time given, unless the game's kit knows a better size.
+
+    The further values are the defaults in a game with few situations.
+    """
+    if if_small and has_few_situations(sources.game):
+        settings = with_defaults(settings, if_small)
     sizes = _sizes(minutes * _power(settings, processes), processes) if minutes else {}
     width = kit_of(sources.game).recipe.get("width", sizes.get("width", settings.width))
     return with_defaults(settings, {"width": width})

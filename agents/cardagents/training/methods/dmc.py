@@ -5,6 +5,7 @@ best action. So the agent never mixes, and does not approach an equilibrium that
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 from torch import Tensor
 
@@ -34,7 +35,8 @@ class DMC(Method):
     settings_class = DMCSettings
     outline = Outline(["dmc"], ["value_loss"], may_change=["tables", "precision"])
     takes = ("several_processes",)
-    planned = staticmethod(sized)
+    # In a small game, the best replies to nearly pure play go round in wide circles.
+    planned = staticmethod(partial(sized, exploration=0.4, rate=0.003))
 
     def __init__(self, run: Run, settings: DMCSettings) -> None:
         self.run, self.settings, self.scale = run, settings, reward_scale(run.game)

@@ -5,6 +5,7 @@ policy itself then settles, and does so nearer to an equilibrium as the magnet w
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 from torch import Tensor
 
@@ -36,7 +37,8 @@ class MMD(Method):
     settings_class = MMDSettings
     outline = Outline(["mmd"], ["entropy", "value_loss", "kl"], may_change=["tables", "precision"])
     takes = ("several_processes",)
-    planned = staticmethod(sized)
+    # In a small game the gradient is so exact that long steps go round in circles.
+    planned = staticmethod(partial(sized, actor_rate=0.008))
 
     def __init__(self, run: Run, settings: MMDSettings) -> None:
         self.run, self.settings = run, settings
