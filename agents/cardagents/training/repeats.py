@@ -24,8 +24,8 @@ def without_repeats(seen: Seen) -> tuple[Seen, Tensor] | None:
         return None
     arrays = (each.contiguous().numpy() for each in (seen.observation, seen.action_mask))
     firsts, places = np.empty(rows, np.int64), np.empty(rows, np.int64)
-    slots = np.full(2 << rows.bit_length(), -1)
-    if not (count := compiled(_number_rows, vectorise=True)(*arrays, slots, firsts, places)):
+    hashing = np.empty(seen.observation.shape[1], np.int64), np.full(2 << rows.bit_length(), -1)
+    if not (count := compiled(_number_rows, vectorise=True)(*arrays, *hashing, firsts, places)):
         return None
     return seen.take(torch.from_numpy(firsts[:count])), torch.from_numpy(places)
 
@@ -38,15 +38,19 @@ def has_few_situations(game: Game) -> bool:
     return 4 * len(np.unique(batch.turn().observation, axis=0)) < len(batch)
 
 
-def _number_rows(views: Bytes, masks: Bytes, slots: Ints, firsts: Ints, places: Ints) -> int:
+def _number_rows(
+    views: Bytes, masks: Bytes, factors: Ints, slots: Ints, firsts: Ints, places: Ints
+) -> int:
     """By a hash table with open addressing. It returns how many differ, or 0 if it gives up."""
     count = 0
+    for entry in range(len(factors)):
+        factors[entry] = derive(0, entry) >> 40
     for row in range(len(views)):
         if row == _TRIAL and count > _MOST_IN_TRIAL:
             return 0
         code = 0
         for entry in range(views.shape[1]):
-            code += views[row, entry] * derive(0, entry)
+            code += views[row, entry] * np.int32(factors[entry])
         slot = derive(code, 0) & len(slots) - 1
         while slots[slot] >= 0:
             first = firsts[slots[slot]]

@@ -37,7 +37,7 @@ _AT_RANDOM = 0.5  # of an explorer's moves
 _LAST_RATE = 0.3  # of the Q-network's peak, as it must keep up with the average to the end
 _MOMENTUM = 0.7  # the Q-network's, as responses that lag go round in wider circles
 # Where situations repeat, a large batch costs little, and is so exact that none need be old.
-_WITH_FEW_SITUATIONS = {"precision": 32, "response_rate": 0.05, "anticipation": 0.15}
+_WITH_FEW_SITUATIONS = {"precision": 32, "response_rate": 0.07, "anticipation": 0.18}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,8 +70,8 @@ class NFSP(Method):
         most = _RESERVOIR_BYTES // (game.observation_size + 5 * game.num_actions + 4)
         settings = with_defaults(settings, {"reservoir": min(settings.reservoir, most)})
         if has_few_situations(game):
-            tables = math.ceil(8192 * min(minutes / 1.5, 1) ** 0.5) if minutes else settings.tables
-            sizes = {"tables": tables, "batch": 2 * tables, "replay": 4 * tables}
+            tables = math.ceil(6144 * min(minutes / 1.5, 1) ** 0.5) if minutes else settings.tables
+            sizes = {"tables": tables, "batch": 2 * tables, "replay": 2 * tables}
             settings = with_defaults(settings, _WITH_FEW_SITUATIONS | sizes)
         return sized(settings, sources, processes, minutes)
 
@@ -169,7 +169,9 @@ class NFSP(Method):
         self.run.note(len(logits), average_loss=loss)
 
     def drawn_from(self, buffer: ReplayBuffer | Reservoir) -> dict[str, Tensor]:
-        columns = buffer.sample(self.settings.batch)
+        """All of it if that fits into a batch, as drawing would only add noise."""
+        size = self.settings.batch
+        columns = buffer.columns if len(buffer) <= size else buffer.sample(size)
         return {name: self.run.processes.tensor(column) for name, column in columns.items()}
 
     def networks(self) -> dict[str, Tensor]:
