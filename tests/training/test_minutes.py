@@ -23,6 +23,7 @@ from tests.training.common import GAME, LEDUC, ONCE, contents, flags, log_of
 
 torch = pytest.importorskip("torch")
 from cardagents.training import clock, distributed, opening, train  # noqa: E402
+from cardagents.training import run as running  # noqa: E402
 from cardagents.training.crew import crew_of  # noqa: E402
 from cardagents.training.distributed import Processes  # noqa: E402
 from cardagents.training.methods.phased import InPhases  # noqa: E402
@@ -201,6 +202,22 @@ def test_a_pause_does_not_use_the_time_up_and_a_slow_update_leaves_the_heads_the
         train(GAME, tmp_path, replace(BRIEF, imitation=0), minutes=0.2, threads=1)
     *_, late, last = log_of(tmp_path)
     assert (late["phase"], late["seconds"], last["phase"]) == ("ppo", "29.0", "predictions")
+
+
+def test_a_slow_exploitability_takes_no_deals_from_the_reports(
+    a_second_an_update, tmp_path, monkeypatch
+):
+    usual = running.exploitability
+
+    def slow(*arguments):
+        a_second_an_update[0] += 1
+        return usual(*arguments)
+
+    monkeypatch.setattr(running, "exploitability", slow)
+    train(LEDUC, tmp_path, SIZES | {"steps": 4}, minutes=0.05, threads=1)
+    *_, last = log_of(tmp_path)
+    assert float(last["exploitability"]) > 0
+    assert 0 < float(last["high"]) - float(last["low"]) < 1
 
 
 def test_a_recipe_remembers_what_was_named_when_it_is_copied():

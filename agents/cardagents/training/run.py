@@ -197,20 +197,23 @@ class Run:
         self._measured(shipped, deals := 2)
         while self.clock.is_timed and not is_named(self._settings, "arena_deals"):
             began = self.clock.seconds
-            self._measured(shipped, deals)
+            self._in_the_arena(shipped, deals)
             affordable = deals * self.clock.for_a_report / max(self.clock.seconds - began, 1e-6)
             self._deals = max(min(int(affordable), self._settings.arena_deals), 2)
             if self._deals <= (deals := 8 * deals):
                 return
 
     def _measured(self, shipped: Trained, deals: int) -> Row:
-        field, seed = self.sources.field, seed_for(self._settings, _ARENA, self.decisions)
-        result = arena(self.game, shipped.agent, field, deals, seed)
-        low, high = result.interval
-        row = {"against": field.name, "mean": result.mean, "low": low, "high": high}
+        row = self._in_the_arena(shipped, deals)
         if self.is_exact:
             row["exploitability"] = exploitability(self.game, shipped.agent).exploitability
         return row
+
+    def _in_the_arena(self, shipped: Trained, deals: int) -> Row:
+        field, seed = self.sources.field, seed_for(self._settings, _ARENA, self.decisions)
+        result = arena(self.game, shipped.agent, field, deals, seed)
+        low, high = result.interval
+        return {"against": field.name, "mean": result.mean, "low": low, "high": high}
 
     def _finish_report(self) -> None:
         """All its figures are of one agent, which is the one that it saves."""
