@@ -37,6 +37,13 @@ def test_the_command_gives_a_table_and_curves_with_intervals_over_the_seeds(tmp_
     assert imread(tmp_path / "curves.png").std() > 0
 
 
+def test_one_seed_has_no_intervals(tmp_path):
+    text = str(study(LEDUC, tmp_path, ["dmc"], 1, settings=TINY, deals=50))
+    assert "one seed" in text
+    assert "±" not in text
+    assert "nan" not in text
+
+
 def test_after_a_kill_it_trains_only_what_is_left(tmp_path, monkeypatch):
     reports, train = [], studies.train
 
