@@ -17,6 +17,8 @@ torch = pytest.importorskip("torch")
 
 from cardagents.training import methods, train  # noqa: E402
 from cardagents.training.choosing import method_named  # noqa: E402
+from cardagents.training.distributed import Processes  # noqa: E402
+from cardagents.training.methods.ppo import PPO  # noqa: E402
 from cardagents.training.opening import open_run  # noqa: E402
 from cardagents.training.sources import Sources  # noqa: E402
 
@@ -114,6 +116,24 @@ def test_the_usual_method_counts_what_it_plays_out_as_steps(tmp_path):
     )
     assert [row["phase"] for row in log] == ["imitation", "playouts", "ppo"]
     assert (steps[:2] > 1.3 * decisions[:2]).all()
+
+
+def test_nfsp_takes_each_decision_once_from_a_buffer_that_fits_into_a_batch(tmp_path):
+    with opened("nfsp", tmp_path) as nfsp:
+        nfsp.replay.add(number=np.arange(64))
+        assert nfsp.drawn_from(nfsp.replay)["number"].tolist() == [*range(64)]
+        nfsp.replay.add(number=np.arange(64, 200))
+        assert len(nfsp.drawn_from(nfsp.replay)["number"]) == 64
+
+
+def test_ppo_alone_does_not_take_the_cautious_rate_of_a_recipe_for_playouts():
+    game, processes = cardenvs.load("schafkopf"), Processes(torch.device("cpu"))
+    usual, named = (
+        PPO.planned(recipe, Sources(game), processes, 1)
+        for recipe in (Recipe(), Recipe(actor_rate=0.001))
+    )
+    assert usual.actor_rate > 4 * Recipe.for_game(game).actor_rate
+    assert named.actor_rate == 0.001
 
 
 def test_rnad_pays_each_seat_what_the_other_has_paid_for_straying(tmp_path):

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 import torch
 from torch import Tensor
 
+from cardagents.agent.kit import kit_of
 from cardagents.agent.needs import needs_of
 from cardagents.agent.protocols import Decisions
 from cardagents.evaluation.exact.size import is_small
@@ -40,6 +41,8 @@ _FINEST_SHARE = 20  # of the seats that go to the pool: a twentieth
 _SPARSER = 8
 # A small game is judged by its exploitability, so the policy must settle without a magnet.
 _TO_MIX = {"momentum": 0.0, "entropy_decay": 0.3}
+# In place of a kit's values for playouts, which only refine what was imitated.
+_FROM_NOTHING = {"actor_rate": 0.02, "entropy": 0.05}
 _OTHER_PHASES = "imitation", "playouts", "predictions"
 
 
@@ -76,6 +79,8 @@ class PPO(Method):
         alone: dict[str, Any] = dict.fromkeys(_OTHER_PHASES, 0.0)
         alone |= {} if is_named(recipe, "magnet") else {"magnet": 0.0}
         recipe = planned(replace(recipe, **alone), sources, processes, minutes)
+        if kit_of(sources.game).recipe.get("playouts"):
+            recipe = with_defaults(recipe, _FROM_NOTHING)
         return with_defaults(recipe, _TO_MIX) if is_small(sources.game) else recipe
 
     def __init__(self, run: Run, recipe: Recipe) -> None:
