@@ -168,6 +168,34 @@ def test_pandas_reads_it_and_a_filtered_copy_is_a_dataset(path):
     assert list(cardagents.Dataset(path).batches(8)) == []
 
 
+def test_a_long_row_group_is_read_once_for_tables_in_any_order(path, tmp_path, monkeypatch):
+    from cardagents.rollouts import parquet, seeking
+
+    original = cardagents.record(GAME, "heuristic", 50, tmp_path / "original.parquet")
+    sources = np.arange(30_000) % 50
+    pq.write_table(pq.read_table(original.path).take(sources), path, row_group_size=20_000)
+    reads, usual = [], parquet.Shard.parts
+
+    def counted(shard, group, size):
+        reads.extend([group] * (shard.path == path))
+        return usual(shard, group, size)
+
+    def check(dataset, *rows):
+        for row in rows:
+            assert dataset.table(row).history == original.table(sources[row]).history
+
+    monkeypatch.setattr(parquet.Shard, "parts", counted)
+    check(dataset := cardagents.Dataset(path), 19_999, 0, 29_999, 511, 512, 20_000, 7777, 25_001)
+    assert reads == [0, 1]
+    assert len(pickle.dumps(dataset)) < 100_000
+    monkeypatch.setattr(seeking, "_MOST_BYTES", 1)
+    check(cardagents.Dataset(path), 19_999, 29_999, 28_000, 7777)
+    assert reads[2:] == [0, 1, 0]
+    pq.write_table(pq.read_table(original.path), path)
+    with pytest.raises(ValueError, match="has changed since it was opened"):
+        dataset.table(15_000)
+
+
 def test_a_copy_that_polars_wrote_is_a_dataset_if_it_has_the_header(path):
     polars = pytest.importorskip("polars")
     frame, keys = polars.read_parquet(SAVED), polars.read_parquet_metadata(SAVED)

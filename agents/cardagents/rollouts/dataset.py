@@ -6,7 +6,6 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -19,9 +18,6 @@ from cardenvs.engine.events import USUAL_WINDOW, checked_window
 from cardenvs.support.checks import integer, whole_number
 from cardenvs.support.files import PathLike
 from cardenvs.support.memory import check_fits
-
-if TYPE_CHECKING:
-    from cardagents.rollouts.parquet import Rows, Shard
 
 USUAL_BUFFER = 2**16
 
@@ -48,6 +44,7 @@ class Dataset:
 
     def __init__(self, path: PathLike) -> None:
         from cardagents.rollouts.parquet import Shard
+        from cardagents.rollouts.seeking import Seeker
 
         self.path, self._shards = Path(path).absolute(), list[Shard]()
         files = _parquet_files(self.path) if self.path.is_dir() else [self.path]
@@ -56,14 +53,16 @@ class Dataset:
         if not self._shards:
             raise ValueError(f"cannot use {self.path}: there is no Parquet file in that folder")
         self.game: Game = self._shards[0].game
-        # The rows that `table` read last, as a loop over it needs the next ones.
-        self._part: tuple[Shard, Rows] | None = None
+        self._seeker = Seeker()
 
     def __len__(self) -> int:
         return self._shards[-1].end_row
 
     def table(self, row: int) -> Table:
         """Play one game again.
+
+        A long row group, as pandas writes them, is read once and then kept compressed in memory,
+        up to 512 MiB in all, or one group that is larger.
 
         Args:
             row: Its row in the dataset. A negative one counts from the end.
@@ -79,11 +78,9 @@ class Dataset:
             raise IndexError(f"{self.path} has {len(self):,} games, so there is no row {row}")
         row %= len(self)
         shard = self._shards[bisect_right(self._shards, row, key=lambda each: each.end_row)]
-        known, row = self._part, row - shard.first_row
-        if not (known and known[0] is shard and row in known[1]):
-            known = self._part = shard, shard.part_with(row)
-        pool, wanted = Pool(self.game, 0, 0), known[1].only(row)
+        pool = Pool(self.game, 0, 0)
         with shard.named_in_errors():
+            wanted = self._seeker.row(shard, row - shard.first_row)
             games, agents = wanted.games(), wanted.agents().to_pylist()
             pool.add(games, np.arange(1))
         outcomes = iter(games.rolls.tolist())
@@ -128,9 +125,6 @@ class Dataset:
         check_fits(f"a batch of {size:,} decisions", size * each)
         pool = Pool(game, max(whole_number("buffer", buffer, 1), size), window)
         return self._batches(pool, size, chance)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_part": None}
 
     def __repr__(self) -> str:
         return f"<Dataset of {len(self):,} games of {self.game.id} in {self.path}>"

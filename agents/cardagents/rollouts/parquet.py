@@ -29,6 +29,8 @@ KIND, FORMAT_VERSION = "cardenvs dataset", 1
 # pandas keeps what lies under this key in `DataFrame.attrs`, so a filtered copy stays a dataset.
 _HEADER = b"PANDAS_ATTRS"
 _READING = {"buffer_size": 2**18, "pre_buffer": False, "page_checksum_verification": True}
+_PACKING = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+_UNPACKING = pa.ipc.IpcReadOptions(use_threads=False)
 
 
 def schema_of(game: Game) -> Any:
@@ -125,12 +127,18 @@ class Shard:
 
     def games_in(self, group: int) -> Iterator[RecordedGames]:
         with self.named_in_errors():
-            yield from map(Rows.games, self._parts(group))
+            yield from map(Rows.games, self.parts(group, games_at_once(self.game)))
 
-    def part_with(self, row: int) -> "Rows":
-        """Some rows that include this one."""
-        with self.named_in_errors():
-            return next(rows for rows in self._parts(_owner(self.group_starts, row)) if row in rows)
+    def group_of(self, row: int) -> int:
+        return _owner(self.group_starts, row)
+
+    def unpacked(self, packed: bytes, first_row: int) -> "Rows":
+        rows = pa.ipc.open_stream(packed, options=_UNPACKING).read_next_batch()
+        return Rows(self.game, self._schema, rows, first_row)
+
+    def check_is_unchanged(self) -> None:
+        if self._stamp != _stamp_of(self.path):
+            raise BadData("it has changed since it was opened, so make a new Dataset")
 
     @contextmanager
     def named_in_errors(self) -> Iterator[None]:
@@ -139,13 +147,12 @@ class Shard:
         except BadData as error:
             raise ValueError(f"cannot use {self.path}: {error}") from None
 
-    def _parts(self, group: int) -> Iterator["Rows"]:
+    def parts(self, group: int, size: int) -> Iterator["Rows"]:
         game, (row, end) = self.game, self.group_starts[group : group + 2].tolist()
         with self.path.open("rb") as file:
-            if self._stamp != _stamp_of(self.path):
-                raise BadData("it has changed since it was opened, so make a new Dataset")
+            self.check_is_unchanged()
             opened = pq.ParquetFile(file, metadata=self._footer, **_READING)
-            parts = opened.iter_batches(games_at_once(game), [group], self._schema.names, False)
+            parts = opened.iter_batches(size, [group], self._schema.names, False)
             while row < end:
                 with _faults(f"it is damaged within rows {row} to {end - 1}"):
                     rows = next(parts)
@@ -226,6 +233,12 @@ class Rows:
 
     def only(self, row: int) -> Self:
         return replace(self, _rows=self._rows.slice(row - self._first_row, 1), _first_row=row)
+
+    def packed(self) -> bytes:
+        rows, sink = self._rows.replace_schema_metadata(), pa.BufferOutputStream()
+        with pa.ipc.new_stream(sink, rows.schema, options=_PACKING) as stream:
+            stream.write_batch(rows)
+        return bytes(sink.getvalue())
 
     def agents(self) -> Any:
         return self._entries("agents", self._game.num_players)[0]
