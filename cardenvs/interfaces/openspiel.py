@@ -16,6 +16,7 @@ from cardenvs.engine.options import Either, OptionInfo, Whole, as_text
 from cardenvs.engine.rolls import check_room, is_card, possible_outcomes, rolls_of
 from cardenvs.errors import illegal_action, missing_extra
 from cardenvs.interfaces.recall_tensor import (
+    as_list,
     has_tensor,
     parts_of,
     require_tensor,
@@ -188,11 +189,11 @@ class OpenSpielState(pyspiel.State):
         Raises:
             ValueError: If the tensor would have more than 16,777,216 entries.
         """
-        require_tensor(self._table.game)
-        tensor: list[float] = super().information_state_tensor(
-            self.current_player() if player is None else player
-        )
-        return tensor
+        table, player = self._table, self.current_player() if player is None else player
+        require_tensor(table.game)
+        if not 0 <= player < table.game.num_players:
+            return list(super().information_state_tensor(player))  # for OpenSpiel's own error
+        return as_list(table.game, self._observed_by(player), self._seen_by(player))
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> OpenSpielState:
         """Draw the hidden cards anew, as `Table.resample` does.
@@ -249,6 +250,9 @@ class OpenSpielState(pyspiel.State):
             return f"draw {action}"
         return f"{'shuffle in' if self._rolling else 'deal'} {game.card_names[action]}"
 
+    def _observed_by(self, player: int) -> Bytes:
+        return self._table.observe(player) * np.int8(self._dealing is None)
+
     def _seen_by(self, player: int) -> Bytes:
         """At a chance node, up to the last deal or move that is complete."""
         events = self._table.events(player)
@@ -295,7 +299,7 @@ class _Observer:
         if "events" in self.dict:
             write_events(table.game, state._seen_by(player), self.dict["events"])
         if "observation" in self.dict:
-            self.dict["observation"][:] = table.observe(player) if state._dealing is None else 0
+            self.dict["observation"][:] = state._observed_by(player)
 
     def string_from(self, state: OpenSpielState, player: int) -> str:
         if self._perfect_recall:

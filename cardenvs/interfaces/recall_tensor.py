@@ -47,6 +47,16 @@ def parts_of(game: Game, tensor: Singles) -> dict[str, Singles]:
     return {"observation": observation, "events": events.reshape(_events_shape(game))}
 
 
+def as_list(game: Game, observation: Bytes, events: Bytes) -> list[float]:
+    """Nearly all of it is zeros, which a list can share, where OpenSpiel would make each anew."""
+    rows = np.empty((len(events), _events_shape(game)[1]), np.float32)
+    write_events(game, events, rows)
+    written = np.concatenate([observation, rows.ravel()]).tolist()
+    tensor = [0.0] * tensor_size(game)
+    tensor[: len(written)] = written
+    return tensor
+
+
 def write_events(game: Game, events: Bytes, out: Singles) -> None:
     """The oldest event comes first, so that each keeps its row as the episode goes on.
 
