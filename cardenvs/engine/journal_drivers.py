@@ -164,7 +164,7 @@ def some_journal_playouts(
     return decisions
 
 
-def retrace(
+def retrace_table(
     states: Records,
     options: Records,
     is_opening: bool,
@@ -172,10 +172,12 @@ def retrace(
     rolls: Bytes,
     arrays: JournalArrays,
     row: int,
+    seat: int,
+    out: Words,
 ) -> None:
     """Enter some moves of one round in a row of the journal, after its deal if `is_opening`.
 
-    They are made on the one record of `states`.
+    They are made on the one record of `states`. Then `out` gets the seat's latest events.
     """
     state, rules = state_at(states, 0), rules_at(options, 0)
     if is_opening:
@@ -187,6 +189,8 @@ def retrace(
         at += word >> ROLLS_AT
         if state.player == NOBODY:
             journal.close_round(state, rules, arrays, row)
+    if len(out):
+        journal.write_events(arrays, row, seat, row_at(out, 0))
 
 
 def outcomes_table(states: Records, options: Records, out: Floats) -> None:

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from cardenvs.compiler.records import as_plain
 from cardenvs.engine.events import COMMON_KINDS, Event
+from cardenvs.engine.journal import JournalArrays
 from cardenvs.engine.kernel import Kernel
 from cardenvs.engine.layout import Layout
 from cardenvs.engine.loading import engine_of
@@ -71,6 +72,7 @@ class LoadedGame:
         self._card_ids = dict(zip(self.deck, setup.deck, strict=True))
         self.card_names = tuple(setup.card_names)
         self._seat_names = tuple(f"Seat {seat}" for seat in range(self.num_players))
+        self._blank_journals: dict[int, JournalArrays] = {}  # of one table, by their size
         self._plain_rules = as_plain(self.kernel.rules[0])
 
     def __eq__(self, other: object) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Protocol, Self, SupportsIndex, cast
 
@@ -318,22 +318,31 @@ class Episode:
         self._history.openings.append(copied(self._states))
         self._history.decks.append(deck)
 
-    def _redeal(self, deck: Sequence[int]) -> None:
+    def _tell(self) -> Self:
+        """Itself, with its history. A world makes that up only now."""
+        return self
+
+    def _alike_for(self, seat: int) -> Callable[[], Episode]:
+        """What gives a table that the seat cannot tell from this one as it stands now."""
+        twin = self.copy()
+        return lambda: twin
+
+    def _redeal(self, deck: Sequence[int], row: int = 0) -> None:
         """Start the present round again with this deck, and the later ones from the seed."""
-        self._states, self._row, self._episode = copied(self._history.openings[-1]), 0, 0
-        self.game.kernel.drivers.number_tables(0, 1, self._states, self._key, 0)
+        self._states, self._row, self._episode = copied(self._history.openings[-1]), row, 0
+        self.game.kernel.drivers.number_tables(0, 1, self._states, self._key, row)
         self._deal_again([*(earlier.tolist() for earlier in self._history.decks[:-1]), deck])
 
-    def _moved_to(self, states: Records, seed: int) -> Self:
+    def _moved_to(self, states: Records, seed: int, row: int = 0) -> Self:
         """This table at a position whose past is not known, with later rounds from this seed."""
         game, (moves, rounds) = self.game, states[["moves", "round"]].item()
         self._states, self._round, self._player = copied(states), rounds, int(states["player"][0])
         self._set_seed(seed)
-        self._row, self._episode, self._deals = 0, 0, []
-        game.kernel.drivers.number_tables(0, 1, self._states, self._key, 0)
-        openings, deck = [copied(self._states)] * (rounds + 1), np.zeros(len(game.deck), _INT8)
-        placeholders = [(rounds, NOBODY, NOBODY)] * moves
-        decks = [deck] * (rounds + 1)
+        self._row, self._episode, self._deals = row, 0, []
+        game.kernel.drivers.number_tables(0, 1, self._states, self._key, row)
+        dealt, deck = min(rounds + 1, game.num_rounds), np.zeros(len(game.deck), _INT8)
+        openings, decks = [copied(self._states)] * dealt, [deck] * dealt
+        placeholders = [(dealt - 1, NOBODY, NOBODY)] * moves
         self._history = History(game, openings, decks, placeholders, unknown=moves, is_whole=False)
         return self
 

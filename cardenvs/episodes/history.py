@@ -17,21 +17,11 @@ from cardenvs.engine.loaded import LoadedGame
 from cardenvs.engine.outcomes import named_outcomes
 from cardenvs.engine.rolls import Rolls, rolls_of
 from cardenvs.engine.scene import Move, Scene
-from cardenvs.episodes.journal import Journal
+from cardenvs.episodes.retracing import Retracing
 from cardenvs.support.arrays import Bytes, Floats, Records, Words
 from cardenvs.support.checks import whole_number
 
-_FIRST_WINDOW = 128
-_ONLY_ROW = np.zeros(1, np.int64)
-
-
-class _Retraced(NamedTuple):
-    """How far it has been entered in a journal. That never changes, so copies share it."""
-
-    journal: Journal
-    states: Records
-    rounds: int  # that have been dealt
-    moves: int
+_FIRST_CAPACITY = 128
 
 
 class _Recalled(NamedTuple):
@@ -54,7 +44,7 @@ class History:
     # By the number of the move: the outcomes of chance in play that do not come from the seed.
     rolls: dict[int, Rolls] = field(default_factory=dict)
     _recalled: dict[int, _Recalled] = field(default_factory=dict)
-    _retraced: _Retraced | None = None
+    _retraced: Retracing | None = None
     # So many moves at the front are mere placeholders, as are the rounds up to theirs.
     unknown: int = 0
     is_whole: bool = True  # even before the first move, the deal may be unknown
@@ -65,8 +55,13 @@ class History:
 
     def copy(self) -> "History":
         lists = self.openings.copy(), self.decks.copy(), self.moves.copy()
-        caches = self._recalled.copy(), self._retraced
+        if retraced := self._retraced:
+            retraced.is_shared = True
+        caches = self._recalled.copy(), retraced
         return History(self.game, *lists, self.rolls.copy(), *caches, self.unknown, self.is_whole)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_retraced": None}
 
     def require_whole(self) -> None:
         if not self.is_whole:
@@ -178,29 +173,17 @@ class History:
     def events(self, seat: int, window: int | None = None) -> Bytes:
         """All of them, or the latest in a window of this size. Each move is retraced only once."""
         self.require_whole()
-        known = self._retraced
-        if not known or (known.rounds, known.moves) != (len(self.openings), len(self.moves)):
-            known = self._retrace(known or self._untraced(_FIRST_WINDOW))
-            if (most := int(known.journal.arrays.tracks["told"].max())) > known.journal.window:
-                known = self._retrace(self._untraced(2 * most))
-            self._retraced = known
-        window = window or int(known.journal.arrays.tracks["told"][0, seat])
-        return np.asarray(known.journal.events(_ONLY_ROW, np.array([seat]), window)[0])
-
-    def _untraced(self, window: int) -> _Retraced:
-        return _Retraced(Journal(self.game, 1, window, keeps_moves=False), self.openings[0], 0, 0)
-
-    def _retrace(self, known: _Retraced) -> _Retraced:
-        """The rest, in compiled code."""
-        kernel, journal, openings = self.game.kernel, known.journal.take(_ONLY_ROW), self.openings
-        ends = [*(int(opening["moves"][0]) for opening in openings[1:]), len(self.moves)]
-        states, made = copied(known.states), known.moves
-        for number in range(max(known.rounds - 1, 0), len(openings)):
-            if is_opening := number >= known.rounds:
-                states = copied(openings[number])
-            packed, made = self.packed(range(made, ends[number]), self.rolls), ends[number]
-            kernel.drivers.retrace(states, kernel.rules, is_opening, *packed, journal.arrays, 0)
-        return _Retraced(journal, states, len(openings), made)
+        # Taken out meanwhile, so that neither another thread nor Ctrl-C meets it half done.
+        known, self._retraced = self._retraced, None
+        if known is None or known.capacity < (window or 0):
+            known = Retracing(self.game, window or _FIRST_CAPACITY)
+        elif known.is_shared:
+            known = known.twin()
+        count = known.count(self, seat) if window is None else window
+        if count > known.capacity:
+            known = Retracing(self.game, 2 * count)
+        events, self._retraced = known.latest(self, seat, count), known
+        return events
 
     def _ending(self, round_number: int) -> Records:
         states = copied(self.openings[round_number])

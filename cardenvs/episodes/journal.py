@@ -23,7 +23,7 @@ MAX_TABLES = 2**31 - 1
 _FEWEST_MOVES = 128  # that a row has room for
 _MOVES_COPIED_AT_A_TIME = 2**24  # so that Ctrl-C gets through
 _WORDS_A_PAGE = 1024
-_NOTHING_PLAYED = np.empty(0, np.int32), np.empty(0, np.int8)  # no moves, and no rolls
+NOTHING_PLAYED = np.empty(0, np.int32), np.empty(0, np.int8)  # no moves, and no rolls
 
 
 def bytes_needed(game: LoadedGame, size: int) -> int:
@@ -109,6 +109,11 @@ class Journal:
         self._room = 0  # the moves that every row is known to have room for
         # The seats to act and their events, as the last step wrote them, until they are handed out.
         self.unread: tuple[bytes, Bytes] | None = None
+        # By row: the table that a turn last made from these moves, for the next to go on from.
+        self.replayed: dict[int, Any] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"replayed": {}}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Some picklers, such as Ray's, hand back arrays that are shared and read-only.
@@ -212,7 +217,7 @@ class Journal:
         """A twin with each array converted, as for the GPU. There only kernels can use them."""
         twin = object.__new__(Journal)
         parts = (part if isinstance(part, int) else convert(part) for part in self.arrays)
-        vars(twin).update(vars(self), arrays=JournalArrays._make(parts), unread=None)
+        vars(twin).update(vars(self), arrays=JournalArrays._make(parts), unread=None, replayed={})
         return twin
 
     def for_one_round(self) -> Journal:
@@ -279,8 +284,9 @@ class Journal:
 
     def _tell_deal(self, row: int, states: Records) -> None:
         self.arrays.tracks["told"][row], self.unread = 0, None
-        self.game.kernel.drivers.retrace(
-            states, self.game.kernel.rules, True, *_NOTHING_PLAYED, self.arrays, row
+        kernel, no_events = self.game.kernel, (0, NOTHING_PLAYED[0])
+        kernel.drivers.retrace_table(
+            states, kernel.rules, True, *NOTHING_PLAYED, self.arrays, row, *no_events
         )
 
     def _is_dealt_by_its_key(self, states: Records) -> Bools:
@@ -310,5 +316,5 @@ class Journal:
             part = moves[at : min(at + lines, longest)]
             self.game.kernel.drivers.keep_moves(cursors, arrays.moves, longest - at, part)
         tracks["began"], tracks["cursor"] = longest - lengths, longest
-        self.arrays = arrays._replace(tracks=tracks, moves=moves)
+        self.arrays, self.replayed = arrays._replace(tracks=tracks, moves=moves), {}
         return len(moves) - longest

@@ -17,7 +17,7 @@ from cardenvs.play import registry
 from cardenvs.play.batch import Batch
 from cardenvs.play.gpu.batch import GpuBatch
 from cardenvs.play.gpu.device import is_gpu
-from cardenvs.play.table import Table
+from cardenvs.play.table import SeatsWorld, Table
 from cardenvs.saved import json_file
 from cardenvs.support.checks import flag, whole_number
 from cardenvs.support.files import PathLike
@@ -54,6 +54,8 @@ class Game(LoadedGame):
         setup: Its `Setup` under these options.
         kernel: Its compiled rules, for code that works on the state records.
     """
+
+    _seats_world = SeatsWorld  # for a turn, which a table makes too
 
     def table(
         self,

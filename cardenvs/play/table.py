@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Self, SupportsIndex
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +13,9 @@ from cardenvs.engine import chance
 from cardenvs.engine.display import marked_lines
 from cardenvs.engine.events import USUAL_WINDOW, checked_window
 from cardenvs.engine.reading import reader_of
-from cardenvs.engine.rolls import rolls_of
-from cardenvs.engine.scene import Move, RetoldWithRolls
+from cardenvs.engine.scene import Move
 from cardenvs.episodes.episode import Episode
+from cardenvs.episodes.worlds import Draw, Untold, truth_for
 from cardenvs.play.hooks import hook
 from cardenvs.play.turn import TableSource, Turn
 from cardenvs.render.page import check_page, save_page
@@ -270,24 +270,9 @@ class Table(Episode):
         game.kernel.drivers.resample(
             0, 1, world, game.kernel.rules, np.array([seat], np.int64), key
         )
-        return self._retold(world, seat, key)
-
-    def _retold(self, world: Records, seat: int, key: int) -> Self:
-        """A table whose deal and moves lead to a record that the seat cannot tell from this one."""
-        game, twin = self.game, self.copy()
-        twin._other_guesses = None  # a world is made up from end to end
-        if not self._history.is_whole:
-            return twin._moved_to(world, key % 2**63)
-        past = self._history.round_so_far(self._round)
-        told = game.spec.retell(past, self._history.scene(world, self._round), seat)
-        deck, actions, rolls = told if isinstance(told, RetoldWithRolls) else (*told, {})
-
-        # Not the caller's seed, which may well be the one that the true deals come from.
-        twin._set_seed(key % 2**63)
-        twin._redeal(deck)
-        scenes = zip(range(len(actions)), past[1:], strict=True)
-        twin._follow(actions, {n: rolls.get(n, rolls_of(scene.state)) for n, scene in scenes})
-        return twin
+        twin = _World(game, Draw(self._alike_for(seat), seat, world, key % 2**63), self._round)
+        twin._names, twin._note = self._names, self._note
+        return cast(Self, twin)
 
     def round_in_play(self) -> tuple[Records, Bytes, Words, Bytes]:
         """Return this round for a kernel to play again.
@@ -328,3 +313,21 @@ class Table(Episode):
         mask = np.empty(game._num_actions, _INT8)
         kernel.drivers.observe_table(self._states, kernel.rules, seat, observation, mask)
         return observation, mask
+
+
+class _World(Untold, Table):
+    pass
+
+
+class SeatsWorld(_World):
+    """For an agent. What its own seat has seen is the same at the true table, which keeps it."""
+
+    def events(self, seat: int) -> Bytes:
+        return Table.events(_witness(self, seat), seat)
+
+    def information_state(self, seat: int) -> str:
+        return Table.information_state(_witness(self, seat), seat)
+
+
+def _witness(world: Table, seat: int) -> Table:
+    return true_table() if (true_table := truth_for(world, world._checked_seat(seat))) else world

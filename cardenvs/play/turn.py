@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from cardenvs.engine.chance import checked_seed
+from cardenvs.compiler.records import copied
+from cardenvs.engine.chance import RESAMPLING, checked_seed, stream_key
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.journal import ACTION_BITS, DEALT, UNKNOWN
 from cardenvs.episodes.journal import MAX_TABLES, Journal
+from cardenvs.episodes.worlds import Draw, is_untold
 from cardenvs.support.arrays import Bools, Bytes, Ints, Records, Words
 from cardenvs.support.checks import whole_number
 from cardenvs.support.guards import fixed
@@ -91,7 +93,7 @@ class Turn:
         game, states = self.game, self._states
         if self._is_veiled:
             game.spec.require("resample")
-            game.kernel.drivers.veil(states := states.copy(), game.kernel.rules)
+            game.kernel.drivers.veil(states := states.copy(), game.kernel.rules, 0)
         out = np.empty((len(self), game.state_size), np.int8)
         game.kernel.drivers.full_views(0, len(self), states, game.kernel.rules, out)
         return out
@@ -133,10 +135,41 @@ class Turn:
         Raises:
             ValueError: If there is no such table, or the game cannot resample.
         """
-        table = self._true_table(index)
-        world = table.resample(table.player, seed)
-        world.note = ""  # which may say how the true game went on
-        return world
+        index, game = whole_number("index", index, 0, len(self) - 1), self.game
+        key = stream_key(checked_seed(seed), RESAMPLING)
+        game.spec.require("resample", "retell")
+        record = copied(self._states[index : index + 1])
+        seats = record["player"].astype(np.int64)
+        game.kernel.drivers.resample(0, 1, record, game.kernel.rules, seats, key)
+        # Or the world would keep all of a large turn alive.
+        own, seat = self.part(index, index + 1) if len(self) > 1 else self, int(seats[0])
+        draw = Draw(
+            own._source.alike_for(seat) or partial(own._true_table, 0), seat, record, key % 2**63
+        )
+        return game._seats_world(game, draw, int(record["round"][0]))
+
+    def tables(self, seed: int | None = None) -> list[Table]:
+        """Make such a `table` for each decision, far faster than one by one.
+
+        Args:
+            seed: Fixes the draws. Each also depends on its episode and the number of the move,
+                but not on its place in the turn. `None` draws a seed.
+
+        Raises:
+            ValueError: If the game cannot resample.
+        """
+        game, records = self.game, copied(self._states)
+        key = stream_key(checked_seed(seed), RESAMPLING)
+        game.spec.require("resample", "retell")
+        game.kernel.drivers.veil(records, game.kernel.rules, key)
+        tables: list[Table] = []
+        for index, (seat, rounds, drawn) in enumerate(records[["player", "round", "key"]].tolist()):
+            # Only half of the drawn key shows, as the whole would lead back to the true one.
+            chance = key % 2**63, drawn % 2**32
+            truth = self._source.alike_for(seat) or partial(self._true_table, index)
+            draw = Draw(truth, seat, records[index : index + 1], *chance)
+            tables.append(game._seats_world(game, draw, rounds))
+        return tables
 
     def worlds(self, repeats: int, seed: int | None = None) -> Batch:
         """Make a batch of worlds that the seat to act cannot tell from the true ones.
@@ -235,6 +268,10 @@ class TurnSource:
         """The true table whose record this is, with its history, if that is known."""
         return None
 
+    def alike_for(self, seat: int) -> Callable[[], Any] | None:
+        """In place of its one table, if that is a world: a chain of them would grow for ever."""
+        return None
+
     def part(self, begin: int, end: int) -> TurnSource:
         """For a turn of these tables alone."""
         return self
@@ -270,7 +307,7 @@ class _WorldSource(TurnSource):
         return self._turn._source.events()
 
     def table(self, index: int, states: Records) -> Table:
-        return self._turn.table(index, self._seed)
+        return self._turn.table(index, self._seed)._tell()
 
 
 @dataclass
@@ -288,7 +325,10 @@ class TableSource(TurnSource):
         return self._table._history.events(self._table.player, self._window)[None]
 
     def table(self, index: int, states: Records) -> Table:
-        return self._table
+        return self._table._tell()
+
+    def alike_for(self, seat: int) -> Callable[[], Any] | None:
+        return self._table._alike_for(seat) if is_untold(self._table) else None
 
 
 @dataclass
@@ -299,24 +339,39 @@ class _JournalSource(_EventsAlone):
     _moves: Words  # of the whole batch
     _starts: Sequence[Table]
     _decks: Mapping[int, Sequence[int]]
+    _replayed: dict[int, tuple[object, Table]]  # the journal's
 
     def part(self, begin: int, end: int) -> TurnSource:
-        some = slice(begin, end)
-        events, rows, tracks = self._events[some], self._rows[some], self._tracks[some]
+        arrays: Any = self._events, self._rows, self._tracks
+        events, rows, tracks = (each[begin:end].copy() for each in arrays)
         return replace(self, _events=events, _rows=rows, _tracks=tracks)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_replayed": {}}
 
     def table(self, index: int, states: Records) -> Table | None:
         row = int(self._rows[index])
-        began, cursor, start = self._tracks[["began", "cursor", "start"]][index].item()
+        track, record = self._tracks[index], states[0]
+        began, cursor, start = int(track["began"]), int(track["cursor"]), int(track["start"])
         if start < DEALT:
             return None
+        episode = began, start, int(record["key"]), int(record["episode"]), self._decks.get(row)
+        known, table = self._replayed.get(row, (None, None))
+        behind = int(record["moves"]) - len(table._history.moves) if table else -1
+        if table is None or known != episode or behind < 0:
+            table, behind = self._first_position(row, start, states), cursor - began
+        if behind:
+            table = table.copy()  # as a world may still need it as it is
+            table._follow((self._moves[cursor - behind : cursor, row] & ACTION_BITS).tolist())
+        self._replayed[row] = episode, table
+        return table
+
+    def _first_position(self, row: int, start: int, states: Records) -> Table:
         table = self._game.table(0)
         for field in ("key", "episode"):
             table._states[field] = states[field]
         table._deal_again([self._decks[row]] if row in self._decks else [])
-        table = table if start == DEALT else table._begun_at(self._starts[start])
-        table._follow((self._moves[began:cursor, row] & ACTION_BITS).tolist())
-        return table
+        return table if start == DEALT else table._begun_at(self._starts[start])
 
 
 def source_of(game: Game, journal: Journal | None, rows: Ints, seats: Ints) -> TurnSource:
@@ -327,7 +382,8 @@ def source_of(game: Game, journal: Journal | None, rows: Ints, seats: Ints) -> T
     if not journal.keeps_moves:
         tracks["start"] = UNKNOWN
     moves, starts = journal.arrays.moves, journal.starts.tables if journal.starts else []
-    return _JournalSource(events, game, rows.copy(), tracks, moves, starts, journal.first_decks)
+    kept = moves, starts, journal.first_decks, journal.replayed
+    return _JournalSource(events, game, rows.copy(), tracks, *kept)
 
 
 def true_records(turn: Turn) -> Records:

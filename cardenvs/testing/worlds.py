@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
+from random import Random
 
 from cardenvs.compiler.interpreter import opened
 from cardenvs.engine.chance import derive
+from cardenvs.episodes.worlds import Draw
 from cardenvs.errors import IllegalAction
 from cardenvs.play.table import Table
 from cardenvs.testing import comparing
@@ -12,7 +14,7 @@ from cardenvs.testing.faults import Fault, deal_of
 from cardenvs.testing.trial import Trial
 from cardenvs.testing.twins import Twins
 
-_SWAPS = 8
+_SWAPS, _MOVES_ON = 8, 100
 
 
 def resampling(trial: Trial) -> int:
@@ -29,7 +31,8 @@ def resampling(trial: Trial) -> int:
 def require_a_sound_world(table: Table, seat: int, seed: int) -> None:
     call = f"resample({seat}, {seed})"
     world = _sound_world(table, seat, call, lambda: table.resample(seat, seed))
-    if fault := _unlike_the_batch(table, world, seat, seed) or _peeks(table, world, seat, seed + 1):
+    fault = _unlike_the_batch(table, world, seat, seed) or _peeks(table, world, seat, seed + 1)
+    if fault := fault or _plays_on_unlike(table.resample(seat, seed), world.copy(), seed):
         raise Fault(f"{fault}\n  {call}: {deal_of(world)}", table, seat)
 
 
@@ -47,7 +50,8 @@ def _require_sound_swaps(table: Table, seat: int, seed: int) -> None:
     shuffled = record.copy()
     spec.shuffle_unseen(opened(shuffled, 0), rules, key)
     for name, states in {"swap_hidden": record, "shuffle_unseen": shuffled}.items():
-        world = _sound_world(table, seat, name, partial(table._retold, states, seat, key))
+        draw = Draw(table.copy, seat, states, seed)
+        world = _sound_world(table, seat, name, partial(getattr, draw, "told"))
         for other in range(game.num_players):
             seen = game.kernel.observations(record, [other])[0], world.observe(other)
             if how := comparing.difference(*(comparing.observed(game, each) for each in seen)):
@@ -57,7 +61,7 @@ def _require_sound_swaps(table: Table, seat: int, seed: int) -> None:
 
 def _sound_world(table: Table, seat: int, call: str, draw: Callable[[], Table]) -> Table:
     try:
-        world = draw()
+        world = draw()._tell()
     except IllegalAction as error:
         raise Fault(f"the moves cannot be made after {call}: {error}", table, seat) from error
     what = f"the seat can tell a world apart after {call}"
@@ -79,6 +83,22 @@ def _unlike_the_batch(table: Table, world: Table, seat: int, seed: int) -> str |
         "the record that resample leaves is not the one that its deal and moves lead to "
         f"(with has_seen, no other field may depend on a hidden card): {how}"
     )
+
+
+def _plays_on_unlike(drawn: Table, told: Table, seed: int) -> str | None:
+    """A world is played on as the kernel drew it, and its past is made up only later."""
+    chance = Random(seed)
+    for moves in range(1, _MOVES_ON):
+        if told.done:
+            break
+        drawn.play(action := chance.choice(told.legal_actions()))
+        told.play(action)
+        if (drawn.state() != told.state()).any() or drawn.legal_actions() != told.legal_actions():
+            return (
+                f"after {moves} more move(s), the record that resample leaves has led elsewhere "
+                "than its deal and moves: retell must put the cards to come in the record's order"
+            )
+    return None
 
 
 def _peeks(table: Table, world: Table, seat: int, seed: int) -> str | None:

@@ -1,5 +1,7 @@
 """A turn in words, and as worlds that its seat cannot tell from the true one."""
 
+import random
+
 import numpy as np
 import pytest
 
@@ -32,7 +34,43 @@ def test_with_a_history_it_gives_what_the_table_would(game, steps):
     assert legal == [game.action_names[action] for action in table.legal_actions()]
     world = turn.table(0, seed=5)
     assert world.information_state(seat) == table.information_state(seat)
+    assert world._tell().information_state(seat) == table.information_state(seat)
     assert world.render() == table.resample(seat, 5).render()
+
+
+def test_each_decision_goes_on_from_the_last_and_an_old_turn_stays_right(default_game, monkeypatch):
+    game, played, play = cardenvs.load(default_game.id, rounds=3), [], cardenvs.Table.play
+    batch, turns, texts = game.batch(1, 0, events=4), [], []
+    for _ in range(2):  # the same episodes again, with other moves
+        batch.reset(0)
+        table = game.table(0)
+        for _ in range(300):
+            turns.append(batch.turn())
+            texts.append(table.turn().text(0))
+            with monkeypatch.context() as patch:
+                patch.setattr(cardenvs.Table, "play", lambda *a: [played.append(a), play(*a)])
+                assert turns[-1].text(0) == texts[-1]
+            table.play(action := random.choice(table.legal_actions()))
+            batch.step([action])
+            table = table.next_episode() if table.done else table
+    assert 300 < len(played) < 3 * len(turns)
+    assert [turn.text(0) for turn in turns[::-37]] == texts[::-37]
+
+
+def test_all_tables_at_once_depend_on_the_move_and_not_on_the_batch(game):
+    batch, table = in_step(game, 9, events=4)
+    worlds, seat = batch.turn([2, 0, 0]).tables(5), table.player
+    alone, other = table.turn().tables(5)[0], table.turn().tables(6)[0]
+    assert worlds[1].render() == worlds[2].render() == alone.render()
+    assert alone.records["key"] == worlds[1].records["key"] != worlds[0].records["key"]
+    assert other.records["key"] != alone.records["key"]
+    for world in other, alone:  # of which only one has made up its past
+        assert world.information_state(seat) == table.information_state(seat)
+        assert np.array_equal(world.events(seat), table.events(seat))
+    stranger = (seat + 1) % game.num_players
+    assert table.turn().tables(5)[0].information_state(stranger) == alone.information_state(
+        stranger
+    )
 
 
 def test_without_one_a_world_can_still_be_played(game):

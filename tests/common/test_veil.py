@@ -1,5 +1,7 @@
 """No public member of a veiled turn gives the true hidden cards away, nor does what it returns."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -21,7 +23,7 @@ def table():
 def test_a_new_member_must_be_looked_at_here(table):
     turn = table.turn().veil()
     harmless = {"game", "row", "seat", "window", "observation", "action_mask", "events", "first"}
-    tested = {"state", "part", "in_a_world", "table", "worlds", "veil"}
+    tested = {"state", "part", "in_a_world", "table", "tables", "worlds", "veil"}
     needs_records = {"from_records", "worlds_from"}
     public = {name for name in dir(turn) if not name.startswith("_")}
     assert public == harmless | tested | needs_records | {"text"}
@@ -33,13 +35,16 @@ def test_every_way_to_a_state_leads_to_a_world(table):
     turn.veil()
     parts = turn, turn.part(0, 1), turn.in_a_world(3), turn.in_a_world(3).part(0, 1)
     states = [part.state for part in parts] + [turn.table(0, 3).state(), turn.worlds(1, 3).state()]
+    states.append(turn.tables(3)[0].state())
     assert not any((state == table.state()).all() for state in states)
     assert true_records(turn).tobytes() == table.records.tobytes()
 
 
-def test_no_record_of_a_world_has_the_key_from_which_the_true_deals_follow(table):
+@pytest.mark.parametrize("draw", [lambda turn: turn.table(0, 3), lambda turn: turn.tables(3)[0]])
+def test_no_record_of_a_world_has_the_key_from_which_the_true_deals_follow(table, draw):
     turn = table.turn().veil()
-    world = turn.table(0, 3)
+    world = draw(turn)
+    assert table.records.tobytes() not in pickle.dumps(draw(turn))
     records = world.records, world.round_in_play()[0], turn.worlds(2, 3).records
     records += world.next_episode(same_deals=True).records, next(world.decisions())[0].records
     scenes = world.scene().state, world.last_scene().state, world.last_scene().before()
@@ -75,7 +80,7 @@ def test_a_worlds_record_keeps_no_trace_of_the_true_cards(game):
     for move in range(60):
         if table.done:
             break
-        twin = table.resample(table.player, move)
+        twin = table.resample(table.player, move)._tell()
         one, other = (each.turn().worlds(1, 5).records for each in (table, twin))
         assert [name for name in one.dtype.names if (one[name] != other[name]).any()] == []
         legal = table.legal_actions()

@@ -13,8 +13,6 @@ from cardagents.agent.game_agent import key_of
 from cardagents.agent.lots import draw
 from cardagents.agent.needs import Needs, needs_of
 from cardenvs import Game, Turn
-from cardenvs.engine import chance
-from cardenvs.play.turn import true_records
 from cardenvs.support.arrays import Floats, Ints
 
 
@@ -99,11 +97,8 @@ class TableAgent(UsersAgent):
     def answer(self, turn: Turn) -> Any:
         # As objects, or a list that it answers with would be taken for several actions.
         answers = np.empty(len(turn), object)
-        for index, move in enumerate(true_records(turn)[["key", "episode", "moves"]].tolist()):
-            entropy = np.random.SeedSequence(
-                [self._seed, chance.AGENTS, *(n % 2**64 for n in move)]
-            )
-            world = turn.table(index, int(entropy.generate_state(1, np.uint64)[0]))
-            with self._named_in_errors():
-                answers[index] = self.actor.act(world)
+        worlds = turn.tables(self._seed)
+        with self._named_in_errors():
+            for index in range(len(worlds)):
+                answers[index] = self.actor.act(worlds[index])
         return answers
