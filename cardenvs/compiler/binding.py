@@ -37,9 +37,17 @@ def owners_constant(name: str) -> Callable[[Any], Any]:
 
     The compiler folds those into the code. The caller must know that they are the same anyway.
     """
+    return _with_constant(name, lambda record: getattr(_OWNERS[record], name))
 
+
+def given_constant(fields: bytes) -> Callable[[Any], Any]:
+    """As `owners_constant`, with these bytes."""
+    return _with_constant("given", lambda _: fields)
+
+
+def _with_constant(name: str, bytes_of: Callable[[Any], bytes]) -> Callable[[Any], Any]:
     def emit(code: Code, struct: View) -> Any:
-        content = cgutils.make_bytearray(getattr(_OWNERS[struct.kind.record], name))
+        content = cgutils.make_bytearray(bytes_of(struct.kind.record))
         constant = cgutils.global_constant(code.module, name, content)
         constant.align = 8
         return pair(code, constant, code.extract_value(struct.value, 1))

@@ -6,6 +6,7 @@ that wakes late, or shares its core, holds nobody up. Between jobs, a thread spi
 then sleeps.
 """
 
+import os
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,7 @@ from cardenvs.support.arrays import Ints, Records
 
 # About a quarter of a millisecond: longer than Python takes between the calls of a step.
 _SPINS = 12_000 if HAS_PAUSE else 500_000
+_SPINS_A_YIELD = _SPINS // 32
 _OPEN = 1 << 32
 _QUIET, _RUNG, _ASLEEP = range(3)
 
@@ -36,6 +38,9 @@ _QUIET, _RUNG, _ASLEEP = range(3)
 _new_lock: Any = types.ExternalFunction("PyThread_allocate_lock", types.intp())
 _acquire: Any = types.ExternalFunction("PyThread_acquire_lock", types.intc(types.intp, types.intc))
 _release: Any = types.ExternalFunction("PyThread_release_lock", types.none(types.intp))
+# If another thread waits for this core, it gets it between jobs, and so seldom takes it within one.
+_YIELD = "SwitchToThread" if os.name == "nt" else "sched_yield"
+_yield_core: Any = types.ExternalFunction(_YIELD, types.intc())
 
 
 class Job:
@@ -70,8 +75,8 @@ def lead(
     threads: int,
     parts_each: int,
     arguments: tuple[Any, ...],
-) -> None:
-    """Run a driver on all rows, with a result for each part."""
+) -> int:
+    """Run a driver on all rows, with a result for each part. Returns how many the others did."""
     job = state_at(jobs, 0)
     job.relay, job.packed = pack(arguments)
     job.driver, job.rows, job.threads, job.parts_each = driver, rows, threads, parts_each
@@ -79,11 +84,12 @@ def lead(
     for number in range(threads):
         state_at(workers, number).claimed[0] = 0
     add(job.door, _OPEN)
-    _work(job, workers, row_at(results, 0), 0)
+    own = _work(job, workers, row_at(results, 0), 0)
     add(job.door, -_OPEN)
     while peek(job.door):
         _wait_for_bell(state_at(workers, 0))
     raise_again(job.error)
+    return threads * parts_each - own
 
 
 def serve(jobs: Records, workers: Records, results: Ints, number: int) -> None:
@@ -95,14 +101,15 @@ def serve(jobs: Records, workers: Records, results: Ints, number: int) -> None:
             _work(job, workers, row_at(results, 0), number)
         if add(job.door, -1) == 1:  # the last to leave a finished job
             _ring(state_at(workers, 0))
+        _yield_core()
 
 
 @jitable
-def _work(job: Job, workers: Records, results: Ints, number: int) -> None:
+def _work(job: Job, workers: Records, results: Ints, number: int) -> int:
     # Waking a sleeper takes a call into the system, so each thread wakes two more.
     for other in range(2 * number + 1, min(2 * number + 3, job.threads)):
         _ring(state_at(workers, other))
-    parts = job.threads * job.parts_each
+    parts, done = job.threads * job.parts_each, 0
     for turn in range(job.threads):
         share = (number + turn) % job.threads
         claimed = state_at(workers, share).claimed
@@ -112,6 +119,8 @@ def _work(job: Job, workers: Records, results: Ints, number: int) -> None:
                 part = share * job.parts_each + taken
                 begin, end = job.rows * part // parts, job.rows * (part + 1) // parts
                 call_packed(job.relay, job.driver, job.packed, begin, end, results, part, job.error)
+                done += 1
+    return done
 
 
 @jitable
@@ -127,6 +136,8 @@ def _wait_for_bell(worker: Worker) -> None:
     while spins < _SPINS and peek(worker.bell) == _QUIET:
         pause()
         spins += 1
+        if spins % _SPINS_A_YIELD == 0:
+            _yield_core()
     if not worker.lock:
         worker.lock = _new_lock()
         _acquire(worker.lock, 1)

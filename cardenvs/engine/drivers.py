@@ -82,9 +82,7 @@ def restart(
     for row in range(begin, end):
         if active[row]:
             state, rules = state_at(states, row), rules_at(options, 0)
-            flow.begin_episode(state, rules, state.episode + skip)
-            state.player = NOBODY
-            flow.carry_on(state, rules, False)
+            flow.restart(state, rules, state.episode + skip)
 
 
 @jitable
@@ -111,6 +109,7 @@ def is_refused(state: BaseState, action: int, is_active: bool) -> bool:
     return is_active and not flow.is_accepted(state, action) and state.player != NOBODY
 
 
+@jitable
 def step(
     begin: int,
     end: int,
@@ -123,14 +122,19 @@ def step(
 ) -> None:
     rules = rules_at(options, 0)
     if rules.is_usual:
-        is_short = usual(rules).deck_size <= _CARDS_IN_A_SHORT_GAME
-        _step(begin, end, states, usual(rules), actions, active, autoreset, outputs, is_short)
+        is_short = is_short_game(usual(rules))
+        step_rows(begin, end, states, usual(rules), actions, active, autoreset, outputs, is_short)
     else:
-        _step(begin, end, states, rules, actions, active, autoreset, outputs, False)
+        step_rows(begin, end, states, rules, actions, active, autoreset, outputs, False)
 
 
 @jitable
-def _step(
+def is_short_game(rules: BaseRules) -> bool:
+    return rules.deck_size <= _CARDS_IN_A_SHORT_GAME
+
+
+@jitable
+def step_rows(
     begin: int,
     end: int,
     states: Records,
@@ -342,6 +346,7 @@ def masks(states: Records, options: Records, out: Bytes) -> None:
         flow.write_mask(state_at(states, row), rules_at(options, 0), row_at(out, row))
 
 
+@jitable
 def full_views(begin: int, end: int, states: Records, options: Records, out: Bytes) -> None:
     for row in range(begin, end):
         state, rules, view = state_at(states, row), rules_at(options, 0), row_at(out, row)

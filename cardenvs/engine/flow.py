@@ -25,6 +25,14 @@ def begin_episode(state: BaseState, rules: BaseRules, episode: int) -> None:
 
 
 @jitable
+def restart(state: BaseState, rules: BaseRules, episode: int) -> None:
+    """Begin an episode, deal it, and prepare the first turn."""
+    begin_episode(state, rules, episode)
+    state.player = NOBODY
+    carry_on(state, rules, False)
+
+
+@jitable
 def shuffle_deck(state: BaseState, rules: BaseRules, deck: Bytes) -> None:
     shuffle_for_round(state, rules, state.round, deck)
 

@@ -15,13 +15,24 @@ DRIVERS = {
     for name, driver in vars(module).items()
     if getattr(driver, "__module__", None) == module.__name__
 }
+_ADDED: dict[str, Callable[..., Any]] = {}
+
+
+def add_driver(spec: GameSpec[Any], name: str, driver: Callable[..., Any]) -> None:
+    """One that only this game has."""
+    _ADDED[name], engine = driver, engine_of(spec)
+    setattr(engine, name, _lazy(engine, spec, name))
+
+
+def driver_named(name: str) -> Callable[..., Any]:
+    return DRIVERS.get(name) or _ADDED[name]
 
 
 @cache
 def dispatcher_of(spec: GameSpec[Any], name: str) -> Any:
     # One table's drivers keep the GIL, so that no other thread meets it in the middle of a move.
     nogil = not name.endswith("_table")
-    return specialise(DRIVERS[name], spec.id, *spec.sources, nogil=nogil)
+    return specialise(driver_named(name), spec.id, *spec.sources, nogil=nogil)
 
 
 def _lazy(engine: SimpleNamespace, spec: GameSpec[Any], name: str) -> Callable[..., Any]:

@@ -200,7 +200,7 @@ class GameSpec(Generic[GameOptions]):
     @cached_property
     def usual_rules(self) -> bytes:
         """The rules record under the default options, up to its `live` fields."""
-        return self._fixed_part(self._rules_record(self.setup_under(self.options())))
+        return self.fixed_part(self._rules_record(self.setup_under(self.options())))
 
     @property
     def record_sizes(self) -> dict[str, int]:
@@ -225,7 +225,7 @@ class GameSpec(Generic[GameOptions]):
     def rules_record(self, setup: Setup) -> Records:
         """Return the rules record that kernels read under this `setup`."""
         record = self._rules_record(setup)
-        record[DIVIDER] = self._fixed_part(record) == self.usual_rules
+        record[DIVIDER] = self.fixed_part(record) == self.usual_rules
         return record
 
     def compiled(self, driver: Callable[..., Any]) -> Any:
@@ -312,7 +312,8 @@ class GameSpec(Generic[GameOptions]):
         if getattr(self, name) is DERIVED:
             vars(self)[name] = part
 
-    def _fixed_part(self, record: Records) -> bytes:
+    def fixed_part(self, record: Records) -> bytes:
+        """Return the bytes of a rules `record` up to its `live` fields."""
         return record.tobytes()[: offset_of(self.rules_dtype, DIVIDER)]
 
     def _rules_record(self, setup: Setup) -> Records:

@@ -14,12 +14,13 @@ import numpy as np
 
 from cardenvs.compiler import work_stealing
 from cardenvs.compiler.cache import entry_point, machine_address, specialise
-from cardenvs.engine.loading import DRIVERS, dispatcher_of
+from cardenvs.engine.loading import dispatcher_of, driver_named
 from cardenvs.engine.spec import GameSpec
 from cardenvs.support.threads import MAX_THREADS
 
 # The finer the parts, the less time all but the last thread stand idle at the end.
 _MOST_PARTS_EACH = 32
+_LONGEST_PAUSE = 63  # calls
 
 
 class _Crew:
@@ -53,6 +54,20 @@ def _in_a_real_thread(starter: int, serve: Callable[..., None], *arguments: Any)
         serve(*arguments)
 
 
+class Backoff:
+    """Where no thread came to help, as on a busy core, the caller does not ask for a while."""
+
+    def __init__(self) -> None:
+        self._pause = self._left = 0
+
+    def is_alone(self) -> bool:
+        self._left -= 1
+        return self._left >= 0
+
+    def note(self, was_helped: bool) -> None:
+        self._left = self._pause = 0 if was_helped else min(2 * self._pause + 1, _LONGEST_PAUSE)
+
+
 @cache
 def _server() -> Any:
     return specialise(work_stealing.serve, "threads")
@@ -64,13 +79,13 @@ def _idle_crews(process: int) -> list[_Crew]:
     return []
 
 
-_leads: dict[tuple[GameSpec[Any], str], tuple[Callable[..., None], int]] = {}
+_leads: dict[tuple[GameSpec[Any], str], tuple[Callable[..., int], int]] = {}
 
 
 def share_out(
     spec: GameSpec[Any], driver: str, rows: int, threads: int, smallest_part: int, *args: Any
-) -> list[int]:
-    """The results of `driver(begin, end, *args)` on consecutive ranges that make up the rows.
+) -> tuple[list[int], bool]:
+    """The results of `driver(begin, end, *args)` on consecutive ranges, and if any thread helped.
 
     It is one compiled call, so Ctrl-C cannot leave a table a step behind.
     """
@@ -87,16 +102,16 @@ def share_out(
         if (spec, driver) not in _leads:
             _leads[spec, driver] = _bound_lead(spec, driver, crew, job)
         lead, address = _leads[spec, driver]
-        lead(*crew.board, address, *job)
-        return crew.results[: threads * parts_each].tolist()  # type: ignore[no-any-return]
+        helped = lead(*crew.board, address, *job)
+        return crew.results[: threads * parts_each].tolist(), helped > 0
     finally:
         idle.append(crew)
 
 
 def _bound_lead(
     spec: GameSpec[Any], driver: str, crew: _Crew, job: tuple[Any, ...]
-) -> tuple[Callable[..., None], int]:
+) -> tuple[Callable[..., int], int]:
     """The threads call the very code that a single one runs, so the rules compile only once."""
     address = machine_address(dispatcher_of(spec, driver), 0, 0, *job[-1])
-    lead = specialise(work_stealing.lead, spec.id, *spec.sources, DRIVERS[driver])
+    lead = specialise(work_stealing.lead, spec.id, *spec.sources, driver_named(driver))
     return entry_point(lead, *crew.board, address, *job), address

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from operator import call
 from typing import TYPE_CHECKING, Any, Self
@@ -15,8 +16,9 @@ from cardenvs.engine import chance
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.drivers import ALL_LEGAL, MOVES_AT_A_TIME
 from cardenvs.engine.events import USUAL_WINDOW
+from cardenvs.engine.fitting import Stepper, stepper_of
 from cardenvs.engine.journal import JournalArrays
-from cardenvs.engine.thread_pool import share_out
+from cardenvs.engine.thread_pool import Backoff, share_out
 from cardenvs.episodes.journal import MAX_TABLES, Journal, as_words, bytes_needed
 from cardenvs.errors import IllegalAction, illegal_action
 from cardenvs.play.hooks import hook
@@ -479,7 +481,7 @@ class Batch:
             self._run("journal_step", self._options, given, outputs, arrays, as_words(events))
             self._journal.unread = out.player.tobytes(), events
         else:
-            self._run("step", self._options, *given, outputs)
+            self._run(self._stepper.driver_for(len(actions)), self._options, *given, outputs)
         return out
 
     @lazy
@@ -504,8 +506,17 @@ class Batch:
         return 1 if IS_INTERPRETED else usable_cores()
 
     @lazy
+    def _backoffs(self) -> dict[str, Backoff]:
+        return defaultdict(Backoff)
+
+    @lazy
     def _drivers(self) -> Any:
         return self.game.kernel.drivers
+
+    @lazy
+    def _stepper(self) -> Stepper:
+        spec = self.game.spec
+        return stepper_of(spec, spec.fixed_part(self._options))
 
     @lazy
     def _options(self) -> Records:
@@ -568,10 +579,13 @@ class Batch:
 
     def _share(self, driver: str, *args: Any) -> list[Any]:
         rows = len(self._states)
-        if self._threads > 1:
+        if self._threads > 1 and not (backoff := self._backoffs[driver]).is_alone():
             least = _ROWS_A_THREAD_BY_DRIVER.get(driver, _ROWS_A_THREAD)
             if (threads := min(self._threads, rows // least, self._cores)) > 1:
-                return share_out(self.game.spec, driver, rows, threads, least // 8, *args)
+                found, helped = share_out(self.game.spec, driver, rows, threads, least // 8, *args)
+                # A long run notes its progress by part, so its parts must stay as they are.
+                backoff.note(helped or driver.startswith("some_"))
+                return found
         return [getattr(self._drivers, driver)(0, rows, *args)]
 
 

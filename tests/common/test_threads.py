@@ -114,6 +114,24 @@ def test_where_no_thread_can_start_the_caller_does_it_all(default_game, monkeypa
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sets a POSIX timer")
+def test_a_caller_whom_nobody_helps_asks_ever_more_seldom(monkeypatch):
+    asked, usual, is_helped = [], thread_pool.share_out, False
+
+    def watched(spec, driver, *arguments):
+        asked.append(driver)
+        return usual(spec, driver, *arguments)[0], is_helped
+
+    monkeypatch.setattr("cardenvs.play.batch.share_out", watched)
+    one, two = (cardenvs.load("leduc").batch(2048, seed=1, threads=n) for n in (1, 2))
+    for _ in range(190):
+        assert_same_step(one.step(one.random_actions()), two.step(two.random_actions()))
+    assert asked.count("step") == 7  # after pauses of 1, 3, 7, 15, 31, 63 and 63 calls
+    is_helped = True
+    for _ in range(20):
+        two.step(two.random_actions())
+    assert asked.count("step") == 27
+
+
 def test_ctrl_c_arrives_and_leaves_no_table_a_step_behind(interruptible):
     def step_until_the_alarm(seconds):
         signal.setitimer(signal.ITIMER_REAL, seconds)

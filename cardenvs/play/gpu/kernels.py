@@ -128,10 +128,11 @@ KERNELS: dict[str, Any] = {
     "events": events,
     "playouts": _counting(jit.jitable(drivers.playouts)),
     "journal_playouts": _counting(jit.jitable(journal_drivers.some_journal_playouts)),
+    "full_views": _for_each_row(drivers.full_views),
     "journal_restart": _for_each_row(jit.jitable(journal_drivers.journal_restart)),
 } | {
     name: _for_each_row(jit.jitable(getattr(drivers, name)))
-    for name in ("number_tables", "restart", "random_actions", "evaluate", "observe", "full_views")
+    for name in ("number_tables", "restart", "random_actions", "evaluate", "observe")
 }
 
 
