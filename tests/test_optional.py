@@ -17,6 +17,7 @@ LIBRARIES = [
     "stable_baselines3",
     "sb3_contrib",
     "pyspiel",
+    "jax",
     "pyarrow",
     "pandas",
     "scipy.optimize",
@@ -36,7 +37,8 @@ print([name for name in {LIBRARIES} if name in sys.modules])
 
 
 @pytest.mark.parametrize(
-    ("extra", "library"), [("sb3", "stable_baselines3"), ("rllib", "ray"), ("openspiel", "pyspiel")]
+    ("extra", "library"),
+    [("sb3", "stable_baselines3"), ("rllib", "ray"), ("openspiel", "pyspiel"), ("jax", "jax")],
 )
 def test_a_missing_one_names_its_extra(monkeypatch, extra, library):
     for name in list(sys.modules):

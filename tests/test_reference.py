@@ -24,6 +24,7 @@ NEEDS = {
     "cardagents.training.export_onnx": "torch",
     "cardagents.training.study": "torch",
     "cardagents.training.train": "torch",
+    "cardenvs.interfaces.jax": "jax",
     "cardenvs.interfaces.openspiel": "pyspiel",
     "cardenvs.interfaces.rllib": "ray.rllib",
     "cardenvs.interfaces.sb3": "stable_baselines3",

@@ -124,6 +124,11 @@ def copy_state(target: Any, source: Any) -> None:
     target._records[:] = source._records
 
 
+@emitted(lambda code, state: cgutils.memset(code, state.data, WORD(state.kind.record.size), 0))
+def clear_state(state: Any) -> None:
+    state._records.view(np.uint8)[:] = 0
+
+
 def _state_on_stack(code: Code, state: View) -> Any:
     with code.goto_entry_block():
         words = code.alloca(ir.ArrayType(WORD, -(-state.kind.record.size // 8)))

@@ -54,12 +54,17 @@ def needs_reset() -> RuntimeError:
     return RuntimeError("no episode is in play: call reset() first")
 
 
+def forfeit_penalty(game: Game) -> float:
+    """No legal play earns less."""
+    return game.num_rounds * game.reward_range[0]
+
+
 class Forfeits:
     def __init__(self, game: Game, illegal: OnIllegal) -> None:
         if illegal not in ("raise", "forfeit"):
             raise ValueError(f"illegal accepts raise or forfeit, not {illegal!r}")
         self.apply = illegal == "forfeit"
-        self.penalty = game.num_rounds * game.reward_range[0]  # no legal play earns less
+        self.penalty = forfeit_penalty(game)
         self._has_warned = False
 
     def warn(self, error: IllegalAction) -> None:
