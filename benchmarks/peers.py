@@ -6,11 +6,13 @@ from collections.abc import Callable
 from itertools import count
 from typing import Any
 
+import numpy as np
 import pettingzoo
 
 from benchmarks.workloads import Lap, agent_iter
 
 PGX_GAME = "leduc_holdem"
+_STEPS_A_SCAN = 64
 # The same game, or else a related one, of OpenSpiel and of RLCard.
 RELATED = {
     "schafkopf": ("skat", "bridge"),
@@ -74,6 +76,22 @@ def rlcard_from_python(name: str) -> Lap:
     return lap
 
 
+def envpool_leduc(size: int) -> Lap:
+    """With one thread besides the caller's. The step after an episode's end only deals."""
+    import envpool
+
+    envs = envpool.make_gymnasium("LeducHoldem-v1", num_envs=size, num_threads=1, seed=0)
+    (_, infos), chance = envs.reset(), np.random.default_rng(0)
+
+    def lap() -> int:
+        nonlocal infos
+        masks = infos["legal_action_mask"]
+        *_, infos = envs.step((chance.random(masks.shape, np.float32) + masks).argmax(axis=1))
+        return int(np.count_nonzero(infos["elapsed_step"]))
+
+    return lap
+
+
 def jax_device(platform: str) -> Any:
     """One core of the `"cpu"`, or the first GPU of `"cuda"`."""
     os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false intra_op_parallelism_threads=1"
@@ -81,6 +99,41 @@ def jax_device(platform: str) -> Any:
     import jax
 
     return jax.devices(platform)[0]
+
+
+def scanning(env: Any, size: int, deals_itself: bool = False, draws_once: bool = False) -> Lap:
+    """Any environment with Pgx's interface, for 64 steps of random actions in one `lax.scan`.
+
+    With `draws_once`, all tables share a step's random order of the actions.
+    """
+    jax_device("cpu")
+    import jax
+    from pgx.experimental import act_randomly, auto_reset
+
+    step = jax.vmap(env.step if deals_itself else auto_reset(env.step, env.init))
+
+    def advance(state: Any, key: Any) -> tuple[Any, None]:
+        acting, dealing = jax.random.split(key)
+        if draws_once:
+            ranks = jax.random.permutation(acting, env.num_actions) + 1
+            actions = ranks.argsort()[(state.legal_action_mask * ranks).max(axis=1) - 1]
+        else:
+            actions = act_randomly(acting, state.legal_action_mask)
+        return step(state, actions, jax.random.split(dealing, size)), None
+
+    def run(state: Any, key: Any) -> tuple[Any, Any]:
+        keys = jax.random.split(key, _STEPS_A_SCAN + 1)
+        return jax.lax.scan(advance, state, keys[1:])[0], keys[0]
+
+    compiled, key = jax.jit(run), jax.random.key(0)
+    state = jax.jit(jax.vmap(env.init))(jax.random.split(key, size))
+
+    def lap() -> int:
+        nonlocal state, key
+        state, key = jax.block_until_ready(compiled(state, key))
+        return size * _STEPS_A_SCAN
+
+    return lap
 
 
 def pgx_stepping(name: str, size: int, platform: str = "cpu") -> Lap:

@@ -14,22 +14,21 @@ import typer
 import cardenvs
 from benchmarks import peers, workloads
 from benchmarks.report import by_game
-from benchmarks.timing import OPTIONS, Games, Repeats, Seconds, Timer, chosen
+from benchmarks.timing import OPTIONS, Games, Repeats, Seconds, Timer, chosen, under_other_rules
 from benchmarks.workloads import TABLES, Lap
 
-OTHER_RULES = {"leduc": {"ranks": 13}, "dalmuti": {"players": 6}}  # otherwise five players
-PACKAGES = "cardenvs", "numba", "numpy", "open-spiel", "pgx", "jax", "rlcard", "pettingzoo"
+_PEERS = "open-spiel", "pgx", "jax", "envpool", "rlcard", "pettingzoo"
+PACKAGES = "cardenvs", "numba", "numpy", *_PEERS
 
 
 def ours(name: str) -> dict[str, Lap]:
     options = OPTIONS[name]
     game = cardenvs.load(name, **options)
-    other_rules = cardenvs.load(name, **options, **OTHER_RULES.get(name, {"players": 5}))
     return {
         "stepping": workloads.stepping(game),
         "stepping, 2 threads": workloads.stepping(game, threads=2),
         "stepping, 64 events": workloads.stepping_with_events(game),
-        "stepping, other rules": workloads.stepping(other_rules),
+        "stepping, other rules": workloads.stepping(under_other_rules(name)),
         "filling arrays": workloads.filling(game),
         "playouts": workloads.playouts(game),
         "playouts, 2 threads": workloads.playouts(game, threads=2),
@@ -46,6 +45,7 @@ def theirs(name: str) -> dict[tuple[str, str], Lap]:
     return {
         ("stepping", "OpenSpiel from Python"): peers.openspiel_from_python(spiel),
         ("stepping", "Pgx's Leduc"): peers.pgx_stepping(peers.PGX_GAME, TABLES),
+        ("stepping", "EnvPool's Leduc"): peers.envpool_leduc(TABLES),
         ("stepping", "RLCard"): peers.rlcard_from_python(rlcard),
         ("playouts", "OpenSpiel in C++"): peers.openspiel_in_cpp(spiel),
         ("`make_vec`", "`SyncVectorEnv`"): workloads.vector_env(game, "sync"),

@@ -11,6 +11,7 @@ import numpy as np
 import typer
 
 from benchmarks.workloads import Lap
+from cardenvs import Game, load
 from cardenvs.play import registry
 from cardenvs.support.arrays import Floats
 
@@ -36,6 +37,11 @@ def chosen(games: list[str] | None) -> list[str]:
     if unknown := set(games or []) - set(OPTIONS):
         raise typer.BadParameter(f"unknown {', '.join(unknown)}; choose from {', '.join(OPTIONS)}")
     return games or list(OPTIONS)
+
+
+def under_other_rules(name: str) -> Game:
+    changes = {"leduc": {"ranks": 13}, "dalmuti": {"players": 6}}.get(name, {"players": 5})
+    return load(name, **OPTIONS[name], **changes)
 
 
 @contextmanager
