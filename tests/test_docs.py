@@ -47,6 +47,7 @@ NEEDS = {
     r"model[ =]": "onnxruntime",
     r"(cardagents\.|cardenvs )record": "pyarrow",
     r"import pandas|to_pandas": "pandas",
+    r"import jax": "jax",
     r"sb3_contrib": "sb3_contrib",
     r"arena highcard": "highcard",
 }

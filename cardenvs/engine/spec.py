@@ -92,7 +92,8 @@ class GameSpec(Generic[GameOptions]):
             without looking at it, and leaves no trace of it: an agent may read a world's record.
         retell: `(true scenes of the round, resampled scene, seat)` gives the deal and the moves
             that lead to the resampled one, as a `Retold`, or with hidden chance in play as a
-            `RetoldWithRolls`. It reads only what the seat knows of the true ones.
+            `RetoldWithRolls`. It reads only what the seat knows of the true ones. The cards that
+            are still to come must lie in the resampled record's order, as a world plays on that.
         facts: `(scene, seat)` gives all that the seat has been shown besides the moves, by name.
             Information states list the changes. By default it is the observation's fields.
         display: The table as people see it, for pictures and for `cardenvs play`. By default it
