@@ -138,14 +138,13 @@ class Turn:
         index, game = whole_number("index", index, 0, len(self) - 1), self.game
         key = stream_key(checked_seed(seed), RESAMPLING)
         game.spec.require("resample", "retell")
-        record = copied(self._states[index : index + 1])
-        seats = record["player"].astype(np.int64)
+        true_record = copied(self._states[index : index + 1])
+        record, seats = copied(true_record), true_record["player"].astype(np.int64)
         game.kernel.drivers.resample(0, 1, record, game.kernel.rules, seats, key)
-        # Or the world would keep all of a large turn alive.
-        own, seat = self.part(index, index + 1) if len(self) > 1 else self, int(seats[0])
-        draw = Draw(
-            own._source.alike_for(seat) or partial(own._true_table, 0), seat, record, key % 2**63
-        )
+        # Only its own part, or the world would keep all of a large turn alive.
+        source, seat = self._source.part(index, index + 1), int(seats[0])
+        truth = source.alike_for(seat) or partial(_true_table, game, source, 0, true_record)
+        draw = Draw(truth, seat, record, key % 2**63)
         return game._seats_world(game, draw, int(record["round"][0]))
 
     def tables(self, seed: int | None = None) -> list[Table]:
@@ -245,8 +244,7 @@ class Turn:
 
     def _true_table(self, index: int) -> Table:
         index = whole_number("index", index, 0, len(self) - 1)
-        states = self._states[index : index + 1]
-        return self._source.table(index, states) or self.game.table(0)._moved_to(states, 0)
+        return _true_table(self.game, self._source, index, self._states[index : index + 1])
 
     def _seats(self) -> Ints:
         # Kernels never read `seat`, which is the caller's to change.
@@ -372,6 +370,10 @@ class _JournalSource(_EventsAlone):
             table._states[field] = states[field]
         table._deal_again([self._decks[row]] if row in self._decks else [])
         return table if start == DEALT else table._begun_at(self._starts[start])
+
+
+def _true_table(game: Game, source: TurnSource, index: int, record: Records) -> Table:
+    return source.table(index, record) or game.table(0)._moved_to(record, 0)
 
 
 def source_of(game: Game, journal: Journal | None, rows: Ints, seats: Ints) -> TurnSource:
