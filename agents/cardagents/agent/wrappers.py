@@ -99,6 +99,6 @@ class TableAgent(UsersAgent):
         answers = np.empty(len(turn), object)
         worlds = turn.tables(self._seed)
         with self._named_in_errors():
-            for index in range(len(worlds)):
-                answers[index] = self.actor.act(worlds[index])
+            for index, world in enumerate(worlds):
+                answers[index] = self.actor.act(world)
         return answers

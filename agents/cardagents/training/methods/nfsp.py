@@ -24,7 +24,6 @@ from cardagents.training.module_checks import frozen
 from cardagents.training.muon import Muon
 from cardagents.training.networks import new_network, reward_scale, shipped
 from cardagents.training.planning import sized
-from cardagents.training.repeats import has_few_situations
 from cardagents.training.run import Method, Run
 from cardagents.training.settings import NetworkSettings, count, share, weight, with_defaults
 from cardagents.training.sources import Sources
@@ -69,11 +68,9 @@ class NFSP(Method):
         game = sources.game
         most = _RESERVOIR_BYTES // (game.observation_size + 5 * game.num_actions + 4)
         settings = with_defaults(settings, {"reservoir": min(settings.reservoir, most)})
-        if has_few_situations(game):
-            tables = math.ceil(6144 * min(minutes / 1.5, 1) ** 0.5) if minutes else settings.tables
-            sizes = {"tables": tables, "batch": 2 * tables, "replay": 2 * tables}
-            settings = with_defaults(settings, _WITH_FEW_SITUATIONS | sizes)
-        return sized(settings, sources, processes, minutes)
+        tables = math.ceil(6144 * min(minutes / 1.5, 1) ** 0.5) if minutes else settings.tables
+        sizes = {"tables": tables, "batch": 2 * tables, "replay": 2 * tables}
+        return sized(settings, sources, processes, minutes, **_WITH_FEW_SITUATIONS, **sizes)
 
     def __init__(self, run: Run, settings: NFSPSettings) -> None:
         self.run, self.settings, self.scale = run, settings, reward_scale(run.game)
