@@ -10,6 +10,7 @@ from cardenvs.games import maumau as _maumau
 from cardenvs.games import president as _president
 from cardenvs.games import schafkopf as _schafkopf
 from cardenvs.games import shithead as _shithead
+from cardenvs.games import tichu as _tichu
 from cardenvs.interfaces.pettingzoo import CardEnv, env
 from cardenvs.interfaces.registration import register
 from cardenvs.play.batch import Batch
@@ -46,3 +47,4 @@ register(_leduc.SPEC)
 register(_durak.SPEC)
 register(_dalmuti.SPEC)
 register(_maumau.SPEC)
+register(_tichu.SPEC)

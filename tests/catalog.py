@@ -10,10 +10,10 @@ from pathlib import Path
 import cardenvs
 
 OUTSIDER = os.environ.get("CARDENVS_TEST_GAME")
-_BUILT_IN = ("schafkopf", "president", "shithead", "leduc", "durak", "dalmuti", "maumau")
+_BUILT_IN = ("schafkopf", "president", "shithead", "leduc", "durak", "dalmuti", "maumau", "tichu")
 GAME_IDS = [OUTSIDER] if OUTSIDER else [f"{name}-v0" for name in _BUILT_IN]
 SAMPLE_GAMES = [OUTSIDER] if OUTSIDER else ["schafkopf-v0", "maumau-v0"]  # hidden teams and chance
-WITHOUT_PRETRAINED = [OUTSIDER] if OUTSIDER else ["leduc-v0", "dalmuti-v0", "maumau-v0"]
+WITHOUT_PRETRAINED = [OUTSIDER] if OUTSIDER else ["leduc-v0", "dalmuti-v0", "maumau-v0", "tichu-v0"]
 
 
 def name_of(game_id):

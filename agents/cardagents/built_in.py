@@ -8,7 +8,7 @@ from cardagents.agent.compiled import KernelAgent
 from cardagents.agent.kit import FROZEN, register
 from cardagents.agent.trial_run import heuristic_of
 from cardagents.chat.agent import ChatAgent
-from cardagents.games import dalmuti, durak, leduc, maumau, president, schafkopf, shithead
+from cardagents.games import dalmuti, durak, leduc, maumau, president, schafkopf, shithead, tichu
 from cardagents.networks.readers import (
     mixture_factory,
     network_agent,
@@ -19,7 +19,8 @@ from cardagents.searching.expert import expert
 from cardagents.searching.search import SearchAgent
 from cardenvs import Game
 
-KITS = [each.KIT for each in (schafkopf, president, shithead, leduc, durak, dalmuti, maumau)]
+_GAMES = schafkopf, president, shithead, leduc, durak, dalmuti, maumau, tichu
+KITS = [each.KIT for each in _GAMES]
 
 
 def random_agent(game: Game, seed: int) -> Agent:

@@ -126,6 +126,11 @@ def no_partner(state: BaseState, rules: BaseRules, seat: int) -> int:
     return NOBODY
 
 
+@jitable
+def never(state: BaseState, rules: BaseRules) -> bool:
+    return False
+
+
 def shuffle_unseen_by(has_seen: HasSeen) -> Callable[[Any, Any, int], None]:
     @jitable
     def is_unseen(state: Any, rules: BaseRules, place: int) -> bool:

@@ -22,6 +22,7 @@ class LoadedGame:
     id: str = fixed()
     rules: Options = fixed()
     num_players: int = fixed()
+    teams: tuple[tuple[int, ...], ...] | None = fixed()
     num_rounds: int = fixed()
     action_names: tuple[str, ...] = fixed()
     num_actions: int = fixed()
@@ -51,6 +52,7 @@ class LoadedGame:
         self.rules = spec.options.checked(options)
         setup = spec.setup_under(self.rules)
         self.num_players = setup.players
+        self.teams = tuple(map(tuple, setup.teams)) if setup.teams else None
         self.num_rounds = setup.rounds
         self.action_names = tuple(setup.action_names)
         self.num_actions = len(self.action_names)

@@ -50,6 +50,7 @@ class Setup:
         rules: Values for the game's own fields of the rules record.
         piles: The sizes of the parts of a deck order, such as hands, within which the order makes
             no difference. Exact answers then need each deal only once. Any further card is a pile.
+        teams: The seats of each side, if these never change and a side's seats all earn the same.
 
     Raises:
         TypeError: If a required field is missing, or is of the wrong kind.
@@ -67,6 +68,7 @@ class Setup:
     sizes: Mapping[str, int] = field(default_factory=dict)
     rules: Mapping[str, Any] = field(default_factory=dict)
     piles: Sequence[int] = ()
+    teams: Sequence[Sequence[int]] | None = None
 
     def __post_init__(self) -> None:
         check_required(self)
@@ -85,11 +87,19 @@ class Setup:
             raise ValueError(f"piles has {piled} cards, but the deck only {len(self.deck)}")
         if len(self.reward_range) != 2 or not self.reward_range[0] <= self.reward_range[1]:
             raise ValueError(f"reward_range must be (lowest, highest), not {self.reward_range}")
+        if self.teams is not None:
+            _check_teams(self.teams, self.players)
         vars(self)["sizes"] = {"seats": self.players, **self.sizes}
 
 
 def all_piles(setup: Setup) -> list[int]:
     return [*filter(None, setup.piles), *[1] * (len(setup.deck) - sum(setup.piles))]
+
+
+def _check_teams(teams: Sequence[Sequence[int]], players: int) -> None:
+    seats = sorted(seat for team in teams for seat in team)
+    if seats != list(range(players)) or len(teams) < 2 or not all(map(len, teams)):
+        raise ValueError(f"teams must part the {players} seats into two or more, not {teams!r}")
 
 
 def _check_names(what: str, names: Sequence[str], most: int) -> None:

@@ -39,7 +39,7 @@ from cardenvs.support.arrays import Bytes, Records
 from cardenvs.support.checks import whole_number
 
 _PLAYING = ("start", "deal", "find_legal", "play", "reward", "observe", "reveal")
-_KERNEL = (*_PLAYING, "resample", "swap_hidden", "shuffle_unseen", "partner")
+_KERNEL = (*_PLAYING, "resample", "swap_hidden", "shuffle_unseen", "partner", "is_mid_play")
 _JOURNAL_KERNEL = ("may_show", "tell_deal", "tell_move", "outcome")
 # By the field that makes room for it in the records: its limit, and how much of it a setup needs.
 _ROOM: dict[str, tuple[int, Callable[[Setup], int]]] = {
@@ -122,6 +122,8 @@ class GameSpec(Generic[GameOptions]):
             rules fix it, even if in secret, and else `NOBODY`. The arena seats its `partner` there.
         rulebook: `(options)` gives the paragraphs of `Game.rules_text`: these rules and no others,
             with the names of the moves. By default it gives the `summary` and lists the options.
+        is_mid_play: Kernel `(state, rules)`, where one play takes several actions: whether the seat
+            to act has begun one. A search's depth counts no such decision. By default none is.
 
     Raises:
         TypeError: If a part is missing or is of the wrong kind.
@@ -162,6 +164,7 @@ class GameSpec(Generic[GameOptions]):
     title: str = DERIVED
     partner: Callable[[Any, Any, int], int] = DERIVED
     rulebook: Callable[[GameOptions], Iterable[str]] = DERIVED
+    is_mid_play: Callable[[Any, Any], bool] = DERIVED
 
     def __post_init__(self) -> None:
         check_required(self)
@@ -313,6 +316,7 @@ class GameSpec(Generic[GameOptions]):
         self._derive("swap_hidden", defaults.swap_by_resampling)
         self._derive("shuffle_unseen", defaults.shuffle_nothing)
         self._derive("partner", defaults.no_partner)
+        self._derive("is_mid_play", defaults.never)
         self._derive("facts", partial(defaults.observed_facts, self.observe))
         self._derive("display", defaults.display_of(self.facts))
         vars(self)["_has_own_view"] = self.view is not DERIVED

@@ -178,22 +178,22 @@ class Journal:
         ]
         return values
 
-    def outcomes(self, *, in_turn: bool = False) -> Floats:
+    def outcomes(self, replay_of: Ints | None = None) -> Floats:
         """(tables, rounds, seats, `game.outcome_fields`). Only rounds played here have any.
 
-        `in_turn` takes as many tables as there are seats for one: seat 0 of the first, and so on.
+        With `replay_of`, consecutive tables count as one, and it says which of them has each seat.
         """
         game, arrays, players = self.game, self.arrays, self.game.num_players
         sheets = arrays.outcomes.reshape(len(arrays.tracks), game.num_rounds, players, -1)
-        if in_turn:
-            seats = np.arange(players)
-            sheets = sheets.reshape(-1, players, *sheets.shape[1:])[:, seats, :, seats]
+        replays = 1 if replay_of is None else replay_of.max() + 1
+        if replay_of is not None:
+            sheets = sheets.reshape(-1, replays, *sheets.shape[1:])[:, replay_of, :, range(players)]
             sheets = sheets.transpose(1, 2, 0, 3)
         else:
             sheets = sheets.copy()
         sheets[:, 1:, :, -1] -= sheets[:, :-1, :, -1].copy()
         if self.starts:
-            starts = arrays.tracks["start"][:: players if in_turn else 1]
+            starts = arrays.tracks["start"][::replays]
             first = np.arange(len(sheets)), self.starts.states["round"][starts]
             lengths = sheets[*first, :, -1] - self.starts.earlier_moves[starts, None]
             sheets[*first, :, -1] = np.maximum(lengths, -1)

@@ -38,6 +38,7 @@ class Game(LoadedGame):
         id: The name with its version, such as `"schafkopf-v0"`.
         rules: Every option's value, as a mapping and as attributes.
         num_players: The number of seats.
+        teams: The seats of each side, such as `((0, 2), (1, 3))`, or `None` if they are not fixed.
         num_rounds: The number of rounds in an episode. Each has a deal of its own.
         action_names: The name of each action. An action's id is its index here.
         num_actions: The number of action ids.

@@ -104,12 +104,12 @@ class Heard(NamedTuple):
     row: int | None  # of its table, if that is one of the listener's
     transcript: Transcript
 
-    def placed(self, deals: range, players: int) -> Transcript:
-        """In an arena's batch."""
+    def placed(self, deals: range, seats: list[int]) -> Transcript:
+        """In an arena's batch, which plays each deal for these `seats`."""
         if self.row is None:
             return self.transcript
-        place, seat = divmod(self.row, players)
-        return replace(self.transcript, deal=deals[place], measured_seat=seat)
+        place, replay = divmod(self.row, len(seats))
+        return replace(self.transcript, deal=deals[place], measured_seat=seats[replay])
 
 
 _LISTENER: ContextVar[tuple[Turn, list[Heard]] | None] = ContextVar("listener", default=None)

@@ -64,14 +64,16 @@ def arena(
 ) -> ArenaResult:
     """Measure what one agent earns alone against a field of others.
 
-    Each deal is played once with the agent in every seat, which cancels much of the luck. The
+    Each deal is played once with the agent in every seat, which cancels much of the luck. In a
+    game with `teams`, it takes all seats of each team in turn, unless there is a `partner`. The
     deals are the first episodes of `game.batch(deals, seed)`.
 
     Args:
         game: The game, from `cardenvs.load`.
         agent: The agent to measure, as `make` takes it.
         opponents: One agent for all other seats, or a list: either one for each seat, of which
-            `agent` displaces one at a time, or one fewer, seated clockwise from `agent`.
+            `agent` displaces one at a time, or one fewer, seated clockwise from `agent`. With
+            `teams`, its team displaces others too, and a list may name just the other teams' seats.
         deals: How many deals to play, up to 100 million. A deal is the cards of a whole episode.
             By default there are 10,000, or one for each of the `starts`.
         seed: Fixes the deals, and the chance of agents that are given by name. `None` draws one.

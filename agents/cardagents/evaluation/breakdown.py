@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from cardagents.evaluation.exports import aligned, as_html, pandas
 from cardagents.evaluation.match import BY_AGENT, NO_FORFEIT
+from cardagents.evaluation.replays import replays_of
 from cardagents.intervals import for_json, margin, without_rounding
-from cardagents.rollouts.opponents import seating
 from cardenvs import Game, load
 from cardenvs.engine.outcomes import OutcomeField
 from cardenvs.support.arrays import Ints
@@ -144,7 +144,7 @@ def checked_fields(game: Game, names: Sequence[str], has_forfeits: bool) -> list
 
 
 def break_down(result: ArenaResult, names: tuple[str, ...]) -> Breakdown:
-    game, outcomes = load(result.game, **result.rules), result.outcomes
+    game, outcomes = _game_of(result), result.outcomes
     fields = checked_fields(game, names, result.illegal == "forfeit")
     if not outcomes:
         raise ValueError("this result has no outcomes: run it with outcomes=True")
@@ -171,10 +171,14 @@ def break_down(result: ArenaResult, names: tuple[str, ...]) -> Breakdown:
     return Breakdown(names, tuple(groups))
 
 
+def _game_of(result: ArenaResult) -> Game:
+    return load(result.game, **result.rules)
+
+
 def _labelled(result: ArenaResult, name: str, field: OutcomeField) -> tuple[Ints, list[str]]:
     """For each round the number of its label, and the labels."""
     values, outcomes = result.outcomes[name], result.outcomes
-    if name == "partner" and result.partner:
+    if name == "partner" and result.partner and not _game_of(result).teams:
         result = replace(result, opponents=(result.partner,))
     if name in OF_THE_ARENA or "forfeit" not in outcomes:
         return _numbered(result, field, values, outcomes["seat"])
@@ -191,9 +195,9 @@ def _numbered(
     if field.names:
         return values, list(field.names)
     if field.is_seat:
-        names = ["itself", *result.opponents, "nobody"]
+        names = ["itself", *result.opponents, result.partner or result.agent, "nobody"]
         labels = list(dict.fromkeys(names))
-        entries = seating(result.rewards.shape[1], len(result.opponents))[seats, values]
+        entries = replays_of(_game_of(result), len(result.opponents), True).seated[seats, values]
         numbers = np.array([labels.index(name) for name in names])
         return numbers[np.where(values < 0, -1, entries)], labels
     lows = distinct = np.unique(values)

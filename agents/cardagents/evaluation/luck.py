@@ -14,6 +14,7 @@ from cardagents.agent.base import Agent, users_code
 from cardagents.agent.kit import kit_of
 from cardagents.agent.needs import needs_of
 from cardagents.agent.stopping import check_not_stopped
+from cardagents.evaluation.replays import allies_in
 from cardagents.networks.weights import has_pretrained
 from cardagents.rollouts.lineup import Lineup
 from cardagents.searching.parts import Value, checked_answer, if_named, is_network, value_of
@@ -69,7 +70,7 @@ class Luck:
         }
 
     def of_games(self, starts: Records, seated: Ints, played: Journal) -> Floats:
-        """(games, 2): in the view of agent number 1, and in the others'.
+        """(games, 2): in the view of agent number 1 and its team, and in the others'.
 
         If the `starts` were chosen, so were the unseen cards of their round, which are no luck.
         Nor are the deals that they were given for later rounds.
@@ -103,7 +104,7 @@ class Luck:
     def _surprise(self, twins: Records, seats: Ints) -> Floats:
         """(games, 2): how much better the true step is for the seat than its copies."""
         game, players = self._game, self._game.num_players
-        surprise = np.zeros((len(seats), 2))
+        surprise, allies = np.zeros((len(seats), 2)), allies_in(game)
         for places in range(players):
             viewers = ((seats + places) % players).repeat(REDRAWS + 1)
             prospects = twins["returns"][np.arange(len(twins)), viewers]
@@ -117,7 +118,11 @@ class Luck:
                 prospects[asked] += checked_answer("value", values, (len(seen),))
             prospects = prospects.reshape(len(seats), -1)
             gain = prospects[:, 0] - prospects[:, 1:].mean(axis=1)
-            surprise[:, min(places, 1)] += gain / (1 - players) if places else gain
+            is_ally = allies[seats, (seats + places) % players]
+            share = np.where(
+                is_ally, 1 / allies[seats].sum(axis=1), -1 / (~allies[seats]).sum(axis=1)
+            )
+            surprise[np.arange(len(seats)), 1 - is_ally] += share * gain
         return surprise
 
     def _run(self, driver: Any, twins: Records, *more: Any) -> None:

@@ -1,7 +1,8 @@
-"""One agent against a field. Each deal is replayed with that agent in every seat."""
+"""One agent against a field. Each deal is replayed with that agent in every seat or team."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -12,8 +13,8 @@ from cardagents.agent.needs import needs_of
 from cardagents.agent.protocols import Digested
 from cardagents.agent.transcripts import Transcript
 from cardagents.evaluation.luck import REDRAWS, Control, Luck
+from cardagents.evaluation.replays import Replays, replays_of
 from cardagents.rollouts.lineup import Forfeit, Lineup
-from cardagents.rollouts.opponents import seating
 from cardenvs import Batch, Game, Table
 from cardenvs.engine.chance import EVALUATION, stream_key
 from cardenvs.engine.outcomes import named_outcomes
@@ -42,7 +43,7 @@ class Candidate(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """Of a shard. The arrays go by deal, and by the seat of the agent that plays alone."""
+    """Of a shard. The arrays go by deal, and by the seat of the measured agent."""
 
     arrays: ByDeal  # `rewards` per round, who is to `blame` for a forfeit, and the `luck` by kind
     rounds: ByDeal  # (deals, rounds, seats) for each of the `game.outcome_fields`, if they are kept
@@ -56,7 +57,7 @@ class Match:
     """Its terms are those of `arena`."""
 
     game: Game
-    agents: Sequence[Agent]  # the one that plays alone, the field, and last any partner
+    agents: Sequence[Agent]  # the measured one, the field, and last any partner
     seed: int
     keep: int = 0
     pick: Pick = "worst"
@@ -72,8 +73,8 @@ class Match:
     has_partner: bool = False
 
     def __post_init__(self) -> None:
-        self._seating()  # refuses a field of the wrong size
-        if self.has_partner and not self.game.spec.has_partners:
+        _ = self.replays  # refuses a field of the wrong size
+        if self.has_partner and not (self.game.teams or self.game.spec.has_partners):
             raise ValueError(f"partner is for a game with sides, and {self.game.id} has none")
         if self.pick not in _DIRECTIONS:
             raise ValueError(f"pick accepts {', '.join(_DIRECTIONS)}, not {self.pick!r}")
@@ -88,6 +89,10 @@ class Match:
     def field(self) -> slice:
         """Of the `agents` and their `names`."""
         return slice(1, len(self.agents) - self.has_partner)
+
+    @cached_property
+    def replays(self) -> Replays:
+        return replays_of(self.game, len(self.agents[self.field]), self.has_partner)
 
     @property
     def is_shareable(self) -> bool:
@@ -113,12 +118,12 @@ class Match:
 
     def play(self, deals: range) -> Outcome:
         game, lineup, answers = self.game, self._lineup(), list[Ints]()
-        players = game.num_players
-        batch = self._dealt(lineup, deals).take(np.arange(len(deals)).repeat(players))
-        seated = np.tile(self._seating(), (len(deals), 1))
+        players, (seating, seats, of_seat) = game.num_players, self.replays
+        batch = self._dealt(lineup, deals).take(np.arange(len(deals)).repeat(len(seats)))
+        seated = np.tile(seating + 1, (len(deals), 1))
         starts = batch.records.copy() if self.control else batch.records
         forfeits = sorted(lineup.play(batch, seated, answers if self.keep else None))
-        earned = batch.raw.earned.reshape(-1, players, players).diagonal(axis1=1, axis2=2)
+        earned = batch.raw.earned.reshape(len(deals), -1, players)[:, np.arange(len(seats)), seats]
         rounds = game.num_rounds - self.first_rounds(deals)
         rewards, blame = earned / rounds, np.zeros(earned.shape, np.int8)
         least = game.reward_range[0]  # as in the environments: no legal play earns less
@@ -127,23 +132,24 @@ class Match:
             blame.flat[row] = BY_AGENT if is_own else BY_FIELD
             rewards.flat[row] = least if is_own else -least / (players - 1)
 
-        arrays, kept = ByDeal(rewards=rewards, blame=blame), ByDeal()
+        arrays, kept = ByDeal(rewards=rewards[:, of_seat], blame=blame[:, of_seat]), ByDeal()
         if self.control:
             luck = Luck(game, self.control.value, lineup, stream_key(self.seed, EVALUATION))
             totals = luck.of_games(starts, seated, batch.raw.journal)
-            kinds = totals.reshape(len(deals), players, -1).mean(axis=1) / rounds
+            kinds = totals.reshape(len(deals), len(seats), -1)[:, of_seat].mean(axis=1) / rounds
             arrays["luck"] = np.c_[kinds, self._luck_of_stand_in(deals, self.control.stand_in)]
         if self.keeps_outcomes:
-            kept = named_outcomes(game.outcome_fields, batch.raw.journal.outcomes(in_turn=True))
+            kept = named_outcomes(game.outcome_fields, batch.raw.journal.outcomes(of_seat))
         candidates = self._candidates(deals, rewards, answers, forfeits) if self.keep else []
-        first = [(deals[row // players], reason) for row, _, reason in forfeits[:1]]
-        transcripts = [heard.placed(deals, players) for heard in lineup.heard]
+        first = [(deals[row // len(seats)], reason) for row, _, reason in forfeits[:1]]
+        transcripts = [heard.placed(deals, seats.tolist()) for heard in lineup.heard]
         return Outcome(arrays, kept, candidates, first, transcripts)
 
     def table_of(self, candidate: Candidate) -> Table:
         """That game again, with its history."""
         _, deal, seat, answers, forfeit = candidate
-        lineup, seated, asked = self._lineup(), self._seating()[seat], iter(answers)
+        lineup, asked = self._lineup(), iter(answers)
+        seated = self.replays.seated[self.replays.of_seat[seat]] + 1
         table = self.game.table(self.seed, row=deal, starts=self.starts)
         before = table.returns[seat]
         while not table.done:
@@ -195,18 +201,16 @@ class Match:
             keeps_transcripts=True,
         )
 
-    def _seating(self) -> Ints:
-        return seating(self.game.num_players, len(self.agents[self.field])) + 1
-
     def _candidates(
         self, deals: range, rewards: Floats, answers: list[Ints], forfeits: list[Forfeit]
     ) -> list[Candidate]:
-        ranks, players = _DIRECTIONS[self.pick] * rewards.ravel(), self.game.num_players
+        ranks, seats = _DIRECTIONS[self.pick] * rewards.ravel(), self.replays.seats.tolist()
         rows, actions = np.concatenate([np.empty((2, 0), np.int64), *answers], axis=1)
         reasons, found = {forfeit.row: forfeit.reason for forfeit in forfeits}, []
         for row in ranks.argsort(kind="stable")[: self.keep].tolist():
-            (place, seat), own = divmod(row, players), actions[rows == row].tolist()
-            found.append(Candidate(ranks[row], deals[place], seat, own, reasons.get(row, "")))
+            (place, replay), own = divmod(row, len(seats)), actions[rows == row].tolist()
+            game = deals[place], seats[replay]
+            found.append(Candidate(ranks[row], *game, own, reasons.get(row, "")))
         return found
 
 

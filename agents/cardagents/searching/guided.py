@@ -62,7 +62,7 @@ class GuidedSearch(GameAgent):
         value: The name or path of a network, or an object with `value(turn)`. With it, a trial
             stops early and is estimated. Without, it is played to the end of the round.
         depth: With a `value`, a trial stops at the seat's first choice after so many choices of
-            any seats, or in the next round. It is 8 by default.
+            any seats, or in the next round. It is 8 by default. A play of several actions is one.
         belief: Where the worlds come from. By default they are uniform. It may be the name or path
             of a network, or an object with `worlds(turn, repeats, seed)`, `weights(worlds)` or
             `belief(turn)`. `"inferred"` works out how likely `opponents` were to make their moves.

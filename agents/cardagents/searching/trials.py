@@ -30,7 +30,7 @@ from cardenvs import Batch, Game, IllegalAction
 from cardenvs.compiler.cache import specialise
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.views import row_at, rules_at, state_at
-from cardenvs.engine import flow, journal
+from cardenvs.engine import contract, flow, journal
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.journal import JournalArrays
 from cardenvs.engine.spec import GameSpec
@@ -54,7 +54,10 @@ class _Player(NamedTuple):
 
 
 class _Horizon(NamedTuple):
-    """A trial stops at the seat's first choice after so many, or in a later round."""
+    """A trial stops at the seat's first choice after so many, or in a later round.
+
+    The actions of one play count as one choice.
+    """
 
     seat: int
     choices: int  # 0 if it stops with the round instead
@@ -142,7 +145,9 @@ class Trials:
             return False
         states = games.records
         is_own = states["player"] == horizon.seat
-        has_arrived = is_own & _is_due(horizon, progress[:, _CHOICES], states["round"])
+        is_new = np.empty(len(games), bool)
+        self._game.spec.compiled(_mark_new_plays)(states, self._game.kernel.rules, is_new)
+        has_arrived = is_own & is_new & _is_due(horizon, progress[:, _CHOICES], states["round"])
         waits = (states["player"] != NOBODY) & ~has_arrived
         self.spend(int(waits.sum()))
         numbers = np.where(is_own, _OWN, progress[:, _FIELD])
@@ -150,7 +155,7 @@ class Trials:
             if (asked := waits & (numbers == number)).any():
                 progress[asked, _PENDING] = decide(agent, games.turn(asked))[0]
                 _check_legal(games, progress[:, _PENDING], asked, agent)
-        progress[waits, _CHOICES] += 1
+        progress[waits & is_new, _CHOICES] += 1
         return bool(waits.any())
 
 
@@ -164,6 +169,11 @@ def _check_legal(games: Batch, actions: Ints, asked: Bools, agent: Agent) -> Non
     for row in np.flatnonzero(games.raw.refused(actions, asked))[:1]:
         error = refusal(games.turn([row]), 0, int(actions[row]))
         raise blamed(IllegalAction(f"in a search's trial, {error}"), agent.name)
+
+
+def _mark_new_plays(states: Records, options: Records, out: Bools) -> None:
+    for row in range(len(states)):
+        out[row] = not contract.is_mid_play(state_at(states, row), rules_at(options, 0))
 
 
 @cache
@@ -204,7 +214,8 @@ def _driver(spec: GameSpec[Any], policy: Policy, encode: Encode) -> Any:
                 if action == _NONE:
                     is_own = state.player == horizon.seat
                     player = players[_OWN if is_own else now[_FIELD]]
-                    if is_own and _is_due(horizon, now[_CHOICES], state.round):
+                    is_new = not contract.is_mid_play(state, rules)
+                    if is_own and is_new and _is_due(horizon, now[_CHOICES], state.round):
                         break
                     if player.way == IN_PYTHON:
                         break
@@ -220,7 +231,7 @@ def _driver(spec: GameSpec[Any], policy: Policy, encode: Encode) -> Any:
                         )
                     else:
                         action = flow.random_action(state, chance_of_move(state, 0))
-                    now[_CHOICES] += 1
+                    now[_CHOICES] += is_new
                 journal.move(state, rules, action, arrays, row)
                 if state.player != NOBODY or horizon.choices:
                     journal.carry_on(state, rules, False, arrays, row)
