@@ -73,6 +73,7 @@ nav:
       - shithead.md
       - durak.md
       - dalmuti.md
+      - tichu.md
       - maumau.md
       - leduc.md
   - Results:

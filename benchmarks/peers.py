@@ -20,6 +20,7 @@ RELATED = {
     "shithead": ("crazy_eights", "uno"),
     "durak": ("crazy_eights", "uno"),
     "dalmuti": ("dou_dizhu", "doudizhu"),
+    "tichu": ("dou_dizhu", "doudizhu"),
     "maumau": ("crazy_eights", "uno"),
     "leduc": ("leduc_poker", "leduc-holdem"),
 }

@@ -14,7 +14,17 @@ import typer
 import cardenvs
 from benchmarks import peers, workloads
 from benchmarks.report import by_game
-from benchmarks.timing import OPTIONS, Games, Repeats, Seconds, Timer, chosen, under_other_rules
+from benchmarks.timing import (
+    OPTIONS,
+    Games,
+    Repeats,
+    Seconds,
+    Timer,
+    chosen,
+    rounded,
+    title,
+    under_other_rules,
+)
 from benchmarks.workloads import TABLES, Lap
 
 _PEERS = "open-spiel", "pgx", "jax", "envpool", "rlcard", "pettingzoo"
@@ -83,11 +93,20 @@ def main(games: Games = None, repeats: Repeats = 11, seconds: Seconds = 0.1) -> 
             low, ratio, high = np.percentile(runs[work] / runs[work, peer], [25, 50, 75])
             ratios[name][f"{work}, as {peer}"] = ratio
             spreads[f"{work} in {name}, as {peer}"] = max(high - ratio, ratio - low) / ratio
+    in_plays = [
+        f"{title(name)} names a play card by card. Its stepping makes "
+        f"{rounded(rates[name]['stepping'] * share)} million whole plays a second, and its "
+        f"playouts {rounded(rates[name]['playouts'] * share)} million, passes not counted."
+        for name in rates
+        if (game := cardenvs.load(name)).spec.notation.endings
+        for share in [workloads.plays_a_decision(game)]
+    ]
     widest = max(spreads, key=spreads.__getitem__)
     print(
         by_game("million decisions a second", rates),
         by_game("times as fast", ratios),
         by_game("percent of the speed", {n: shares_of_the_limit(rates[n]) for n in rates}),
+        *in_plays,
         f"Each figure is the median of {repeats} turns of {seconds} s, and the quartiles of a "
         f"ratio mostly lie within {np.percentile([*spreads.values()], 90):.0%} of it. The least "
         f"steady is {widest}, with {spreads[widest]:.0%}. The machine: {machine()}.",

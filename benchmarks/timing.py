@@ -24,8 +24,15 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "shithead": {},
     "durak": {},
     "dalmuti": {},
+    "tichu": {},
     "maumau": {},
     "leduc": {},
+}
+
+_OTHER_RULES: dict[str, dict[str, Any]] = {
+    "leduc": {"ranks": 13},
+    "dalmuti": {"players": 6},
+    "tichu": {"out_of_turn": False},
 }
 
 Games: TypeAlias = Annotated[list[str] | None, typer.Argument(help="All of them by default.")]
@@ -40,8 +47,7 @@ def chosen(games: list[str] | None) -> list[str]:
 
 
 def under_other_rules(name: str) -> Game:
-    changes = {"leduc": {"ranks": 13}, "dalmuti": {"players": 6}}.get(name, {"players": 5})
-    return load(name, **OPTIONS[name], **changes)
+    return load(name, **OPTIONS[name], **_OTHER_RULES.get(name, {"players": 5}))
 
 
 @contextmanager

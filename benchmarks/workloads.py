@@ -36,6 +36,13 @@ def stepping_with_events(game: Game) -> Lap:
     return lambda: len(batch.events(batch.step(batch.random_actions()).player))
 
 
+def plays_a_decision(game: Game) -> float:
+    """In random play. A play is a move that may take several actions, and a pass is none."""
+    batch, endings = _in_mid_game(game, TABLES), game.spec.notation.endings
+    made = np.array([batch.step(batch.random_actions()).last_action for _ in range(500)])
+    return float(np.isin(made, [game.action_names.index(name) for name in endings]).mean())
+
+
 def playouts(game: Game, size: int = TABLES, **where: Any) -> Lap:
     return game.batch(size, seed=0, **where).playouts
 
@@ -43,8 +50,9 @@ def playouts(game: Game, size: int = TABLES, **where: Any) -> Lap:
 def self_play(game: Game, threads: int = 1) -> Lap:
     """The arena, with heuristics in all seats."""
     batch, agent, decisions = game.batch(TABLES, seed=0), cardagents.make("heuristic", game), 0
+    replays = len(game.teams) if game.teams else game.num_players
     while True:
-        decisions += len(batch) * game.num_players  # it has no chance, so all replays are alike
+        decisions += len(batch) * replays  # it has no chance, so they are all alike
         playing = ~batch.step(agent.act_batch(batch.turn())).terminated
         if not playing.any():
             break

@@ -13,7 +13,7 @@ assert all(files(package).joinpath("py.typed").is_file() for package in (cardenv
 for name in ("schafkopf", "president", "shithead", "durak"):
     cardagents.make("pretrained", cardenvs.load(name))
     cardagents.make("pretrained-v1", cardenvs.load(name))
-for name in ("schafkopf", "president", "shithead", "durak", "dalmuti", "maumau", "leduc"):
+for name in ("schafkopf", "president", "shithead", "durak", "dalmuti", "tichu", "maumau", "leduc"):
     cardagents.make("pretrained-v2", cardenvs.load(name))
 for name in ("durak", "dalmuti", "maumau"):
     assert cardenvs.load(name).table(0).picture().svg()

@@ -1,11 +1,12 @@
 """What a language model is told about answering, and how its answer is judged."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardenvs.engine.loaded import LoadedGame
 from cardenvs.engine.reading import reader_of
-from cardenvs.errors import IllegalAction
+from cardenvs.engine.whole_plays import name_of, objection_to
+from cardenvs.errors import IllegalAction, illegal_action
+from cardenvs.support.arrays import Records
 
 ATTEMPTS = 2
 
@@ -13,7 +14,7 @@ _FORM = "End your answer with a line of the form `Answer: MOVE`, with exactly on
 
 
 class Verdict(NamedTuple):
-    choice: int | IllegalAction  # the action that it names, legal or not
+    choice: list[int] | IllegalAction  # one action, legal or not, or those of a legal play
     objection: str  # in words for the model, or empty if it is legal
 
 
@@ -25,10 +26,15 @@ def correction(objection: str) -> str:
     return f"Your answer was illegal: {objection}. {_FORM}"
 
 
-def judged(game: LoadedGame, answer: str, seat: int, legal: Sequence[int]) -> Verdict:
+def judged(game: LoadedGame, answer: str, records: Records) -> Verdict:
+    """At the first of the `records`."""
+    seat, legal = int(records["player"][0]), game.kernel.legal_actions(records)
     try:
-        action = reader_of(game).action(answer, seat, lambda: legal)
+        actions = reader_of(game).actions(answer, seat, lambda: legal)
     except IllegalAction as error:
         return Verdict(error.with_traceback(None), f"it {reader_of(game).move(answer).objection}")
-    name = game.action_names[action]
-    return Verdict(action, "" if action in legal else f"{name} is not among your legal moves")
+    name = name_of(game, actions)
+    if len(actions) > 1 and (objection := objection_to(game, records, actions)):
+        refusal = illegal_action(game.action_names, seat, name, legal, objection=objection)
+        return Verdict(refusal, f"{name} {objection}")
+    return Verdict(actions, "" if actions[0] in legal else f"{name} is not among your legal moves")

@@ -151,6 +151,8 @@ class Display:
             round, such as the trumps. They must hold nothing that `scene.seat` cannot know.
         for_prompts: `(scene, its tableau)` gives the tableau for a prompt, where words that suit
             a picture would mislead. By default it is the same.
+        is_quiet: `(scene)` says whether the last move is one that people at a real table would not
+            make, so that the browser and the terminal leave it out. All seats must know that.
     """
 
     tableau: "Callable[[Scene[Any]], Tableau]"
@@ -163,6 +165,7 @@ class Display:
     deed: "Callable[[Scene[Any]], str]" = plain_deed
     briefing: "Lines" = no_lines
     for_prompts: "Rewording" = lambda scene, tableau: tableau
+    is_quiet: "Callable[[Scene[Any]], bool]" = lambda scene: False
 
 
 def text_view(display: Display, scene: Scene[Any]) -> list[str]:

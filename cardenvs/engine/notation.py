@@ -36,6 +36,8 @@ class Notation:
         after: For an action, what the other spellings of a card stand for as the answer to it.
         hands: `(options)` gives for each hand of a deck order the sizes of its parts. By default
             the hands are the first of `Setup.piles`, one for each seat.
+        endings: Where a play's cards are named one at a time, in the deck's order: the actions that
+            end it, the usual one first. With `GameSpec.is_mid_play`, a list of cards is one move.
     """
 
     spellings: Callable[[str], Iterable[str]] = lambda name: ()
@@ -48,6 +50,7 @@ class Notation:
     unclear: str = ""
     after: Mapping[str, Mapping[str, str]] = field(default_factory=dict, hash=False)
     hands: Callable[[Any], Sequence[Sequence[int]]] | None = None
+    endings: Sequence[str] = ()
 
 
 _SIGNS = str.maketrans("♡❤♢♤♧×\N{RIGHT SINGLE QUOTATION MARK}", "♥♥♦♠♣x'") | {ord("🔟"): "10"}

@@ -6,22 +6,23 @@ from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from cardenvs.engine.card_lists import WithCardLists
 from cardenvs.engine.loaded import LoadedGame
 from cardenvs.engine.notation import by_spelling, cleaned, plain
-from cardenvs.engine.sentences import Role, Sentence, sentences_of
+from cardenvs.engine.sentences import Role, Sentence, bare_pieces, sentences_of
 from cardenvs.engine.spec import GameSpec
 from cardenvs.engine.wrappings import last_answer, unwrapped, without_emphasis, without_thoughts
 from cardenvs.errors import NO_ACTION, illegal_action
 
 MAX_LETTERS = 100_000  # of an answer, apart from its thoughts
 _AROUND = " \t\r\n_`'\"“”„«»()[]<>$.!"
-_MOST_NAMED = 4
+_MOST_NAMED, _LONGEST_PLAY = 4, 1000
 
 
 class Reading(NamedTuple):
     """What an answer says, whatever the position."""
 
-    name: str | None  # of the action
+    name: str | None  # of the action, or of a whole play
     objection: str = ""  # if there is no name, or else if one of `unless` is legal
     unless: tuple[str, ...] = ()
     is_spelt_out: bool = False  # in other words than its name
@@ -40,16 +41,38 @@ class Reader:
         self._ids = {name: action for action, name in enumerate(actions)}
 
     def action(self, answer: str, seat: int, legal: Callable[[], Sequence[int]]) -> int:
-        """The id, which need not be legal. It raises `IllegalAction` if there is none."""
+        """The id, which need not be legal. It raises `IllegalAction` if there is not just one."""
+        action, *rest = self.actions(answer, seat, legal)
+        if rest:
+            objection = f"is a whole play of {1 + len(rest)} actions, as `read_moves` gives them"
+            raise illegal_action(self._names, seat, answer, legal(), objection=objection)
+        return action
+
+    def actions(self, answer: str, seat: int, legal: Callable[[], Sequence[int]]) -> list[int]:
+        """As `action`, but a whole play has several."""
         name, objection, unless, _ = reading = self.move(answer)
-        if name is None or any(self._ids.get(other) in legal() for other in unless):
+        if name is None or any(self._ids.get(self.parts(other)[0]) in legal() for other in unless):
             raise illegal_action(self._names, seat, answer, legal(), objection=objection)
         for earlier, meanings in self._notation.after.items():
             # Without the history, the choice that is open tells where we are.
             meant = self.meant_after(earlier, reading)
             if meant and {self._names[each] for each in legal()} <= {*meanings.values()}:
-                return self._ids[meant]
-        return self._ids[name]
+                return [self._ids[meant]]
+        return [self._ids[part] for part in self.parts(name)]
+
+    def parts(self, name: str) -> list[str]:
+        """The names of a whole play's actions, or else just this one."""
+        endings = () if name in self._ids else self._notation.endings
+        ending = next((each for each in endings if name.endswith(f" {each}")), None)
+        return [*name.removesuffix(ending).split(), ending] if ending else [name]
+
+    def whole_play(self, text: str) -> str | None:
+        """Its name, if the text is a list of cards and nothing else."""
+        if not isinstance(moves := self._moves, WithCardLists) or len(text) > _LONGEST_PLAY:
+            return None
+        pieces = moves.grouped([*bare_pieces(self.tidied(text), moves.__contains__)])
+        is_play = len(pieces) == 1 and moves.is_play(pieces[0].spelling)
+        return moves[pieces[0].spelling] if is_play else None
 
     def meant_after(self, earlier: str, reading: Reading) -> str | None:
         """The other action that the words stand for after this one, if any."""
@@ -89,7 +112,12 @@ class Reader:
     @cached_property
     def _moves(self) -> dict[str, str | None]:
         labels = {name: [self._display.label(name)] for name in self._names}
-        return by_spelling(labels, {name: self._notation.spellings(name) for name in self._names})
+        moves = by_spelling(labels, {name: self._notation.spellings(name) for name in self._names})
+        if endings := self._notation.endings:
+            return WithCardLists(
+                moves, [name for name in self._names if name in self._deck], endings
+            )
+        return moves
 
     @cached_property
     def _cards(self) -> dict[str, str | None]:
@@ -104,7 +132,9 @@ class Reader:
         if self._is_unclear(text):
             return _AMBIGUOUS
         keys = map(self._key, (text, text.strip(_AROUND)))
-        return next((self._reading(key) for key in keys if key in self._moves), None)
+        if reading := next((self._reading(key) for key in keys if key in self._moves), None):
+            return reading
+        return Reading(play) if (play := self.whole_play(text.strip(_AROUND))) else None
 
     def _is_unclear(self, text: str) -> bool:
         return bool(self._notation.unclear and re.search(self._notation.unclear, text))
@@ -118,7 +148,8 @@ class Reader:
         return Reading(name, is_spelt_out=spelling != plain(name))
 
     def _sentences(self, text: str) -> list[Sentence]:
-        return sentences_of(self.tidied(text), self._moves.__contains__)
+        regroup = self._moves.grouped if isinstance(self._moves, WithCardLists) else list
+        return sentences_of(self.tidied(text), self._moves.__contains__, regroup)
 
     def _in_words(self, text: str) -> Reading:
         found = self._sentences(text)

@@ -1,6 +1,6 @@
 """A round's written moves, played before its cards are known, to see who made which."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
@@ -17,6 +17,7 @@ from cardenvs.support.arrays import Records
 class WrittenMove(NamedTuple):
     action: int
     rolls: Rolls
+    ending: int | None = None  # of the play that this card makes alone, if it begins one
 
 
 class GivingUp(Exception):
@@ -48,6 +49,7 @@ class Rehearsal:
     written: Sequence[WrittenMove]  # of the whole game
     at: int  # the number of the next one
     effort: Effort
+    is_mid_play: Callable[[Records], bool]
 
     @property
     def state(self) -> Any:
@@ -83,8 +85,11 @@ class Rehearsal:
         """Make the next written move, or one that was left out. Returns whether that worked."""
         self.effort.spend(1)
         rolls: Rolls = ()
+        ending = None
         if action is None:
-            action, rolls = self.written[self.at]
+            action, rolls, ending = self.written[self.at]
             self.at += 1
         is_legal = self.kernel.play(self.states, action, rolls)
+        if is_legal and ending is not None and self.is_mid_play(self.states):
+            self.force(ending)
         return is_legal and (not rolls or rolls_of(as_plain(self.state)) == tuple(rolls))

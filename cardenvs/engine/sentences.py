@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from itertools import takewhile
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from cardenvs.engine.notation import plain
 
@@ -80,6 +80,14 @@ class Role(Enum):
     NAMED = auto()
 
 
+class Piece(NamedTuple):
+    typed: str  # a word or a move
+    spelling: str  # of the move, and else empty
+
+
+Regroup: TypeAlias = Callable[[list[Piece]], list[Piece]]
+
+
 class Mention(NamedTuple):
     spelling: str
     role: Role
@@ -106,15 +114,25 @@ class Sentence(NamedTuple):
         return self.is_field or first in ("and", "with") or bool(_ADDING.intersection(self.loose))
 
 
-def sentences_of(text: str, is_spelling: Callable[[str], bool]) -> list[Sentence]:
+def sentences_of(text: str, is_spelling: Callable[[str], bool], regroup: Regroup) -> list[Sentence]:
     text = _PICTURE.sub("*", _AFTER_COLON.sub(": ", text))  # either sign may stand for a jester
     parts = map(_TOKEN.findall, _SENTENCE_END.split(text))
-    return [_sentence(tokens, is_spelling) for tokens in parts if tokens]
+    return [_sentence(regroup([*_pieces(tokens, is_spelling)])) for tokens in parts if tokens]
 
 
-def _sentence(tokens: list[str], is_spelling: Callable[[str], bool]) -> Sentence:
+def bare_pieces(text: str, is_spelling: Callable[[str], bool]) -> Iterator[Piece]:
+    """Each spelling counts here, even if it looks like a word."""
+    tokens = _TOKEN.findall(text)
+    keys, at = list(map(plain, tokens)), 0
+    while at < len(tokens):
+        spelling, end = _longest(keys, is_spelling, at)
+        yield Piece(tokens[at], spelling)
+        at = max(end, at + 1)
+
+
+def _sentence(pieces: list[Piece]) -> Sentence:
     words, loose, found = list[str](), list[str](), dict[int, str]()
-    for typed, spelling in _pieces(tokens, is_spelling):
+    for typed, spelling in pieces:
         if spelling:
             found[len(words)] = spelling
         elif not (words and words[-1] in _COUNTED and typed.isdecimal()):
@@ -137,8 +155,7 @@ def _retracts(words: list[str], at: int) -> bool:
     return (not at or words[at - 1] in (*_MARKS, "no")) and (is_no or words[at] in _RETRACTIONS)
 
 
-def _pieces(tokens: list[str], is_spelling: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
-    """Each word or move as it is typed, and the move's spelling."""
+def _pieces(tokens: list[str], is_spelling: Callable[[str], bool]) -> Iterator[Piece]:
     keys, at, last_end = list(map(plain, tokens)), 0, -2
     while at < len(tokens):
         spelling, end = _longest(keys, is_spelling, at)
@@ -152,10 +169,10 @@ def _pieces(tokens: list[str], is_spelling: Callable[[str], bool]) -> Iterator[t
                 len(tokens) == end - at or last in _VERBS - {"say"} or at - last_end in (0, 1)
             )
         if not spelling or is_article or is_count or is_word:
-            yield tokens[at], ""
+            yield Piece(tokens[at], "")
             at += 1
         else:
-            yield typed, spelling
+            yield Piece(typed, spelling)
             at = last_end = end
 
 

@@ -16,8 +16,10 @@ from cardenvs.engine import chance
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.drivers import ILLEGAL
 from cardenvs.engine.loaded import LoadedGame
+from cardenvs.engine.reading import reader_of
 from cardenvs.engine.rolls import Rolls, check_room, dictate
 from cardenvs.engine.scene import Scene
+from cardenvs.engine.whole_plays import check_play
 from cardenvs.episodes.deals import checked_deals
 from cardenvs.episodes.history import History
 from cardenvs.errors import IllegalAction, illegal_action
@@ -140,14 +142,21 @@ class Episode:
         The move happens whole or not at all, even under Ctrl-C.
 
         Args:
-            action: An action's id, or its name from `game.action_names`.
+            action: An action's id, or its name from `game.action_names`. Where a play takes
+                several actions, it may be all its cards, such as `"3H 3S"`. One card alone is
+                still only its own action, so a whole single is `"7H play"`.
 
         Raises:
             IllegalAction: If the action is unknown or not allowed here, or the episode is over.
             TypeError: If it is neither an integer nor a name.
         """
         game, kernel = self._game, self._game._kernel
-        action = int(action) if type(action) in _PLAIN_IDS else self._action_id(action)
+        if type(action) in _PLAIN_IDS:
+            action = int(action)
+        elif isinstance(action, str) and action not in game._action_ids:
+            return self._play_whole(action)
+        else:
+            action = self._action_id(action)
         moves, round_number = self._history.moves, self._round
         number = len(moves)
         try:
@@ -246,6 +255,19 @@ class Episode:
         if action not in self._game._action_ids:
             raise self._illegal(action)
         return self._game._action_ids[action]
+
+    def _play_whole(self, cards: str) -> None:
+        game, reader = self._game, reader_of(self._game)
+        if not (game.spec.notation.endings and (name := reader.whole_play(cards))):
+            raise self._illegal(cards)
+        actions = [game._action_ids[part] for part in reader.parts(name)]
+        check_play(game, self._states, actions, cards)
+        round_number, number = self._round, len(self._history.moves)
+        try:
+            self._follow(actions)
+        except BaseException:
+            self._go_back(round_number, number)
+            raise
 
     def _following(self, actions: Iterable[int], rolls: Mapping[int, Rolls]) -> Iterator[int]:
         """Play these again, with the rolls at their indices, and yield each just before it."""

@@ -258,6 +258,8 @@ class _Moves(Sequence[Move]):
         return len(self._numbers)
 
     def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [Move(*self._moves[number]) for number in self._numbers[index]]
         return Move(*self._moves[self._numbers[index]])
 
 

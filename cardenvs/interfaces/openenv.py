@@ -22,7 +22,7 @@ class CardAction(Action):
     """A model's answer.
 
     Attributes:
-        message: The whole answer, in any form that `Table.read_move` reads.
+        message: The whole answer, in any form that `Table.read_moves` reads.
         metadata: OpenEnv's field for other data, which is ignored.
     """
 

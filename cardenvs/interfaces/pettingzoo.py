@@ -9,6 +9,7 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
+from cardenvs.engine.whole_plays import as_move
 from cardenvs.errors import IllegalAction
 from cardenvs.interfaces.common import (
     OnIllegal,
@@ -259,13 +260,13 @@ class CardEnv(OneTable, AECEnv[str, Observation, SupportsIndex | str | None]):
 
 
 class TextEnv(CardEnv):
-    """With each agent's prompt as `"text"`, and answers as `Table.read_move` reads them."""
+    """With each agent's prompt as `"text"`, and answers as `Table.read_moves` reads them."""
 
     def step(self, action: SupportsIndex | str | None) -> None:
         agent = self.agent_selection if self._table and self.agents else ""
         if agent and isinstance(action, str) and not self._has_ended(agent):
             try:
-                action = self.table.read_move(action)
+                action = as_move(self.game, self.table.read_moves(action))
             except IllegalAction as error:
                 if not self._forfeits.apply:
                     raise
@@ -301,7 +302,7 @@ def env(
             opposite, and the offender's `info["forfeit"]` is true. Only the first one warns.
         events: How many of the agent's latest events to add to each observation, as `"events"`.
         text: Whether to add the agent's `Table.prompt` to each observation, as `"text"`. `step`
-            then takes a language model's answer, as `Table.read_move` does.
+            then takes a language model's answer, as `Table.read_moves` does.
         **options: The game's options, as for `load`.
 
     Returns:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from cardenvs.engine.answering import correction, judged
+from cardenvs.engine.whole_plays import as_move
 from cardenvs.errors import IllegalAction
 from cardenvs.play.table import Table
 from cardenvs.support.checks import shown, whole_number
@@ -20,17 +21,17 @@ class Referee:
     def is_forfeit(self) -> bool:
         return self._failed == self._attempts
 
-    def action(self, table: Table, answer: str) -> int | None:
+    def action(self, table: Table, answer: str) -> int | str | None:
         """None if the answer is illegal. The seat then has another attempt, or forfeits."""
         if not isinstance(answer, str):
             raise TypeError(f"an answer must be text, not {shown(answer)}")
-        choice, self.objection = judged(table.game, answer, table.player, table.legal_actions())
+        choice, self.objection = judged(table.game, answer, table.records)
         self._failed += 1
-        if isinstance(choice, int) and (self.is_forfeit or not self.objection):
+        if isinstance(choice, list) and (self.is_forfeit or not self.objection):
             with suppress(IllegalAction):  # unless the rules make a foul part of the game
-                action = table.read_move(choice)
+                table.read_moves(move := as_move(table.game, choice))
                 self.reset()
-                return action
+                return move
         return None
 
     def prompt(self, table: Table, seat: int) -> str:

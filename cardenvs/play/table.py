@@ -15,6 +15,7 @@ from cardenvs.engine.events import USUAL_WINDOW, checked_window
 from cardenvs.engine.reading import reader_of
 from cardenvs.engine.rolls import Rolls
 from cardenvs.engine.scene import Move
+from cardenvs.engine.whole_plays import check_play
 from cardenvs.episodes.episode import Episode
 from cardenvs.episodes.worlds import Draw, Untold, truth_for
 from cardenvs.play.hooks import hook
@@ -90,7 +91,7 @@ class Table(Episode):
 
         Raises:
             IllegalAction: If the answer names no move or several, the move is not allowed here,
-                or the episode is over.
+                or the episode is over. Also if it is a whole play, which `read_moves` reads.
             TypeError: If it is neither text nor an integer.
         """
         game = self._game
@@ -102,6 +103,21 @@ class Table(Episode):
             raise self._illegal(action)
         self._after_trial(action, ())
         return action
+
+    def read_moves(self, answer: SupportsIndex | str) -> list[int]:
+        """As `read_move`, but the `answer` may also be a whole play that takes several actions.
+
+        Returns:
+            The ids to play in turn. For `"3S 3H"` in Tichu they are those of `3H`, `3S` and
+            `play`, and for any answer that `read_move` takes, just its one id.
+        """
+        if not isinstance(answer, str):
+            return [self.read_move(answer)]
+        actions = reader_of(self._game).actions(answer, self._player, self.legal_actions)
+        if len(actions) == 1:
+            return [self.read_move(actions[0])]
+        check_play(self._game, self._states, actions, answer)
+        return actions
 
     def observe(self, seat: int) -> Bytes:
         """Return what a seat knows.

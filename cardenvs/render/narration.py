@@ -7,6 +7,7 @@ from cardenvs.engine.contract import NOBODY, SECRET
 from cardenvs.engine.display import Tableau
 from cardenvs.engine.loaded import LoadedGame
 from cardenvs.engine.scene import Scene
+from cardenvs.engine.whole_plays import label_of
 
 
 def title(game: LoadedGame, scene: Scene[Any]) -> str:
@@ -18,14 +19,16 @@ def is_last_move_hidden(scene: Scene[Any]) -> bool:
     return scene.state.shown == SECRET and scene.seat not in (None, scene.moves[-1].seat)
 
 
-def last_move(game: LoadedGame, scene: Scene[Any]) -> list[str]:
-    """The move that led to the scene as its seat saw it, and then what it brought about."""
+def last_move(game: LoadedGame, scene: Scene[Any], actions: int = 1) -> list[str]:
+    """The move that led to the scene as its seat saw it, and then what it brought about.
+
+    A whole play is the last so many `actions`.
+    """
     if not scene.moves:
         return []
-    display, (_, seat, action) = game.spec.display, scene.moves[-1]
-    is_hidden = is_last_move_hidden(scene)
-    said = "a secret choice" if is_hidden else display.label(game.action_names[action])
-    return [f"{scene.names[seat]}: {said}", *display.events(scene)]
+    made = [move.action for move in scene.moves[-actions:]]
+    said = "a secret choice" if is_last_move_hidden(scene) else label_of(game, made)
+    return [f"{scene.names[scene.moves[-1].seat]}: {said}", *game.spec.display.events(scene)]
 
 
 def to_act(scene: Scene[Any], tableau: Tableau) -> str:

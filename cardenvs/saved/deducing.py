@@ -3,11 +3,13 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from random import Random
 
 from cardenvs.compiler.records import copied
 from cardenvs.engine.clues import Clues
 from cardenvs.engine.rehearsal import Effort, GivingUp, Rehearsal
+from cardenvs.engine.whole_plays import is_mid_play
 from cardenvs.episodes.episode import Episode
 from cardenvs.saved.by_trial import Trials, filled_at_random
 from cardenvs.saved.moves import UNKNOWN, SavedMoves
@@ -111,7 +113,8 @@ class _Search:
         ids = game._card_ids
         written = [None if card == UNKNOWN else ids[card] for card in self._written[number]]
         states, moves = copied(opening._states), self._saved.moves[:end]
-        rehearsal = Rehearsal(game.kernel, game._plain_rules, states, moves, at, self._effort)
+        rest = moves, at, self._effort, partial(is_mid_play, game)
+        rehearsal = Rehearsal(game.kernel, game._plain_rules, states, *rest)
         clues = Clues([ids[card] for card in game.deck], written, self._chance)
         for case in deductions(rehearsal, clues):
             if deck := case.deck():

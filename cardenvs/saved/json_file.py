@@ -18,6 +18,7 @@ from cardenvs.saved.guessing import OtherGuesses
 from cardenvs.saved.moves import PASS, UNKNOWN, Guess, SavedMoves, WrittenRolls, written_rolls
 from cardenvs.saved.passes import best_guess
 from cardenvs.saved.typed_deals import check_hands, written_cards
+from cardenvs.saved.typed_plays import card_by_card
 from cardenvs.support.checks import whole_number
 from cardenvs.support.file_kinds import FileKind
 from cardenvs.support.files import PathLike, read_limited, write_whole
@@ -153,7 +154,7 @@ def _played(saved: SavedMoves, deals: list[list[str]], is_guessed: bool) -> Epis
             f"no guess at the {UNKNOWN} cards was found that lets seat {table.player} play "
             f"{saved.actions[number]!r}; the best guess allows {', '.join(legal)}"
         )
-    raise type(error)(f"move {number + 1}: {error}")
+    raise type(error)(f"{saved.as_written(number)}: {error}")
 
 
 def _saved_moves(
@@ -166,7 +167,7 @@ def _saved_moves(
         whole_number(key, record.get(key, 0), 0, _LARGEST_INDEX) for key in ("row", "episode")
     )
     table = partial(table_class, game, seed, row=row, episode=episode)
-    return SavedMoves(game, actions, rolls, table, doubtful)
+    return card_by_card(SavedMoves(game, actions, rolls, table, doubtful))
 
 
 def _kept_guess(

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from itertools import takewhile
@@ -12,6 +12,7 @@ from cardenvs.engine.loaded import LoadedGame
 from cardenvs.engine.reading import reader_of
 from cardenvs.engine.rehearsal import WrittenMove
 from cardenvs.engine.rolls import Rolls, is_card, possible_outcomes, rolls_of
+from cardenvs.engine.whole_plays import is_mid_play
 from cardenvs.episodes.episode import Episode
 
 UNKNOWN, PASS = "?", "pass"
@@ -40,6 +41,14 @@ class SavedMoves:
     doubtful: Mapping[int, str] = field(default_factory=dict)
     passes: Passes = Passes.WRITTEN
     free: frozenset[int] = frozenset()  # the indices of written passes that were a choice
+    singles: frozenset[int] = frozenset()  # those of cards that end a play if they begin one
+    numbers: Sequence[int] = ()  # as written, from 1, where a whole play makes several actions
+
+    def as_written(self, index: int) -> str:
+        """For an error: the move that has this action."""
+        number = self.numbers[index] if self.numbers else index + 1
+        whole = [name for at, name in zip(self.numbers, self.actions, strict=False) if at == number]
+        return f"move {number}" + f" ({' '.join(whole)})" * (len(whole) > 1)
 
     @cached_property
     def moves(self) -> list[WrittenMove]:
@@ -47,7 +56,10 @@ class SavedMoves:
         ids = self.game._action_ids
         known = takewhile(ids.__contains__, self.actions)
         rolls = {n: self._ids(each) for n, each in self.rolls.items() if UNKNOWN not in each}
-        return [WrittenMove(ids[name], rolls.get(n, ())) for n, name in enumerate(known)]
+        endings = dict.fromkeys(self.singles, ids[self.game.spec.notation.endings[0]])
+        return [
+            WrittenMove(ids[name], rolls.get(n, ()), endings.get(n)) for n, name in enumerate(known)
+        ]
 
     def play(
         self, table: Episode, begin: int = 0, end: int | None = None, one_round: bool = False
@@ -77,16 +89,18 @@ class SavedMoves:
         made = table._history.actions[: max(places, default=-1) + 1]
         actions = [self.game.action_names[action] for action in made]
         rolls = {places[n]: each for n, each in self.rolls.items() if n < len(places)}
-        return replace(self, actions=actions, rolls=rolls, doubtful={}, passes=Passes.WRITTEN)
+        return SavedMoves(self.game, actions, rolls, self.table)
 
     def _move(self, table: Episode, number: int) -> None:
         name, written = self.actions[number], self.rolls.get(number, ())
         if number in self.doubtful:
-            reader_of(self.game).action(self.doubtful[number], table.player, table.legal_actions)
+            reader_of(self.game).actions(self.doubtful[number], table.player, table.legal_actions)
         action = table._action_id(name)
         while (implied := self._implied(table, action, number)) is not None:
             table.play(implied)
         table.play_with_rolls(action, self._checked(table, action, written) if written else ())
+        if number in self.singles and is_mid_play(self.game, table._states):
+            table.play(self.game.spec.notation.endings[0])
 
     def _implied(self, table: Episode, action: int, number: int) -> int | None:
         if self.passes is not Passes.WRITTEN:

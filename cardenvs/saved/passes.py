@@ -60,10 +60,11 @@ def _aligned(saved: SavedMoves, deals: list[list[str]]) -> SavedMoves:
 
 def _require_same_seats(one: Guess, other: Guess, doubt: str) -> None:
     places = (each.saved.places(each.deals) for each in (one, other))
-    for number, (name, here, there) in enumerate(zip(one.saved.actions, *places, strict=False), 1):
+    for number, (name, here, there) in enumerate(zip(one.saved.actions, *places, strict=False)):
         if name != PASS and here != there:
             raise ValueError(
-                f"move {number}: {doubt} how many seats passed before it: write the passes in"
+                f"{one.saved.as_written(number)}: {doubt} how many seats passed before it: "
+                "write the passes in"
             )
 
 

@@ -11,6 +11,7 @@ import pytest
 import cardagents
 import cardenvs
 from tests.agents.test_cli import run
+from tests.tichu.helpers import at_the_first_lead
 from tools.stand_in_server import Raw, any_legal_move, completion, serving
 
 pytest.importorskip("openai")
@@ -276,3 +277,24 @@ def test_a_checkpoint_cannot_make_a_run_send_the_key_anywhere():
     sources, name = Sources(GAME), "chat:model=m:url=http://127.0.0.1/v1"
     sources.resume({"against": name, "pool": f"random, {name}"})
     assert (sources.given_against, sources.given_pool) == (None, [])
+
+
+@pytest.mark.parametrize("skip_forced", [False, True])
+def test_a_whole_play_takes_one_request(skip_forced):
+    start = at_the_first_lead("mahjong 3H 3S 4C 4D 5C 5D", "", "", "")
+
+    def reply(request):
+        prompt = request.body["messages"][1]["content"]
+        if "Your task: Lead" not in prompt or " played " in prompt:
+            return any_legal_move(request)
+        return "Answer: 4D 4C 3S 3H" if request.is_second else "Answer: 3H 4C 5C"
+
+    with serving(reply) as server:
+        agent, terms = chat(server, start.game), {"keep": 2, "skip_forced": skip_forced}
+        result = cardagents.arena(start.game, agent, "heuristic", starts=[start], **terms)
+    first, second = [each for each in result.transcripts if each.measured_seat == 0][:2]
+    assert first.move == "3H 3S 4C 4D play"
+    assert "3H 4C 5C play is no legal play" in first.answers[0].objection
+    assert "played 3H 3S 4C 4D, a run of pairs" in second.prompt
+    made = [start.game.action_names[move.action] for move in result.tables[0, 0].history[20:25]]
+    assert made == first.move.split()

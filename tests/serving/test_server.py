@@ -260,3 +260,27 @@ def test_a_damaged_log_is_named_and_left_alone(line, tmp_path):
     with pytest.raises(ValueError, match=r"0000\.jsonl, line 2"):
         Folder.existing(tmp_path).sittings()
     assert path.read_bytes() == before
+
+
+@pytest.mark.slow
+def test_a_whole_play_is_one_offer_one_hint_and_one_entry_of_the_log(tmp_path):
+    terms = {"game": "tichu", "seats": "human,heuristic,heuristic,heuristic", "hints": True}
+    with running(tmp_path, **terms) as server, Client(only_link(server)) as client:
+        while not any(len(cards) > 1 for *_, cards in client.choice()["offers"]):
+            client.move()
+        offers = {name: cards for name, _, cards in client.view["offers"]}
+        longest = max(offers, key=lambda name: len(offers[name]))
+        client.send(move=longest.split()[0])
+        assert client.notice() == "That move is not allowed here."
+        client.send(hint=True)
+        assert client.until(lambda view: view.get("hint"))["hint"] in offers
+        client.step(move=longest)
+        client.finish_round()
+        (sitting,) = server.routes.sittings
+    moves = [entry["move"] for entry in log_of(tmp_path) if "move" in entry]
+    assert longest in moves
+    assert "play" not in moves
+    number = int(sitting.record(1).note.rpartition(": ")[2].rstrip("."))
+    assert sitting.game.action_names[sitting.table.history[number - 1].action] == longest.split()[0]
+    with running(tmp_path, **terms) as server:
+        assert server.routes.sittings[0].table.history == sitting.table.history

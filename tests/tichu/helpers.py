@@ -20,24 +20,21 @@ def lumpy_deal(rng):
     return cards[cut:] + cards[:cut]
 
 
-def deal_and_opening(*hands):
-    """After these moves the seats hold these cards, and others from the low end of the deck.
-
-    Each seat gives away cards that fill up, so it must leave three places open.
-    """
+def deal_and_gifts(*hands):
+    """After these gifts the seats hold these cards, and others from the low end of the deck."""
     hands = [hand.split() for hand in hands]
     rest = [card for card in DECK[::-1] if not any(card in hand for hand in hands)]
     for hand in hands:
         hand += [rest.pop() for _ in range(14 - len(hand))]
     gifts = [[hands[(seat + n) % 4][-n] for n in (1, 2, 3)] for seat in range(4)]
     deal = [card for seat in range(4) for card in hands[seat][:11] + gifts[seat]]
-    return deal, ["pass"] * 8 + [card for cards in gifts for card in cards]
+    return deal, [card for cards in gifts for card in cards]
 
 
-def at_the_first_lead(*hands, game=GAME):
-    deal, opening = deal_and_opening(*hands)
+def at_the_first_lead(*hands, game=GAME, calls=("pass",) * 8):
+    deal, gifts = deal_and_gifts(*hands)
     table = game.table(0, deals=[deal])
-    for name in opening:
+    for name in (*calls, *gifts):
         table.play(name)
     return table
 

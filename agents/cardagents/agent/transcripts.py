@@ -1,6 +1,6 @@
 """What a language model was asked and said, and how a run gets to hear of it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
@@ -44,7 +44,7 @@ class Transcript:
         instructions: The system message, as from `Game.instructions`.
         prompt: What it was asked, as from `Table.prompt`.
         answers: Its answer, and after an illegal one the second.
-        move: The name of the legal move that it chose, or `None`.
+        move: The name of the legal move that it chose, which may be a whole play, or `None`.
         deal: In an arena, the number of the deal. Like the next, it is `None` if an agent of yours
             asked the model at a table of its own.
         measured_seat: In an arena, the measured agent's seat, which tells a deal's replays apart.
@@ -126,9 +126,11 @@ def listening(turn: Turn) -> Iterator[list[Heard]]:
         _LISTENER.reset(token)
 
 
-def report(turn: Turn, transcripts: Iterable[Transcript]) -> None:
+def report(turn: Turn, transcripts: Mapping[int, Transcript]) -> None:
+    """They go by their index in the `turn`."""
     if listener := _LISTENER.get():
         asked, heard = listener
         # A user's agent may ask its model at tables of its own, whose rows mean something else.
         is_part = turn is asked or np.shares_memory(turn.row, asked.row)
-        heard += map(Heard, turn.row.tolist() if is_part else [None] * len(turn), transcripts)
+        rows = turn.row[[*transcripts]].tolist() if is_part else [None] * len(transcripts)
+        heard += map(Heard, rows, transcripts.values())

@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, cast
 from zlib import crc32
 
@@ -17,13 +17,16 @@ from cardagents.agent.game_agent import checked_turn
 from cardagents.agent.needs import Needs
 from cardagents.agent.stopping import check_not_stopped
 from cardagents.agent.transcripts import Answer, Transcript, report
+from cardagents.chat.begun_plays import BegunPlays
 from cardagents.chat.cache import AnswerCache
 from cardagents.chat.in_flight import all_at_once
 from cardagents.chat.server import Messages, Server
 from cardenvs import Game, IllegalAction, Turn
 from cardenvs.engine.answering import ATTEMPTS, Verdict, correction, judged
+from cardenvs.engine.whole_plays import name_of
 from cardenvs.errors import illegal_action
 from cardenvs.play.turn import true_records
+from cardenvs.support.arrays import Records
 from cardenvs.support.checks import plain_text, real_number, whole_number
 from cardenvs.support.files import PathLike
 
@@ -32,24 +35,26 @@ MOST_AT_ONCE = 1000  # the client has so many connections
 _OURS = ("model", "messages", "stream", "n")
 
 
-class _Question(NamedTuple):
+@dataclass(frozen=True)
+class _Question:
     seat: int
     prompt: str
     legal: tuple[int, ...]
     occasion: tuple[int, ...]  # so that each decision is a draw of its own, also with a cache
+    records: Records = field(compare=False)  # on which to try a whole play
 
 
 class _Reply(NamedTuple):
     answers: tuple[Answer, ...]
-    choice: int | IllegalAction
+    choice: list[int] | IllegalAction
 
 
 class ChatAgent(Wrapper):
     """A language model behind any server with OpenAI's interface. It needs the extra `chat`.
 
     Made by `make("chat", game, model=..., url=...)`. It sends `Game.instructions` and each
-    decision's prompt, and asks once more after an illegal answer. A request that fails raises
-    `ConnectionError`.
+    decision's prompt, and asks once more after an illegal answer. A whole play's further
+    actions take no request. A failed request raises `ConnectionError`.
 
     Args:
         game: The game that it is to play.
@@ -121,6 +126,7 @@ class ChatAgent(Wrapper):
             raise TypeError(f"cache must be the path of a folder, not {cache!r}")
         self._game, self._cache = game, None if cache is None else AnswerCache(cache)
         self.actor, self._instructions = self, game.instructions()
+        self._plays = BegunPlays(game)
 
     @property
     def name(self) -> str:
@@ -132,34 +138,40 @@ class ChatAgent(Wrapper):
         if checked_turn(turn, "act_batch").game != self._game:
             raise ValueError(f"agent {self.name!r} was made for {self._game!r}, not {turn.game!r}")
         self._server.connect()
-        questions: list[_Question] = []
-        limit = max(min(self._concurrency, len(turn)), 1)
-        replies = iter(all_at_once(self._converse, self._to_send(turn, questions), limit))
-        known, choices, transcripts = dict[_Question, _Reply](), [], []
-        for question in questions:
+        choices: dict[int, int | IllegalAction] = {**self._plays.next_actions(turn)}
+        indices = [index for index in range(len(turn)) if index not in choices]
+        questions, limit = list[_Question](), max(min(self._concurrency, len(indices)), 1)
+        replies = iter(all_at_once(self._converse, self._to_send(turn, indices, questions), limit))
+        known, transcripts = dict[_Question, _Reply](), dict[int, Transcript]()
+        for index, question in zip(indices, questions, strict=True):
             if self._cache and question in known:
                 answers, choice = known[question]
                 answers = tuple(replace(answer, is_cached=True) for answer in answers)
             else:
                 answers, choice = known[question] = next(replies)
-            is_legal = isinstance(choice, int) and not answers[-1].objection
-            move = self._game.action_names[cast(int, choice)] if is_legal else None
+            move = None if answers[-1].objection else name_of(self._game, cast(list[int], choice))
             asked = self.name, question.seat, self._instructions, question.prompt
-            transcripts.append(Transcript(*asked, answers, move))
-            choices.append(choice)
+            transcripts[index] = Transcript(*asked, answers, move)
+            choices[index] = (
+                self._plays.begin(turn, index, choice) if isinstance(choice, list) else choice
+            )
         report(turn, transcripts)
-        return choices
+        return [choices[index] for index in range(len(turn))]
 
-    def _to_send(self, turn: Turn, questions: list[_Question]) -> Iterator[_Question]:
+    def _to_send(
+        self, turn: Turn, indices: list[int], questions: list[_Question]
+    ) -> Iterator[_Question]:
         """One by one, so that the first are on their way while the others are written.
 
         All go into `questions`. Those that share a place in the cache are sent only once.
         """
         is_draw, sent = self._server.body.get("temperature") != 0, set()
-        occasions = true_records(turn)[["key", "episode", "moves"]].tolist()
-        for index, (seat, mask) in enumerate(zip(turn.seat, turn.action_mask, strict=True)):
-            legal, occasion = tuple(np.flatnonzero(mask).tolist()), occasions[index] * is_draw
-            questions.append(question := _Question(int(seat), turn.prompt(index), legal, occasion))
+        records = true_records(turn)
+        occasions = records[["key", "episode", "moves"]].tolist()
+        for index in indices:
+            legal = tuple(np.flatnonzero(turn.action_mask[index]).tolist())
+            asked = int(turn.seat[index]), turn.prompt(index), legal, occasions[index] * is_draw
+            questions.append(question := _Question(*asked, records[index : index + 1]))
             if not (self._cache and question in sent):
                 sent.add(question)
                 yield question
@@ -187,9 +199,9 @@ class ChatAgent(Wrapper):
         return answer
 
     def _judged(self, answer: Answer, question: _Question) -> Verdict:
-        game, (seat, _, legal, _) = self._game, question
+        game, seat, legal = self._game, question.seat, question.legal
         if not answer.is_cut:
-            return judged(game, answer.text, seat, legal)
+            return judged(game, answer.text, question.records)
         # What is left may read as another move, as `7x2` of `7x2+1`.
         error = illegal_action(game.action_names, seat, answer.text, legal, None, "was cut short")
         return Verdict(error, "it was too long, and was cut short")

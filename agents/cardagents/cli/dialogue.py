@@ -14,6 +14,8 @@ from cardagents.cli.menu import Menu
 from cardagents.cli.tafel import running_totals, standings
 from cardagents.rollouts.evening import Evening
 from cardagents.searching.advice import advise
+from cardenvs import Table
+from cardenvs.engine.whole_plays import is_mid_play, label_of
 from cardenvs.render import narration
 
 _HELP = "Type a move, ? for a hint, or quit."
@@ -22,6 +24,16 @@ _HINTS_SHOWN = 4
 
 class _Quit(Exception):
     pass
+
+
+def _whole_play(table: Table, first: str) -> list[int]:
+    """As the adviser would go on."""
+    table.play(first)
+    names = [first]
+    while is_mid_play(table.game, table.records):
+        names.append(advise(table, worlds=100).choice)
+        table.play(names[-1])
+    return list(map(table.game.action_names.index, names))
 
 
 class Dialogue:
@@ -48,9 +60,14 @@ class Dialogue:
         """Returns whether to go on. On a Tafel, each round counts as a game."""
         evening, table, out, has_ended = self.evening, self.evening.table, self._out, False
         while not has_ended:
-            is_asked = table.player == evening.seat
+            is_asked, before = table.player == evening.seat, int(table.records["moves"][0])
             has_ended = evening.play(self._ask() if is_asked else evening.agents_choice())
-            move, *events = narration.last_move(self._game, table.last_scene(evening.seat))
+            while is_mid_play(self._game, table.records):
+                has_ended = evening.play(evening.agents_choice())
+            scene = table.last_scene(evening.seat)
+            if self._game.spec.display.is_quiet(scene):
+                continue
+            move, *events = narration.last_move(self._game, scene, scene.state.moves - before)
             out.print(f"  {move}")
             for event in events:
                 out.print(f"  {event}.", style="bold" if has_ended else "")
@@ -60,7 +77,7 @@ class Dialogue:
         is_mid_game = not (table.done or evening.tafel)
         return is_mid_game or (evening.can_go_on and self._agrees("Another game?"))
 
-    def _ask(self) -> int:
+    def _ask(self) -> int | str:
         table, out = self.evening.table, self._out
         out.print()
         terminal.show_table(out, self._game, table.scene(table.player))
@@ -73,7 +90,10 @@ class Dialogue:
                     # The person plays the cards that are shown, even if they are guesses.
                     shown = table.resample(table.player, 0) if table.has_guessed_cards else table
                     advice = advise(shown, worlds=500)
+                    whole = _whole_play(shown.copy(), advice.choice)
                 terminal.show_advice(out, self._game, advice, _HINTS_SHOWN)
+                if len(whole) > 1:
+                    out.print(f"The whole play: {label_of(self._game, whole)}", style="bold")
             elif word in ("quit", "exit") or (word == "q" and not menu.is_card(word)):
                 raise _Quit
             elif (action := menu.action(typed)) is not None:

@@ -8,6 +8,9 @@ from rich.text import Text
 from cardenvs import IllegalAction, Table
 from cardenvs.engine.notation import plain
 from cardenvs.engine.reading import reader_of
+from cardenvs.engine.whole_plays import as_move, label_of, legal_moves
+
+_MOST_PLAYS = 30
 
 
 class Menu:
@@ -17,8 +20,14 @@ class Menu:
         game, display = table.game, table.game.spec.display
         hand = display.tableau(table.scene(table.player)).places[table.player].hand
         order = {card: number for number, card in enumerate(hand)}
-        legal = sorted(table.legal_actions(), key=lambda n: order.get(game.action_names[n], -1))
-        self._labels = {action: display.label(game.action_names[action]) for action in legal}
+        moves = sorted(
+            legal_moves(game, table.records),
+            key=lambda move: (len(move), order.get(game.action_names[move[0]], -1)),
+        )
+        self._labels = {as_move(game, move): label_of(game, move) for move in moves}
+        # There may be a thousand whole plays, which are quicker to type than to find.
+        legal = [*self._labels][: _MOST_PLAYS if game.spec.notation.endings else None]
+        self._listed = legal
         self._table, self._card = table, reader_of(game).card
         self._is_numbered = not any(map(str.isdecimal, game.deck))
         numbered = enumerate(legal if self._is_numbered else (), 1)
@@ -32,27 +41,30 @@ class Menu:
         return f"Your move ({'Enter' if '' in self._answers else how}, ? or quit)"
 
     def offers(self) -> Columns:
-        numbered = enumerate(self._labels.values(), 1)
+        numbered = enumerate(map(self._labels.__getitem__, self._listed), 1)
         offers = [
             Text.assemble((f"{n})", "bold cyan"), f" {label}")
             if self._is_numbered
             else Text(f"<{label}>", "bold cyan")
             for n, label in numbered
         ]
+        if more := len(self._labels) - len(self._listed):
+            offers.append(Text(f"and {more:,} more: type the cards"))
         return Columns(offers, padding=(0, 2))
 
     def is_card(self, typed: str) -> bool:
         return self._card(_bare(typed)) is not None
 
-    def action(self, typed: str) -> int | None:
-        """By its number, as `Table.read_move` reads it, or by a start that only one label has."""
+    def action(self, typed: str) -> int | str | None:
+        """By its number, as `Table.read_moves` reads it, or by a start that only one label has."""
         if (text := plain(_bare(typed))) in self._answers:
             return self._answers[text]
         with suppress(IllegalAction):
-            if (action := self._table.read_move(typed)) in self._labels:  # and so is no foul
-                return action
+            if (action := as_move(self._table.game, self._table.read_moves(typed))) in self._labels:
+                return action  # which so is no foul
         labels, card = self._labels.items(), self._card(_bare(typed))
-        fits = [action for action, label in labels if label.split()[0] == card]  # as for `7 7`
+        fits = [action for action, label in labels if label == card]  # a single, as a whole play
+        fits = fits or [action for action, label in labels if label.split()[0] == card]  # `7 7`
         fits = fits or [action for action, label in labels if label == f"pick {card}"]
         if not fits and text[:1].isalpha() and not (card and len(text) == 1):
             fits = [action for action, label in labels if plain(label).startswith(text)]

@@ -41,7 +41,7 @@ class Evening:
         place = (self.table.player - self.seat) % len(self.people)
         return act_fairly(self.agents[place - 1], self.table)
 
-    def play(self, action: int) -> bool:
+    def play(self, action: int | str) -> bool:
         """Returns whether the move ended a round, which has then `paid` each of the people."""
         rounds_over = self.table.rounds_over
         self.table.play(action)

@@ -12,6 +12,7 @@ from cardagents.serving.folder import Folder
 from cardagents.serving.sitting import Entry, Sitting, checked_name
 from cardagents.serving.thinking import Thinker
 from cardagents.serving.view import View
+from cardenvs.engine.whole_plays import legal_moves, name_of
 from cardenvs.render import narration
 
 LOG = logging.getLogger("cardagents.serving")
@@ -103,7 +104,9 @@ class Host:
         if not self._is_turn_of(member, step):
             return
         table, seconds = self.sitting.table, round(self._seconds_shown(), 3)
-        if move not in (table.game.action_names[action] for action in table.legal_actions()):
+        if move not in (
+            name_of(table.game, each) for each in legal_moves(table.game, table.records)
+        ):
             raise ValueError("That move is not allowed here.")
         await self._enter({"move": move, "seat": table.player, "seconds": seconds}, step)
 
@@ -111,8 +114,8 @@ class Host:
         async with self._hinting:
             if self._is_turn_of(member, step) and not self.sitting.hint:
                 table, seat = self.sitting.table, self.sitting.table.player
-                action = await adviser.choice(table, self.sitting.number)
-                await self._enter({"hint": table.game.action_names[action], "seat": seat}, step)
+                move = await adviser.move(table, self.sitting.number)
+                await self._enter({"hint": move, "seat": seat}, step)
 
     async def _enter(self, entry: Entry, step: int | None = None) -> None:
         # A page that goes away meanwhile must not part the log from the table.
@@ -165,7 +168,7 @@ class Host:
                     move = "pass"
                 else:
                     thinker = self._house.thinkers[sitting.members[member]]  # type: ignore[index]
-                    move = table.game.action_names[await thinker.choice(table, sitting.number)]
+                    move = await thinker.move(table, sitting.number)
                 await asyncio.sleep(due - time.monotonic())
                 await self._enter({"move": move, "seat": seat}, step)
                 retry = 0
@@ -179,5 +182,8 @@ class Host:
     def _pause(self) -> float:
         """It depends only on what all have seen."""
         table = self.sitting.table
-        has_event = len(narration.last_move(table.game, table.last_scene())) > 1
+        scene = table.last_scene()
+        if scene.moves and table.game.spec.display.is_quiet(scene):
+            return 0
+        has_event = len(narration.last_move(table.game, scene)) > 1
         return self._house.pace * (_AFTER_AN_EVENT if has_event else 1)

@@ -1,12 +1,14 @@
 """People and agents at one table, game after game. All that changes it is an entry of its log."""
 
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from string import ascii_uppercase
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from cardenvs import Game, Table
+from cardenvs.engine.reading import reader_of
 from cardenvs.support.arrays import Floats
 
 HUMAN, YOU = "human", "You"
@@ -78,8 +80,11 @@ class Sitting:
             self.true_name(member)[-250:] + mark * (member in self.people)
             for member in self.seating(game)
         ]
-        own = (each for each in self.moves if each.game == game)
-        hinted = [str(number) for number, each in enumerate(own, 1) if each.is_hinted]
+        own = [each for each in self.moves if each.game == game]
+        numbers = accumulate(
+            (len(reader_of(self.game).parts(each.move)) for each in own), initial=1
+        )
+        hinted = [str(number) for each, number in zip(own, numbers, strict=False) if each.is_hinted]
         hints = f" Hints were used for the moves: {', '.join(hinted)[:9000]}." * bool(hinted)
         table.note = f"Table {self.number}, game {game}.{hints}"
         return table

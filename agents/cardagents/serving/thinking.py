@@ -12,6 +12,7 @@ from threading import Semaphore
 from cardagents.agent.base import Agent, act_fairly
 from cardagents.agent.needs import needs_of
 from cardenvs import Game, Table
+from cardenvs.engine.whole_plays import is_mid_play, name_of
 from cardenvs.support.threads import usable_cores
 
 _MOST_AT_ONCE = 256  # each has a thread, so that a long thought holds up no other table
@@ -43,6 +44,16 @@ class Thinker:
             table = game.table(0)
             while not table.rounds_over and len(self._seconds) < _TRIAL_MOVES:
                 table.play(self._think(table, 0)[0])
+
+    async def move(self, table: Table, row: int) -> str:
+        """Its name. A play that takes several actions comes whole."""
+        actions = [await self.choice(table, row)]
+        if table.game.spec.notation.endings:
+            (table := table.copy()).play(actions[0])
+            while is_mid_play(table.game, table.records):
+                actions.append(await self.choice(table, row))
+                table.play(actions[-1])
+        return name_of(table.game, actions)
 
     async def choice(self, table: Table, row: int) -> int:
         thought = Future[tuple[int, float]]()

@@ -9,6 +9,7 @@ from cardagents.serving.sitting import YOU, Sitting
 from cardenvs import Game
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.display import Place
+from cardenvs.engine.whole_plays import label_of, legal_moves, name_of
 from cardenvs.render import narration
 from cardenvs.render.in_full import InFull, stand_ins
 from cardenvs.render.lettering import Lettering
@@ -79,14 +80,15 @@ class View:
 
     def _choices(self, own: Place, in_full: InFull) -> dict[str, Any]:
         sitting, game = self._sitting, self._sitting.game
-        cards = {action: cards_of(game, action) for action in sitting.table.legal_actions()}
+        cards = {move: cards_of(game, move) for move in legal_moves(game, sitting.table.records)}
         held = Counter([*own.hand, *own.face_up])
         offers = [
-            (name, in_full.text(game.spec.display.label(name)), letters)
-            for action in cards
-            for name, letters in [
-                (game.action_names[action], lettering_of(game).letters(cards[action]))
-            ]
+            (
+                name_of(game, move),
+                in_full.text(label_of(game, move)),
+                lettering_of(game).letters(its),
+            )
+            for move, its in cards.items()
         ]
         return {
             "offers": offers,

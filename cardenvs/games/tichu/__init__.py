@@ -4,6 +4,7 @@ from cardenvs.engine.notation import Notation
 from cardenvs.engine.setup import Setup
 from cardenvs.engine.spec import GameSpec
 from cardenvs.games.tichu import (
+    deductions,
     display,
     observation,
     opening,
@@ -61,5 +62,10 @@ SPEC = GameSpec(
     events=telling.EVENTS,
     outcomes=telling.OUTCOMES,
     display=display.DISPLAY,
-    notation=Notation(wording.spellings, hands=lambda options: [_PARTS_OF_A_HAND] * SEATS),
+    notation=Notation(
+        wording.spellings,
+        deductions=deductions.deductions,
+        hands=lambda options: [_PARTS_OF_A_HAND] * SEATS,
+        endings=("play", "play low"),
+    ),
 )

@@ -217,11 +217,24 @@ def briefing(scene: Scene[Any]) -> Iterator[str]:
         yield "A legal card begins a play. You may give all its cards as one move"
 
 
+def is_quiet(scene: Scene[Any]) -> bool:
+    """A bomb that is not played, unless the trick ends with that."""
+    is_idle_pass = scene.moves[-1].action == PASS and scene.state.questions
+    return bool(is_idle_pass and scene.before().phase == BOMBING)
+
+
 def for_prompts(scene: Scene[Any], tableau: Tableau) -> Tableau:
     """The headline names the play to beat."""
     return replace(tableau, piles=tableau.piles[bool(scene.state.top) :])
 
 
 DISPLAY = Display(
-    tableau, events, face, headings=headings, deed=deed, briefing=briefing, for_prompts=for_prompts
+    tableau,
+    events,
+    face,
+    headings=headings,
+    deed=deed,
+    briefing=briefing,
+    for_prompts=for_prompts,
+    is_quiet=is_quiet,
 )

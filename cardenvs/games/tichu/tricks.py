@@ -116,7 +116,7 @@ def put_down(state: State, rules: Rules, action: int) -> None:
     state.played[seat] |= cards
     state.trick |= cards
     state.top, state.top_cards, state.maker, state.named = play, cards, seat, 0
-    if not state.hand[seat]:
+    if not state.hand_size[seat]:
         scoring.go_out(state, seat)
     state.questions = 0
     if cards != only(DOG) and not scoring.is_decided(state):

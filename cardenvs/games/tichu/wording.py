@@ -28,7 +28,7 @@ _SPECIAL_FACES = {
 }
 _SPELLINGS = {
     "dog": "dogs hound Hund Hunde",
-    "mahjong": "mah-jongg majong MJ 1 sparrow Spatz",
+    "mahjong": "mah-jongg majong MJ sparrow Spatz",
     "phoenix": "Ph Phönix Phenix",
     "dragon": "Dr Drache Drachen",
     "tichu": "small-tichu little-tichu kleines-Tichu",

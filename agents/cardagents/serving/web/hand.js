@@ -1,6 +1,7 @@
 
 // Choosing a move. An offer is its name, its label and the letters of its cards.
 
+const MOST_OFFERS = 8; // with the cards that have been tapped; more taps lead to the others
 let picked = []; // the keys of the cards that have been tapped
 const letterOf = (key) => key.at(-1);
 
@@ -49,7 +50,7 @@ function button(key, label, act, kind = "") {
 }
 
 function offerButtons() {
-  const offers = picked.length ? offersWith(picked) : now.offers.filter(([, , letters]) => !(letters && now.areOwnCards));
+  const offers = picked.length ? offersWith(picked).slice(0, MOST_OFFERS) : now.offers.filter(([, , letters]) => !(letters && now.areOwnCards));
   const hint = now.offers.find(([name]) => name === now.hint);
   return [
     ...offers.map(([name, label]) =>
