@@ -21,7 +21,8 @@ class Face(NamedTuple):
         corner: The one or two characters in its corner.
         suit: `"Eichel"`, `"Gras"`, `"Herz"` or `"Schellen"`; `"Clubs"`, `"Diamonds"`, `"Hearts"` or
             `"Spades"`; or `None` for no suit.
-        figure: `"king"`, `"queen"`, `"ober"`, `"unter"`, `"ace"` or `"joker"`, or `None`.
+        figure: `"king"`, `"queen"`, `"ober"`, `"unter"`, `"ace"` or `"joker"`; `"dog"`,
+            `"sparrow"`, `"phoenix"` or `"dragon"`; or `None`.
     """
 
     name: str
@@ -146,13 +147,14 @@ class Display:
             Only the text has them, as its reader has watched no moves. They take the place of a
             trick that is over. By default there are none.
         deed: `(scene)` tells in a prompt what the last move was, after the name of its seat, as in
-            `"attacked with 7H"`. A secret move is told to its own seat only.
+            `"attacked with 7H"`. A secret move is told to its own seat only, and a play that takes
+            several actions only at its end.
         briefing: `(scene)` gives a prompt's sentences on what a player keeps in mind during a
             round, such as the trumps. They must hold nothing that `scene.seat` cannot know.
         for_prompts: `(scene, its tableau)` gives the tableau for a prompt, where words that suit
             a picture would mislead. By default it is the same.
         is_quiet: `(scene)` says whether the last move is one that people at a real table would not
-            make, so that the browser and the terminal leave it out. All seats must know that.
+            make, so that prompts, the browser and the terminal leave it out. It must be public.
     """
 
     tableau: "Callable[[Scene[Any]], Tableau]"

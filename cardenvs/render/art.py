@@ -109,6 +109,49 @@ _HATS: dict[str, list[Part]] = {
         *(Shape(disc(x, y, 2), GOLD, INK, 0.5) for x, y in ((-15, -12), (0, -19), (15, -12))),
     ],
 }
+# Each lies within 24 of the origin.
+_EMBLEMS: dict[str | None, list[Part]] = {
+    "dog": [
+        Shape("M -10 -15 Q 0 -21 10 -15 L 12 4 Q 8 19 0 19 Q -8 19 -12 4 Z", "#d9a566", INK, 0.8),
+        Shape(
+            "M -9 -16 Q -24 -13 -19 7 Q -11 6 -9 -16 Z M 9 -16 Q 24 -13 19 7 Q 11 6 9 -16 Z", BROWN
+        ),
+        Shape("M -3 14 Q 0 27 3 14 Z", RED),
+        *(Shape(disc(x, y, r), INK) for x, y, r in ((-5, -4, 1.6), (5, -4, 1.6), (0, 7, 3))),
+        Shape("M -6 12 Q -2 16 0 10 Q 2 16 6 12", None, INK, 0.9),
+    ],
+    "sparrow": [
+        Shape("M -3 11 L -4 20 M 3 11 L 3 20 M -15 20 L 16 20", None, INK, 1.2),
+        Shape(
+            "M -14 -8 C -14 -20 0 -20 2 -8 L 22 -4 L 15 2 C 10 18 -18 14 -14 -8 Z", "#c99a5b", INK
+        ),
+        Shape("M -4 -3 Q 8 -7 15 0 Q 3 11 -4 -3 Z", BROWN),
+        Shape("M -13 -13 L -21 -9 L -14 -7 Z", GOLD, INK, 0.6),
+        Shape(disc(-8.5, -11, 1.4), INK),
+    ],
+    "phoenix": [
+        Shape("M 0 4 Q -14 12 -9 23 L -3 16 L 0 24 L 3 16 L 9 23 Q 14 12 0 4 Z", GOLD, RED, 0.8),
+        Shape(
+            "M 0 -3 Q -14 -5 -20 -21 Q -25 -9 -18 -4 L -22 -3 Q -16 8 0 7 Q 16 8 22 -3 L 18 -4 "
+            "Q 25 -9 20 -21 Q 14 -5 0 -3 Z",
+            RED,
+        ),
+        Shape("M 0 12 Q -7 2 -3 -9 L -9 -11 L -3 -15 L 4 -23 L 3 -13 Q 8 2 0 12 Z", GOLD, RED, 0.8),
+        Shape(disc(-1, -12, 1), INK),
+    ],
+    "dragon": [
+        Shape("M 5 -12 L 18 -22 L 14 -9 L 23 -6 L 16 0 L 23 6 L 16 10 L 21 18 L 10 20 Z", RED),
+        Shape(
+            "M -21 -7 L -7 -9 Q 2 -19 11 -12 Q 20 0 14 22 L -3 22 Q 5 10 1 5 L -15 8 L -6 0 "
+            "L -21 -1 Z",
+            GREEN,
+            INK,
+            0.8,
+        ),
+        Shape("M -9 2 Q -20 0 -23 11 Q -17 4 -9 2 Z", GOLD, RED, 0.6),
+        Shape(disc(0, -8, 2), GOLD, INK, 0.6),
+    ],
+}
 _MIDDLE = 40  # right of the corner's mark, which is all that shows in a fan
 
 
@@ -154,6 +197,8 @@ def _id(face: Face) -> str:
 def _artwork(face: Face) -> list[Part]:
     if face.figure in _HATS:
         return _figure(face, _HATS[face.figure])
+    if face.figure in _EMBLEMS:
+        return [Group(_EMBLEMS[face.figure], _MIDDLE - 3, 54)]
     pips = int(face.corner) if face.corner.isdecimal() else 0
     if not 2 <= pips <= 12:
         return [

@@ -12,6 +12,7 @@ from cardenvs.render.narration import is_last_move_hidden, scores
 from cardenvs.support.arrays import Records
 
 MOST_MOVES = 64
+_ACTIONS_A_PLAY = 8  # with the quiet moves around it, at most on average
 
 
 class _Told(NamedTuple):
@@ -20,7 +21,7 @@ class _Told(NamedTuple):
     round: int
     states: Records
     earlier: tuple[str, ...]  # how the round before it ended
-    moves: tuple[str, ...]
+    moves: tuple[str, ...]  # empty within a play, and for a quiet move
 
 
 def prompt_lines(table: Episode, seat: int) -> list[str]:
@@ -53,13 +54,16 @@ def _past(history: History, now: Scene[Any]) -> list[str]:
         earlier = tuple(_ending(history, round_number - 1, now)) if round_number else ()
         told = _Told(round_number, history.openings[round_number], earlier, ())
     states = copied(told.states)
-    news = _moves(history, history.latest_scenes(states, round_number, seat, MOST_MOVES), now)
-    moves = (*told.moves, *news)[-MOST_MOVES:]
+    most = MOST_MOVES * (_ACTIONS_A_PLAY if history.game.spec.notation.endings else 1)
+    news = _moves(history, history.latest_scenes(states, round_number, seat, most), now)
+    moves = (*told.moves, *news)[-most:]
     history.prompted[seat] = _Told(round_number, states, told.earlier, moves)
     dealt = "The cards were dealt" + " anew" * bool(round_number) + "."
-    if left_out := len(now.moves) - len(moves):
-        return [f"{dealt} The first {left_out:,} of this round's moves are left out.", *moves]
-    return [*told.earlier, dealt, *moves]
+    lines = [line for line in moves if line]
+    if left_out := len(now.moves) - len(moves) + len(lines[:-MOST_MOVES]):
+        cut = f"{dealt} The first {left_out:,} of this round's moves are left out."
+        return [cut, *lines[-MOST_MOVES:]]
+    return [*told.earlier, dealt, *lines]
 
 
 def _ending(history: History, round_number: int, now: Scene[Any]) -> Iterator[str]:
@@ -71,8 +75,11 @@ def _ending(history: History, round_number: int, now: Scene[Any]) -> Iterator[st
 
 
 def _moves(history: History, scenes: Iterable[Scene[Any]], now: Scene[Any]) -> Iterator[str]:
-    display = history.game.spec.display
+    spec, display = history.game.spec, history.game.spec.display
     for scene in (replace(scene, names=now.names) for scene in scenes):
+        if spec.is_mid_play(scene.state, scene.rules) or display.is_quiet(scene):
+            yield ""
+            continue
         mover = scene.moves[-1].seat
         deed = "made a secret choice" if is_last_move_hidden(scene) else display.deed(scene)
         yield " ".join(map(_sentence, [f"{scene.names[mover]} {deed}", *display.events(scene)]))

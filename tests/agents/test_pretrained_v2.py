@@ -38,6 +38,7 @@ def test_a_file_is_small_and_came_from_the_ladders_command(default_game):
         ("shithead", "pretrained-v1", 2000, 0.08),
         ("schafkopf", "pretrained-v1", 6000, 1),
         ("dalmuti", "heuristic", 300, 0.24),
+        ("tichu", "heuristic", 1000, 40),
         ("maumau", "heuristic", 4000, 0.04),
         ("leduc", "heuristic", 20_000, 0.1),
     ],

@@ -32,9 +32,8 @@ def assert_it_plays_as_the_general_step(game, monkeypatch):
 
 @pytest.mark.slow
 def test_it_takes_over_in_mid_game_and_changes_nothing(default_game, monkeypatch):
-    players = default_game.num_players + 1
-    options = {"leduc-v0": {"ranks": 13}, "dalmuti-v0": {"players": 6}}.get(default_game.id)
-    game = cardenvs.load(default_game.id, **options or {"players": players})
+    options = {"leduc-v0": {"ranks": 13}, "tichu-v0": {"out_of_turn": False}}.get(default_game.id)
+    game = cardenvs.load(default_game.id, **options or {"players": default_game.num_players + 1})
     assert_it_plays_as_the_general_step(game, monkeypatch)
 
 

@@ -26,7 +26,7 @@ def shortened(game, **changes):
     for limit, most in {"max_turns": 60, "max_bouts": 12}.items():
         if limit in rules:
             rules[limit] = min(rules[limit], most)
-    if game.id == "dalmuti-v0":  # whose rounds have some 250 moves
+    if game.id in ("dalmuti-v0", "tichu-v0"):  # whose rounds have some 250 moves
         rules["rounds"] = changes.get("rounds", 1)
     return cardenvs.load(game.id, **rules)
 

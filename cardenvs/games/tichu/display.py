@@ -72,7 +72,7 @@ def tableau(scene: Scene[Any]) -> Tableau:
         headline = f"{names[state.maker]} played {described(state.top_cards, state.top)}"
         piles.append(Pile(f"Played by {names[state.maker]}", names_of(state.top_cards)))
     if state.named:
-        piles.append(Pile(f"Named by {names[state.player]}", names_of(state.named)))
+        piles.append(Pile(f"Named so far by {names[state.player]}", names_of(state.named)))
     if state.player == NOBODY:
         return Tableau("The round is over", places, notes=[_scores(scene)])
     return Tableau(headline, places, piles=piles, notes=[*_notes(scene)], prompt=_prompt(scene))
@@ -101,7 +101,7 @@ def _prompt(scene: Scene[Any]) -> str:
     if state.phase == EXCHANGE:
         return f"Pick a card for {scene.names[_taker(state.picked)]}"
     if state.named:
-        return "Go on with the play"
+        return "Name the next card, or end the play"
     is_own = scene.seat in (None, state.player) and state.phase in (LEADING, FOLLOWING)
     if is_own and (wish := binding_wish(state, state.hand[state.player])):
         return f"Fulfil the wish for {RANK_NAMES[wish]}" + ", or bomb" * bool(state.top)
@@ -113,26 +113,36 @@ def _taker(gift: int) -> int:
 
 
 def _notes(scene: Scene[Any]) -> Iterator[str]:
-    state, names = scene.state, scene.names
+    state = scene.state
     if state.wish:
         yield f"The wish is for {RANK_NAMES[state.wish]}"
-    if state.trick:
-        yield f"The trick has {5 * fives_in(state.trick)} points"
-    for seat in range(SEATS) if scene.seat is None else [scene.seat]:
-        gifts = range(GIFTS * seat, min(GIFTS * seat + GIFTS, state.picked))
-        given = ", ".join(f"{CARD_NAMES[state.gifts[at]]} to {names[_taker(at)]}" for at in gifts)
-        yield from [f"From {names[seat]}: {given}"] * bool(given)
-    if scene.seat is not None and state.picked == ALL_GIFTS:
-        givers = (after(scene.seat, places) for places in range(1, SEATS))
-        got = (f"{CARD_NAMES[state.gifts[gift_at(s, scene.seat)]]} from {names[s]}" for s in givers)
-        yield f"To {names[scene.seat]}: {', '.join(got)}"
-    if gone := all_played(state):
+    if points := 5 * fives_in(state.trick):
+        yield f"The trick has {points} points"
+    yield from _gifts(scene, have_played=False)
+
+
+def recap(scene: Scene[Any]) -> Iterator[str]:
+    """It would crowd a picture."""
+    yield from _gifts(scene, have_played=True)
+    if gone := all_played(scene.state):
         yield f"Played in this round: {spelt(gone)}"
 
 
+def _gifts(scene: Scene[Any], have_played: bool) -> Iterator[str]:
+    state, names, cards = scene.state, scene.names, [CARD_NAMES[n] for n in scene.state.gifts]
+    for seat in range(SEATS) if scene.seat is None else [scene.seat]:
+        gifts = range(GIFTS * seat, min(GIFTS * seat + GIFTS, state.picked))
+        if gifts and bool(state.played[seat]) == have_played:
+            given = ", ".join(f"{cards[at]} to {names[_taker(at)]}" for at in gifts)
+            givers = (after(seat, places) for places in range(1, SEATS))
+            got = ", ".join(f"{cards[gift_at(each, seat)]} from {names[each]}" for each in givers)
+            has_got = scene.seat == seat and state.picked == ALL_GIFTS
+            yield f"{names[seat]} gave {given}" + f", and got {got}" * has_got
+
+
 def _scores(scene: Scene[Any]) -> str:
-    teams = (f"{_team(scene, team)} {scene.state.score[team]}" for team in range(2))
-    return f"The teams scored: {', '.join(teams)}"
+    teams = (f"{scene.state.score[team]} ({_team(scene, team)})" for team in range(2))
+    return f"The teams scored {' and '.join(teams)}"
 
 
 def _team(scene: Scene[Any], seat: int) -> str:
@@ -194,8 +204,6 @@ def deed(scene: Scene[Any]) -> str:
         return f"called a {'Grand ' * (action == GRAND_TICHU)}Tichu"
     if action >= FIRST_WISH:
         return f"wished for the rank {RANK_NAMES[scene.state.wish]}"
-    if scene.state.named:
-        return f"named {CARD_NAMES[action]}"
     before = scene.before()
     if action == PASS:
         return _PASSES[before.phase]
@@ -210,6 +218,7 @@ def deed(scene: Scene[Any]) -> str:
 
 def briefing(scene: Scene[Any]) -> Iterator[str]:
     state = scene.state
+    yield from recap(scene)
     yield f"The teams are {_team(scene, 0)} against {_team(scene, 1)}"
     if state.top:
         yield f"To beat the last play takes {what_beats(state.top)}"
@@ -233,6 +242,7 @@ DISPLAY = Display(
     events,
     face,
     headings=headings,
+    recap=recap,
     deed=deed,
     briefing=briefing,
     for_prompts=for_prompts,

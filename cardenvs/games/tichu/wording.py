@@ -21,10 +21,10 @@ from cardenvs.games.tichu.combinations import (
 RANK_NAMES = ["dog", "1", *RANKS, "dragon"]
 
 _SPECIAL_FACES = {
-    "dog": Face("Dog", "Do"),
-    "mahjong": Face("Mah Jong", "1"),
-    "phoenix": Face("Phoenix", "Ph", figure="joker"),
-    "dragon": Face("Dragon", "Dr", figure="king"),
+    "dog": Face("Dog", "Do", figure="dog"),
+    "mahjong": Face("Mah Jong", "1", figure="sparrow"),
+    "phoenix": Face("Phoenix", "Ph", figure="phoenix"),
+    "dragon": Face("Dragon", "Dr", figure="dragon"),
 }
 _SPELLINGS = {
     "dog": "dogs hound Hund Hunde",

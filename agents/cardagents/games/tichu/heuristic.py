@@ -51,6 +51,7 @@ from cardenvs.games.tichu.tricks import binding_wish
 
 _POWER_FOR_GRAND = 3  # an ace has 1, and the Phoenix and the Dragon 2
 _SHORT_HAND = 8  # cards
+_NEVER = -1 << 20
 # In terms of a hand's burden. Like its own numbers, they were tuned in play against itself.
 _LIGHT_ENOUGH_TO_CALL, _LIGHT_ENOUGH_TO_KEEP, _EACH_CARD_GONE = 16, 38, 2
 _TAKING_THE_LEAD, _OVER_THE_PARTNER, _RUNNING_OUT = 20, -4, 68
@@ -157,7 +158,7 @@ def _merit(state: State, play: int) -> int:
     if state.maker == partner:
         return merit + _OVER_THE_PARTNER + _PARTNERS_CALL * has(callers, partner)
     if state.maker == seat:
-        return -(1 << 20) * (size(hand) > length_of(play))
+        return 0 if size(hand) == length_of(play) else _NEVER
     merit += _STOPPING_A_CALL * has(callers, state.maker)
     merit += _STOPPING_A_FINISH * (0 < state.hand_size[state.maker] <= _SHORT_HAND)
     if is_safe:
