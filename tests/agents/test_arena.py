@@ -32,9 +32,9 @@ def test_rewards_are_those_of_the_seeds_tables_with_the_agent_in_each_seat(game)
     result = cardagents.arena(game, "heuristic", lowest_action, deals=2, seed=3)
     agents = cardagents.make("heuristic", game), cardagents.make(lowest_action, game)
     for seat in range(game.num_players):
-        table = game.table(3)
+        table, team = game.table(3), next((t for t in game.teams or () if seat in t), [seat])
         while not table.done:
-            table.play(agents[table.player != seat].act(table))
+            table.play(agents[table.player not in team].act(table))
         assert result.rewards[0, seat] == table.returns[seat] / game.num_rounds
     assert result.rewards.shape == (2, game.num_players)
     assert result.mean == result.rewards.mean()

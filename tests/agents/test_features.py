@@ -40,6 +40,7 @@ CHECKSUMS = {
     "durak-1": "94fccc9d61411054",
     "dalmuti-1": "18184d8142aca2a3",
     "maumau-1": "e33029f907e1969a",
+    "tichu-1": "207197f993e1f9ab",
 }
 
 

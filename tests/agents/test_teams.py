@@ -1,11 +1,14 @@
 """Fixed teams in the arena, and searches in a game whose plays take several actions."""
 
+import json
+
 import numpy as np
 import pytest
 
 import cardagents
 import cardenvs
 from cardenvs.engine.setup import Setup
+from tests.agents.test_cli import run
 from tests.agents.test_partner import Noting
 from tests.tichu.helpers import GAME, at_the_first_lead
 
@@ -36,7 +39,7 @@ def test_the_agent_takes_its_whole_team_once_for_each_deal():
     assert len(result.tables) == 6
     for (deal, seat), table in result.tables.items():
         assert table.returns[seat] == result.rewards[deal, seat]
-        assert table.outcome["place"][seat + 2] == result.outcomes["place"][deal, seat + 2]
+        assert table.outcome["finish"][seat + 2] == result.outcomes["finish"][deal, seat + 2]
     assert [group.labels for group in result.by("partner")] == [(result.agent,)]
 
 
@@ -90,3 +93,9 @@ def test_a_searchs_depth_counts_plays_and_not_their_cards(policy):
     # However many cards follow, the seat's next choice comes after three of the others'.
     assert np.array_equal(stops(1), stops(3))
     assert not np.array_equal(stops(3), stops(5))
+
+
+@pytest.mark.slow
+def test_a_best_response_takes_one_seat_and_no_team():
+    record = json.loads(run("exploit tichu heuristic --deals 1 --json").stdout)
+    assert record["partner"] == "heuristic"

@@ -30,7 +30,7 @@ def test_the_arena_has_those_of_its_games(game, has_starts):
     result = cardagents.arena(
         game, "random", "random", 4, batch_size=7, starts=starts, keep=99, pick="first"
     )
-    assert len(result.tables) == 4 * game.num_players
+    assert len(result.tables) == 4 * (len(game.teams) if game.teams else game.num_players)
     for (deal, seat), table in result.tables.items():
         first = len(starts[deal % 3].outcomes["reward"]) if starts else 0
         rows = result.outcomes["deal"][:, seat] == deal

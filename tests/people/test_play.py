@@ -8,6 +8,7 @@ import cardenvs
 from cardagents.cli import app
 from cardagents.cli.dialogue import Dialogue
 from cardagents.cli.menu import Menu
+from cardenvs.engine.whole_plays import is_mid_play, label_of
 from cardenvs.render import narration
 
 
@@ -32,8 +33,12 @@ def tables(monkeypatch):
         table = seen[id(self.evening.table)] = self.evening.table
         if not prompt.startswith("Your move"):
             return typed(self, prompt)
-        name = table.game.action_names[cardagents.make("heuristic", table.game).act(table)]
-        return table.game.spec.display.label(name)
+        heuristic, later = cardagents.make("heuristic", table.game), table.copy()
+        later.play(*(actions := [heuristic.act(table)]))
+        while is_mid_play(table.game, later.records):
+            actions.append(heuristic.act(later))
+            later.play(actions[-1])
+        return label_of(table.game, actions)
 
     monkeypatch.setattr(Dialogue, "_input", answer)
     return seen
@@ -42,9 +47,13 @@ def tables(monkeypatch):
 def test_whole_games_are_played_told_and_scored(default_game, tables):
     printed = play(f"{default_game.id} --seed 1 --against heuristic", "y", "n", "y", "")
     first, second = tables.values()
-    assert len(re.findall(r"  (You|Left|Across|Right|Agent \d): ", printed)) == len(
-        first.history + second.history
-    )
+    told = re.findall(r"  (?:You|Left|Across|Right|Agent \d): (.*)", printed)
+    names = [default_game.action_names[move.action] for move in first.history + second.history]
+    if default_game.id == "tichu-v0":  # a play is one line, and a bomb that is not played none
+        gifts, others = 2 * 12, [n for n in names if n not in (*default_game.deck, "pass")]
+        assert len(told) - told.count("pass") == gifts + len(others)
+    else:
+        assert len(told) == len(names)
     assert first.names[0] == second.names[-default_game.num_rounds % len(first.names)] == "You"
     total = sum(table.returns[table.names.index("You")] for table in (first, second))
     assert re.search(rf"You +{re.escape(narration.signed(total))}", printed)

@@ -121,7 +121,8 @@ def test_the_arena_keeps_the_very_games_even_of_an_agent_with_chance_of_its_own(
     result = cardagents.arena(default_game, whimsical, "random", 30, batch_size=16, keep=5)
     earned = [t.returns[seat] / default_game.num_rounds for (_, seat), t in result.tables.items()]
     assert earned == [result.rewards[key] for key in result.tables]
-    assert earned == sorted(result.rewards.ravel())[:5]
+    games = len(default_game.teams) if default_game.teams else None  # of each deal
+    assert earned == sorted(result.rewards[:, :games].ravel())[:5]
 
 
 def test_arena_save_writes_them_and_overwrites_nothing(tmp_path):

@@ -74,7 +74,7 @@ def play_in_lockstep(rules, seed):
     outcome, out = table.outcome, model.round.out
     assert table.outcomes["score"].tolist() == [scores * 2 for scores in model.scores]
     assert outcome["card_score"].tolist() == model.round.card_scores() * 2
-    assert outcome["place"].tolist() == [[*out, seat].index(seat) + 1 for seat in range(4)]
+    assert outcome["finish"].tolist() == [[*out, seat].index(seat) + 1 for seat in range(4)]
     assert outcome["double_victory"].any() == model.round.is_double_victory()
 
 

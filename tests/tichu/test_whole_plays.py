@@ -107,6 +107,8 @@ def test_the_terminal_offers_whole_plays_and_takes_a_card_as_a_single(table):
     }
     assert {text: Menu(table).action(text) for text in typed} == typed
     assert Menu(table).action("3H TS") is None
+    after(table, "3H 3S", "pass", "pass")
+    assert Menu(table).action("6C") == GAME.action_names.index("6C")  # of several pairs and a bomb
 
 
 def test_a_person_plays_a_whole_round_in_the_terminal():

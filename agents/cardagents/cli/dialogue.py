@@ -60,10 +60,10 @@ class Dialogue:
         """Returns whether to go on. On a Tafel, each round counts as a game."""
         evening, table, out, has_ended = self.evening, self.evening.table, self._out, False
         while not has_ended:
-            is_asked, before = table.player == evening.seat, int(table.records["moves"][0])
-            has_ended = evening.play(self._ask() if is_asked else evening.agents_choice())
+            choose = self._ask if table.player == evening.seat else evening.agents_choice
+            before, has_ended = int(table.records["moves"][0]), evening.play(choose())
             while is_mid_play(self._game, table.records):
-                has_ended = evening.play(evening.agents_choice())
+                has_ended = evening.play(choose())
             scene = table.last_scene(evening.seat)
             if self._game.spec.display.is_quiet(scene):
                 continue

@@ -42,8 +42,9 @@ def exploit(
         raise ValueError(f"--deals takes one agent for all seats, not {len(agents)}")
     else:
         response = cardagents.best_response(loaded, agents[0], seed)
+        partner = agents[0] if loaded.teams else None  # as only one seat may depart
         found = cardagents.arena(
-            loaded, response, agents, deals, seed, progress=True, threads=threads
+            loaded, response, agents, deals, seed, progress=True, threads=threads, partner=partner
         )
     typer.echo(json.dumps(found.to_dict()) if as_json else found)
 

@@ -68,7 +68,11 @@ class Menu:
         fits = fits or [action for action, label in labels if label == f"pick {card}"]
         if not fits and text[:1].isalpha() and not (card and len(text) == 1):
             fits = [action for action, label in labels if plain(label).startswith(text)]
-        return fits[0] if len(fits) == 1 else None
+        if len(fits) == 1:
+            return fits[0]
+        # A card with which several plays begin is only named, and the person is asked for more.
+        names = self._table.game.action_names
+        return next((each for each in self._table.legal_actions() if names[each] == card), None)
 
 
 def _bare(text: str) -> str:

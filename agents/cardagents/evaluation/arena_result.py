@@ -45,8 +45,9 @@ class ArenaResult:
         seed: The seed of the run, even if it was drawn.
         version: The version of the library.
         rewards: The agent's reward per round, with a row for each deal and a column for each seat
-            that it took.
+            that it took. A team's seats have the same.
         tables: The games that were kept, by `(deal, the agent's seat)`, from the most wanted.
+            A team's game goes by its first seat.
         outcomes: What came of the agent's rounds, by the names in `game.outcome_fields`. Each array
             has a row for each round of each deal, and a column for each seat that the agent took.
             `deal`, `round` and `seat` say which that is. It is empty if none were kept.

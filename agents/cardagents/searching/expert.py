@@ -86,9 +86,10 @@ def best_response(
     """Make a search that is told how its opponents play, and exploits that.
 
     It infers their cards from their moves, and lets them play its trials. What it wins against
-    them in the `arena` is a lower bound on what a best response wins. Its own seat plays on as
-    the expert's network, or where that does not fit, as the heuristic or at random. Where the kit's
-    `Tuning` says so, it takes that network's belief instead, unless the opponents read events.
+    them in the `arena` is a lower bound on what a best response wins; in a game with `teams`, make
+    them its `partner` too. Its own seat plays on as the expert's network, or where that does not
+    fit, as the heuristic or at random. Where the kit's `Tuning` says so, it takes that network's
+    belief instead, unless the opponents read events.
 
     Args:
         game: The game that it is to play.

@@ -153,7 +153,7 @@ def events(scene: Scene[Any]) -> Iterator[str]:
     state, names, (_, seat, action) = scene.state, scene.names, scene.moves[-1]
     if action < CARDS or action == TICHU:
         if state.phase == LEADING and not (state.named or all_played(state)) and action < CARDS:
-            yield f"The cards were exchanged, and the Mah Jong gave {names[state.opener]} the lead"
+            yield f"The cards were exchanged, and the mahjong gave {names[state.opener]} the lead"
         return
     if action in (PLAY, PLAY_LOW) and state.finish[seat]:
         yield f"{names[seat]} went out in place {state.finish[seat]}"
@@ -210,7 +210,7 @@ def deed(scene: Scene[Any]) -> str:
     if action < CARDS:
         return f"picked {CARD_NAMES[action]} for {scene.names[_taker(before.picked)]}"
     if before.phase == GIVING:
-        return "gave the Dragon's trick away"
+        return "gave the trick away"
     play = reading(before.named, before.top)
     play = play if action == PLAY else lower_reading(before.named, play)
     return f"played {described(before.named, play)}"

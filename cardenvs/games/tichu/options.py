@@ -51,7 +51,7 @@ def rulebook(options: TichuOptions) -> Iterator[str]:
         "single, and joins no combination."
     )
     yield (
-        "Making a play. Give all its cards as one move, such as `3H 3S 4C 4D`, or `7H play` for a "
+        "Making a play. Give all its cards as one move, such as '3H 3S 4C 4D', or '7H play' for a "
         "single. Or name them one at a time and then say `play`. They then go by rising rank, "
         "within a rank in the order C, D, H, S, and the phoenix last. Where the phoenix could "
         "stand for two ranks, it is the higher one, unless the play ends with `play low`."

@@ -6,7 +6,7 @@ from cardenvs.cards.telling import tell_set
 from cardenvs.compiler.jit import jitable
 from cardenvs.engine.bits import has, members, size
 from cardenvs.engine.events import EventLog, Events, own_kinds, tell
-from cardenvs.engine.outcomes import OutcomeField, Outcomes
+from cardenvs.engine.outcomes import PLACE_BY_REWARD, OutcomeField, Outcomes, place_by_reward
 from cardenvs.engine.scene import Scene
 from cardenvs.games.tichu.cards import CARD_NAMES, HAND, SEATS
 from cardenvs.games.tichu.scoring import card_score, is_double_victory, team_of
@@ -28,12 +28,13 @@ _KINDS = {
 }
 DEALT, GOT = own_kinds(_KINDS)
 _OUTCOMES = {
-    "place": OutcomeField("from 1 for the first seat out; the losers of a double victory share 3"),
+    "finish": OutcomeField("from 1 for the first seat out; the losers of a double victory share 3"),
     "partner": OutcomeField("the other seat of its team", is_seat=True),
     "call": OutcomeField("what the seat called", ("none", "tichu", "grand tichu")),
     "score": OutcomeField("its team's, with the calls"),
     "card_score": OutcomeField("its team's, without them"),
     "double_victory": OutcomeField("for the seat's team", ("none", "won", "lost")),
+    "place": PLACE_BY_REWARD,
 }
 
 
@@ -69,10 +70,19 @@ def after_move(before: State, state: State, rules: Rules, log: EventLog) -> None
 @jitable
 def outcome(state: State, rules: Rules, seat: int) -> tuple[int, ...]:
     team, is_in = team_of(seat), has(state.still_in, seat)
-    place = SEATS + 1 - size(state.still_in) if is_in else int(state.finish[seat])
+    finish = SEATS + 1 - size(state.still_in) if is_in else int(state.finish[seat])
     call = has(state.tichu, seat) + 2 * has(state.grand_tichu, seat)
     victory = is_double_victory(state) * (1 + is_in)
-    return place, partner_of(seat), call, int(state.score[team]), card_score(state, team), victory
+    score, cards = int(state.score[team]), card_score(state, team)
+    return (
+        finish,
+        partner_of(seat),
+        call,
+        score,
+        cards,
+        victory,
+        place_by_reward(state, rules, seat),
+    )
 
 
 EVENTS = Events(_KINDS, after_deal, after_move, lambda setup: HAND + GIFTS, may_show)
