@@ -56,7 +56,8 @@ class SavedMoves:
         ids = self.game._action_ids
         known = takewhile(ids.__contains__, self.actions)
         rolls = {n: self._ids(each) for n, each in self.rolls.items() if UNKNOWN not in each}
-        endings = dict.fromkeys(self.singles, ids[self.game.spec.notation.endings[0]])
+        usual = next(map(ids.get, self.game.spec.notation.endings), None)
+        endings = dict.fromkeys(self.singles, usual)
         return [
             WrittenMove(ids[name], rolls.get(n, ()), endings.get(n)) for n, name in enumerate(known)
         ]
@@ -95,6 +96,9 @@ class SavedMoves:
         name, written = self.actions[number], self.rolls.get(number, ())
         if number in self.doubtful:
             reader_of(self.game).actions(self.doubtful[number], table.player, table.legal_actions)
+        goes_on = number and self.numbers and self.numbers[number] == self.numbers[number - 1]
+        if goes_on and not is_mid_play(self.game, table._states):
+            raise ValueError("these cards make no play here, so write each as a move of its own")
         action = table._action_id(name)
         while (implied := self._implied(table, action, number)) is not None:
             table.play(implied)

@@ -190,3 +190,9 @@ def test_an_error_counts_the_moves_as_they_are_written(wrong, cause, is_known, t
     deal = deal if is_known else deal[:14] + ["?"] * 42
     with pytest.raises(IllegalAction, match=cause):
         typed(tmp_path, IN_TURN, [deal], [*["pass"] * 8, *gifts, "3H 3S", wrong])
+
+
+@pytest.mark.parametrize("deal", [GAME.deck, ["?"] * 56], ids=["known", "open"])
+def test_three_gifts_in_one_move_are_refused_as_their_order_would_be_lost(deal, tmp_path):
+    with pytest.raises(ValueError, match=r"move 9 .*write each as a move of its own"):
+        typed(tmp_path, GAME, [deal], [*["pass"] * 8, "4H 2C 3D"])
