@@ -1,10 +1,10 @@
 """What a seat knows, as bytes."""
 
 from cardenvs.cards.marks import mark
-from cardenvs.cards.padded_writes import write_padded_counts, write_padded_seats, write_padded_set
-from cardenvs.cards.suited import write_cards
+from cardenvs.cards.padded_writes import write_padded_counts, write_padded_seats
 from cardenvs.compiler.intrinsics import either
 from cardenvs.compiler.jit import jitable
+from cardenvs.compiler.simd import flag_writer
 from cardenvs.engine.bits import has, only
 from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.layout import AMOUNT_LIMIT, feature, saturate
@@ -23,6 +23,7 @@ from cardenvs.games.tichu.cards import (
 from cardenvs.games.tichu.combinations import KIND_NAMES, height_of, kind_of, length_of
 from cardenvs.games.tichu.state import (
     ALL_GIFTS,
+    EVERYONE,
     GIFTS,
     Rules,
     State,
@@ -33,6 +34,7 @@ from cardenvs.games.tichu.state import (
 from cardenvs.games.tichu.tricks import yet_to_play
 from cardenvs.support.arrays import Bytes
 
+_write_32, _EACH_SET = flag_writer(32), 0x11111111
 RANK_SLOTS = 17  # the Dog, the Mah Jong, 2 to A, the Phoenix and the Dragon
 
 
@@ -81,29 +83,22 @@ class FullView(Observation):
 @jitable
 def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
     at, hand, gone = rules.at, state.hand[seat], all_played(state)
-    write_cards(out, at.hand, hand, CARDS)
-    write_cards(out, at.unseen, ALL_CARDS & ~(hand | gone), CARDS)
-    write_cards(out, at.named, state.named, CARDS)
+    _write_cards(out, at.hand, hand)
+    _write_cards(out, at.unseen, ALL_CARDS & ~(hand | gone))
+    _write_cards(out, at.named, state.named)
     for slot in range(SEATS):
         write_by_rank(out, at.played + RANK_SLOTS * slot, state.played[after(seat, slot)])
     write_padded_seats(out, at.hand_size, state.hand_size, seat, SEATS)
     write_padded_seats(out, at.points, state.taken, seat, SEATS)
     write_padded_seats(out, at.finish, state.finish, seat, SEATS)
-    write_padded_set(out, at.grand_tichu, state.grand_tichu, seat, SEATS)
-    write_padded_set(out, at.tichu, state.tichu, seat, SEATS)
-    write_padded_set(out, at.may_call, state.may_call, seat, SEATS)
-    out[at.top_by + after(state.maker, -seat)] = state.top != 0
-    write_padded_set(out, at.yet_to_play, yet_to_play(state), seat, SEATS)
-    write_padded_set(out, at.lacks_wish, either(state.wish, state.lacking, 0), seat, SEATS)
-    out[at.mahjong + after(state.opener, -seat)] = (state.opener >= 0) & (not has(gone, MAH_JONG))
+    _write_32(out, at.grand_tichu, _turned(_sets_of_seats(state, gone), seat))
     _write_gifts(state, rules, seat, out)
     mark(out, at.top_kind, kind_of(state.top) - 1)
     out[at.top_length] = length_of(state.top)
     mark(out, at.top_rank, height_of(state.top) - 1)
     out[at.trick_points] = fives_in(state.trick)
     mark(out, at.wish, state.wish - 2)
-    if state.player != NOBODY:
-        out[at.to_act + after(state.player, -seat)] = out[at.phase + state.phase] = 1
+    out[at.phase + state.phase] = state.player != NOBODY
     if state.round:
         out[at.score] = saturate(int(state.returns[seat] / 50))
     out[at.rounds_left] = state.rounds_left
@@ -113,13 +108,37 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
 def reveal(state: State, rules: Rules, seat: int, out: Bytes) -> None:
     for slot in range(SEATS):
         cards = state.hand[after(seat, slot)] | state.undealt[after(seat, slot)]
-        write_cards(out, rules.at.hands + CARDS * slot, cards, CARDS)
+        _write_cards(out, rules.at.hands + CARDS * slot, cards)
 
 
 @jitable
 def write_by_rank(out: Bytes, at: int, cards: int) -> None:
     write_padded_counts(out, at, counts_in(cards) | cards & only(DOG) | has(cards, PHOENIX) << 60)
     out[at + RANK_SLOTS - 1] = has(cards, DRAGON)
+
+
+@jitable
+def _write_cards(out: Bytes, at: int, cards: int) -> None:
+    _write_32(out, at, cards)
+    _write_32(out, at + CARDS - 32, cards >> CARDS - 32)
+
+
+@jitable
+def _sets_of_seats(state: State, gone: int) -> int:
+    """The eight fields from `grand_tichu` to `to_act`, with four bits each."""
+    calls = state.grand_tichu | state.tichu << 4 | state.may_call << 8
+    trick = (state.top != 0) << (state.maker & 3) | yet_to_play(state) << 4
+    lacking = either(state.wish, state.lacking, 0)
+    mah_jong = ((state.opener >= 0) & (not has(gone, MAH_JONG))) << (state.opener & 3)
+    to_act = (state.player != NOBODY) << (state.player & 3)
+    return calls | trick << 12 | lacking << 20 | mah_jong << 24 | to_act << 28
+
+
+@jitable
+def _turned(sets: int, seat: int) -> int:
+    """Each of those, counted from this seat."""
+    later = _EACH_SET * (EVERYONE >> seat)
+    return sets >> seat & later | sets << SEATS - seat & _EACH_SET * EVERYONE - later
 
 
 @jitable
