@@ -213,7 +213,7 @@ class ArenaResult:
             lines.append(PEEKED)
         if self.reduced_by:
             lines.append(
-                f"Net of luck by {self.reduced_by}, which saved {self.deals_saved:,.0f} deals."
+                f"Net of luck by {self.reduced_by}, which saved {round(self.deals_saved):,} deals."
             )
         if self.illegal == "forfeit":
             lines.append(

@@ -159,7 +159,7 @@ class LeagueResult:
             lines += [PEEKED]
         if reduced_by := self.results[0].reduced_by:
             saved = sum(each.deals_saved for each in self.results)
-            lines += [f"Net of luck by {reduced_by}, which saved {saved:,.0f} deals in all."]
+            lines += [f"Net of luck by {reduced_by}, which saved {round(saved):,} deals in all."]
         if self.results[0].illegal == "forfeit":
             lines += ["", f"Games forfeited: {', '.join(map(self._forfeits_of, self.agents))}."]
         usages = {agent: self.usage(agent) for agent in self.agents}
