@@ -53,7 +53,7 @@ def _server(seconds: float) -> Iterator[str]:
 
 def shares(name: str, fast: str, slow: str, seconds: float, moves: int) -> dict[str, float]:
     game = cardenvs.load(name, rounds=1)
-    deals = math.ceil(IN_FLIGHT / game.num_players)
+    deals = math.ceil(IN_FLIGHT / (len(game.teams) if game.teams else game.num_players))
     # So many of the last moves of heuristics' games, where the prompts are longest.
     starts = [_near_the_end(game.table(seed), moves) for seed in range(deals)]
     found = {}

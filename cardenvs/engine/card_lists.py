@@ -44,7 +44,7 @@ class WithCardLists(dict[str, str | None]):
             else:
                 found.append(Piece(typed, spelling))
         moves = [at for at, piece in enumerate(found) if piece.spelling]
-        others = [at for at in moves if found[at].spelling != self._usual] or moves[-1:]
+        others = {at for at in moves if found[at].spelling != self._usual} or {*moves[-1:]}
         return [piece if at in others else Piece(piece.typed, "") for at, piece in enumerate(found)]
 
     def _open_list(self, found: list[Piece], is_card: bool) -> int | None:
@@ -52,5 +52,5 @@ class WithCardLists(dict[str, str | None]):
         at = len(found) - 1
         while is_card and at > 0 and found[at].typed.lower() in _BETWEEN_CARDS:
             at -= 1
-        last = found[at].spelling.rpartition(_JOINT)[2] if found else ""
-        return at if self.get(last) in self._order else None
+        parts = found[at].spelling.split(_JOINT) if found else [""]
+        return at if self.get(parts[-1]) in self._order and len(parts) < len(self._order) else None

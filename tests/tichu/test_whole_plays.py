@@ -196,3 +196,10 @@ def test_an_error_counts_the_moves_as_they_are_written(wrong, cause, is_known, t
 def test_three_gifts_in_one_move_are_refused_as_their_order_would_be_lost(deal, tmp_path):
     with pytest.raises(ValueError, match=r"move 9 .*write each as a move of its own"):
         typed(tmp_path, GAME, [deal], [*["pass"] * 8, "4H 2C 3D"])
+
+
+@pytest.mark.parametrize("words", ["3H 3S ", "3H or "])
+def test_pages_of_cards_get_a_short_refusal(table, words):
+    with pytest.raises(IllegalAction, match=r"more than one move|does not clearly choose") as error:
+        table.read_moves(words * 3000)
+    assert len(str(error.value)) < 2000

@@ -26,8 +26,9 @@ class Menu:
         )
         self._labels = {as_move(game, move): label_of(game, move) for move in moves}
         # There may be a thousand whole plays, which are quicker to type than to find.
-        legal = [*self._labels][: _MOST_PLAYS if game.spec.notation.endings else None]
-        self._listed = legal
+        self._listed = legal = [*self._labels][
+            : _MOST_PLAYS if game.spec.notation.endings else None
+        ]
         self._table, self._card = table, reader_of(game).card
         self._is_numbered = not any(map(str.isdecimal, game.deck))
         numbered = enumerate(legal if self._is_numbered else (), 1)
@@ -61,7 +62,7 @@ class Menu:
             return self._answers[text]
         with suppress(IllegalAction):
             if (action := as_move(self._table.game, self._table.read_moves(typed))) in self._labels:
-                return action  # which so is no foul
+                return action  # and so it is no foul
         labels, card = self._labels.items(), self._card(_bare(typed))
         fits = [action for action, label in labels if label == card]  # a single, as a whole play
         fits = fits or [action for action, label in labels if label.split()[0] == card]  # `7 7`

@@ -104,9 +104,8 @@ class Host:
         if not self._is_turn_of(member, step):
             return
         table, seconds = self.sitting.table, round(self._seconds_shown(), 3)
-        if move not in (
-            name_of(table.game, each) for each in legal_moves(table.game, table.records)
-        ):
+        allowed = (name_of(table.game, each) for each in legal_moves(table.game, table.records))
+        if move not in allowed:
             raise ValueError("That move is not allowed here.")
         await self._enter({"move": move, "seat": table.player, "seconds": seconds}, step)
 

@@ -81,9 +81,8 @@ class Sitting:
             for member in self.seating(game)
         ]
         own = [each for each in self.moves if each.game == game]
-        numbers = accumulate(
-            (len(reader_of(self.game).parts(each.move)) for each in own), initial=1
-        )
+        actions = (len(reader_of(self.game).parts(each.move)) for each in own)
+        numbers = accumulate(actions, initial=1)
         hinted = [str(number) for each, number in zip(own, numbers, strict=False) if each.is_hinted]
         hints = f" Hints were used for the moves: {', '.join(hinted)[:9000]}." * bool(hinted)
         table.note = f"Table {self.number}, game {game}.{hints}"

@@ -81,14 +81,10 @@ class View:
     def _choices(self, own: Place, in_full: InFull) -> dict[str, Any]:
         sitting, game = self._sitting, self._sitting.game
         cards = {move: cards_of(game, move) for move in legal_moves(game, sitting.table.records)}
-        held = Counter([*own.hand, *own.face_up])
+        held, letters = Counter([*own.hand, *own.face_up]), lettering_of(game).letters
         offers = [
-            (
-                name_of(game, move),
-                in_full.text(label_of(game, move)),
-                lettering_of(game).letters(its),
-            )
-            for move, its in cards.items()
+            (name_of(game, move), in_full.text(label_of(game, move)), letters(cards[move]))
+            for move in cards
         ]
         return {
             "offers": offers,
