@@ -37,12 +37,14 @@ def startup_times(name: str, repeats: int) -> dict[str, float]:
 
 def _run(cache: str, *arguments: str) -> float:
     start = time.perf_counter()
-    environment = os.environ | {"NUMBA_CACHE_DIR": cache}
+    # With bytecode, as an installed package has it.
+    environment = os.environ | {"NUMBA_CACHE_DIR": cache, "PYTHONDONTWRITEBYTECODE": ""}
     subprocess.run([sys.executable, *arguments], env=environment, check=True, capture_output=True)
     return time.perf_counter() - start
 
 
 def main(games: Games = None, repeats: Repeats = 3) -> None:
+    _run("", "-c", "import cardagents.cli")  # writes any bytecode that is missing
     print(by_game("seconds", {name: startup_times(name, repeats) for name in chosen(games)}))
     if "durak" in chosen(games):
         with TemporaryDirectory() as cache:

@@ -12,7 +12,7 @@ from cardenvs.render.narration import is_last_move_hidden, scores
 from cardenvs.support.arrays import Records
 
 MOST_MOVES = 64
-_ACTIONS_A_PLAY = 8  # with the quiet moves around it, at most on average
+_ACTIONS_A_PLAY = 8  # a generous mean, with the quiet moves around it
 
 
 class _Told(NamedTuple):

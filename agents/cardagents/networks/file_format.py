@@ -123,7 +123,7 @@ class Format:
             return
         complaint = f"it was trained with {differences(trained, game.rules)}"
         if strict:
-            raise ValueError(f"{complaint}: give the game those options, in a command by --rule")
+            raise ValueError(complaint)
         if change := _change_in_form(cardenvs.load(game.id, **trained.to_dict()), game):
             raise ValueError(f"{complaint}, and even strict=False needs {change}")
 

@@ -211,10 +211,10 @@ class Run:
 
     def _in_the_arena(self, shipped: Trained, deals: int) -> Row:
         field, seed = self.sources.field, seed_for(self._settings, _ARENA, self.decisions)
-        is_alone = self.game.teams and self.sources.given_against is not None  # as it has learnt
-        result = arena(
-            self.game, shipped.agent, field, deals, seed, partner=field if is_alone else None
-        )
+        terms: dict[str, Any] = {}
+        if self.game.teams and self.sources.given_against is not None:
+            terms["partner"] = field  # as it has learnt beside that agent
+        result = arena(self.game, shipped.agent, field, deals, seed, **terms)
         low, high = result.interval
         return {"against": field.name, "mean": result.mean, "low": low, "high": high}
 

@@ -20,6 +20,6 @@ KIT = Kit(
         "pretrained-v1": _FIRST,
         "pretrained-v2": Shipped(_HERE / "pretrained-v2.safetensors"),
     },
-    tuning=Tuning(depth=12, budget=4000),  # at most about 30 ms a decision
+    tuning=Tuning(depth=12, budget=4000),  # at most about 30 ms on a fast core
     position_key=position_key,
 )

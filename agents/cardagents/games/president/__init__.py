@@ -18,7 +18,7 @@ KIT = Kit(
         "pretrained-v1": Shipped(_HERE / "pretrained-v1.safetensors"),
         "pretrained-v2": Shipped(_HERE / "pretrained-v2.safetensors"),
     },
-    # At most about 30 ms a decision. The network alone earns what `search` does from heuristics.
+    # At most about 30 ms on a fast core. The network alone does as well as `search`.
     tuning=Tuning(budget=8000, heuristic_share=0),
     recipe={"entropy": 0.25, "entropy_decay": 0.2, "gae_lambda": 0.6},
 )

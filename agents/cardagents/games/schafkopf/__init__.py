@@ -25,7 +25,7 @@ KIT = Kit(
             also_under=[{"all_pass": each, "tariff": {}} for each in ("throw_in", "ramsch")],
         ),
     },
-    # At most about 30 ms a decision, although a larger budget gains clearly.
+    # At most about 30 ms on a fast core, although a larger budget gains clearly.
     tuning=Tuning(depth=None, budget=10_000, heuristic_share=0.2, solves_endgames=False),
     # The luck of a deal drowns PPO's advantages here: most choices of card are worth a point or
     # two, and the luck fifty. So playouts take its place.

@@ -19,7 +19,7 @@ KIT = Kit(
         "pretrained-v1": Shipped(_HERE / "pretrained-v1.safetensors", sample_after=250),
         "pretrained-v2": Shipped(_HERE / "pretrained-v2.safetensors", sample_after=500),
     },
-    # At most about 30 ms a decision. Inference takes ten times as long here, and gains nothing.
+    # At most about 30 ms on a fast core. Inference takes ten times as long here, and gains nothing.
     tuning=Tuning(depth=8, budget=3000, infers=False),
     # Without haste, self-play drifts into endless games. With less entropy it stops exploring.
     recipe={"haste": 0.005, "gae_lambda": 0.85, "entropy": 0.12, "entropy_decay": 0.2},

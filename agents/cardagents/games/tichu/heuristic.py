@@ -164,4 +164,4 @@ def _merit(state: State, play: int) -> int:
     if is_safe:
         is_kept = height_of(play) <= ACE  # the Dragon gives its trick away
         merit += _TAKING_THE_LEAD + fives_in(state.trick) * is_kept
-    return merit
+    return int(merit)
