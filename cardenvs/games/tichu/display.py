@@ -24,7 +24,6 @@ from cardenvs.games.tichu.cards import (
     TICHU,
     fives_in,
 )
-from cardenvs.games.tichu.combinations import lower_reading, reading
 from cardenvs.games.tichu.resampling import known_in_hand
 from cardenvs.games.tichu.state import (
     ALL_GIFTS,
@@ -41,8 +40,9 @@ from cardenvs.games.tichu.state import (
     all_played,
     gift_at,
     partner_of,
+    taker_of,
 )
-from cardenvs.games.tichu.tricks import binding_wish, yet_to_play
+from cardenvs.games.tichu.tricks import binding_wish, play_ended_by, yet_to_play
 from cardenvs.games.tichu.wording import RANK_NAMES, described, face, names_of, spelt, what_beats
 
 _HEADLINES = "The first eight cards", "All fourteen cards", "The exchange", "A new trick"
@@ -99,17 +99,13 @@ def _place(scene: Scene[Any], seat: int) -> Place:
 def _prompt(scene: Scene[Any]) -> str:
     state = scene.state
     if state.phase == EXCHANGE:
-        return f"Pick a card for {scene.names[_taker(state.picked)]}"
+        return f"Pick a card for {scene.names[taker_of(state.picked)]}"
     if state.named:
         return "Name the next card, or end the play"
     is_own = scene.seat in (None, state.player) and state.phase in (LEADING, FOLLOWING)
     if is_own and (wish := binding_wish(state, state.hand[state.player])):
         return f"Fulfil the wish for {RANK_NAMES[wish]}" + ", or bomb" * bool(state.top)
     return _PROMPTS[state.phase]
-
-
-def _taker(gift: int) -> int:
-    return after(gift // GIFTS, 1 + gift % GIFTS)
 
 
 def _notes(scene: Scene[Any]) -> Iterator[str]:
@@ -133,7 +129,7 @@ def _gifts(scene: Scene[Any], have_played: bool) -> Iterator[str]:
     for seat in range(SEATS) if scene.seat is None else [scene.seat]:
         gifts = range(GIFTS * seat, min(GIFTS * seat + GIFTS, state.picked))
         if gifts and bool(state.played[seat]) == have_played:
-            given = ", ".join(f"{cards[at]} to {names[_taker(at)]}" for at in gifts)
+            given = ", ".join(f"{cards[at]} to {names[taker_of(at)]}" for at in gifts)
             givers = (after(seat, places) for places in range(1, SEATS))
             got = ", ".join(f"{cards[gift_at(each, seat)]} from {names[each]}" for each in givers)
             has_got = scene.seat == seat and state.picked == ALL_GIFTS
@@ -208,12 +204,10 @@ def deed(scene: Scene[Any]) -> str:
     if action == PASS:
         return _PASSES[before.phase]
     if action < CARDS:
-        return f"picked {CARD_NAMES[action]} for {scene.names[_taker(before.picked)]}"
+        return f"picked {CARD_NAMES[action]} for {scene.names[taker_of(before.picked)]}"
     if before.phase == GIVING:
         return "gave the trick away"
-    play = reading(before.named, before.top)
-    play = play if action == PLAY else lower_reading(before.named, play)
-    return f"played {described(before.named, play)}"
+    return f"played {described(before.named, play_ended_by(before, action))}"
 
 
 def briefing(scene: Scene[Any]) -> Iterator[str]:

@@ -47,6 +47,7 @@ from cardenvs.games.tichu.state import (
     all_played,
     dealt_to,
     gift_at,
+    taker_of,
 )
 from cardenvs.games.tichu.tricks import legal_actions
 from cardenvs.support.arrays import Ints
@@ -220,8 +221,7 @@ def _pick_gifts(state: State, viewer: int, key: int) -> None:
             free[seat] -= only(state.gifts[gift_at(viewer, seat)])
     for at in range(state.picked):
         giver = at // GIFTS
-        taker = after(giver, 1 + at - GIFTS * giver)
-        holder = taker if is_exchanged else giver
+        holder = taker_of(at) if is_exchanged else giver
         if viewer not in (giver, holder):
             state.gifts[at] = random_member(free[holder], derive(key, at))
             free[holder] -= only(state.gifts[at])

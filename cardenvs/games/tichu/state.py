@@ -72,6 +72,12 @@ def gift_at(giver: int, taker: int) -> int:
 
 
 @jitable
+def taker_of(gift: int) -> int:
+    """Of the gift at this index."""
+    return after(gift // GIFTS, 1 + gift % GIFTS)
+
+
+@jitable
 def given_by(state: State, seat: int) -> int:
     """Or picked so far."""
     cards = 0

@@ -101,11 +101,14 @@ def let_pass(state: State) -> None:
 
 
 @jitable
+def play_ended_by(state: State, action: int) -> int:
+    play = reading(state.named, state.top)
+    return lower_reading(state.named, play) if action == PLAY_LOW else play
+
+
+@jitable
 def put_down(state: State, rules: Rules, action: int) -> None:
-    seat, cards = state.player, state.named
-    play = reading(cards, state.top)
-    if action == PLAY_LOW:
-        play = lower_reading(cards, play)
+    seat, cards, play = state.player, state.named, play_ended_by(state, action)
     if state.wish:
         if cards & cards_of_rank(state.wish):
             state.wish = 0
