@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ import pytest
 
 import cardagents
 import cardenvs
-from cardagents.evaluation.over_ray import connected
+from cardagents.evaluation.over_ray import connected, working_on
 from tests.agents import test_shared_agents
 from tests.common.helpers import some_starts
 
@@ -117,10 +118,49 @@ def test_an_agents_fault_arrives_as_itself(ray):
         cardagents.arena(GAME, lambda seen, masks: lock, "random", 9, ray="auto")
 
 
+def on_loopback():
+    return os.environ | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+
+
+def test_only_a_task_that_goes_on_is_cancelled(ray, monkeypatch):
+    """To cancel one that is just ending would abort this process, now and then."""
+    cancelled, cancel = [], ray.cancel
+    monkeypatch.setattr(ray, "cancel", lambda one, **k: cancelled.append(one) or cancel(one, **k))
+    sleep = ray.remote(lambda seconds: time.sleep(seconds))
+    short, long = sleep.remote(0), sleep.remote(600)
+    with working_on("sleep", [short, long], "auto"):
+        ray.get(short)
+    assert cancelled == [long]
+    with pytest.raises((ray.exceptions.TaskCancelledError, ray.exceptions.WorkerCrashedError)):
+        ray.get(long, timeout=60)
+
+
+def test_a_task_ends_with_the_connection_that_was_made_for_it(ray, tmp_path):
+    code = """
+import os, pathlib, sys, time, psutil
+from cardagents.evaluation.over_ray import working_on
+def sleep(path):
+    path.symlink_to(str(os.getpid()))
+    time.sleep(600)
+tasks, path = [], pathlib.Path(sys.argv[2])
+with working_on("sleep", tasks, sys.argv[1]) as ray:
+    ray.cancel = None
+    tasks.append(ray.remote(sleep).remote(path))
+    while not path.is_symlink():
+        time.sleep(0.05)
+    worker = psutil.Process(int(os.readlink(path)))
+worker.wait(60)
+"""
+    program = [sys.executable, "-c", code, ray.get_runtime_context().gcs_address, tmp_path / "pid"]
+    outcome = subprocess.run(
+        program, capture_output=True, text=True, env=on_loopback(), timeout=200
+    )
+    assert outcome.returncode == 0, outcome.stderr
+
+
 def command(*arguments, cwd=None):
     arena = [sys.executable, "-m", "cardagents", "arena", "president", *arguments]
-    environment = os.environ | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
-    return subprocess.run(arena, capture_output=True, text=True, cwd=cwd, env=environment)
+    return subprocess.run(arena, capture_output=True, text=True, cwd=cwd, env=on_loopback())
 
 
 def test_the_command_joins_a_cluster_by_its_address(ray, tmp_path):
@@ -174,10 +214,11 @@ def test_the_extra_brings_rays_client(ray):
     assert ray.client_builder.ClientBuilder("127.0.0.1:1").address == "127.0.0.1:1"
 
 
-def test_a_study_over_ray_trains_the_same_agents(ray, tmp_path):
+def test_a_study_over_ray_trains_the_same_agents(ray, tmp_path, monkeypatch):
     pytest.importorskip("torch")
     from cardagents.training import study
 
+    monkeypatch.delattr(ray, "cancel")  # as every run ends by itself
     terms = {"settings": {"decisions": 1024, "tables": 32, "arena_deals": 2}, "threads": 1}
     here, there = (
         study(GAME, tmp_path / str(where), ["dmc"], 2, deals=20, ray=where, **terms)

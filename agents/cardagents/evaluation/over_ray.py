@@ -5,7 +5,8 @@ import pickle
 import secrets
 import site
 import socket
-from collections.abc import Callable, Generator, Iterator
+import sys
+from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import islice
@@ -26,6 +27,7 @@ _SHARDS_A_CORE = 4  # in the queue at a time
 _FEWEST_SHARDS = 64  # of a match, so that a cluster that grows finds work for its new cores
 _SECONDS_TO_ANSWER = 5
 _SECONDS_TO_RECOUNT = 2
+_SECONDS_TO_END = 1
 _QUIET = {"RAY_USAGE_STATS_ENABLED": "0"}
 _ON_LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 _CLUSTER_SWITCH = "ray._private.ray_constants.ENABLE_RAY_CLUSTER"
@@ -36,7 +38,8 @@ def outcomes_over_ray(
     matches: list[Match], deals: int, at_once: int, address: str
 ) -> Generator[tuple[int, range, Outcome], None, None]:
     """Each shard's outcome as it comes in, with the number of its match."""
-    with connected(address) as ray, failures_of(ray, "deals"):
+    running: dict[object, tuple[int, range]] = {}
+    with working_on("deals", running, address) as ray:
         try:
             # As bytes, because Ray would hand the agents' arrays over read-only.
             parcels = [ray.put(ray.cloudpickle.dumps(match)) for match in matches]
@@ -49,31 +52,37 @@ def outcomes_over_ray(
             for shard in shards(deals, _shard_size(match, at_once, deals, room))
         )
         task = ray.remote(max_retries=RETRIES)(_play)
-        running: dict[object, tuple[int, range]] = {}
-        try:
-            while True:
-                for number, shard in islice(waiting, max(room - len(running), 0)):
-                    given = parcels[number], shard, matches[number].seed, cardenvs.__version__
-                    running[task.remote(*given)] = number, shard
-                if not running:
-                    return
-                for ready in ray.wait(list(running), timeout=_SECONDS_TO_RECOUNT)[0]:
-                    yield *running.pop(ready), ray.get(ready)
-                room = _room(ray)
-        finally:
-            for each in running:
-                ray.cancel(each)
+        while True:
+            for number, shard in islice(waiting, max(room - len(running), 0)):
+                given = parcels[number], shard, matches[number].seed, cardenvs.__version__
+                running[task.remote(*given)] = number, shard
+            if not running:
+                return
+            for ready in ray.wait(list(running), timeout=_SECONDS_TO_RECOUNT)[0]:
+                yield *running.pop(ready), ray.get(ready)
+            room = _room(ray)
 
 
 @contextmanager
-def failures_of(ray: Any, work: str) -> Iterator[None]:
-    """A worker's error comes as it was raised."""
-    try:
-        yield
-    except ray.exceptions.RayTaskError as error:
-        raise error.cause from error
-    except ray.exceptions.RayError as error:
-        raise ConnectionError(f"Ray could not finish the {work}: {error}") from error
+def working_on(work: str, tasks: Collection[object], address: str) -> Iterator[Any]:
+    """As `connected`. A worker's error comes as it was raised, and no task outlives the block."""
+    stays_open = "ray" in sys.modules and sys.modules["ray"].is_initialized()
+    with connected(address) as ray:
+        try:
+            yield ray
+        except ray.exceptions.RayTaskError as error:
+            raise error.cause from error
+        except ray.exceptions.RayError as error:
+            raise ConnectionError(f"Ray could not finish the {work}: {error}") from error
+        finally:
+            if stays_open:  # or else the tasks end with the connection
+                _cancel_the_long_ones(ray, list(tasks))
+
+
+def _cancel_the_long_ones(ray: Any, tasks: list[object]) -> None:
+    """Ray 2.61 aborts the whole process if it cancels a task in the instant when that one ends."""
+    for task in ray.wait(tasks, num_returns=len(tasks), timeout=_SECONDS_TO_END)[1]:
+        ray.cancel(task, force=True)
 
 
 def check_worker(version: str) -> None:

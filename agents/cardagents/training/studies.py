@@ -17,7 +17,7 @@ import cardenvs
 from cardagents.agent.catalog import baseline, checked_game, make
 from cardagents.agent.protocols import AgentLike
 from cardagents.evaluation.arena import MAX_DEALS, arena
-from cardagents.evaluation.over_ray import RETRIES, check_worker, connected, failures_of
+from cardagents.evaluation.over_ray import RETRIES, check_worker, working_on
 from cardagents.rollouts.opponents import as_list
 from cardagents.training.choosing import MethodLike, method_named
 from cardagents.training.distributed import Processes
@@ -205,16 +205,14 @@ def _here(jobs: list[_Job]) -> list[Finished]:
 
 def _over_ray(jobs: list[_Job], folder: Path, address: str) -> list[Finished]:
     """A run whose worker dies is resumed by another."""
-    with connected(address) as ray, failures_of(ray, "runs"), ExitStack() as stack:
+    running: list[object] = []
+    with ExitStack() as stack, working_on("runs", running, address) as ray:
         folder.mkdir(parents=True, exist_ok=True)
         sign = stack.enter_context(NamedTemporaryFile(dir=folder, prefix=".study-")).name
         cores = min(jobs[0].threads or 1, usable_cores()) if address == "local" else jobs[0].threads
         task = ray.remote(max_retries=RETRIES, num_cpus=cores)(_on_a_worker)
-        running = [
-            task.remote(replace(j, progress=False), sign, cardenvs.__version__) for j in jobs
-        ]
-        for each in running:
-            stack.callback(ray.cancel, each, force=True)
+        for job in jobs:
+            running.append(task.remote(replace(job, progress=False), sign, cardenvs.__version__))
         finished = []
         for number, (job, each) in enumerate(zip(jobs, running, strict=True), 1):
             finished.append(ray.get(each))
