@@ -55,6 +55,9 @@ def write_cards(out: Bytes, at: int, cards: int, deck_size: int) -> None:
     written = 32 * (deck_size >= 32)
     if written:
         _write_32(out, at, cards)
+    if deck_size > 48:
+        _write_32(out, at + deck_size - 32, cards >> deck_size - 32)
+        return
     for whole in range(written, deck_size, 8):
         start = min(whole, deck_size - 8)
         _write_8(out, at + start, cards >> start)

@@ -22,7 +22,8 @@ from cardenvs.errors import IllegalAction, illegal_action
 from cardenvs.play.hooks import hook
 from cardenvs.play.raw_batch import RawBatch
 from cardenvs.play.step import Form, Step, arrays_of, check_step, step_forms
-from cardenvs.play.turn import Turn, source_of
+from cardenvs.play.turn import Turn
+from cardenvs.play.turn_sources import source_of
 from cardenvs.support import checks
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
 from cardenvs.support.guards import exclusive, fixed

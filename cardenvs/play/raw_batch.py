@@ -12,7 +12,8 @@ from cardenvs.engine.contract import NOBODY
 from cardenvs.engine.events import USUAL_WINDOW
 from cardenvs.engine.journal import JournalArrays
 from cardenvs.episodes.journal import Journal
-from cardenvs.play.turn import Turn, source_of
+from cardenvs.play.turn import Turn
+from cardenvs.play.turn_sources import source_of
 from cardenvs.support.arrays import Bools, Bytes, Floats, Ints, Records
 
 if TYPE_CHECKING:

@@ -19,7 +19,8 @@ from cardenvs.engine.whole_plays import check_play
 from cardenvs.episodes.episode import Episode
 from cardenvs.episodes.worlds import Draw, Untold, truth_for
 from cardenvs.play.hooks import hook
-from cardenvs.play.turn import TableSource, Turn
+from cardenvs.play.turn import Turn
+from cardenvs.play.turn_sources import TableSource
 from cardenvs.render.page import check_page, save_page
 from cardenvs.render.picture import Picture, picture_of
 from cardenvs.render.prompt import prompt_lines

@@ -165,11 +165,15 @@ def feet_of_fours(hand: int) -> int:
 
 
 @jitable
+def feet_of_straights(ranks: int) -> int:
+    """The lowest of five that follow each other. Cards in place of ranks must share a suit."""
+    pairs = ranks & ranks >> 4
+    return pairs & pairs >> 8 & ranks >> 16
+
+
+@jitable
 def feet_of_flushes(hand: int) -> int:
-    """The lowest cards of five that follow each other in one suit."""
-    suited = hand & SUITED
-    pairs = suited & suited >> 4
-    return pairs & pairs >> 8 & suited >> 16
+    return feet_of_straights(hand & SUITED)
 
 
 @jitable

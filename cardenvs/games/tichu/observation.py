@@ -2,6 +2,7 @@
 
 from cardenvs.cards.marks import mark
 from cardenvs.cards.padded_writes import write_padded_counts, write_padded_seats
+from cardenvs.cards.suited import write_cards
 from cardenvs.compiler.intrinsics import either
 from cardenvs.compiler.jit import jitable
 from cardenvs.compiler.simd import flag_writer
@@ -83,9 +84,9 @@ class FullView(Observation):
 @jitable
 def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
     at, hand, gone = rules.at, state.hand[seat], all_played(state)
-    _write_cards(out, at.hand, hand)
-    _write_cards(out, at.unseen, ALL_CARDS & ~(hand | gone))
-    _write_cards(out, at.named, state.named)
+    write_cards(out, at.hand, hand, CARDS)
+    write_cards(out, at.unseen, ALL_CARDS & ~(hand | gone), CARDS)
+    write_cards(out, at.named, state.named, CARDS)
     for slot in range(SEATS):
         write_by_rank(out, at.played + RANK_SLOTS * slot, state.played[after(seat, slot)])
     write_padded_seats(out, at.hand_size, state.hand_size, seat, SEATS)
@@ -108,19 +109,13 @@ def observe(state: State, rules: Rules, seat: int, out: Bytes) -> None:
 def reveal(state: State, rules: Rules, seat: int, out: Bytes) -> None:
     for slot in range(SEATS):
         cards = state.hand[after(seat, slot)] | state.undealt[after(seat, slot)]
-        _write_cards(out, rules.at.hands + CARDS * slot, cards)
+        write_cards(out, rules.at.hands + CARDS * slot, cards, CARDS)
 
 
 @jitable
 def write_by_rank(out: Bytes, at: int, cards: int) -> None:
     write_padded_counts(out, at, counts_in(cards) | cards & only(DOG) | has(cards, PHOENIX) << 60)
     out[at + RANK_SLOTS - 1] = has(cards, DRAGON)
-
-
-@jitable
-def _write_cards(out: Bytes, at: int, cards: int) -> None:
-    _write_32(out, at, cards)
-    _write_32(out, at + CARDS - 32, cards >> CARDS - 32)
 
 
 @jitable

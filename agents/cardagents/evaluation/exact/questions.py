@@ -13,7 +13,8 @@ from cardagents.rollouts.replaying import replayed
 from cardenvs import Table, Turn
 from cardenvs.engine.journal import ACTION_BITS
 from cardenvs.episodes.journal import Journal
-from cardenvs.play.turn import TurnSource, true_records
+from cardenvs.play.turn import true_records
+from cardenvs.play.turn_sources import TurnSource
 from cardenvs.support.arrays import Bytes, Floats, Ints, Records
 
 MOST_AT_ONCE = 4096  # as in the arena, so an array of memories that serves there serves here

@@ -24,6 +24,7 @@ from cardenvs.games.tichu.combinations import (
 from cardenvs.games.tichu.naming import (
     Supply,
     feet_of_flushes,
+    feet_of_straights,
     may_be_a_form,
     next_of_bombs,
     walk_over_forms,
@@ -108,19 +109,13 @@ def in_flushes(hand: int) -> int:
     return feet | feet << 4 | feet << 8 | feet << 12 | feet << 16
 
 
-@jitable
-def feet_of_straights(counts: int) -> int:
-    ranks = ranks_with(counts, 1)
-    pairs = ranks & ranks >> 4
-    return pairs & pairs >> 8 & ranks >> 16
-
-
 @seldom
 def _burden(counts: int, specials: int) -> int:
     """The least, with or without one straight taken out."""
     if not counts | specials:
         return _NO_CARDS
-    least, feet, ranks = _burden_of_sets(counts), feet_of_straights(counts), ranks_with(counts, 1)
+    least, ranks = _burden_of_sets(counts), ranks_with(counts, 1)
+    feet = feet_of_straights(ranks)
     while feet:
         foot, feet = lowest(feet), without_first(feet)
         for head in range(foot + SHORTEST_STRAIGHT - 1, ACE + 1):
