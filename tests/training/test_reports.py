@@ -92,3 +92,13 @@ def test_no_deal_that_is_learnt_from_is_one_of_a_report_or_of_a_small_seed(tmp_p
     assert len(set(learnt)) == len(learnt) >= 4
     assert min(learnt + tested) > 2**32
     assert set(learnt).isdisjoint(tested)
+
+
+@pytest.mark.parametrize(("against", "partner"), [(None, ""), ("random", "random")])
+def test_a_report_seats_the_partner_that_the_agent_learns_beside(
+    against, partner, tmp_path, monkeypatch
+):
+    results, arena = [], run.arena
+    monkeypatch.setattr(run, "arena", lambda *a, **k: results.append(arena(*a, **k)) or results[-1])
+    train(cardenvs.load("tichu"), tmp_path, ONCE, against=against)
+    assert {result.partner for result in results} == {partner}
