@@ -1,12 +1,16 @@
 """Several cards that are written as one move, in a game that names a play card by card."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 
 from cardenvs.engine.notation import plain
 from cardenvs.engine.sentences import Piece
 
 _JOINT = "|"  # which no token of a sentence holds
 _BETWEEN_CARDS = {",", "+", "&", "and", "und"}
+_BEFORE_AN_ENDING = {",", "("}
+_IN_A_RANGE = {"to", "through", "thru", "bis"}
+_SHORT_NAME = re.compile(r"(?:10|[^+]).?")
 
 
 class WithCardLists(dict[str, str | None]):
@@ -35,22 +39,37 @@ class WithCardLists(dict[str, str | None]):
     def grouped(self, pieces: list[Piece]) -> list[Piece]:
         """Neighbouring cards become one piece. Beside another move, `play` is only a word."""
         found: list[Piece] = []
-        for typed, spelling in pieces:
-            at = self._open_list(found, self.get(spelling) in self._order)
-            suffix = self._suffixes.get(plain(typed)) if at == len(found) - 1 else None
-            spelling = plain(suffix) if suffix else spelling
-            if at is not None and self.get(spelling) in (*self._order, *self._endings):
+        pieces = [part for piece in pieces for part in self._apart(piece)]
+        for number, (typed, spelling) in enumerate(pieces, 1):
+            is_card, is_last = self._is_card(spelling), number == len(pieces)
+            between = _BETWEEN_CARDS if is_card else _BEFORE_AN_ENDING if is_last else set()
+            at = self._open_list(found, between)
+            if at is not None and (suffix := self._suffixes.get(plain(typed))):
+                spelling = plain(suffix)
+            if at is not None and (is_card or self.get(spelling) in self._endings):
                 found[at:] = [Piece(found[at].typed, found[at].spelling + _JOINT + spelling)]
-            else:
-                found.append(Piece(typed, spelling))
+                continue
+            if is_card and self._open_list(found, _IN_A_RANGE) is not None:
+                found[-1] = Piece("or", "")  # as "2C to 6S" names no suits between, and is no 2C
+            found.append(Piece(typed, spelling))
         moves = [at for at, piece in enumerate(found) if piece.spelling]
         others = {at for at in moves if found[at].spelling != self._usual} or {*moves[-1:]}
         return [piece if at in others else Piece(piece.typed, "") for at, piece in enumerate(found)]
 
-    def _open_list(self, found: list[Piece], is_card: bool) -> int | None:
-        """The index of the cards that the next piece may join."""
+    def _is_card(self, spelling: str) -> bool:
+        return self.get(spelling) in self._order
+
+    def _apart(self, piece: Piece) -> list[Piece]:
+        """Cards without spaces between them, as in `3♥3♠`. "Asks" is a word, and not two cards."""
+        is_word = piece.typed.isalpha() and not piece.typed.isupper()
+        parts = [] if piece.spelling or is_word else _SHORT_NAME.findall(piece.typed)
+        cards = [Piece(part, plain(part)) for part in parts]
+        return cards if cards and all(self._is_card(card.spelling) for card in cards) else [piece]
+
+    def _open_list(self, found: list[Piece], between: Collection[str]) -> int | None:
+        """The index of the cards that the next piece may join, across such words."""
         at = len(found) - 1
-        while is_card and at > 0 and found[at].typed.lower() in _BETWEEN_CARDS:
+        while at > 0 and found[at].typed.lower() in between:
             at -= 1
         parts = found[at].spelling.split(_JOINT) if found else [""]
-        return at if self.get(parts[-1]) in self._order and len(parts) < len(self._order) else None
+        return at if self._is_card(parts[-1]) and len(parts) < len(self._order) else None

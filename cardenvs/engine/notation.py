@@ -38,6 +38,9 @@ class Notation:
             the hands are the first of `Setup.piles`, one for each seat.
         endings: Where a play's cards are named one at a time, in the deck's order: the actions that
             end it, the usual one first. With `GameSpec.is_mid_play`, a list of cards is one move.
+        other_ending: `(a play's cards, or none if they are named already)` gives a regular
+            expression for each word that might ask for another ending than the usual one, or empty
+            text if they have no other. An answer is refused if it has one beside that play.
     """
 
     spellings: Callable[[str], Iterable[str]] = lambda name: ()
@@ -51,6 +54,7 @@ class Notation:
     after: Mapping[str, Mapping[str, str]] = field(default_factory=dict, hash=False)
     hands: Callable[[Any], Sequence[Sequence[int]]] | None = None
     endings: Sequence[str] = ()
+    other_ending: Callable[[Sequence[str]], str] = lambda cards: ""
 
 
 _SIGNS = str.maketrans("♡❤♢♤♧×\N{RIGHT SINGLE QUOTATION MARK}", "♥♥♦♠♣x'") | {ord("🔟"): "10"}

@@ -11,7 +11,13 @@ from cardenvs.engine.loaded import LoadedGame
 from cardenvs.engine.notation import by_spelling, cleaned, plain
 from cardenvs.engine.sentences import Role, Sentence, bare_pieces, sentences_of
 from cardenvs.engine.spec import GameSpec
-from cardenvs.engine.wrappings import last_answer, unwrapped, without_emphasis, without_thoughts
+from cardenvs.engine.wrappings import (
+    Unwrapped,
+    last_answer,
+    unwrapped,
+    without_emphasis,
+    without_thoughts,
+)
 from cardenvs.errors import NO_ACTION, illegal_action
 
 MAX_LETTERS = 100_000  # of an answer, apart from its thoughts
@@ -86,21 +92,9 @@ class Reader:
             return Reading(None, f"has more than {MAX_LETTERS:,} characters besides its thoughts")
         if whole := self._whole(text := without_emphasis(text)):
             return whole
-        marked, rest, fields = unwrapped(text)
-        if not marked:
-            return self._in_words(rest)
-        readings = [self._whole(part) or self._in_words(part) for part in marked]
-        names = [reading.name for reading in readings]
-        last = self._whole(last_answer(text))
-        if last and last.name and not last.is_spelt_out and {*names} <= {last.name, None}:
-            return last
-        if None in names:
-            return readings[names.index(None)]
-        if len(set(names)) > 1:
-            return self._refusal(names)
-        if any(self._has_amount(each) for field in fields for each in self._sentences(field)):
-            return _UNCLEAR_AMOUNT
-        return self._beside_marked(max(readings, key=lambda each: each.unless), rest)
+        reading = self._among_words(text, parts := unwrapped(text))
+        is_plain = self._whole(last_answer(text)) == reading
+        return reading if is_plain else self._unless_ended_otherwise(reading, parts)
 
     def card(self, text: str) -> str | None:
         return text if text in self._deck else self._cards.get(self._key(text))
@@ -150,6 +144,36 @@ class Reader:
     def _sentences(self, text: str) -> list[Sentence]:
         regroup = self._moves.grouped if isinstance(self._moves, WithCardLists) else list
         return sentences_of(self.tidied(text), self._moves.__contains__, regroup)
+
+    def _among_words(self, text: str, parts: Unwrapped) -> Reading:
+        marked, rest, fields = parts
+        if not marked:
+            return self._in_words(rest)
+        readings = [self._whole(part) or self._in_words(part) for part in marked]
+        names = [reading.name for reading in readings]
+        last = self._whole(last_answer(text))
+        if last and last.name and not last.is_spelt_out and {*names} <= {last.name, None}:
+            return last
+        if None in names:
+            return readings[names.index(None)]
+        if len(set(names)) > 1:
+            return self._refusal(names)
+        if any(self._has_amount(each) for field in fields for each in self._sentences(field)):
+            return _UNCLEAR_AMOUNT
+        return self._beside_marked(max(readings, key=lambda each: each.unless), rest)
+
+    def _unless_ended_otherwise(self, reading: Reading, parts: Unwrapped) -> Reading:
+        """As in "the Phoenix as a 2", which would else pass for a mere reason."""
+        (*cards, ending), endings = self.parts(reading.name or ""), self._notation.endings
+        if ending not in endings[:1] or not (asking := self._notation.other_ending(cards)):
+            return reading
+        found = self._sentences("\n".join([parts.rest, *parts.fields]))
+        words = [word for each in found for word in each.loose]
+        words += [mention.spelling for each in found for mention in each.mentions]
+        if not any(re.fullmatch(asking, word) for word in words):
+            return reading
+        objection = f"does not clearly end with {' or '.join(map(repr, endings))}"
+        return Reading(None, objection) if cards else Reading(ending, objection, (*endings[1:],))
 
     def _in_words(self, text: str) -> Reading:
         found = self._sentences(text)

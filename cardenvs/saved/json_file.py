@@ -12,13 +12,14 @@ from typing import Any
 
 from cardenvs.engine.loaded import LoadedGame
 from cardenvs.engine.reading import reader_of
+from cardenvs.engine.whole_plays import is_mid_play
 from cardenvs.episodes.episode import Episode
 from cardenvs.errors import IllegalAction
 from cardenvs.saved.guessing import OtherGuesses
 from cardenvs.saved.moves import PASS, UNKNOWN, Guess, SavedMoves, WrittenRolls, written_rolls
 from cardenvs.saved.passes import best_guess
 from cardenvs.saved.typed_deals import check_hands, written_cards
-from cardenvs.saved.typed_plays import card_by_card
+from cardenvs.saved.typed_plays import guessed_with_plays
 from cardenvs.support.checks import whole_number
 from cardenvs.support.file_kinds import FileKind
 from cardenvs.support.files import PathLike, read_limited, write_whole
@@ -124,7 +125,9 @@ def read(
         record = _parsed(content)
         typed = _saved_moves(record, load(record["game"], record.get("rules", {})), table_class)
         written = _deals(typed.game, record.get("deals", []))
-        deals, saved, _ = _kept_guess(typed, written, record) or best_guess(typed, written)
+        typed, (deals, saved, _) = guessed_with_plays(
+            typed, lambda each: _kept_guess(each, written, record) or best_guess(each, written)
+        )
         is_guessed = deals != written or saved.rolls != typed.rolls
         table, guesses = _played(saved, deals, is_guessed), None
         if is_guessed:
@@ -149,10 +152,13 @@ def _played(saved: SavedMoves, deals: list[list[str]], is_guessed: bool) -> Epis
         return table
     is_known_move = number < len(saved.moves) and not table.done
     if is_guessed and isinstance(error, IllegalAction) and is_known_move:
-        legal = (saved.game.action_names[each] for each in table.legal_actions())
+        legal = [saved.game.action_names[each] for each in table.legal_actions()]
+        may_lack_passes = PASS in legal or is_mid_play(saved.game, table._states)
         error = IllegalAction(
             f"no guess at the {UNKNOWN} cards was found that lets seat {table.player} play "
             f"{saved.actions[number]!r}; the best guess allows {', '.join(legal)}"
+            + ". If passes are left out, write them in"
+            * may_lack_passes
         )
     raise type(error)(f"{saved.as_written(number)}: {error}")
 
@@ -167,7 +173,7 @@ def _saved_moves(
         whole_number(key, record.get(key, 0), 0, _LARGEST_INDEX) for key in ("row", "episode")
     )
     table = partial(table_class, game, seed, row=row, episode=episode)
-    return card_by_card(SavedMoves(game, actions, rolls, table, doubtful))
+    return SavedMoves(game, actions, rolls, table, doubtful)
 
 
 def _kept_guess(

@@ -93,7 +93,11 @@ def _check_unambiguous(found: Guess, saved: SavedMoves, written: list[list[str]]
     """Whether a pass was forced may rest on open cards, and then so does who made the next move."""
     if found.deals == written and found.saved.rolls == saved.rolls:
         return
-    effort = Effort(_MOST_TRIAL_MOVES)
+    effort, is_confirmed = Effort(_MOST_TRIAL_MOVES), False
     for seed in range(1, _SECOND_OPINIONS + 1):
         if (other := _by_trial(saved, written, seed, effort)).reached == found.reached:
             _require_same_seats(found, other, f"the {UNKNOWN} cards leave it open")
+            is_confirmed = True
+    # Trials seldom hit on hands that hold whole plays, so their silence proves nothing there.
+    if saved.game.spec.notation.endings and not is_confirmed:
+        raise ValueError(f"the {UNKNOWN} cards may leave it open who passed: write the passes in")

@@ -11,6 +11,7 @@ import cardenvs
 from cardagents.cli import app
 from cardagents.cli.menu import Menu
 from cardenvs import IllegalAction
+from cardenvs.engine.whole_plays import label_of, legal_moves
 from tests.tichu.helpers import GAME, at_the_first_lead, deal_and_gifts, lumpy_deal
 from tests.tichu.test_rules import IN_TURN, after
 
@@ -36,6 +37,15 @@ def table():
         ("Phoenix + AS", "AS phoenix play"),
         ("3H 3S 4C 4D phoenix play low", "3H 3S 4C 4D phoenix play_low"),
         ("phoenix 3H 3S 4C 4D low", "3H 3S 4C 4D phoenix play_low"),
+        ("3H 3S 4C 4D Phoenix (Play low)", "3H 3S 4C 4D phoenix play_low"),
+        ("Answer: 3H, 3S, 4C, 4D, phoenix, low", "3H 3S 4C 4D phoenix play_low"),
+        ("I play 3H 3S 4C 4D phoenix, as it wins the lead.", "3H 3S 4C 4D phoenix play"),
+        ("Low would be three 3s.\nAnswer: 3H 3S 4C 4D phoenix", "3H 3S 4C 4D phoenix play"),
+        ("I play AS phoenix as a pair of aces.", "AS phoenix play"),
+        ("I play 3H 3S, my lowest pair.", "3H 3S play"),
+        ("3H, 3S, play", "3H 3S play"),
+        ("3♥3♠", "3H 3S play"),
+        ("I play 10H+10S", "TH TS play"),
         ("3H play", "3H play"),
         ("Mah Jong play", "mahjong play"),
         ("play 3S 3H", "3H 3S play"),
@@ -66,6 +76,12 @@ def test_an_answer_gives_the_ids_of_its_play(table, answer, actions):
         ("KC KD", "none begins with KC"),
         ("3H 3S or 4C 4D", "more than one move"),
         ("3H 3S pass", "more than one move"),
+        ("3H 3S 4C 4D phoenix as 3", "end with 'play' or 'play low'"),
+        ("Answer: 3H 3S 4C 4D phoenix as a three", "end with 'play' or 'play low'"),
+        ("I play 3H 3S 4C 4D phoenix. That is 3s over 4s.", "end with 'play' or 'play low'"),
+        ("I play 3H 3S 4C 4D phoenix, the lower reading.", "end with 'play' or 'play low'"),
+        ('{"cards": "3H 3S 4C 4D phoenix", "ending": "play low"}', "end with 'play' or"),
+        ("I play 3H to AS", "more than one move"),
         ("3H 3X", "cannot play '3H 3X'"),
     ],
 )
@@ -76,6 +92,20 @@ def test_a_wrong_one_is_refused_with_its_cause_and_changes_nothing(table, answer
     with pytest.raises(IllegalAction):
         table.play(answer)
     assert (table.records.tobytes(), len(table.history)) == (before, 20)
+
+
+def test_the_label_of_each_legal_play_reads_as_that_play(table):
+    plays = [play for play in legal_moves(GAME, table.records) if len(play) > 2]
+    assert any(GAME.action_names[play[-1]] == "play low" for play in plays)
+    for play in plays:
+        assert table.read_moves(label := label_of(GAME, play)) == [*play]
+        assert after(table.copy(), label).history == after(table.copy(), *play).history
+
+
+def test_a_rank_beside_an_ending_is_refused_only_where_there_are_two(table):
+    assert after(table, "3H", "3S").read_moves("I play, as 3 is low") == ids("play")
+    with pytest.raises(IllegalAction, match="end with 'play' or 'play low'"):
+        after(table, "4C", "4D", "phoenix").read_moves("Answer: play as 3")
 
 
 def test_a_table_plays_it_as_its_actions(table):
@@ -155,6 +185,34 @@ def test_a_typed_game_needs_no_play_not_even_after_a_single(rules, tmp_path):
         table = played(game, seed)
         moves = as_whole_plays(table, random.Random(seed))
         assert typed(tmp_path, game, table.deals, moves).history == table.history
+
+
+@pytest.mark.parametrize("is_known", [True, False])
+@pytest.mark.parametrize(
+    ("moves", "actions"),
+    [
+        (["3H", "KC"], "3H play KC play"),
+        (["mahjong", "wish K", "KC"], "mahjong play wish_K KC play"),
+        (["3H", "3S"], "3H 3S"),
+    ],
+)
+def test_a_first_trick_of_singles_needs_no_pass_after_it(moves, actions, is_known, tmp_path):
+    deal, gifts = deal_and_gifts(*HANDS)
+    deal = deal if is_known else deal[:14] + ["?"] * 42
+    table = typed(tmp_path, IN_TURN, [deal], [*["pass"] * 8, *gifts, *moves])
+    assert [action for _, action in table.decisions()][20:] == ids(actions)
+
+
+def test_open_cards_and_passes_left_out_put_no_play_in_the_wrong_hand(tmp_path):
+    """Seat 0 played the Phoenix, but another deal lets it pass and seat 1 play."""
+    known = "6S 6H KH 8S 6C 8C 4C 9S AD QC 3D AH 5C 5D"
+    moves = (
+        "pass,grand,grand,grand,tichu,4S,JH,QH,dragon,mahjong,TH,8D,2H,JS,AH,6C,5C,QC QH,AC AH,2H,"
+        "3H,9C,AD,phoenix,dragon,give next,dog,2C,JC,KC,AS,2D,JH,KH,8D 8C,pass,pass,6H 6S,7S 7H,"
+        "pass,8H,TC,QD,pass,5S,pass,TD,KD,JS,KS,9D,TH,QS,TS,JD,5H,9S,8S,9H,7D"
+    )
+    with pytest.raises(ValueError, match="write the passes in"):
+        typed(tmp_path, IN_TURN, [["?"] * 42 + known.split()], moves.split(","))
 
 
 def test_a_table_that_is_saved_within_a_play_comes_back_so(table, tmp_path):

@@ -67,5 +67,6 @@ SPEC = GameSpec(
         deductions=deductions.deductions,
         hands=lambda options: [_PARTS_OF_A_HAND] * SEATS,
         endings=("play", "play low"),
+        other_ending=wording.other_ending,
     ),
 )

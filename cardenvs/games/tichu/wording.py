@@ -1,9 +1,11 @@
 """Cards and plays in words."""
 
+from collections.abc import Sequence
+
 from cardenvs.cards.faces import french_face
 from cardenvs.cards.spellings import french_spellings
 from cardenvs.cards.suited import RANKS
-from cardenvs.engine.bits import members, only
+from cardenvs.engine.bits import members, only, set_of
 from cardenvs.engine.display import Face
 from cardenvs.games.tichu.cards import CARD_NAMES, PHOENIX
 from cardenvs.games.tichu.combinations import (
@@ -16,6 +18,8 @@ from cardenvs.games.tichu.combinations import (
     height_of,
     kind_of,
     length_of,
+    lower_reading,
+    reading,
 )
 
 RANK_NAMES = ["dog", "1", *RANKS, "dragon"]
@@ -37,6 +41,10 @@ _SPELLINGS = {
     "give previous": "give-it-to-the-previous-seat give-to-previous",
 }
 _WISHES = {"T": "10 ten", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
+_LOW_OR_A_RANK = (
+    r"[TJQKA]|(?i:.*low(er|est)?|bottom|foot|below|under|small\w*|(tief|niedrig|klein|unte)\w*|"
+    r"(\d+|two|deuce|three|four|five|six|seven|eight|nine|ten|jack|queen|king|ace)('?e?s)?|[tjqk]s)"
+)
 
 
 def face(card: str) -> Face:
@@ -49,6 +57,11 @@ def spellings(name: str) -> list[str]:
         verbs = "wish", "wish for", "wish for a", "wish for an", "Wunsch"
         return [f"{verb} {rank}" for verb in verbs for rank in ranks]
     return _SPELLINGS[name].split() if name in _SPELLINGS else french_spellings(name)
+
+
+def other_ending(names: Sequence[str]) -> str:
+    cards = set_of(*map(CARD_NAMES.index, names))
+    return _LOW_OR_A_RANK if not cards or lower_reading(cards, reading(cards, 0)) else ""
 
 
 def names_of(cards: int) -> list[str]:
