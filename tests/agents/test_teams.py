@@ -43,6 +43,17 @@ def test_the_agent_takes_its_whole_team_once_for_each_deal():
     assert [group.labels for group in result.by("partner")] == [(result.agent,)]
 
 
+@pytest.mark.parametrize(("partner", "games"), [(None, 6), ("random", 12)])
+def test_a_teams_forfeit_counts_once(partner, games):
+    def wrong(observations, masks):
+        return masks.argmin(axis=1)
+
+    result = cardagents.arena(GAME, wrong, "random", 3, illegal="forfeit", partner=partner)
+    assert (result.games, result.forfeits) == (games, games)
+    assert f"Of {games} games, the agent forfeited {games} " in str(result)
+    assert cardagents.arena(GAME, "random", wrong, 3, illegal="forfeit").opponent_forfeits == 6
+
+
 def test_a_partner_takes_the_other_seat():
     agent, partner = Noting(GAME), Noting(GAME)
     result = cardagents.arena(GAME, agent, "random", 2, partner=partner)

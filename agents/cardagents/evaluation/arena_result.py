@@ -53,8 +53,7 @@ class ArenaResult:
             `deal`, `round` and `seat` say which that is. It is empty if none were kept.
         starts: The number of starts that the deals began at, or 0.
         illegal: `"raise"` or `"forfeit"`, as it was given.
-        forfeits: How many games the agent forfeited, of one for each deal and seat. Those of a
-            `partner` count too.
+        forfeits: How many of the `games` the agent forfeited. Those of a `partner` count too.
         opponent_forfeits: How many its opponents forfeited.
         first_forfeit: What was wrong in the first such game, or empty text.
         reduced_by: The name of the value that `reduce_variance` used, or empty text.
@@ -65,6 +64,7 @@ class ArenaResult:
             game. The mean is then exactly 0, however few deals were played.
         partner: The name of the agent that played the measured one's partner, or empty text.
         transcripts: Each decision of a language model, game by game, and within one in order.
+        games: How many were played: each deal once for every seat, or for every team.
     """
 
     game: str
@@ -87,10 +87,11 @@ class ArenaResult:
     is_mirrored: bool = field(default=False, repr=False)
     partner: str = ""
     transcripts: tuple[Transcript, ...] = field(default=(), repr=False)
+    games: int = field(default=0, repr=False)
 
     @property
     def deals(self) -> int:
-        """The number of deals, each of which was played once for every seat."""
+        """The number of deals, each of which was played once for every seat or team."""
         return len(self.rewards)
 
     @property
@@ -217,7 +218,7 @@ class ArenaResult:
             )
         if self.illegal == "forfeit":
             lines.append(
-                f"Of {self.rewards.size:,} games, the agent forfeited {self.forfeits:,} "
+                f"Of {self.games:,} games, the agent forfeited {self.forfeits:,} "
                 f"and its opponents {self.opponent_forfeits:,}."
             )
         if self.first_forfeit:

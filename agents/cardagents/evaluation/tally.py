@@ -26,7 +26,8 @@ class Tally:
 
     def result(self) -> ArenaResult:
         match, (arrays, rounds, candidates, first, transcripts) = self._match, self._all
-        forfeits = [int(np.count_nonzero(arrays["blame"] == by)) for by in (BY_AGENT, BY_FIELD)]
+        blame = arrays["blame"][:, match.replays.seats]  # a team's game counts once
+        forfeits = [int(np.count_nonzero(blame == by)) for by in (BY_AGENT, BY_FIELD)]
         return ArenaResult(
             game=match.game.id,
             rules=match.game.rules.to_dict(),
@@ -48,6 +49,7 @@ class Tally:
             peek=match.peek,
             is_mirrored=match.is_mirrored and not first,
             transcripts=tuple(sorted(transcripts, key=_game_of)),
+            games=blame.size,
         )
 
     def _rounds_played(self, arrays: ByDeal, outcomes: ByDeal) -> ByDeal:
