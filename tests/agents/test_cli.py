@@ -1,4 +1,5 @@
 import json
+from importlib.metadata import version
 
 import pytest
 from typer.testing import CliRunner
@@ -27,6 +28,11 @@ def test_json_is_all_that_a_script_reads_even_beside_a_progress_bar():
     expected = cardagents.arena(game, "heuristic", "random", deals=40, seed=2).to_dict()
     assert json.loads(outcome.stdout) == json.loads(json.dumps(expected))
     assert "40/40" in outcome.stderr
+
+
+def test_the_version_needs_no_subcommand():
+    outcome = run("--version")
+    assert (outcome.exit_code, outcome.stdout) == (0, f"cardenvs {version('cardenvs')}\n")
 
 
 def test_games_lists_every_game(default_game):

@@ -123,6 +123,8 @@ def test_other_secrets_hosts_and_origins_are_refused(tmp_path):
         assert "http" not in page.text.replace('replace("http", "ws")', "")
         for path in ("/", "/seat/", f"/seat/{secret[:-1]}", f"/study/{secret}"):
             assert fetch(origin + path).status == 404
+        assert "Open the whole link" in (front := fetch(origin + "/").text)
+        assert secret not in front
         assert fetch(link, Host=origin[7:].replace("127.0.0.1", "localhost")).status == 200
         for headers in ({"Host": "other.example"}, {"Origin": "http://other.example"}):
             assert fetch(link, **headers).status == 403

@@ -4,9 +4,11 @@ import io
 import logging
 import os
 import sys
+from typing import Annotated
 
 import typer
 
+import cardenvs
 from cardagents.cli import (
     compare,
     exact,
@@ -50,8 +52,19 @@ class _CompilingNotice(logging.Handler):
             print(f"{text}, which takes some seconds on the first run...", file=sys.stderr)
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        typer.echo(f"cardenvs {cardenvs.__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def _prepare(context: typer.Context) -> None:
+def _prepare(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
     log, notice = logging.getLogger("cardenvs.compiling"), _CompilingNotice()
     log.setLevel(logging.INFO)
     log.addHandler(notice)

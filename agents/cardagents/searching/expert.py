@@ -36,8 +36,10 @@ def expert(
         try:
             guide = make(kit.tuning.network, game, seed, strict=strict)
         except ValueError as error:
-            needed = f"{kit.tuning.network} or a setting network=PATH"
-            raise ValueError(f"expert needs {needed}, unlike search: {error}") from None
+            raise ValueError(
+                f"expert needs {kit.tuning.network} or a setting network=PATH, so train a network "
+                f"and write expert:network=PATH, or take search. The cause: {error}"
+            ) from None
     else:
         if not isinstance(network, str | os.PathLike) or not os.fspath(network):
             raise TypeError(f"network must be a path or a network's name, not {network!r}")

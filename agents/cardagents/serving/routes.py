@@ -60,6 +60,7 @@ class Routes:
 
     def app(self, origins: Collection[str]) -> Any:
         routes = [
+            Route("/", _front_door),
             Route("/seat/{secret}", self._table),
             WebSocketRoute("/seat/{secret}/socket", self._socket),
             Route("/seat/{secret}/replay/{game:int}/{round:int}", self._replay),
@@ -171,6 +172,10 @@ def _parsed(text: str | None) -> object:
     with suppress(RecursionError, ValueError):
         return json.loads(text or "")
     return None
+
+
+async def _front_door(request: Request) -> Response:
+    raise HTTPException(404, "Open the whole link that `cardenvs serve` printed for you.")
 
 
 def _digest(path: str) -> bytes:
