@@ -3,12 +3,15 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 
-from cardenvs.engine.notation import plain
+from cardenvs.engine.notation import Notation, plain
 from cardenvs.engine.sentences import Piece
 
 _JOINT = "|"  # which no token of a sentence holds
 _BETWEEN_CARDS = {",", "+", "&", "and", "und"}
 _BEFORE_AN_ENDING = {",", "("}
+_AFTER_A_KIND = {":", "(", "of"}
+_MOST_WORDS_OF_A_KIND = 4
+_LEAST_LEAD_IN = 2  # words, as "My bomb: ..." may begin a list of what the seat holds
 _IN_A_RANGE = {"to", "through", "thru", "bis"}
 _SHORT_NAME = re.compile(r"(?:10|[^+]).?")
 
@@ -20,9 +23,10 @@ class WithCardLists(dict[str, str | None]):
     """
 
     def __init__(
-        self, moves: Mapping[str, str | None], cards: Sequence[str], endings: Sequence[str]
+        self, moves: Mapping[str, str | None], cards: Sequence[str], notation: Notation
     ) -> None:
         super().__init__(moves)
+        endings, self._kinds = notation.endings, {*map(plain, notation.kinds)}
         self._order, self._endings = {card: n for n, card in enumerate(cards)}, endings
         self._usual = plain(endings[0])
         # After cards, `low` is enough for `play low`.
@@ -36,7 +40,7 @@ class WithCardLists(dict[str, str | None]):
     def is_play(self, spelling: str) -> bool:
         return _JOINT in spelling
 
-    def grouped(self, pieces: list[Piece]) -> list[Piece]:
+    def grouped(self, pieces: list[Piece], is_whole_answer: bool = False) -> list[Piece]:
         """Neighbouring cards become one piece. Beside another move, `play` is only a word."""
         found: list[Piece] = []
         pieces = [part for piece in pieces for part in self._apart(piece)]
@@ -52,9 +56,24 @@ class WithCardLists(dict[str, str | None]):
             if is_card and self._open_list(found, _IN_A_RANGE) is not None:
                 found[-1] = Piece("or", "")  # as "2C to 6S" names no suits between, and is no 2C
             found.append(Piece(typed, spelling))
+        found = self._without_kinds(found, 0 if is_whole_answer else _LEAST_LEAD_IN)
         moves = [at for at, piece in enumerate(found) if piece.spelling]
         others = {at for at in moves if found[at].spelling != self._usual} or {*moves[-1:]}
         return [piece if at in others else Piece(piece.typed, "") for at, piece in enumerate(found)]
+
+    def _without_kinds(self, pieces: list[Piece], lead_in: int) -> list[Piece]:
+        """In "I play the pair 3H 3S", the cards say it all."""
+        kept: list[Piece] = []
+        for piece in pieces:
+            if self.is_play(piece.spelling) and kept:
+                end = len(kept) - (kept[-1].typed in _AFTER_A_KIND)
+                for at in range(max(end - _MOST_WORDS_OF_A_KIND, lead_in), end):
+                    words = [plain(each.typed) or each.typed for each in kept[at:end]]
+                    if "".join(words) in self._kinds:
+                        del kept[at:]
+                        break
+            kept.append(piece)
+        return kept
 
     def _is_card(self, spelling: str) -> bool:
         return self.get(spelling) in self._order

@@ -41,6 +41,7 @@ class Notation:
         other_ending: `(a play's cards, or none if they are named already)` gives a regular
             expression for each word that might ask for another ending than the usual one, or empty
             text if they have no other. An answer is refused if it has one beside that play.
+        kinds: What whole plays are called, such as `pair`. An answer may say that before the cards.
     """
 
     spellings: Callable[[str], Iterable[str]] = lambda name: ()
@@ -55,6 +56,7 @@ class Notation:
     hands: Callable[[Any], Sequence[Sequence[int]]] | None = None
     endings: Sequence[str] = ()
     other_ending: Callable[[Sequence[str]], str] = lambda cards: ""
+    kinds: Sequence[str] = ()
 
 
 _SIGNS = str.maketrans("♡❤♢♤♧×\N{RIGHT SINGLE QUOTATION MARK}", "♥♥♦♠♣x'") | {ord("🔟"): "10"}

@@ -76,7 +76,8 @@ class Reader:
         """Its name, if the text is a list of cards and nothing else."""
         if not isinstance(moves := self._moves, WithCardLists) or len(text) > _LONGEST_PLAY:
             return None
-        pieces = moves.grouped([*bare_pieces(self.tidied(text), moves.__contains__)])
+        pieces = [*bare_pieces(self.tidied(text), moves.__contains__)]
+        pieces = moves.grouped(pieces, is_whole_answer=True)
         is_play = len(pieces) == 1 and moves.is_play(pieces[0].spelling)
         return moves[pieces[0].spelling] if is_play else None
 
@@ -107,10 +108,9 @@ class Reader:
     def _moves(self) -> dict[str, str | None]:
         labels = {name: [self._display.label(name)] for name in self._names}
         moves = by_spelling(labels, {name: self._notation.spellings(name) for name in self._names})
-        if endings := self._notation.endings:
-            return WithCardLists(
-                moves, [name for name in self._names if name in self._deck], endings
-            )
+        if self._notation.endings:
+            cards = [name for name in self._names if name in self._deck]
+            return WithCardLists(moves, cards, self._notation)
         return moves
 
     @cached_property

@@ -76,6 +76,11 @@ def test_a_field_may_name_just_the_opponents(entries, first, last):
     assert seats_by_row(field[-1]) == [[seat] for seat in last]
 
 
+def test_a_field_of_another_size_is_told_what_would_do():
+    with pytest.raises(ValueError, match="one for each opponent or each seat, not of 5"):
+        cardagents.arena(GAME, "heuristic", ["random"] * 5, 1)
+
+
 class Depths:
     """A value that notes where the trials have stopped."""
 

@@ -35,6 +35,11 @@ def replays_of(game: Game, entries: int, has_partner: bool) -> Replays:
         seated = np.zeros((players, players), np.int64)
         for seat, order in enumerate(clockwise):
             seated[seat, order] = (~is_ally[seat, order]).cumsum()
+    elif game.teams and entries not in (1, players - 1, players):
+        raise ValueError(
+            "opponents must be one agent, or a list with one for each opponent or each seat, "
+            f"not of {entries}"
+        )
     else:
         seated = seating(players, entries)
     seated[is_ally] = entries + 1 if has_partner else MEASURED

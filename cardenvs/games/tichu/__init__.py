@@ -68,5 +68,6 @@ SPEC = GameSpec(
         hands=lambda options: [_PARTS_OF_A_HAND] * SEATS,
         endings=("play", "play low"),
         other_ending=wording.other_ending,
+        kinds=wording.KINDS,
     ),
 )

@@ -23,6 +23,11 @@ from cardenvs.games.tichu.combinations import (
 )
 
 RANK_NAMES = ["dog", "1", *RANKS, "dragon"]
+KINDS = (
+    *KIND_NAMES[SINGLE:],
+    *("three of a kind", "four of a kind", "consecutive pairs", "run", "straight flush"),
+    *("Paar", "Drilling", "Treppe", "Straße", "Bombe"),
+)
 
 _SPECIAL_FACES = {
     "dog": Face("Dog", "Do", figure="dog"),
