@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
@@ -67,7 +67,9 @@ class Trials:
         chance: random.Random,
         effort: Effort,
         start: Guess | None = None,
+        on_attempt: Callable[[Episode], None] = lambda table: None,
     ) -> None:
+        self._on_attempt = on_attempt
         self._chance, self._effort, self._rolls = chance, effort, dict(saved.rolls)
         self._typed, self._saved = saved.rolls, replace(saved, rolls=self._rolls)
         self._deals = filled_at_random(saved.game.deck, written, chance)
@@ -202,6 +204,7 @@ class Trials:
             reached, error = saved.play(table, at, one_round=True)
             self._effort.left -= reached - at + _MOVES_A_DEAL
             if error or table.done or reached == len(saved.actions):
+                self._on_attempt(table)
                 return openings, table, reached
             openings.append((table, reached))
 

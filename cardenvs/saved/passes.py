@@ -1,7 +1,9 @@
 """Typed games that leave out the passes to which there was no alternative."""
 
+from bisect import bisect_left
 from dataclasses import replace
 from random import Random
+from typing import TypeAlias
 
 from cardenvs.engine.rehearsal import Effort
 from cardenvs.episodes.episode import Episode
@@ -11,8 +13,12 @@ from cardenvs.saved.deducing import completed
 from cardenvs.saved.moves import PASS, UNKNOWN, Guess, Passes, SavedMoves
 
 _MOST_TRIAL_MOVES = 150_000
-_SECOND_OPINIONS = 8
+_SECOND_OPINIONS = 32
+# Trials seldom carry the true reading of a long game to its end, so a short rival must do.
+_MOVES_OF_A_RIVAL = 4
 _MOST_ALIGNED, _MOST_LINES = 5000, 32  # moves, and ways of reading them at once
+
+_Reading: TypeAlias = tuple[int, ...]  # where in a table's history the moves are that are no passes
 
 
 def best_guess(typed: SavedMoves, written: list[list[str]]) -> Guess:
@@ -24,9 +30,10 @@ def best_guess(typed: SavedMoves, written: list[list[str]]) -> Guess:
         saved = replace(typed, passes=passes)
         if passes is Passes.MIXED and not _has_open_cards(saved, written):
             saved = _aligned(saved, written)
-        found = _by_trial(saved, written, 0, Effort(_MOST_TRIAL_MOVES))
+        readings = set[_Reading]()
+        found = _by_trial(saved, written, 0, Effort(_MOST_TRIAL_MOVES), readings)
         if found.allows_all:
-            _check_unambiguous(found, saved, written)
+            _check_unambiguous(found, saved, written, readings)
             return found
         best = max(best, found, key=lambda guess: guess.reached)
     return best
@@ -54,26 +61,36 @@ def _aligned(saved: SavedMoves, deals: list[list[str]]) -> SavedMoves:
         lines = list(going_on.values())[:_MOST_LINES]
     (first, _), *others = lines
     for other, _ in others:
-        _require_same_seats(Guess.tried(deals, first), Guess.tried(deals, other), "it is not clear")
+        _require_same_seats(Guess.tried(deals, first), Guess.tried(deals, other))
     return first
 
 
-def _require_same_seats(one: Guess, other: Guess, doubt: str) -> None:
+def _require_same_seats(one: Guess, other: Guess) -> None:
     places = (each.saved.places(each.deals) for each in (one, other))
     for number, (name, here, there) in enumerate(zip(one.saved.actions, *places, strict=False)):
         if name != PASS and here != there:
-            raise ValueError(
-                f"{one.saved.as_written(number)}: {doubt} how many seats passed before it: "
-                "write the passes in"
-            )
+            raise _who_passed(one.saved, number, "it is not clear")
 
 
-def _by_trial(saved: SavedMoves, written: list[list[str]], seed: int, effort: Effort) -> Guess:
+def _who_passed(saved: SavedMoves, number: int, doubt: str) -> ValueError:
+    return ValueError(
+        f"{saved.as_written(number)}: {doubt} how many seats passed before it: write the passes in"
+    )
+
+
+def _by_trial(
+    saved: SavedMoves, written: list[list[str]], seed: int, effort: Effort, readings: set[_Reading]
+) -> Guess:
+    """Each attempt adds to the `readings`, however far it gets."""
     if not _has_open_cards(saved, written):
         as_written = Guess.tried(written, saved)
         if as_written.allows_all or saved.game.spec.max_rolls == 1:
             return as_written
-    deals, guessed, _ = Trials(saved, written, Random(seed), effort).best()
+
+    def note(table: Episode) -> None:
+        readings.add(_reading_at(table))
+
+    deals, guessed, _ = Trials(saved, written, Random(seed), effort, on_attempt=note).best()
     return Guess.tried(deals, guessed)
 
 
@@ -89,15 +106,35 @@ def _may_lack_passes(stuck: Guess, written: list[list[str]]) -> bool:
     return PASS in latest or game._action_ids[PASS] in table.legal_actions()
 
 
-def _check_unambiguous(found: Guess, saved: SavedMoves, written: list[list[str]]) -> None:
+def _check_unambiguous(
+    found: Guess, saved: SavedMoves, written: list[list[str]], readings: set[_Reading]
+) -> None:
     """Whether a pass was forced may rest on open cards, and then so does who made the next move."""
     if found.deals == written and found.saved.rolls == saved.rolls:
         return
-    effort, is_confirmed = Effort(_MOST_TRIAL_MOVES), False
+    found.saved.play(table := found.saved.table(found.deals))
+    own, effort, is_confirmed = _reading_at(table), Effort(_MOST_TRIAL_MOVES), False
     for seed in range(1, _SECOND_OPINIONS + 1):
-        if (other := _by_trial(saved, written, seed, effort)).reached == found.reached:
-            _require_same_seats(found, other, f"the {UNKNOWN} cards leave it open")
-            is_confirmed = True
-    # Trials seldom hit on hands that hold whole plays, so their silence proves nothing there.
-    if saved.game.spec.notation.endings and not is_confirmed:
+        is_confirmed |= _by_trial(saved, written, seed, effort, readings).allows_all
+        if doubted := [place for other in readings for place in _doubted(own, other)]:
+            number = bisect_left(found.saved.places(found.deals), min(doubted))
+            raise _who_passed(saved, number, f"the {UNKNOWN} cards may leave it open")
+        if effort.left <= 0:
+            break
+        readings.clear()
+    if not is_confirmed:  # so the trials are too weak here for their silence to mean anything
         raise ValueError(f"the {UNKNOWN} cards may leave it open who passed: write the passes in")
+
+
+def _reading_at(table: Episode) -> _Reading:
+    passing = table.game._action_ids[PASS]
+    return tuple(place for place, each in enumerate(table._history.actions) if each != passing)
+
+
+def _doubted(own: _Reading, other: _Reading) -> list[int]:
+    """The place where the other reading parts from this one, unless it soon comes to grief."""
+    pairs = enumerate(zip(own, other, strict=False))
+    parting = next((count for count, (here, there) in pairs if here != there), None)
+    if parting is None or len(other) < min(parting + _MOVES_OF_A_RIVAL, len(own)):
+        return []
+    return [own[parting]]

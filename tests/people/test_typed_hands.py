@@ -145,3 +145,23 @@ def test_passes_are_implied_among_open_cards_unless_that_is_a_guess(read, monkey
     assert [move.seat for move in read("durak", deal, ["6C", "JC", "TD"]).history] == [0, 1, 0, 1]
     with pytest.raises(ValueError, match=r"move 5: .* write the passes in"):
         read("durak", "? " * 35 + "6H", ["6C", "JC", "TD", "QD", "TS"])
+
+
+@pytest.mark.parametrize(
+    ("name", "seed", "moves", "seat"),
+    [("president", 46, 25, 3), ("maumau", 14, 25, 0), ("maumau", 46, 25, 2), ("durak", 87, 45, 1)],
+)
+def test_open_cards_and_implied_passes_give_no_move_to_another_seat(
+    name, seed, moves, seat, read, monkeypatch
+):
+    """In these games, the first guess that allows all moves has other seats make them."""
+    monkeypatch.setattr(deducing, "_MOST_TRIAL_MOVES", 2000)
+    game = cardenvs.load(name)
+    table, deck, written = without_forced_passes(game, seed, moves)
+    known = {*range(*[0, *accumulate(game.setup.piles)][seat : seat + 2])}
+    known |= {len(deck) - 1} if name == "durak" else set()  # the trump
+    deal = [card if place in known else "?" for place, card in enumerate(deck)]
+    with pytest.raises(ValueError, match=r"may leave it open .* write the passes in"):
+        read(name, deal, written, seed=seed)
+    monkeypatch.setattr(passes, "_check_unambiguous", lambda *terms: None)
+    assert read(name, deal, written, seed=seed).history != table.history
