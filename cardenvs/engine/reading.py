@@ -94,8 +94,7 @@ class Reader:
         if whole := self._whole(text := without_emphasis(text)):
             return whole
         reading = self._among_words(text, parts := unwrapped(text))
-        is_plain = self._whole(last_answer(text)) == reading
-        return reading if is_plain else self._unless_ended_otherwise(reading, parts)
+        return self._unless_ended_otherwise(reading, text, parts)
 
     def card(self, text: str) -> str | None:
         return text if text in self._deck else self._cards.get(self._key(text))
@@ -162,10 +161,12 @@ class Reader:
             return _UNCLEAR_AMOUNT
         return self._beside_marked(max(readings, key=lambda each: each.unless), rest)
 
-    def _unless_ended_otherwise(self, reading: Reading, parts: Unwrapped) -> Reading:
+    def _unless_ended_otherwise(self, reading: Reading, text: str, parts: Unwrapped) -> Reading:
         """As in "the Phoenix as a 2", which would else pass for a mere reason."""
         (*cards, ending), endings = self.parts(reading.name or ""), self._notation.endings
         if ending not in endings[:1] or not (asking := self._notation.other_ending(cards)):
+            return reading
+        if self._whole(last_answer(text)) == reading:
             return reading
         found = self._sentences("\n".join([parts.rest, *parts.fields]))
         words = [word for each in found for word in each.loose]

@@ -167,6 +167,11 @@ class Guess(NamedTuple):
     def allows_all(self) -> bool:
         return self.reached == len(self.saved.actions)
 
+    def played(self) -> Episode:
+        """A table after the moves that it allows."""
+        self.saved.play(table := self.saved.table(self.deals))
+        return table
+
 
 def written_rolls(game: LoadedGame, state: Any) -> list[int | str]:
     """Of the move that led to this state."""

@@ -112,8 +112,7 @@ def _check_unambiguous(
     """Whether a pass was forced may rest on open cards, and then so does who made the next move."""
     if found.deals == written and found.saved.rolls == saved.rolls:
         return
-    found.saved.play(table := found.saved.table(found.deals))
-    own, effort, is_confirmed = _reading_at(table), Effort(_MOST_TRIAL_MOVES), False
+    own, effort, is_confirmed = _reading_at(found.played()), Effort(_MOST_TRIAL_MOVES), False
     for seed in range(1, _SECOND_OPINIONS + 1):
         is_confirmed |= _by_trial(saved, written, seed, effort, readings).allows_all
         if doubted := [place for other in readings for place in _doubted(own, other)]:

@@ -26,8 +26,7 @@ def guessed_with_plays(
 
 def _has_ended_a_play(guess: Guess) -> bool:
     game = guess.saved.game
-    guess.saved.play(table := guess.saved.table(guess.deals))
-    return game._action_ids[game.spec.notation.endings[0]] in table._history.actions
+    return game._action_ids[game.spec.notation.endings[0]] in guess.played()._history.actions
 
 
 def _card_by_card(saved: SavedMoves, last_are_singles: bool) -> SavedMoves:
