@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
@@ -46,7 +46,7 @@ def filled_at_random(
     return deals
 
 
-def _open_places(order: list[int | str], typed: WrittenRolls | None) -> list[bool]:
+def open_places(order: WrittenRolls, typed: WrittenRolls | None) -> list[bool]:
     return [
         isinstance(entry, str) and (not typed or typed[place] == UNKNOWN)
         for place, entry in enumerate(order)
@@ -67,9 +67,7 @@ class Trials:
         chance: random.Random,
         effort: Effort,
         start: Guess | None = None,
-        on_attempt: Callable[[Episode], None] = lambda table: None,
     ) -> None:
-        self._on_attempt = on_attempt
         self._chance, self._effort, self._rolls = chance, effort, dict(saved.rolls)
         self._typed, self._saved = saved.rolls, replace(saved, rolls=self._rolls)
         self._deals = filled_at_random(saved.game.deck, written, chance)
@@ -107,7 +105,7 @@ class Trials:
         self._openings, table, self._reached = self._play(self._openings)
         for number, state in table._history.after_rolls():
             order = self._rolls[number] = written_rolls(table.game, state)
-            is_open = _open_places(order, self._typed.get(number))
+            is_open = open_places(order, self._typed.get(number))
             self._note_gaps(table._history.moves[number][0], number, order, is_open)
 
     def best(self) -> Guess:
@@ -204,7 +202,6 @@ class Trials:
             reached, error = saved.play(table, at, one_round=True)
             self._effort.left -= reached - at + _MOVES_A_DEAL
             if error or table.done or reached == len(saved.actions):
-                self._on_attempt(table)
                 return openings, table, reached
             openings.append((table, reached))
 
@@ -213,7 +210,7 @@ class Trials:
         for made, state in table._history.after_rolls():
             order, round_number = written_rolls(table.game, state), table._history.moves[made][0]
             number = self._index_of(made)
-            if any(is_open := _open_places(order, self._rolls.get(number))):
+            if any(is_open := open_places(order, self._rolls.get(number))):
                 self._rolls[number] = order
                 self._mix(self._note_gaps(round_number, number, order, is_open))
                 return round_number

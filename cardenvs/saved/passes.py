@@ -2,23 +2,18 @@
 
 from bisect import bisect_left
 from dataclasses import replace
+from itertools import compress
 from random import Random
-from typing import TypeAlias
 
 from cardenvs.engine.rehearsal import Effort
 from cardenvs.episodes.episode import Episode
 from cardenvs.errors import IllegalAction
-from cardenvs.saved.by_trial import Trials
+from cardenvs.saved.by_trial import Trials, open_places
 from cardenvs.saved.deducing import completed
-from cardenvs.saved.moves import PASS, UNKNOWN, Guess, Passes, SavedMoves
+from cardenvs.saved.moves import PASS, UNKNOWN, Guess, Passes, SavedMoves, WrittenRolls
 
 _MOST_TRIAL_MOVES = 150_000
-_SECOND_OPINIONS = 32
-# Trials seldom carry the true reading of a long game to its end, so a short rival must do.
-_MOVES_OF_A_RIVAL = 4
 _MOST_ALIGNED, _MOST_LINES = 5000, 32  # moves, and ways of reading them at once
-
-_Reading: TypeAlias = tuple[int, ...]  # where in a table's history the moves are that are no passes
 
 
 def best_guess(typed: SavedMoves, written: list[list[str]]) -> Guess:
@@ -30,10 +25,8 @@ def best_guess(typed: SavedMoves, written: list[list[str]]) -> Guess:
         saved = replace(typed, passes=passes)
         if passes is Passes.MIXED and not _has_open_cards(saved, written):
             saved = _aligned(saved, written)
-        readings = set[_Reading]()
-        found = _by_trial(saved, written, 0, Effort(_MOST_TRIAL_MOVES), readings)
-        if found.allows_all:
-            _check_unambiguous(found, saved, written, readings)
+        if (found := _by_trial(saved, written)).allows_all:
+            _require_known_hands(found, saved, written)
             return found
         best = max(best, found, key=lambda guess: guess.reached)
     return best
@@ -78,19 +71,12 @@ def _who_passed(saved: SavedMoves, number: int, doubt: str) -> ValueError:
     )
 
 
-def _by_trial(
-    saved: SavedMoves, written: list[list[str]], seed: int, effort: Effort, readings: set[_Reading]
-) -> Guess:
-    """Each attempt adds to the `readings`, however far it gets."""
+def _by_trial(saved: SavedMoves, written: list[list[str]]) -> Guess:
     if not _has_open_cards(saved, written):
         as_written = Guess.tried(written, saved)
         if as_written.allows_all or saved.game.spec.max_rolls == 1:
             return as_written
-
-    def note(table: Episode) -> None:
-        readings.add(_reading_at(table))
-
-    deals, guessed, _ = Trials(saved, written, Random(seed), effort, on_attempt=note).best()
+    deals, guessed, _ = Trials(saved, written, Random(0), Effort(_MOST_TRIAL_MOVES)).best()
     return Guess.tried(deals, guessed)
 
 
@@ -106,34 +92,26 @@ def _may_lack_passes(stuck: Guess, written: list[list[str]]) -> bool:
     return PASS in latest or game._action_ids[PASS] in table.legal_actions()
 
 
-def _check_unambiguous(
-    found: Guess, saved: SavedMoves, written: list[list[str]], readings: set[_Reading]
-) -> None:
-    """Whether a pass was forced may rest on open cards, and then so does who made the next move."""
-    if found.deals == written and found.saved.rolls == saved.rolls:
+def _require_known_hands(found: Guess, typed: SavedMoves, written: list[list[str]]) -> None:
+    """Only a seat's hand tells whether it had to pass, and so who made the next move.
+
+    No search for other readings could stand in for this, as one may need a rare hand.
+    """
+    game, history = typed.game, found.played()._history
+    passing = game._action_ids[PASS]
+    if history.actions.count(passing) == typed.actions.count(PASS):
         return
-    own, effort, is_confirmed = _reading_at(found.played()), Effort(_MOST_TRIAL_MOVES), False
-    for seed in range(1, _SECOND_OPINIONS + 1):
-        is_confirmed |= _by_trial(saved, written, seed, effort, readings).allows_all
-        if doubted := [place for other in readings for place in _doubted(own, other)]:
-            number = bisect_left(found.saved.places(found.deals), min(doubted))
-            raise _who_passed(saved, number, f"the {UNKNOWN} cards may leave it open")
-        if effort.left <= 0:
-            break
-        readings.clear()
-    if not is_confirmed:  # so the trials are too weak here for their silence to mean anything
-        raise ValueError(f"the {UNKNOWN} cards may leave it open who passed: write the passes in")
+    guessed = [_guessed(*orders) for orders in zip(found.deals, written, strict=True)]
+    guessed += [set() for _ in history.openings[len(guessed) :]]
+    table, places = typed.table(found.deals), found.saved.places(found.deals)
+    shuffles = {places[n]: _guessed(o, typed.rolls.get(n)) for n, o in found.saved.rolls.items()}
+    for place, _ in enumerate(table._following(history.actions, history.rolls)):
+        if guessed[table._round] and passing in table.legal_actions():
+            hand = game.spec.display.tableau(table.scene()).places[table.player].hand
+            if guessed[table._round].intersection(hand):
+                raise _who_passed(typed, bisect_left(places, place), "unknown cards leave it open")
+        guessed[table._round] |= shuffles.get(place, set())
 
 
-def _reading_at(table: Episode) -> _Reading:
-    passing = table.game._action_ids[PASS]
-    return tuple(place for place, each in enumerate(table._history.actions) if each != passing)
-
-
-def _doubted(own: _Reading, other: _Reading) -> list[int]:
-    """The place where the other reading parts from this one, unless it soon comes to grief."""
-    pairs = enumerate(zip(own, other, strict=False))
-    parting = next((count for count, (here, there) in pairs if here != there), None)
-    if parting is None or len(other) < min(parting + _MOVES_OF_A_RIVAL, len(own)):
-        return []
-    return [own[parting]]
+def _guessed(order: WrittenRolls, typed: WrittenRolls | None) -> set[int | str]:
+    return set(compress(order, open_places(order, typed)))

@@ -143,13 +143,36 @@ def test_passes_are_implied_among_open_cards_unless_that_is_a_guess(read, monkey
     monkeypatch.setattr(passes, "_MOST_TRIAL_MOVES", 20_000)
     deal = "6C 8C 8D 9D KS AS" + " ?" * 29 + " 6H"
     assert [move.seat for move in read("durak", deal, ["6C", "JC", "TD"]).history] == [0, 1, 0, 1]
+    # Seat 1 may have added the ten, or had to pass so that seat 0 led it.
     with pytest.raises(ValueError, match=r"move 5: .* write the passes in"):
-        read("durak", "? " * 35 + "6H", ["6C", "JC", "TD", "QD", "TS"])
+        read("durak", deal, ["6C", "JC", "TD", "QD", "TS"])
+
+
+@pytest.mark.parametrize("name", ["president", "dalmuti"])
+def test_open_cards_in_no_hand_leave_the_passes_clear(name, read):
+    game = cardenvs.load(name)
+    table, deck, written = without_forced_passes(game, 0, 25)
+    assert len(written) < len(table.history)
+    assert read(name, deck, written, deals=[deck, ["?"] * len(deck)]).history == table.history
+
+
+def test_a_guessed_shuffle_leaves_the_passes_after_it_open(read):
+    game = cardenvs.load("maumau")
+    table, deck, written = without_forced_passes(game, 0, 60)
+    assert read("maumau", deck, written, seed=0).history == table.history
+    with pytest.raises(ValueError, match=r"leave it open .* write the passes in"):
+        read("maumau", deck, written, seed=1)
 
 
 @pytest.mark.parametrize(
     ("name", "seed", "moves", "seat"),
-    [("president", 46, 25, 3), ("maumau", 14, 25, 0), ("maumau", 46, 25, 2), ("durak", 87, 45, 1)],
+    [
+        ("president", 46, 25, 3),
+        ("maumau", 14, 25, 0),
+        ("maumau", 1161, 12, 2),
+        ("durak", 87, 45, 1),
+        ("durak", 1151, 45, 1),
+    ],
 )
 def test_open_cards_and_implied_passes_give_no_move_to_another_seat(
     name, seed, moves, seat, read, monkeypatch
@@ -161,7 +184,7 @@ def test_open_cards_and_implied_passes_give_no_move_to_another_seat(
     known = {*range(*[0, *accumulate(game.setup.piles)][seat : seat + 2])}
     known |= {len(deck) - 1} if name == "durak" else set()  # the trump
     deal = [card if place in known else "?" for place, card in enumerate(deck)]
-    with pytest.raises(ValueError, match=r"may leave it open .* write the passes in"):
+    with pytest.raises(ValueError, match=r"leave it open .* write the passes in"):
         read(name, deal, written, seed=seed)
-    monkeypatch.setattr(passes, "_check_unambiguous", lambda *terms: None)
+    monkeypatch.setattr(passes, "_require_known_hands", lambda *terms: None)
     assert read(name, deal, written, seed=seed).history != table.history
