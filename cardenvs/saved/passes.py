@@ -97,6 +97,8 @@ def _require_known_hands(found: Guess, typed: SavedMoves, written: list[list[str
 
     No search for other readings could stand in for this, as one may need a rare hand.
     """
+    if found.deals == written and found.saved.rolls == typed.rolls:
+        return
     game, history = typed.game, found.played()._history
     passing = game._action_ids[PASS]
     if history.actions.count(passing) == typed.actions.count(PASS):

@@ -146,6 +146,8 @@ def test_passes_are_implied_among_open_cards_unless_that_is_a_guess(read, monkey
     # Seat 1 may have added the ten, or had to pass so that seat 0 led it.
     with pytest.raises(ValueError, match=r"move 5: .* write the passes in"):
         read("durak", deal, ["6C", "JC", "TD", "QD", "TS"])
+    with pytest.raises(ValueError, match=r"move 3: .* write the passes in"):
+        read("durak", "? " * 35 + "6H", ["6C", "JC", "TD", "QD", "TS"])
 
 
 @pytest.mark.parametrize("name", ["president", "dalmuti"])
@@ -169,6 +171,7 @@ def test_a_guessed_shuffle_leaves_the_passes_after_it_open(read):
     [
         ("president", 46, 25, 3),
         ("maumau", 14, 25, 0),
+        ("maumau", 46, 25, 2),
         ("maumau", 1161, 12, 2),
         ("durak", 87, 45, 1),
         ("durak", 1151, 45, 1),
